@@ -1,0 +1,5 @@
+//! One module for each way of solving. None knows of another, of text or of a terminal.
+
+pub(crate) mod divisor;
+pub(crate) mod pool;
+pub(crate) mod search;

@@ -1,0 +1,60 @@
+use super::*;
+use crate::{Game, Search, Simd};
+
+fn random_game(rng: &mut fastrand::Rng, most: usize) -> (PickGame, PickPosition, bool) {
+    let spread = [most as u32 + 2, 40, 128][rng.usize(..3)];
+    let pool = rng.choose_multiple(0..spread, most);
+    let pool = &pool[..rng.usize(2..=most)];
+    let misere = rng.bool();
+    let game = PickGame::new(rng.u32(1..=pool.iter().sum()));
+    let game = if misere { game.misere() } else { game };
+    (game, game.start(pool.iter().copied()).unwrap(), misere)
+}
+
+/// The position and everything that play can reach from it in two moves without ending.
+fn near(game: &PickGame, start: PickPosition) -> Vec<PickPosition> {
+    let mut found = vec![start];
+    for _ in 0..2 {
+        for position in found.clone() {
+            let _ = game.moves(&position, |_, next| {
+                found.extend(game.ending(&next).is_none().then_some(next));
+                std::ops::ControlFlow::Continue(())
+            });
+        }
+    }
+    found
+}
+
+#[test]
+fn every_kernel_shape_and_thread_count_matches_search() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut workspace = Workspace::default();
+    for _ in 0..150 {
+        let (game, start, misere) = random_game(&mut rng, 17);
+        let mut search = Search::new(game, &Budget::default());
+        for simd in Simd::supported() {
+            let shape = Shape { simd, word_numbers: rng.u32(3..6), block_numbers: rng.u32(0..5) };
+            let budget = Budget::default().with_threads(rng.usize(1..4));
+            let sliced = layers::solve(start.pile, misere, shape, &mut workspace, &budget).unwrap();
+            for position in near(&game, start) {
+                let wins = search.outcome(&position).unwrap() == Outcome::Win;
+                assert_eq!(
+                    sliced.wins(position.pile),
+                    Some(wins),
+                    "{game:?} {position:?} {shape:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn pruned_search_matches_search() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..1500 {
+        let (game, start, misere) = random_game(&mut rng, 11);
+        let wins = Search::new(game, &Budget::default()).outcome(&start).unwrap() == Outcome::Win;
+        let pruned = Pruned::new(misere, &Budget::default()).wins(start.pile, u64::MAX);
+        assert_eq!(pruned, Ok(Some(wins)), "{game:?} {start:?}");
+    }
+}

@@ -1,0 +1,36 @@
+//! Vector instruction sets, chosen at run time.
+
+/// The widest vector instructions that engines may use. Every level gives the same answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Plain 64-bit words.
+    Portable,
+    /// 256-bit vectors on x86-64.
+    Avx2,
+    /// 512-bit vectors on x86-64.
+    Avx512,
+}
+
+impl Simd {
+    /// The widest level that this processor supports.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            if has!("avx512f") && has!("avx512bw") {
+                return Self::Avx512;
+            }
+            if has!("avx2") {
+                return Self::Avx2;
+            }
+        }
+        Self::Portable
+    }
+
+    #[cfg(test)]
+    pub(crate) fn supported() -> Vec<Self> {
+        let all = [Self::Portable, Self::Avx2, Self::Avx512];
+        all.into_iter().filter(|&level| level <= Self::detect()).collect()
+    }
+}
