@@ -1,0 +1,96 @@
+//! `caniwin explain`
+
+use std::io::Write;
+
+use caniwin::{Explanation, Move, Outcome, Position, Verdict};
+use serde_json::{Value as Json, json};
+
+use crate::output::{Done, Output, engine_names, headline, move_json, set_some};
+use crate::resources::Resources;
+use crate::subject::Subject;
+
+/// Every move with its result and the reply that refutes it, then a best line.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  caniwin explain divisor 4
+  caniwin explain pick 10 40")]
+pub struct Explain {
+    #[command(flatten)]
+    subject: Subject,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Explain {
+    pub fn run(&self, out: &mut Output) -> Done {
+        self.resources.run(|solver| {
+            let position = self.subject.position(solver)?;
+            let explanation = solver.explain(&position)?;
+            if !self.json {
+                return print(&position, &explanation, out);
+            }
+            let mut object = to_json(&explanation);
+            object["engine"] = engine_names(solver).into();
+            out.json(&object)
+        })
+    }
+}
+
+fn to_json(explanation: &Explanation) -> Json {
+    let verdict = |verdict: &Verdict| {
+        let mut object = json!({
+            "move": move_json(&verdict.choice),
+            "outcome": verdict.outcome.as_str(),
+            "reply": verdict.reply.as_ref().map(move_json),
+        });
+        set_some(&mut object, "score", verdict.score);
+        object
+    };
+    let mut object = json!({
+        "outcome": explanation.outcome.as_str(),
+        "moves": explanation.moves.iter().map(verdict).collect::<Json>(),
+        "all_moves": explanation.all_moves,
+        "line": explanation.line.iter().map(|(choice, _)| move_json(choice)).collect::<Json>(),
+        "whole_line": explanation.whole_line,
+    });
+    set_some(&mut object, "score", explanation.score);
+    object
+}
+
+fn print(position: &Position, explanation: &Explanation, out: &mut Output) -> Done {
+    writeln!(out, "{}", headline(explanation.outcome, explanation.score))?;
+    if explanation.moves.is_empty() {
+        return Ok(writeln!(out, "The game is already over at {position}.")?);
+    }
+    writeln!(out, "\nMoves from {position}:")?;
+    let labels: Vec<String> = explanation.moves.iter().map(|it| it.choice.to_string()).collect();
+    let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
+    for (label, Verdict { outcome, score, reply, .. }) in labels.iter().zip(&explanation.moves) {
+        let margin = score.map_or(String::new(), |score| format!(" by {}", score.unsigned_abs()));
+        let result = match (outcome, reply) {
+            (Outcome::Win, _) => format!("wins{margin}"),
+            (Outcome::Loss, Some(reply)) => format!("loses{margin} to {reply}"),
+            (Outcome::Loss, None) => format!("loses{margin} at once"),
+            (Outcome::Draw, Some(reply)) => format!("draws after {reply}"),
+            (Outcome::Draw, None) => "draws at once".into(),
+        };
+        writeln!(out, "  {label:width$}  {result}")?;
+    }
+    if !explanation.all_moves {
+        writeln!(out, "  … and more: these are the first {}", labels.len())?;
+    }
+    writeln!(out, "\nOne line of best play:")?;
+    print_line(&explanation.line, explanation.whole_line, out)
+}
+
+pub fn print_line(line: &[(Move, Position)], whole: bool, out: &mut Output) -> Done {
+    for (index, (choice, position)) in line.iter().enumerate() {
+        let player = ["First", "Second"][index % 2];
+        writeln!(out, "  {}. {player}: {choice} -> {position}", index + 1)?;
+    }
+    Ok(writeln!(out, "  {}", if whole { "The game is over." } else { "… and play goes on." })?)
+}

@@ -1,0 +1,5 @@
+//! What is built on solutions.
+
+mod explain;
+
+pub use explain::{Explanation, Verdict};

@@ -1,0 +1,231 @@
+//! Binds the words that users type to a game's declarations.
+
+mod file;
+mod number;
+mod values;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Part, Position, Rules};
+use crate::game::{Budget, Error, Result};
+use crate::rules::{Declaration, Interval, MOST_ITEMS, Program, Start, State, Type, Value};
+
+/// Reads a whole number as people type it: `1_000`, `2e5`, `10^9+7`, `2**20`.
+pub fn parse_integer(word: &str) -> Result<i64> {
+    number::parse(&number::plain_characters(word)).map_err(Error::input)
+}
+
+/// What the user said about one declaration.
+#[derive(Clone, Debug)]
+pub(crate) enum Given {
+    Nothing,
+    One(Value),
+    Range(Interval),
+    /// The same parameter as in the previous part of a sum.
+    Inherited,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PartInputs {
+    pub program: Arc<Program>,
+    pub given: Vec<Given>,
+}
+
+/// A game, or a sum of games, with values or ranges for its inputs.
+///
+/// Words have the forms of the command line: `10`, `total=40`, `1..100`, `3,9,1`, `@FILE`.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    pub(crate) parts: Vec<PartInputs>,
+}
+
+impl Inputs {
+    pub(super) fn bind(rules: &Rules, words: &[impl AsRef<str>], inherit: bool) -> Result<Self> {
+        let program = rules.program.clone();
+        let declarations = &program.declarations;
+        let mut given = vec![Given::Nothing; declarations.len()];
+        let mut plain = Vec::new();
+        for word in words.iter().map(AsRef::as_ref) {
+            match named(&program, word)? {
+                Some((slot, _)) if !matches!(given[slot], Given::Nothing) => {
+                    return Err(Error::input(format!(
+                        "{} is given twice",
+                        declarations[slot].name
+                    )));
+                }
+                Some((slot, value)) => given[slot] = read(&declarations[slot], value)?,
+                None => plain.push(word),
+            }
+        }
+        let mut plain = plain.into_iter();
+        for (declaration, given) in declarations.iter().zip(&mut given) {
+            if matches!(given, Given::Nothing) && inherit && declaration.is_param {
+                *given = Given::Inherited;
+            } else if matches!(given, Given::Nothing) && declaration.is_input() {
+                *given = plain.next().map_or(Ok(Given::Nothing), |word| read(declaration, word))?;
+            }
+        }
+        if let Some(extra) = plain.next() {
+            return Err(Error::input(format!(
+                "`{extra}` is one input too many: {}. A list is written 1,2,3 and a sum 1 + 2 + 3",
+                usage(&program)
+            )));
+        }
+        Ok(Self { parts: vec![PartInputs { program, given }] })
+    }
+
+    /// Adds the parts of `other` to this sum.
+    pub fn plus(mut self, other: Self) -> Self {
+        self.parts.extend(other.parts);
+        self
+    }
+
+    /// Adds a part with the game and parameters of the last one. Plain words fill its state inputs.
+    pub fn plus_another(self, words: &[impl AsRef<str>]) -> Result<Self> {
+        let program = self.parts[self.parts.len() - 1].program.clone();
+        Ok(self.plus(Self::bind(&Rules { program }, words, true)?))
+    }
+
+    /// The one position that these inputs describe. Each must be a single value.
+    pub fn position(&self, budget: &Budget) -> Result<Position> {
+        self.position_or_refusal(budget)?.map_err(Error::input)
+    }
+
+    pub(crate) fn position_or_refusal(&self, budget: &Budget) -> Result<Result<Position, String>> {
+        let mut parts = Vec::with_capacity(self.parts.len());
+        let mut values: Vec<Option<Value>> = Vec::new();
+        for PartInputs { program, given } in &self.parts {
+            values.resize(given.len(), None);
+            for ((declaration, given), value) in
+                program.declarations.iter().zip(given).zip(&mut values)
+            {
+                match given {
+                    Given::Nothing if declaration.is_input() => {
+                        return Err(missing(program, declaration));
+                    }
+                    Given::Nothing => *value = None,
+                    Given::One(one) => *value = Some(one.clone()),
+                    Given::Inherited => {}
+                    Given::Range(range) => {
+                        let name = &declaration.name;
+                        let advice = "give one value, or use `table`";
+                        return Err(Error::input(format!("{name} is the range {range}: {advice}")));
+                    }
+                }
+            }
+            match program.start(&values, budget)? {
+                Start::Refused(reason) => return Ok(Err(reason)),
+                Start::Ready(instance, state) => {
+                    let same = parts.last().filter(|last: &&Part| last.instance == instance);
+                    let instance = same.map_or(instance, |last| last.instance.clone());
+                    parts.push(Part { instance, state });
+                }
+            }
+        }
+        Ok(Ok(Position::of(parts)))
+    }
+
+    /// A sum with one part for each number in a file (`-` is standard input).
+    ///
+    /// The last game of these inputs must have one integer field, with no value given.
+    pub fn heaps(&self, file: &Path, budget: &Budget) -> Result<Position> {
+        let mut inputs = self.clone();
+        let last = inputs.parts.len() - 1;
+        let PartInputs { program, given } = inputs.parts[last].clone();
+        let one_field = program.fields().count() == 1;
+        let is_heap = |it: &Declaration| one_field && !it.is_param && it.ty == Type::Int;
+        let Some(slot) = program.declarations.iter().position(is_heap) else {
+            let name = &program.name;
+            return Err(Error::input(format!(
+                "heaps need a game with one integer field, unlike {name}"
+            )));
+        };
+        if !matches!(given[slot], Given::Nothing) {
+            let name = &program.declarations[slot].name;
+            return Err(Error::input(format!("{name} is given both as an input and by the heaps")));
+        }
+        let sizes = values::parse(&format!("@{}", file.display()), &Type::ints());
+        let sizes = sizes.map_err(Error::input)?;
+        let sizes = sizes.items();
+        if sizes.is_empty() || last + sizes.len() > MOST_ITEMS {
+            return Err(Error::input("the heaps must be between 1 and 10 million numbers"));
+        }
+        let bytes = sizes.len() * (size_of::<Part>() + size_of::<Value>());
+        budget.lease().cover(bytes as u64, || format!("a sum of {} heaps", sizes.len()))?;
+
+        let mut parts: Vec<Part> = Vec::with_capacity(last + sizes.len());
+        let plain =
+            program.is_plain_input(slot).then(|| program.declarations[slot].constant_range());
+        for (index, size) in sizes.iter().enumerate() {
+            if let Some(previous) = parts.last()
+                && plain.flatten().is_some_and(|range| range.contains(size.int()))
+            {
+                let state = State { fields: [size.clone()].into(), turn: 0 };
+                parts.push(Part { instance: previous.instance.clone(), state });
+                continue;
+            }
+            inputs.parts[last].given[slot] = Given::One(size.clone());
+            let refused = |reason| Error::input(format!("heap {}: {reason}", index + 1));
+            let position = inputs.position_or_refusal(budget)?.map_err(refused)?;
+            parts.extend(position.parts.into_iter().skip(if index == 0 { 0 } else { last }));
+        }
+        Ok(Position::of(parts))
+    }
+
+    /// Fails unless every input has a value or a range.
+    pub(crate) fn require_all(&self) -> Result<()> {
+        for PartInputs { program, given } in &self.parts {
+            for (declaration, given) in program.declarations.iter().zip(given) {
+                if matches!(given, Given::Nothing) && declaration.is_input() {
+                    return Err(missing(program, declaration));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Splits `name=value`. In a game that takes text, a word with an unknown name is that text.
+fn named<'a>(program: &Program, word: &'a str) -> Result<Option<(usize, &'a str)>> {
+    let is_name = |name: &str| {
+        name.starts_with(|it: char| it.is_alphabetic() || it == '_')
+            && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+    };
+    let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_name(name)) else {
+        return Ok(None);
+    };
+    match program.declarations.iter().position(|it| &*it.name == name) {
+        Some(slot) => Ok(Some((slot, value))),
+        None if program.declarations.iter().any(|it| it.is_text && it.is_input()) => Ok(None),
+        None => {
+            let names: Vec<&str> = program.declarations.iter().map(|it| &*it.name).collect();
+            let (game, names) = (&program.name, names.join(", "));
+            Err(Error::input(format!("{game} has no input or field `{name}`; it has {names}")))
+        }
+    }
+}
+
+fn read(declaration: &Declaration, word: &str) -> Result<Given> {
+    let given = match values::range(word) {
+        _ if declaration.is_text => Ok(Given::One(Value::codes(word))),
+        Some(Ok(range)) if declaration.ty == Type::Int && range.count() == 0 => {
+            Err(format!("the range `{word}` is empty: put the smaller end first"))
+        }
+        Some(range) if declaration.ty == Type::Int => range.map(Given::Range),
+        _ => values::parse(word, &declaration.ty).map(Given::One),
+    };
+    given.map_err(|cause| Error::input(format!("input {}: {cause}", declaration.name)))
+}
+
+fn missing(program: &Program, declaration: &Declaration) -> Error {
+    Error::input(format!("the input {} is missing: {}", declaration.name, usage(program)))
+}
+
+fn usage(program: &Program) -> String {
+    let inputs = program.declarations.iter().filter(|it| it.is_input());
+    match inputs.map(|it| &*it.name).collect::<Vec<_>>()[..] {
+        [] => format!("{} takes no inputs", program.name),
+        ref names => format!("{} takes {}", program.name, names.join(", ")),
+    }
+}

@@ -1,0 +1,77 @@
+//! The general search on the interpreter: the meaning that every other engine must match.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::Oracle;
+use crate::engine::search::{Graph, Memo, Step};
+use crate::game::{Budget, Measure, Outcome, Result};
+use crate::rules::{Instance, Machine, State, Successor, Words};
+
+pub(super) struct Reference(Memo<Interpreted>);
+
+impl Reference {
+    pub fn new(instance: &Arc<Instance>, measure: Measure, budget: &Budget) -> Self {
+        Self(Memo::new(Interpreted(Machine::new(instance, budget)), measure, budget))
+    }
+}
+
+impl Oracle for Reference {
+    fn name(&self) -> String {
+        "search (interpreted)".into()
+    }
+
+    fn reason(&self) -> String {
+        "memoised search fits any rules".into()
+    }
+
+    fn value(&mut self, state: &State) -> Result<i64> {
+        self.0.value(&self.0.graph.encode(state))
+    }
+
+    fn solved_at(&self, state: &State) -> u64 {
+        self.0.solved_at(&self.0.graph.encode(state))
+    }
+}
+
+pub(crate) struct Interpreted(pub Machine);
+
+impl Interpreted {
+    pub fn encode(&self, state: &State) -> Words {
+        self.0.instance.program.encode(state)
+    }
+
+    fn decode(&self, node: &Words) -> State {
+        self.0.instance.program.decode(node)
+    }
+}
+
+impl Graph for Interpreted {
+    type Node = Words;
+
+    fn ending(&mut self, node: &Words) -> Result<Option<Outcome>> {
+        self.0.ending(&self.decode(node))
+    }
+
+    fn steps(
+        &mut self,
+        node: &Words,
+        visit: &mut dyn FnMut(Step<Words>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let program = self.0.instance.program.clone();
+        self.0.moves(&program.decode(node), &mut |played| {
+            Ok(visit(match (played.ends, &played.successor) {
+                (Some(outcome), _) => Step::Ends(outcome),
+                (_, Successor::To(state)) => Step::To(program.encode(state), played.gain),
+            }))
+        })
+    }
+
+    fn stuck(&mut self, node: &Words) -> Result<i64> {
+        self.0.stuck(&self.decode(node))
+    }
+
+    fn heap_bytes(&self, node: &Words) -> usize {
+        if node.spilled() { node.capacity() * 8 + 16 } else { 0 }
+    }
+}

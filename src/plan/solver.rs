@@ -1,0 +1,244 @@
+//! Answers questions about one position.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::oracle::{self, Context, Oracle};
+use super::{Method, Move, Part, Position};
+use crate::game::{Budget, Error, ErrorKind, Measure, Outcome, Result};
+use crate::rules::Instance;
+
+/// Which engines a [`Solver`] may use. All give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest that fits the rules.
+    #[default]
+    Auto,
+    /// The general solver, with no engine for a family of games.
+    Search,
+    /// Plain memoised search on the interpreter.
+    Reference,
+}
+
+/// What to find besides the outcome.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Question {
+    pub(crate) all_moves: bool,
+    pub(crate) grundy: bool,
+}
+
+impl Question {
+    /// Asks for every winning move rather than one.
+    pub fn all_moves(self, all_moves: bool) -> Self {
+        Self { all_moves, ..self }
+    }
+
+    /// Asks for the Grundy value.
+    pub fn grundy(self, grundy: bool) -> Self {
+        Self { grundy, ..self }
+    }
+}
+
+/// The exact answer for one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The result of best play, for the player to move.
+    pub outcome: Outcome,
+    /// One or all of the moves that win. Empty if there is none, or the game is already over.
+    pub winning_moves: Vec<Move>,
+    /// The Grundy value, if it was asked for.
+    pub grundy: Option<u64>,
+    /// In a scoring game, the total of the player to move minus the opponent's.
+    pub score: Option<i64>,
+}
+
+/// Solves positions within a budget. Later questions reuse the work of earlier ones.
+pub struct Solver {
+    pub(crate) context: Context,
+    oracles: IndexMap<(Arc<Instance>, Measure), Box<dyn Oracle>, foldhash::fast::RandomState>,
+    /// The name and reason of each engine whose oracle has been dropped.
+    retired: IndexMap<String, String>,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new(Budget::default())
+    }
+}
+
+/// A position with its value, from which the values of its moves follow.
+pub(crate) struct Valued<'a> {
+    pub position: &'a Position,
+    pub method: Method,
+    pub value: i64,
+}
+
+impl Valued<'_> {
+    pub fn outcome(&self) -> Outcome {
+        self.method.measure().outcome(self.value)
+    }
+
+    pub fn score(&self) -> Option<i64> {
+        (self.method.measure() == Measure::Score).then_some(self.value)
+    }
+}
+
+impl Solver {
+    /// A solver that spends no more than `budget`.
+    pub fn new(budget: Budget) -> Self {
+        let context = Context { budget, engine: Engine::Auto, workspace: Arc::default() };
+        Self { context, oracles: IndexMap::default(), retired: IndexMap::new() }
+    }
+
+    /// Restricts the choice of engine.
+    pub fn with_engine(mut self, engine: Engine) -> Self {
+        self.forget();
+        self.context.engine = engine;
+        self
+    }
+
+    /// The budget that this solver spends.
+    pub fn budget(&self) -> &Budget {
+        &self.context.budget
+    }
+
+    /// The engines used so far, each with the reason it was chosen. The wording may change.
+    pub fn engines(&self) -> Vec<(String, String)> {
+        let mut engines = self.retired.clone();
+        engines.extend(self.oracles.values().map(|oracle| (oracle.name(), oracle.reason())));
+        engines.into_iter().collect()
+    }
+
+    /// Who wins, and with which moves.
+    pub fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
+        let valued = self.evaluate(position, question.grundy)?;
+        let winning_moves = match valued.outcome() {
+            Outcome::Win if question.all_moves => self.all_winning_moves(&valued)?,
+            Outcome::Win => self.best(&valued)?.into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let grundy = question.grundy.then_some(valued.value as u64);
+        Ok(Solution { outcome: valued.outcome(), winning_moves, grundy, score: valued.score() })
+    }
+
+    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
+    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        let valued = self.evaluate(position, false)?;
+        self.best(&valued)
+    }
+
+    pub(crate) fn evaluate<'a>(
+        &mut self,
+        position: &'a Position,
+        grundy: bool,
+    ) -> Result<Valued<'a>> {
+        let method = position.method(grundy)?;
+        let value = match position.ended {
+            Some(outcome) => outcome as i64,
+            None => self.value_of(&position.parts, method)?,
+        };
+        Ok(Valued { position, method, value })
+    }
+
+    pub(crate) fn value_of(&mut self, parts: &[Part], method: Method) -> Result<i64> {
+        let mut value = 0;
+        for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
+            let oracle = self.oracle(&alike[0].instance, method.measure());
+            for part in alike {
+                value ^= oracle.value(&part.state)?;
+            }
+        }
+        Ok(value)
+    }
+
+    /// What `choice` is worth to the mover: an outcome's sign, or a final margin.
+    pub(crate) fn worth(&mut self, valued: &Valued, choice: &Move) -> Result<i64> {
+        if let Some(outcome) = choice.ends {
+            return Ok(outcome.opposite() as i64);
+        }
+        let Valued { position, method, value } = *valued;
+        match method {
+            Method::Whole(_) => {
+                let overflow = || Error::new(ErrorKind::Rules, "the total score overflows 64 bits");
+                choice.score.checked_sub(self.value_of(&choice.to, method)?).ok_or_else(overflow)
+            }
+            Method::Xor => {
+                let moved = self.value_of(&position.parts[choice.part..=choice.part], method)?;
+                Ok(Outcome::win_if(value ^ moved == self.value_of(&choice.to, method)?) as i64)
+            }
+            Method::MisereSum => Ok(-self.value_of(&position.after(choice).parts, method)?),
+        }
+    }
+
+    pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        let goal = valued.score().unwrap_or(valued.outcome() as i64);
+        let lost = valued.score().is_none() && valued.outcome() == Outcome::Loss;
+        let mut found = None;
+        self.each_candidate(valued, true, &mut |solver, choice| {
+            if !lost && (solver.worth(valued, &choice)? != goal || solver.circles(valued, &choice))
+            {
+                return Ok(ControlFlow::Continue(()));
+            }
+            found = Some(choice);
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(found)
+    }
+
+    /// Whether a winning move could be part of going round in a circle.
+    fn circles(&mut self, valued: &Valued, choice: &Move) -> bool {
+        if valued.method != Method::Whole(Measure::Outcome) || valued.outcome() != Outcome::Win {
+            return false;
+        }
+        let from = &valued.position.parts[0];
+        let oracle = self.oracle(&from.instance, Measure::Outcome);
+        choice.ends.is_none()
+            && oracle.solved_at(&choice.to[0].state) > oracle.solved_at(&from.state)
+    }
+
+    fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
+        const BYTES_PER_MOVE: u64 = 2048;
+        let mut found = IndexSet::new();
+        let mut lease = self.budget().lease();
+        self.each_candidate(valued, false, &mut |solver, choice| {
+            if solver.worth(valued, &choice)? > 0 {
+                let count = found.len() as u64;
+                lease
+                    .cover(count * BYTES_PER_MOVE, || format!("a list of {count} winning moves"))?;
+                found.insert(choice);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(found.into_iter().collect())
+    }
+
+    pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut dyn Oracle {
+        let entry = self.oracles.entry((instance.clone(), measure));
+        &mut **entry.or_insert_with(|| oracle::choose(instance, measure, &self.context))
+    }
+
+    /// How many games have solved positions in memory.
+    pub(crate) fn games(&self) -> usize {
+        self.oracles.len()
+    }
+
+    /// Drops all solved positions, to free their memory.
+    pub(crate) fn forget(&mut self) {
+        for (_, oracle) in self.oracles.drain(..) {
+            self.retired.entry(oracle.name()).or_insert_with(|| oracle.reason());
+        }
+    }
+
+    /// A solver for one thread of a job that this one shares out.
+    pub(crate) fn worker(&self) -> Self {
+        Self::new(self.budget().for_worker()).with_engine(self.context.engine)
+    }
+
+    pub(crate) fn absorb(&mut self, worker: Self) {
+        self.retired.extend(worker.engines());
+    }
+}

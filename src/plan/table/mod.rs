@@ -1,0 +1,129 @@
+//! Answers over ranges of inputs.
+
+mod grid;
+mod scan;
+
+use std::ops::ControlFlow;
+
+pub(crate) use grid::Grid;
+pub(crate) use scan::Stretch;
+
+use super::{Inputs, Question, Solver};
+use crate::game::{Measure, Outcome, Result};
+use crate::rules::Value;
+
+/// The answer for one combination of inputs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Row<'a> {
+    /// The inputs, in the order of [`Inputs::columns`].
+    pub inputs: &'a [Value],
+    /// The result for the first player.
+    pub outcome: Outcome,
+    /// The Grundy value, if it was asked for.
+    pub grundy: Option<u64>,
+    /// The first player's margin, in a scoring game.
+    pub score: Option<i64>,
+}
+
+/// Counts over a table.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Rows that the first player wins.
+    pub wins: u128,
+    /// Rows that the first player loses.
+    pub losses: u128,
+    /// Rows that are drawn.
+    pub draws: u128,
+    /// The largest Grundy value, if they were asked for.
+    pub grundy_max: Option<u64>,
+    /// The sum of the Grundy values, if they were asked for.
+    pub grundy_sum: Option<u128>,
+}
+
+impl Summary {
+    /// All rows.
+    pub fn positions(&self) -> u128 {
+        self.wins + self.losses + self.draws
+    }
+
+    /// Counts `times` rows for each of `values`.
+    pub(crate) fn add(&mut self, values: &[i64], measure: Measure, times: u128) {
+        let wins = values.iter().filter(|&&value| value > 0).count() as u128 * times;
+        let zeros = values.iter().filter(|&&value| value == 0).count() as u128 * times;
+        let draws = if measure == Measure::Grundy { 0 } else { zeros };
+        self.wins += wins;
+        self.draws += draws;
+        self.losses += values.len() as u128 * times - wins - draws;
+        if let (Some(max), Some(sum), 1..) = (&mut self.grundy_max, &mut self.grundy_sum, times) {
+            *max = values.iter().fold(*max, |max, &value| max.max(value as u64));
+            *sum += values.iter().map(|&value| u128::from(value as u64)).sum::<u128>() * times;
+        }
+    }
+}
+
+impl Inputs {
+    /// The names of a table's input columns. In a sum, later parts add `_2`, `_3` and so on.
+    pub fn columns(&self) -> Vec<String> {
+        let name = |(part, slot): (usize, usize)| {
+            let name = &self.parts[part].program.declarations[slot].name;
+            if part == 0 { name.to_string() } else { format!("{name}_{}", part + 1) }
+        };
+        grid::columns(self).into_iter().map(name).collect()
+    }
+
+    /// The columns that run over a range, by their places in [`Inputs::columns`].
+    pub fn varying_columns(&self) -> Vec<usize> {
+        Grid::new(self).axes.iter().map(|axis| axis.column).collect()
+    }
+
+    /// Whether answers for these inputs carry a score.
+    pub fn is_scored(&self) -> bool {
+        self.parts.iter().any(|part| part.program.scores())
+    }
+}
+
+impl Solver {
+    /// Visits the answer for each combination of inputs, the last varying fastest.
+    ///
+    /// Inputs that the rules exclude are skipped. The rows share their work.
+    pub fn table(
+        &mut self,
+        inputs: &Inputs,
+        question: Question,
+        mut visit: impl FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let grid = Grid::new(inputs);
+        let method = grid.method(question.grundy)?;
+        let measure = method.measure();
+        let mut shown = grid.first_row();
+        self.scan(&grid, method, &mut |Stretch { first, values }| {
+            for (axis, &value) in grid.axes.iter().zip(first) {
+                shown[axis.column] = value.into();
+            }
+            values.iter().enumerate().try_for_each(|(offset, &value)| {
+                if let (Some(axis), Some(first)) = (grid.axes.last(), first.last()) {
+                    shown[axis.column] = Value::Int(first + offset as i64);
+                }
+                let grundy = question.grundy.then_some(value as u64);
+                let score = (measure == Measure::Score).then_some(value);
+                visit(Row { inputs: &shown, outcome: measure.outcome(value), grundy, score })
+            })
+        })
+    }
+
+    /// Counts the outcomes of [`Solver::table`], without the cost of visiting each row.
+    pub fn summary(&mut self, inputs: &Inputs, question: Question) -> Result<Summary> {
+        let grid = Grid::new(inputs);
+        let method = grid.method(question.grundy)?;
+        let grundy_max = question.grundy.then_some(0);
+        let mut summary =
+            Summary { grundy_max, grundy_sum: grundy_max.map(u128::from), ..Summary::default() };
+        self.scan(&grid, method, &mut |stretch| {
+            summary.add(stretch.values, method.measure(), 1);
+            ControlFlow::Continue(())
+        })?;
+        Ok(summary)
+    }
+}

@@ -1,0 +1,115 @@
+//! A game with its parameters fixed, and its positions.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Declaration, Program, Value, Words};
+
+/// The integers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Interval {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Interval {
+    pub const ALL: Self = Self::new(i64::MIN, i64::MAX);
+
+    pub const fn new(low: i64, high: i64) -> Self {
+        Self { low, high }
+    }
+
+    pub fn contains(self, value: i64) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        Self::new(self.low.max(other.low), self.high.min(other.high))
+    }
+
+    pub fn count(self) -> u128 {
+        (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
+    }
+}
+
+impl std::fmt::Display for Interval {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let end = |value: i64, open| if value == open { String::new() } else { value.to_string() };
+        write!(f, "{}..{}", end(self.low, i64::MIN), end(self.high, i64::MAX))
+    }
+}
+
+/// Rules with a value for each parameter.
+#[derive(Debug)]
+pub(crate) struct Instance {
+    pub program: Arc<Program>,
+    pub params: Vec<Value>,
+    /// The declared range of each field.
+    pub ranges: Vec<Interval>,
+}
+
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program) && self.params == other.params
+    }
+}
+
+impl Eq for Instance {}
+
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        Arc::as_ptr(&self.program).hash(hasher);
+        // Long lists are left out to keep lookups quick; equality still compares them.
+        let scalars = self.params.iter().filter(|value| !matches!(value, Value::List(_)));
+        scalars.for_each(|value| value.hash(hasher));
+    }
+}
+
+/// The changing part of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct State {
+    pub fields: SmallVec<[Value; 1]>,
+    /// Always 0 in rules that treat both players alike.
+    pub turn: u8,
+}
+
+impl Program {
+    pub fn fields(&self) -> impl Iterator<Item = &Declaration> + Clone {
+        self.declarations.iter().filter(|it| !it.is_param)
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = &Declaration> + Clone {
+        self.declarations.iter().filter(|it| it.is_param)
+    }
+
+    pub fn encode(&self, state: &State) -> Words {
+        let mut words = Words::new();
+        state.fields.iter().for_each(|field| field.encode(&mut words));
+        words.extend(self.uses_turn.then_some(state.turn.into()));
+        words.shrink_to_fit();
+        words
+    }
+
+    pub fn decode(&self, words: &[i64]) -> State {
+        let mut words = words.iter();
+        let fields = self.fields().map(|field| Value::decode(&field.ty, &mut words)).collect();
+        State { fields, turn: words.next().map_or(0, |&turn| turn as u8) }
+    }
+}
+
+impl Declaration {
+    /// A value of this declaration, as users see it.
+    pub fn present(&self, value: &Value) -> Value {
+        if self.is_text { value.as_text() } else { value.clone() }
+    }
+}
+
+/// `a = 1, b = [2, 3]`, with long collections shortened.
+pub(crate) fn show_bindings<'a>(
+    bindings: impl IntoIterator<Item = (&'a Declaration, &'a Value)>,
+) -> String {
+    let show = |(it, value): (&Declaration, _)| format!("{} = {:#}", it.name, it.present(value));
+    bindings.into_iter().map(show).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,11 @@
+//! The command line, run as users run it.
+
+mod commands;
+mod limits;
+mod run;
+mod two_games;
+
+#[test]
+fn examples_in_the_docs_hold() {
+    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
