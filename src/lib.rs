@@ -48,3 +48,7 @@ fn first_player_wins(game: &str, inputs: &[i64]) -> Result<bool> {
     let position = Rules::named(game)?.start(inputs.iter().copied())?;
     Ok(Solver::default().evaluate(&position, false)?.outcome() == Outcome::Win)
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;

@@ -179,7 +179,7 @@ impl Budget {
 }
 
 /// Spaces out budget checks in a loop whose steps are cheap.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ticker(u32);
 
 impl Ticker {

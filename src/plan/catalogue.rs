@@ -33,7 +33,32 @@ macro_rules! entries {
 
 /// Every game of the catalogue.
 pub fn catalogue() -> &'static [Entry] {
-    entries!["divisor" | "lc1025", "pick" | "can-i-win" | "lc464",]
+    entries![
+        "divisor" | "lc1025",
+        "pick" | "can-i-win" | "lc464",
+        "nim",
+        "kayles",
+        "dawson",
+        "grundy",
+        "wythoff",
+        "euclid",
+        "fibonacci-nim",
+        "subtract-a-square" | "lc1510",
+        "chomp",
+        "juniper-green",
+        "thirty-one",
+        "either-end",
+        "take-three" | "lc292",
+        "flip" | "lc294",
+        "predict-the-winner" | "lc486",
+        "stone-game" | "lc877",
+        "cat-and-mouse" | "lc913",
+        "stone-game-3" | "lc1406",
+        "stone-game-7" | "lc1690",
+        "nim-heaps" | "lc1908",
+        "colored-pieces" | "lc2038",
+        "coins" | "lc3222",
+    ]
 }
 
 pub(super) fn find(name: &str) -> Result<&'static Entry> {

@@ -1,6 +1,7 @@
 //! From a game and a question to an answer: the catalogue, inputs, and the choice of engine.
 
 mod catalogue;
+mod family;
 pub(crate) mod input;
 mod moves;
 pub(crate) mod oracle;

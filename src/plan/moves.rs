@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::solver::Valued;
-use super::{Move, Position, Solver, parse_integer};
-use crate::game::{Error, Result};
-use crate::rules::{Machine, Value};
+use super::{Method, Move, Position, Solver, parse_integer};
+use crate::game::{Error, Measure, Result};
+use crate::rules::{Machine, MoveRule, Narrowing, Value};
 
 pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<()>> + 'a;
 
@@ -29,45 +29,85 @@ impl Solver {
     pub fn read_move(&mut self, position: &Position, text: &str) -> Result<Vec<Move>> {
         let typed = Typed::parse(text)?;
         let mut found = IndexSet::new();
-        self.each_move(position, &mut |_, choice| {
-            found.extend(typed.matches(&choice).then_some(choice));
-            Ok(if found.len() < 100 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        })?;
+        let chosen =
+            typed.plain.iter().chain(typed.named.iter().map(|it| &it.1)).copied().collect();
+        let narrowing = Narrowing { ends: 1 << 10, chosen };
+        for part in (0..position.parts.len()).filter(|&part| typed.allows_part(part)) {
+            let _ =
+                self.each_move_in(position, part, Some(narrowing.clone()), &mut |_, choice| {
+                    found.extend(typed.matches(&choice).then_some(choice));
+                    Ok(if found.len() < 100 {
+                        ControlFlow::Continue(())
+                    } else {
+                        ControlFlow::Break(())
+                    })
+                })?;
+        }
         if found.is_empty() {
+            let reason =
+                self.objection(position, &typed)?.map_or(String::new(), |it| format!(": {it}"));
             return Err(Error::input(format!(
-                "`{}` is not a legal move at {position}",
+                "`{}` is not a legal move at {position}{reason}",
                 text.trim()
             )));
         }
         Ok(found.into_iter().collect())
     }
 
+    /// Why the first family of moves that `typed` describes in full doesn't allow it.
+    fn objection(&self, position: &Position, typed: &Typed) -> Result<Option<String>> {
+        let Some((_, part)) = position.parts.iter().enumerate().find(|it| typed.allows_part(it.0))
+        else {
+            return Ok(Some("there is no such part".into()));
+        };
+        let mut rules = part.instance.program.moves.iter();
+        let objection = |(rule, values): (_, Vec<i64>)| {
+            Machine::new(&part.instance, self.budget()).objection(&part.state, rule, &values)
+        };
+        rules.find_map(|rule| Some((rule, typed.values_for(rule)?))).map(objection).transpose()
+    }
+
     pub(crate) fn each_move(&mut self, position: &Position, visit: &mut Visit) -> Result<()> {
         for part in 0..position.parts.len() {
-            if self.each_move_in(position, part, visit)?.is_break() {
+            if self.each_move_in(position, part, None, visit)?.is_break() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Visits moves among which is a best one, or else all that win.
+    /// Visits moves among which is a best one if `one` is set, or else all that win.
     pub(crate) fn each_candidate(
         &mut self,
         valued: &Valued,
-        _one: bool,
+        one: bool,
         visit: &mut Visit,
     ) -> Result<()> {
-        self.each_move(valued.position, visit)
+        let Valued { position, method, value } = *valued;
+        if method != Method::Xor || value == 0 {
+            return self.each_move(position, visit);
+        }
+        for (index, part) in position.parts.iter().enumerate() {
+            let own = self.oracle(&part.instance, Measure::Grundy).value(&part.state)?;
+            // A part can always move to a smaller Grundy value, and only perhaps to a larger one.
+            if (!one || own ^ value < own)
+                && self.each_move_in(position, index, None, visit)?.is_break()
+            {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn each_move_in(
         &mut self,
         position: &Position,
         part: usize,
+        narrowing: Option<Narrowing>,
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
         let mut machine = Machine::new(&position.parts[part].instance, self.budget());
+        machine.narrowing = narrowing;
         let state = &position.parts[part].state;
         let mut flow = ControlFlow::Continue(());
         if position.ended.is_none() && machine.ending(state)?.is_none() {
@@ -102,6 +142,22 @@ impl Typed {
             }
         }
         Ok(typed)
+    }
+
+    fn allows_part(&self, part: usize) -> bool {
+        self.named.iter().all(|(name, value)| name != "part" || *value == part as i64 + 1)
+    }
+
+    /// A value for each loop variable of `rule`, if that is what was typed.
+    fn values_for(&self, rule: &MoveRule) -> Option<Vec<i64>> {
+        let named = || self.named.iter().filter(|it| it.0 != "part");
+        let mut plain = self.plain.iter().copied();
+        let value = |(name, _): &(std::sync::Arc<str>, _)| {
+            named().find(|it| it.0 == **name).map(|it| it.1).or_else(|| plain.next())
+        };
+        let whole = self.plain.len() + named().count() == rule.variables.len();
+        let same_name = self.name.is_none() || self.name.as_deref() == rule.name.as_deref();
+        rule.variables.iter().map(value).collect::<Option<_>>().filter(|_| whole && same_name)
     }
 
     fn matches(&self, choice: &Move) -> bool {

@@ -166,6 +166,7 @@ impl Move {
         let wrap = |state| Part { instance: instance.clone(), state };
         let to = match played.successor {
             Successor::To(state) => vec![wrap(state)],
+            Successor::Into(parts) => parts.into_iter().map(wrap).collect(),
         };
         let in_sum = position.parts.len() > 1;
         let needs_result = in_sum || instance.program.moves_look_alike();

@@ -1,11 +1,12 @@
 //! The public handle on a game's rules.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::input::{Given, PartInputs};
-use super::{Inputs, Position, catalogue};
+use super::input::{Given, PartInputs, read_text};
+use super::{Inputs, Position, catalogue, family};
 use crate::game::{Budget, Error, Result};
-use crate::rules::{Program, Value};
+use crate::rules::{MOST_SOURCE_BYTES, Program, Value};
 
 /// A game's rules, checked and ready to solve. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -14,15 +15,48 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// A game of the [`catalogue`](fn@crate::catalogue), by any of its names.
+    /// Reads rules from text.
+    ///
+    /// ```
+    /// use caniwin::{Outcome, Question, Rules, Solver};
+    ///
+    /// let rules = Rules::parse("state n in 0..; move n -= x for x in [2, 3, 5]")?;
+    /// let solution = Solver::default().solve(&rules.start([8])?, Question::default())?;
+    /// assert_eq!(solution.outcome, Outcome::Loss);
+    /// # Ok::<(), caniwin::Error>(())
+    /// ```
+    pub fn parse(source: &str) -> Result<Self> {
+        Self::compile("the game", source)
+    }
+
+    /// Reads a rules file, in UTF-8 or UTF-16.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::compile(&path.display().to_string(), &read_text(path, MOST_SOURCE_BYTES as u64)?)
+    }
+
+    /// A game of the [`catalogue`](fn@crate::catalogue) by any of its names, or one of a family:
+    /// `octal:0.77`, `subtract:2,3,5`.
     pub fn named(name: &str) -> Result<Self> {
-        let entry = catalogue::find(name)?;
-        Ok(Self { program: Arc::new(Program::builtin(entry.name, entry.source)) })
+        match family::expand(name) {
+            Some(source) => Self::compile(name, &source?),
+            None => catalogue::find(name).and_then(|entry| Self::compile(entry.name, entry.source)),
+        }
+    }
+
+    fn compile(name: &str, source: &str) -> Result<Self> {
+        Ok(Self { program: Arc::new(crate::rules::compile(name, source)?) })
     }
 
     /// The same rules in misère play: win and loss change places at every ending.
     pub fn misere(self) -> Result<Self> {
         let mut program = Arc::unwrap_or_clone(self.program);
+        if program.scores() {
+            return Err(Error::input(format!(
+                "scoring can't go with misère play, and {} is scored",
+                program.name
+            )));
+        }
         program.misere = true;
         Ok(Self { program: Arc::new(program) })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::oracle::{self, Context, Oracle};
+use super::oracle::{self, Context, MisereSums, Oracle};
 use super::{Method, Move, Part, Position};
 use crate::game::{Budget, Error, ErrorKind, Measure, Outcome, Result};
 use crate::rules::Instance;
@@ -60,6 +60,7 @@ pub struct Solution {
 pub struct Solver {
     pub(crate) context: Context,
     oracles: IndexMap<(Arc<Instance>, Measure), Box<dyn Oracle>, foldhash::fast::RandomState>,
+    misere_sums: Option<MisereSums>,
     /// The name and reason of each engine whose oracle has been dropped.
     retired: IndexMap<String, String>,
 }
@@ -91,7 +92,7 @@ impl Solver {
     /// A solver that spends no more than `budget`.
     pub fn new(budget: Budget) -> Self {
         let context = Context { budget, engine: Engine::Auto, workspace: Arc::default() };
-        Self { context, oracles: IndexMap::default(), retired: IndexMap::new() }
+        Self { context, oracles: IndexMap::default(), misere_sums: None, retired: IndexMap::new() }
     }
 
     /// Restricts the choice of engine.
@@ -145,6 +146,13 @@ impl Solver {
     }
 
     pub(crate) fn value_of(&mut self, parts: &[Part], method: Method) -> Result<i64> {
+        if method == Method::MisereSum {
+            let sums = self.misere_sums.get_or_insert_with(|| {
+                self.retired.insert(MisereSums::ENGINE.0.into(), MisereSums::ENGINE.1.into());
+                MisereSums::new(&self.context.budget)
+            });
+            return sums.value(parts);
+        }
         let mut value = 0;
         for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
             let oracle = self.oracle(&alike[0].instance, method.measure());
@@ -177,16 +185,32 @@ impl Solver {
     pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
         let goal = valued.score().unwrap_or(valued.outcome() as i64);
         let lost = valued.score().is_none() && valued.outcome() == Outcome::Loss;
-        let mut found = None;
-        self.each_candidate(valued, true, &mut |solver, choice| {
-            if !lost && (solver.worth(valued, &choice)? != goal || solver.circles(valued, &choice))
-            {
-                return Ok(ControlFlow::Continue(()));
+        // Solving the position left some best move's value at hand. Others could cost as much again.
+        for at_hand_only in [true, false] {
+            let mut found = None;
+            self.each_candidate(valued, true, &mut |solver, choice| {
+                let skipped = at_hand_only && !solver.is_at_hand(valued, &choice);
+                if lost
+                    || !skipped
+                        && solver.worth(valued, &choice)? == goal
+                        && !solver.circles(valued, &choice)
+                {
+                    found = Some(choice);
+                    return Ok(ControlFlow::Break(()));
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
+            if found.is_some() {
+                return Ok(found);
             }
-            found = Some(choice);
-            Ok(ControlFlow::Break(()))
-        })?;
-        Ok(found)
+        }
+        Ok(None)
+    }
+
+    fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> bool {
+        let Method::Whole(measure) = valued.method else { return true };
+        choice.ends.is_some()
+            || self.oracle(&choice.to[0].instance, measure).is_at_hand(&choice.to[0].state)
     }
 
     /// Whether a winning move could be part of going round in a circle.
@@ -228,6 +252,7 @@ impl Solver {
 
     /// Drops all solved positions, to free their memory.
     pub(crate) fn forget(&mut self) {
+        self.misere_sums = None;
         for (_, oracle) in self.oracles.drain(..) {
             self.retired.entry(oracle.name()).or_insert_with(|| oracle.reason());
         }

@@ -1,10 +1,32 @@
-//! What a game's inputs, positions and moves mean.
+//! The rule language: text → syntax tree → typed rules, and the interpreter that gives them meaning.
 
-mod builtin;
+pub(crate) mod arithmetic;
+mod check;
+mod diagnostic;
+mod expression;
+mod interpret;
+mod program;
 mod state;
+mod syntax;
 mod value;
 
-pub(crate) use builtin::{Declaration, Machine, Played, Program, Start, Successor};
+pub(crate) use expression::{Expr, Fold, Op};
+pub(crate) use interpret::{Machine, Narrowing, Played, Start, Successor};
+pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
 pub(crate) use state::{Instance, Interval, State, show_bindings};
 pub use value::Value;
 pub(crate) use value::{MOST_ITEMS, Type, Words};
+
+use crate::game::{Error, ErrorKind, Result};
+
+pub(crate) const MOST_SOURCE_BYTES: usize = 1 << 20;
+
+/// Reads and checks rules. `name` is what messages call them.
+pub(crate) fn compile(name: &str, source: &str) -> Result<Program> {
+    if source.len() > MOST_SOURCE_BYTES {
+        return Err(Error::new(ErrorKind::Rules, format!("{name} is larger than 1 MiB")));
+    }
+    let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));
+    program.map_err(|diagnostic| diagnostic.render(name, &source))
+}

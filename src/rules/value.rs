@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Interval;
 use crate::game::numbers;
 
 /// The most items in a list, and the most parts in a sum.
@@ -63,13 +64,24 @@ impl Value {
         }
     }
 
-    /// The first integer inside this value, at any depth, that fails `allowed`.
-    pub(crate) fn find_outside(&self, allowed: &impl Fn(i64) -> bool) -> Option<i64> {
+    /// The first integer inside this value, at any depth, that is not in `range`.
+    pub(crate) fn find_outside(&self, range: Interval) -> Option<i64> {
         match self {
-            Self::Int(value) => Some(*value).filter(|&value| !allowed(value)),
-            Self::Set(set) => numbers::members(*set).map(i64::from).find(|&item| !allowed(item)),
-            Self::List(items) => items.iter().find_map(|item| item.find_outside(allowed)),
+            Self::Int(value) => Some(*value).filter(|&value| !range.contains(value)),
+            _ if range == Interval::ALL => None,
+            Self::Set(set) => {
+                numbers::members(*set).map(i64::from).find(|&item| !range.contains(item))
+            }
+            Self::List(items) => items.iter().find_map(|item| item.find_outside(range)),
             Self::Bool(_) | Self::Text(_) => None,
+        }
+    }
+
+    /// How many items this value counts as in a list.
+    pub(crate) fn weight(&self) -> usize {
+        match self {
+            Self::List(items) => items.iter().map(Self::weight).sum::<usize>().max(1),
+            _ => 1,
         }
     }
 
@@ -191,6 +203,15 @@ impl fmt::Display for Value {
 impl Type {
     pub(crate) fn list(item: Type) -> Self {
         Self::List(Box::new(item))
+    }
+
+    /// How many types this one is made of.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::List(item) => 1 + item.size(),
+            Self::Tuple(types) => types.iter().map(Self::size).sum(),
+            _ => 1,
+        }
     }
 
     pub(crate) fn ints() -> Self {

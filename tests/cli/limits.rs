@@ -36,3 +36,53 @@ fn a_full_disk_is_reported() {
     let ran = shell("\"$0\" solve divisor 4 > /dev/full");
     assert!(ran.code == 4 && ran.err.contains("No space left"), "{}", ran.err);
 }
+
+#[test]
+fn rules_that_never_end_name_the_field() {
+    for engine in ["auto", "reference"] {
+        let line =
+            format!("solve -e `state k in 0..3 = 0; state n; move n += 1` 0 --engine {engine}");
+        fails(&format!("{line} --memory 8M"), 3, "`n` has no upper bound");
+        fails(&format!("{line} --grundy --timeout 0.3"), 3, "`n` has no upper bound");
+    }
+    fails("solve -e `state xs: list; move xs += [1]` 1 --memory 8M", 3, "length of `xs`");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_address_space_limit_is_a_budget() {
+    let ran = shell("ulimit -v 400000; \"$0\" solve -e 'state n; move n -= 1' 0");
+    assert!(ran.code == 3 && ran.err.contains("`n` has no lower bound"), "{}", ran.err);
+}
+
+#[test]
+fn each_limit_has_a_refusal() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |name: &str, text: String| {
+        std::fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let long = file("long.game", format!("state n in 0..; move n -= 1\n{}", "#".repeat(1 << 20)));
+    fails(&format!("solve `{long}` 1"), 2, "larger than 1.0 MiB");
+    let nested = |depth| {
+        format!(
+            "solve -e `state n in 0..; move n -= {}1{}` 1",
+            "(".repeat(depth),
+            ")".repeat(depth)
+        )
+    };
+    assert!(text(&nested(200)).starts_with("First"));
+    fails(&nested(201), 2, "at most 200 deep");
+    fails("solve either-end 1..10000001", 2, "10 million");
+    fails("solve -e `state xs = [0] * 10000001; move xs = []`", 2, "10 million");
+    fails("solve -e `state xs = [1..10**15]; move xs = []`", 2, "10 million");
+    fails(&format!("solve nim --heaps `{}`", file("heaps", "0..10000000".into())), 2, "10 million");
+    fails("solve -e `state s: set; move s = {}` 128", 2, "0..127");
+    fails("solve -e `state n = 9223372036854775808; move n = 0`", 2, "64-bit");
+    let doubling: String = (1..40).map(|it| format!("let a{it} = a{0} + a{0};", it - 1)).collect();
+    fails(
+        &format!("solve -e `state n; let a0 = n; {doubling} move n = a39` 1"),
+        2,
+        "a million operations",
+    );
+}

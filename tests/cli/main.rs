@@ -1,7 +1,10 @@
 //! The command line, run as users run it.
 
 mod commands;
+mod language;
 mod limits;
+mod messages;
+mod problems;
 mod run;
 mod two_games;
 

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 
 use crate::output::{Done, Output, engine_names, headline, move_json, set_some};
 use crate::resources::Resources;
-use crate::subject::Subject;
+use crate::subject::Start;
 
 /// Every move with its result and the reply that refutes it, then a best line.
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ Examples:
   caniwin explain pick 10 40")]
 pub struct Explain {
     #[command(flatten)]
-    subject: Subject,
+    subject: Start,
     /// Print one JSON object
     #[arg(long)]
     json: bool,

@@ -24,7 +24,7 @@ pub struct Games {
 impl Games {
     pub fn run(&self, out: &mut Output) -> Done {
         let Some(name) = &self.name else { return self.list(out) };
-        let rules = Rules::named(name)?;
+        let rules = crate::subject::load(name)?;
         if self.json {
             let inputs: Vec<&str> = rules.input_names().collect();
             return out
@@ -51,8 +51,12 @@ impl Games {
             } else {
                 format!("; also {}", aliases.join(", "))
             };
-            writeln!(out, "{usage:22} {title}{also}")?;
+            writeln!(out, "{usage:26} {title}{also}")?;
         }
-        if self.json { out.json(&json!({"games": games})) } else { Ok(()) }
+        if self.json {
+            return out.json(&json!({"games": games}));
+        }
+        writeln!(out, "{:26} An octal game, such as octal:0.77", "octal:CODE N")?;
+        Ok(writeln!(out, "{:26} A subtraction game, such as subtract:2,3,5", "subtract:SET N")?)
     }
 }

@@ -8,7 +8,7 @@ use rustyline::error::ReadlineError;
 
 use crate::output::{Done, Output};
 use crate::resources::{Resources, choice};
-use crate::subject::Subject;
+use crate::subject::Start;
 
 /// A game against the perfect player.
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ Examples:
   caniwin play divisor 30 --side second")]
 pub struct Play {
     #[command(flatten)]
-    subject: Subject,
+    subject: Start,
     /// The side that you play [default: ask on a terminal, else first]
     #[arg(long, value_parser = choice(&[("first", 0usize), ("second", 1)]))]
     side: Option<usize>,

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::output::{Done, Output, engine_names, headline, move_json, set_some};
 use crate::resources::Resources;
-use crate::subject::Subject;
+use crate::subject::Start;
 
 /// Who wins, and with which move?
 #[derive(clap::Args)]
@@ -15,10 +15,12 @@ use crate::subject::Subject;
 Examples:
   caniwin solve pick 10 12
   caniwin solve divisor 10^18 --all --grundy
+  caniwin solve nim 3 + 4 + kayles 7
+  caniwin solve -e 'state n in 0..; move n -= x for x in [2, 3, 5]' 100
   caniwin solve pick 10 40 pool=1,2,5,9 reached=28")]
 pub struct Solve {
     #[command(flatten)]
-    subject: Subject,
+    subject: Start,
     /// List every winning move
     #[arg(long)]
     all: bool,

@@ -139,9 +139,10 @@ impl Printer {
             [column] => column,
             _ if format != Format::Bfile => 0,
             _ => {
-                return Err(
-                    bad_input("a b-file holds one sequence, so it needs exactly one range").into()
-                );
+                return Err(bad_input(
+                    "a b-file holds one sequence, so it needs exactly one range",
+                )
+                .into());
             }
         };
         let mut names = inputs.columns();

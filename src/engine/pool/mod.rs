@@ -63,14 +63,19 @@ impl PoolEngine {
 
     /// The outcome where play has not ended: if the total is already reached, the next move ends it.
     pub fn outcome(&mut self, pile: Pile, workspace: &mut Workspace) -> Result<Outcome> {
+        self.known(pile).map_or_else(|| self.solve(pile, workspace).map(Outcome::win_if), Ok)
+    }
+
+    /// The outcome, if it takes no work.
+    pub fn known(&mut self, pile: Pile) -> Option<Outcome> {
         if pile.free == 0 || pile.sum() < pile.need {
-            return Ok(Outcome::Draw);
+            return Some(Outcome::Draw);
         }
         if pile.need <= 0 {
-            return Ok(Outcome::win_if(!self.misere));
+            return Some(Outcome::win_if(!self.misere));
         }
-        let known = self.near.as_ref().and_then(|near| near.wins(pile));
-        known.map_or_else(|| self.solve(pile, workspace), Ok).map(Outcome::win_if)
+        let near = self.near.as_ref().and_then(|near| near.wins(pile));
+        near.or_else(|| self.pruned.wins(pile, 0).ok()?).map(Outcome::win_if)
     }
 
     fn solve(&mut self, pile: Pile, workspace: &mut Workspace) -> Result<bool> {

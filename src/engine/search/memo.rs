@@ -95,6 +95,7 @@ impl<G: Graph> Memo<G> {
             return Ok(slot.value);
         }
         if let Err(error) = self.run(root) {
+            let error = self.diagnose(error);
             self.abandon();
             return Err(error);
         }
@@ -268,15 +269,20 @@ impl<G: Graph> Memo<G> {
             + self.pending.len() * per_move
             + 2 * (size_of_val(&self.frames[..]) + size_of_val(&self.seen[..]))
             + 4 * size_of_val(&self.edges[..]);
-        let (positions, depth) = (self.table.len(), self.frames.len());
+        let positions = self.table.len();
         let what = || format!("the search, unfinished after {positions} positions,");
-        self.lease.cover((bytes as u64).next_multiple_of(1 << 14), what).map_err(|error| {
-            let line = || [0, depth / 2, depth - 1].map(|at| self.node(self.frames[at].id));
-            match (depth > 2).then(|| self.graph.runaway(line())).flatten() {
-                Some(reason) => error.with_note(reason),
-                None => error,
-            }
-        })
+        self.lease.cover((bytes as u64).next_multiple_of(1 << 14), what)
+    }
+
+    /// Adds to a spent budget's error the reason why the game may never end.
+    fn diagnose(&self, error: Error) -> Error {
+        let depth = self.frames.len();
+        let line = || [0, depth / 2, depth - 1].map(|at| self.node(self.frames[at].id));
+        let spent = matches!(error.kind(), ErrorKind::Memory | ErrorKind::Time);
+        match (spent && depth > 2).then(|| self.graph.runaway(line())).flatten() {
+            Some(reason) => error.with_note(reason),
+            None => error,
+        }
     }
 }
 

@@ -7,6 +7,8 @@ mod values;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use file::read_text;
+
 use super::{Part, Position, Rules};
 use crate::game::{Budget, Error, Result};
 use crate::rules::{Declaration, Interval, MOST_ITEMS, Program, Start, State, Type, Value};
@@ -14,6 +16,11 @@ use crate::rules::{Declaration, Interval, MOST_ITEMS, Program, Start, State, Typ
 /// Reads a whole number as people type it: `1_000`, `2e5`, `10^9+7`, `2**20`.
 pub fn parse_integer(word: &str) -> Result<i64> {
     number::parse(&number::plain_characters(word)).map_err(Error::input)
+}
+
+/// Reads a list of integers from a word or an `@FILE`. The error is the cause.
+pub(super) fn parse_list(word: &str) -> Result<Vec<i64>, String> {
+    Ok(values::parse(word, &Type::ints())?.items().iter().map(Value::int).collect())
 }
 
 /// What the user said about one declaration.

@@ -12,7 +12,8 @@ struct Divisor {
 
 pub(super) fn recognise(instance: &Instance, measure: Measure) -> Option<Box<dyn Oracle>> {
     let program = &instance.program;
-    (program.name == "divisor").then(|| Box::new(Divisor { measure, misere: program.misere }) as _)
+    (program.source == include_str!("../../../games/divisor.game"))
+        .then(|| Box::new(Divisor { measure, misere: program.misere }) as _)
 }
 
 impl Oracle for Divisor {

@@ -1,10 +1,13 @@
 //! One face for all engines, and the choice among them.
 
 mod divisor;
+mod misere;
 mod pool;
 mod reference;
 
 use std::sync::{Arc, Mutex};
+
+pub(crate) use misere::MisereSums;
 
 use super::Engine;
 use crate::engine::pool::Workspace;
@@ -28,6 +31,11 @@ pub(crate) trait Oracle: Send {
     /// The values at `first` and at the states that follow as one field counts up.
     fn run(&mut self, first: &State, field: usize, values: &mut [i64]) -> Run {
         one_by_one(self, first, field, values)
+    }
+
+    /// False where finding this value would be a large job of its own.
+    fn is_at_hand(&mut self, _state: &State) -> bool {
+        true
     }
 
     /// When `state` was solved, in games where a winning move may go round in a circle.

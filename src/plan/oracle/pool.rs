@@ -14,7 +14,11 @@ struct Pool {
 }
 
 pub(super) fn recognise(instance: &Instance, context: &Context) -> Option<Box<dyn Oracle>> {
-    let total = instance.params.get(1).filter(|_| instance.program.name == "pick")?.int();
+    let total = instance
+        .params
+        .get(1)
+        .filter(|_| instance.program.source == include_str!("../../../games/pick.game"))?
+        .int();
     let engine = PoolEngine::new(instance.program.misere, &context.budget);
     Some(Box::new(Pool { engine, workspace: context.workspace.clone(), total }))
 }
@@ -29,8 +33,17 @@ impl Oracle for Pool {
     }
 
     fn value(&mut self, state: &State) -> Result<i64> {
-        let need = self.total.saturating_sub(state.fields[1].int());
         let mut workspace = self.workspace.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(self.engine.outcome(Pile { free: state.fields[0].set(), need }, &mut workspace)? as i64)
+        Ok(self.engine.outcome(self.pile(state), &mut workspace)? as i64)
+    }
+
+    fn is_at_hand(&mut self, state: &State) -> bool {
+        self.engine.known(self.pile(state)).is_some()
+    }
+}
+
+impl Pool {
+    fn pile(&self, state: &State) -> Pile {
+        Pile { free: state.fields[0].set(), need: self.total.saturating_sub(state.fields[1].int()) }
     }
 }

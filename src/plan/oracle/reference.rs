@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Oracle;
 use crate::engine::search::{Graph, Memo, Step};
-use crate::game::{Budget, Measure, Outcome, Result};
+use crate::game::{Budget, Error, Measure, Outcome, Result};
 use crate::rules::{Instance, Machine, State, Successor, Words};
 
 pub(super) struct Reference(Memo<Interpreted>);
@@ -63,12 +63,23 @@ impl Graph for Interpreted {
             Ok(visit(match (played.ends, &played.successor) {
                 (Some(outcome), _) => Step::Ends(outcome),
                 (_, Successor::To(state)) => Step::To(program.encode(state), played.gain),
+                (_, Successor::Into(parts)) => {
+                    Step::Into(parts.iter().map(|it| program.encode(it)).collect())
+                }
             }))
         })
     }
 
     fn stuck(&mut self, node: &Words) -> Result<i64> {
         self.0.stuck(&self.decode(node))
+    }
+
+    fn fault(&self, node: &Words, problem: &str) -> Error {
+        self.0.fault(&self.decode(node), problem)
+    }
+
+    fn runaway(&self, line: [&Words; 3]) -> Option<String> {
+        self.0.instance.runaway(&line.map(|node| self.decode(node)))
     }
 
     fn heap_bytes(&self, node: &Words) -> usize {

@@ -1,0 +1,137 @@
+//! Typed expressions: one uniform tree that is interpreted, compiled, analysed and translated.
+
+use super::arithmetic::{Arith, Compare, Expansion, Unary};
+use super::diagnostic::Span;
+use super::{Type, Value};
+
+/// An expression with names resolved and shorthands expanded.
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    pub ty: Type,
+    pub span: Span,
+}
+
+/// Each comment lists the arguments, which are evaluated left to right.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    Const(Value),
+    Param(usize),
+    Field(usize),
+    /// A loop variable or a shorthand's argument. Each has a slot of its own.
+    Local(usize),
+    Turn,
+    Not,
+    Arith(Arith),
+    /// Only `Eq` and `Ne` apply to more than integers.
+    Compare(Compare),
+    Unary(Unary),
+    /// Any number of conditions, short-circuited.
+    And,
+    Or,
+    /// Condition, then, else.
+    If,
+    /// The local's value, the body.
+    Let(usize),
+    /// Low, high. Walked without being stored.
+    Range,
+    /// Source, body: the body's items for each item of the source. Several locals unpack a tuple.
+    For(Vec<usize>),
+    /// Condition, body: the body's items, or none.
+    Filter,
+    /// The one item at the heart of a comprehension.
+    Yield,
+    List,
+    Tuple,
+    /// Of a tuple.
+    Member(usize),
+    /// A list, as a tuple that must be of the same length.
+    Unpack,
+    /// Any number of lists.
+    Concat,
+    /// List, times.
+    Repeat,
+    /// List, index.
+    Index,
+    /// List, from, to; both are clamped.
+    Slice,
+    /// List, index.
+    Without,
+    Reversed,
+    Sorted,
+    Expand(Expansion),
+    /// Of a collection.
+    ToSet,
+    Union,
+    Intersection,
+    Difference,
+    /// Item, collection.
+    Contains,
+    /// Item, collection.
+    Count,
+    /// Of a collection.
+    Fold(Fold),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    Len,
+    Sum,
+    Xor,
+    Min,
+    Max,
+    Mex,
+    Any,
+    All,
+    Distinct,
+}
+
+/// Equal in meaning, wherever they were written.
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.op == other.op && self.args == other.args
+    }
+}
+
+impl Expr {
+    pub fn new(op: Op, args: impl Into<Vec<Expr>>, ty: Type, span: Span) -> Self {
+        Self { op, args: args.into(), ty, span }
+    }
+
+    pub fn int(value: i64, span: Span) -> Self {
+        Self::new(Op::Const(value.into()), [], Type::Int, span)
+    }
+
+    /// Folds constants, unless that would fail: errors belong to run time.
+    pub fn arith(op: Arith, left: Self, right: Self, span: Span) -> Self {
+        match left.as_int().zip(right.as_int()).map(|(a, b)| op.apply(a, b)) {
+            Some(Ok(value)) => Self::int(value, span),
+            _ => Self::new(Op::Arith(op), [left, right], Type::Int, span),
+        }
+    }
+
+    pub fn as_int(&self) -> Option<i64> {
+        match self.op {
+            Op::Const(Value::Int(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether this operation, or any inside it, passes `test`.
+    pub fn mentions(&self, test: &impl Fn(&Op) -> bool) -> bool {
+        test(&self.op) || self.args.iter().any(|arg| arg.mentions(test))
+    }
+
+    pub fn depends_on_state(&self) -> bool {
+        self.mentions(&|op| matches!(op, Op::Field(_) | Op::Turn))
+    }
+
+    /// The type of a collection's items.
+    pub fn item_type(&self) -> &Type {
+        match &self.ty {
+            Type::List(item) => item,
+            _ => &Type::Int,
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! The reference interpreter: plain, and the definition of what rules mean.
+
+mod evaluate;
+mod play;
+mod start;
+
+pub(crate) use play::{Machine, Narrowing, Played, Successor};
+pub(crate) use start::Start;

@@ -1,0 +1,81 @@
+//! Faulty rules get the cause, the place and the right spelling.
+
+use crate::run::*;
+
+#[test]
+fn mistakes_in_rules() {
+    for (statement, advice) in [
+        ("move n = n / 2", "write `//`"),
+        ("move n -= 1 if n > 0 && n < 9", "write `and`"),
+        ("move n -= 1 if n > 0 || n < 9", "write `or`"),
+        ("move n -= 1 if !(n > 0)", "write `not`"),
+        ("move n -= 1 if n < 10^9+7", "10**9"),
+        ("move n -= x for x in 1..=3", "includes both ends"),
+        ("move n -= x for x in range(1, 3)", "includes both ends"),
+        ("move n, heap = heap, n", "a = b, b = a"),
+        ("move n -= 1 if n = 2", "write `==`"),
+        ("move n -= 1 if n % 2", "n % 2 != 0"),
+        ("move n -= x for x in [1，2]", "plain `,`"),
+        ("move n -= 1 if n > 1 else 2", "parentheses"),
+        ("move n -= haep", "did you mean `heap`"),
+        ("move n -= isqr(n)", "did you mean `isqrt`"),
+        ("mvoe n -= 1", "did you mean `move`"),
+        ("move n -= 1; win if n == 0", "`mover wins if …`"),
+        ("move n -= 1, n -= 2", "writes `n` twice"),
+        ("move n -= heap for heap in 1..2", "already declared"),
+        ("move n -= k; param k", "before it is declared"),
+        ("let f(x) = f(x); move n -= 1", "can't use itself"),
+        ("param k = 1; move k -= 1", "not a field"),
+        ("param k = n; move n -= 1", "can't depend on state"),
+        ("state m in 0..n = 0; move n -= 1", "can't depend on state"),
+        ("state s: set = {}; move s -= 1", "one item is `{x}`"),
+        ("move n -= 1 score 1; draw if n == 0", "scoring can't go with an ending"),
+        ("move n -= 1 score 1; misere", "scoring can't go with `misere`"),
+        ("move into [(1, 1)] if turn == 0", "`into` can't go with `turn`"),
+        ("move n -= (1", "never closed"),
+        ("\n  move n -= 1", "indented"),
+        ("", "no move"),
+    ] {
+        let separator = if statement.starts_with('\n') { "" } else { "\n" };
+        fails(&format!("solve -e `state n, heap in 0..{separator}{statement}` 1 1"), 2, advice);
+    }
+}
+
+#[test]
+fn run_time_errors_show_the_expression_and_the_position() {
+    for (expression, cause) in [
+        ("n * 2**62", "overflows"),
+        ("1 // (n - 5)", "division by zero"),
+        ("[1, 2][4 - n]", "index -1 is out of range"),
+        ("1 << -n", "shift is negative"),
+        ("2 ** -n", "exponent is negative"),
+        ("v2(n - 5)", "v2(0)"),
+        ("len(divisors(n - 5))", "from 1 up"),
+        ("len(factors(-n))", "from 1 up"),
+        ("min(x for x in 6..n)", "empty"),
+        ("len({n * 100})", "0..127"),
+    ] {
+        let line = format!("solve -e `state n in 0..; move n -= {expression}` 5");
+        for wanted in [cause, "^^^", "at n = 5"] {
+            fails(&line, 2, wanted);
+        }
+    }
+    fails("solve -e `state a: list; move a[0] = 1, a[len(a) - 1] = 2` 7", 2, "twice");
+}
+
+#[test]
+fn questions_that_do_not_fit_the_rules() {
+    let circle = "-e `state n; move n = 1 - n`";
+    fails(&format!("solve {circle} 0 --grundy"), 2, "cycle");
+    fails(&format!("solve {circle} 0 + 1 --misere"), 2, "cycle");
+    fails("solve -e `state n; move n = 1 - n score 1` 0", 2, "cycle");
+    fails("solve pick 3 4 + nim 2", 2, "pick has an ending");
+    fails("solve either-end 1,2 --misere", 2, "misère");
+    fails("solve tests/games/cf150a.game 6 + nim 2", 2, "mix misère and normal");
+    fails("solve wythoff --heaps -", 2, "one integer field");
+    fails("solve nim 3 +", 2, "followed by a part");
+    fails("solve nim 3 + kyles 2", 2, "did you mean `kayles`");
+    fails("solve octal:0.8 3", 2, "digits from 0 to 7");
+    fails("solve subtract:0,1 3", 2, "from 1 up");
+    fails("solve missing.game 3", 2, "cannot read missing.game");
+}
