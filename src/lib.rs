@@ -15,10 +15,15 @@
 //!
 //! To write a game in Rust, implement [`Game`] and hand it to [`Search`].
 
+mod analysis;
 mod engine;
 mod game;
 mod insight;
+#[cfg(feature = "jit")]
+mod jit;
 mod plan;
+#[cfg(test)]
+mod random;
 mod rules;
 
 pub use engine::divisor::DivisorGame;

@@ -1,9 +1,12 @@
 //! The vocabulary that every other module shares: games, outcomes, budgets and errors.
 
 mod budget;
+pub(crate) mod cells;
 mod error;
 pub(crate) mod memory;
 pub(crate) mod numbers;
+#[cfg(feature = "jit")]
+pub(crate) mod sieve;
 mod simd;
 
 use std::fmt;
@@ -110,5 +113,20 @@ impl Measure {
             Self::Grundy => Outcome::win_if(value != 0),
             Self::Outcome | Self::Score => Outcome::from_sign(value),
         }
+    }
+}
+
+/// Why a fast engine gave up, so that the next can take over.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The budget is spent, or the rules failed.
+    Failed(Error),
+    /// The game is not what this engine assumed.
+    Unfit,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
     }
 }

@@ -62,6 +62,7 @@ impl Solver {
         };
         let mut rules = part.instance.program.moves.iter();
         let objection = |(rule, values): (_, Vec<i64>)| {
+            let values: Vec<Value> = values.into_iter().map(Value::Int).collect();
             Machine::new(&part.instance, self.budget()).objection(&part.state, rule, &values)
         };
         rules.find_map(|rule| Some((rule, typed.values_for(rule)?))).map(objection).transpose()

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::oracle::{self, Context, MisereSums, Oracle};
 use super::{Method, Move, Part, Position};
+use crate::analysis::Extent;
 use crate::game::{Budget, Error, ErrorKind, Measure, Outcome, Result};
 use crate::rules::Instance;
 
@@ -91,7 +92,13 @@ impl Valued<'_> {
 impl Solver {
     /// A solver that spends no more than `budget`.
     pub fn new(budget: Budget) -> Self {
-        let context = Context { budget, engine: Engine::Auto, workspace: Arc::default() };
+        let context = Context {
+            budget,
+            engine: Engine::Auto,
+            workspace: Arc::default(),
+            games: 0,
+            streams: false,
+        };
         Self { context, oracles: IndexMap::default(), misere_sums: None, retired: IndexMap::new() }
     }
 
@@ -110,7 +117,7 @@ impl Solver {
     /// The engines used so far, each with the reason it was chosen. The wording may change.
     pub fn engines(&self) -> Vec<(String, String)> {
         let mut engines = self.retired.clone();
-        engines.extend(self.oracles.values().map(|oracle| (oracle.name(), oracle.reason())));
+        engines.extend(self.oracles.values().map(|oracle| oracle.description()));
         engines.into_iter().collect()
     }
 
@@ -156,6 +163,12 @@ impl Solver {
         let mut value = 0;
         for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
             let oracle = self.oracle(&alike[0].instance, method.measure());
+            if alike.len() > 2 {
+                oracle.expect(
+                    &Extent::around(alike.iter().map(|part| &part.state)),
+                    alike.len() as u128,
+                );
+            }
             for part in alike {
                 value ^= oracle.value(&part.state)?;
             }
@@ -193,7 +206,7 @@ impl Solver {
                 if lost
                     || !skipped
                         && solver.worth(valued, &choice)? == goal
-                        && !solver.circles(valued, &choice)
+                        && !solver.circles(valued, &choice)?
                 {
                     found = Some(choice);
                     return Ok(ControlFlow::Break(()));
@@ -214,14 +227,14 @@ impl Solver {
     }
 
     /// Whether a winning move could be part of going round in a circle.
-    fn circles(&mut self, valued: &Valued, choice: &Move) -> bool {
+    fn circles(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
         if valued.method != Method::Whole(Measure::Outcome) || valued.outcome() != Outcome::Win {
-            return false;
+            return Ok(false);
         }
         let from = &valued.position.parts[0];
         let oracle = self.oracle(&from.instance, Measure::Outcome);
-        choice.ends.is_none()
-            && oracle.solved_at(&choice.to[0].state) > oracle.solved_at(&from.state)
+        Ok(choice.ends.is_none()
+            && oracle.solved_at(&from.state)? < oracle.solved_at(&choice.to[0].state)?)
     }
 
     fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
@@ -242,7 +255,10 @@ impl Solver {
 
     pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut dyn Oracle {
         let entry = self.oracles.entry((instance.clone(), measure));
-        &mut **entry.or_insert_with(|| oracle::choose(instance, measure, &self.context))
+        &mut **entry.or_insert_with(|| {
+            self.context.games += 1;
+            oracle::choose(instance, measure, &self.context)
+        })
     }
 
     /// How many games have solved positions in memory.
@@ -254,7 +270,8 @@ impl Solver {
     pub(crate) fn forget(&mut self) {
         self.misere_sums = None;
         for (_, oracle) in self.oracles.drain(..) {
-            self.retired.entry(oracle.name()).or_insert_with(|| oracle.reason());
+            let (name, reason) = oracle.description();
+            self.retired.entry(name).or_insert(reason);
         }
     }
 

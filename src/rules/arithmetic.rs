@@ -68,6 +68,17 @@ pub(crate) enum Compare {
 }
 
 impl Compare {
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+        }
+    }
+
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> bool {
         match self {

@@ -36,6 +36,9 @@ pub(crate) enum Op {
     Let(usize),
     /// Low, high. Walked without being stored.
     Range,
+    /// Low, high, n: that range, from which numbers that don't divide n may be left out. Only a
+    /// move's loop has this source, and the next condition tests the division.
+    Candidates,
     /// Source, body: the body's items for each item of the source. Several locals unpack a tuple.
     For(Vec<usize>),
     /// Condition, body: the body's items, or none.
@@ -121,6 +124,38 @@ impl Expr {
     /// Whether this operation, or any inside it, passes `test`.
     pub fn mentions(&self, test: &impl Fn(&Op) -> bool) -> bool {
         test(&self.op) || self.args.iter().any(|arg| arg.mentions(test))
+    }
+
+    /// Whether its value is the same throughout a game.
+    pub fn is_fixed(&self) -> bool {
+        !self.depends_on_state() && !self.has_free_local(&mut Vec::new())
+    }
+
+    fn has_free_local(&self, bound: &mut Vec<usize>) -> bool {
+        match &self.op {
+            Op::Local(slot) => return !bound.contains(slot),
+            Op::Let(slot) => bound.push(*slot),
+            Op::For(slots) => bound.extend(slots),
+            _ => {}
+        }
+        self.args.iter().any(|arg| arg.has_free_local(bound))
+    }
+
+    pub fn uses(&self, variable: &Op) -> bool {
+        self.mentions(&|op| op == variable)
+    }
+
+    /// How many operations it is made of.
+    pub fn size(&self) -> usize {
+        1 + self.args.iter().map(Self::size).sum::<usize>()
+    }
+
+    /// The conditions that this one joins with `and`.
+    pub fn conjuncts(&self) -> Vec<&Self> {
+        match self.op {
+            Op::And => self.args.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self],
+        }
     }
 
     pub fn depends_on_state(&self) -> bool {

@@ -5,15 +5,19 @@ mod check;
 mod diagnostic;
 mod expression;
 mod interpret;
+mod interval;
 mod program;
+mod rewrite;
 mod state;
 mod syntax;
 mod value;
 
 pub(crate) use expression::{Expr, Fold, Op};
 pub(crate) use interpret::{Machine, Narrowing, Played, Start, Successor};
+pub(crate) use interval::Interval;
 pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
-pub(crate) use state::{Instance, Interval, State, show_bindings};
+pub(crate) use rewrite::dividend;
+pub(crate) use state::{Instance, State, show_bindings};
 pub use value::Value;
 pub(crate) use value::{MOST_ITEMS, Type, Words};
 
@@ -28,5 +32,5 @@ pub(crate) fn compile(name: &str, source: &str) -> Result<Program> {
     }
     let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));
-    program.map_err(|diagnostic| diagnostic.render(name, &source))
+    program.map(rewrite::trial_divisions).map_err(|diagnostic| diagnostic.render(name, &source))
 }

@@ -146,3 +146,47 @@ impl Program {
         self.source[expr.span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
     }
 }
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        let (Self::For(_, expr) | Self::If(expr)) = self;
+        expr
+    }
+}
+
+impl MoveRule {
+    /// The assignments, of which `into` has none.
+    pub fn assignments(&self) -> &[Assignment] {
+        match &self.effect {
+            Effect::Assign(assignments) => assignments,
+            Effect::Into(_) => &[],
+        }
+    }
+
+    /// The new value of `field`, if the move replaces it whole.
+    pub fn value_of(&self, field: usize) -> Option<&Expr> {
+        let assignment =
+            self.assignments().iter().find(|it| it.field == field && it.cell.is_none());
+        assignment.map(|it| &it.value)
+    }
+
+    /// The variable and the source of each loop.
+    pub fn loops(&self) -> impl Iterator<Item = (&[usize], &Expr)> {
+        self.clauses.iter().filter_map(|clause| match clause {
+            Clause::For(slots, source) => Some((&slots[..], source)),
+            Clause::If(_) => None,
+        })
+    }
+
+    /// Every condition that must hold.
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        let tests = self.clauses.iter().filter(|clause| matches!(clause, Clause::If(_)));
+        tests.flat_map(|clause| clause.expr().conjuncts())
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let parts = if let Effect::Into(parts) = &self.effect { Some(parts) } else { None };
+        let assigned = self.assignments().iter().flat_map(|it| it.cell.iter().chain([&it.value]));
+        self.clauses.iter().map(Clause::expr).chain(assigned).chain(parts).chain(&self.score)
+    }
+}

@@ -5,41 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Declaration, Program, Value, Words};
-
-/// The integers from `low` to `high`, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Interval {
-    pub low: i64,
-    pub high: i64,
-}
-
-impl Interval {
-    pub const ALL: Self = Self::new(i64::MIN, i64::MAX);
-
-    pub const fn new(low: i64, high: i64) -> Self {
-        Self { low, high }
-    }
-
-    pub fn contains(self, value: i64) -> bool {
-        self.low <= value && value <= self.high
-    }
-
-    pub fn meet(self, other: Self) -> Self {
-        Self::new(self.low.max(other.low), self.high.min(other.high))
-    }
-
-    pub fn count(self) -> u128 {
-        (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
-    }
-}
-
-impl std::fmt::Display for Interval {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let end = |value: i64, open| if value == open { String::new() } else { value.to_string() };
-        write!(f, "{}..{}", end(self.low, i64::MIN), end(self.high, i64::MAX))
-    }
-}
+use super::{Declaration, Interval, Program, Value, Words};
 
 /// Rules with a value for each parameter.
 #[derive(Debug)]

@@ -1,32 +1,38 @@
 //! One face for all engines, and the choice among them.
 
 mod divisor;
+mod general;
 mod misere;
+#[cfg(feature = "jit")]
+mod packed;
 mod pool;
 mod reference;
+mod swept;
 
 use std::sync::{Arc, Mutex};
 
+use general::General;
 pub(crate) use misere::MisereSums;
 
 use super::Engine;
+use crate::analysis::divisor::is_divisor_game;
+use crate::analysis::linear::Constants;
+use crate::analysis::pool::PoolRules;
+use crate::analysis::{self, Extent};
 use crate::engine::pool::Workspace;
 use crate::game::{Budget, Measure, Result};
-use crate::rules::{Instance, Interval, State, Value};
+use crate::rules::{Instance, State, Value};
 
 /// Gives the value of any position of one game, in one measure.
 pub(crate) trait Oracle: Send {
-    /// Which engine does the work.
-    fn name(&self) -> String;
-
-    /// Why it was chosen.
-    fn reason(&self) -> String;
+    /// Which engine does the work, and why it was chosen.
+    fn description(&self) -> (String, String);
 
     /// The value where play starts at `state`, so that no `mover` ending applies to it.
     fn value(&mut self, state: &State) -> Result<i64>;
 
-    /// Says that many starts will follow: `first`, with each field that has a range varied over it.
-    fn expect(&mut self, _first: &State, _ranges: &[Option<Interval>]) {}
+    /// Says that `count` starts will follow, whose fields lie in `starts`.
+    fn expect(&mut self, _starts: &[Extent], _count: u128) {}
 
     /// The values at `first` and at the states that follow as one field counts up.
     fn run(&mut self, first: &State, field: usize, values: &mut [i64]) -> Run {
@@ -39,8 +45,8 @@ pub(crate) trait Oracle: Send {
     }
 
     /// When `state` was solved, in games where a winning move may go round in a circle.
-    fn solved_at(&self, _state: &State) -> u64 {
-        0
+    fn solved_at(&mut self, _state: &State) -> Result<u64> {
+        Ok(0)
     }
 }
 
@@ -69,6 +75,10 @@ pub(crate) struct Context {
     pub budget: Budget,
     pub engine: Engine,
     pub workspace: Arc<Mutex<Workspace>>,
+    /// How many oracles have been made.
+    pub games: usize,
+    /// Whether answers are shown as they are found.
+    pub streams: bool,
 }
 
 pub(crate) fn choose(
@@ -76,10 +86,21 @@ pub(crate) fn choose(
     measure: Measure,
     context: &Context,
 ) -> Box<dyn Oracle> {
-    let family =
-        || divisor::recognise(instance, measure).or_else(|| pool::recognise(instance, context));
-    match (context.engine == Engine::Auto).then(family).flatten() {
-        Some(oracle) => oracle,
-        None => Box::new(reference::Reference::new(instance, measure, &context.budget)),
+    let reference = || Box::new(reference::Reference::new(instance, measure, &context.budget));
+    if context.engine == Engine::Reference || !analysis::is_modest(&instance.program) {
+        return reference();
     }
+    if context.engine == Engine::Auto {
+        let constants = Constants::new(instance, &context.budget);
+        if is_divisor_game(instance, &constants) {
+            return Box::new(divisor::Divisor {
+                measure,
+                misere: instance.program.misere,
+                otherwise: reference(),
+            });
+        } else if let Some(rules) = PoolRules::recognise(instance, &constants) {
+            return Box::new(pool::Pool::new(rules, instance, context));
+        }
+    }
+    Box::new(General::new(instance, measure, context))
 }

@@ -14,23 +14,24 @@ impl Reference {
     pub fn new(instance: &Arc<Instance>, measure: Measure, budget: &Budget) -> Self {
         Self(Memo::new(Interpreted(Machine::new(instance, budget)), measure, budget))
     }
+
+    pub fn description() -> (String, String) {
+        ("search (interpreted)".into(), "memoised search fits any rules".into())
+    }
 }
 
 impl Oracle for Reference {
-    fn name(&self) -> String {
-        "search (interpreted)".into()
-    }
-
-    fn reason(&self) -> String {
-        "memoised search fits any rules".into()
+    fn description(&self) -> (String, String) {
+        Self::description()
     }
 
     fn value(&mut self, state: &State) -> Result<i64> {
         self.0.value(&self.0.graph.encode(state))
     }
 
-    fn solved_at(&self, state: &State) -> u64 {
-        self.0.solved_at(&self.0.graph.encode(state))
+    fn solved_at(&mut self, state: &State) -> Result<u64> {
+        self.value(state)?;
+        Ok(self.0.solved_at(&self.0.graph.encode(state)))
     }
 }
 

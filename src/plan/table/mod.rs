@@ -98,6 +98,7 @@ impl Solver {
         let method = grid.method(question.grundy)?;
         let measure = method.measure();
         let mut shown = grid.first_row();
+        self.context.streams = true;
         self.scan(&grid, method, &mut |Stretch { first, values }| {
             for (axis, &value) in grid.axes.iter().zip(first) {
                 shown[axis.column] = value.into();
@@ -117,6 +118,7 @@ impl Solver {
     pub fn summary(&mut self, inputs: &Inputs, question: Question) -> Result<Summary> {
         let grid = Grid::new(inputs);
         let method = grid.method(question.grundy)?;
+        self.context.streams = false;
         let grundy_max = question.grundy.then_some(0);
         let mut summary =
             Summary { grundy_max, grundy_sum: grundy_max.map(u128::from), ..Summary::default() };

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::grid::{self, Grid};
+use crate::analysis;
 use crate::game::{ErrorKind, Result, Ticker};
 use crate::plan::{Method, Part, Solver};
 use crate::rules::Value;
@@ -196,7 +197,12 @@ impl Solver {
             ranges[grid.declaration(axis).index] = Some(axis.range);
         }
         if ranges.iter().any(Option::is_some) {
-            self.oracle(&first.instance, method.measure()).expect(&first.state, &ranges);
+            let starts = analysis::starts(&first.instance, &first.state, &ranges);
+            let count = ranges
+                .iter()
+                .flatten()
+                .fold(1u128, |count, range| count.saturating_mul(range.count()));
+            self.oracle(&first.instance, method.measure()).expect(&starts, count);
         }
     }
 }

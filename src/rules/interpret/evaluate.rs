@@ -251,7 +251,8 @@ impl Scope<'_> {
     }
 
     pub fn contains(&mut self, source: &Expr, wanted: &Value) -> Result<bool> {
-        if let Some(range) = self.range(source)? {
+        if let Op::Range | Op::Candidates = source.op {
+            let range = Interval::new(self.int(&source.args[0])?, self.int(&source.args[1])?);
             return Ok(range.contains(wanted.int()));
         }
         Ok(self.each(source, &mut |_, item| Ok(stop_if(item == *wanted)))?.is_break())
@@ -336,6 +337,16 @@ impl Scope<'_> {
         match &source.op {
             Op::Reversed if let Some(range) = self.range(&args[0])? => {
                 self.walk((range.low..=range.high).rev().map(Value::Int), visit)
+            }
+            Op::Candidates => {
+                let range = Interval::new(self.int(&args[0])?, self.int(&args[1])?);
+                match self.int(&args[2])? {
+                    n @ 1.. if range.count() > 32 => {
+                        let divisors = numbers::divisors(n as u64).into_iter();
+                        self.walk(divisors.filter(|&it| range.contains(it)).map(Value::Int), visit)
+                    }
+                    _ => self.walk((range.low..=range.high).map(Value::Int), visit),
+                }
             }
             Op::For(slots) => self.each(&args[0], &mut |scope, item| {
                 scope.bind(slots, item);

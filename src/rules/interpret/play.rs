@@ -9,7 +9,7 @@ use super::evaluate::{Flow, Scope};
 use crate::game::{Budget, Error, Outcome, Result, Ticker};
 use crate::rules::arithmetic::OVERFLOW;
 use crate::rules::{
-    Assignment, Clause, Effect, Instance, Interval, MoveRule, State, Type, Value, Who,
+    Assignment, Clause, Effect, Expr, Instance, Interval, MoveRule, State, Type, Value, Who,
 };
 
 pub(crate) enum Successor {
@@ -19,7 +19,7 @@ pub(crate) enum Successor {
 
 /// A legal move.
 pub(crate) struct Played<'a> {
-    rule: &'a MoveRule,
+    pub rule: &'a MoveRule,
     locals: &'a [Value],
     pub successor: Successor,
     pub gain: i64,
@@ -146,33 +146,62 @@ impl Machine {
             .with_note(format_args!("at {place}"))
     }
 
-    /// Why `rule` is no legal move when its loop variables have these values.
-    pub fn objection(&mut self, state: &State, rule: &MoveRule, values: &[i64]) -> Result<String> {
+    /// The value of `expr` at `state`, with the loop variables as they were last bound.
+    pub fn evaluate(&mut self, state: &State, expr: &Expr) -> Result<Value> {
+        self.split(state).0.value(expr)
+    }
+
+    pub fn bind(&mut self, slot: usize, value: Value) {
+        self.locals[slot] = value;
+    }
+
+    /// The first clause of `rule` that rules out these values of its loop variables.
+    pub fn failing_clause<'a>(
+        &mut self,
+        state: &State,
+        rule: &'a MoveRule,
+        values: &[Value],
+    ) -> Result<Option<&'a Clause>> {
         let mut scope = self.split(state).0;
-        let program = scope.program;
-        let mut values = rule.variables.iter().zip(values);
+        let mut values = values.iter().cloned();
         for clause in &rule.clauses {
-            match clause {
-                Clause::If(condition) if scope.test(condition)? => {}
-                Clause::If(condition) => {
-                    return Ok(format!("`{}` is false", program.quote(condition)));
-                }
+            let holds = match clause {
+                Clause::If(condition) => scope.test(condition)?,
                 Clause::For(slots, source) => {
-                    let mut typed =
-                        values.by_ref().take(slots.len()).map(|(_, &value)| Value::Int(value));
+                    let mut own = values.by_ref().take(slots.len());
                     let item = if slots.len() == 1 {
-                        typed.next().unwrap_or(0.into())
+                        own.next().unwrap_or(0.into())
                     } else {
-                        typed.collect()
+                        own.collect()
                     };
-                    if !scope.contains(source, &item)? {
-                        return Ok(format!("{item} is not in `{}`", program.quote(source)));
-                    }
-                    scope.bind(slots, item);
+                    scope.bind(slots, item.clone());
+                    scope.contains(source, &item)?
                 }
+            };
+            if !holds {
+                return Ok(Some(clause));
             }
         }
-        Ok("it would take a field out of its range".into())
+        Ok(None)
+    }
+
+    /// Why `rule` is no legal move when its loop variables have these values.
+    pub fn objection(
+        &mut self,
+        state: &State,
+        rule: &MoveRule,
+        values: &[Value],
+    ) -> Result<String> {
+        let program = self.instance.program.clone();
+        Ok(match self.failing_clause(state, rule, values)? {
+            Some(Clause::If(condition)) => format!("`{}` is false", program.quote(condition)),
+            Some(Clause::For(slots, source)) => {
+                let shown: Vec<_> =
+                    slots.iter().map(|&slot| self.locals[slot].to_string()).collect();
+                format!("{} is not in `{}`", shown.join(", "), program.quote(source))
+            }
+            None => "it would take a field out of its range".into(),
+        })
     }
 }
 

@@ -1,0 +1,442 @@
+//! Evaluates expressions over intervals.
+
+use foldhash::HashMap;
+
+use super::arithmetic::{binary, hull, unary};
+use crate::game::numbers;
+use crate::rules::arithmetic::{Arith, Compare, Expansion, Unary};
+use crate::rules::{Expr, Fold, Instance, Interval, MOST_ITEMS, Op, State, Type, Value};
+
+/// A superset of the values that something can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Extent {
+    /// The value itself, or every integer inside a collection.
+    pub items: Interval,
+    /// The length of a collection.
+    pub len: Interval,
+}
+
+const ANY_LEN: Interval = Interval::from(0);
+const MEMBERS: Interval = Interval::new(0, 127);
+const TRUTH: Interval = Interval::new(0, 1);
+
+impl Extent {
+    pub const NOTHING: Self = Self { items: Interval::EMPTY, len: Interval::EMPTY };
+
+    pub fn scalar(items: Interval) -> Self {
+        Self { items, len: Interval::point(0) }
+    }
+
+    pub fn of(value: &Value) -> Self {
+        match value {
+            Value::List(items) => Self {
+                items: items
+                    .iter()
+                    .fold(Interval::EMPTY, |all, item| all.join(Self::of(item).items)),
+                len: Interval::point(items.len() as i64),
+            },
+            Value::Set(set) => Self::set(hull(numbers::members(*set).map(i128::from)).0),
+            scalar => Self::scalar(Interval::point(scalar.int())),
+        }
+    }
+
+    pub fn all_of(state: &State) -> Vec<Self> {
+        state.fields.iter().map(Self::of).collect()
+    }
+
+    /// The least box that holds these states, of which there must be one.
+    pub fn around<'a>(states: impl Iterator<Item = &'a State>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for state in states {
+            all.resize(state.fields.len(), Self::NOTHING);
+            all.iter_mut()
+                .zip(&state.fields)
+                .for_each(|(all, value)| *all = all.join(Self::of(value)));
+        }
+        all
+    }
+
+    fn set(members: Interval) -> Self {
+        let items = members.meet(MEMBERS);
+        Self { items, len: Interval::new(0, items.count() as i64) }
+    }
+
+    /// A value of type `ty` that was taken from inside something with these `items`.
+    pub fn inside(items: Interval, ty: &Type) -> Self {
+        match ty {
+            Type::Int => Self::scalar(items),
+            Type::Bool => Self::scalar(TRUTH),
+            Type::Set => Self::set(items),
+            _ => Self { items, len: ANY_LEN },
+        }
+    }
+
+    pub fn join(self, other: Self) -> Self {
+        Self { items: self.items.join(other.items), len: self.len.join(other.len) }
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.items.covers(other.items) && self.len.covers(other.len)
+    }
+}
+
+/// What is known of the variables at one point in the rules.
+#[derive(Clone)]
+pub(super) struct Known<'a> {
+    pub fields: Vec<Extent>,
+    locals: HashMap<usize, Extent>,
+    /// `(a, b, gap)`: the variable or expression `a`, plus `gap`, is at most `b`.
+    order: Vec<(Side<'a>, &'a Expr, i64)>,
+}
+
+#[derive(Clone, Copy)]
+enum Side<'a> {
+    Local(usize),
+    Expr(&'a Expr),
+}
+
+impl Known<'_> {
+    pub fn new(fields: Vec<Extent>) -> Self {
+        Self { fields, locals: HashMap::default(), order: Vec::new() }
+    }
+}
+
+/// Expressions are told apart by their addresses, which are stable while their program lives.
+pub(super) fn key(expr: &Expr) -> usize {
+    std::ptr::from_ref(expr).addr()
+}
+
+pub(super) struct Bounds<'a> {
+    params: Vec<Extent>,
+    pub known: Known<'a>,
+    latest: HashMap<usize, Extent>,
+    /// For each expression: all that it gave, and whether its own operation can fail.
+    pub record: HashMap<usize, (Extent, bool)>,
+    pub recording: bool,
+}
+
+/// The starts of a table: `first`, with each field that has a range varied over it.
+pub(crate) fn starts(
+    instance: &Instance,
+    first: &State,
+    ranges: &[Option<Interval>],
+) -> Vec<Extent> {
+    let mut bounds = Bounds::new(instance);
+    for (field, (value, range)) in instance.program.fields().zip(first.fields.iter().zip(ranges)) {
+        let varied = |op: &Op| matches!(op, Op::Field(index) if bounds.known.fields[*index] != Extent::of(&first.fields[*index]));
+        let mut extent = match (range, &field.start) {
+            (Some(range), _) => Extent::scalar(*range),
+            (None, Some(start)) if start.mentions(&varied) => {
+                bounds.eval(start).join(Extent::of(value))
+            }
+            _ => Extent::of(value),
+        };
+        extent.items = extent.items.meet(instance.ranges[field.index]);
+        bounds.known.fields.push(extent);
+    }
+    bounds.known.fields
+}
+
+impl<'a> Bounds<'a> {
+    pub fn new(instance: &Instance) -> Self {
+        let params = instance.params.iter().map(Extent::of).collect();
+        let (latest, record) = Default::default();
+        Self { params, known: Known::new(Vec::new()), latest, record, recording: false }
+    }
+
+    pub fn eval(&mut self, expr: &'a Expr) -> Extent {
+        let (extent, fails) = self.compute(expr);
+        self.latest.insert(key(expr), extent);
+        if self.recording {
+            let entry = self.record.entry(key(expr)).or_insert((extent, fails));
+            *entry = (entry.0.join(extent), entry.1 || fails);
+        }
+        extent
+    }
+
+    fn latest(&self, expr: &Expr) -> Interval {
+        self.latest.get(&key(expr)).map_or(Interval::ALL, |extent| extent.items)
+    }
+
+    /// Runs `work`, then forgets what it assumed.
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.known.clone();
+        let result = work(self);
+        self.known = before;
+        result
+    }
+
+    /// The operations that decide which of their arguments run, and what those may assume.
+    fn compute(&mut self, expr: &'a Expr) -> (Extent, bool) {
+        let args = &expr.args[..];
+        let branch = |bounds: &mut Self, truth, body| {
+            bounds.scoped(|bounds| {
+                bounds.assume(&args[0], truth);
+                bounds.eval(body)
+            })
+        };
+        let extent = match &expr.op {
+            Op::Const(value) => Extent::of(value),
+            Op::Param(index) => self.params[*index],
+            Op::Field(index) => self.known.fields[*index],
+            Op::Local(slot) => self.known.locals[slot],
+            Op::And | Op::Or => self.scoped(|bounds| {
+                args.iter().for_each(|arg| bounds.test(arg, expr.op == Op::And));
+                Extent::scalar(TRUTH)
+            }),
+            Op::If => {
+                self.eval(&args[0]);
+                branch(self, true, &args[1]).join(branch(self, false, &args[2]))
+            }
+            Op::Filter => {
+                self.eval(&args[0]);
+                let body = branch(self, true, &args[1]);
+                Extent { items: body.items, len: Interval::new(0, body.len.high.max(0)) }
+            }
+            Op::Let(slot) => {
+                let value = self.eval(&args[0]);
+                self.known.locals.insert(*slot, value);
+                self.eval(&args[1])
+            }
+            Op::For(slots) => self.scoped(|bounds| {
+                let rounds = bounds.enter_loop(slots, &args[0]);
+                let body = bounds.eval(&args[1]);
+                let len = binary(Arith::Mul, rounds, body.len).0.join(Interval::new(rounds.low, 0));
+                Extent { items: body.items, len }
+            }),
+            _ => {
+                let values: Vec<Extent> = args.iter().map(|arg| self.eval(arg)).collect();
+                return self.strict(expr, &values);
+            }
+        };
+        (extent, false)
+    }
+
+    fn strict(&self, expr: &Expr, values: &[Extent]) -> (Extent, bool) {
+        let scalar = |(items, fails)| (Extent::scalar(items), fails);
+        let list = |items, len: Interval| (Extent { items, len }, len.high > MOST_ITEMS as i64);
+        let up_to = |len: Interval| Interval::new(0, len.high);
+        let all_items = values.iter().fold(Interval::EMPTY, |all, value| all.join(value.items));
+        let [a, b] = [0, 1].map(|index| values.get(index).copied().unwrap_or(Extent::NOTHING));
+        match &expr.op {
+            Op::Arith(Arith::Sub) => {
+                let tight = self.difference(&expr.args[0], &expr.args[1]);
+                let (range, fails) = binary(Arith::Sub, a.items, b.items);
+                scalar((range.meet(tight), fails))
+            }
+            Op::Arith(op) => scalar(binary(*op, a.items, b.items)),
+            Op::Unary(function) => scalar(unary(*function, a.items)),
+            Op::Range | Op::Candidates => {
+                let items = Interval::new(a.items.low, b.items.high);
+                (
+                    Extent {
+                        items,
+                        len: Interval::new(0, items.count().min(i64::MAX as u128) as i64),
+                    },
+                    false,
+                )
+            }
+            Op::Yield | Op::List | Op::Tuple => {
+                list(all_items, Interval::point(values.len() as i64))
+            }
+            Op::Member(_) => (Extent::inside(a.items, &expr.ty), false),
+            Op::Unpack => (a, true),
+            Op::Concat => list(
+                all_items,
+                values.iter().fold(Interval::point(0), |sum, it| binary(Arith::Add, sum, it.len).0),
+            ),
+            Op::Repeat => {
+                list(a.items, up_to(binary(Arith::Mul, a.len, b.items.join(Interval::point(0))).0))
+            }
+            Op::Index => (
+                Extent::inside(a.items, &expr.ty),
+                !self.is_index(&expr.args[1], &expr.args[0], a.len),
+            ),
+            Op::Without => (
+                Extent { len: up_to(a.len), ..a },
+                !self.is_index(&expr.args[1], &expr.args[0], a.len),
+            ),
+            Op::Slice => (Extent { len: up_to(a.len), ..a }, false),
+            Op::Reversed | Op::Sorted => (a, false),
+            Op::Expand(Expansion::Digits) => {
+                let len = Interval::new(
+                    1,
+                    a.items.high.checked_ilog10().map_or(1, |log| i64::from(log) + 1),
+                );
+                (Extent { items: Interval::new(0, a.items.high.min(9)), len }, a.items.low < 0)
+            }
+            Op::Expand(_) => {
+                let len = Interval::new(0, (2 * a.items.high.max(0).isqrt()).min(1 << 18));
+                (Extent { items: Interval::new(1, a.items.high), len }, a.items.low < 1)
+            }
+            Op::ToSet => (Extent::set(a.items), !MEMBERS.covers(a.items)),
+            Op::Union => (Extent::set(all_items), false),
+            Op::Intersection => (Extent::set(a.items.meet(b.items)), false),
+            Op::Difference => (Extent::set(a.items), false),
+            Op::Count => scalar((up_to(b.len), false)),
+            Op::Fold(Fold::Len) => {
+                scalar((a.len, a.len.high == i64::MAX && expr.args[0].op == Op::Range))
+            }
+            Op::Fold(Fold::Sum) => {
+                scalar(binary(Arith::Mul, a.items.join(Interval::point(0)), up_to(a.len)))
+            }
+            Op::Fold(Fold::Xor) => {
+                scalar(binary(Arith::Xor, a.items.join(Interval::point(0)), Interval::point(0)))
+            }
+            Op::Fold(Fold::Min | Fold::Max) => scalar((a.items, a.len.low < 1)),
+            Op::Fold(Fold::Mex) => scalar((up_to(a.len), false)),
+            _ => scalar((TRUTH, false)),
+        }
+    }
+
+    /// Whether `index` surely lies inside `list`, whose length is in `len`.
+    pub fn is_index(&self, index: &Expr, list: &Expr, len: Interval) -> bool {
+        let length = Expr::new(Op::Fold(Fold::Len), [list.clone()], Type::Int, list.span);
+        let range = self.latest(index);
+        range.low >= 0
+            && (range.high < len.low || self.gap(index, &length).is_some_and(|gap| gap > 0))
+    }
+
+    /// The most that `b` is known to exceed `a` by, from conditions and loops alone.
+    fn gap(&self, a: &Expr, b: &Expr) -> Option<i64> {
+        let is_a = |side: &Side| match side {
+            Side::Local(slot) => a.op == Op::Local(*slot),
+            Side::Expr(expr) => *expr == a,
+        };
+        self.known.order.iter().filter(|it| is_a(&it.0) && it.1 == b).map(|it| it.2).max()
+    }
+
+    /// Bounds on `a - b` that intervals alone would miss. Both have been evaluated.
+    pub fn difference(&self, a: &Expr, b: &Expr) -> Interval {
+        let low = self.gap(b, a).unwrap_or(i64::MIN);
+        let ordered = Interval::new(low, self.gap(a, b).map_or(i64::MAX, i64::saturating_neg));
+        let shared = |op, inner: &Expr, other: &Expr| {
+            let inner = self.difference(inner, b);
+            let result = binary(op, inner, self.latest(other)).0;
+            // An end at the limit of 64 bits stands for no bound, and must stay so.
+            let keep = |end: i64, open: i64, new: i64| if end == open { open } else { new };
+            Interval::new(
+                keep(inner.low, i64::MIN, result.low),
+                keep(inner.high, i64::MAX, result.high),
+            )
+        };
+        ordered.meet(match (&a.op, &a.args[..]) {
+            _ if a == b => Interval::point(0),
+            (Op::Arith(Arith::Add), [left, right]) if right == b => self.latest(left),
+            (Op::Arith(op @ (Arith::Add | Arith::Sub)), [left, right]) => shared(*op, left, right),
+            (Op::Arith(Arith::Div | Arith::Mod | Arith::Shr), [left, right])
+                if left == b && self.latest(left).low >= 0 && self.latest(right).low >= 0 =>
+            {
+                Interval::up_to(0)
+            }
+            _ => Interval::ALL,
+        })
+    }
+
+    /// Binds a loop's variables, and gives the number of rounds.
+    pub fn enter_loop(&mut self, slots: &[usize], source: &'a Expr) -> Interval {
+        let extent = self.eval(source);
+        for (index, &slot) in slots.iter().enumerate() {
+            let ty = match source.item_type() {
+                Type::Tuple(types) if slots.len() > 1 => &types[index],
+                whole => whole,
+            };
+            self.known.locals.insert(slot, Extent::inside(extent.items, ty));
+        }
+        match source.op {
+            Op::Range | Op::Candidates => {
+                self.note_order(Side::Local(slots[0]), &source.args[1], 0)
+            }
+            Op::Expand(_) => self.note_order(Side::Local(slots[0]), &source.args[0], 0),
+            _ => {}
+        }
+        extent.len
+    }
+
+    fn note_order(&mut self, small: Side<'a>, large: &'a Expr, gap: i64) {
+        self.known.order.push((small, large, gap));
+        match (&large.op, &large.args[..]) {
+            (Op::Arith(Arith::Min), both) => {
+                both.iter().for_each(|it| self.note_order(small, it, gap))
+            }
+            (Op::Arith(Arith::Sub), [whole, less]) if self.latest(less).low >= 0 => {
+                self.note_order(small, whole, gap.saturating_add(self.latest(less).low));
+            }
+            (Op::Arith(Arith::Div), [whole, _]) | (Op::Unary(Unary::Isqrt), [whole])
+                if self.latest(whole).low >= 0 =>
+            {
+                self.note_order(small, whole, gap);
+            }
+            _ => {}
+        }
+    }
+
+    /// Evaluates a condition, then assumes that it came out as `truth`.
+    pub fn test(&mut self, condition: &'a Expr, truth: bool) {
+        self.eval(condition);
+        self.assume(condition, truth);
+    }
+
+    fn assume(&mut self, condition: &'a Expr, truth: bool) {
+        match (&condition.op, &condition.args[..], truth) {
+            (Op::Not, [inner], _) => self.assume(inner, !truth),
+            (Op::And, all, true) | (Op::Or, all, false) => {
+                all.iter().for_each(|it| self.assume(it, truth))
+            }
+            (Op::Contains, [item, source], true) if item.ty == Type::Int => {
+                self.constrain(item, self.latest(source))
+            }
+            (Op::Compare(op), [a, b], _) if a.ty == Type::Int => {
+                match if truth { *op } else { op.negated() } {
+                    Compare::Lt => self.assume_order(a, b, 1),
+                    Compare::Le => self.assume_order(a, b, 0),
+                    Compare::Gt => self.assume_order(b, a, 1),
+                    Compare::Ge => self.assume_order(b, a, 0),
+                    Compare::Eq => {
+                        self.assume_order(a, b, 0);
+                        self.assume_order(b, a, 0);
+                    }
+                    Compare::Ne
+                        if self.latest(a).high <= self.latest(b).low
+                            || self.gap(a, b).is_some() =>
+                    {
+                        self.assume_order(a, b, 1)
+                    }
+                    Compare::Ne if self.latest(b).high <= self.latest(a).low => {
+                        self.assume_order(b, a, 1)
+                    }
+                    Compare::Ne => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn assume_order(&mut self, small: &'a Expr, large: &'a Expr, gap: i64) {
+        self.note_order(Side::Expr(small), large, gap);
+        self.constrain(small, Interval::up_to(self.latest(large).high.saturating_sub(gap)));
+        self.constrain(large, Interval::from(self.latest(small).low.saturating_add(gap)));
+    }
+
+    /// Narrows variables, given that `expr`, which has been evaluated, came out within `range`.
+    pub fn constrain(&mut self, expr: &Expr, range: Interval) {
+        let range = range.meet(self.latest(expr));
+        let narrow = |extent: &mut Extent| extent.items = extent.items.meet(range);
+        match (&expr.op, &expr.args[..]) {
+            (Op::Field(index), _) => narrow(&mut self.known.fields[*index]),
+            (Op::Local(slot), _) => self.known.locals.get_mut(slot).into_iter().for_each(narrow),
+            (Op::Fold(Fold::Len), [Expr { op: Op::Field(index), .. }]) => {
+                self.known.fields[*index].len = self.known.fields[*index].len.meet(range);
+            }
+            (Op::Arith(Arith::Add), [a, b]) => {
+                self.constrain(a, binary(Arith::Sub, range, self.latest(b)).0);
+                self.constrain(b, binary(Arith::Sub, range, self.latest(a)).0);
+            }
+            (Op::Arith(Arith::Sub), [a, b]) => {
+                self.constrain(a, binary(Arith::Add, range, self.latest(b)).0);
+                self.constrain(b, binary(Arith::Sub, self.latest(a), range).0);
+            }
+            _ => {}
+        }
+    }
+}

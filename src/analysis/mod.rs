@@ -1,0 +1,30 @@
+//! What can be learnt from rules without playing them. Nothing here looks at names or text.
+
+mod arithmetic;
+mod bounds;
+#[cfg(feature = "jit")]
+pub(crate) mod determined;
+pub(crate) mod divisor;
+mod facts;
+mod lattice;
+pub(crate) mod linear;
+pub(crate) mod pool;
+pub(crate) mod segments;
+mod shape;
+pub(crate) mod shifts;
+mod trend;
+
+pub(crate) use bounds::{Extent, starts};
+pub(crate) use facts::Facts;
+pub(crate) use lattice::Lattice;
+pub(crate) use trend::Trend;
+
+use crate::rules::Program;
+
+/// Whether rules are small enough that analysing and compiling them takes no noticeable time.
+pub(crate) fn is_modest(program: &Program) -> bool {
+    let in_moves = program.moves.iter().flat_map(|rule| rule.exprs());
+    let in_endings: usize = program.endings.iter().map(|it| it.condition.size()).sum();
+    let size: usize = in_moves.chain(&program.payoff).map(|expr| expr.size()).sum();
+    size + in_endings * (1 + program.moves.len()) < 20_000 && program.fields().count() <= 64
+}

@@ -1,0 +1,68 @@
+//! What the moves of a game have in common.
+
+use super::Facts;
+use crate::rules::{Interval, MoveRule, Op, Type};
+
+impl Facts {
+    /// Whether all fields are integers, and winning is only a matter of having a move.
+    pub fn is_plain(&self) -> bool {
+        let program = &self.instance.program;
+        let integers = program.fields().all(|field| field.ty == Type::Int);
+        self.infallible && integers && program.obstacle_to_sums().is_none() && !program.splits()
+    }
+
+    /// A guess at whether play reaches most of the box: each field can take a single step alone.
+    pub fn reaches_neighbours(&self) -> bool {
+        let rules = || self.instance.program.moves.iter().zip(&self.changes);
+        (0..self.fields.len()).all(|field| {
+            rules().any(|(rule, changes)| {
+                let steps = changes[field].contains(1) || changes[field].contains(-1);
+                let alone = rule.assignments().len() == 1;
+                steps && alone && (changes[field].count() == 1 || counts_up(rule))
+            })
+        })
+    }
+
+    /// Whether no move can fail and play can't go round in a circle. Then nothing depends on the
+    /// order of moves, and every winning move makes progress.
+    #[cfg(feature = "jit")]
+    pub fn allows_any_order(&self) -> bool {
+        let program = &self.instance.program;
+        let change = |rule: usize, field: &crate::rules::Declaration| match field.ty {
+            Type::Int | Type::Bool => self.changes[rule][field.index],
+            _ if program.splits() => Interval::ALL,
+            _ if program.moves[rule].assignments().iter().all(|it| it.field != field.index) => {
+                Interval::point(0)
+            }
+            _ => match super::pool::taking(&program.moves[rule], field.index) {
+                Some(taking) => Interval::point(if taking.collects { 1 } else { -1 }),
+                None => Interval::ALL,
+            },
+        };
+        // A field that goes only one way can't return, so the rules that always move it are on no circle.
+        let mut rules: Vec<usize> = (0..program.moves.len()).collect();
+        for field in program.fields().cycle().take(self.fields.len().pow(2)) {
+            let one_way =
+                |side: Interval| rules.iter().all(|&rule| side.covers(change(rule, field)));
+            if one_way(Interval::up_to(0)) || one_way(Interval::from(0)) {
+                rules.retain(|&rule| change(rule, field).contains(0));
+            }
+        }
+        self.infallible && rules.is_empty()
+    }
+}
+
+/// Whether a rule's loops are over ranges or constants, with no condition.
+fn counts_up(rule: &MoveRule) -> bool {
+    let sources_are_plain =
+        rule.loops().all(|(_, source)| source.op == Op::Range || source.is_fixed());
+    let subtracts = rule
+        .assignments()
+        .iter()
+        .all(|it| it.value.args.first().is_some_and(|arg| arg.op == Op::Field(it.field)));
+    let divides = |op: &Op| matches!(op, Op::Arith(crate::rules::arithmetic::Arith::Div));
+    sources_are_plain
+        && subtracts
+        && rule.conditions().next().is_none()
+        && !rule.assignments()[0].value.mentions(&divides)
+}

@@ -1,0 +1,216 @@
+//! Where each field of a position lies in its packed key.
+
+use crate::analysis::{Extent, Facts};
+use crate::engine::packed::Format;
+use crate::game::Measure;
+use crate::rules::{Interval, State, Type, Value};
+
+const MOST_KEY_WORDS: usize = 512;
+
+/// Some bits of one word. It holds a number less `origin`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece {
+    pub word: usize,
+    pub shift: u32,
+    pub bits: u32,
+    pub origin: i64,
+}
+
+/// The items of a list, each less `origin`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Items {
+    pub bits: u32,
+    pub origin: i64,
+    pub lengths: Interval,
+    pub len: Piece,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    Number(Piece),
+    /// For each half of a set: its bits from this one up.
+    Set([(u32, Piece); 2]),
+    /// A list in one word, with its last item lowest.
+    Short(Items, Piece),
+    /// A list in words of its own from this one on, with the first item of each lowest.
+    Long(Items, usize),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layout {
+    pub(super) fields: Vec<Place>,
+    pub(super) turn: Piece,
+    pub format: Format,
+}
+
+pub(super) fn mask(bits: u32) -> u64 {
+    u64::MAX.checked_shr(64 - bits).unwrap_or(0)
+}
+
+fn bits_for(range: Interval) -> u32 {
+    128 - range.count().saturating_sub(1).leading_zeros()
+}
+
+impl Piece {
+    fn put(self, entry: &mut [u64], value: i64) {
+        entry[self.word] |= (value.wrapping_sub(self.origin) as u64) << self.shift;
+    }
+
+    fn get(self, entry: &[u64]) -> i64 {
+        self.origin.wrapping_add((entry[self.word] >> self.shift & mask(self.bits)) as i64)
+    }
+}
+
+impl Items {
+    pub fn per_word(self) -> usize {
+        (64 / self.bits) as usize
+    }
+
+    pub fn words(self) -> usize {
+        (self.lengths.high as usize).div_ceil(self.per_word())
+    }
+}
+
+impl Place {
+    /// Where an item of a list of `len` lies.
+    fn item(self, index: usize, len: usize) -> Piece {
+        let (items, word, shift) = match self {
+            Self::Short(items, all) => {
+                (items, all.word, all.shift + (len - 1 - index) as u32 * items.bits)
+            }
+            Self::Long(items, first) => (
+                items,
+                first + index / items.per_word(),
+                (index % items.per_word()) as u32 * items.bits,
+            ),
+            _ => unreachable!("only lists have items"),
+        };
+        Piece { word, shift, bits: items.bits, origin: items.origin }
+    }
+}
+
+/// How many bits of each word are taken.
+struct Space(Vec<u32>);
+
+impl Space {
+    fn take(&mut self, bits: u32, origin: i64) -> Piece {
+        if bits == 0 {
+            return Piece { word: 0, shift: 0, bits, origin };
+        }
+        let word = self.0.iter().take_while(|&&taken| taken + bits > 64).count();
+        self.0.resize(self.0.len().max(word + 1), 0);
+        self.0[word] += bits;
+        Piece { word, shift: self.0[word] - bits, bits, origin }
+    }
+
+    fn place(&mut self, ty: &Type, Extent { items, len: lengths }: Extent) -> Option<Place> {
+        Some(match ty {
+            Type::Set => Place::Set([0, 64].map(|first| {
+                let half = items.meet(Interval::new(first, first + 63));
+                (
+                    if half.is_empty() { 0 } else { (half.low - first) as u32 },
+                    self.take(half.count() as u32, 0),
+                )
+            })),
+            Type::List(_) => {
+                let len = self.take(bits_for(lengths), lengths.low);
+                let items = Items { bits: bits_for(items).max(1), origin: items.low, lengths, len };
+                if items.words() > MOST_KEY_WORDS {
+                    return None;
+                } else if items.words() <= 1 && i64::from(items.bits) * lengths.high.max(1) < 64 {
+                    return Some(Place::Short(
+                        items,
+                        self.take(items.bits * lengths.high as u32, 0),
+                    ));
+                }
+                self.0.extend((0..items.words()).map(|_| 64));
+                Place::Long(items, self.0.len() - items.words())
+            }
+            _ => Place::Number(self.take(bits_for(items), items.low)),
+        })
+    }
+}
+
+impl Layout {
+    /// The key leaves `spare` bits for a value, and leaves out the `carried` field. `None` if it is too long.
+    pub fn new(
+        facts: &Facts,
+        measure: Measure,
+        spare: u32,
+        carried: Option<usize>,
+    ) -> Option<Self> {
+        let program = &facts.instance.program;
+        let mut space = Space(vec![0]);
+        let mut fields = Vec::new();
+        for (field, &extent) in program.fields().zip(&facts.fields) {
+            let nothing = Extent::scalar(Interval::point(0));
+            fields.push(
+                space.place(
+                    &field.ty,
+                    if carried == Some(field.index) { nothing } else { extent },
+                )?,
+            );
+        }
+        let turn = space.take(program.uses_turn.into(), 0);
+        let last_bits = space.0.last().copied().filter(|taken| taken + spare <= 64);
+        let key_words = space.0.len() + usize::from(last_bits.is_none());
+        if let Some(field) = carried {
+            fields[field] = Place::Number(Piece { word: key_words, shift: 0, bits: 64, origin: 0 });
+        }
+        let splits = program.splits();
+        let format = Format {
+            key_words,
+            last_bits: last_bits.unwrap_or(0),
+            entry_words: key_words
+                + usize::from(carried.is_some())
+                + usize::from(splits || measure == Measure::Score),
+            splits,
+            any_order: facts.allows_any_order(),
+        };
+        (key_words <= MOST_KEY_WORDS).then_some(Self { fields, turn, format })
+    }
+
+    /// The entry of a state that the facts cover.
+    pub fn pack(&self, state: &State) -> Vec<u64> {
+        let mut entry = vec![0; self.format.entry_words];
+        self.turn.put(&mut entry, state.turn.into());
+        for (&place, value) in self.fields.iter().zip(&state.fields) {
+            match place {
+                Place::Number(piece) => piece.put(&mut entry, value.int()),
+                Place::Set(halves) => {
+                    for (first, (lowest, piece)) in [0, 64].into_iter().zip(halves) {
+                        piece.put(&mut entry, ((value.set() >> first) as u64 >> lowest) as i64);
+                    }
+                }
+                Place::Short(items, _) | Place::Long(items, _) => {
+                    let len = value.items().len();
+                    items.len.put(&mut entry, len as i64);
+                    value
+                        .items()
+                        .iter()
+                        .enumerate()
+                        .for_each(|(index, it)| place.item(index, len).put(&mut entry, it.int()));
+                }
+            }
+        }
+        entry
+    }
+
+    pub fn unpack(&self, entry: &[u64], facts: &Facts) -> State {
+        let value = |(&place, field): (&Place, &crate::rules::Declaration)| match place {
+            Place::Number(piece) if field.ty == Type::Bool => Value::Bool(piece.get(entry) != 0),
+            Place::Number(piece) => Value::Int(piece.get(entry)),
+            Place::Set(halves) => {
+                let [low, high] =
+                    halves.map(|(lowest, piece)| u128::from(piece.get(entry) as u64) << lowest);
+                Value::Set(low | high << 64)
+            }
+            Place::Short(items, _) | Place::Long(items, _) => {
+                let len = items.len.get(entry) as usize;
+                (0..len).map(|index| place.item(index, len).get(entry)).collect()
+            }
+        };
+        let fields = self.fields.iter().zip(facts.instance.program.fields()).map(value).collect();
+        State { fields, turn: self.turn.get(entry) as u8 }
+    }
+}

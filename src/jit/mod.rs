@@ -1,0 +1,53 @@
+//! Typed rules → machine code, with Cranelift.
+//!
+//! Code is specialised to one instance and one box of positions: parameters are constants, and
+//! checks that [`Facts`](crate::analysis::Facts) rule out are left out. It never builds an error.
+//! It only says where it stopped, and the interpreter, run on that position, says why.
+
+mod arithmetic;
+mod emitter;
+mod expand;
+mod folds;
+mod layout;
+mod lists;
+mod loops;
+mod module;
+mod moves;
+mod packing;
+mod runtime;
+mod sweep;
+mod values;
+
+pub(crate) use expand::Moves;
+pub(crate) use layout::Layout;
+pub(crate) use sweep::Filler;
+
+/// Why compiled code returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done,
+    /// There are more moves than were asked for.
+    More,
+    /// The rules failed.
+    Fault,
+    /// A move leads outside the positions that the code was made for.
+    Outside,
+    /// The scratch memory is full.
+    NoRoom,
+    /// A value is too large for its cell.
+    TooWide,
+    /// The budget is spent.
+    Stopped,
+}
+
+impl Exit {
+    const ALL: [Self; 7] = [
+        Self::Done,
+        Self::More,
+        Self::Fault,
+        Self::Outside,
+        Self::NoRoom,
+        Self::TooWide,
+        Self::Stopped,
+    ];
+}

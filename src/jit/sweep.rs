@@ -1,0 +1,307 @@
+//! The compiled sweep: nested loops over a box, with each move a load from an earlier cell.
+
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use cranelift_codegen::ir::condcodes::IntCC::*;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Value, types};
+use smallvec::smallvec;
+
+use super::Exit;
+use super::emitter::Emitter;
+use super::loops::Order;
+use super::module::Compiled;
+use super::moves::{After, Made};
+use crate::analysis::{Facts, Lattice};
+use crate::engine::sweep::{Filled, Kernel};
+use crate::game::cells::Cells;
+use crate::game::memory::Buffer;
+use crate::game::{Budget, Measure, Stop};
+use crate::rules::arithmetic::Arith;
+
+// The arguments. Cells are counted from the first one kept. The value of each dimension follows.
+const CELLS: usize = 0;
+const BASE: usize = 1;
+const END: usize = 2;
+const SEEN: usize = 3;
+const SEEN_LEN: usize = 4;
+/// Also a result: the cell whose value was too wide.
+const AT: usize = 5;
+const DIMENSIONS: usize = 6;
+
+/// With no more moves than this, trying them all beats a branch that is hard to predict.
+const FEW_MOVES: u128 = 6;
+
+pub(crate) struct Filler {
+    facts: Arc<Facts>,
+    lattice: Lattice,
+    measure: Measure,
+    /// The code for cells of this width.
+    code: Option<(usize, Compiled)>,
+    /// For each Grundy value, the last cell to have a move to it, counted from 1. Its length is
+    /// one more than a power of two that is above every value so far.
+    seen: Buffer<u64>,
+    budget: Budget,
+}
+
+impl Filler {
+    pub fn new(
+        facts: &Arc<Facts>,
+        lattice: &Lattice,
+        measure: Measure,
+        budget: &Budget,
+    ) -> crate::game::Result<Self> {
+        let seen = Buffer::zeroed(129, budget, "the Grundy values of a position's moves")?;
+        Ok(Self {
+            facts: facts.clone(),
+            lattice: lattice.clone(),
+            measure,
+            code: None,
+            seen,
+            budget: budget.clone(),
+        })
+    }
+}
+
+impl Kernel for Filler {
+    fn fill(&mut self, cells: &mut Cells, base: u64, range: Range<u64>) -> Result<Filled, Stop> {
+        assert!(
+            base <= range.start
+                && range.start < range.end
+                && range.end - base <= cells.len() as u64
+        );
+        let (lattice, measure, width) = (&self.lattice, self.measure, cells.width());
+        if self.code.as_ref().is_none_or(|code| code.0 != width) {
+            let code = Compiled::new(&self.facts, &self.budget, |emitter| {
+                emitter.sweep(lattice, measure, width)
+            });
+            self.code = code.map(|code| (width, code));
+        }
+        let (_, code) = self.code.as_mut().ok_or(Stop::Unfit)?;
+        let first = cells.bytes_mut().as_mut_ptr().expose_provenance() as i64;
+        let (seen, seen_len) =
+            (self.seen.as_mut_ptr().expose_provenance() as i64, self.seen.len() as i64 - 1);
+        let mut arguments = vec![
+            first,
+            base as i64,
+            (range.end - base) as i64,
+            seen,
+            seen_len,
+            (range.start - base) as i64,
+        ];
+        arguments.extend(
+            lattice.dimensions.iter().map(|it| it.value_at(range.start / it.stride % it.size)),
+        );
+        // SAFETY: the code writes the cells of `range`, and checks that each cell it reads is an
+        // earlier one. Those were written by it, so their values and any xor of them index `seen`.
+        match unsafe { code.call(&mut arguments) }? {
+            Exit::Done => Ok(Filled::All),
+            Exit::TooWide => {
+                let at = base + arguments[AT] as u64;
+                if measure != Measure::Grundy || !cells.holds(seen_len) {
+                    return Ok(Filled::TooNarrow(at));
+                }
+                self.seen = Buffer::zeroed(
+                    2 * seen_len as u64 + 1,
+                    &self.budget,
+                    "the Grundy values of a position's moves",
+                )?;
+                self.fill(cells, base, at..range.end)
+            }
+            _ => Err(Stop::Unfit),
+        }
+    }
+}
+
+/// The cell being solved.
+#[derive(Clone, Copy)]
+struct Cell<'l> {
+    lattice: &'l Lattice,
+    first: Value,
+    at: Value,
+    ty: ir::Type,
+}
+
+impl Emitter<'_, '_> {
+    fn sweep(&mut self, lattice: &Lattice, measure: Measure, width: usize) {
+        let (first, start, end) = (self.argument(CELLS), self.argument(AT), self.argument(END));
+        let at = self.variable(start);
+        let mut loops = Vec::new();
+        for index in 0..lattice.dimensions.len() {
+            let value = self.argument(DIMENSIONS + index);
+            loops.push((self.variable(value), self.block()));
+        }
+        self.fields = vec![smallvec![]; self.facts.fields.len()];
+        for (&(value, head), dimension) in loops.iter().zip(&lattice.dimensions) {
+            self.enter(head);
+            match dimension.field {
+                Some(field) => self.fields[field] = smallvec![self.word(value)],
+                None => self.turn = self.word(value),
+            }
+        }
+        self.clear_arenas();
+        let ty = ir::Type::int_with_byte_size(width as u16).unwrap_or(types::I64);
+        let cell = Cell { lattice, first, at: self.word(at), ty };
+        let value = if measure == Measure::Grundy {
+            self.first_gap(cell)
+        } else {
+            self.best(cell, measure)
+        };
+        let narrow = if width == 8 { value } else { self.builder.ins().ireduce(ty, value) };
+        if measure == Measure::Score && width < 8 {
+            let kept = self.builder.ins().sextend(types::I64, narrow);
+            self.too_wide_unless(kept, Equal, value, cell);
+        }
+        let address = self.cell_address(cell, cell.at);
+        self.builder.ins().store(MemFlagsData::trusted(), narrow, address, 0);
+
+        self.increase(at, 1);
+        self.exit_when(at, Equal, end, Exit::Done);
+        for (&(value, head), dimension) in loops.iter().zip(&lattice.dimensions).rev() {
+            self.increase(value, dimension.step);
+            self.jump_when(value, NotEqual, dimension.value_at(dimension.size), head);
+            self.set(value, dimension.origin);
+        }
+    }
+
+    fn too_wide_unless(&mut self, a: Value, relation: ir::condcodes::IntCC, b: Value, cell: Cell) {
+        let (fits, wide, exit) = (self.block(), self.block(), self.exit(Exit::TooWide));
+        self.builder.set_cold_block(wide);
+        self.jump_when(a, relation, b, fits);
+        self.enter(wide);
+        self.give_back(AT, cell.at);
+        self.jump(exit, fits);
+    }
+
+    fn cell_address(&mut self, cell: Cell, index: Value) -> Value {
+        let offset = self.mul(index, i64::from(cell.ty.bytes()));
+        self.add(cell.first, offset)
+    }
+
+    /// The value of the cell that a move leads to.
+    fn value_after(&mut self, cell: Cell, after: &[After]) -> Value {
+        let mut index = cell.at;
+        for dimension in &cell.lattice.dimensions {
+            let (old, new) = match dimension.field {
+                Some(field) if let After::Whole(new) = &after[field] => {
+                    (self.fields[field][0], new[0])
+                }
+                Some(_) => continue,
+                None => (self.turn, self.next_turn()),
+            };
+            // Split so that the part that a move's loops don't change can be hoisted out of them.
+            let [old, new] =
+                [old, new].map(|value| self.mul(value, dimension.step * dimension.stride as i64));
+            let rest = self.sub(index, old);
+            index = self.add(rest, new);
+        }
+        self.exit_when(index, UnsignedGreaterThanOrEqual, cell.at, Exit::Outside);
+        let address = self.cell_address(cell, index);
+        let value = self.builder.ins().load(cell.ty, MemFlagsData::trusted(), address, 0);
+        if cell.ty == types::I64 { value } else { self.builder.ins().sextend(types::I64, value) }
+    }
+
+    fn order(&self) -> Order {
+        if self.facts.allows_any_order() { Order::Any } else { Order::Written }
+    }
+
+    /// An outcome or a score.
+    fn best(&mut self, cell: Cell, measure: Measure) -> Value {
+        let (best, solved, order) = (self.variable(i64::MIN), self.block(), self.order());
+        let stops_at_win = measure == Measure::Outcome
+            && (order == Order::Written || self.facts.most_moves > FEW_MOVES);
+        let gains = self
+            .program()
+            .moves
+            .iter()
+            .filter_map(|rule| rule.score.as_ref())
+            .map(|it| self.facts.range(it));
+        let modest = cell.ty != types::I64
+            && gains.into_iter().all(|it| it.low > -1 << 62 && it.high < 1 << 62);
+        let (won, can_draw) =
+            (self.block(), self.program().endings.iter().any(|it| it.result as i64 == 0));
+        self.endings(false, solved, |it, result| it.set(best, result));
+        self.moves(order, &mut |it, made| {
+            let worth = match made {
+                Made::To(after, gain) => {
+                    let value = it.value_after(cell, &after);
+                    if stops_at_win {
+                        it.jump_when(value, SignedLessThan, 0, won);
+                    }
+                    match () {
+                        () if stops_at_win && !can_draw => return it.set(best, -1),
+                        () if modest => it.sub(gain, value),
+                        () => it.checked(Arith::Sub, gain, value),
+                    }
+                }
+                Made::Ends(result) => {
+                    it.jump_when(result, Equal, 1, won);
+                    result
+                }
+                Made::Into(_) => unreachable!("moves with parts are measured by Grundy values"),
+            };
+            if !modest {
+                // That number stands for no move.
+                it.exit_when(worth, Equal, i64::MIN, Exit::Fault);
+            }
+            let better = it.max(best, worth);
+            it.set(best, better);
+        });
+        self.jump_when(best, NotEqual, i64::MIN, solved);
+        let stuck = self.stuck();
+        self.set(best, stuck);
+        self.jump(solved, won);
+        self.set(best, 1);
+        self.enter(solved);
+        self.word(best)
+    }
+
+    /// A Grundy value.
+    fn first_gap(&mut self, cell: Cell) -> Value {
+        let in_register = self.facts.most_moves < 64;
+        let (bits, seen, base) = (self.variable(0), self.argument(SEEN), self.argument(BASE));
+        let number = self.add(base, cell.at);
+        let stamp = self.add(number, 1);
+        self.moves(self.order(), &mut |it, made| {
+            let value = match made {
+                Made::To(after, _) => it.value_after(cell, &after),
+                Made::Into(parts) => {
+                    let all = it.variable(0);
+                    it.each_part(&parts, &mut |it, fields, _| {
+                        let value = it.value_after(
+                            cell,
+                            &fields.into_iter().map(After::Whole).collect::<Vec<_>>(),
+                        );
+                        let joined = it.xor(all, value);
+                        it.set(all, joined);
+                    });
+                    it.word(all)
+                }
+                Made::Ends(_) => unreachable!("games with Grundy values have no endings"),
+            };
+            if in_register {
+                let bit = it.shl(1, value);
+                let joined = it.or(bits, bit);
+                it.set(bits, joined);
+            } else {
+                let address = it.address(seen, value, 1);
+                it.store(address, 0, stamp);
+            }
+        });
+        if in_register {
+            let missing = self.xor(bits, -1);
+            return self.builder.ins().ctz(missing);
+        }
+        let (gap, head) = (self.variable(-1), self.block());
+        self.enter(head);
+        self.increase(gap, 1);
+        let address = self.address(seen, gap, 1);
+        let last = self.load(address, 0);
+        self.jump_when(last, Equal, stamp, head);
+        let (gap, limit) = (self.word(gap), self.argument(SEEN_LEN));
+        self.too_wide_unless(gap, UnsignedLessThan, limit, cell);
+        gap
+    }
+}
