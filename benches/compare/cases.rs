@@ -12,6 +12,8 @@ pub struct Case {
 
 const SIMD_LEVELS: &[&str] = &["", "--threads 1", "--simd avx2", "--simd portable"];
 
+const ONE_THREAD: &[&str] = &["--threads 1"];
+
 fn race(ours: &'static str, variants: &'static [&'static str], rival: &'static str) -> Case {
     Case { ours, variants, rival: Some(rival), expected: &[] }
 }
@@ -27,5 +29,35 @@ pub fn all() -> Vec<Case> {
         alone("table pick 28 1..406 --summary", &[("losses", "116")]),
         alone("solve pick 36 470", &[]),
         alone("solve divisor 10^18 --all --grundy", &[("grundy", "18")]),
+        race("table squares.game 0..10000000 --summary", ONE_THREAD, "baselines squares 10000000"),
+        race("table divisors.game 1..3000000 --summary", ONE_THREAD, "baselines divisors 3000000"),
+        race(
+            "table wythoff.game 0..1500 0..1500 --summary --grundy",
+            ONE_THREAD,
+            "baselines wythoff 1500",
+        ),
+        race("solve ends.game 15000", ONE_THREAD, "baselines ends 15000"),
+        race("solve juniper.game 40", ONE_THREAD, "baselines juniper 40"),
+        race(
+            "solve chomp.game 12,12,12,12,12,12,12,12,12,12,12,12 --grundy",
+            ONE_THREAD,
+            "igsolve -m def chomp -r 12 -c 12",
+        ),
+        race(
+            "table digits.game 0..50000000 --summary --grundy",
+            ONE_THREAD,
+            "plain digits 50000000",
+        ),
+        race(
+            "table quotient.game 0..5000 0..5000 --summary --grundy",
+            ONE_THREAD,
+            "plain quotient 5000",
+        ),
+        race("table mixing.game 0..5000000 --summary --grundy", ONE_THREAD, "plain mixing 5000000"),
+        alone("table squares.game 0..100000000 --summary", &[]),
+        alone("table divisors.game 1..30000000 --summary", &[]),
+        alone("table wythoff.game 0..4743 0..4743 --summary --grundy", &[]),
+        alone("solve ends.game 47434", &[]),
+        alone("solve juniper.game 12", &[]),
     ]
 }

@@ -37,7 +37,7 @@ fn main() {
             }
             let first = |text: String| if index == 0 { text } else { String::new() };
             let theirs = rival.as_ref().map_or("| | |".to_owned(), |(line, rival)| {
-                rivals::check_agreement(line, &rival.output, &answer, &case);
+                rivals::check_agreement(line, &rival.output, &answer);
                 let (name, ratio) = (first(format!("`{line}`")), rival.seconds / ours.seconds);
                 let digits = usize::from(ratio < 100.0);
                 format!("{name} | {} | {ratio:.digits$}×", rival.cells())

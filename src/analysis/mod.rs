@@ -16,6 +16,8 @@ mod trend;
 
 pub(crate) use bounds::{Extent, starts};
 pub(crate) use facts::Facts;
+#[cfg(feature = "jit")]
+pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
 pub(crate) use trend::Trend;
 

@@ -23,6 +23,26 @@ impl Facts {
         })
     }
 
+    /// For each rule, a first condition that goes from false to true at most once along `row`, if
+    /// cells that fail them all have one fixed value. Such cells make up half of many boxes.
+    #[cfg(feature = "jit")]
+    pub fn rising_guards(&self, row: &super::Dimension) -> Option<Vec<&crate::rules::Expr>> {
+        use super::Trend;
+        use crate::rules::Clause;
+        let (program, field) = (&self.instance.program, Op::Field(row.field?));
+        let rising = if row.step == 1 { Trend::Rising } else { Trend::Falling };
+        let variables = |op: &Op| if *op == field { rising } else { Trend::Flat };
+        let guards = program.moves.iter().map(|rule| match rule.clauses.first()? {
+            Clause::If(condition) => Some(condition.conjuncts()[0]).filter(|guard| {
+                self.is_safe(guard, false) && Trend::of(guard, self, &variables).never_falls()
+            }),
+            Clause::For(..) => None,
+        });
+        let worthwhile = row.size >= if cfg!(test) { 1 } else { 64 };
+        (worthwhile && program.endings.is_empty() && program.payoff.is_none())
+            .then(|| guards.collect())?
+    }
+
     /// Whether no move can fail and play can't go round in a circle. Then nothing depends on the
     /// order of moves, and every winning move makes progress.
     #[cfg(feature = "jit")]

@@ -69,6 +69,8 @@ pub(super) struct Emitter<'a, 'b> {
     pub constants: Constants,
     pub fields: Vec<Words>,
     pub turn: Value,
+    /// The rule being emitted.
+    pub rule: usize,
     pub locals: HashMap<usize, Words>,
     pub runtime: Value,
     arguments: Value,
@@ -116,6 +118,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             constants: Constants::new(&facts.instance, budget),
             fields: Vec::new(),
             locals: HashMap::default(),
+            rule: 0,
             depth: 0,
             arenas: 0,
             rounds: 1,

@@ -67,6 +67,7 @@ impl Compiled {
         let (builder, data, arenas) = emitter.finish();
         builder.finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
+
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;
         module.finalize_definitions().ok()?;

@@ -108,7 +108,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
     }
 
     pub fn moves(&mut self, order: Order, visit: &mut VisitMove<'_, 'a, 'b>) {
-        for rule in &self.program().moves {
+        for (index, rule) in self.program().moves.iter().enumerate() {
+            self.rule = index;
             let escape = Escape { next: self.block(), rising: None };
             self.clauses(rule, &rule.clauses, escape, order, visit);
             self.enter(escape.next);

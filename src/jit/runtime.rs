@@ -97,3 +97,13 @@ pub(super) unsafe extern "C" fn distinct(_: &mut Runtime, items: i64, len: i64, 
     items.sort_unstable();
     items.is_sorted_by(|a, b| a < b).into()
 }
+
+/// Unlike the others, this counts bytes.
+pub(super) unsafe extern "C" fn fill(_: &mut Runtime, address: i64, bytes: i64, byte: i64) -> i64 {
+    // SAFETY: as `Helper` requires.
+    unsafe {
+        std::ptr::with_exposed_provenance_mut::<u8>(address as usize)
+            .write_bytes(byte as u8, bytes as usize)
+    };
+    0
+}

@@ -7,18 +7,20 @@ use std::sync::Arc;
 
 use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Value, types};
+use cranelift_frontend::Variable;
 use smallvec::smallvec;
 
-use super::Exit;
-use super::emitter::Emitter;
+use super::emitter::{Emitter, Operand};
 use super::loops::Order;
 use super::module::Compiled;
 use super::moves::{After, Made};
-use crate::analysis::{Facts, Lattice};
+use super::{Exit, runtime};
+use crate::analysis::{Dimension, Facts, Lattice};
 use crate::engine::sweep::{Filled, Kernel};
 use crate::game::cells::Cells;
 use crate::game::memory::Buffer;
 use crate::game::{Budget, Measure, Stop};
+use crate::rules::Expr;
 use crate::rules::arithmetic::Arith;
 
 // The arguments. Cells are counted from the first one kept. The value of each dimension follows.
@@ -136,13 +138,33 @@ impl Emitter<'_, '_> {
         self.fields = vec![smallvec![]; self.facts.fields.len()];
         for (&(value, head), dimension) in loops.iter().zip(&lattice.dimensions) {
             self.enter(head);
-            match dimension.field {
-                Some(field) => self.fields[field] = smallvec![self.word(value)],
-                None => self.turn = self.word(value),
-            }
+            self.place(dimension, value);
         }
-        self.clear_arenas();
+        let (Some((inner, _)), Some(row)) = (loops.pop(), lattice.dimensions.last()) else {
+            return;
+        };
+        let (round, next_row) = (self.block(), self.block());
         let ty = ir::Type::int_with_byte_size(width as u16).unwrap_or(types::I64);
+        let passed = self.sub(inner, row.value_at(row.size));
+        let left = self.mul(passed, -row.step);
+        let row_end = self.add(at, left);
+        let stop = self.min(row_end, end);
+        if let Some(guards) = self.facts.rising_guards(row) {
+            let idle = self.idle_cells(&guards, row, inner, at, stop);
+            let stuck = if measure == Measure::Grundy { self.word(0) } else { self.stuck() };
+            let (from, passed) = (self.word(at), self.mul(idle, row.step));
+            let address = self.cell_address(Cell { lattice, first, at: from, ty }, from);
+            // Only outcomes can be other than 0 here, and their cells are bytes.
+            let bytes = self.mul(idle, width as i64);
+            self.call(runtime::fill, address, bytes, stuck);
+            self.increase(at, idle);
+            self.increase(inner, passed);
+            self.jump_when(at, Equal, stop, next_row);
+        }
+
+        self.enter(round);
+        self.place(row, inner);
+        self.clear_arenas();
         let cell = Cell { lattice, first, at: self.word(at), ty };
         let value = if measure == Measure::Grundy {
             self.first_gap(cell)
@@ -156,14 +178,55 @@ impl Emitter<'_, '_> {
         }
         let address = self.cell_address(cell, cell.at);
         self.builder.ins().store(MemFlagsData::trusted(), narrow, address, 0);
-
+        self.increase(inner, row.step);
         self.increase(at, 1);
+        self.jump_when(at, NotEqual, stop, round);
+
+        self.enter(next_row);
         self.exit_when(at, Equal, end, Exit::Done);
+        let mut finished = (inner, row.origin);
         for (&(value, head), dimension) in loops.iter().zip(&lattice.dimensions).rev() {
+            self.set(finished.0, finished.1);
             self.increase(value, dimension.step);
             self.jump_when(value, NotEqual, dimension.value_at(dimension.size), head);
-            self.set(value, dimension.origin);
+            finished = (value, dimension.origin);
         }
+    }
+
+    fn place(&mut self, dimension: &Dimension, value: impl Operand) {
+        match dimension.field {
+            Some(field) => self.fields[field] = smallvec![self.word(value)],
+            None => self.turn = self.word(value),
+        }
+    }
+
+    /// How many cells from `at` on, where the row has the value `first`, fail every guard.
+    fn idle_cells(
+        &mut self,
+        guards: &[&Expr],
+        row: &Dimension,
+        first: Variable,
+        at: Variable,
+        stop: Value,
+    ) -> Value {
+        let count = self.sub(stop, at);
+        let (idle, busy) = (self.variable(0), self.variable(count));
+        let [halve, passes, found] = [(); 3].map(|()| self.block());
+        self.enter(halve);
+        self.jump_when(idle, Equal, busy, found);
+        let both = self.add(idle, busy);
+        let middle = self.shr(both, 1);
+        let passed = self.mul(middle, row.step);
+        let value = self.add(first, passed);
+        self.place(row, value);
+        self.clear_arenas();
+        guards.iter().for_each(|guard| self.test(guard, true, passes));
+        let next = self.add(middle, 1);
+        self.set(idle, next);
+        self.jump(halve, passes);
+        self.set(busy, middle);
+        self.jump(halve, found);
+        self.word(idle)
     }
 
     fn too_wide_unless(&mut self, a: Value, relation: ir::condcodes::IntCC, b: Value, cell: Cell) {
@@ -185,6 +248,9 @@ impl Emitter<'_, '_> {
         let mut index = cell.at;
         for dimension in &cell.lattice.dimensions {
             let (old, new) = match dimension.field {
+                Some(field) if self.facts.changes[self.rule][field].count() == 1 => {
+                    (self.word(0), self.word(self.facts.changes[self.rule][field].low))
+                }
                 Some(field) if let After::Whole(new) = &after[field] => {
                     (self.fields[field][0], new[0])
                 }
@@ -209,7 +275,7 @@ impl Emitter<'_, '_> {
 
     /// An outcome or a score.
     fn best(&mut self, cell: Cell, measure: Measure) -> Value {
-        let (best, solved, order) = (self.variable(i64::MIN), self.block(), self.order());
+        let (solved, order) = (self.block(), self.order());
         let stops_at_win = measure == Measure::Outcome
             && (order == Order::Written || self.facts.most_moves > FEW_MOVES);
         let gains = self
@@ -218,8 +284,12 @@ impl Emitter<'_, '_> {
             .iter()
             .filter_map(|rule| rule.score.as_ref())
             .map(|it| self.facts.range(it));
-        let modest = cell.ty != types::I64
-            && gains.into_iter().all(|it| it.low > -1 << 62 && it.high < 1 << 62);
+        let largest_gain = gains.map(|it| it.high.max(!it.low)).max().unwrap_or(0);
+        let modest = cell.ty != types::I64 && largest_gain < 1 << 62;
+        // Stands for no move so far. A short constant makes for shorter code.
+        let none =
+            if cell.ty.bytes() < 4 && largest_gain < 1 << 30 { i32::MIN.into() } else { i64::MIN };
+        let best = self.variable(none);
         let (won, can_draw) =
             (self.block(), self.program().endings.iter().any(|it| it.result as i64 == 0));
         self.endings(false, solved, |it, result| it.set(best, result));
@@ -243,13 +313,12 @@ impl Emitter<'_, '_> {
                 Made::Into(_) => unreachable!("moves with parts are measured by Grundy values"),
             };
             if !modest {
-                // That number stands for no move.
-                it.exit_when(worth, Equal, i64::MIN, Exit::Fault);
+                it.exit_when(worth, Equal, none, Exit::Fault);
             }
             let better = it.max(best, worth);
             it.set(best, better);
         });
-        self.jump_when(best, NotEqual, i64::MIN, solved);
+        self.jump_when(best, NotEqual, none, solved);
         let stuck = self.stuck();
         self.set(best, stuck);
         self.jump(solved, won);

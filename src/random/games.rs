@@ -162,6 +162,7 @@ pub fn arithmetical(seed: u64) -> Sample {
         "n -= x for x in D..n // D",
         "n -= x for x in 1..n if is_prime(x)",
         "n -= D if n > D",
+        "n -= D if n > DD",
         "n -= D if n % D == 0",
         "n = x for x in n // D..n - D",
         "n -= 2 ** x for x in 0..8",
@@ -197,6 +198,8 @@ pub fn arithmetical(seed: u64) -> Sample {
         "n -= x, m = x for x in 1..m + 1",
         "n = m, m = n - 1",
         "n -= x, m += x for x in 1..D",
+        "n -= D if n > m",
+        "m -= D if m > n",
     ];
     for _ in 0..it.rng.u32(1..4) {
         let rule = it.pick(if two {

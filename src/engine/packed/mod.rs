@@ -220,8 +220,26 @@ impl<E: Expander, const ONE_WORD: bool> Search<E, ONE_WORD> {
         Ok(())
     }
 
+    /// The common case of [`Self::value_moves`] in a loop of its own: leading small Grundy values.
+    #[inline(never)]
+    fn value_small_moves(&mut self) {
+        let (view, Some(frame)) = (self.table.view(), self.frames.last_mut()) else { return };
+        let (mut seen, mut count) = (frame.best, 0);
+        for key in &self.stack[frame.cursor..frame.end] {
+            match view.get(std::slice::from_ref(key)).wrapping_sub(encode(0)) / 2 {
+                value @ ..64 => seen |= 1 << value,
+                _ => break,
+            }
+            count += 1;
+        }
+        (frame.best, frame.cursor) = (seen, frame.cursor + count);
+    }
+
     /// Values the top frame's moves in order. Returns true at one whose position is not yet solved.
     fn value_moves(&mut self) -> Result<bool, Halt> {
+        if ONE_WORD && self.measure == Measure::Grundy && self.format.entry_words == 1 {
+            self.value_small_moves();
+        }
         let (view, stride) = (self.table.view(), self.format.entry_words);
         let Some(frame) = self.frames.last_mut() else { return Ok(false) };
         let (mut best, mut cursor) = (frame.best, frame.cursor);

@@ -1,7 +1,7 @@
 //! Values by packed key: a hash table that turns into a plain array once that is no larger.
 //!
-//! Whole keys are stored, so a collision can't change an answer. A value's code takes the spare
-//! top bits of its key's last word.
+//! Whole keys are stored, so a collision can't change an answer. The last word of a key is shifted
+//! up, and a value's code takes the bits below it.
 
 use crate::game::cells::Cells;
 use crate::game::memory::Buffer;
@@ -9,6 +9,9 @@ use crate::game::{Budget, Result};
 
 pub(super) const UNKNOWN: u64 = 0;
 pub(super) const OPEN: u64 = 1;
+
+/// Probing for a one-word key starts at a multiple of this, so that a group is read with no branch.
+const GROUP: usize = 4;
 
 #[inline]
 pub(super) fn encode(value: i64) -> u64 {
@@ -29,8 +32,7 @@ enum Store {
 pub(super) struct Table<const ONE_WORD: bool> {
     store: Store,
     words: usize,
-    /// Bits of the last word that belong to the key.
-    last_bits: u32,
+    code_bits: u32,
     /// The base-2 logarithm of the number of slots.
     scale: u32,
     pub len: u64,
@@ -38,41 +40,44 @@ pub(super) struct Table<const ONE_WORD: bool> {
 }
 
 impl<const ONE_WORD: bool> Table<ONE_WORD> {
+    /// Keys use `last_bits` of their last word.
     pub fn new(words: usize, last_bits: u32, budget: &Budget) -> Result<Self> {
-        let store = Store::Hashed(Buffer::zeroed(2 * words as u64, budget, "the search")?);
-        Ok(Self { store, words, last_bits, scale: 1, len: 0, budget: budget.clone() })
+        let store = Store::Hashed(Buffer::zeroed(8 * words as u64, budget, "the search")?);
+        Ok(Self {
+            store,
+            words,
+            code_bits: 64 - last_bits.max(1),
+            scale: 3,
+            len: 0,
+            budget: budget.clone(),
+        })
     }
 
     #[inline(always)]
-    pub fn words(&self) -> usize {
-        if ONE_WORD { 1 } else { self.words }
-    }
-
     pub fn view(&self) -> View<'_, ONE_WORD> {
         let (slots, cells) = match &self.store {
             Store::Hashed(slots) => (&slots[..], None),
             Store::Direct(cells) => (&[][..], Some(cells)),
         };
-        View { slots, cells, words: self.words, last_bits: self.last_bits, scale: self.scale }
+        View { slots, cells, words: self.words, code_bits: self.code_bits, scale: self.scale }
     }
 
     /// Sets the code of a key. Returns false if the code is too wide.
     #[inline]
     pub fn set(&mut self, key: &[u64], code: u64) -> Result<bool> {
-        if code.leading_zeros() <= self.last_bits {
+        if code >> self.code_bits != 0 {
             return Ok(false);
         }
         self.len += u64::from(code == OPEN);
         if matches!(self.store, Store::Hashed(_)) && self.len * 10 > 7 << self.scale {
             self.grow()?;
         }
-        let words = self.words();
+        let last = self.view().words() - 1;
         let at = if matches!(self.store, Store::Hashed(_)) { self.view().find(key) } else { 0 };
         match &mut self.store {
             Store::Hashed(slots) => {
-                let slot = &mut slots[at..at + words];
-                slot.copy_from_slice(&key[..words]);
-                slot[words - 1] |= code << self.last_bits;
+                slots[at..at + last].copy_from_slice(&key[..last]);
+                slots[at + last] = key[last] << self.code_bits | code;
             }
             Store::Direct(cells) => {
                 while !cells.holds(code as i64) {
@@ -86,20 +91,24 @@ impl<const ONE_WORD: bool> Table<ONE_WORD> {
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let Store::Hashed(old) = &self.store else { return Ok(()) };
-        let (words, last_bits, scale) = (self.words(), self.last_bits, self.scale + 1);
-        let occupied =
-            old.chunks_exact(words).filter(|slot| slot[words - 1] >> last_bits != UNKNOWN);
-        let mask = (1 << last_bits) - 1;
-        let largest = occupied.clone().map(|slot| slot[words - 1] >> last_bits).max().unwrap_or(0);
-        let width = ((u64::BITS - largest.leading_zeros()) as usize / 8 + 1).next_power_of_two();
-        if ONE_WORD && (width as u128) << last_bits <= 16 << scale.max(12) {
-            let mut cells = Cells::zeroed(1 << last_bits, width, &self.budget)?;
-            occupied.for_each(|slot| {
-                cells.set((slot[0] & mask) as usize, (slot[0] >> last_bits) as i64)
-            });
-            self.store = Store::Direct(cells);
-            return Ok(());
+        let old = self.view();
+        let (words, code_bits, scale) = (old.words(), self.code_bits, self.scale + 1);
+        let occupied = old.slots.chunks_exact(words).filter(|slot| slot[words - 1] != 0);
+        let (mask, key_bits) = ((1 << code_bits) - 1, 64 - code_bits);
+        let array_is_smaller =
+            |width: usize| ONE_WORD && (width as u128) << key_bits <= 16 << scale.max(12);
+        if array_is_smaller(1) {
+            let largest = occupied.clone().map(|slot| slot[0] & mask).max().unwrap_or(0);
+            let width =
+                ((u64::BITS - largest.leading_zeros()) as usize / 8 + 1).next_power_of_two();
+            if array_is_smaller(width) {
+                let mut cells = Cells::zeroed(1 << key_bits, width, &self.budget)?;
+                occupied.for_each(|slot| {
+                    cells.set((slot[0] >> code_bits) as usize, (slot[0] & mask) as i64)
+                });
+                self.store = Store::Direct(cells);
+                return Ok(());
+            }
         }
         let what = format!("the search, unfinished after {} positions,", self.len);
         let mut buffer = Buffer::zeroed((words as u64) << scale, &self.budget, &what)?;
@@ -108,7 +117,8 @@ impl<const ONE_WORD: bool> Table<ONE_WORD> {
             if count % (1 << 20) == 1 << 19 {
                 self.budget.check()?;
             }
-            let mut at = home(&slot[..words - 1], slot[words - 1] & mask, scale);
+            let mut at =
+                View { scale, ..old }.home(&slot[..words - 1], slot[words - 1] >> code_bits);
             while slots[at * words + words - 1] != 0 {
                 at = (at + 1) % (1 << scale);
             }
@@ -119,23 +129,13 @@ impl<const ONE_WORD: bool> Table<ONE_WORD> {
     }
 }
 
-/// Taking the top bits keeps the order of slots when the table grows, so growing streams.
-#[inline(always)]
-fn home(leading: &[u64], last: u64, scale: u32) -> usize {
-    let mix = |hash: u64, word: u64| {
-        let product = u128::from(hash ^ word) * 0x9E37_79B9_7F4A_7C15;
-        product as u64 ^ (product >> 64) as u64
-    };
-    let hash = mix(leading.iter().fold(0x243F_6A88_85A3_08D3, |hash, &word| mix(hash, word)), last);
-    (hash.wrapping_mul(0xD6E8_FEB8_6659_FD93) >> (64 - scale)) as usize
-}
-
 /// A table borrowed for many lookups.
+#[derive(Clone, Copy)]
 pub(super) struct View<'a, const ONE_WORD: bool> {
     slots: &'a [u64],
     cells: Option<&'a Cells>,
     words: usize,
-    last_bits: u32,
+    code_bits: u32,
     scale: u32,
 }
 
@@ -145,12 +145,35 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
         if ONE_WORD { 1 } else { self.words }
     }
 
+    /// Taking the top bits keeps the order of slots when the table grows, so growing streams.
+    #[inline(always)]
+    fn home(&self, leading: &[u64], last: u64) -> usize {
+        let mix = |hash: u64, word: u64| {
+            let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            product ^ product >> 32
+        };
+        let hash = mix(leading.iter().fold(0, |hash, &word| mix(hash, word)), last);
+        let slot = (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.scale)) as usize;
+        if ONE_WORD { slot / GROUP * GROUP } else { slot }
+    }
+
     #[inline(always)]
     pub fn get(&self, key: &[u64]) -> u64 {
-        match self.cells {
-            Some(cells) => cells.get(key[0] as usize) as u64,
-            None => self.slots[self.find(key) + self.words() - 1] >> self.last_bits,
+        if let Some(cells) = self.cells {
+            return cells.get(key[0] as usize) as u64;
         }
+        let mask = (1 << self.code_bits) - 1;
+        if ONE_WORD {
+            // Less this, the key's own slot is its code less 1, and every other slot is large.
+            let least = (key[0] << self.code_bits) + 1;
+            let group = &self.slots.as_chunks::<GROUP>().0[self.home(&[], key[0]) / GROUP];
+            let [a, b, c, d] = group.map(|slot| slot.wrapping_sub(least));
+            let nearest = a.min(b).min(c.min(d));
+            if nearest < mask {
+                return nearest + 1;
+            }
+        }
+        self.slots[self.find(key) + self.words() - 1] & mask
     }
 
     /// Loads the home slots of many keys with no branch between them, so the cache misses overlap.
@@ -158,8 +181,7 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
     pub fn warm<'k>(&self, keys: impl Iterator<Item = &'k [u64]>) {
         let last = self.words() - 1;
         if self.slots.len() > 1 << 16 {
-            let touch =
-                |key: &[u64]| self.slots[home(&key[..last], key[last], self.scale) * self.words()];
+            let touch = |key: &[u64]| self.slots[self.home(&key[..last], key[last]) * self.words()];
             std::hint::black_box(keys.fold(0, |all, key| all | touch(key)));
         }
     }
@@ -168,10 +190,10 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
     #[inline(always)]
     fn find(&self, key: &[u64]) -> usize {
         let (words, last) = (self.words(), self.words() - 1);
-        let mut at = home(&key[..last], key[last], self.scale);
+        let mut at = self.home(&key[..last], key[last]);
         loop {
             let slot = &self.slots[at * words..][..words];
-            let same = (slot[last] ^ key[last]) & ((1 << self.last_bits) - 1) == 0;
+            let same = slot[last] >> self.code_bits == key[last];
             if (same && (ONE_WORD || slot[..last] == key[..last])) || slot[last] == 0 {
                 return at * words;
             }

@@ -50,15 +50,24 @@ impl Summary {
 
     /// Counts `times` rows for each of `values`.
     pub(crate) fn add(&mut self, values: &[i64], measure: Measure, times: u128) {
-        let wins = values.iter().filter(|&&value| value > 0).count() as u128 * times;
-        let zeros = values.iter().filter(|&&value| value == 0).count() as u128 * times;
-        let draws = if measure == Measure::Grundy { 0 } else { zeros };
-        self.wins += wins;
-        self.draws += draws;
-        self.losses += values.len() as u128 * times - wins - draws;
+        // Shifts and adds, unlike 64-bit comparisons, are vectorised on every processor.
+        let count =
+            |sign: fn(i64) -> i64| values.iter().map(|&it| sign(it) as u64 >> 63).sum::<u64>();
+        let wins = count(|value| value.wrapping_neg() & !value);
+        let others = values.len() as u64 - wins;
+        let losses = if measure == Measure::Grundy { others } else { count(|value| value) };
+        self.wins += u128::from(wins) * times;
+        self.losses += u128::from(losses) * times;
+        self.draws += u128::from(others - losses) * times;
         if let (Some(max), Some(sum), 1..) = (&mut self.grundy_max, &mut self.grundy_sum, times) {
-            *max = values.iter().fold(*max, |max, &value| max.max(value as u64));
-            *sum += values.iter().map(|&value| u128::from(value as u64)).sum::<u128>() * times;
+            if values.iter().fold(0, |above, value| above | (*max as i64 - value)) < 0 {
+                *max = values.iter().fold(*max, |max, &value| max.max(value as u64));
+            }
+            *sum += times
+                * match max.checked_mul(values.len() as u64) {
+                    Some(_) => values.iter().map(|&value| value as u64).sum::<u64>().into(),
+                    None => values.iter().map(|&value| value as u128).sum::<u128>(),
+                };
         }
     }
 }
