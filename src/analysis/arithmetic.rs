@@ -41,7 +41,7 @@ pub(super) fn binary(op: Arith, a: Interval, b: Interval) -> (Interval, bool) {
         Arith::Max => corners(a, b, i128::max),
         Arith::Div => {
             let [(up, _), (down, overflows)] =
-                [positive, negative].map(|b| corners(a, b, |a, b| num_integer::div_floor(a, b)));
+                [positive, negative].map(|b| corners(a, b, num_integer::div_floor));
             (up.join(down), overflows || b.contains(0))
         }
         Arith::Mod => {

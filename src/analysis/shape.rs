@@ -1,7 +1,9 @@
 //! What the moves of a game have in common.
 
 use super::Facts;
-use crate::rules::{Interval, MoveRule, Op, Type};
+#[cfg(feature = "jit")]
+use crate::rules::Interval;
+use crate::rules::{MoveRule, Op, Type};
 
 impl Facts {
     /// Whether all fields are integers, and winning is only a matter of having a move.

@@ -7,7 +7,7 @@ pub(crate) mod memory;
 pub(crate) mod numbers;
 #[cfg(feature = "jit")]
 pub(crate) mod sieve;
-mod simd;
+pub(crate) mod simd;
 
 use std::fmt;
 use std::hash::Hash;

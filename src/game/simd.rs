@@ -34,3 +34,18 @@ impl Simd {
         all.into_iter().filter(|&level| level <= Self::detect()).collect()
     }
 }
+
+/// Starts loading `item` into the cache, without waiting for it.
+#[cfg(feature = "jit")]
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch(item: &u64) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    std::hint::black_box(*item);
+}

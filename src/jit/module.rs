@@ -52,7 +52,7 @@ impl Compiled {
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
         let builder =
-            supported.then(|| JITBuilder::with_flags(&flags, default_libcall_names()))?.ok()?;
+            supported.then(|| JITBuilder::with_flags(&flags, default_libcall_names()).ok())??;
         let mut code = Code(Some(JITModule::new(builder)));
         let module = code.0.as_mut()?;
         let mut context = module.make_context();

@@ -138,7 +138,7 @@ impl Emitter<'_, '_> {
                 self.exit_when(row[1], NotEqual, types.len() as i64, Exit::Fault);
                 self.item(row[0], 0, &expr.ty)
             }
-            Op::ToSet => self.to_set(&args[0], can_fail),
+            Op::ToSet => self.collect_set(&args[0], can_fail),
             Op::Union | Op::Intersection | Op::Difference => {
                 let (a, b) = (self.value(&args[0]), self.value(&args[1]));
                 let combine = |(a, b)| match expr.op {
@@ -170,7 +170,7 @@ impl Emitter<'_, '_> {
         results.into_iter().map(|result| self.word(result)).collect()
     }
 
-    fn to_set(&mut self, source: &Expr, can_fail: bool) -> Words {
+    fn collect_set(&mut self, source: &Expr, can_fail: bool) -> Words {
         let (low, high) = (self.variable(0), self.variable(0));
         let small = self.is_small_set(source);
         self.each(source, Order::Written, &mut |it, member| {

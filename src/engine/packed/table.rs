@@ -5,7 +5,7 @@
 
 use crate::game::cells::Cells;
 use crate::game::memory::Buffer;
-use crate::game::{Budget, Result};
+use crate::game::{Budget, Result, simd};
 
 pub(super) const UNKNOWN: u64 = 0;
 pub(super) const OPEN: u64 = 1;
@@ -152,7 +152,7 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
             let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             product ^ product >> 32
         };
-        let hash = mix(leading.iter().fold(0, |hash, &word| mix(hash, word)), last);
+        let hash = leading.iter().fold(0, |hash, &word| mix(hash, word)) ^ last;
         let slot = (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.scale)) as usize;
         if ONE_WORD { slot / GROUP * GROUP } else { slot }
     }
@@ -176,13 +176,14 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
         self.slots[self.find(key) + self.words() - 1] & mask
     }
 
-    /// Loads the home slots of many keys with no branch between them, so the cache misses overlap.
+    /// Asks for the home slots of many keys at once, so that the cache misses overlap.
     #[inline(always)]
     pub fn warm<'k>(&self, keys: impl Iterator<Item = &'k [u64]>) {
         let last = self.words() - 1;
         if self.slots.len() > 1 << 16 {
-            let touch = |key: &[u64]| self.slots[self.home(&key[..last], key[last]) * self.words()];
-            std::hint::black_box(keys.fold(0, |all, key| all | touch(key)));
+            for key in keys {
+                simd::prefetch(&self.slots[self.home(&key[..last], key[last]) * self.words()]);
+            }
         }
     }
 
