@@ -6,6 +6,7 @@ mod bounds;
 pub(crate) mod determined;
 pub(crate) mod divisor;
 mod facts;
+pub(crate) mod heap;
 mod lattice;
 pub(crate) mod linear;
 pub(crate) mod pool;

@@ -3,6 +3,7 @@
 mod budget;
 pub(crate) mod cells;
 mod error;
+pub(crate) mod files;
 pub(crate) mod memory;
 pub(crate) mod numbers;
 #[cfg(feature = "jit")]

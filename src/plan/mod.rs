@@ -7,7 +7,7 @@ mod moves;
 pub(crate) mod oracle;
 mod position;
 mod rules;
-mod solver;
+pub(crate) mod solver;
 pub(crate) mod table;
 
 pub use catalogue::{Entry, catalogue};

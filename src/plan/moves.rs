@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::solver::Valued;
 use super::{Method, Move, Position, Solver, parse_integer};
-use crate::game::{Error, Measure, Result};
+use crate::game::{Error, Outcome, Result};
 use crate::rules::{Machine, MoveRule, Narrowing, Value};
 
 pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<()>> + 'a;
@@ -85,15 +85,33 @@ impl Solver {
         visit: &mut Visit,
     ) -> Result<()> {
         let Valued { position, method, value } = *valued;
-        if method != Method::Xor || value == 0 {
+        let nim = (method == Method::MisereSum).then(|| self.nim_heaps(&position.parts)).flatten();
+        if valued.outcome() != Outcome::Win || method == Method::MisereSum && nim.is_none() {
             return self.each_move(position, visit);
         }
+        let total = nim.iter().flatten().fold(0, |xor, heap| xor ^ heap);
+        let lone_large = nim.as_ref().filter(|it| it.iter().filter(|&&heap| heap > 1).count() <= 1);
         for (index, part) in position.parts.iter().enumerate() {
-            let own = self.oracle(&part.instance, Measure::Grundy).value(&part.state)?;
-            // A part can always move to a smaller Grundy value, and only perhaps to a larger one.
-            if (!one || own ^ value < own)
-                && self.each_move_in(position, index, None, visit)?.is_break()
-            {
+            let oracle = self.oracle(&part.instance, method.measure());
+            // The part's own value, and the values to which a move in it may win.
+            let (own, goals) = match (method, &nim) {
+                (Method::Xor, _) => oracle.value(&part.state).map(|own| (own, [own ^ value; 2]))?,
+                (_, Some(heaps)) if lone_large.is_none() => {
+                    (heaps[index], [heaps[index] ^ total; 2])
+                }
+                (_, Some(heaps)) if total > 1 && heaps[index] <= 1 => continue,
+                (_, Some(heaps)) => (heaps[index], [0, 1]),
+                _ => (i64::MAX, [0, 1]),
+            };
+            // A part can always move to a smaller value, and only perhaps to a larger one.
+            if goals[0] >= own && (one || oracle.as_heap().is_some_and(|heap| heap.is_nim())) {
+                continue;
+            }
+            let narrowing = match oracle.as_heap() {
+                Some(heap) => heap.narrowing(part.state.fields[0].int(), &goals, !one)?,
+                None => None,
+            };
+            if self.each_move_in(position, index, narrowing, visit)?.is_break() {
                 break;
             }
         }

@@ -11,6 +11,9 @@ use crate::analysis::Extent;
 use crate::game::{Budget, Error, ErrorKind, Measure, Outcome, Result};
 use crate::rules::Instance;
 
+/// What a move in a list costs, up to the point where it is printed.
+pub(crate) const BYTES_PER_MOVE: u64 = 2048;
+
 /// Which engines a [`Solver`] may use. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -98,6 +101,7 @@ impl Solver {
             workspace: Arc::default(),
             games: 0,
             streams: false,
+            checkpoint: None,
         };
         Self { context, oracles: IndexMap::default(), misere_sums: None, retired: IndexMap::new() }
     }
@@ -107,6 +111,21 @@ impl Solver {
         self.forget();
         self.context.engine = engine;
         self
+    }
+
+    /// Keeps the values of a heap game in a file: read if it exists, and saved at intervals.
+    ///
+    /// The solver then refuses any other game. Call [`Solver::save_checkpoint`] when work stops.
+    pub fn with_checkpoint(mut self, path: impl Into<std::path::PathBuf>) -> Self {
+        self.forget();
+        (self.context.checkpoint, self.context.games) = (Some(path.into()), 0);
+        self
+    }
+
+    /// Saves every value computed so far to the checkpoint, if there is one.
+    pub fn save_checkpoint(&mut self) -> Result<()> {
+        let mut heaps = self.oracles.values_mut().filter_map(|oracle| oracle.as_heap());
+        heaps.try_for_each(|heap| heap.sequence.save())
     }
 
     /// The budget that this solver spends.
@@ -154,6 +173,14 @@ impl Solver {
 
     pub(crate) fn value_of(&mut self, parts: &[Part], method: Method) -> Result<i64> {
         if method == Method::MisereSum {
+            if let Some(heaps) = self.nim_heaps(parts) {
+                // Bouton: misère Nim is normal Nim until no heap is above 1.
+                let (xor, small) =
+                    (heaps.iter().fold(0, |xor, it| xor ^ it), heaps.iter().all(|&it| it <= 1));
+                return Ok(Outcome::win_if((xor == 0) == small) as i64);
+            } else if self.context.checkpoint.is_some() {
+                return Err(Error::input(oracle::NO_CHECKPOINT));
+            }
             let sums = self.misere_sums.get_or_insert_with(|| {
                 self.retired.insert(MisereSums::ENGINE.0.into(), MisereSums::ENGINE.1.into());
                 MisereSums::new(&self.context.budget)
@@ -174,6 +201,15 @@ impl Solver {
             }
         }
         Ok(value)
+    }
+
+    /// The size of each part, if all are heaps of Nim.
+    pub(crate) fn nim_heaps(&mut self, parts: &[Part]) -> Option<Vec<i64>> {
+        let size = |part: &Part| {
+            let heap = self.oracle(&part.instance, Measure::Outcome).as_heap()?;
+            heap.is_nim().then(|| part.state.fields[0].int().saturating_sub(heap.rules.base).max(0))
+        };
+        parts.iter().map(size).collect()
     }
 
     /// What `choice` is worth to the mover: an outcome's sign, or a final margin.
@@ -238,7 +274,6 @@ impl Solver {
     }
 
     fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
-        const BYTES_PER_MOVE: u64 = 2048;
         let mut found = IndexSet::new();
         let mut lease = self.budget().lease();
         self.each_candidate(valued, false, &mut |solver, choice| {

@@ -4,6 +4,7 @@ mod arguments;
 mod explain;
 mod games;
 mod output;
+mod period;
 mod play;
 mod resources;
 mod solve;
@@ -35,6 +36,7 @@ enum Command {
     Table(table::Table),
     Explain(explain::Explain),
     Play(play::Play),
+    Period(period::Period),
     Games(games::Games),
 }
 
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Table(command) => command.run(&mut out),
         Command::Explain(command) => command.run(&mut out),
         Command::Play(command) => command.run(&mut out),
+        Command::Period(command) => command.run(&mut out),
         Command::Games(command) => command.run(&mut out),
     };
     resources::finish();

@@ -33,6 +33,9 @@ pub struct Resources {
         ("avx512", Simd::Avx512), ("avx2", Simd::Avx2), ("portable", Simd::Portable),
     ]))]
     simd: Option<Simd>,
+    /// Keep a heap game's values in this file, and go on from those already there
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<std::path::PathBuf>,
     /// Say which engine was chosen and why, on standard error
     #[arg(short, long)]
     verbose: bool,
@@ -103,7 +106,13 @@ impl Resources {
         });
 
         let mut solver = Solver::new(budget).with_engine(self.engine);
+        if let Some(path) = &self.checkpoint {
+            solver = solver.with_checkpoint(path);
+        }
         let result = job(&mut solver);
+        // Saving may take longer than the grace that a stuck job gets.
+        FINISHED.store(self.checkpoint.is_some(), Ordering::Relaxed);
+        let result = solver.save_checkpoint().map_err(Into::into).and(result);
         for (name, reason) in solver.engines().iter().filter(|_| self.verbose) {
             to_stderr(&format!("engine: {name}, because {reason}"));
         }

@@ -2,6 +2,7 @@
 
 mod divisor;
 mod general;
+mod heap;
 mod misere;
 #[cfg(feature = "jit")]
 mod packed;
@@ -9,18 +10,21 @@ mod pool;
 mod reference;
 mod swept;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use general::General;
+pub(crate) use heap::Heap;
 pub(crate) use misere::MisereSums;
 
 use super::Engine;
 use crate::analysis::divisor::is_divisor_game;
+use crate::analysis::heap::HeapRules;
 use crate::analysis::linear::Constants;
 use crate::analysis::pool::PoolRules;
 use crate::analysis::{self, Extent};
 use crate::engine::pool::Workspace;
-use crate::game::{Budget, Measure, Result};
+use crate::game::{Budget, Error, Measure, Result};
 use crate::rules::{Instance, State, Value};
 
 /// Gives the value of any position of one game, in one measure.
@@ -47,6 +51,11 @@ pub(crate) trait Oracle: Send {
     /// When `state` was solved, in games where a winning move may go round in a circle.
     fn solved_at(&mut self, _state: &State) -> Result<u64> {
         Ok(0)
+    }
+
+    /// Heap games can answer more than values.
+    fn as_heap(&mut self) -> Option<&mut Heap> {
+        None
     }
 }
 
@@ -79,6 +88,7 @@ pub(crate) struct Context {
     pub games: usize,
     /// Whether answers are shown as they are found.
     pub streams: bool,
+    pub checkpoint: Option<PathBuf>,
 }
 
 pub(crate) fn choose(
@@ -87,6 +97,21 @@ pub(crate) fn choose(
     context: &Context,
 ) -> Box<dyn Oracle> {
     let reference = || Box::new(reference::Reference::new(instance, measure, &context.budget));
+    let general = || Box::new(General::new(instance, measure, context));
+    let heap =
+        (context.engine == Engine::Auto).then(|| HeapRules::recognise(instance, &context.budget));
+    match (heap.flatten(), context.checkpoint.is_some()) {
+        (_, true) if context.games > 1 => {
+            return Box::new(Refused(
+                "a checkpoint holds one game, with one value for each parameter",
+            ));
+        }
+        (Some(rules), _) => {
+            return Box::new(Heap::new(rules, instance, measure, general(), context));
+        }
+        (None, true) => return Box::new(Refused(NO_CHECKPOINT)),
+        (None, false) => {}
+    }
     if context.engine == Engine::Reference || !analysis::is_modest(&instance.program) {
         return reference();
     }
@@ -102,5 +127,20 @@ pub(crate) fn choose(
             return Box::new(pool::Pool::new(rules, instance, context));
         }
     }
-    Box::new(General::new(instance, measure, context))
+    general()
+}
+
+pub(crate) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it solves subtraction games, octal games and Grundy's game";
+
+/// A game that can't be solved as asked, for this reason.
+struct Refused(&'static str);
+
+impl Oracle for Refused {
+    fn description(&self) -> (String, String) {
+        ("none".into(), self.0.into())
+    }
+
+    fn value(&mut self, _state: &State) -> Result<i64> {
+        Err(Error::input(self.0))
+    }
 }

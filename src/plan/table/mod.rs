@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 pub(crate) use grid::Grid;
 pub(crate) use scan::Stretch;
 
-use super::{Inputs, Question, Solver};
+use super::{Inputs, Method, Question, Solver};
 use crate::game::{Measure, Outcome, Result};
 use crate::rules::Value;
 
@@ -68,6 +68,25 @@ impl Summary {
                     Some(_) => values.iter().map(|&value| value as u64).sum::<u64>().into(),
                     None => values.iter().map(|&value| value as u128).sum::<u128>(),
                 };
+        }
+    }
+
+    /// Counts heaps whose Grundy value is their size modulo `modulus`, and that lose at `losing`.
+    pub(crate) fn add_residues(
+        &mut self,
+        heaps: std::ops::Range<u128>,
+        modulus: u128,
+        losing: u128,
+    ) {
+        let losses = |end: u128| (end + modulus - 1 - losing) / modulus;
+        let triangle = |end: u128| end * end.saturating_sub(1) / 2;
+        let total = |end: u128| end / modulus * triangle(modulus) + triangle(end % modulus);
+        let lost = losses(heaps.end) - losses(heaps.start);
+        (self.wins, self.losses) = (self.wins + heaps.end - heaps.start - lost, self.losses + lost);
+        if let (Some(max), Some(sum)) = (&mut self.grundy_max, &mut self.grundy_sum) {
+            let unwrapped = heaps.start % modulus + (heaps.end - 1 - heaps.start);
+            *max = (*max).max(unwrapped.min(modulus - 1) as u64);
+            *sum += total(heaps.end) - total(heaps.start);
         }
     }
 }
@@ -131,10 +150,34 @@ impl Solver {
         let grundy_max = question.grundy.then_some(0);
         let mut summary =
             Summary { grundy_max, grundy_sum: grundy_max.map(u128::from), ..Summary::default() };
-        self.scan(&grid, method, &mut |stretch| {
-            summary.add(stretch.values, method.measure(), 1);
-            ControlFlow::Continue(())
-        })?;
+        if !self.summarise_heaps(&grid, method, &mut summary)? {
+            self.scan(&grid, method, &mut |stretch| {
+                summary.add(stretch.values, method.measure(), 1);
+                ControlFlow::Continue(())
+            })?;
+        }
         Ok(summary)
+    }
+
+    /// Counts a range of heaps of one heap game without visiting each. False for any other table.
+    fn summarise_heaps(
+        &mut self,
+        grid: &Grid,
+        method: Method,
+        summary: &mut Summary,
+    ) -> Result<bool> {
+        let ([axis], [part]) = (&grid.axes[..], &grid.inputs.parts[..]) else { return Ok(false) };
+        let mut inputs = grid.inputs.clone();
+        grid.place(&mut inputs, &[axis.range.low]);
+        if method == Method::MisereSum
+            || !part.program.is_plain_input(axis.slot)
+            || axis.range.is_empty()
+        {
+            return Ok(false);
+        }
+        let Ok(position) = inputs.position_or_refusal(self.budget())? else { return Ok(false) };
+        let instance = &position.parts[0].instance;
+        let heap = self.oracle(instance, method.measure()).as_heap();
+        heap.map_or(Ok(false), |heap| heap.summarise(axis.range.meet(instance.ranges[0]), summary))
     }
 }

@@ -41,6 +41,7 @@ impl Solver {
         let mut point: Vec<i64> = grid.axes.iter().map(|axis| axis.range.low).collect();
         let threads = self.budget().threads();
         let shared = threads > 1
+            && self.context.checkpoint.is_none()
             && grid::count(outer) >= threads as u128
             && grid::count(inner) <= LARGEST_SHARED_BLOCK;
         let mut workers: Vec<Self> =

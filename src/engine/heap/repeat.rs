@@ -1,0 +1,25 @@
+//! Finds where the end of a sequence has occurred before.
+
+/// From `preperiod` on, items `period` apart are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Repeat {
+    pub preperiod: usize,
+    pub period: usize,
+}
+
+/// The least shift at which the last `window` items also occur without using the first item, and
+/// how far back that repetition goes.
+pub(crate) fn find<T: PartialEq>(items: &[T], window: usize) -> Option<Repeat> {
+    let len = items.len();
+    let mut period = 1;
+    while period + window < len {
+        let earlier = items[..len - period].iter().rev();
+        let matched = items.iter().rev().zip(earlier).take_while(|(a, b)| a == b).count();
+        if matched >= window {
+            return Some(Repeat { preperiod: len - period - matched, period });
+        }
+        // By the theorem of Fine and Wilf, a shift up to `matched` would fail at the same place.
+        period = period.max(matched) + 1;
+    }
+    None
+}

@@ -1,0 +1,346 @@
+//! Games in which a move may leave two heaps, solved a block of about a thousand heaps at a time.
+//!
+//! For each xor, bit planes mark the block's sums that split into two earlier heaps with that xor.
+//! Each heap then takes the least value that is unmarked, that no split using a heap of this block
+//! has, and that, unless its plan is complete, a scan of all splits doesn't find. Nothing is guessed.
+
+use super::census::Census;
+use super::kernel::{self, CHUNK, Job, LANES, Row};
+use super::planes::Planes;
+use super::target::Target;
+use crate::analysis::heap::Family;
+use crate::game::memory::Lease;
+use crate::game::{Budget, ErrorKind, Result, Stop};
+
+const HEAD: usize = LANES.next_multiple_of(CHUNK);
+/// Up to here heaps are scanned in full. After it, any heap of the head is the smaller of its split.
+const FIRST_BLOCK: usize = 2 * HEAD + LANES;
+const FIRST_WINDOW: usize = if cfg!(test) { 2 * HEAD } else { 1 << 15 };
+/// With fewer terms than this, waking other threads costs more than it saves.
+const FEWEST_TERMS_TO_SHARE: usize = if cfg!(test) { 0 } else { 60_000 };
+
+pub(super) struct Splitting {
+    takes_all: Vec<usize>,
+    takes_some: Vec<usize>,
+    splits: Vec<usize>,
+    unequal: bool,
+    /// How far a block's sums begin before its heaps: the most that a split takes, in whole bytes.
+    lead: usize,
+    census: Census,
+    planes: Planes,
+    targets: Vec<Target>,
+    /// For each value, the set of complete plans that hold its heaps.
+    listed_by: Vec<Vec<u64>>,
+    /// The marks of the block, 64 xors in each.
+    marks: Vec<[Row; 64]>,
+    /// The values of the first heaps, backwards, in chunks from heap 1 on.
+    head: Vec<[u16; CHUNK]>,
+    /// When plans were last reviewed, and the blocks since.
+    reviewed: usize,
+    blocks: usize,
+    lease: Lease,
+    budget: Budget,
+}
+
+impl Splitting {
+    /// Goes on from `values`, of which it may drop a few.
+    pub fn new(family: &Family, values: &mut Vec<u16>, budget: &Budget) -> Result<Self> {
+        values.truncate(values.len() / 8 * 8);
+        let amounts = |runs: &[crate::rules::Interval]| {
+            runs.iter().flat_map(|run| run.low as usize..=run.high as usize).collect()
+        };
+        Ok(Self {
+            takes_all: amounts(&family.leaving_none),
+            takes_some: amounts(&family.leaving_one),
+            splits: family.leaving_two.clone(),
+            unequal: family.unequal,
+            lead: family.leaving_two.last().map_or(0, |it| it.next_multiple_of(8)),
+            census: Census::default(),
+            planes: Planes::new(&[], 0, 0, FIRST_WINDOW, budget)?,
+            targets: Vec::new(),
+            listed_by: Vec::new(),
+            marks: Vec::new(),
+            head: Vec::new(),
+            reviewed: 0,
+            blocks: 0,
+            lease: budget.lease(),
+            budget: budget.clone(),
+        })
+    }
+
+    /// Adds a multiple of 8 values, up to `step`.
+    pub fn extend(&mut self, values: &mut Vec<u16>, step: usize) -> Result<(), Stop> {
+        let start = values.len();
+        if start >= FIRST_BLOCK {
+            self.prepare(values)?;
+            self.mark(start - self.lead);
+        }
+        let end = start + step.min(LANES - self.lead);
+        let unsure = vec![0; self.marks.len()];
+        let block = Block { game: self, values, start, end, unsure, effort: 0 };
+        kernel::dispatch(block.game.budget.simd(), block)?;
+        if start >= FIRST_BLOCK {
+            self.absorb(values, start)?;
+        }
+        Ok(())
+    }
+
+    fn prepare(&mut self, values: &[u16]) -> Result<()> {
+        if self.head.is_empty() {
+            let backwards =
+                |chunk: &[u16; CHUNK]| std::array::from_fn(|index| chunk[CHUNK - 1 - index]);
+            self.head = values[1..=HEAD].as_chunks().0.iter().map(backwards).collect();
+            for (heap, &value) in values.iter().enumerate().skip(1) {
+                self.census.record(heap, value.into());
+                if heap % (1 << 22) == 0 {
+                    self.budget.check()?;
+                }
+            }
+        }
+        self.blocks += 1;
+        if values.len() > self.reviewed + self.reviewed / 2 {
+            self.census.reorder();
+            self.targets.iter_mut().for_each(|it| it.review(self.blocks, values.len() / 32));
+            (self.reviewed, self.blocks) = (values.len(), 0);
+            self.rebuild(values, self.planes.window, self.planes.values == 0)?;
+        }
+        let terms: usize = self.targets.iter().map(|target| target.len).sum();
+        let bytes = 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
+        self.lease.cover(bytes as u64, || format!("going on from {} heaps", values.len()))
+    }
+
+    /// Makes every plan again, with new planes if `renew` is set.
+    fn rebuild(&mut self, values: &[u16], window: usize, renew: bool) -> Result<()> {
+        if renew {
+            let count = (self.census.tallies.len() + self.census.tallies.len() / 8 + 1)
+                .next_multiple_of(64);
+            self.planes =
+                Planes::new(values, values.len() - self.lead, count, window, &self.budget)?;
+            self.targets.resize(count, Target::default());
+            self.listed_by = vec![vec![0; count / 64]; count];
+            self.marks.resize(count / 64, [Row::default(); 64]);
+        }
+        let mut wanted = 0;
+        for xor in 0..self.targets.len() {
+            wanted = wanted.max(self.plan(xor, values.len()));
+            self.budget.check()?;
+        }
+        self.widen(values, wanted)
+    }
+
+    /// Lets the planes reach back to `wanted`, if there is memory for that.
+    fn widen(&mut self, values: &[u16], wanted: usize) -> Result<()> {
+        let window = (wanted + 1).next_power_of_two();
+        let bytes = self.targets.len() as u64 * window as u64 / 4;
+        if wanted <= self.planes.window || bytes > self.budget.free_memory().min(u32::MAX.into()) {
+            return Ok(());
+        }
+        match self.rebuild(values, window, true) {
+            // Planes that stay narrow only mean more scans.
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Makes one plan. If it could be complete with wider planes, gives the window that it wants.
+    fn plan(&mut self, xor: usize, known: usize) -> usize {
+        let Self { census, planes, targets, listed_by, .. } = self;
+        let (target, word, bit) = (&mut targets[xor], xor / 64, 1 << (xor % 64));
+        if target.complete {
+            listed_by.iter_mut().for_each(|plans| plans[word] &= !bit);
+        }
+        // Equal heaps have xor 0. Where they are no split, only heaps below half a sum may be terms.
+        let halves_barred = self.unequal && xor == 0;
+        match target.window_to_complete(xor, census, planes.window).filter(|_| !halves_barred) {
+            Some(wanted) if wanted <= planes.window => {
+                let rarer: Vec<usize> = census.rarer_sides(xor, planes.window).collect();
+                rarer.iter().for_each(|&value| listed_by[value][word] |= bit);
+                target.plan_in_full(xor, &rarer, census, planes);
+                0
+            }
+            wanted => {
+                target.plan_in_part(xor, (known - self.lead - 1) / 2, census, planes);
+                wanted.unwrap_or(0)
+            }
+        }
+    }
+
+    fn mark(&mut self, first_sum: usize) {
+        struct Marking<'a>(&'a [u8], &'a [Target], &'a mut [Row]);
+        impl Job for Marking<'_> {
+            type Output = ();
+            #[inline(always)]
+            fn run(self) {
+                for (target, row) in self.1.iter().zip(self.2) {
+                    *row = kernel::union(self.0, &target.terms);
+                }
+            }
+        }
+        let (planes, simd) = (self.planes.at(first_sum), self.budget.simd());
+        let terms: usize = self.targets.iter().map(|target| target.len).sum();
+        let share = if terms >= FEWEST_TERMS_TO_SHARE { 8 } else { self.targets.len() };
+        let rows = self.marks.as_flattened_mut().chunks_mut(share);
+        let mut jobs: Vec<_> = self.targets.chunks(share).zip(rows).collect();
+        self.budget.each(&mut jobs, |(targets, rows)| {
+            kernel::dispatch(simd, Marking(planes, targets, rows))
+        });
+    }
+
+    /// Brings the census, the planes and the plans up to date with the heaps from `start` on.
+    fn absorb(&mut self, values: &[u16], start: usize) -> Result<()> {
+        let outgrown =
+            values[start..].iter().any(|&value| usize::from(value) >= self.targets.len());
+        let mut stale = vec![false; self.targets.len()];
+        for (heap, &value) in values.iter().enumerate().skip(start) {
+            let value = usize::from(value);
+            let is_new = self.census.get(value).is_none();
+            self.census.record(heap, value);
+            if outgrown {
+                continue;
+            }
+            for xor in self.census.order.iter().take_while(|_| is_new).map(|other| other ^ value) {
+                if self.targets.get(xor).is_some_and(|target| target.complete) {
+                    self.listed_by[value][xor / 64] |= 1 << (xor % 64);
+                }
+            }
+            for (word, &plans) in self.listed_by[value].iter().enumerate() {
+                for xor in
+                    crate::game::numbers::members(plans.into()).map(|bit| 64 * word + bit as usize)
+                {
+                    stale[xor] |= !self.targets[xor].extend(heap, value ^ xor, &self.planes);
+                }
+            }
+        }
+        if outgrown {
+            return self.rebuild(values, self.planes.window, true);
+        }
+        self.planes.record(values, start);
+        let mut wanted = 0;
+        for (xor, stale) in stale.into_iter().enumerate() {
+            if self.targets[xor].wants_more(self.census.order.len()) || stale {
+                wanted = wanted.max(self.plan(xor, values.len()));
+            }
+        }
+        self.widen(values, wanted)
+    }
+}
+
+/// The heaps of one block, taken in order.
+struct Block<'a> {
+    game: &'a mut Splitting,
+    values: &'a mut Vec<u16>,
+    start: usize,
+    end: usize,
+    /// The complete plans that lack a heap of this block.
+    unsure: Vec<u64>,
+    /// What scans have cost.
+    effort: usize,
+}
+
+impl Job for Block<'_> {
+    type Output = Result<(), Stop>;
+
+    #[inline(always)]
+    fn run(mut self) -> Self::Output {
+        for marks in &mut self.game.marks {
+            kernel::transpose(marks);
+        }
+        let patience = (1 << 21) + 8 * self.game.targets.iter().map(|it| it.len).sum::<usize>();
+        for heap in self.start..self.end {
+            // Better plans are overdue.
+            if heap % 8 == 0 && self.effort > patience {
+                break;
+            }
+            let value = self.least_missing(heap);
+            self.values.push(value.try_into().map_err(|_| Stop::Unfit)?);
+            match (self.game.census.get(value), self.game.listed_by.get(value)) {
+                (Some(_), Some(plans)) => {
+                    self.unsure.iter_mut().zip(plans).for_each(|(it, plans)| *it |= plans)
+                }
+                _ => self.unsure.fill(u64::MAX),
+            }
+            if let Some(target) = self.game.targets.get_mut(value) {
+                target.absences += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Block<'_> {
+    #[inline(always)]
+    fn least_missing(&mut self, heap: usize) -> usize {
+        for word in 0..1 << 10 {
+            let mut reached =
+                u64::from(word == 0 && heap < FIRST_BLOCK && self.game.takes_all.contains(&heap));
+            for &taken in self.game.takes_some.iter().take_while(|&&taken| taken < heap) {
+                let value = usize::from(self.values[heap - taken]);
+                reached |= u64::from(value / 64 == word) << (value % 64);
+            }
+            if let Some(marks) = self.game.marks.get(word) {
+                for taken in &self.game.splits {
+                    let lane = heap - self.start + self.game.lead - taken;
+                    reached |= marks[lane % 64][lane / 64];
+                }
+            }
+            while reached != u64::MAX {
+                let xor = 64 * word + reached.trailing_ones() as usize;
+                if !self.splits_into(heap, xor) {
+                    return xor;
+                }
+                reached |= reached + 1;
+            }
+        }
+        1 << 16
+    }
+
+    /// Whether a split of `heap` that the planes didn't mark has this xor.
+    #[inline(always)]
+    fn splits_into(&mut self, heap: usize, xor: usize) -> bool {
+        let (game, values) = (&mut *self.game, &self.values[..]);
+        let (word, bit) = (xor / 64, 1 << (xor % 64));
+        let mut remember = |taken: usize| {
+            let lane = heap - self.start + game.lead - taken;
+            if let Some(marks) = game.marks.get_mut(word) {
+                marks[lane % 64][lane / 64] |= bit;
+            }
+            true
+        };
+        if let Some(target) = game.targets.get(xor) {
+            let nearest = if target.complete && self.unsure[word] & bit == 0 {
+                target.nearest
+            } else {
+                LANES
+            };
+            for &taken in &game.splits {
+                let sum = heap - taken;
+                let chunks = sum.saturating_sub(self.start).min(nearest).div_ceil(CHUNK);
+                let latest = values[sum - chunks * CHUNK..sum].as_chunks().0.iter().rev();
+                for (first, second) in game.head.iter().zip(latest) {
+                    if kernel::any_pair(first, second, xor as u16) {
+                        return remember(taken);
+                    }
+                }
+            }
+            if target.complete {
+                return false;
+            }
+        }
+        let (mut cost, mut found) = (0, false);
+        for &taken in game.splits.iter().take_while(|&&taken| taken < heap) {
+            let sum = heap - taken;
+            let pairs = (sum - usize::from(game.unequal)) / 2;
+            let hit = kernel::scan(&values[1..1 + pairs], &values[sum - pairs..sum], xor as u16);
+            cost += 32 + hit.unwrap_or(pairs) / 16;
+            if hit.is_some() {
+                found = remember(taken);
+                break;
+            }
+        }
+        self.effort += cost;
+        if let Some(target) = game.targets.get_mut(xor) {
+            target.charge(cost, found);
+        }
+        found
+    }
+}
