@@ -30,7 +30,12 @@ pub use engine::divisor::DivisorGame;
 pub use engine::pool::{PickGame, PickPosition};
 pub use engine::search::Search;
 pub use game::{Budget, Cancel, Error, ErrorKind, Game, Outcome, Progress, Result, Simd};
-pub use insight::{Explanation, Period, Periodicity, Standing, Verdict};
+pub use insight::{
+    Candidate, Counterexample, Coverage, Evidence, Explanation, Language, Pattern, Period,
+    Periodicity, Report, SelfPlay, Standing, Strategy, Verdict,
+};
+#[cfg(feature = "plot")]
+pub use insight::{Canvas, Picture};
 pub use plan::{
     Engine, Entry, Inputs, Move, Part, Position, Question, Row, Rules, Solution, Solver, Summary,
     catalogue, parse_integer,

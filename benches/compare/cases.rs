@@ -12,6 +12,8 @@ pub struct Case {
 
 const SIMD_LEVELS: &[&str] = &["", "--threads 1", "--simd avx2", "--simd portable"];
 
+const HEAP: &[&str] = &["--threads 1", "--threads 2", "--threads 1 --simd portable"];
+
 const ONE_THREAD: &[&str] = &["--threads 1"];
 
 fn race(ours: &'static str, variants: &'static [&'static str], rival: &'static str) -> Case {
@@ -54,6 +56,44 @@ pub fn all() -> Vec<Case> {
             "plain quotient 5000",
         ),
         race("table mixing.game 0..5000000 --summary --grundy", ONE_THREAD, "plain mixing 5000000"),
+        race(
+            "table octal:0.6 0..1048576 --summary --grundy",
+            HEAP,
+            "ogsolve 0.6 -n 1048576 -m rcs",
+        ),
+        race(
+            "table octal:0.161 0..1048576 --summary --grundy",
+            HEAP,
+            "ogsolve 0.161 -n 1048576 -m rcs",
+        ),
+        race(
+            "table octal:0.007 0..131072 --summary --grundy",
+            HEAP,
+            "ogsolve 0.007 -n 131072 -m rcs",
+        ),
+        race(
+            "table octal:0.14 0..1048576 --summary --grundy",
+            HEAP,
+            "ogsolve 0.14 -n 1048576 -m rcs",
+        ),
+        race(
+            "table octal:0.104 0..131072 --summary --grundy",
+            HEAP,
+            "ogsolve 0.104 -n 131072 -m rcs",
+        ),
+        race("table octal:0.76 0..65536 --summary --grundy", HEAP, "ogsolve 0.76 -n 65536 -m rcs"),
+        alone(
+            "period octal:0.376",
+            &[("standing", "proved"), ("preperiod", "2268248"), ("period", "4")],
+        ),
+        alone(
+            "period octal:0.354",
+            &[("standing", "proved"), ("preperiod", "10061916"), ("period", "1180")],
+        ),
+        alone(
+            "period octal:0.454",
+            &[("standing", "proved"), ("preperiod", "160949019"), ("period", "60620715")],
+        ),
         alone("table squares.game 0..100000000 --summary", &[]),
         alone("table divisors.game 1..30000000 --summary", &[]),
         alone("table wythoff.game 0..4743 0..4743 --summary --grundy", &[]),

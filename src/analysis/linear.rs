@@ -14,10 +14,7 @@ pub(crate) struct Constants(RefCell<Machine>);
 impl Constants {
     pub fn new(instance: &Arc<Instance>, budget: &Budget) -> Self {
         // Play may never reach a costly constant, so analysis gives up on one.
-        Self(RefCell::new(Machine::new(
-            instance,
-            &budget.clone().with_timeout(Duration::from_millis(300)),
-        )))
+        Self(RefCell::new(Machine::new(instance, &budget.within(Duration::from_millis(300)))))
     }
 
     pub fn value(&self, expr: &Expr) -> Option<Value> {

@@ -148,6 +148,13 @@ impl Budget {
         Self { muted: true, ..self.clone() }.with_threads(1)
     }
 
+    /// For a side job that must stop quietly after `most`, or sooner if this budget's time is up.
+    pub(crate) fn within(&self, most: Duration) -> Self {
+        let left =
+            self.timer.map_or(most, |(start, allowed)| allowed.saturating_sub(start.elapsed()));
+        Self { muted: true, ..self.clone() }.with_timeout(most.min(left))
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads
     }

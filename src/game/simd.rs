@@ -18,6 +18,9 @@ impl Simd {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
+            if !has!("bmi1") {
+                return Self::Portable;
+            }
             if has!("avx512f") && has!("avx512bw") {
                 return Self::Avx512;
             }

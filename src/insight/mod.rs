@@ -1,10 +1,26 @@
 //! What is built on solutions.
 
+mod beyond;
+mod check;
+mod domain;
 mod explain;
+mod formula;
+mod pattern;
 mod period;
+#[cfg(feature = "plot")]
+mod plot;
+mod process;
+mod proof;
 
+pub use check::{Candidate, Counterexample, Report, SelfPlay, Strategy};
+pub use domain::Coverage;
 pub use explain::{Explanation, Verdict};
+pub use formula::Language;
+pub use pattern::Pattern;
 pub use period::{Period, Periodicity};
+#[cfg(feature = "plot")]
+pub use plot::{Canvas, Picture};
+pub use proof::Evidence;
 
 /// How far a statement about all inputs is known to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

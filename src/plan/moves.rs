@@ -107,10 +107,7 @@ impl Solver {
             if goals[0] >= own && (one || oracle.as_heap().is_some_and(|heap| heap.is_nim())) {
                 continue;
             }
-            let narrowing = match oracle.as_heap() {
-                Some(heap) => heap.narrowing(part.state.fields[0].int(), &goals, !one)?,
-                None => None,
-            };
+            let narrowing = oracle.narrowing(&part.state, &goals, !one)?;
             if self.each_move_in(position, index, narrowing, visit)?.is_break() {
                 break;
             }
@@ -118,7 +115,7 @@ impl Solver {
         Ok(())
     }
 
-    fn each_move_in(
+    pub(crate) fn each_move_in(
         &mut self,
         position: &Position,
         part: usize,

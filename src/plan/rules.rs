@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::input::{Given, PartInputs, read_text};
+use super::input::{Given, read_text};
 use super::{Inputs, Position, catalogue, family};
 use crate::game::{Budget, Error, Result};
 use crate::rules::{MOST_SOURCE_BYTES, Program, Value};
@@ -106,7 +106,6 @@ impl Rules {
         if let Some(extra) = values.next() {
             return Err(Error::input(format!("{extra:#} is one input too many")));
         }
-        let part = PartInputs { program: self.program.clone(), given };
-        Inputs { parts: vec![part] }.position(&Budget::default())
+        Inputs::of(self.program.clone(), given).position(&Budget::default())
     }
 }

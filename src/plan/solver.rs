@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -313,6 +314,36 @@ impl Solver {
     /// A solver for one thread of a job that this one shares out.
     pub(crate) fn worker(&self) -> Self {
         Self::new(self.budget().for_worker()).with_engine(self.context.engine)
+    }
+
+    /// Runs a job that is given up, with `None`, if it needs more than `most` time or too much memory.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        most: Duration,
+        job: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut helper = Self::new(self.budget().within(most)).with_engine(self.context.engine);
+        match job(&mut helper) {
+            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
+                self.budget().check().map(|()| None)
+            }
+            result => {
+                self.absorb(helper);
+                result.map(Some)
+            }
+        }
+    }
+
+    /// Answers every later question about a game from `oracle`.
+    pub(crate) fn adopt(
+        &mut self,
+        instance: &Arc<Instance>,
+        measure: Measure,
+        oracle: Box<dyn Oracle>,
+    ) {
+        self.oracles.clear();
+        self.retired.clear();
+        self.oracles.insert((instance.clone(), measure), oracle);
     }
 
     pub(crate) fn absorb(&mut self, worker: Self) {

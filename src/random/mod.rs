@@ -2,6 +2,7 @@
 
 mod expressions;
 pub mod games;
+mod heaps;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -117,4 +118,12 @@ fn analyses_of_arithmetic_match_the_interpreter() {
 #[test]
 fn pool_games_in_any_spelling_match_the_interpreter() {
     compare(seeds(300).map(games::pool), &["pool", "search (compiled)"]);
+}
+
+#[test]
+fn heap_games_in_any_spelling_match_the_interpreter() {
+    compare(
+        seeds(150).map(heaps::heap),
+        &["Nim", "closed form", "proved period", "bit planes", "compiled"],
+    );
 }

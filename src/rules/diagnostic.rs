@@ -16,6 +16,13 @@ impl Span {
         Self { start: self.start, end: last.end }
     }
 
+    pub fn moved(self, by: i32) -> Self {
+        Self {
+            start: self.start.saturating_add_signed(by),
+            end: self.end.saturating_add_signed(by),
+        }
+    }
+
     pub fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -27,7 +34,7 @@ impl Span {
 
 #[derive(Debug)]
 pub(crate) struct Diagnostic {
-    span: Span,
+    pub span: Span,
     message: String,
     help: Option<String>,
 }
@@ -37,6 +44,10 @@ pub(crate) type Checked<T> = Result<T, Diagnostic>;
 impl Diagnostic {
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn moved(self, by: i32) -> Self {
+        Self { span: self.span.moved(by), ..self }
     }
 
     pub fn maybe_help(self, help: Option<impl Into<String>>) -> Self {

@@ -1,5 +1,6 @@
 //! The rule language: text → syntax tree → typed rules, and the interpreter that gives them meaning.
 
+mod addition;
 pub(crate) mod arithmetic;
 mod check;
 mod diagnostic;
@@ -12,6 +13,7 @@ mod state;
 mod syntax;
 mod value;
 
+pub(crate) use addition::{Choice, Claim};
 pub(crate) use expression::{Expr, Fold, Op};
 pub(crate) use interpret::{Machine, Narrowing, Played, Start, Successor};
 pub(crate) use interval::Interval;

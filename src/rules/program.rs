@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
-use super::diagnostic::Span;
+use super::diagnostic::{Diagnostic, Span};
 use super::{Expr, Interval, Op, Type};
-use crate::game::Outcome;
+use crate::game::{Error, Outcome};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub name: String,
     pub source: String,
+    /// Where text that is no part of the rules begins in `source`, and what messages call it.
+    pub addition: Option<(usize, &'static str)>,
+    /// Of every parameter, field and shorthand.
+    pub names: Vec<String>,
     pub declarations: Vec<Declaration>,
     /// Each precondition, with the number of declarations before it.
     pub requirements: Vec<(usize, Expr)>,
@@ -139,6 +143,15 @@ impl Program {
             Who::Second => turn == 0,
         };
         if about_mover != self.misere { ending.result.opposite() } else { ending.result }
+    }
+
+    pub(super) fn render(&self, diagnostic: Diagnostic) -> Error {
+        match self.addition {
+            Some((start, name)) if diagnostic.span.range().start >= start => {
+                diagnostic.moved(-(start as i32)).render(name, &self.source[start..])
+            }
+            _ => diagnostic.render(&self.name, &self.source),
+        }
     }
 
     /// The source of an expression, on one line.

@@ -182,3 +182,28 @@ fn text_stays_text_in_csv() {
     assert_eq!(text("table lc294 ++- --format csv"), "s,outcome\n'++-,win\n");
     assert_eq!(text("table lc2038 a,\"b --format csv"), "s,outcome\n\"a,\"\"b\",loss\n");
 }
+
+#[test]
+fn the_engine_follows_from_the_rules_and_is_explained() {
+    let pool = "-e `param m; param goal; state used: set = {}; state s = 0; \
+        move used |= {k}, s += k for k in 1..m if k not in used; mover wins if s >= goal; \
+        draw if len(used) == m` 10 40";
+    let trial = "-e `state n in 1..; move n -= d for d in 1..n - 1 if n % d == 0` 10^15";
+    for (inputs, engine) in [(pool, "pool"), (trial, "divisor"), ("juniper-green 20", "search")] {
+        assert!(
+            json(&format!("solve {inputs}"))["engine"].as_str().unwrap().contains(engine),
+            "{inputs}"
+        );
+        assert!(
+            crate::run::with_input(&format!("solve {inputs} --verbose"), "")
+                .err
+                .contains("because")
+        );
+    }
+    // Trial division is rewritten to walk the divisors, in the same order.
+    let moves = winning(
+        "-e `state n in 1..; move n //= d for d in 2..n if n % d == 0 and d < n` 2^40 ",
+        "d",
+    );
+    assert_eq!(moves, [1 << 39]);
+}

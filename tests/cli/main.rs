@@ -1,10 +1,15 @@
 //! The command line, run as users run it.
 
+mod checks;
 mod commands;
+mod heaps;
 mod language;
 mod limits;
 mod messages;
+mod patterns;
+mod pictures;
 mod problems;
+mod proofs;
 mod run;
 mod two_games;
 

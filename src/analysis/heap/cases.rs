@@ -147,7 +147,7 @@ fn and(left: &Guarded<()>, right: &Guarded<()>) -> Option<Guarded<()>> {
 
 /// Every move as a case, with no regard to the field's range. `None` where that can't be done.
 pub(super) fn of(instance: &Arc<Instance>, budget: &Budget) -> Option<Vec<Case>> {
-    let machine = Machine::new(instance, &budget.clone().with_timeout(Duration::from_secs(2)));
+    let machine = Machine::new(instance, &budget.within(Duration::from_secs(2)));
     let mut reader = Reader { machine, symbols: Vec::new(), cases: Vec::new(), steps: 0 };
     for rule in &instance.program.moves {
         reader.clauses(rule, &rule.clauses, &always(()))?;

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use caniwin::{Explanation, Move, Outcome, Position, Verdict};
+use caniwin::{Explanation, Move, Outcome, Position, Question, SelfPlay, Strategy, Verdict};
 use serde_json::{Value as Json, json};
 
-use crate::output::{Done, Output, engine_names, headline, move_json, set_some};
+use crate::output::{Done, Output, engine_names, headline, move_json, print_formula, set_some};
 use crate::resources::Resources;
 use crate::subject::Start;
 
@@ -14,10 +14,14 @@ use crate::subject::Start;
 #[command(after_help = "\
 Examples:
   caniwin explain divisor 4
-  caniwin explain pick 10 40")]
+  caniwin explain pick 10 40
+  caniwin explain divisor 12 --strategy 'x = n // 2'")]
 pub struct Explain {
     #[command(flatten)]
     subject: Start,
+    /// Show this strategy playing against itself, such as 'x = max(pool)'
+    #[arg(long, value_name = "ASSIGNMENTS")]
+    strategy: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,11 +33,28 @@ impl Explain {
     pub fn run(&self, out: &mut Output) -> Done {
         self.resources.run(|solver| {
             let position = self.subject.position(solver)?;
-            let explanation = solver.explain(&position)?;
-            if !self.json {
-                return print(&position, &explanation, out);
-            }
-            let mut object = to_json(&explanation);
+            let mut object = if let Some(text) = &self.strategy {
+                let mut strategy = Strategy::new(&position, text)?;
+                let solution = solver.solve(&position, Question::default())?;
+                let game = strategy.play_itself(solver, &position)?;
+                if !self.json {
+                    writeln!(out, "With best play: {}", headline(solution.outcome, solution.score))?;
+                    return print_self_play(&game, out);
+                }
+                json!({
+                    "outcome": solution.outcome.as_str(),
+                    "line": game.line.iter().map(|(choice, _)| move_json(choice)).collect::<Json>(),
+                    "better": game.better.iter().map(|it| it.as_ref().map(move_json)).collect::<Json>(),
+                    "whole_line": game.whole_line,
+                    "illegal": game.illegal,
+                })
+            } else {
+                let explanation = solver.beyond_tables(&position, false, |solver| solver.explain(&position))?;
+                if !self.json {
+                    return print(&position, &explanation, out).and_then(|()| print_formula(solver, out));
+                }
+                to_json(&explanation)
+            };
             object["engine"] = engine_names(solver).into();
             out.json(&object)
         })
@@ -84,13 +105,37 @@ fn print(position: &Position, explanation: &Explanation, out: &mut Output) -> Do
         writeln!(out, "  … and more: these are the first {}", labels.len())?;
     }
     writeln!(out, "\nOne line of best play:")?;
-    print_line(&explanation.line, explanation.whole_line, out)
+    print_moves(&explanation.line, &[], out)?;
+    print_end(explanation.whole_line, out)
 }
 
-pub fn print_line(line: &[(Move, Position)], whole: bool, out: &mut Output) -> Done {
+fn print_self_play(game: &SelfPlay, out: &mut Output) -> Done {
+    writeln!(out, "\nThe strategy against itself:")?;
+    print_moves(&game.line, &game.better, out)?;
+    match &game.illegal {
+        Some(problem) => Ok(writeln!(out, "  The strategy can't go on: {problem}.")?),
+        None => print_end(game.whole_line, out),
+    }
+}
+
+/// Prints a line of play. `better` holds, for some of its moves, the win that they missed.
+pub fn print_moves(line: &[(Move, Position)], better: &[Option<Move>], out: &mut Output) -> Done {
     for (index, (choice, position)) in line.iter().enumerate() {
         let player = ["First", "Second"][index % 2];
-        writeln!(out, "  {}. {player}: {choice} -> {position}", index + 1)?;
+        let missed = better
+            .get(index)
+            .and_then(Option::as_ref)
+            .map(|it| format!("  (a mistake: {it} wins)"));
+        writeln!(
+            out,
+            "  {}. {player}: {choice} -> {position}{}",
+            index + 1,
+            missed.unwrap_or_default()
+        )?;
     }
-    Ok(writeln!(out, "  {}", if whole { "The game is over." } else { "… and play goes on." })?)
+    Ok(())
+}
+
+fn print_end(is_over: bool, out: &mut Output) -> Done {
+    Ok(writeln!(out, "  {}", if is_over { "The game is over." } else { "… and play goes on." })?)
 }

@@ -1,11 +1,16 @@
 //! The command line: arguments and printing.
 
 mod arguments;
+mod check;
+mod evidence;
 mod explain;
 mod games;
+mod manual;
 mod output;
+mod pattern;
 mod period;
 mod play;
+mod plot;
 mod resources;
 mod solve;
 mod subject;
@@ -14,7 +19,7 @@ mod table;
 use std::process::ExitCode;
 
 use caniwin::ErrorKind;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use output::{Failure, Output};
 
 /// An exact solver for two-player games of numbers.
@@ -37,11 +42,22 @@ enum Command {
     Explain(explain::Explain),
     Play(play::Play),
     Period(period::Period),
+    Pattern(pattern::Pattern),
+    Check(check::Check),
+    Plot(plot::Plot),
     Games(games::Games),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments::protect_negative_inputs::<Cli>(std::env::args_os()));
+    // With this signal caught, a write past `ulimit -f` fails like one to a full disk.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(
+        signal_hook::consts::SIGXFSZ,
+        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
+    );
     let mut out = Output::new();
     let result = match cli.command {
         Command::Solve(command) => command.run(&mut out),
@@ -49,10 +65,20 @@ fn main() -> ExitCode {
         Command::Explain(command) => command.run(&mut out),
         Command::Play(command) => command.run(&mut out),
         Command::Period(command) => command.run(&mut out),
+        Command::Pattern(command) => command.run(&mut out),
+        Command::Check(command) => command.run(&mut out),
+        Command::Plot(command) => command.run(&mut out),
+        Command::Completions(command) => command.run(Cli::command(), &mut out),
+        Command::Man(command) => command.run(Cli::command(), &mut out),
         Command::Games(command) => command.run(&mut out),
     };
     resources::finish();
-    match result.and(out.finish()) {
+    let result = match (result, out.finish()) {
+        (Ok(()) | Err(Failure::Refuted), Err(Failure::Error(error))) => Err(error.into()),
+        (result, _) => result,
+    };
+    match result {
+        Err(Failure::Refuted) => ExitCode::FAILURE,
         Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
         Err(Failure::Error(error)) => ExitCode::from(report(&error)),
     }

@@ -12,6 +12,8 @@ pub enum Failure {
     Error(Error),
     /// The reader has all it wants.
     ClosedPipe,
+    /// `check` has printed a counterexample.
+    Refuted,
 }
 
 pub type Done<T = ()> = Result<T, Failure>;
@@ -118,4 +120,14 @@ pub fn set_some(object: &mut Json, key: &str, value: Option<impl Into<Json>>) {
     if let Some(value) = value {
         object[key] = value.into();
     }
+}
+
+/// What the formula says, if the answer came from one.
+pub fn proved_formula(solver: &Solver) -> Option<String> {
+    solver.engines().into_iter().find(|engine| engine.0 == Solver::PROVED).map(|engine| engine.1)
+}
+
+pub fn print_formula(solver: &Solver, out: &mut Output) -> Done {
+    let print = |formula| writeln!(out, "From a formula, proved for every position: {formula}");
+    Ok(proved_formula(solver).into_iter().try_for_each(print)?)
 }

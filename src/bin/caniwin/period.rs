@@ -6,7 +6,7 @@ use caniwin::{Period as Found, Standing};
 use serde_json::json;
 
 use crate::output::{Done, Output, engine_names};
-use crate::resources::Resources;
+use crate::resources::{Resources, parse_count};
 use crate::subject::Subject;
 
 /// Where do a heap game's Grundy values start to repeat?
@@ -20,20 +20,13 @@ pub struct Period {
     #[command(flatten)]
     subject: Subject,
     /// Compute at most this many heaps [default: until a period is found or the budget is spent]
-    #[arg(long, value_name = "N", value_parser = parse_limit)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     limit: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     resources: Resources,
-}
-
-fn parse_limit(word: &str) -> Result<u64, String> {
-    match caniwin::parse_integer(word).map_err(|error| error.to_string())? {
-        limit @ 1.. => Ok(limit as u64),
-        _ => Err("expected at least 1".into()),
-    }
 }
 
 impl Period {

@@ -2,7 +2,9 @@
 
 use std::io::{IsTerminal, Write};
 
-use caniwin::{Error, ErrorKind, Move, Outcome, Position, Question, Solver, parse_integer};
+use caniwin::{
+    Error, ErrorKind, Move, Outcome, Position, Question, Solver, Strategy, parse_integer,
+};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
@@ -22,6 +24,9 @@ pub struct Play {
     /// The side that you play [default: ask on a terminal, else first]
     #[arg(long, value_parser = choice(&[("first", 0usize), ("second", 1)]))]
     side: Option<usize>,
+    /// Play against this strategy rather than the perfect player, such as 'x = max(pool)'
+    #[arg(long, value_name = "ASSIGNMENTS")]
+    strategy: Option<String>,
     #[command(flatten)]
     resources: Resources,
 }
@@ -34,6 +39,8 @@ impl Play {
     pub fn run(&self, out: &mut Output) -> Done {
         self.resources.run(|solver| {
             let start = self.subject.position(solver)?;
+            let strategy =
+                self.strategy.as_ref().map(|text| Strategy::new(&start, text)).transpose()?;
             // A game that can't be solved is refused before the user has invested in it.
             solver.solve(&start, Question::default())?;
             let editor = DefaultEditor::new().map_err(terminal_error)?;
@@ -45,6 +52,7 @@ impl Play {
                 history,
                 user: self.side.unwrap_or(0),
                 listed: Vec::new(),
+                strategy,
             };
             if self.side.is_none() && std::io::stdin().is_terminal() && !game.ask_side()? {
                 return Ok(());
@@ -63,6 +71,8 @@ struct Match<'a> {
     user: usize,
     /// The moves that `#1`, `#2` and so on stand for.
     listed: Vec<Move>,
+    /// The opponent, unless that is the perfect player.
+    strategy: Option<Strategy>,
 }
 
 impl Match<'_> {
@@ -77,6 +87,19 @@ impl Match<'_> {
                 writeln!(self.out, "\nPosition: {position}")?;
                 if !self.user_turn(&position)? {
                     return Ok(writeln!(self.out, "Game left unfinished.")?);
+                }
+            } else if let Some(strategy) = &mut self.strategy {
+                match strategy.choose(self.solver, &position)? {
+                    Ok(choice) => {
+                        writeln!(self.out, "I play {choice}")?;
+                        self.make(&choice);
+                    }
+                    Err(problem) => {
+                        return Ok(writeln!(
+                            self.out,
+                            "The strategy forfeits: {problem}. You win."
+                        )?);
+                    }
                 }
             } else if let Some(choice) = self.solver.best_move(&position)? {
                 writeln!(self.out, "I play {choice}")?;

@@ -61,6 +61,13 @@ fn parse_size(text: &str) -> Result<u64, String> {
     }
 }
 
+pub fn parse_count(word: &str) -> Result<u64, String> {
+    match caniwin::parse_integer(word).map_err(|error| error.to_string())? {
+        count @ 1.. => Ok(count as u64),
+        _ => Err("expected at least 1".into()),
+    }
+}
+
 pub fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.trim_end_matches('s').parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let duration = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

@@ -5,7 +5,9 @@ use std::io::Write;
 use caniwin::{Outcome, Question};
 use serde_json::json;
 
-use crate::output::{Done, Output, engine_names, headline, move_json, set_some};
+use crate::output::{
+    Done, Output, engine_names, headline, move_json, print_formula, proved_formula, set_some,
+};
 use crate::resources::Resources;
 use crate::subject::Start;
 
@@ -39,13 +41,16 @@ impl Solve {
         self.resources.run(|solver| {
             let position = self.subject.position(solver)?;
             let question = Question::default().all_moves(self.all).grundy(self.grundy);
-            let solution = solver.solve(&position, question)?;
+            let solution = solver.beyond_tables(&position, self.grundy, |solver| {
+                solver.solve(&position, question)
+            })?;
             if self.json {
                 let moves: Vec<_> = solution.winning_moves.iter().map(move_json).collect();
                 let mut object =
                     json!({"outcome": solution.outcome.as_str(), "winning_moves": moves});
                 set_some(&mut object, "grundy", solution.grundy);
                 set_some(&mut object, "score", solution.score);
+                set_some(&mut object, "formula", proved_formula(solver));
                 object["engine"] = engine_names(solver).into();
                 return out.json(&object);
             }
@@ -64,7 +69,7 @@ impl Solve {
             if let Some(grundy) = solution.grundy {
                 writeln!(out, "Grundy value: {grundy}")?;
             }
-            Ok(())
+            print_formula(solver, out)
         })
     }
 }

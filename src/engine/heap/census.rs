@@ -19,6 +19,8 @@ pub(super) struct Census {
     /// The values that occur, the most common of late first.
     pub order: Vec<usize>,
     pub listed: usize,
+    /// For each value that occurs, the cost of listing it and then the value. 0 for others.
+    weights: Vec<u64>,
 }
 
 impl Census {
@@ -46,15 +48,30 @@ impl Census {
         self.tallies.iter_mut().for_each(|tally| tally.recent /= 2);
     }
 
-    /// Of each two values whose xor is `target`, the one that is cheaper to list.
-    pub fn rarer_sides(&self, target: usize, window: usize) -> impl Iterator<Item = usize> {
-        let weight = move |value: usize| {
-            let Tally { count, recent, last, .. } = *self.get(value)?;
-            Some((count + 4 * recent + if last > window { 3 * count + 256 } else { 0 }, value))
+    /// Works out what each value costs to list, where heaps beyond `window` need wider planes.
+    pub fn weigh(&mut self, window: usize) {
+        let weight = |value: usize| {
+            let Some(&Tally { count, recent, last, .. }) = self.get(value) else { return 0 };
+            ((count + 4 * recent + if last > window { 3 * count + 256 } else { 0 }) as u64) << 16
+                | value as u64
         };
-        let is_rarer = move |&value: &usize| {
-            weight(value ^ target).is_some_and(|it| weight(value) <= Some(it))
+        self.weights = (0..self.tallies.len().next_power_of_two()).map(weight).collect();
+    }
+
+    /// Of each two values whose xor is `xor`, the one that was cheaper when last weighed.
+    pub fn rarer_sides(&self, xor: usize, rarer: &mut Vec<usize>) {
+        rarer.clear();
+        let Some(top) = xor.checked_ilog2().filter(|_| xor < self.weights.len()) else {
+            return rarer.extend(self.order.iter().filter(|_| xor == 0));
         };
-        self.order.iter().copied().filter(is_rarer)
+        rarer.resize(self.weights.len() / 2, 0);
+        let mut len = 0;
+        for half in 0..self.weights.len() / 2 {
+            let value = half + (half >> top << top);
+            let lighter = self.weights[value].min(self.weights[value ^ xor]);
+            rarer[len] = lighter as u16 as usize;
+            len += usize::from(lighter != 0);
+        }
+        rarer.truncate(len);
     }
 }

@@ -23,11 +23,11 @@ pub(super) trait Job {
 pub(super) fn dispatch<J: Job>(simd: Simd, job: J) -> J::Output {
     #[cfg(target_arch = "x86_64")]
     {
-        #[target_feature(enable = "avx512f,avx512bw")]
+        #[target_feature(enable = "avx512f,avx512bw,bmi1")]
         fn avx512<J: Job>(job: J) -> J::Output {
             job.run()
         }
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1")]
         fn avx2<J: Job>(job: J) -> J::Output {
             job.run()
         }
@@ -52,7 +52,9 @@ pub(super) fn union(planes: &[u8], terms: &[Vec<u32>; 8]) -> Row {
         let mut unshifted = [0u8; LOADED];
         for &offset in offsets {
             let bytes = &planes[offset as usize..offset as usize + LOADED];
-            (0..LOADED).for_each(|index| unshifted[index] |= bytes[index]);
+            for index in 0..LOADED {
+                unshifted[index] |= bytes[index];
+            }
         }
         let mut words = [0; WORDS + 1];
         for (word, bytes) in words.iter_mut().zip(std::hint::black_box(unshifted).as_chunks().0) {
@@ -85,23 +87,23 @@ pub(super) fn transpose(rows: &mut [Row; 64]) {
     }
 }
 
-/// Whether two values in the same place have this xor.
+/// The first chunk that holds a pair with this xor, with `falling` read from its end.
 #[inline(always)]
-pub(super) fn any_pair(first: &[u16; CHUNK], second: &[u16; CHUNK], xor: u16) -> bool {
-    (0..CHUNK).fold(false, |found, index| found | (first[index] ^ second[index] == xor))
-}
-
-/// How many pairs were passed before one with this xor, pairing `rising` with `falling` from its end.
-#[inline(always)]
-pub(super) fn scan(rising: &[u16], falling: &[u16], xor: u16) -> Option<usize> {
-    let (first, first_rest) = rising.as_chunks::<{ 2 * CHUNK }>();
-    let (second_rest, second) = falling.as_rchunks::<{ 2 * CHUNK }>();
-    for (at, (first, second)) in first.iter().zip(second.iter().rev()).enumerate() {
-        let hit = |index: usize| first[index] ^ second[2 * CHUNK - 1 - index] == xor;
-        if (0..2 * CHUNK).fold(false, |found, index| found | hit(index)) {
-            return Some(at * 2 * CHUNK);
+pub(super) fn first_pair(
+    rising: &[[u16; CHUNK]],
+    falling: &[[u16; CHUNK]],
+    xor: u16,
+) -> Option<usize> {
+    // Plain loops, since an iterator adapter that isn't inlined would lose the SIMD level.
+    let falling = &falling[..rising.len()];
+    for at in 0..rising.len() {
+        let (first, second, mut found) = (&rising[at], &falling[rising.len() - 1 - at], false);
+        for index in 0..CHUNK {
+            found |= first[index] ^ second[index] == xor;
+        }
+        if found {
+            return Some(at);
         }
     }
-    let mut rest = first_rest.iter().zip(second_rest.iter().rev());
-    rest.any(|(first, second)| first ^ second == xor).then_some(rising.len())
+    None
 }

@@ -1,10 +1,12 @@
 //! The sequence of a heap game, computed until it is proved periodic.
 
+mod block;
 mod census;
 mod checkpoint;
 mod kernel;
 mod planes;
 pub(crate) mod repeat;
+mod scan;
 mod splitting;
 mod subtraction;
 mod target;

@@ -4,6 +4,7 @@
 //! Each heap then takes the least value that is unmarked, that no split using a heap of this block
 //! has, and that, unless its plan is complete, a scan of all splits doesn't find. Nothing is guessed.
 
+use super::block::Block;
 use super::census::Census;
 use super::kernel::{self, CHUNK, Job, LANES, Row};
 use super::planes::Planes;
@@ -17,29 +18,29 @@ const HEAD: usize = LANES.next_multiple_of(CHUNK);
 const FIRST_BLOCK: usize = 2 * HEAD + LANES;
 const FIRST_WINDOW: usize = if cfg!(test) { 2 * HEAD } else { 1 << 15 };
 /// With fewer terms than this, waking other threads costs more than it saves.
-const FEWEST_TERMS_TO_SHARE: usize = if cfg!(test) { 0 } else { 60_000 };
+const FEWEST_TERMS_TO_SHARE: usize = if cfg!(test) { 1 } else { 200_000 };
 
 pub(super) struct Splitting {
-    takes_all: Vec<usize>,
-    takes_some: Vec<usize>,
-    splits: Vec<usize>,
-    unequal: bool,
+    pub takes_all: Vec<usize>,
+    pub takes_some: Vec<usize>,
+    pub splits: Vec<usize>,
+    pub unequal: bool,
     /// How far a block's sums begin before its heaps: the most that a split takes, in whole bytes.
-    lead: usize,
-    census: Census,
+    pub lead: usize,
+    pub census: Census,
     planes: Planes,
-    targets: Vec<Target>,
+    pub targets: Vec<Target>,
     /// For each value, the set of complete plans that hold its heaps.
-    listed_by: Vec<Vec<u64>>,
+    pub listed_by: Vec<Vec<u64>>,
     /// The marks of the block, 64 xors in each.
-    marks: Vec<[Row; 64]>,
-    /// The values of the first heaps, backwards, in chunks from heap 1 on.
-    head: Vec<[u16; CHUNK]>,
+    pub marks: Vec<[Row; 64]>,
+    /// The values from heap 1 to half of the latest, each chunk backwards.
+    pub head: Vec<[u16; CHUNK]>,
     /// When plans were last reviewed, and the blocks since.
     reviewed: usize,
     blocks: usize,
     lease: Lease,
-    budget: Budget,
+    pub budget: Budget,
 }
 
 impl Splitting {
@@ -75,10 +76,12 @@ impl Splitting {
             self.prepare(values)?;
             self.mark(start - self.lead);
         }
+        let backwards =
+            |chunk: &[u16; CHUNK]| std::array::from_fn(|index| chunk[CHUNK - 1 - index]);
+        let heaps = values.get(1 + CHUNK * self.head.len()..start.min(start / 2 + HEAD));
+        self.head.extend(heaps.unwrap_or_default().as_chunks().0.iter().map(backwards));
         let end = start + step.min(LANES - self.lead);
-        let unsure = vec![0; self.marks.len()];
-        let block = Block { game: self, values, start, end, unsure, effort: 0 };
-        kernel::dispatch(block.game.budget.simd(), block)?;
+        kernel::dispatch(self.budget.simd(), Block::new(self, values, end))?;
         if start >= FIRST_BLOCK {
             self.absorb(values, start)?;
         }
@@ -86,10 +89,7 @@ impl Splitting {
     }
 
     fn prepare(&mut self, values: &[u16]) -> Result<()> {
-        if self.head.is_empty() {
-            let backwards =
-                |chunk: &[u16; CHUNK]| std::array::from_fn(|index| chunk[CHUNK - 1 - index]);
-            self.head = values[1..=HEAD].as_chunks().0.iter().map(backwards).collect();
+        if self.targets.is_empty() {
             for (heap, &value) in values.iter().enumerate().skip(1) {
                 self.census.record(heap, value.into());
                 if heap % (1 << 22) == 0 {
@@ -100,12 +100,14 @@ impl Splitting {
         self.blocks += 1;
         if values.len() > self.reviewed + self.reviewed / 2 {
             self.census.reorder();
-            self.targets.iter_mut().for_each(|it| it.review(self.blocks, values.len() / 32));
+            self.targets
+                .iter_mut()
+                .for_each(|it| it.review(self.blocks, self.census.order.len(), values.len() / 16));
             (self.reviewed, self.blocks) = (values.len(), 0);
             self.rebuild(values, self.planes.window, self.planes.values == 0)?;
         }
         let terms: usize = self.targets.iter().map(|target| target.len).sum();
-        let bytes = 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
+        let bytes = values.len() + 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
         self.lease.cover(bytes as u64, || format!("going on from {} heaps", values.len()))
     }
 
@@ -120,6 +122,7 @@ impl Splitting {
             self.listed_by = vec![vec![0; count / 64]; count];
             self.marks.resize(count / 64, [Row::default(); 64]);
         }
+        self.census.weigh(self.planes.window);
         let mut wanted = 0;
         for xor in 0..self.targets.len() {
             wanted = wanted.max(self.plan(xor, values.len()));
@@ -149,11 +152,12 @@ impl Splitting {
         if target.complete {
             listed_by.iter_mut().for_each(|plans| plans[word] &= !bit);
         }
+        let mut rarer = Vec::new();
+        census.rarer_sides(xor, &mut rarer);
         // Equal heaps have xor 0. Where they are no split, only heaps below half a sum may be terms.
         let halves_barred = self.unequal && xor == 0;
-        match target.window_to_complete(xor, census, planes.window).filter(|_| !halves_barred) {
+        match target.window_to_complete(&rarer, census).filter(|_| !halves_barred) {
             Some(wanted) if wanted <= planes.window => {
-                let rarer: Vec<usize> = census.rarer_sides(xor, planes.window).collect();
                 rarer.iter().for_each(|&value| listed_by[value][word] |= bit);
                 target.plan_in_full(xor, &rarer, census, planes);
                 0
@@ -215,6 +219,7 @@ impl Splitting {
             return self.rebuild(values, self.planes.window, true);
         }
         self.planes.record(values, start);
+        self.census.weigh(self.planes.window);
         let mut wanted = 0;
         for (xor, stale) in stale.into_iter().enumerate() {
             if self.targets[xor].wants_more(self.census.order.len()) || stale {
@@ -222,125 +227,5 @@ impl Splitting {
             }
         }
         self.widen(values, wanted)
-    }
-}
-
-/// The heaps of one block, taken in order.
-struct Block<'a> {
-    game: &'a mut Splitting,
-    values: &'a mut Vec<u16>,
-    start: usize,
-    end: usize,
-    /// The complete plans that lack a heap of this block.
-    unsure: Vec<u64>,
-    /// What scans have cost.
-    effort: usize,
-}
-
-impl Job for Block<'_> {
-    type Output = Result<(), Stop>;
-
-    #[inline(always)]
-    fn run(mut self) -> Self::Output {
-        for marks in &mut self.game.marks {
-            kernel::transpose(marks);
-        }
-        let patience = (1 << 21) + 8 * self.game.targets.iter().map(|it| it.len).sum::<usize>();
-        for heap in self.start..self.end {
-            // Better plans are overdue.
-            if heap % 8 == 0 && self.effort > patience {
-                break;
-            }
-            let value = self.least_missing(heap);
-            self.values.push(value.try_into().map_err(|_| Stop::Unfit)?);
-            match (self.game.census.get(value), self.game.listed_by.get(value)) {
-                (Some(_), Some(plans)) => {
-                    self.unsure.iter_mut().zip(plans).for_each(|(it, plans)| *it |= plans)
-                }
-                _ => self.unsure.fill(u64::MAX),
-            }
-            if let Some(target) = self.game.targets.get_mut(value) {
-                target.absences += 1;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Block<'_> {
-    #[inline(always)]
-    fn least_missing(&mut self, heap: usize) -> usize {
-        for word in 0..1 << 10 {
-            let mut reached =
-                u64::from(word == 0 && heap < FIRST_BLOCK && self.game.takes_all.contains(&heap));
-            for &taken in self.game.takes_some.iter().take_while(|&&taken| taken < heap) {
-                let value = usize::from(self.values[heap - taken]);
-                reached |= u64::from(value / 64 == word) << (value % 64);
-            }
-            if let Some(marks) = self.game.marks.get(word) {
-                for taken in &self.game.splits {
-                    let lane = heap - self.start + self.game.lead - taken;
-                    reached |= marks[lane % 64][lane / 64];
-                }
-            }
-            while reached != u64::MAX {
-                let xor = 64 * word + reached.trailing_ones() as usize;
-                if !self.splits_into(heap, xor) {
-                    return xor;
-                }
-                reached |= reached + 1;
-            }
-        }
-        1 << 16
-    }
-
-    /// Whether a split of `heap` that the planes didn't mark has this xor.
-    #[inline(always)]
-    fn splits_into(&mut self, heap: usize, xor: usize) -> bool {
-        let (game, values) = (&mut *self.game, &self.values[..]);
-        let (word, bit) = (xor / 64, 1 << (xor % 64));
-        let mut remember = |taken: usize| {
-            let lane = heap - self.start + game.lead - taken;
-            if let Some(marks) = game.marks.get_mut(word) {
-                marks[lane % 64][lane / 64] |= bit;
-            }
-            true
-        };
-        if let Some(target) = game.targets.get(xor) {
-            let nearest = if target.complete && self.unsure[word] & bit == 0 {
-                target.nearest
-            } else {
-                LANES
-            };
-            for &taken in &game.splits {
-                let sum = heap - taken;
-                let chunks = sum.saturating_sub(self.start).min(nearest).div_ceil(CHUNK);
-                let latest = values[sum - chunks * CHUNK..sum].as_chunks().0.iter().rev();
-                for (first, second) in game.head.iter().zip(latest) {
-                    if kernel::any_pair(first, second, xor as u16) {
-                        return remember(taken);
-                    }
-                }
-            }
-            if target.complete {
-                return false;
-            }
-        }
-        let (mut cost, mut found) = (0, false);
-        for &taken in game.splits.iter().take_while(|&&taken| taken < heap) {
-            let sum = heap - taken;
-            let pairs = (sum - usize::from(game.unequal)) / 2;
-            let hit = kernel::scan(&values[1..1 + pairs], &values[sum - pairs..sum], xor as u16);
-            cost += 32 + hit.unwrap_or(pairs) / 16;
-            if hit.is_some() {
-                found = remember(taken);
-                break;
-            }
-        }
-        self.effort += cost;
-        if let Some(target) = game.targets.get_mut(xor) {
-            target.charge(cost, found);
-        }
-        found
     }
 }

@@ -9,8 +9,10 @@ use super::census::Census;
 use super::kernel::LANES;
 use super::planes::Planes;
 
-/// What a term costs in a block, in the unit of a scan's cost: comparing 16 pairs.
-const TERM: usize = 4;
+/// What a term costs in a block, in rough processor cycles. Many planes don't fit in the cache.
+fn term_cost(values: usize) -> usize {
+    if values < 384 { 6 } else { values / 32 }
+}
 const FEWEST_TERMS: usize = 32;
 
 #[derive(Clone, Default)]
@@ -40,10 +42,10 @@ impl Target {
 
     /// Settles a block's costs, and says whether the plan should be made again, longer.
     pub fn wants_more(&mut self, values: usize) -> bool {
-        let to_complete = TERM * self.full_len.saturating_sub(self.len);
-        let planning = 2 * values + 2 * self.limit;
-        self.found_debt = self.found_debt.saturating_sub(TERM * self.len / 4);
-        self.missed_debt = self.missed_debt.saturating_sub(to_complete / 2);
+        let to_complete = term_cost(values) * self.full_len.saturating_sub(self.len);
+        let planning = 20 * (values + self.limit);
+        self.found_debt = self.found_debt.saturating_sub(term_cost(values) * self.len / 4);
+        self.missed_debt = self.missed_debt.saturating_sub(to_complete);
         if self.found_debt + self.missed_debt > 2 * to_complete + planning {
             self.limit = (self.full_len + self.full_len / 2 + FEWEST_TERMS).max(2 * self.limit);
         } else if self.found_debt > planning {
@@ -58,8 +60,8 @@ impl Target {
     }
 
     /// Shortens a plan that has done more than was needed over the last `blocks`.
-    pub fn review(&mut self, blocks: usize, scan_cost: usize) {
-        let spent = blocks * TERM * self.len;
+    pub fn review(&mut self, blocks: usize, values: usize, scan_cost: usize) {
+        let spent = blocks * term_cost(values) * self.len;
         let needed = if self.complete { self.absences * scan_cost } else { self.scanned };
         if needed < spent / 16 {
             self.limit = self.len - self.len.div_ceil(5);
@@ -70,14 +72,9 @@ impl Target {
     }
 
     /// Measures a complete plan. If that is within the limit, gives the window that it needs.
-    pub fn window_to_complete(
-        &mut self,
-        xor: usize,
-        census: &Census,
-        window: usize,
-    ) -> Option<usize> {
+    pub fn window_to_complete(&mut self, rarer: &[usize], census: &Census) -> Option<usize> {
         let (mut len, mut last, mut all_listed) = (0, 0, true);
-        for tally in census.rarer_sides(xor, window).map(|value| &census.tallies[value]) {
+        for tally in rarer.iter().map(|&value| &census.tallies[value]) {
             (len, last) = (len + tally.count, last.max(tally.last));
             all_listed &= tally.count == tally.heaps.len();
         }

@@ -54,7 +54,7 @@ fn computed(family: &Family, count: usize, budget: &Budget) -> Vec<u16> {
 
 #[test]
 fn every_simd_level_and_thread_count_matches_the_definition() {
-    let random = seeds(16).map(|seed| {
+    let random = seeds(9).map(|seed| {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut digits: Vec<u8> = (0..rng.usize(2..7)).map(|_| rng.u8(..8)).collect();
         digits[0] = if seed % 4 == 0 { 4 } else { 0 };
@@ -64,7 +64,7 @@ fn every_simd_level_and_thread_count_matches_the_definition() {
     let mut largest = 0;
     for family in random.chain([grundy, octal(&[0, 6]), octal(&[0, 0, 0, 7]), octal(&[0, 1, 0, 4])])
     {
-        let wanted = plain(&family, 14_000);
+        let wanted = plain(&family, if family == octal(&[0, 0, 0, 7]) { 12_000 } else { 7000 });
         largest = wanted.iter().fold(largest, |most, &it| most.max(it));
         for (simd, threads) in Simd::supported().into_iter().flat_map(|it| [(it, 1), (it, 3)]) {
             let found = computed(

@@ -48,6 +48,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub(crate) fn of(program: Arc<Program>, given: Vec<Given>) -> Self {
+        Self { parts: vec![PartInputs { program, given }] }
+    }
+
     pub(super) fn bind(rules: &Rules, words: &[impl AsRef<str>], inherit: bool) -> Result<Self> {
         let program = rules.program.clone();
         let declarations = &program.declarations;
@@ -79,7 +83,7 @@ impl Inputs {
                 usage(&program)
             )));
         }
-        Ok(Self { parts: vec![PartInputs { program, given }] })
+        Ok(Self::of(program, given))
     }
 
     /// Adds the parts of `other` to this sum.

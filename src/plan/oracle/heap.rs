@@ -82,7 +82,8 @@ impl Heap {
     /// Makes the values of the heaps from `low` to `high` available, unless `otherwise` should answer.
     fn covers(&mut self, low: i64, high: i64) -> Result<bool> {
         self.refusal.clone()?;
-        let largest = (high.saturating_sub(self.rules.base)).max(self.goal.unwrap_or(0) as i64 - 1);
+        let largest = (high.saturating_sub(self.rules.base))
+            .max(self.goal.unwrap_or(0).saturating_sub(1) as i64);
         Ok(low >= self.rules.base
             && (self.rules.family.takes_up_to().is_some()
                 || largest >= self.worthwhile
@@ -141,47 +142,6 @@ impl Heap {
     pub fn is_nim(&self) -> bool {
         self.rules.family.takes_up_to() == Some(i64::MAX)
     }
-
-    /// Cuts the loops at heap `n` down to where a move to one of `values` is found, if there is one.
-    ///
-    /// Beyond the preperiod, splits repeat what splits near the ends of the loop leave. With `all`,
-    /// loops are cut only if that loses no move to such a value.
-    pub fn narrowing(&mut self, n: i64, values: &[i64], all: bool) -> Result<Option<Narrowing>> {
-        let HeapRules { family, base, ranged } = &self.rules;
-        let heap = i128::from(n) - i128::from(*base);
-        if heap < SHORT_LOOP.into() {
-            return Ok(None);
-        } else if let Some(most) = family.takes_up_to() {
-            let left = |&value: &i64| {
-                i128::from(n) - (heap - i128::from(value)).rem_euclid(i128::from(most) + 1)
-            };
-            let variables =
-                |left| ranged.iter().map(move |form| (left - form.at(n.into(), 0)) * form.a);
-            let chosen =
-                values.iter().map(left).flat_map(variables).filter_map(|it| it.try_into().ok());
-            return Ok(Some(Narrowing { ends: 1, chosen: chosen.collect() }));
-        }
-        let Some(Repeat { preperiod, period }) =
-            self.sequence.repeat().filter(|_| !family.leaving_two.is_empty())
-        else {
-            return Ok(None);
-        };
-        let ends = (preperiod + period + SHORT_LOOP as usize) as u64;
-        let leaves = |taken: usize, size: u64| {
-            let rest = (heap as u64 - taken as u64).saturating_sub(size);
-            values.contains(&(self.sequence.value(size) ^ self.sequence.value(rest)).into())
-        };
-        let round = || preperiod as u64 + 1..=(preperiod + period) as u64;
-        if all && family.leaving_two.iter().any(|&taken| round().any(|size| leaves(taken, size))) {
-            let count = heap as u64 / 2 / period as u64;
-            let bytes = count.saturating_mul(crate::plan::solver::BYTES_PER_MOVE);
-            self.budget
-                .lease()
-                .cover(bytes, || format!("a list of {count} or more winning moves"))?;
-            return Ok(None);
-        }
-        Ok((heap > 4 * i128::from(ends)).then(|| Narrowing { ends, chosen: Vec::new() }))
-    }
 }
 
 impl Oracle for Heap {
@@ -222,7 +182,6 @@ impl Oracle for Heap {
     fn expect(&mut self, starts: &[Extent], count: u128) {
         self.goal =
             u64::try_from(i128::from(starts[0].items.high) - i128::from(self.rules.base) + 1).ok();
-        self.goal = self.goal.map(|goal| goal.min(i64::MAX as u64));
         self.otherwise.expect(starts, count);
     }
 
@@ -244,6 +203,45 @@ impl Oracle for Heap {
             }
             Err(error) => (0, Err(error)),
         }
+    }
+
+    /// Beyond the preperiod, splits repeat the values that splits near the ends of the loop leave.
+    fn narrowing(&mut self, state: &State, values: &[i64], all: bool) -> Result<Option<Narrowing>> {
+        let n = state.fields[0].int();
+        let HeapRules { family, base, ranged } = &self.rules;
+        let heap = i128::from(n) - i128::from(*base);
+        if heap < SHORT_LOOP.into() {
+            return Ok(None);
+        } else if let Some(most) = family.takes_up_to() {
+            let left = |&value: &i64| {
+                i128::from(n) - (heap - i128::from(value)).rem_euclid(i128::from(most) + 1)
+            };
+            let variables =
+                |left| ranged.iter().map(move |form| (left - form.at(n.into(), 0)) * form.a);
+            let chosen =
+                values.iter().map(left).flat_map(variables).filter_map(|it| it.try_into().ok());
+            return Ok(Some(Narrowing { ends: 1, chosen: chosen.collect() }));
+        }
+        let Some(Repeat { preperiod, period }) =
+            self.sequence.repeat().filter(|_| !family.leaving_two.is_empty())
+        else {
+            return Ok(None);
+        };
+        let ends = (preperiod + period + SHORT_LOOP as usize) as u64;
+        let leaves = |taken: usize, size: u64| {
+            let rest = (heap as u64 - taken as u64).saturating_sub(size);
+            values.contains(&(self.sequence.value(size) ^ self.sequence.value(rest)).into())
+        };
+        let round = || preperiod as u64 + 1..=(preperiod + period) as u64;
+        if all && family.leaving_two.iter().any(|&taken| round().any(|size| leaves(taken, size))) {
+            let count = heap as u64 / 2 / period as u64;
+            let bytes = count.saturating_mul(crate::plan::solver::BYTES_PER_MOVE);
+            self.budget
+                .lease()
+                .cover(bytes, || format!("a list of {count} or more winning moves"))?;
+            return Ok(None);
+        }
+        Ok((heap > 4 * i128::from(ends)).then(|| Narrowing { ends, chosen: Vec::new() }))
     }
 
     fn as_heap(&mut self) -> Option<&mut Heap> {

@@ -25,7 +25,7 @@ use crate::analysis::pool::PoolRules;
 use crate::analysis::{self, Extent};
 use crate::engine::pool::Workspace;
 use crate::game::{Budget, Error, Measure, Result};
-use crate::rules::{Instance, State, Value};
+use crate::rules::{Instance, Narrowing, State, Value};
 
 /// Gives the value of any position of one game, in one measure.
 pub(crate) trait Oracle: Send {
@@ -51,6 +51,16 @@ pub(crate) trait Oracle: Send {
     /// When `state` was solved, in games where a winning move may go round in a circle.
     fn solved_at(&mut self, _state: &State) -> Result<u64> {
         Ok(0)
+    }
+
+    /// Cuts the loops at `state` down to where a move to one of the `goals` is, or with `all`, every such move.
+    fn narrowing(
+        &mut self,
+        _state: &State,
+        _goals: &[i64],
+        _all: bool,
+    ) -> Result<Option<Narrowing>> {
+        Ok(None)
     }
 
     /// Heap games can answer more than values.

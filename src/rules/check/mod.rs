@@ -6,7 +6,8 @@ mod expressions;
 mod moves;
 mod scope;
 
-use scope::{Checker, Meaning};
+pub(super) use scope::Checker;
+use scope::Meaning;
 
 use super::diagnostic::{Checked, Span, suggest};
 use super::syntax::{self, Form, Node, Statement};
@@ -18,11 +19,7 @@ pub(super) fn program<'a>(
     statements: &'a [Statement<'a>],
 ) -> Checked<Program> {
     let program = Program { name: name.into(), source: source.into(), ..Program::default() };
-    let mut checker = Checker::new(program, statements);
-    for statement in statements {
-        checker.statement(statement)?;
-    }
-    let mut program = checker.program;
+    let mut program = Checker::after(program, statements)?.program;
     if program.moves.is_empty() {
         let error = Span::default().error("these rules have no move");
         return Err(error.help("a game needs at least `state n in 0..` and `move n -= 1`"));
@@ -55,6 +52,13 @@ fn refuse_bad_mixes(program: &Program, statements: &[Statement]) -> Checked<()> 
 }
 
 impl<'a> Checker<'a> {
+    /// A checker that has read all of `statements`.
+    pub fn after(program: Program, statements: &'a [Statement<'a>]) -> Checked<Self> {
+        let mut checker = Self::new(program, statements);
+        statements.iter().try_for_each(|statement| checker.statement(statement))?;
+        Ok(checker)
+    }
+
     fn statement(&mut self, statement: &'a Statement<'a>) -> Checked<()> {
         match statement {
             Statement::Declare(declaration) => self.declare(declaration)?,

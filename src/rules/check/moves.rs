@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
         self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))
     }
 
-    fn assignment(
+    pub fn assignment(
         &mut self,
         written: &'a syntax::Assignment<'a>,
         earlier: &[Assignment],

@@ -11,13 +11,13 @@ use crate::rules::{Expr, Op, Program, Type};
 const MOST_NODES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
-pub(super) enum Meaning<'a> {
+pub(in crate::rules) enum Meaning<'a> {
     /// By its place among the declarations.
     Declared(usize),
     Shorthand(&'a Shorthand<'a>),
 }
 
-pub(super) struct Checker<'a> {
+pub(in crate::rules) struct Checker<'a> {
     pub program: Program,
     pub statements: &'a [Statement<'a>],
     globals: IndexMap<&'a str, Meaning<'a>>,
@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn bind_global(&mut self, name: Name<'a>, meaning: Meaning<'a>) -> Checked<()> {
+        self.program.names.push(name.text.into());
         match self.globals.insert(name.text, meaning) {
             Some(_) => Err(name.span.error(format!("`{}` is already declared", name.text))),
             None => Ok(()),

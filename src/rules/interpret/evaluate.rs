@@ -39,7 +39,7 @@ impl Scope<'_> {
                 self.locals[*slot]
             );
         }
-        let error = span.error(cause).render(&program.name, &program.source);
+        let error = program.render(span.error(cause));
         if place.is_empty() { error } else { error.with_note(format_args!("at {place}")) }
     }
 

@@ -6,7 +6,7 @@ mod lexer;
 mod statements;
 
 pub(super) use cursor::too_deep;
-pub(super) use statements::parse;
+pub(super) use statements::{parse, parse_assignments, parse_expression};
 
 use super::Who;
 use super::arithmetic::{Arith, Compare};

@@ -24,6 +24,37 @@ pub(in crate::rules) fn parse(source: &str) -> Checked<Vec<Statement<'_>>> {
     Ok(statements)
 }
 
+/// Reads all of `source` from `start` on as one thing.
+fn parse_tail<'a, T>(
+    source: &'a str,
+    start: usize,
+    one: impl FnOnce(&mut Parser<'a>) -> Checked<T>,
+) -> Checked<T> {
+    let mut tokens = lexer::tokens(&source[start..]).map_err(|error| error.moved(start as i32))?;
+    tokens.iter_mut().for_each(|token| token.span = token.span.moved(start as i32));
+    let mut parser = Parser::new(tokens);
+    if parser.peek().kind == Kind::End {
+        parser.advance();
+    }
+    let parsed = one(&mut parser)?;
+    while !parser.is_done() {
+        parser.expect_end()?;
+        parser.advance();
+    }
+    Ok(parsed)
+}
+
+pub(in crate::rules) fn parse_expression(source: &str, start: usize) -> Checked<Node<'_>> {
+    parse_tail(source, start, Parser::expression)
+}
+
+pub(in crate::rules) fn parse_assignments(
+    source: &str,
+    start: usize,
+) -> Checked<Vec<Assignment<'_>>> {
+    parse_tail(source, start, |parser| parser.separated(|it| it.assignment(Parser::expression)))
+}
+
 impl<'a> Parser<'a> {
     fn expect_end(&self) -> Checked<()> {
         match self.peek().kind {

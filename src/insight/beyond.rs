@@ -1,0 +1,163 @@
+//! Answers for positions too large to compute, from a formula that has been proved.
+
+use std::time::Duration;
+
+use super::domain::Domain;
+use super::pattern;
+use super::proof::{self, Statement, Witness, Z3};
+use crate::game::{Budget, Error, ErrorKind, Measure, Result};
+use crate::plan::input::Given;
+use crate::plan::oracle::Oracle;
+use crate::plan::{Engine, Inputs, Method, Part, Position, Solver};
+use crate::rules::{Claim, Clause, Instance, Machine, Narrowing, Op, State, Value};
+
+/// A box with more positions than this is unlikely to be solved quickly.
+const LARGE: f64 = 3e8;
+const FIRST_TRY: Duration = Duration::from_millis(400);
+/// A parameter up to this is taken as a constant of the rules.
+const SMALL: u64 = 64;
+/// The longest loop of moves that is tried in full.
+const LONGEST_LOOP: i64 = 1 << 24;
+
+struct Proved {
+    text: String,
+    formula: Claim,
+    witnesses: Option<Vec<Witness>>,
+    instance: std::sync::Arc<Instance>,
+    measure: Measure,
+    budget: Budget,
+}
+
+impl Oracle for Proved {
+    fn description(&self) -> (String, String) {
+        let subject = if self.measure == Measure::Grundy {
+            "the Grundy value is"
+        } else {
+            "the player to move wins exactly when"
+        };
+        (Solver::PROVED.into(), format!("{subject} {}", self.text))
+    }
+
+    fn value(&mut self, state: &State) -> Result<i64> {
+        let (formula, machine) = self.formula.with(&self.instance, &self.budget);
+        let value = machine.evaluate(state, formula)?.int();
+        Ok(if self.measure == Measure::Grundy { value } else { 2 * value - 1 })
+    }
+
+    fn narrowing(&mut self, state: &State, _goals: &[i64], all: bool) -> Result<Option<Narrowing>> {
+        let mut machine = Machine::new(&self.instance, &self.budget);
+        let sources =
+            self.instance.program.moves.iter().flat_map(|rule| &rule.clauses).map(Clause::expr);
+        let has_variable = |op: &Op| matches!(op, Op::Local(_));
+        let mut ranges = sources.filter(|it| it.op == Op::Range && !it.mentions(&has_variable));
+        let is_long =
+            ranges.any(|range| match [0, 1].map(|end| machine.evaluate(state, &range.args[end])) {
+                [Ok(low), Ok(high)] => high.int().saturating_sub(low.int()) > LONGEST_LOOP,
+                _ => false,
+            });
+        let chosen = match &mut self.witnesses {
+            _ if all && !is_long => return Ok(None),
+            Some(witnesses) if !all => {
+                let value = |witness: &mut Witness| {
+                    let (value, machine) = witness.value.with(&self.instance, &self.budget);
+                    machine.evaluate(state, value).ok().map(|it| it.int())
+                };
+                witnesses.iter_mut().filter_map(value).collect()
+            }
+            _ if !is_long => return Ok(None),
+            _ => {
+                let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
+                return Err(Error::new(ErrorKind::Time, cause));
+            }
+        };
+        Ok(Some(Narrowing { ends: 4, chosen }))
+    }
+}
+
+impl Solver {
+    /// The name under which [`Solver::engines`] lists a proved formula.
+    pub const PROVED: &str = "proved formula";
+
+    /// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
+    /// formula and proves it with Z3. A formula that is only checked is never used.
+    pub fn beyond_tables<T>(
+        &mut self,
+        position: &Position,
+        grundy: bool,
+        mut job: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let ([part], Engine::Auto, None) =
+            (&position.parts[..], self.context.engine, &self.context.checkpoint)
+        else {
+            return job(self);
+        };
+        let size = |value: &Value| {
+            if let Value::Int(value) = value { value.unsigned_abs() as f64 + 1.0 } else { 1.0 }
+        };
+        let is_large =
+            part.instance.params.iter().chain(&part.state.fields).map(size).product::<f64>()
+                > LARGE;
+        let domain = part.generalised(grundy).ok();
+        let Some(domain) = domain.filter(|it| proof::is_expressible(it, &part.instance, self))
+        else {
+            return job(self);
+        };
+        let first = match is_large && Z3::find(self.budget()).is_some() {
+            true => self.attempt(FIRST_TRY, &mut job).transpose(),
+            false => Some(job(self)),
+        };
+        match first {
+            Some(Err(error))
+                if error.kind() == ErrorKind::Memory && Z3::find(self.budget()).is_none() =>
+            {
+                Err(error
+                    .with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
+            }
+            Some(Err(error)) if error.kind() == ErrorKind::Memory => {
+                self.forget();
+                if self.adopt_formula(position, &domain)? { job(self) } else { Err(error) }
+            }
+            Some(result) => result,
+            None => self.adopt_formula(position, &domain).and_then(|_| job(self)),
+        }
+    }
+
+    fn adopt_formula(&mut self, position: &Position, domain: &Domain) -> Result<bool> {
+        let part = &position.parts[0];
+        let attempt = self.attempt(Duration::from_secs(20), |solver| {
+            let Some((text, claim)) = pattern::guess(solver, domain)? else { return Ok(None) };
+            let attempt = proof::prove(solver, domain, part, Statement::Claim(&claim))?;
+            Ok(attempt.method.map(|_| (text, claim, attempt.witnesses)))
+        });
+        let (text, formula, witnesses) = match attempt {
+            Ok(Some(Some(found))) => found,
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            _ => return Ok(false),
+        };
+        let (instance, budget) = (part.instance.clone(), self.budget().clone());
+        let measure = position.method(!domain.is_condition).map(Method::measure)?;
+        self.adopt(
+            &part.instance,
+            measure,
+            Box::new(Proved { text, formula, witnesses, instance, measure, budget }),
+        );
+        Ok(true)
+    }
+}
+
+impl Part {
+    /// Every position of this game, with its large parameters left free.
+    fn generalised(&self, grundy: bool) -> Result<Domain> {
+        let program = &self.instance.program;
+        let given = program.declarations.iter().map(|it| {
+            match it.is_param.then(|| &self.instance.params[it.index]) {
+                Some(&Value::Int(value)) if value.unsigned_abs() > SMALL => {
+                    Given::Range(crate::rules::Interval::point(value))
+                }
+                Some(value) => Given::One(value.clone()),
+                None => Given::Nothing,
+            }
+        });
+        Domain::new(&Inputs::of(program.clone(), given.collect()), grundy)?.of_positions()
+    }
+}

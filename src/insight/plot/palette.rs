@@ -1,0 +1,56 @@
+//! Colours that differ in lightness as well as hue, so that colour-blind readers can tell them apart.
+
+use super::{Cell, Picture};
+
+pub(super) type Colour = [u8; 3];
+
+pub(super) const INK: Colour = [0x22; 3];
+pub(super) const PAPER: Colour = [0xFF; 3];
+pub(super) const DOT: Colour = [0x00, 0x5A, 0x9C];
+
+/// The name, colour and character of a loss, a draw and a win.
+pub(super) const OUTCOMES: [(&str, Colour, char); 3] = [
+    ("second player wins", [0x08, 0x30, 0x6B], '#'),
+    ("draw", [0xE4, 0xE4, 0xE4], '='),
+    ("first player wins", [0xF5, 0xB0, 0x41], '.'),
+];
+
+/// Five stops of Viridis, by van der Walt and Smith (CC0).
+const RAMP: [Colour; 5] =
+    [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
+
+fn mix(parts: impl Iterator<Item = (Colour, f64)> + Clone) -> Colour {
+    let total: f64 = parts.clone().map(|part| part.1).sum();
+    let channel = |at: usize| {
+        parts.clone().map(|(colour, weight)| f64::from(colour[at]) * weight).sum::<f64>()
+    };
+    std::array::from_fn(|at| (channel(at) / total).round() as u8)
+}
+
+/// `share` goes from 0 to 1.
+pub(super) fn ramp(share: f64) -> Colour {
+    let weight = |stop: usize| (1.0 - (4.0 * share - stop as f64).abs()).max(0.0);
+    mix(RAMP.into_iter().enumerate().map(|(stop, colour)| (colour, weight(stop))))
+}
+
+impl Picture {
+    /// `None` for a cell with no position.
+    pub(super) fn colour(&self, cell: &Cell, largest: i64) -> Option<Colour> {
+        let total: f64 = cell.counts.iter().map(|&count| f64::from(count)).sum();
+        // A result that is rare in a cell still shows.
+        let weight = |count: u32| if count == 0 { 0.0 } else { 0.5 + f64::from(count) / total };
+        (total > 0.0).then(|| match self.shows_grundy {
+            true => ramp(cell.largest as f64 / largest.max(1) as f64),
+            false => mix(OUTCOMES
+                .iter()
+                .zip(cell.counts)
+                .map(|(outcome, count)| (outcome.1, weight(count)))),
+        })
+    }
+
+    /// The outcomes that occur, wins first.
+    pub(super) fn legend(&self) -> impl Iterator<Item = (&'static str, Colour, char)> {
+        let occurs = |&index: &usize| self.cells.iter().any(|cell| cell.counts[index] > 0);
+        [2, 0, 1].into_iter().filter(occurs).map(|index| OUTCOMES[index])
+    }
+}

@@ -1,0 +1,198 @@
+//! Rectangles and labels, as SVG or PNG.
+
+use std::io::{self, Write};
+
+use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
+use base64::Engine;
+use indexmap::IndexMap;
+
+use super::palette::{Colour, INK, PAPER};
+
+/// With more cells than this, an SVG holds them as an image.
+const MOST_SHAPES: usize = 20_000;
+
+pub(super) struct Rectangle {
+    pub at: (i32, i32),
+    pub size: (i32, i32),
+    pub colour: Colour,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// Centred, and read from below.
+    Upright,
+}
+
+pub(super) struct Label {
+    pub text: String,
+    /// A point on the baseline.
+    pub x: i32,
+    pub y: i32,
+    pub size: f32,
+    pub anchor: Anchor,
+}
+
+#[derive(Default)]
+pub(super) struct Scene {
+    pub title: String,
+    pub size: (i32, i32),
+    pub cells: Vec<Rectangle>,
+    /// Axes and legend.
+    pub marks: Vec<Rectangle>,
+    pub labels: Vec<Label>,
+}
+
+/// The embedded font, at a size as SVG measures it.
+fn font(size: f32) -> Option<ab_glyph::PxScaleFont<FontRef<'static>>> {
+    let font = FontRef::try_from_slice(dejavu::sans::regular()).ok()?;
+    let scale = PxScale::from(size * font.height_unscaled() / font.units_per_em()?);
+    Some(font.into_scaled(scale))
+}
+
+pub(super) fn text_width(text: &str, size: f32) -> i32 {
+    font(size).map_or(0.0, |font| text.chars().map(|it| font.h_advance(font.glyph_id(it))).sum())
+        as i32
+}
+
+struct Pixels {
+    size: (i32, i32),
+    colours: Vec<Colour>,
+}
+
+impl Pixels {
+    fn of<'a>(size: (i32, i32), rectangles: impl Iterator<Item = &'a Rectangle>) -> Self {
+        let mut pixels = Self { size, colours: vec![PAPER; size.0 as usize * size.1 as usize] };
+        for &Rectangle { at, size, colour } in rectangles {
+            for y in at.1..at.1 + size.1 {
+                (at.0..at.0 + size.0)
+                    .for_each(|x| _ = pixels.at(x, y).map(|pixel| *pixel = colour));
+            }
+        }
+        pixels
+    }
+
+    fn at(&mut self, x: i32, y: i32) -> Option<&mut Colour> {
+        let is_inside = (0..self.size.0).contains(&x) && (0..self.size.1).contains(&y);
+        is_inside.then(|| &mut self.colours[(y * self.size.0 + x) as usize])
+    }
+
+    fn write(&mut self, label: &Label) {
+        let (Some(font), width) = (font(label.size), text_width(&label.text, label.size) as f32)
+        else {
+            return;
+        };
+        let mut pen = match label.anchor {
+            Anchor::Start => 0.0,
+            Anchor::End => -width,
+            Anchor::Middle | Anchor::Upright => -width / 2.0,
+        };
+        for character in label.text.chars() {
+            let mut glyph = font.scaled_glyph(character);
+            (glyph.position.x, pen) = (pen, pen + font.h_advance(glyph.id));
+            let Some(outline) = font.outline_glyph(glyph) else { continue };
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                let (along, down) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                let (x, y) =
+                    if label.anchor == Anchor::Upright { (down, -along) } else { (along, down) };
+                for (channel, ink) in
+                    self.at(label.x + x, label.y + y).into_iter().flatten().zip(INK)
+                {
+                    *channel = (f32::from(*channel)
+                        + (f32::from(ink) - f32::from(*channel)) * coverage.min(1.0))
+                        as u8;
+                }
+            });
+        }
+    }
+
+    fn png(&self, title: &str) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size.0 as u32, self.size.1 as u32);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.add_itxt_chunk("Title".into(), title.into())?;
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.colours.as_flattened())?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn hex([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+impl Scene {
+    pub fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
+        let mut pixels = Pixels::of(self.size, self.cells.iter().chain(&self.marks));
+        self.labels.iter().for_each(|label| pixels.write(label));
+        file.write_all(&pixels.png(&self.title)?)
+    }
+
+    pub fn write_svg(&self, file: &mut dyn Write) -> io::Result<()> {
+        let (width, height) = self.size;
+        let size = format!(r#"width="{width}" height="{height}""#);
+        writeln!(
+            file,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" role="img">"#
+        )?;
+        writeln!(
+            file,
+            "<title>{}</title>\n<rect {size} fill=\"{}\"/>",
+            escaped(&self.title),
+            hex(PAPER)
+        )?;
+        let as_shapes = self.cells.len() <= MOST_SHAPES;
+        if !as_shapes {
+            let image = base64::prelude::BASE64_STANDARD
+                .encode(Pixels::of(self.size, self.cells.iter()).png("")?);
+            writeln!(
+                file,
+                r#"<image {size} style="image-rendering:pixelated" href="data:image/png;base64,{image}"/>"#
+            )?;
+        }
+        let mut paths = IndexMap::<Colour, String>::new();
+        for Rectangle { at: (x, y), size: (width, height), colour } in
+            self.cells.iter().filter(|_| as_shapes).chain(&self.marks)
+        {
+            *paths.entry(*colour).or_default() += &format!("M{x} {y}h{width}v{height}h-{width}z");
+        }
+        for (colour, path) in paths {
+            writeln!(
+                file,
+                r#"<path fill="{}" shape-rendering="crispEdges" d="{path}"/>"#,
+                hex(colour)
+            )?;
+        }
+        writeln!(
+            file,
+            r#"<g font-family="DejaVu Sans, Verdana, sans-serif" fill="{}">"#,
+            hex(INK)
+        )?;
+        for Label { text, x, y, size, anchor } in
+            self.labels.iter().filter(|label| !label.text.is_empty())
+        {
+            let placing = match anchor {
+                Anchor::Start => String::new(),
+                Anchor::Middle => r#" text-anchor="middle""#.into(),
+                Anchor::End => r#" text-anchor="end""#.into(),
+                Anchor::Upright => {
+                    format!(r#" text-anchor="middle" transform="rotate(-90 {x} {y})""#)
+                }
+            };
+            writeln!(
+                file,
+                r#"<text x="{x}" y="{y}" font-size="{size}"{placing}>{}</text>"#,
+                escaped(text)
+            )?;
+        }
+        writeln!(file, "</g>\n</svg>")
+    }
+}

@@ -1,0 +1,146 @@
+//! `pattern`: the formulas that it finds, and the code that it emits.
+
+use std::process::Command;
+
+use crate::run::{fails, json, rows, text};
+
+const TWO_HEAPS: &str =
+    "-e `state a, b in 0..; move a -= x for x in 1..a; move b -= x for x in 1..b`";
+
+/// Asserts a formula's standing, and that `check` agrees with it on `far`, beyond where it was learned.
+#[track_caller]
+fn finds(game: &str, standing: &str, far: &str) -> String {
+    let found = json(&format!("pattern {game}"));
+    assert_eq!(found["standing"], standing, "{game}: {found}");
+    let formula = found["wins_when"].as_str().unwrap();
+    assert_eq!(json(&format!("check {game} {far} --claim `{formula}`"))["standing"], standing);
+    formula.into()
+}
+
+#[test]
+fn linear_games_are_proved() {
+    assert_eq!(finds("divisor", "proved", "10^15..10^15+99"), "n % 2 == 0");
+    assert_eq!(finds("take-three", "proved", "10^15..10^15+99"), "n % 4 != 0");
+    let up_to_k = "-e `param k in 1..; state n in 0..; move n -= x for x in 1..k`";
+    assert_eq!(finds(up_to_k, "proved", "500..505 0..2000"), "n % (k + 1) != 0");
+    assert_eq!(finds("subtract:2,3,5", "proved", "10^6..10^6+99"), "n % 7 >= 2");
+    assert_eq!(finds("subtract:2,3,5 --misere", "proved", "10^6..10^6+99"), "n % 7 not in [2, 3]");
+    assert_eq!(finds(TWO_HEAPS, "proved", "400..420 400..420"), "a != b");
+    assert_eq!(finds("lc3222", "proved", "999..1010 3990..4050"), "min(x, y // 4) % 2 == 1");
+    assert!(finds("tests/games/pe306.game", "proved", "10^9..10^9+99").contains("n % 34"));
+}
+
+#[test]
+fn a_game_that_counts_up_is_proved_through_all_its_positions() {
+    let game = "-e `param t in 1..; state s = 0; move s += x for x in 1..4; mover wins if s >= t`";
+    assert_eq!(finds(game, "proved", "9000..9010"), "t % 5 != 0");
+    let unbounded = json("pattern -e `state n; move n -= x for x in 1..3 if x <= n`");
+    assert_eq!(unbounded["wins_when"], "n >= 0 and n % 4 != 0");
+}
+
+#[test]
+fn formulas_of_number_theory_are_found() {
+    for (game, formula) in [("divisor", "v2(n)"), ("tests/games/hr-towers.game", "len(factors(m))")]
+    {
+        assert_eq!(json(&format!("pattern {game} --grundy"))["grundy_formula"], formula);
+    }
+    finds("tests/games/cf1537d.game", "checked", "2097140..2097160");
+    assert_eq!(
+        finds("tests/games/cf150a.game", "checked", "10^9..10^9+99"),
+        "len(factors(n)) != 2"
+    );
+    assert_eq!(
+        finds("tests/games/cf1194d.game k=6", "proved", "10^9..10^9+99"),
+        "n % 7 not in [0, 3]"
+    );
+    assert_eq!(finds("tests/games/pe366.game", "checked", "0..1000"), "not is_fib(n)");
+    assert!(finds("tests/games/no-more-than-last.game", "checked", "0..1000").contains("is_pow2"));
+    assert!(finds("wythoff", "checked", "1200..1300 1900..2200").contains("isqrt(5 *"));
+    assert!(finds("euclid", "checked", "1200..1300 1900..2200").contains("isqrt(5 *"));
+}
+
+#[test]
+fn with_no_formula_the_first_losses_are_shown() {
+    let found = json("pattern subtract-a-square");
+    assert!(found["standing"] == "none" && found["wins_when"].is_null());
+    assert!(
+        text("pattern subtract-a-square").contains("n = 0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34,")
+    );
+    assert_ne!(json("pattern grundy")["standing"], "proved");
+    fails("pattern divisor 5", 2, "one to three");
+    fails("pattern chomp", 2, "needs a value");
+    fails("pattern nim + nim", 2, "not a sum");
+}
+
+#[test]
+fn a_huge_position_is_answered_only_from_a_proved_formula() {
+    let solved = json(&format!("solve {TWO_HEAPS} 10^18 10^17"));
+    assert_eq!(solved["engine"], "proved formula");
+    assert_eq!(solved["winning_moves"][0]["with"]["x"], 900_000_000_000_000_000u64);
+    assert!(
+        text("solve lc3222 10^18 10^17").starts_with("Second player wins.\nFrom a formula, proved")
+    );
+    fails("solve wythoff 10^9 10^9+5 --memory 50MiB", 3, "memory");
+}
+
+/// Builds and runs emitted code, which prints its value on each row of a table.
+fn run_emitted(language: &str, code: &str, points: &[String]) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let function = if code.contains("wins(") { "wins" } else { "grundy" };
+    let calls = |call: &dyn Fn(String) -> String| {
+        points.iter().map(|it| call(format!("{function}({it})"))).collect::<String>()
+    };
+    let (file, driver, script) = match language {
+        "cpp" => {
+            let calls = calls(&|it| format!("printf(\"%lld\\n\", (long long){it});"));
+            (
+                "main.cpp",
+                format!("#include <cstdio>\nint main() {{ {calls} }}"),
+                "g++ -std=c++11 main.cpp && ./a.out",
+            )
+        }
+        "python" => ("main.py", calls(&|it| format!("print(int({it}))\n")), "python3 main.py"),
+        _ => {
+            let calls = calls(&|it| format!("{it} as i64,"));
+            (
+                "main.rs",
+                format!("fn main() {{ for it in [{calls}] {{ println!(\"{{it}}\") }} }}"),
+                "rustc main.rs && ./main",
+            )
+        }
+    };
+    std::fs::write(folder.path().join(file), format!("{code}\n{driver}")).unwrap();
+    let ran = Command::new("sh").args(["-c", script]).current_dir(&folder).output().unwrap();
+    assert!(ran.status.success(), "{code}\n{}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
+}
+
+#[test]
+fn emitted_code_agrees_with_the_table() {
+    for game in [
+        // Negative numbers, which languages divide differently, and a name that they reserve.
+        "-e `state new in -50..; move new -= x for x in [2, 3, 5]` -50..60",
+        "-e `state n in -20..; move n -= x for x in 2..n + 20` -20..60 --grundy",
+        "kayles 0..400 --grundy",
+        "tests/games/pe306.game 0..300",
+        "tests/games/cf150a.game 1..300",
+        "tests/games/pe366.game 0..300",
+        "divisor 1..300 --grundy",
+        "wythoff 0..24 0..24",
+    ] {
+        let table = rows(game);
+        let inputs = |row: &serde_json::Value| {
+            let inputs = row.as_object().unwrap().iter().take_while(|it| it.0 != "outcome");
+            inputs.map(|it| it.1.to_string()).collect::<Vec<_>>().join(", ")
+        };
+        let value = |row: &serde_json::Value| {
+            format!("{}\n", row["grundy"].as_i64().unwrap_or((row["outcome"] == "win").into()))
+        };
+        let (points, wanted): (Vec<_>, String) =
+            table.iter().map(|row| (inputs(row), value(row))).unzip();
+        for language in ["cpp", "python", "rust"] {
+            let code = text(&format!("pattern {game} --emit {language}"));
+            assert_eq!(run_emitted(language, &code, &points), wanted, "{code}");
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Nothing false is proved.
+
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::Value as Json;
+
+use crate::run::{command, finish, json, rows, shell, with_input};
+
+#[test]
+fn each_obligation_can_be_the_only_one_that_fails() {
+    let take_one = "state n in 0..; move n -= 1";
+    for (rules, statement, step) in [
+        (
+            &*format!("{take_one}; move n -= 1 if 7 // (n - 10**12) > 1"),
+            "--claim `n % 2 == 1`",
+            "divides by zero",
+        ),
+        (&format!("{take_one}; next wins if n == 10**12"), "--claim `n % 2 == 1`", "endings agree"),
+        (&format!("{take_one}; draw if n == 10**12"), "--claim `n % 2 == 1`", "endings agree"),
+        (
+            &format!("{take_one}; mover wins if n == 10**12 + 1"),
+            "--claim `n % 2 == 1`",
+            "two losing",
+        ),
+        (
+            "state n in 0..; move n -= x for x in 1..3; move n -= 4 if n == 10**12",
+            "--claim `n % 4 != 0`",
+            "two losing",
+        ),
+        (
+            &format!("{take_one} if n != 10**12 + 1"),
+            "--claim `n % 2 == 1`",
+            "has a move to a losing",
+        ),
+        (
+            &format!("{take_one} if n != 10**12 + 1; misere"),
+            "--claim `n % 2 == 0`",
+            "no move is a win",
+        ),
+        (&format!("{take_one}; move n += 1 if n == 10**12"), "--claim `n % 2 == 1`", "always ends"),
+        (
+            "param t in 0..; state n in 0.. = t + (1 if t == 10**12 else 0); move n -= 1",
+            "--claim `t % 2 == 1`",
+            "at the start",
+        ),
+        (
+            "state n in 0..; move n -= x for x in 1..2",
+            "--strategy `x = (2 if n == 10**12 else n % 3)`",
+            "strategy's move",
+        ),
+    ] {
+        let name = if rules.starts_with("param") { "t" } else { "n" };
+        let report = json(&format!("check -e `{rules}` {name}=0..99 {statement}"));
+        assert_eq!(report["standing"], "checked", "{rules}");
+        let method = report["method"].as_str().unwrap();
+        assert!(method.contains("fails at") && method.contains(step), "{rules}: {method}");
+    }
+    for (extra, step) in [
+        ("; move n -= 4 if n == 10**12", "keeps its value"),
+        (" if n != 10**12 + 3", "smaller value"),
+    ] {
+        let found = json(&format!(
+            "pattern -e `state n in 0..; move n -= x for x in 1..3{extra}` --grundy"
+        ));
+        assert!(
+            found["standing"] == "checked" && found["method"].as_str().unwrap().contains(step),
+            "{found}"
+        );
+    }
+}
+
+#[test]
+fn a_period_proves_only_what_repeats_with_it() {
+    for claim in [
+        "n != 0 and n != 70000",
+        "n != 0 and n % 70001 != 70000",
+        "n != 0 and (n < 70000 or n % 2 == 1)",
+    ] {
+        assert_eq!(
+            json(&format!("check kayles 0..999 --claim `{claim}`"))["standing"],
+            "checked",
+            "{claim}"
+        );
+    }
+    assert_eq!(json("check kayles --claim `n > 0`")["standing"], "proved");
+}
+
+#[test]
+fn a_prover_that_is_missing_or_broken_proves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let real = std::env::var("CANIWIN_Z3").unwrap_or("z3".into());
+    let after_the_trivial_query = |then: &str| {
+        format!("q=$(cat); case $q in *'$n'*) {then};; *) echo \"$q\" | '{real}' \"$@\";; esac")
+    };
+    let scripts =
+        ["echo unknown", "sleep 60", "echo unsat; kill -9 $$", "echo '(error)'; echo unsat"]
+            .map(after_the_trivial_query);
+    for (index, script) in scripts.iter().map(String::as_str).chain(["echo unsat", ""]).enumerate()
+    {
+        let path = folder.path().join(index.to_string());
+        if !script.is_empty() {
+            std::fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
+            std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
+        }
+        let mut check = command("check divisor 1..99 --claim `n % 2 == 0` --json");
+        check.env("CANIWIN_Z3", &path);
+        let ran = finish(check, b"");
+        assert_eq!(
+            serde_json::from_str::<Json>(&ran.out).unwrap()["standing"],
+            "checked",
+            "{script}"
+        );
+        assert_eq!(ran.err.contains("pip install z3-solver"), script.is_empty());
+    }
+}
+
+#[test]
+fn saved_queries_can_be_checked_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("proof.smt2").display().to_string();
+    let rules = "state 石 in 1..; move 石 -= x for x in divisors(石) if x < 石 # (assert false)";
+    assert_eq!(json(&format!("pattern -e `{rules}` --smt {file}"))["standing"], "proved");
+    assert_eq!(shell(&format!("\"${{CANIWIN_Z3:-z3}}\" {file}")).out, "unsat\n".repeat(4));
+}
+
+#[test]
+fn proved_formulas_of_random_rules_hold_far_beyond_the_table() {
+    let mut proved = 0;
+    for seed in 0..12 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut rules = "state n in 0..".to_owned();
+        for _ in 0..2 {
+            let (amount, modulus) = (rng.u8(1..5), rng.u8(2..4));
+            let guard = [
+                String::new(),
+                format!("if n % {modulus} != 1"),
+                format!("if (5 - n) // 2 % {modulus} == 0"),
+                "if n > 70000".into(),
+            ];
+            rules += &format!("; move n -= {amount} {}", guard[rng.usize(..4)]);
+        }
+        rules += ["", "; misere", "; mover loses if n == 2"][rng.usize(..3)];
+        let found = json(&format!("pattern -e `{rules}` 0..999"));
+        if let (Some(formula), true) = (found["wins_when"].as_str(), found["standing"] == "proved")
+        {
+            // The interpreter evaluates the formula too, as the only rule of a game.
+            let outcomes =
+                |rules: &str| rows(&format!("-e `{rules}` 100000..100200 --engine reference"));
+            let mirror = format!("state n in 0..; move n = 0 if false; next wins if {formula}");
+            assert_eq!(outcomes(&rules), outcomes(&mirror), "{rules}: {formula}");
+            proved += 1;
+        }
+    }
+    assert!(proved >= 6, "{proved}");
+    assert_eq!(with_input("check divisor --claim `n % 2 == 0 or n == 10**12 + 1`", "").code, 1);
+}
