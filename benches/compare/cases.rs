@@ -30,6 +30,8 @@ pub fn all() -> Vec<Case> {
         race("table pick 28 275..275 --summary", SIMD_LEVELS, "baselines pick 28 275 275"),
         alone("table pick 28 1..406 --summary", &[("losses", "116")]),
         alone("solve pick 36 470", &[]),
+        alone("solve pick 38 520 --memory 12GiB", &[]),
+        alone("solve pick 45 200", &[]),
         alone("solve divisor 10^18 --all --grundy", &[("grundy", "18")]),
         race("table squares.game 0..10000000 --summary", ONE_THREAD, "baselines squares 10000000"),
         race("table divisors.game 1..3000000 --summary", ONE_THREAD, "baselines divisors 3000000"),

@@ -44,9 +44,11 @@ impl Solver {
     /// Gives each move's result with the reply that refutes it, and a line of best play.
     pub fn explain(&mut self, position: &Position) -> Result<Explanation> {
         let valued = self.evaluate(position, false)?;
-        let mut choices = self.legal_moves(position, MOST_MOVES + 1)?;
-        let all_moves = choices.len() <= MOST_MOVES;
-        choices.truncate(MOST_MOVES);
+        // Each reply is found on a copy of the position, so large sums get fewer.
+        let most = MOST_MOVES.min(10 + 5_000_000 / position.parts.len().max(1));
+        let mut choices = self.legal_moves(position, most + 1)?;
+        let all_moves = choices.len() <= most;
+        choices.truncate(most);
         let mut moves = Vec::new();
         for choice in choices {
             let worth = self.worth(&valued, &choice)?;

@@ -4,7 +4,8 @@
 //! needs only tiles with one more taken, so tiles with equally many are independent. Taken in
 //! rising order within such a layer, a tile is last needed by the one without its lowest number,
 //! and little more than one layer is ever alive. Tiles whose outer numbers reach the total are
-//! never stored.
+//! never stored. In normal play, a tile whose largest free number reaches the total is won with no
+//! look at its children, so tiles that only such tiles lead to are left out too.
 
 use std::cmp::Reverse;
 
@@ -37,7 +38,7 @@ pub(super) struct Estimate {
 }
 
 impl Estimate {
-    pub fn of(pile: Pile, shape: Shape) -> Self {
+    pub fn of(pile: Pile, misere: bool, shape: Shape) -> Self {
         let outer: Vec<u32> = numbers::members(pile.free).skip(shape.numbers() as usize).collect();
         let need = (pile.need as usize).min(1 + outer.iter().sum::<u32>() as usize);
         // ways[k][s] counts the sets of k outer numbers with sum s.
@@ -45,8 +46,10 @@ impl Estimate {
         ways[0][0] = 1.0;
         for (index, &number) in outer.iter().enumerate() {
             for size in (0..=index).rev() {
-                for sum in number as usize..need {
-                    ways[size + 1][sum] += ways[size][sum - number as usize];
+                let short =
+                    (pile.need as usize).saturating_sub(reach(number, pile.free, misere) as usize);
+                for sum in 0..short.min(need.saturating_sub(number as usize)) {
+                    ways[size + 1][sum + number as usize] += ways[size][sum];
                 }
             }
         }
@@ -62,19 +65,28 @@ impl Estimate {
 /// What a solved table leaves behind: the positions within two moves of its root.
 pub(super) struct Sliced {
     root: Pile,
-    /// Whether the player to move loses, by the set of numbers taken since the root.
-    loses: HashMap<u128, bool>,
+    /// Whether the player to move loses, at the [`Self::place`] of the numbers taken since the root.
+    loses: Vec<Option<bool>>,
 }
 
 impl Sliced {
     pub fn root_wins(&self) -> bool {
-        !self.loses[&0]
+        self.loses[0] == Some(false)
     }
 
     pub fn wins(&self, pile: Pile) -> Option<bool> {
         let taken = Pile { free: self.root.free ^ pile.free, need: 0 };
         let follows = pile.free & !self.root.free == 0 && self.root.need - taken.sum() == pile.need;
-        self.loses.get(&taken.free).filter(|_| follows).map(|loses| !loses)
+        let loses =
+            (follows && taken.free.count_ones() <= 2).then(|| self.loses[Self::place(taken.free)]);
+        loses.flatten().map(|loses| !loses)
+    }
+
+    /// Numbers the sets of up to two numbers from 0 up.
+    fn place(taken: u128) -> usize {
+        let largest = (128 - taken.leading_zeros()) as usize;
+        let other = if taken.count_ones() > 1 { taken.trailing_zeros() as usize + 1 } else { 0 };
+        largest * (largest + 1) / 2 + other
     }
 }
 
@@ -86,12 +98,12 @@ struct Schedule {
 }
 
 impl Schedule {
-    fn new(outer: u128, need: i64, batch: usize) -> Self {
+    fn new(outer: u128, need: i64, misere: bool, batch: usize) -> Self {
         let mut tiles = vec![(0, 0)];
         for number in numbers::members(outer) {
             for index in 0..tiles.len() {
                 let (taken, sum) = tiles[index];
-                if sum + i64::from(number) < need {
+                if sum + i64::from(reach(number, outer, misere)) < need {
                     tiles.push((taken | 1 << number, sum + i64::from(number)));
                 }
             }
@@ -121,6 +133,11 @@ impl Schedule {
     }
 }
 
+/// A tile whose largest taken number is `number` is needed only if its others, plus this, fall short.
+fn reach(number: u32, outer: u128, misere: bool) -> u32 {
+    if misere { number } else { outer.ilog2() }
+}
+
 /// The tiles that nothing needs once the tile `taken` is solved.
 fn last_needed_by(taken: u128, outer: u128) -> impl Iterator<Item = u128> {
     numbers::members(outer & taken.wrapping_sub(1) & !taken).map(move |number| taken | 1 << number)
@@ -137,13 +154,13 @@ pub(super) fn solve(
     let inner: Vec<u32> = numbers::members(pile.free).take(shape.numbers() as usize).collect();
     let outer = inner.iter().fold(pile.free, |outer, number| outer & !(1 << number));
     let what = format!("a table of the subsets of {} numbers", pile.free.count_ones());
-    let estimate = Estimate::of(pile, shape);
+    let estimate = Estimate::of(pile, misere, shape);
     if estimate.bytes > (budget.free_memory() + workspace.bytes()) as f64 {
         workspace.buffer = None;
         return Err(budget.lease().refusal(estimate.bytes, &what));
     }
     let per_thread = if outer.count_ones() > 10 { 16 } else { 2 };
-    let schedule = Schedule::new(outer, pile.need, per_thread * budget.threads());
+    let schedule = Schedule::new(outer, pile.need, misere, per_thread * budget.threads());
     let len = schedule.peak(outer) * shape.tile_len();
     let buffer = match workspace.buffer.take().filter(|buffer| buffer.len() >= len) {
         Some(buffer) => buffer,
@@ -159,7 +176,8 @@ pub(super) fn solve(
     let inner_sum: i64 = inner.iter().copied().map(i64::from).sum();
     let mut vacant: Vec<&mut [u64]> = buffer.chunks_exact_mut(shape.tile_len()).rev().collect();
     let mut alive: HashMap<u128, &mut [u64]> = HashMap::default();
-    let mut sliced = Sliced { root: pile, loses: HashMap::default() };
+    let mut sliced =
+        Sliced { root: pile, loses: vec![None; Sliced::place(1 << pile.free.ilog2()) + 129] };
     let mut done = 0;
     for batch in schedule.batches() {
         budget.report(done, Some(schedule.tiles.len() as u64), "tiles")?;
@@ -188,13 +206,13 @@ fn keep_near_root(sliced: &mut Sliced, taken: u128, inner: &[u32], loses: impl F
     let all = (1 << inner.len()) - 1;
     let spare = 2 - taken.count_ones() as i32;
     if spare >= 0 {
-        sliced.loses.insert(taken, loses(all));
+        sliced.loses[Sliced::place(taken)] = Some(loses(all));
     }
     for (index, first) in inner.iter().enumerate().filter(|_| spare >= 1) {
         let (taken, free) = (taken | 1 << first, all ^ 1 << index);
-        sliced.loses.insert(taken, loses(free));
+        sliced.loses[Sliced::place(taken)] = Some(loses(free));
         for (index, second) in inner[..index].iter().enumerate().filter(|_| spare >= 2) {
-            sliced.loses.insert(taken | 1 << second, loses(free ^ 1 << index));
+            sliced.loses[Sliced::place(taken | 1 << second)] = Some(loses(free ^ 1 << index));
         }
     }
 }

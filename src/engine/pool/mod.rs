@@ -79,15 +79,16 @@ impl PoolEngine {
     }
 
     fn solve(&mut self, pile: Pile, workspace: &mut Workspace) -> Result<bool> {
-        let shape = Shape::fastest(pile.free.count_ones(), self.budget.simd());
-        let estimate = Estimate::of(pile, shape);
+        let count = pile.free.count_ones();
+        let shape = Shape::fastest(count, self.budget.simd());
+        let estimate = Estimate::of(pile, self.misere, shape);
         let room = (self.budget.free_memory() + workspace.bytes()) as f64;
         let visits = if estimate.subsets <= SMALL_TABLE {
             64.0
         } else if estimate.bytes <= room {
             // Pruned search is often lucky, so it gets a small part of the table's time.
             estimate.subsets / SUBSETS_PER_VISIT / 16.0
-        } else if pruned::positions(pile) <= 1000.0 * room {
+        } else if pruned::positions(pile) <= (1000.0 * room).min(f64::from(count).exp2() / 100.0) {
             f64::INFINITY
         } else {
             HOPELESS_VISITS

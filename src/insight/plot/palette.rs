@@ -27,8 +27,9 @@ fn mix(parts: impl Iterator<Item = (Colour, f64)> + Clone) -> Colour {
     std::array::from_fn(|at| (channel(at) / total).round() as u8)
 }
 
-/// `share` goes from 0 to 1.
+/// `share` goes from 0 to 1. Keeping to 64 shades keeps files small.
 pub(super) fn ramp(share: f64) -> Colour {
+    let share = (share * 63.0).round() / 63.0;
     let weight = |stop: usize| (1.0 - (4.0 * share - stop as f64).abs()).max(0.0);
     mix(RAMP.into_iter().enumerate().map(|(stop, colour)| (colour, weight(stop))))
 }
