@@ -1,7 +1,4 @@
-//! A sequence's values on disk.
-//!
-//! Version 1, little-endian: `caniwin\x1a`, the version (u32), a BLAKE3 hash of the family (32
-//! bytes), the number of values (u64), the values (u16 each), and a BLAKE3 hash of all that.
+//! A sequence's values on disk, in the format that `docs/cli.md` gives.
 
 use std::fs::File;
 use std::io::{self, Read};
