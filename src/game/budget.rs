@@ -171,16 +171,26 @@ impl Budget {
         self.ledger.free()
     }
 
-    /// Applies `work` to every item, on all threads. Runs in place if threads can't be started.
+    /// `None` with one thread, or if threads can't be started.
+    fn pool(&self) -> Option<&rayon::ThreadPool> {
+        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        (self.threads > 1).then(|| self.workers.get_or_init(start))?.as_ref()
+    }
+
+    /// Applies `work` to every item, on all threads.
     pub(crate) fn each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
         use rayon::prelude::*;
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        let wanted = self.threads > 1 && items.len() > 1;
-        match wanted.then(|| self.workers.get_or_init(start)) {
-            Some(Some(pool)) => {
-                pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&work))
-            }
-            _ => items.iter_mut().for_each(work),
+        match (items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&work)),
+            None => items.iter_mut().for_each(work),
+        }
+    }
+
+    /// Runs `job` on one of the threads, so that each short [`Self::each`] inside it starts at once.
+    pub(crate) fn among_threads<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        match self.pool() {
+            Some(pool) => pool.install(job),
+            None => job(),
         }
     }
 }

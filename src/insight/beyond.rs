@@ -9,7 +9,7 @@ use crate::game::{Budget, Error, ErrorKind, Measure, Result};
 use crate::plan::input::Given;
 use crate::plan::oracle::Oracle;
 use crate::plan::{Engine, Inputs, Method, Part, Position, Solver};
-use crate::rules::{Claim, Clause, Instance, Machine, Narrowing, Op, State, Value};
+use crate::rules::{Claim, Expr, Instance, Machine, Narrowing, Op, State, Value};
 
 /// A box with more positions than this is unlikely to be solved quickly.
 const LARGE: f64 = 3e8;
@@ -19,7 +19,11 @@ const SMALL: u64 = 64;
 /// The longest loop of moves that is tried in full.
 const LONGEST_LOOP: i64 = 1 << 24;
 
+/// Loops no longer than this are spelt out in queries, so a model has no value for them.
+const ENDS: u64 = 32;
+
 struct Proved {
+    domain: Domain,
     text: String,
     formula: Claim,
     witnesses: Option<Vec<Witness>>,
@@ -45,32 +49,35 @@ impl Oracle for Proved {
     }
 
     fn narrowing(&mut self, state: &State, _goals: &[i64], all: bool) -> Result<Option<Narrowing>> {
-        let mut machine = Machine::new(&self.instance, &self.budget);
-        let sources =
-            self.instance.program.moves.iter().flat_map(|rule| &rule.clauses).map(Clause::expr);
-        let has_variable = |op: &Op| matches!(op, Op::Local(_));
-        let mut ranges = sources.filter(|it| it.op == Op::Range && !it.mentions(&has_variable));
-        let is_long =
-            ranges.any(|range| match [0, 1].map(|end| machine.evaluate(state, &range.args[end])) {
-                [Ok(low), Ok(high)] => high.int().saturating_sub(low.int()) > LONGEST_LOOP,
-                _ => false,
-            });
-        let chosen = match &mut self.witnesses {
-            _ if all && !is_long => return Ok(None),
-            Some(witnesses) if !all => {
-                let value = |witness: &mut Witness| {
-                    let (value, machine) = witness.value.with(&self.instance, &self.budget);
-                    machine.evaluate(state, value).ok().map(|it| it.int())
-                };
-                witnesses.iter_mut().filter_map(value).collect()
+        let Self { witnesses, instance, budget, .. } = self;
+        if let Some(witnesses) = witnesses.as_mut().filter(|_| !all) {
+            let value = |witness: &mut Witness| {
+                let (value, machine) = witness.value.with(instance, budget);
+                machine.evaluate(state, value).ok().map(|it| it.int())
+            };
+            return Ok(Some(Narrowing {
+                ends: ENDS,
+                chosen: witnesses.iter_mut().filter_map(value).collect(),
+            }));
+        }
+        let (mut machine, longest) =
+            (Machine::new(instance, budget), if all { LONGEST_LOOP } else { 1 << 12 });
+        let is_long = |range: &Expr| {
+            if range.mentions(&|op| matches!(op, Op::Local(_))) {
+                return !all;
             }
-            _ if !is_long => return Ok(None),
-            _ => {
-                let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
-                return Err(Error::new(ErrorKind::Time, cause));
-            }
+            let ends = [0, 1].map(|end| machine.evaluate(state, &range.args[end]));
+            matches!(ends, [Ok(low), Ok(high)] if high.int().saturating_sub(low.int()) > longest)
         };
-        Ok(Some(Narrowing { ends: 4, chosen }))
+        let sources = instance.program.moves.iter().flat_map(|rule| rule.loops()).map(|it| it.1);
+        if !sources.filter(|source| source.op == Op::Range).any(is_long) {
+            return Ok(None);
+        }
+        let found =
+            (!all).then(|| proof::find_move(&self.domain, instance, &self.formula, state, budget));
+        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
+        let chosen = found.transpose()?.flatten().ok_or(Error::new(ErrorKind::Time, cause))?;
+        Ok(Some(Narrowing { ends: ENDS, chosen }))
     }
 }
 
@@ -97,28 +104,29 @@ impl Solver {
         let is_large =
             part.instance.params.iter().chain(&part.state.fields).map(size).product::<f64>()
                 > LARGE;
-        let domain = part.generalised(grundy).ok();
-        let Some(domain) = domain.filter(|it| proof::is_expressible(it, &part.instance, self))
-        else {
-            return job(self);
+        let provable = |solver: &Self| {
+            let domain = part.generalised(grundy).ok()?;
+            proof::is_expressible(&domain, &part.instance, solver).then_some(domain)
         };
-        let first = match is_large && Z3::find(self.budget()).is_some() {
-            true => self.attempt(FIRST_TRY, &mut job).transpose(),
-            false => Some(job(self)),
+        let has_z3 = |solver: &Self| Z3::find(solver.budget()).is_some();
+        if let Some(domain) = is_large.then(|| provable(self)).flatten().filter(|_| has_z3(self)) {
+            return match self.attempt(FIRST_TRY, &mut job)? {
+                Some(answer) => Ok(answer),
+                None => self.adopt_formula(position, &domain).and_then(|_| job(self)),
+            };
+        }
+        let error = match job(self) {
+            Err(error) if error.kind() == ErrorKind::Memory => error,
+            result => return result,
         };
-        match first {
-            Some(Err(error))
-                if error.kind() == ErrorKind::Memory && Z3::find(self.budget()).is_none() =>
-            {
+        self.forget();
+        match provable(self) {
+            Some(_) if !has_z3(self) => {
                 Err(error
                     .with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
             }
-            Some(Err(error)) if error.kind() == ErrorKind::Memory => {
-                self.forget();
-                if self.adopt_formula(position, &domain)? { job(self) } else { Err(error) }
-            }
-            Some(result) => result,
-            None => self.adopt_formula(position, &domain).and_then(|_| job(self)),
+            Some(domain) if self.adopt_formula(position, &domain)? => job(self),
+            _ => Err(error),
         }
     }
 
@@ -139,7 +147,15 @@ impl Solver {
         self.adopt(
             &part.instance,
             measure,
-            Box::new(Proved { text, formula, witnesses, instance, measure, budget }),
+            Box::new(Proved {
+                domain: domain.clone(),
+                text,
+                formula,
+                witnesses,
+                instance,
+                measure,
+                budget,
+            }),
         );
         Ok(true)
     }

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::game::memory::Lease;
-use crate::game::{Budget, Error, Measure, Result};
+use crate::game::{Budget, Error, ErrorKind, Measure, Result};
 use crate::plan::input::Given;
 use crate::plan::table::{Grid, Stretch};
 use crate::plan::{Inputs, Method, Part, Solver};
@@ -225,6 +226,13 @@ impl Domain {
         }
     }
 
+    pub fn nothing_allowed(&self, ranges: &[Interval]) -> Error {
+        let tried = self.coverage(ranges, 0);
+        Error::input(format!(
+            "the rules allow none of the inputs tried ({tried}): give values or ranges that they do"
+        ))
+    }
+
     fn inputs(&self, each: impl Iterator<Item = Given>) -> Inputs {
         let mut given = self.given.clone();
         self.variables.iter().zip(each).for_each(|(variable, value)| given[variable.slot] = value);
@@ -298,10 +306,10 @@ impl Domain {
 
     /// Starts inputs that have no declared least value from 1, if the rules fail on 0.
     pub fn avoid_failing_zero(&mut self, solver: &mut Solver) {
+        let smallest = |solver: &mut Solver| self.table(solver, &self.boxed(1, true), |it| it);
+        let fails = |error: Error| error.kind() == ErrorKind::Rules;
         if self.below_zero(1).is_some()
-            && self
-                .table(solver, &self.boxed(1, true), |it| it)
-                .is_err_and(|it| it.kind() == crate::ErrorKind::Rules)
+            && solver.attempt(Duration::from_secs(1), smallest).is_err_and(fails)
         {
             let declarations = &self.program.declarations;
             let open = self

@@ -200,12 +200,16 @@ impl<'a> Learner<'a> {
     }
 }
 
-/// A formula that fits a large table of `domain`, as text and as read.
+/// A formula for the prover that fits a large table of `domain`, as text and as read.
 pub(super) fn guess(solver: &mut Solver, domain: &Domain) -> Result<Option<(String, Claim)>> {
     if domain.unfilled().next().is_some() || !(1..=3).contains(&domain.variables.len()) {
         return Ok(None);
     }
-    let mut learner = Learner::new(solver, domain)?;
+    let Some(mut learner) = solver.attempt(TIME_FOR_TABLES / 4, |it| Learner::new(it, domain))?
+    else {
+        return Ok(None);
+    };
+    learner.vocabulary.keep_linear();
     learner.grow(solver, ROWS[0])?;
     let Some(term) = learner.learn(solver, true)?.into_iter().next() else { return Ok(None) };
     learner.read(&learner.guarded(solver, term)?).map(Some)
@@ -234,7 +238,7 @@ impl Solver {
         for rows in ROWS {
             let (before, in_time) = (learner.tables.len(), learner.grow(self, rows)?);
             if learner.largest().values.is_empty() {
-                return Err(Error::input("the rules allow none of the inputs that were tried"));
+                return Err(domain.nothing_allowed(&learner.largest().ranges));
             }
             let is_refuted = found.take_if(|it| !Learner::fits(learner.largest(), &it.0)).is_some();
             if found.is_none() && (rows == ROWS[0] || learner.tables.len() > before) {

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use super::Standing;
 use crate::engine::heap::repeat::{self, Repeat};
-use crate::game::{Error, ErrorKind, Measure, Result};
+use crate::game::{Budget, Error, ErrorKind, Measure, Result};
 use crate::plan::input::Given;
 use crate::plan::table::Grid;
 use crate::plan::{Inputs, Part, Solver};
-use crate::rules::{Interval, State, Type};
+use crate::rules::{Declaration, Interval, State, Type};
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
 const FEWEST_OBSERVED: usize = 1 << 12;
@@ -77,7 +77,7 @@ impl Periodicity {
         Self { standing, method, found: Some(found), ..self }
     }
 
-    /// How far the values go, the largest, and the last loss, as a sentence.
+    /// How far the values go, the largest, and with no period the last loss, as a sentence.
     pub fn progress(&self) -> String {
         let mut text = format!("{} heaps were computed", self.computed);
         if let Some((value, heap)) = self.largest {
@@ -85,6 +85,7 @@ impl Periodicity {
         }
         text + &self
             .last_loss
+            .filter(|_| self.found.is_none())
             .map_or(String::new(), |heap| format!("; the last losing heap is {heap}"))
     }
 
@@ -169,7 +170,12 @@ impl Solver {
             Some(most) => {
                 let nothing = Periodicity::of(0, std::iter::empty());
                 let (period, saltus) = if heap.is_nim() { (1, 1) } else { (most as usize + 1, 0) };
-                let method = "a heap's value is its size, modulo one more than the largest move";
+                let method = match heap.is_nim() {
+                    true => "a move takes any amount, so the values count up for ever",
+                    false => {
+                        "a move takes any amount up to a limit, so the values count up to it and start over"
+                    }
+                };
                 (nothing, Repeat { preperiod: 0, period }, saltus, method)
             }
             None => {
@@ -218,12 +224,12 @@ impl Inputs {
             return Err(Error::input("a period belongs to one game, not to a sum"));
         };
         let (name, declarations) = (&part.program.name, &part.program.declarations);
-        let is_heap = |it: &crate::rules::Declaration| !it.is_param && it.ty == Type::Int;
+        let is_heap = |it: &Declaration| !it.is_param && it.ty == Type::Int;
         let slot =
             declarations.iter().position(is_heap).filter(|_| part.program.fields().count() == 1);
         match slot.map(|slot| (slot, &part.given[slot])) {
             None => Err(Error::input(format!(
-                "a period needs a game with one integer field, unlike {name}"
+                "a period needs one integer field and no other, which {name} does not have"
             ))),
             Some((slot, Given::Nothing)) => Ok((self.clone(), slot)),
             Some((slot, _)) => Err(Error::input(format!(
@@ -234,7 +240,7 @@ impl Inputs {
     }
 
     /// The least heap from 0 up that the rules allow.
-    fn smallest_heap(&self, slot: usize, budget: &crate::Budget) -> Result<Part> {
+    fn smallest_heap(&self, slot: usize, budget: &Budget) -> Result<Part> {
         let mut inputs = self.clone();
         let low = inputs.parts[0].program.declarations[slot]
             .constant_range()
@@ -245,6 +251,7 @@ impl Inputs {
                 return Ok(position.parts.remove(0));
             }
         }
+        inputs.parts[0].given[slot] = Given::One(low.into());
         inputs.position(budget).map(|mut position| position.parts.remove(0))
     }
 }

@@ -145,6 +145,11 @@ impl Expr {
         self.mentions(&|op| op == variable)
     }
 
+    /// The integers that are written in it.
+    pub fn numbers(&self) -> Vec<i64> {
+        self.as_int().into_iter().chain(self.args.iter().flat_map(Self::numbers)).collect()
+    }
+
     /// How many operations it is made of.
     pub fn size(&self) -> usize {
         1 + self.args.iter().map(Self::size).sum::<usize>()

@@ -19,6 +19,8 @@ fn a_claim_fails_at_its_smallest_counterexample() {
         ("pick 4..4 1..10 --claim `total % (top + 1) != 0`", json!({"top": 4, "total": 9})),
         ("subtract-a-square --claim `n % 5 not in [0, 2]`", json!({"n": 25})),
         ("wythoff --claim `x + y > 0 and x * y != 2 and y != 100`", json!({"x": 3, "y": 5})),
+        ("kayles --claim `n > 0 and n != 10**12`", json!({"n": 1_000_000_000_000u64})),
+        ("divisor 1..10^18 --claim `n % 4 == 2`", json!({"n": 4})),
         ("lc1908 --claim `sum(a) % 2 == 1`", json!({"a": [2]})),
         ("-e `state n; move n -= 1 if n > 0` --claim `n % 2 == 1`", json!({"n": -1})),
     ] {
@@ -34,6 +36,13 @@ fn a_finite_domain_is_proved_by_trying_all_of_it() {
         json(&format!("check {game} 1..299 --claim `big and isqrt(n) > 0`"))["standing"],
         "checked"
     );
+}
+
+#[test]
+fn a_proof_covers_a_long_range_and_keeps_to_preconditions() {
+    assert_eq!(json("check subtract:2,3,5 0..10^18 --claim `n % 7 >= 2`")["standing"], "proved");
+    let sevens = "-e `state n in 0..; require n % 7 == 0; move n -= x for x in [2, 3, 5]`";
+    assert_eq!(json(&format!("check {sevens} --claim false"))["standing"], "proved");
 }
 
 #[test]

@@ -115,6 +115,11 @@ fn shortcuts_match_search() {
     }
     same("table subtract:1..6 3..500 --summary --misere");
     same("table subtract:2,3,5 3..500 --summary --misere");
+    same("table -e `state n in 2..; move n -= 1 if n > 4` 0..99 --summary --misere");
+    assert_eq!(
+        json("table -e `state n in 2..; move n -= 1 if n > 4` 2..10^12 --summary")["wins"],
+        499_999_999_998u64
+    );
     same("solve subtract:1..9 5000 + 7 --all");
     let all = json("table nim 0..9223372036854775807 --summary --grundy");
     assert_eq!(all["grundy_sum"].to_string(), (((1u128 << 63) - 1) << 62).to_string());

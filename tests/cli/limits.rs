@@ -86,3 +86,36 @@ fn each_limit_has_a_refusal() {
         "a million operations",
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn every_kind_of_long_job_keeps_to_its_budget() {
+    for job in [
+        "solve pick 70 400",
+        "solve wythoff 10^9 10^9+7",
+        "solve kayles 60 + 70 + 80 --misere",
+        "explain pick 34 400",
+        "period octal:0.007",
+        "period subtract-a-square",
+        "pattern wythoff 0..10^5 0..10^5",
+        "check divisor 1..10^9 --strategy 'x = 1 + 0 * v2(n)'",
+        "check divisor --program 'sleep 100'",
+        "plot grundy 0..10^9",
+    ] {
+        let ran = shell(&format!("ulimit -v 200000; \"$0\" {job} --timeout 1"));
+        assert!(ran.code == 3 && ran.err.contains("budget"), "{job}: {}", ran.err);
+    }
+}
+
+#[test]
+fn a_sum_of_many_heaps_is_read_from_standard_input() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let heaps: Vec<u32> = (0..200_000).map(|_| rng.u32(..=1_000_000_000)).collect();
+    let words: Vec<String> = heaps.iter().map(u32::to_string).collect();
+    let xor = heaps.iter().fold(0, |xor, heap| xor ^ heap);
+    assert!(
+        with_input("solve nim --heaps - --grundy", words.join("\n"))
+            .out
+            .ends_with(&format!("value: {xor}\n"))
+    );
+}

@@ -80,6 +80,14 @@ fn a_huge_position_is_answered_only_from_a_proved_formula() {
     assert!(
         text("solve lc3222 10^18 10^17").starts_with("Second player wins.\nFrom a formula, proved")
     );
+    let brown = "-e `state x, y in 0..; move x -= 2 * i, y += i for i in 1..x // 2; \
+        move y -= 2 * i, x += i for i in 1..y // 2`";
+    let left = &json(&format!("solve {brown} 10^18 5"))["winning_moves"][0]["to"][0];
+    assert!(left["x"].as_i64().unwrap().abs_diff(left["y"].as_i64().unwrap()) <= 1);
+    assert_eq!(
+        json("solve -e `state n in 0..; move n -= 2; next loses if n == 0` 10^18+2")["outcome"],
+        "win"
+    );
     fails("solve wythoff 10^9 10^9+5 --memory 50MiB", 3, "memory");
 }
 

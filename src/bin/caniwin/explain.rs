@@ -94,9 +94,9 @@ fn print(position: &Position, explanation: &Explanation, out: &mut Output) -> Do
         let margin = score.map_or(String::new(), |score| format!(" by {}", score.unsigned_abs()));
         let result = match (outcome, reply) {
             (Outcome::Win, _) => format!("wins{margin}"),
-            (Outcome::Loss, Some(reply)) => format!("loses{margin} to {reply}"),
+            (Outcome::Loss, Some(reply)) => format!("loses{margin} to {}", as_noun(reply)),
             (Outcome::Loss, None) => format!("loses{margin} at once"),
-            (Outcome::Draw, Some(reply)) => format!("draws after {reply}"),
+            (Outcome::Draw, Some(reply)) => format!("draws after {}", as_noun(reply)),
             (Outcome::Draw, None) => "draws at once".into(),
         };
         writeln!(out, "  {label:width$}  {result}")?;
@@ -107,6 +107,16 @@ fn print(position: &Position, explanation: &Explanation, out: &mut Output) -> Do
     writeln!(out, "\nOne line of best play:")?;
     print_moves(&explanation.line, &[], out)?;
     print_end(explanation.whole_line, out)
+}
+
+/// A move in the middle of a sentence.
+fn as_noun(choice: &Move) -> String {
+    let text = choice.to_string();
+    if text.starts_with("in part ") || text.starts_with("to ") {
+        format!("the move {text}")
+    } else {
+        text
+    }
 }
 
 fn print_self_play(game: &SelfPlay, out: &mut Output) -> Done {

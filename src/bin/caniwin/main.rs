@@ -5,6 +5,8 @@ mod check;
 mod evidence;
 mod explain;
 mod games;
+#[cfg(unix)]
+mod limits;
 mod manual;
 mod output;
 mod pattern;
@@ -51,13 +53,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(arguments::protect_negative_inputs::<Cli>(std::env::args_os()));
-    // With this signal caught, a write past `ulimit -f` fails like one to a full disk.
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(
-        signal_hook::consts::SIGXFSZ,
-        std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false)),
-    );
+    limits::prepare();
+    let cli = Cli::parse_from(arguments::protect_negative_inputs::<Cli>(std::env::args_os()));
     let mut out = Output::new();
     let result = match cli.command {
         Command::Solve(command) => command.run(&mut out),

@@ -22,6 +22,9 @@ use crate::analysis::heap::Family;
 use crate::game::memory::Lease;
 use crate::game::{Budget, Error, Result, Stop};
 
+/// Shorter sequences don't pay for starting threads.
+const FEWEST_TO_SHARE: u64 = 1 << 13;
+
 /// What a sequence holds for each heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holds {
@@ -100,6 +103,14 @@ impl Sequence {
 
     /// Computes until there are `count` values or a period is proved. `goal` is for progress.
     pub fn reach(&mut self, count: u64, goal: Option<u64>) -> Result<(), Stop> {
+        self.advance(count.min(FEWEST_TO_SHARE), goal)?;
+        match self.repeat.is_none() && (self.values.len() as u64) < count {
+            true => self.budget.clone().among_threads(|| self.advance(count, goal)),
+            false => Ok(()),
+        }
+    }
+
+    fn advance(&mut self, count: u64, goal: Option<u64>) -> Result<(), Stop> {
         while self.repeat.is_none() && (self.values.len() as u64) < count {
             let len = self.values.len();
             if len >= self.searched + self.searched / 16 {

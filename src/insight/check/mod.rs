@@ -12,9 +12,9 @@ use strategy::{Blunder, Examiner};
 pub use strategy::{SelfPlay, Strategy};
 
 use super::Standing;
-use super::domain::Domain;
+use super::domain::{Domain, Variable};
 use super::proof::{self, Attempt, Evidence, Statement};
-use crate::game::{Budget, Error, ErrorKind, Measure, Outcome, Result};
+use crate::game::{Budget, ErrorKind, Measure, Outcome, Result};
 use crate::plan::{Inputs, Move, Part, Position, Solver};
 use crate::rules::{Choice, Claim, Interval, Type, Value};
 
@@ -213,6 +213,48 @@ impl Trial<'_> {
         }
     }
 
+    /// Tries the inputs around a failed step of the proof, and around a claim's large numbers.
+    fn probe_suspects(&mut self, solver: &mut Solver, step: Option<Vec<i64>>) -> Result<()> {
+        let numbers = match (&self.judge, self.domain.variables.len()) {
+            (Judge::Claim(claim), 1) => claim.content.numbers(),
+            _ => Vec::new(),
+        };
+        let large =
+            numbers.into_iter().filter(|it| it.unsigned_abs() > 1000).take(4).map(|it| vec![it]);
+        for point in step.into_iter().chain(large) {
+            let near =
+                |(&at, it): (&i64, &Variable)| {
+                    Interval::new(at.saturating_sub(16), at.saturating_add(16))
+                        .meet(if it.is_free { Interval::ALL } else { it.range })
+                };
+            self.probe(
+                solver,
+                &point.iter().zip(&self.domain.variables).map(near).collect::<Vec<_>>(),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Where the ranges given are very long, a proof may spare going through them.
+    fn prove_first(&mut self, solver: &mut Solver) -> Result<Option<Report>> {
+        let domain = self.domain.clone();
+        let rows =
+            domain.boxed(16, false).iter().fold(1u128, |all, it| all.saturating_mul(it.count()));
+        if rows <= 1 << 20
+            || domain.unfilled().next().is_some()
+            || matches!(self.judge, Judge::Program(..))
+        {
+            return Ok(None);
+        }
+        let ranges = domain.boxed(256, true);
+        let count = self.run(solver, &domain, &ranges)?;
+        let attempt =
+            if self.found.take().is_none() { self.prove(solver)? } else { Attempt::default() };
+        let evidence =
+            attempt.method.map(|_| Evidence::of(attempt, domain.coverage(&ranges, count), false));
+        Ok(evidence.map(|evidence| Report { evidence, counterexample: None }))
+    }
+
     fn prove(&self, solver: &mut Solver) -> Result<Attempt> {
         let statement = match &self.judge {
             Judge::Claim(claim) => Statement::Claim(claim),
@@ -223,7 +265,7 @@ impl Trial<'_> {
             Some(sample) if !self.domain.variables.is_empty() => {
                 proof::prove(solver, &self.domain, sample, statement)
             }
-            _ => Ok(Attempt::stopped("only statements about integer inputs can be proved")),
+            _ => Ok(Attempt::stopped("a proof needs an integer input that is free or has a range")),
         }
     }
 }
@@ -253,6 +295,9 @@ impl Solver {
         let is_program = matches!(judge, Judge::Program(..));
         let mut trial =
             Trial { domain, judge, passed: (Vec::new(), 0), round: 0, sample: None, found: None };
+        if let Some(report) = trial.prove_first(self)? {
+            return Ok(report);
+        }
         trial.advance(self)?;
         trial.grow(self, rounds[0], Duration::from_secs(1))?;
         if let Some(ranges) = trial.domain.below_zero(256).filter(|_| !is_program) {
@@ -267,17 +312,7 @@ impl Solver {
                 Duration::from_secs(3)
             };
             trial.grow(self, rounds[1], time)?;
-            if let Some(point) = &attempt.suspect {
-                // A step fails where the statement is wrong, or one move before.
-                let near = |(&at, it): (&i64, &super::domain::Variable)| {
-                    Interval::new(at.saturating_sub(16), at.saturating_add(16))
-                        .meet(if it.is_free { Interval::ALL } else { it.range })
-                };
-                trial.probe(
-                    self,
-                    &point.iter().zip(&trial.domain.variables).map(near).collect::<Vec<_>>(),
-                )?;
-            }
+            trial.probe_suspects(self, attempt.suspect.clone())?;
         }
 
         let (ranges, count) = &trial.passed;
@@ -285,7 +320,7 @@ impl Solver {
         let evidence = match trial.found {
             Some(_) => Evidence::plain(Standing::Refuted, "by a counterexample", checked),
             None if *count == 0 => {
-                return Err(Error::input("the rules allow none of the inputs that were tried"));
+                return Err(trial.domain.nothing_allowed(ranges));
             }
             None => {
                 let is_finite = trial.domain.unfilled().all(|it| it.1.ty == Type::Bool);

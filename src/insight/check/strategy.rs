@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use crate::game::memory::Lease;
 use crate::game::{Budget, Error, Outcome, Result};
 use crate::insight::explain::play_out;
-use crate::plan::{Move, Position, Solver};
-use crate::rules::{Choice, Narrowing, Op, Value};
+use crate::plan::solver::BYTES_PER_MOVE;
+use crate::plan::{Move, Part, Position, Solver};
+use crate::rules::{Choice, MoveRule, Narrowing, Op, Value};
 
 /// A rule for choosing a move, such as `x = max(pool)`. It sets loop variables or fields.
 pub struct Strategy(pub(in crate::insight) Choice);
@@ -73,7 +74,7 @@ impl Strategy {
             }
         }
 
-        let is_set = |slot: usize, rule: &crate::rules::MoveRule| {
+        let is_set = |slot: usize, rule: &MoveRule| {
             rule.variables
                 .iter()
                 .any(|it| it.1 == slot && variables.iter().any(|set| set.0 == it.0))
@@ -88,7 +89,7 @@ impl Strategy {
         let narrowing = ranges_are_set.then(|| Narrowing { ends: 0, chosen: chosen.collect() });
         let mut matching: Vec<Move> = Vec::new();
         let _ = solver.each_move_in(position, 0, narrowing, &mut |_, choice| {
-            let has_fields = |it: &crate::Part| {
+            let has_fields = |it: &Part| {
                 settings.fields.iter().all(|set| it.state.fields[set.field] == after[set.field])
             };
             let leaves =
@@ -147,7 +148,7 @@ impl Strategy {
     }
 }
 
-fn only_part(position: &Position) -> Result<&crate::Part> {
+fn only_part(position: &Position) -> Result<&Part> {
     match &position.parts[..] {
         [part] => Ok(part),
         _ => Err(Error::input(format!(
@@ -184,8 +185,12 @@ impl Examiner {
         start: Position,
         budget: &Budget,
     ) -> Result<Option<Blunder>> {
-        // A line left open would later look like a circle.
-        self.follow(solver, start, budget).inspect_err(|_| self.seen.clear())
+        let result = self.follow(solver, start, budget);
+        if !matches!(result, Ok(None)) {
+            // A line left open would later look like a circle.
+            self.seen.clear();
+        }
+        result
     }
 
     fn follow(
@@ -266,10 +271,12 @@ impl Examiner {
                 "at {position} the strategy plays {choice}, which throws the win away"
             )));
         }
-        let most = (solver.budget().free_memory() / crate::plan::solver::BYTES_PER_MOVE) as usize;
+        let most = (solver.budget().free_memory() / BYTES_PER_MOVE) as usize;
         let mut replies = solver.legal_moves(&position.after(&choice), most.max(1))?;
         if replies.len() >= most {
-            return Err(self.lease.refusal(replies.len() as f64 * 2048.0, "the list of replies"));
+            return Err(self
+                .lease
+                .refusal((replies.len() as u64 * BYTES_PER_MOVE) as f64, "the list of replies"));
         }
         replies.reverse();
         Ok(Ok(Some((choice, replies))))

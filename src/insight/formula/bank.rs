@@ -142,7 +142,9 @@ impl<'a> Bank<'a> {
     pub fn grow(&mut self) -> Result<()> {
         let (depth, start) = (self.levels.len(), self.nodes.len());
         let is_plain = |&it: &usize| {
-            self.nodes[it].args.iter().all(|&arg| arg < 1 || !self.numbers.contains(&arg))
+            let Node { head, args, .. } = &self.nodes[it];
+            *head == Head::Arith(Arith::Mod)
+                || args.iter().all(|&arg| arg < 1 || !self.numbers.contains(&arg))
         };
         let (newer, older): (Vec<_>, Vec<_>) = match depth {
             ..3 => (self.levels[depth - 1].clone().collect(), self.levels[0].clone().collect()),

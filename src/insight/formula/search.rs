@@ -8,7 +8,7 @@ use super::logic::Joiner;
 use super::{Head, LEAF, Term, periodic};
 use crate::game::{Budget, Result};
 use crate::insight::domain::Table;
-use crate::rules::{Expr, Op, Program, Value};
+use crate::rules::{Expr, Program, Value};
 
 /// A formula that costs this much would explain little.
 const DEAREST: u32 = 112;
@@ -25,23 +25,16 @@ pub(in crate::insight) struct Vocabulary {
 impl Vocabulary {
     /// Small numbers, and those in the rules and their parameters.
     pub fn of(program: &Program, params: impl Iterator<Item = Value>) -> Self {
-        fn gather(expr: &Expr, found: &mut Vec<Value>) {
-            if let Op::Const(value) = &expr.op {
-                found.push(value.clone());
-            }
-            expr.args.iter().for_each(|arg| gather(arg, found));
-        }
-        let mut found: Vec<Value> = params.collect();
         let conditions = program.endings.iter().map(|ending| &ending.condition);
-        program
+        let written = program
             .moves
             .iter()
             .flat_map(|rule| rule.exprs())
             .chain(conditions)
-            .for_each(|it| gather(it, &mut found));
-        let own = found
-            .iter()
-            .filter_map(|it| if let Value::Int(value) = it { value.checked_abs() } else { None });
+            .flat_map(Expr::numbers);
+        let given =
+            params.filter_map(|it| if let Value::Int(value) = it { Some(value) } else { None });
+        let own = given.chain(written).filter_map(i64::checked_abs);
         let own: IndexSet<i64> = own.filter(|value| (4..1 << 20).contains(value)).collect();
         let numbers = (1..=4)
             .chain(own.iter().take(2).flat_map(|&it| [it, it + 1]))
@@ -54,8 +47,8 @@ impl Vocabulary {
     }
 
     /// Only what the prover can translate.
-    pub fn linear(self) -> Self {
-        Self { is_linear: true, ..self }
+    pub fn keep_linear(&mut self) {
+        self.is_linear = true;
     }
 
     pub(super) fn allows(&self, head: &Head) -> bool {

@@ -7,11 +7,11 @@ use super::setting::Setting;
 use super::witness::{self, Observed, Witness};
 use super::z3::{Answer, Z3};
 use super::{Attempt, Statement, rank};
-use crate::game::{ErrorKind, Result};
+use crate::game::{Budget, ErrorKind, Result};
 use crate::insight::domain::Domain;
 use crate::plan::Solver;
 use crate::plan::input::Given;
-use crate::rules::{Claim, Instance, Program, Type};
+use crate::rules::{Claim, Declaration, Instance, Program, State, Type};
 
 /// Whether a game's moves can be put to Z3 at all.
 pub(in crate::insight) fn is_expressible(
@@ -23,6 +23,28 @@ pub(in crate::insight) fn is_expressible(
         setting.encoder().steps(setting.program, super::steps::Reach::Every("x"))
     };
     Setting::new(domain, sample, 0, solver.budget()).and_then(translate).is_some()
+}
+
+/// Values for loop variables that make a winning move at `state`, by a proved `formula`. Z3 finds them.
+pub(in crate::insight) fn find_move(
+    domain: &Domain,
+    instance: &Instance,
+    formula: &Claim,
+    state: &State,
+    budget: &Budget,
+) -> Result<Option<Vec<i64>>> {
+    let value = |it: &Declaration| {
+        if it.is_param { &instance.params[it.index] } else { &state.fields[it.index] }
+    };
+    let values: Vec<_> = domain.program.declarations.iter().map(value).collect();
+    let setting = Setting::new(domain, instance, formula.program.locals, budget);
+    let query = setting.and_then(|setting| {
+        Obligations { setting, formula: &formula.content }.winning_move(&values)
+    });
+    Ok(match query.zip(Z3::find(budget)).map(|(query, mut z3)| z3.ask(&query)).transpose()? {
+        Some(Answer::Satisfiable(model)) => Some(model.into_iter().map(|it| it.1).collect()),
+        _ => None,
+    })
 }
 
 struct Prover<'a> {
@@ -207,7 +229,7 @@ pub(super) fn prove(
     statement: Statement,
 ) -> Result<Attempt> {
     let positions = domain.of_positions()?;
-    let is_start = |(it, given): (&crate::rules::Declaration, &Given)| {
+    let is_start = |(it, given): (&Declaration, &Given)| {
         it.is_param || it.is_input() && !matches!(given, Given::One(_))
     };
     let all_are_starts = domain.program.declarations.iter().zip(&domain.given).all(is_start)

@@ -12,7 +12,7 @@ mod z3;
 
 use std::path::Path;
 
-pub(super) use induction::is_expressible;
+pub(super) use induction::{find_move, is_expressible};
 pub(super) use witness::Witness;
 pub(super) use z3::Z3;
 

@@ -1,13 +1,13 @@
 //! The queries of a proof by induction. Each is unsatisfiable when its obligation holds.
 
-use super::encode::{Encoder, all, any, not};
+use super::encode::{Encoder, all, any, literal, not};
 use super::rank::Rank;
 use super::setting::Setting;
 use super::steps::{Reach, Step};
 use super::witness::Witness;
 use crate::game::Outcome;
 use crate::rules::arithmetic::Arith;
-use crate::rules::{Choice, Expr, Op, Type};
+use crate::rules::{Choice, Expr, Op, Type, Value};
 
 /// A formula for the value of every position: a condition for the wins, or the Grundy value.
 pub(super) struct Obligations<'a> {
@@ -185,6 +185,23 @@ impl Obligations<'_> {
                 self.leaves(it, step, Outcome::Loss, GOAL)
             })
         })
+    }
+
+    /// A query whose models are the winning moves from one position, given a value for each declaration.
+    pub fn winning_move(&self, values: &[&Value]) -> Option<String> {
+        let (mut encoder, ..) = self.begin()?;
+        let steps = encoder.steps(self.setting.program, Reach::Every("x"))?;
+        let wins = steps.all.iter().map(|step| self.leaves(&mut encoder, step, Outcome::Loss, "0"));
+        let mut facts = vec![any(wins.collect::<Option<Vec<_>>>()?)];
+        for (symbol, value) in self.setting.symbols.iter().zip(values) {
+            facts.extend(
+                symbol
+                    .as_ref()
+                    .zip(literal(value))
+                    .map(|(symbol, value)| format!("(= {symbol} {value})")),
+            );
+        }
+        Some(self.setting.query(&encoder, &all(facts), &steps.variables, &[]))
     }
 
     /// In misère play, a losing position must have a move.

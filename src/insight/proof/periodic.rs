@@ -166,10 +166,12 @@ pub(super) fn prove(
         }
         for n in range.low..end.min(range.high.saturating_add(1)) {
             if value(content, n) != Some(domain.expected(oracle.value(&at(n))?)) {
-                return Ok(Some(Attempt {
+                // That is no fault if a precondition rules the heap out.
+                let failure = Attempt {
                     suspect: Some(vec![n]),
-                    ..Attempt::stopped("it fails within one period")
-                }));
+                    ..Attempt::stopped(&format!("it fails at {n}"))
+                };
+                return Ok(domain.start(&[n], &budget)?.map(|_| failure));
             }
         }
         let name = &domain.declaration(variable).name;

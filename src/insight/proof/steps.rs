@@ -2,7 +2,7 @@
 
 use super::encode::{Encoder, all, literal, not};
 use crate::game::Outcome;
-use crate::rules::{Clause, Expr, MoveRule, Op, Program, Who};
+use crate::rules::{Clause, Expr, MoveRule, Op, Program, Value, Who};
 
 const MOST_STEPS: usize = 512;
 const MOST_UNROLLED: usize = 32;
@@ -102,7 +102,7 @@ impl Encoder {
         steps: &mut Steps,
     ) -> Option<Vec<(Vec<String>, String)>> {
         let &[slot] = slots else {
-            let members = |tuple: &crate::Value| {
+            let members = |tuple: &Value| {
                 Some((tuple.items().iter().map(literal).collect::<Option<_>>()?, "true".into()))
             };
             return self.items(source, MOST_STEPS)?.iter().map(members).collect();

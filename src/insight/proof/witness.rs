@@ -79,7 +79,8 @@ pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observe
         return Ok(observed);
     }
 
-    let vocabulary = Vocabulary::of(&positions.program, positions.fixed_params()).linear();
+    let mut vocabulary = Vocabulary::of(&positions.program, positions.fixed_params());
+    vocabulary.keep_linear();
     let mut bank = Bank::new(&points, &vocabulary, &budget);
     (0..2).try_for_each(|_| bank.grow())?;
     let loops = positions

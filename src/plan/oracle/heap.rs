@@ -106,9 +106,19 @@ impl Heap {
     /// The counts for a range of heaps, in time that doesn't grow with the range once a period is proved.
     pub fn summarise(&mut self, range: Interval, summary: &mut Summary) -> Result<bool> {
         self.goal = u64::try_from(i128::from(range.high) - i128::from(self.rules.base) + 1).ok();
+        let (stuck, range) = (
+            range.meet(Interval::up_to(self.rules.base - 1)),
+            range.meet(Interval::from(self.rules.base)),
+        );
         if range.is_empty() || !self.covers(range.low, range.high)? {
             return Ok(false);
         }
+        // Numbers below the empty heap have no move, just as it has none.
+        summary.add(
+            &[self.known(self.rules.base, self.rules.family.takes_up_to())],
+            self.measure,
+            stuck.count(),
+        );
         let (first, last) =
             ((range.low - self.rules.base) as u64, (range.high - self.rules.base) as u64);
         if let Some(most) = self.rules.family.takes_up_to() {

@@ -140,7 +140,7 @@ pub(crate) fn choose(
     general()
 }
 
-pub(crate) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it solves subtraction games, octal games and Grundy's game";
+pub(crate) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it solves subtraction games, and in normal play octal games and Grundy's game";
 
 /// A game that can't be solved as asked, for this reason.
 struct Refused(&'static str);
