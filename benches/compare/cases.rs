@@ -31,7 +31,7 @@ pub fn all() -> Vec<Case> {
         alone("table pick 28 1..406 --summary", &[("losses", "116")]),
         alone("solve pick 36 470", &[]),
         alone("solve pick 38 520 --memory 12GiB", &[]),
-        alone("solve pick 45 200", &[]),
+        alone("solve pick 39 545", &[]),
         alone("solve divisor 10^18 --all --grundy", &[("grundy", "18")]),
         race("table squares.game 0..10000000 --summary", ONE_THREAD, "baselines squares 10000000"),
         race("table divisors.game 1..3000000 --summary", ONE_THREAD, "baselines divisors 3000000"),
@@ -58,21 +58,27 @@ pub fn all() -> Vec<Case> {
             "plain quotient 5000",
         ),
         race("table mixing.game 0..5000000 --summary --grundy", ONE_THREAD, "plain mixing 5000000"),
-        race(
-            "table octal:0.6 0..1048576 --summary --grundy",
-            HEAP,
-            "ogsolve 0.6 -n 1048576 -m rcs",
-        ),
+        Case {
+            expected: &[("grundy_sum", "119235370"), ("grundy_max", "302")],
+            ..race(
+                "table octal:0.6 0..1048576 --summary --grundy",
+                HEAP,
+                "ogsolve 0.6 -n 1048576 -m rcs",
+            )
+        },
         race(
             "table octal:0.161 0..1048576 --summary --grundy",
             HEAP,
             "ogsolve 0.161 -n 1048576 -m rcs",
         ),
-        race(
-            "table octal:0.007 0..131072 --summary --grundy",
-            HEAP,
-            "ogsolve 0.007 -n 131072 -m rcs",
-        ),
+        Case {
+            expected: &[("grundy_sum", "37363361"), ("grundy_max", "1024")],
+            ..race(
+                "table octal:0.007 0..131072 --summary --grundy",
+                HEAP,
+                "ogsolve 0.007 -n 131072 -m rcs",
+            )
+        },
         race(
             "table octal:0.14 0..1048576 --summary --grundy",
             HEAP,
@@ -101,5 +107,7 @@ pub fn all() -> Vec<Case> {
         alone("table wythoff.game 0..4743 0..4743 --summary --grundy", &[]),
         alone("solve ends.game 47434", &[]),
         alone("solve juniper.game 12", &[]),
+        alone("solve kayles 10^18 + 10^17", &[]),
+        alone("pattern wythoff", &[("standing", "checked")]),
     ]
 }

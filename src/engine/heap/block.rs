@@ -7,7 +7,7 @@ use crate::game::{Simd, Stop};
 
 /// Rough costs in processor cycles: of starting a scan, and of each chunk.
 const START: usize = 200;
-const STEP: usize = 4;
+const STEP: usize = 5;
 
 /// How many chunks a search for one xor goes through, and how many such searches a heap gets.
 const EARLY: usize = 256;
@@ -25,6 +25,8 @@ pub(super) struct Block<'a> {
     hits: Hits,
     /// Each value that the scan found, and what going on to it cost.
     legs: Vec<(usize, usize)>,
+    /// The planes left the last heap many candidates.
+    is_dense: bool,
     /// What scans have cost.
     effort: usize,
 }
@@ -45,6 +47,7 @@ impl Job for Block<'_> {
             }
             self.scan = None;
             let value = self.least_missing(heap);
+            self.is_dense = self.legs.len() > 2 * MOST_EARLY;
             for (xor, cost) in self.legs.drain(..) {
                 self.game.targets.get_mut(xor).into_iter().for_each(|it| it.charge(cost, true));
             }
@@ -75,6 +78,7 @@ impl<'a> Block<'a> {
             scan: None,
             hits: Hits::default(),
             legs: Vec::new(),
+            is_dense: false,
             effort: 0,
         }
     }
@@ -143,8 +147,10 @@ impl<'a> Block<'a> {
     #[inline(always)]
     fn search(&mut self, heap: usize, taken: usize, xor: usize, chunks: usize) -> Option<usize> {
         let sum = heap - taken;
-        let (rising, falling) =
-            (&self.game.head[..chunks], self.values[sum - chunks * CHUNK..sum].as_chunks().0);
+        let (rising, falling) = (
+            &self.game.head.chunks[..chunks],
+            self.values[sum - chunks * CHUNK..sum].as_chunks().0,
+        );
         let passed = kernel::first_pair(rising, falling, xor as u16)?;
         let (row, column) = self.lane(heap, taken);
         self.game.marks[xor / 64][row][column] |= 1 << (xor % 64);
@@ -171,8 +177,9 @@ impl<'a> Block<'a> {
             return true;
         }
         let taken = self.game.splits[0];
-        let chunks = ((heap - taken - 1) / 2 / CHUNK).min(self.game.head.len()).min(EARLY);
-        let passed = (self.legs.len() < MOST_EARLY).then(|| self.search(heap, taken, xor, chunks));
+        let chunks = ((heap - taken - 1) / 2 / CHUNK).min(self.game.head.len).min(EARLY);
+        let passed = (self.legs.len() < MOST_EARLY && !self.is_dense)
+            .then(|| self.search(heap, taken, xor, chunks));
         if let Some(Some(passed)) = passed {
             // Searching the block's own heaps is no fault of the plan's.
             let beyond = passed.saturating_sub((heap - self.start) / CHUNK);
@@ -196,11 +203,11 @@ impl<'a> Block<'a> {
         while let Some(&taken) = game.splits.get(*split).filter(|&&taken| taken < heap) {
             let sum = heap - taken;
             let pairs = (sum - usize::from(game.unequal)) / 2;
-            let chunks = game.head.len().min(pairs / CHUNK);
+            let chunks = game.head.len.min(pairs / CHUNK);
             let falling = values[sum - chunks * CHUNK..sum - *chunk * CHUNK].as_chunks().0;
             let passed = wanted.scan(
                 game.budget.simd(),
-                &game.head[*chunk..chunks],
+                &game.head.chunks[*chunk..chunks],
                 falling,
                 goal,
                 &mut self.hits,

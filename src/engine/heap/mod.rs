@@ -3,6 +3,7 @@
 mod block;
 mod census;
 mod checkpoint;
+mod head;
 mod kernel;
 mod planes;
 pub(crate) mod repeat;

@@ -18,7 +18,7 @@ pub(super) struct Wanted {
     base: u16,
     /// 0xFF for each difference from `base` that is wanted.
     flags: [u8; 256],
-    /// Nothing has been scanned yet, so most pairs will hit.
+    /// Most pairs of the next batch will hit, so testing them first would not pay.
     is_fresh: bool,
 }
 
@@ -26,9 +26,10 @@ impl Wanted {
     /// The values from `first` on that are missing from a set, of which `word` gives each 64.
     #[inline(always)]
     pub fn missing(first: usize, word: impl Fn(usize) -> u64) -> Self {
-        let mut all = [0; 1 + 5 * 64];
+        let (mut all, mut count) = ([0; 1 + 5 * 64], 0);
         for (index, flags) in all[1..].as_chunks_mut::<64>().0.iter_mut().enumerate() {
             let missing = !word(first / 64 + index);
+            count += if index < 2 { missing.count_ones() } else { 0 };
             for (at, flags) in flags.as_chunks_mut::<8>().0.iter_mut().enumerate() {
                 // Copies a byte to all eight, keeps one bit in each, and widens that bit to the byte.
                 let bits =
@@ -39,7 +40,7 @@ impl Wanted {
         }
         let mut flags = [0; 256];
         flags[1..=SPAN].copy_from_slice(&all[1 + first % 64..][..SPAN]);
-        Self { base: (first as u16).wrapping_sub(1), flags, is_fresh: true }
+        Self { base: (first as u16).wrapping_sub(1), flags, is_fresh: count > 40 }
     }
 
     /// Whether `value` is still wanted, or `None` if it is outside the span.
@@ -76,21 +77,31 @@ impl Wanted {
         goal: u16,
         hits: &mut Hits,
     ) -> usize {
+        let mut passed = 0;
         #[cfg(target_arch = "x86_64")]
-        if simd >= Simd::Avx2 {
-            let mut passed = 0;
-            while passed < rising.len() && self.has(goal) == Some(true) {
-                let count = BATCH.min(rising.len() - passed);
-                let second = &falling[falling.len() - passed - count..falling.len() - passed];
-                // SAFETY: a budget's level is never above what the processor has.
-                unsafe { self.sift_avx2(&rising[passed..passed + count], second, hits) };
-                (passed, self.is_fresh) = (passed + count, false);
+        while simd >= Simd::Avx2 && passed < rising.len() && self.has_others() {
+            let count = BATCH.min(rising.len() - passed);
+            let second = &falling[falling.len() - passed - count..falling.len() - passed];
+            // SAFETY: a budget's level is never above what the processor has.
+            unsafe { self.sift_avx2(&rising[passed..passed + count], second, hits) };
+            (passed, self.is_fresh) = (passed + count, false);
+            if self.has(goal) == Some(false) {
+                return passed;
             }
-            return passed;
         }
         let _ = (simd, hits);
-        let found = kernel::first_pair(rising, falling, goal);
-        found.inspect(|_| self.remove(goal)).unwrap_or(rising.len())
+        let found = kernel::first_pair(&rising[passed..], &falling[..falling.len() - passed], goal);
+        found.inspect(|_| self.remove(goal)).map_or(rising.len(), |at| passed + at)
+    }
+
+    /// Whether more than one value is wanted. A plain comparison is quicker for the last.
+    #[inline(always)]
+    fn has_others(&self) -> bool {
+        let mut count = 0u8;
+        for flag in self.flags {
+            count = count.wrapping_sub(flag);
+        }
+        count > 1
     }
 
     /// Removes eight differences.

@@ -6,6 +6,7 @@
 
 use super::block::Block;
 use super::census::Census;
+use super::head::Head;
 use super::kernel::{self, CHUNK, Job, LANES, Row};
 use super::planes::Planes;
 use super::target::Target;
@@ -34,8 +35,8 @@ pub(super) struct Splitting {
     pub listed_by: Vec<Vec<u64>>,
     /// The marks of the block, 64 xors in each.
     pub marks: Vec<[Row; 64]>,
-    /// The values from heap 1 to half of the latest, each chunk backwards.
-    pub head: Vec<[u16; CHUNK]>,
+    /// The smaller parts of splits.
+    pub head: Head,
     /// When plans were last reviewed, and the blocks since.
     reviewed: usize,
     blocks: usize,
@@ -61,7 +62,7 @@ impl Splitting {
             targets: Vec::new(),
             listed_by: Vec::new(),
             marks: Vec::new(),
-            head: Vec::new(),
+            head: Head::new(budget)?,
             reviewed: 0,
             blocks: 0,
             lease: budget.lease(),
@@ -76,10 +77,7 @@ impl Splitting {
             self.prepare(values)?;
             self.mark(start - self.lead);
         }
-        let backwards =
-            |chunk: &[u16; CHUNK]| std::array::from_fn(|index| chunk[CHUNK - 1 - index]);
-        let heaps = values.get(1 + CHUNK * self.head.len()..start.min(start / 2 + HEAD));
-        self.head.extend(heaps.unwrap_or_default().as_chunks().0.iter().map(backwards));
+        self.head.extend(&values[..start.min(start / 2 + HEAD)], &self.budget)?;
         let end = start + step.min(LANES - self.lead);
         kernel::dispatch(self.budget.simd(), Block::new(self, values, end))?;
         if start >= FIRST_BLOCK {
@@ -107,7 +105,7 @@ impl Splitting {
             self.rebuild(values, self.planes.window, self.planes.values == 0)?;
         }
         let terms: usize = self.targets.iter().map(|target| target.len).sum();
-        let bytes = values.len() + 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
+        let bytes = 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
         self.lease.cover(bytes as u64, || format!("going on from {} heaps", values.len()))
     }
 

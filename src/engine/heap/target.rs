@@ -43,7 +43,7 @@ impl Target {
     /// Settles a block's costs, and says whether the plan should be made again, longer.
     pub fn wants_more(&mut self, values: usize) -> bool {
         let to_complete = term_cost(values) * self.full_len.saturating_sub(self.len);
-        let planning = 20 * (values + self.limit);
+        let planning = term_cost(values) * (values + self.limit);
         self.found_debt = self.found_debt.saturating_sub(term_cost(values) * self.len / 4);
         self.missed_debt = self.missed_debt.saturating_sub(to_complete);
         if self.found_debt + self.missed_debt > 2 * to_complete + planning {
