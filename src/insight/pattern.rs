@@ -205,8 +205,7 @@ pub(super) fn guess(solver: &mut Solver, domain: &Domain) -> Result<Option<(Stri
     if domain.unfilled().next().is_some() || !(1..=3).contains(&domain.variables.len()) {
         return Ok(None);
     }
-    let Some(mut learner) = solver.attempt(TIME_FOR_TABLES / 4, |it| Learner::new(it, domain))?
-    else {
+    let Some(mut learner) = solver.attempt(TIME_FOR_TABLES, |it| Learner::new(it, domain))? else {
         return Ok(None);
     };
     learner.vocabulary.keep_linear();
