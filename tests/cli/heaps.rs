@@ -41,6 +41,7 @@ fn open_games_are_never_called_periodic() {
     let facts = ["standing", "computed", "grundy_max", "last_loss"].map(|key| &grundy[key]);
     assert_eq!(json!(facts), json!(["none", 200001, 230, 1222]));
     fails("period grundy --timeout 0.3", 3, "the last losing heap is 1222");
+    fails("solve grundy 10^15", 3, "PiB");
     fails("period octal:0.6 --memory 1MiB", 3, "no period so far");
     let summary = json("table grundy 0..200000 --summary --grundy");
     assert_eq!(json!([summary["grundy_sum"], summary["losses"]]), json!([12652627, 42]));

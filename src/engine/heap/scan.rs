@@ -1,6 +1,6 @@
 //! The dense kernel: one pass over the splits of a sum that looks for many xors at once.
 
-#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code, unused_mut))]
 
 use super::kernel::{self, CHUNK};
 use crate::game::Simd;

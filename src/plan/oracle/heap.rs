@@ -82,6 +82,13 @@ impl Heap {
     /// Makes the values of the heaps from `low` to `high` available, unless `otherwise` should answer.
     fn covers(&mut self, low: i64, high: i64) -> Result<bool> {
         self.refusal.clone()?;
+        if self.rules.family.unequal && high > 1 << 24 {
+            // No period can cut this job short, so its size is known before it starts.
+            let more = (high as u64).saturating_sub(self.sequence.values().len() as u64);
+            self.budget
+                .lease()
+                .cover(more.saturating_mul(3), || format!("a table of {high} heaps"))?;
+        }
         let largest = (high.saturating_sub(self.rules.base))
             .max(self.goal.unwrap_or(0).saturating_sub(1) as i64);
         Ok(low >= self.rules.base
