@@ -64,11 +64,7 @@ impl General {
     pub fn new(instance: &Arc<Instance>, measure: Measure, context: &Context) -> Self {
         let budget = context.budget.clone();
         let method = match context.games > FEW_GAMES {
-            true => Method::FirstTry(Reference::new(
-                instance,
-                measure,
-                &budget.clone().with_timeout(FIRST_TRY),
-            )),
+            true => Method::FirstTry(Reference::new(instance, measure, &budget.within(FIRST_TRY))),
             false => Method::Unchosen,
         };
         Self {
