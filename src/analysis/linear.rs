@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::game::Budget;
 use crate::rules::arithmetic::{Arith, Compare};
-use crate::rules::{Expr, Instance, Machine, Op, State, Type, Value};
+use crate::rules::{Expr, Instance, Machine, Op, Type, Value};
 
 /// Evaluates what is fixed for a whole game.
 pub(crate) struct Constants(RefCell<Machine>);
@@ -18,8 +18,7 @@ impl Constants {
     }
 
     pub fn value(&self, expr: &Expr) -> Option<Value> {
-        let nowhere = State { fields: Default::default(), turn: 0 };
-        expr.is_fixed().then(|| self.0.borrow_mut().evaluate(&nowhere, expr).ok())?
+        expr.is_fixed().then(|| self.0.borrow_mut().constant(expr))?
     }
 
     pub fn int(&self, expr: &Expr) -> Option<i64> {

@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::domain::Domain;
 use super::pattern;
 use super::proof::{self, Statement, Witness, Z3};
-use crate::game::{Budget, Error, ErrorKind, Measure, Result};
+use crate::game::{Budget, Error, ErrorKind, Result};
 use crate::plan::input::Given;
 use crate::plan::oracle::Oracle;
-use crate::plan::{Engine, Inputs, Method, Part, Position, Solver};
+use crate::plan::{Engine, Inputs, Part, Position, Solver};
 use crate::rules::{Claim, Expr, Instance, Machine, Narrowing, Op, State, Value};
 
 /// A box with more positions than this is unlikely to be solved quickly.
@@ -28,24 +28,18 @@ struct Proved {
     formula: Claim,
     witnesses: Option<Vec<Witness>>,
     instance: std::sync::Arc<Instance>,
-    measure: Measure,
     budget: Budget,
 }
 
 impl Oracle for Proved {
     fn description(&self) -> (String, String) {
-        let subject = if self.measure == Measure::Grundy {
-            "the Grundy value is"
-        } else {
-            "the player to move wins exactly when"
-        };
-        (Solver::PROVED.into(), format!("{subject} {}", self.text))
+        (Solver::PROVED.into(), self.domain.statement(&self.text))
     }
 
     fn value(&mut self, state: &State) -> Result<i64> {
         let (formula, machine) = self.formula.with(&self.instance, &self.budget);
         let value = machine.evaluate(state, formula)?.int();
-        Ok(if self.measure == Measure::Grundy { value } else { 2 * value - 1 })
+        Ok(if self.domain.is_condition { 2 * value - 1 } else { value })
     }
 
     fn narrowing(&mut self, state: &State, _goals: &[i64], all: bool) -> Result<Option<Narrowing>> {
@@ -98,9 +92,7 @@ impl Solver {
         else {
             return job(self);
         };
-        let size = |value: &Value| {
-            if let Value::Int(value) = value { value.unsigned_abs() as f64 + 1.0 } else { 1.0 }
-        };
+        let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
         let is_large =
             part.instance.params.iter().chain(&part.state.fields).map(size).product::<f64>()
                 > LARGE;
@@ -112,7 +104,7 @@ impl Solver {
         if let Some(domain) = is_large.then(|| provable(self)).flatten().filter(|_| has_z3(self)) {
             return match self.attempt(FIRST_TRY, &mut job)? {
                 Some(answer) => Ok(answer),
-                None => self.adopt_formula(position, &domain).and_then(|_| job(self)),
+                None => self.adopt_formula(part, &domain).and_then(|_| job(self)),
             };
         }
         let error = match job(self) {
@@ -125,13 +117,12 @@ impl Solver {
                 Err(error
                     .with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
             }
-            Some(domain) if self.adopt_formula(position, &domain)? => job(self),
+            Some(domain) if self.adopt_formula(part, &domain)? => job(self),
             _ => Err(error),
         }
     }
 
-    fn adopt_formula(&mut self, position: &Position, domain: &Domain) -> Result<bool> {
-        let part = &position.parts[0];
+    fn adopt_formula(&mut self, part: &Part, domain: &Domain) -> Result<bool> {
         let attempt = self.attempt(Duration::from_secs(20), |solver| {
             let Some((text, claim)) = pattern::guess(solver, domain)? else { return Ok(None) };
             let attempt = proof::prove(solver, domain, part, Statement::Claim(&claim))?;
@@ -143,19 +134,10 @@ impl Solver {
             _ => return Ok(false),
         };
         let (instance, budget) = (part.instance.clone(), self.budget().clone());
-        let measure = position.method(!domain.is_condition).map(Method::measure)?;
         self.adopt(
             &part.instance,
-            measure,
-            Box::new(Proved {
-                domain: domain.clone(),
-                text,
-                formula,
-                witnesses,
-                instance,
-                measure,
-                budget,
-            }),
+            domain.measure(),
+            Box::new(Proved { domain: domain.clone(), text, formula, witnesses, instance, budget }),
         );
         Ok(true)
     }

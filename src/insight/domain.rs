@@ -226,6 +226,16 @@ impl Domain {
         }
     }
 
+    /// What a formula over all positions says, in words.
+    pub fn statement(&self, formula: &str) -> String {
+        let subject = if self.is_condition {
+            "the player to move wins exactly when"
+        } else {
+            "the Grundy value is"
+        };
+        format!("{subject} {formula}")
+    }
+
     pub fn nothing_allowed(&self, ranges: &[Interval]) -> Error {
         let tried = self.coverage(ranges, 0);
         Error::input(format!(

@@ -250,28 +250,35 @@ impl Solver {
         }
 
         let table = learner.largest();
-        let losses = table.by_size().into_iter().filter(|&row| table.values[row] == 0).take(20);
-        let named = |row| {
-            domain.names().into_iter().zip(table.point(row).iter().map(|&it| it.into())).collect()
-        };
         let searched = domain.coverage(&table.ranges, table.values.len() as u64);
+        let checked = match &found {
+            Some((_, Attempt { method: Some(_), .. })) => {
+                Some((table.ranges.clone(), searched.clone()))
+            }
+            Some((term, _)) => learner.coverage(self, term)?,
+            None => None,
+        };
         let mut pattern = Pattern {
             formula: None,
             evidence: Evidence::plain(Standing::None, "no short formula fits", searched),
-            first_losses: losses.map(named).collect(),
+            first_losses: Vec::new(),
             term: None,
             names: domain.names(),
             is_condition: domain.is_condition,
         };
-        let Some((term, attempt)) = found else { return Ok(pattern) };
-        let checked = match attempt.method {
-            Some(_) => Some((table.ranges.clone(), pattern.evidence.checked.clone())),
-            None => learner.coverage(self, &term)?,
-        };
-        if let Some((ranges, checked)) = checked {
+        if let Some(((term, attempt), (ranges, checked))) = found.zip(checked) {
             pattern.evidence = Evidence::of(attempt, checked, domain.is_exhausted_by(&ranges));
-            (pattern.formula, pattern.term, pattern.first_losses) =
-                (Some(learner.read(&term)?.0), Some(term), Vec::new());
+            (pattern.formula, pattern.term) = (Some(learner.read(&term)?.0), Some(term));
+        } else {
+            let losses = table.by_size().into_iter().filter(|&row| table.values[row] == 0).take(20);
+            let named = |row| {
+                domain
+                    .names()
+                    .into_iter()
+                    .zip(table.point(row).iter().map(|&it| it.into()))
+                    .collect()
+            };
+            pattern.first_losses = losses.map(named).collect();
         }
         Ok(pattern)
     }

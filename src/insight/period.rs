@@ -8,7 +8,7 @@ use crate::game::{Budget, Error, ErrorKind, Measure, Result};
 use crate::plan::input::Given;
 use crate::plan::table::Grid;
 use crate::plan::{Inputs, Part, Solver};
-use crate::rules::{Declaration, Interval, State, Type};
+use crate::rules::{Interval, State};
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
 const FEWEST_OBSERVED: usize = 1 << 12;
@@ -142,12 +142,10 @@ impl Solver {
                     declared.name
                 )));
             }
-            let steps: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
             // Asked for a number of heaps, it checks them all.
             let may_stop = next >= limit || limit > i64::MAX as u64;
-            match repeat::find(&steps, steps.len() - steps.len() / 3).filter(|_| may_stop) {
-                Some(repeat) => {
-                    let saltus = steps[repeat.preperiod..][..repeat.period].iter().sum();
+            match may_stop.then(|| repeat::observe(&values)).flatten() {
+                Some((repeat, saltus)) => {
                     let method = "observed over at least the last two thirds of the heaps";
                     return Ok(so_far.with(Standing::Checked, method, first, repeat, saltus));
                 }
@@ -202,8 +200,7 @@ impl Solver {
         };
         answer = answer.with(Standing::Proved, method, base, repeat, saltus);
         // The rules may allow numbers below the empty heap, or not allow that heap.
-        let mut value =
-            |n: u64| oracle.value(&State { fields: [(n as i64).into()].into(), turn: 0 });
+        let mut value = |n: u64| oracle.value(&State::heap(n as i64));
         if let Some(Period { preperiod, period, saltus }) = &mut answer.found {
             while (first + 1..=base).contains(preperiod)
                 && (*preperiod - 1).checked_add(*period).is_some_and(|it| it <= i64::MAX as u64)
@@ -224,10 +221,7 @@ impl Inputs {
             return Err(Error::input("a period belongs to one game, not to a sum"));
         };
         let (name, declarations) = (&part.program.name, &part.program.declarations);
-        let is_heap = |it: &Declaration| !it.is_param && it.ty == Type::Int;
-        let slot =
-            declarations.iter().position(is_heap).filter(|_| part.program.fields().count() == 1);
-        match slot.map(|slot| (slot, &part.given[slot])) {
+        match part.program.heap_slot().map(|slot| (slot, &part.given[slot])) {
             None => Err(Error::input(format!(
                 "a period needs one integer field and no other, which {name} does not have"
             ))),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Declaration, Interval, Program, Value, Words};
+use super::{Declaration, Interval, Program, Type, Value, Words};
 
 /// Rules with a value for each parameter.
 #[derive(Debug)]
@@ -41,7 +41,20 @@ pub(crate) struct State {
     pub turn: u8,
 }
 
+impl State {
+    /// Of a game whose only field is an integer.
+    pub fn heap(size: i64) -> Self {
+        Self { fields: [size.into()].into(), turn: 0 }
+    }
+}
+
 impl Program {
+    /// The place among the declarations of the only field, if there is one and it is an integer.
+    pub fn heap_slot(&self) -> Option<usize> {
+        let slot = self.declarations.iter().position(|it| !it.is_param && it.ty == Type::Int);
+        slot.filter(|_| self.fields().count() == 1)
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = &Declaration> + Clone {
         self.declarations.iter().filter(|it| !it.is_param)
     }

@@ -50,6 +50,10 @@ impl Value {
         }
     }
 
+    pub(crate) fn as_int(&self) -> Option<i64> {
+        if let Self::Int(value) = *self { Some(value) } else { None }
+    }
+
     pub(crate) fn set(&self) -> u128 {
         match *self {
             Self::Set(set) => set,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::game::Budget;
 use crate::rules::arithmetic::{Arith, Compare};
-use crate::rules::{Clause, Effect, Expr, Instance, Interval, Machine, MoveRule, Op, State, Value};
+use crate::rules::{Clause, Effect, Expr, Instance, Interval, Machine, MoveRule, Op, Value};
 
 /// `n` times the heap, plus `a` times the loop variable, plus `constant`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -170,8 +170,7 @@ impl Reader {
             Op::Local(slot) => self.symbols.iter().any(|it| it.0 == *slot),
             op => matches!(op, Op::Field(_)),
         };
-        let nowhere = State { fields: Default::default(), turn: 0 };
-        (!expr.mentions(&varies)).then(|| self.machine.evaluate(&nowhere, expr).ok())?
+        (!expr.mentions(&varies)).then(|| self.machine.constant(expr))?
     }
 
     fn with_local<T>(

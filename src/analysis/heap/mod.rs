@@ -9,7 +9,7 @@ use cases::Case;
 pub(crate) use cases::Form;
 
 use crate::game::Budget;
-use crate::rules::{Instance, Interval, Type};
+use crate::rules::{Instance, Interval};
 
 /// How many counters a move may take from a heap, by what it leaves. Each list rises.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl HeapRules {
     pub fn recognise(instance: &Arc<Instance>, budget: &Budget) -> Option<Self> {
         let program = &instance.program;
         let [range] = instance.ranges[..] else { return None };
-        if program.obstacle_to_sums().is_some() || program.fields().any(|it| it.ty != Type::Int) {
+        if program.obstacle_to_sums().is_some() || program.heap_slot().is_none() {
             return None;
         }
         let mut cases = cases::of(instance, budget)?;

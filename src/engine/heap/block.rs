@@ -39,7 +39,7 @@ impl Job for Block<'_> {
         for marks in &mut self.game.marks {
             kernel::transpose(marks);
         }
-        let patience = (1 << 25) + 32 * self.game.targets.iter().map(|it| it.len).sum::<usize>();
+        let patience = (1 << 25) + 32 * self.game.terms();
         for heap in self.start..self.end {
             // Better plans are overdue.
             if heap % 8 == 0 && self.effort > patience {

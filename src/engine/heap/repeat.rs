@@ -23,3 +23,10 @@ pub(crate) fn find<T: PartialEq>(items: &[T], window: usize) -> Option<Repeat> {
     }
     None
 }
+
+/// A period that holds over the last two thirds of `values`, and what each round adds to them.
+pub(crate) fn observe(values: &[i64]) -> Option<(Repeat, i64)> {
+    let steps: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let repeat = find(&steps, steps.len() - steps.len() / 3)?;
+    Some((repeat, steps[repeat.preperiod..][..repeat.period].iter().sum()))
+}

@@ -86,6 +86,10 @@ impl Splitting {
         Ok(())
     }
 
+    pub fn terms(&self) -> usize {
+        self.targets.iter().map(|target| target.len).sum()
+    }
+
     fn prepare(&mut self, values: &[u16]) -> Result<()> {
         if self.targets.is_empty() {
             for (heap, &value) in values.iter().enumerate().skip(1) {
@@ -104,8 +108,7 @@ impl Splitting {
             (self.reviewed, self.blocks) = (values.len(), 0);
             self.rebuild(values, self.planes.window, self.planes.values == 0)?;
         }
-        let terms: usize = self.targets.iter().map(|target| target.len).sum();
-        let bytes = 8 * (terms + self.census.listed) + self.targets.len().pow(2) / 8;
+        let bytes = 8 * (self.terms() + self.census.listed) + self.targets.len().pow(2) / 8;
         self.lease.cover(bytes as u64, || format!("going on from {} heaps", values.len()))
     }
 
@@ -178,9 +181,8 @@ impl Splitting {
                 }
             }
         }
+        let share = if self.terms() >= FEWEST_TERMS_TO_SHARE { 8 } else { self.targets.len() };
         let (planes, simd) = (self.planes.at(first_sum), self.budget.simd());
-        let terms: usize = self.targets.iter().map(|target| target.len).sum();
-        let share = if terms >= FEWEST_TERMS_TO_SHARE { 8 } else { self.targets.len() };
         let rows = self.marks.as_flattened_mut().chunks_mut(share);
         let mut jobs: Vec<_> = self.targets.chunks(share).zip(rows).collect();
         self.budget.each(&mut jobs, |(targets, rows)| {

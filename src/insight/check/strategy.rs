@@ -83,9 +83,7 @@ impl Strategy {
         let ranges_are_set = rules.all(|rule| {
             rule.loops().all(|(slots, source)| source.op != Op::Range || is_set(slots[0], rule))
         });
-        let chosen = variables
-            .iter()
-            .filter_map(|it| if let Value::Int(value) = it.1 { Some(value) } else { None });
+        let chosen = variables.iter().filter_map(|it| it.1.as_int());
         let narrowing = ranges_are_set.then(|| Narrowing { ends: 0, chosen: chosen.collect() });
         let mut matching: Vec<Move> = Vec::new();
         let _ = solver.each_move_in(position, 0, narrowing, &mut |_, choice| {

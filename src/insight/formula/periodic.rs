@@ -33,10 +33,8 @@ pub(super) fn remainders(subject: Term, chosen: &[bool]) -> Term {
 
 /// A formula for `values`, which belong to `first` and the numbers after it.
 pub(super) fn fit(first: i64, values: &[i64], is_condition: bool) -> Option<Term> {
-    let steps: Vec<i64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    let repeat = repeat::find(&steps, (steps.len() - steps.len() / 3).max(2))?;
+    let (repeat, saltus) = repeat::observe(values)?;
     let (period, n) = (repeat.period as i64, || Head::Variable(0).of([]));
-    let saltus: i64 = steps[repeat.preperiod..][..repeat.period].iter().sum();
     let rows = || values.iter().enumerate().map(|(index, &value)| (first + index as i64, value));
     let mut round = vec![0; repeat.period];
     for (at, value) in rows().skip(repeat.preperiod).take(repeat.period) {

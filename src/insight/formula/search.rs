@@ -32,8 +32,7 @@ impl Vocabulary {
             .flat_map(|rule| rule.exprs())
             .chain(conditions)
             .flat_map(Expr::numbers);
-        let given =
-            params.filter_map(|it| if let Value::Int(value) = it { Some(value) } else { None });
+        let given = params.filter_map(|it| it.as_int());
         let own = given.chain(written).filter_map(i64::checked_abs);
         let own: IndexSet<i64> = own.filter(|value| (4..1 << 20).contains(value)).collect();
         let numbers = (1..=4)

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::game::numbers;
 use crate::rules::arithmetic::{Arith, Compare, Expansion, Unary};
-use crate::rules::{Expr, Fold, Machine, Op, State, Type, Value};
+use crate::rules::{Expr, Fold, Machine, Op, Type, Value};
 
 const LONGEST_TERM: usize = 1 << 17;
 
@@ -69,9 +69,7 @@ impl Encoder {
 
     pub fn constant(&mut self, expr: &Expr) -> Option<Value> {
         let varies = |op: &Op| matches!(op, Op::Param(index) if self.params[*index].is_some());
-        let nowhere = State { fields: Default::default(), turn: 0 };
-        (expr.is_fixed() && !expr.mentions(&varies))
-            .then(|| self.machine.evaluate(&nowhere, expr).ok())?
+        (expr.is_fixed() && !expr.mentions(&varies)).then(|| self.machine.constant(expr))?
     }
 
     /// The items of a constant collection, if there are no more than `most`.

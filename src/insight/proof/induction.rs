@@ -262,12 +262,7 @@ pub(super) fn prove(
     let symbols = domain.variables.iter().map(|it| setting.symbols[it.slot].clone()).collect();
     let mut prover = Prover { z3, attempt: Attempt::default(), symbols };
     if let Some((text, _)) = &wider {
-        let subject = if domain.is_condition {
-            "the player to move wins exactly when"
-        } else {
-            "the Grundy value is"
-        };
-        prover.attempt.say(&format!("in any position, {subject} {text}"));
+        prover.attempt.say(&format!("in any position, {}", domain.statement(text)));
     }
     let mut obligations = Obligations { setting, formula: &formula.content };
     if prover.prove(&mut obligations, &observed, statement)? {

@@ -8,7 +8,7 @@ use crate::game::{Measure, Result};
 use crate::insight::domain::Domain;
 use crate::plan::{Part, Solver};
 use crate::rules::arithmetic::Arith;
-use crate::rules::{Claim, Expr, Interval, Op, Type};
+use crate::rules::{Claim, Expr, Interval, Op, State, Type};
 
 /// The most heaps that are compared one by one.
 const LONGEST: i64 = 1 << 23;
@@ -134,8 +134,8 @@ pub(super) fn prove(
     let (mut claim, budget) = (claim.clone(), solver.budget().clone());
     let (content, machine) = claim.with(&sample.instance, &budget);
     let constants = Constants::new(&machine.instance, &budget);
-    let at = |n: i64| crate::rules::State { fields: [n.into()].into(), turn: 0 };
-    let value = &mut |expr: &Expr, n| machine.evaluate(&at(n), expr).ok().map(|it| it.int());
+    let value =
+        &mut |expr: &Expr, n| machine.evaluate(&State::heap(n), expr).ok().map(|it| it.int());
     let Some(own) = (Reader { constants, value, locals: Vec::new() }).cycle(content) else {
         return Ok(None);
     };
@@ -165,7 +165,7 @@ pub(super) fn prove(
             return Ok(None);
         }
         for n in range.low..end.min(range.high.saturating_add(1)) {
-            if value(content, n) != Some(domain.expected(oracle.value(&at(n))?)) {
+            if value(content, n) != Some(domain.expected(oracle.value(&State::heap(n))?)) {
                 // That is no fault if a precondition rules the heap out.
                 let failure = Attempt {
                     suspect: Some(vec![n]),

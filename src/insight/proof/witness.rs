@@ -6,7 +6,7 @@ use crate::game::{Measure, Outcome, Result};
 use crate::insight::domain::Domain;
 use crate::insight::formula::{Bank, ROWS, Vocabulary};
 use crate::plan::Solver;
-use crate::rules::{Claim, Machine, State, Successor, Type, Value};
+use crate::rules::{Claim, Machine, State, Successor, Type};
 
 const MOST_WITNESSES: usize = 6;
 const MOST_MOVES: usize = 4096;
@@ -55,11 +55,7 @@ pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observe
                     for ((_, slot), (_, value)) in
                         played.rule.variables.iter().zip(played.bindings())
                     {
-                        found.extend(if let Value::Int(value) = value {
-                            Some((rule, *slot, value))
-                        } else {
-                            None
-                        });
+                        found.extend(value.as_int().map(|value| (rule, *slot, value)));
                     }
                 }
                 if played.ends.is_none() && count < 16 {

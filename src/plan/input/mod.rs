@@ -144,9 +144,7 @@ impl Inputs {
         let mut inputs = self.clone();
         let last = inputs.parts.len() - 1;
         let PartInputs { program, given } = inputs.parts[last].clone();
-        let one_field = program.fields().count() == 1;
-        let is_heap = |it: &Declaration| one_field && !it.is_param && it.ty == Type::Int;
-        let Some(slot) = program.declarations.iter().position(is_heap) else {
+        let Some(slot) = program.heap_slot() else {
             let name = &program.name;
             return Err(Error::input(format!(
                 "heaps need a game with one integer field, unlike {name}"
@@ -172,7 +170,7 @@ impl Inputs {
             if let Some(previous) = parts.last()
                 && plain.flatten().is_some_and(|range| range.contains(size.int()))
             {
-                let state = State { fields: [size.clone()].into(), turn: 0 };
+                let state = State::heap(size.int());
                 parts.push(Part { instance: previous.instance.clone(), state });
                 continue;
             }

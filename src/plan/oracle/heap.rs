@@ -17,7 +17,7 @@ pub(crate) struct Heap {
     pub sequence: Sequence,
     holds: Holds,
     measure: Measure,
-    /// The largest heap announced.
+    /// How many heaps there are up to the largest announced.
     goal: Option<u64>,
     /// Below this heap, `otherwise` is the faster.
     worthwhile: i64,
@@ -79,6 +79,10 @@ impl Heap {
         }
     }
 
+    fn announce(&mut self, largest: i64) {
+        self.goal = u64::try_from(i128::from(largest) - i128::from(self.rules.base) + 1).ok();
+    }
+
     /// Makes the values of the heaps from `low` to `high` available, unless `otherwise` should answer.
     fn covers(&mut self, low: i64, high: i64) -> Result<bool> {
         self.refusal.clone()?;
@@ -112,7 +116,7 @@ impl Heap {
 
     /// The counts for a range of heaps, in time that doesn't grow with the range once a period is proved.
     pub fn summarise(&mut self, range: Interval, summary: &mut Summary) -> Result<bool> {
-        self.goal = u64::try_from(i128::from(range.high) - i128::from(self.rules.base) + 1).ok();
+        self.announce(range.high);
         let (stuck, range) = (
             range.meet(Interval::up_to(self.rules.base - 1)),
             range.meet(Interval::from(self.rules.base)),
@@ -197,8 +201,7 @@ impl Oracle for Heap {
     }
 
     fn expect(&mut self, starts: &[Extent], count: u128) {
-        self.goal =
-            u64::try_from(i128::from(starts[0].items.high) - i128::from(self.rules.base) + 1).ok();
+        self.announce(starts[0].items.high);
         self.otherwise.expect(starts, count);
     }
 

@@ -151,6 +151,11 @@ impl Machine {
         self.split(state).0.value(expr)
     }
 
+    /// The value of an expression that uses no field, unless it fails.
+    pub fn constant(&mut self, expr: &Expr) -> Option<Value> {
+        self.evaluate(&State { fields: SmallVec::new(), turn: 0 }, expr).ok()
+    }
+
     pub fn bind(&mut self, slot: usize, value: Value) {
         self.locals[slot] = value;
     }
