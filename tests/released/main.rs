@@ -1,0 +1,15 @@
+//! What has been released must keep working: Rust items, the command line, rules and checkpoints.
+//!
+//! A failure here means that a user's code, script or file would break, so change the program
+//! rather than the test. Wording, engine names and the choice among winning moves are free to change.
+
+mod api;
+mod formats;
+mod insights;
+mod traits;
+
+/// Asserts equality at a stated type, so that a change of type fails to compile.
+#[track_caller]
+fn same<T: PartialEq + std::fmt::Debug>(actual: T, expected: T) {
+    assert_eq!(actual, expected);
+}
