@@ -4,8 +4,16 @@
 //! rather than the test. Wording, engine names and the choice among winning moves are free to change.
 
 mod api;
+#[cfg(feature = "cli")]
+mod commands;
 mod formats;
 mod insights;
+#[cfg(feature = "cli")]
+mod json;
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
+#[path = "../cli/run.rs"]
+mod run;
 mod traits;
 
 /// Asserts equality at a stated type, so that a change of type fails to compile.
