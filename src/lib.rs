@@ -16,31 +16,41 @@
 //! To write a game in Rust, implement [`Game`] and hand it to [`Search`].
 
 mod analysis;
-mod engine;
-mod game;
-mod insight;
+mod check;
+mod engines;
+mod formula;
 #[cfg(feature = "jit")]
 mod jit;
-mod plan;
+mod language;
+mod pattern;
+#[cfg(feature = "plot")]
+mod plot;
+mod proof;
 #[cfg(test)]
 mod random;
-mod rules;
+mod request;
+mod runtime;
+mod solve;
+mod values;
 
-pub use engine::divisor::DivisorGame;
-pub use engine::pool::{PickGame, PickPosition};
-pub use engine::search::Search;
-pub use game::{Budget, Cancel, Error, ErrorKind, Game, Outcome, Progress, Result, Simd};
-pub use insight::{
-    Candidate, Counterexample, Coverage, Evidence, Explanation, Language, Pattern, Period,
-    Periodicity, Report, SelfPlay, Standing, Strategy, Verdict,
-};
+pub use check::{Candidate, Counterexample, Report, SelfPlay, Strategy};
+pub use engines::divisor::DivisorGame;
+pub use engines::pool::{PickGame, PickPosition};
+pub use engines::search::{Game, Search};
+pub use formula::Language;
+pub use language::Value;
+pub use language::number::parse_integer;
+pub use pattern::{Pattern, Period, Periodicity};
 #[cfg(feature = "plot")]
-pub use insight::{Canvas, Picture};
-pub use plan::{
-    Engine, Entry, Inputs, Move, Part, Position, Question, Row, Rules, Solution, Solver, Summary,
-    catalogue, parse_integer,
+pub use plot::{Canvas, Picture};
+pub use proof::{Evidence, Standing};
+pub use request::{Entry, Rules, catalogue};
+pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd};
+pub use solve::{
+    Coverage, Engine, Explanation, Inputs, Move, Part, Position, Question, Row, Solution, Solver,
+    Summary, Verdict,
 };
-pub use rules::Value;
+pub use values::Outcome;
 
 /// LeetCode 1025: whether the first player wins the Divisor Game from `n`, which is at least 1.
 pub fn divisor_game(n: i64) -> Result<bool> {

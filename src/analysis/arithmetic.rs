@@ -1,7 +1,7 @@
 //! Arithmetic on intervals: every result that an operation can give, and whether it can fail.
 
-use crate::rules::Interval;
-use crate::rules::arithmetic::{Arith, Unary};
+use crate::language::Interval;
+use crate::language::arithmetic::{Arith, Unary};
 
 const NATURAL: Interval = Interval::from(0);
 

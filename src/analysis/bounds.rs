@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use super::arithmetic::{binary, hull, unary};
-use crate::game::numbers;
-use crate::rules::arithmetic::{Arith, Compare, Expansion, Unary};
-use crate::rules::{Expr, Fold, Instance, Interval, MOST_ITEMS, Op, State, Type, Value};
+use crate::language::arithmetic::{Arith, Compare, Expansion, Unary};
+use crate::language::{Expr, Fold, Instance, Interval, MOST_ITEMS, Op, State, Type, Value};
+use crate::runtime::numbers;
 
 /// A superset of the values that something can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! Finds a field that the others determine during any one game, so that keys can leave it out.
 
 use super::linear::{Constants, Linear};
-use super::pool::taking;
-use crate::game::numbers;
-use crate::rules::{Instance, MoveRule, Op, State, Type, Value};
+use super::taking::taking;
+use crate::language::{Instance, MoveRule, Op, State, Type, Value};
+use crate::runtime::numbers;
 
 /// No move changes `field` plus the weighted sum of `others`.
 pub(crate) struct Determined {

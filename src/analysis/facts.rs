@@ -6,8 +6,8 @@ use foldhash::HashMap;
 
 use super::arithmetic::binary;
 use super::bounds::{Bounds, Extent, Known, key};
-use crate::rules::arithmetic::Arith;
-use crate::rules::{
+use crate::language::arithmetic::Arith;
+use crate::language::{
     Clause, Effect, Expr, Instance, Interval, MOST_ITEMS, MoveRule, Op, State, Type, Who,
 };
 
@@ -118,7 +118,7 @@ impl Facts {
         let too_long = made_here && !walked && self.extent(expr).len.high > MOST_ITEMS as i64;
         let walks = match expr.op {
             Op::Fold(fold) => {
-                !matches!(fold, crate::rules::Fold::Mex | crate::rules::Fold::Distinct)
+                !matches!(fold, crate::language::Fold::Mex | crate::language::Fold::Distinct)
             }
             Op::For(_) | Op::Filter => true,
             Op::Reversed => walked && expr.args[0].op == Op::Range,

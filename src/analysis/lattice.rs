@@ -1,7 +1,7 @@
 //! Numbers the positions of a box so that moves lead to lower numbers.
 
 use super::Facts;
-use crate::rules::{Interval, State, Type, Value};
+use crate::language::{Interval, State, Type, Value};
 
 /// One field of the box, or the turn.
 #[derive(Clone, Copy, Debug)]

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::game::Budget;
-use crate::rules::arithmetic::{Arith, Compare};
-use crate::rules::{Expr, Instance, Machine, Op, Type, Value};
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::{Expr, Instance, Machine, Op, Type, Value};
+use crate::runtime::Budget;
 
 /// Evaluates what is fixed for a whole game.
 pub(crate) struct Constants(RefCell<Machine>);

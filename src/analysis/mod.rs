@@ -4,15 +4,11 @@ mod arithmetic;
 mod bounds;
 #[cfg(feature = "jit")]
 pub(crate) mod determined;
-pub(crate) mod divisor;
 mod facts;
-pub(crate) mod heap;
 mod lattice;
 pub(crate) mod linear;
-pub(crate) mod pool;
-pub(crate) mod segments;
 mod shape;
-pub(crate) mod shifts;
+pub(crate) mod taking;
 mod trend;
 
 pub(crate) use bounds::{Extent, starts};
@@ -22,7 +18,7 @@ pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
 pub(crate) use trend::Trend;
 
-use crate::rules::Program;
+use crate::language::Program;
 
 /// Whether rules are small enough that analysing and compiling them takes no noticeable time.
 pub(crate) fn is_modest(program: &Program) -> bool {

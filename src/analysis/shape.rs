@@ -2,8 +2,8 @@
 
 use super::Facts;
 #[cfg(feature = "jit")]
-use crate::rules::Interval;
-use crate::rules::{MoveRule, Op, Type};
+use crate::language::Interval;
+use crate::language::{MoveRule, Op, Type};
 
 impl Facts {
     /// Whether all fields are integers, and winning is only a matter of having a move.
@@ -28,9 +28,9 @@ impl Facts {
     /// For each rule, a first condition that goes from false to true at most once along `row`, if
     /// cells that fail them all have one fixed value. Such cells make up half of many boxes.
     #[cfg(feature = "jit")]
-    pub fn rising_guards(&self, row: &super::Dimension) -> Option<Vec<&crate::rules::Expr>> {
+    pub fn rising_guards(&self, row: &super::Dimension) -> Option<Vec<&crate::language::Expr>> {
         use super::Trend;
-        use crate::rules::Clause;
+        use crate::language::Clause;
         let (program, field) = (&self.instance.program, Op::Field(row.field?));
         let rising = if row.step == 1 { Trend::Rising } else { Trend::Falling };
         let variables = |op: &Op| if *op == field { rising } else { Trend::Flat };
@@ -50,13 +50,13 @@ impl Facts {
     #[cfg(feature = "jit")]
     pub fn allows_any_order(&self) -> bool {
         let program = &self.instance.program;
-        let change = |rule: usize, field: &crate::rules::Declaration| match field.ty {
+        let change = |rule: usize, field: &crate::language::Declaration| match field.ty {
             Type::Int | Type::Bool => self.changes[rule][field.index],
             _ if program.splits() => Interval::ALL,
             _ if program.moves[rule].assignments().iter().all(|it| it.field != field.index) => {
                 Interval::point(0)
             }
-            _ => match super::pool::taking(&program.moves[rule], field.index) {
+            _ => match super::taking::taking(&program.moves[rule], field.index) {
                 Some(taking) => Interval::point(if taking.collects { 1 } else { -1 }),
                 None => Interval::ALL,
             },
@@ -82,7 +82,7 @@ fn counts_up(rule: &MoveRule) -> bool {
         .assignments()
         .iter()
         .all(|it| it.value.args.first().is_some_and(|arg| arg.op == Op::Field(it.field)));
-    let divides = |op: &Op| matches!(op, Op::Arith(crate::rules::arithmetic::Arith::Div));
+    let divides = |op: &Op| matches!(op, Op::Arith(crate::language::arithmetic::Arith::Div));
     sources_are_plain
         && subtracts
         && rule.conditions().next().is_none()

@@ -1,8 +1,8 @@
 //! Which way an expression moves as its variables do.
 
 use super::Facts;
-use crate::rules::arithmetic::{Arith, Compare, Unary};
-use crate::rules::{Expr, Op, Type};
+use crate::language::arithmetic::{Arith, Compare, Unary};
+use crate::language::{Expr, Op, Type};
 
 /// Rising and falling include staying the same. A rising condition never goes from true to false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

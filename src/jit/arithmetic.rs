@@ -6,8 +6,8 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
 use super::{Exit, runtime};
-use crate::rules::Interval;
-use crate::rules::arithmetic::{Arith, Unary};
+use crate::language::Interval;
+use crate::language::arithmetic::{Arith, Unary};
 
 /// Below this, the floor of a double's square root is exact.
 const EXACT_ROOTS: i64 = 1 << 52;

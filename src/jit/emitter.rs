@@ -13,8 +13,8 @@ use super::Exit;
 use super::runtime::Helper;
 use crate::analysis::Facts;
 use crate::analysis::linear::Constants;
-use crate::game::Budget;
-use crate::rules::Type;
+use crate::language::Type;
+use crate::runtime::Budget;
 
 /// A value of the language: one word for an integer or a boolean, two for a set, an address and a
 /// length for a list, and its members' words for a tuple.

@@ -8,10 +8,11 @@ use super::emitter::Emitter;
 use super::loops::Order;
 use super::module::Compiled;
 use super::moves::{After, Made};
+use super::{Batch, Rest};
 use super::{Exit, Layout};
 use crate::analysis::Facts;
-use crate::engine::packed::{Batch, Expander, Rest};
-use crate::game::{Budget, Measure, Result};
+use crate::runtime::{Budget, Result};
+use crate::values::Measure;
 
 // The arguments. The last three are also results.
 const POSITION: usize = 0;
@@ -37,11 +38,11 @@ impl Moves {
         let code = Compiled::new(facts, budget, |emitter| emitter.expand(layout, measure))?;
         Some(Self { code, entry_words: layout.format.entry_words })
     }
-}
 
-impl Expander for Moves {
+    /// Writes entries for the moves from `position` after the first `skip`, while `out` has room,
+    /// stopping after `limit` moves.
     #[inline]
-    fn expand(
+    pub fn expand(
         &mut self,
         position: &[u64],
         skip: u64,

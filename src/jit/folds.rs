@@ -6,8 +6,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use super::emitter::Emitter;
 use super::loops::Order;
 use super::{Exit, runtime};
-use crate::rules::arithmetic::Arith;
-use crate::rules::{Expr, Fold, Interval, Op, Type};
+use crate::language::arithmetic::Arith;
+use crate::language::{Expr, Fold, Interval, Op, Type};
 
 impl Emitter<'_, '_> {
     pub fn jump_if_found(&mut self, wanted: &[Value], source: &Expr, found: Block) {

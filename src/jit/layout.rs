@@ -1,9 +1,9 @@
 //! Where each field of a position lies in its packed key.
 
+use super::Format;
 use crate::analysis::{Extent, Facts};
-use crate::engine::packed::Format;
-use crate::game::Measure;
-use crate::rules::{Interval, State, Type, Value};
+use crate::language::{Interval, State, Type, Value};
+use crate::values::Measure;
 
 const MOST_KEY_WORDS: usize = 512;
 
@@ -197,7 +197,7 @@ impl Layout {
     }
 
     pub fn unpack(&self, entry: &[u64], facts: &Facts) -> State {
-        let value = |(&place, field): (&Place, &crate::rules::Declaration)| match place {
+        let value = |(&place, field): (&Place, &crate::language::Declaration)| match place {
             Place::Number(piece) if field.ty == Type::Bool => Value::Bool(piece.get(entry) != 0),
             Place::Number(piece) => Value::Int(piece.get(entry)),
             Place::Set(halves) => {

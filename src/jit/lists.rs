@@ -7,8 +7,8 @@ use smallvec::smallvec;
 use super::emitter::{ARENA_WORDS, ARENAS, Emitter, Operand, Words, width};
 use super::loops::{Order, Visit};
 use super::{Exit, runtime};
-use crate::rules::arithmetic::Expansion;
-use crate::rules::{Expr, Op, Type};
+use crate::language::arithmetic::Expansion;
+use crate::language::{Expr, Op, Type};
 
 const MOST_DIGITS: i64 = 19;
 

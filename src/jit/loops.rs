@@ -6,8 +6,8 @@ use smallvec::smallvec;
 
 use super::emitter::{Emitter, Words, members};
 use super::{Exit, runtime};
-use crate::rules::arithmetic::Expansion;
-use crate::rules::{Expr, Op, Type};
+use crate::language::arithmetic::Expansion;
+use crate::language::{Expr, Op, Type};
 
 /// Emits the code for one item. It may be called more than once.
 pub(super) type Visit<'v, 'a, 'b> = dyn FnMut(&mut Emitter<'a, 'b>, Words) + 'v;

@@ -5,6 +5,7 @@
 //! It only says where it stopped, and the interpreter, run on that position, says why.
 
 mod arithmetic;
+mod batch;
 mod emitter;
 mod expand;
 mod folds;
@@ -18,9 +19,10 @@ mod runtime;
 mod sweep;
 mod values;
 
+pub(crate) use batch::{Batch, Format, Rest};
 pub(crate) use expand::Moves;
 pub(crate) use layout::Layout;
-pub(crate) use sweep::Filler;
+pub(crate) use sweep::{Filled, Filler};
 
 /// Why compiled code returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,8 +11,8 @@ use super::Exit;
 use super::emitter::{ARENA_WORDS, Emitter};
 use super::runtime::Runtime;
 use crate::analysis::Facts;
-use crate::game::memory::Buffer;
-use crate::game::{Budget, Result};
+use crate::runtime::memory::Buffer;
+use crate::runtime::{Budget, Result};
 
 /// Takes the runtime, the arguments, the scratch memory and a word that is not used.
 type Entry = unsafe extern "C" fn(*mut Runtime, *mut i64, *mut i64, i64) -> i64;

@@ -7,9 +7,11 @@ use super::Exit;
 use super::emitter::{Emitter, Words, members};
 use super::loops::Order;
 use crate::analysis::Trend;
-use crate::game::Outcome;
-use crate::rules::arithmetic::{Arith, Expansion};
-use crate::rules::{Assignment, Clause, Effect, Expr, Interval, MoveRule, Op, Program, Type, Who};
+use crate::language::arithmetic::{Arith, Expansion};
+use crate::language::{
+    Assignment, Clause, Effect, Expr, Interval, MoveRule, Op, Program, Type, Who,
+};
+use crate::values::Outcome;
 
 /// A field after a move.
 #[derive(Clone)]

@@ -9,7 +9,7 @@ use super::emitter::{Emitter, Operand, Words};
 use super::layout::{Items, Layout, Piece, Place, mask};
 use super::loops::{Order, Visit};
 use super::moves::After;
-use crate::rules::{Expr, Op, Type};
+use crate::language::{Expr, Op, Type};
 
 /// A position's entry, in memory and as loaded once.
 pub(super) struct Source {

@@ -2,9 +2,9 @@
 
 #![allow(unsafe_code)]
 
-use crate::game::sieve::Sieve;
-use crate::game::{Budget, Error, numbers};
-use crate::rules::arithmetic::{Arith, Computed, Unary};
+use crate::language::arithmetic::{Arith, Computed, Unary};
+use crate::runtime::sieve::Sieve;
+use crate::runtime::{Budget, Error, numbers};
 
 #[repr(C)]
 pub(super) struct Runtime {

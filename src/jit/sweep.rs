@@ -16,12 +16,12 @@ use super::module::Compiled;
 use super::moves::{After, Made};
 use super::{Exit, runtime};
 use crate::analysis::{Dimension, Facts, Lattice};
-use crate::engine::sweep::{Filled, Kernel};
-use crate::game::cells::Cells;
-use crate::game::memory::Buffer;
-use crate::game::{Budget, Measure, Stop};
-use crate::rules::Expr;
-use crate::rules::arithmetic::Arith;
+use crate::language::Expr;
+use crate::language::arithmetic::Arith;
+use crate::runtime::cells::Cells;
+use crate::runtime::memory::Buffer;
+use crate::runtime::{Budget, Stop};
+use crate::values::Measure;
 
 // The arguments. Cells are counted from the first one kept. The value of each dimension follows.
 const CELLS: usize = 0;
@@ -35,6 +35,12 @@ const DIMENSIONS: usize = 6;
 
 /// With no more moves than this, trying them all beats a branch that is hard to predict.
 const FEW_MOVES: u128 = 6;
+
+pub(crate) enum Filled {
+    All,
+    /// The value of this cell doesn't fit. Those before it are done.
+    TooNarrow(u64),
+}
 
 pub(crate) struct Filler {
     facts: Arc<Facts>,
@@ -54,7 +60,7 @@ impl Filler {
         lattice: &Lattice,
         measure: Measure,
         budget: &Budget,
-    ) -> crate::game::Result<Self> {
+    ) -> crate::runtime::Result<Self> {
         let seen = Buffer::zeroed(129, budget, "the Grundy values of a position's moves")?;
         Ok(Self {
             facts: facts.clone(),
@@ -65,10 +71,14 @@ impl Filler {
             budget: budget.clone(),
         })
     }
-}
 
-impl Kernel for Filler {
-    fn fill(&mut self, cells: &mut Cells, base: u64, range: Range<u64>) -> Result<Filled, Stop> {
+    /// Solves the cells numbered `range`, where `cells` starts with the one numbered `base`.
+    pub fn fill(
+        &mut self,
+        cells: &mut Cells,
+        base: u64,
+        range: Range<u64>,
+    ) -> Result<Filled, Stop> {
         assert!(
             base <= range.start
                 && range.start < range.end

@@ -8,8 +8,8 @@ use super::Exit;
 use super::arithmetic::Bounded;
 use super::emitter::{Emitter, Words, members, width};
 use super::loops::Order;
-use crate::rules::arithmetic::Compare;
-use crate::rules::{self, Expr, Op, Type};
+use crate::language::arithmetic::Compare;
+use crate::language::{self, Expr, Op, Type};
 
 fn relation(op: Compare) -> IntCC {
     match op {
@@ -64,13 +64,13 @@ impl Emitter<'_, '_> {
         Some(words.into_iter().map(|word| self.word(word)).collect())
     }
 
-    pub fn constant(&mut self, value: &rules::Value, ty: &Type) -> Words {
+    pub fn constant(&mut self, value: &language::Value, ty: &Type) -> Words {
         let mut words = Vec::new();
         self.flatten(value, ty, &mut words);
         words.into_iter().map(|word| self.word(word)).collect()
     }
 
-    fn flatten(&mut self, value: &rules::Value, ty: &Type, words: &mut Vec<i64>) {
+    fn flatten(&mut self, value: &language::Value, ty: &Type, words: &mut Vec<i64>) {
         match ty {
             Type::Int | Type::Bool => words.push(value.int()),
             Type::Set => words.extend([value.set() as i64, (value.set() >> 64) as i64]),
@@ -232,7 +232,7 @@ impl Emitter<'_, '_> {
         match ty {
             Type::List(item) => {
                 self.jump_when(a[1], NotEqual, b[1], target);
-                self.each_index(a[1], rules::MOST_ITEMS as i64, &mut |it, index| {
+                self.each_index(a[1], language::MOST_ITEMS as i64, &mut |it, index| {
                     let (a, b) = (it.item(a[0], index, item), it.item(b[0], index, item));
                     it.jump_if_different(&a, &b, item, target);
                 });

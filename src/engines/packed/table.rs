@@ -1,0 +1,204 @@
+//! Values by packed key: a hash table that turns into a plain array once that is no larger.
+//!
+//! Whole keys are stored, so a collision can't change an answer. The last word of a key is shifted
+//! up, and a value's code takes the bits below it.
+
+use crate::runtime::cells::Cells;
+use crate::runtime::memory::Buffer;
+use crate::runtime::{Budget, Result, simd};
+
+pub(super) const UNKNOWN: u64 = 0;
+pub(super) const OPEN: u64 = 1;
+
+/// Probing for a one-word key starts at a multiple of this, so that a group is read with no branch.
+const GROUP: usize = 4;
+
+#[inline]
+pub(super) fn encode(value: i64) -> u64 {
+    ((value << 1 ^ value >> 63) as u64).saturating_add(2)
+}
+
+#[inline]
+pub(super) fn decode(code: u64) -> i64 {
+    ((code - 2) >> 1) as i64 ^ -((code & 1) as i64)
+}
+
+enum Store {
+    Hashed(Buffer<u64>),
+    Direct(Cells),
+}
+
+/// `ONE_WORD` promises that keys are of one word, which makes the loops over them vanish.
+pub(super) struct Table<const ONE_WORD: bool> {
+    store: Store,
+    words: usize,
+    code_bits: u32,
+    /// The base-2 logarithm of the number of slots.
+    scale: u32,
+    pub len: u64,
+    budget: Budget,
+}
+
+impl<const ONE_WORD: bool> Table<ONE_WORD> {
+    /// Keys use `last_bits` of their last word.
+    pub fn new(words: usize, last_bits: u32, budget: &Budget) -> Result<Self> {
+        let store = Store::Hashed(Buffer::zeroed(8 * words as u64, budget, "the search")?);
+        Ok(Self {
+            store,
+            words,
+            code_bits: 64 - last_bits.max(1),
+            scale: 3,
+            len: 0,
+            budget: budget.clone(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, ONE_WORD> {
+        let (slots, cells) = match &self.store {
+            Store::Hashed(slots) => (&slots[..], None),
+            Store::Direct(cells) => (&[][..], Some(cells)),
+        };
+        View { slots, cells, words: self.words, code_bits: self.code_bits, scale: self.scale }
+    }
+
+    /// Sets the code of a key. Returns false if the code is too wide.
+    #[inline]
+    pub fn set(&mut self, key: &[u64], code: u64) -> Result<bool> {
+        if code >> self.code_bits != 0 {
+            return Ok(false);
+        }
+        self.len += u64::from(code == OPEN);
+        if matches!(self.store, Store::Hashed(_)) && self.len * 10 > 7 << self.scale {
+            self.grow()?;
+        }
+        let last = self.view().words() - 1;
+        let at = if matches!(self.store, Store::Hashed(_)) { self.view().find(key) } else { 0 };
+        match &mut self.store {
+            Store::Hashed(slots) => {
+                slots[at..at + last].copy_from_slice(&key[..last]);
+                slots[at + last] = key[last] << self.code_bits | code;
+            }
+            Store::Direct(cells) => {
+                while !cells.holds(code as i64) {
+                    cells.widen(cells.len(), &self.budget)?;
+                }
+                cells.set(key[0] as usize, code as i64);
+            }
+        }
+        Ok(true)
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let old = self.view();
+        let (words, code_bits, scale) = (old.words(), self.code_bits, self.scale + 1);
+        let occupied = old.slots.chunks_exact(words).filter(|slot| slot[words - 1] != 0);
+        let (mask, key_bits) = ((1 << code_bits) - 1, 64 - code_bits);
+        let array_is_smaller =
+            |width: usize| ONE_WORD && (width as u128) << key_bits <= 16 << scale.max(12);
+        if array_is_smaller(1) {
+            let largest = occupied.clone().map(|slot| slot[0] & mask).max().unwrap_or(0);
+            let width =
+                ((u64::BITS - largest.leading_zeros()) as usize / 8 + 1).next_power_of_two();
+            if array_is_smaller(width) {
+                let mut cells = Cells::zeroed(1 << key_bits, width, &self.budget)?;
+                occupied.for_each(|slot| {
+                    cells.set((slot[0] >> code_bits) as usize, (slot[0] & mask) as i64)
+                });
+                self.store = Store::Direct(cells);
+                return Ok(());
+            }
+        }
+        let what = format!("the search, unfinished after {} positions,", self.len);
+        let mut buffer = Buffer::zeroed((words as u64) << scale, &self.budget, &what)?;
+        let slots = &mut buffer[..];
+        for (count, slot) in occupied.enumerate() {
+            if count % (1 << 20) == 1 << 19 {
+                self.budget.check()?;
+            }
+            let mut at =
+                View { scale, ..old }.home(&slot[..words - 1], slot[words - 1] >> code_bits);
+            while slots[at * words + words - 1] != 0 {
+                at = (at + 1) % (1 << scale);
+            }
+            slots[at * words..][..words].copy_from_slice(slot);
+        }
+        (self.store, self.scale) = (Store::Hashed(buffer), scale);
+        Ok(())
+    }
+}
+
+/// A table borrowed for many lookups.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a, const ONE_WORD: bool> {
+    slots: &'a [u64],
+    cells: Option<&'a Cells>,
+    words: usize,
+    code_bits: u32,
+    scale: u32,
+}
+
+impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
+    #[inline(always)]
+    fn words(&self) -> usize {
+        if ONE_WORD { 1 } else { self.words }
+    }
+
+    /// Taking the top bits keeps the order of slots when the table grows, so growing streams.
+    #[inline(always)]
+    fn home(&self, leading: &[u64], last: u64) -> usize {
+        let mix = |hash: u64, word: u64| {
+            let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            product ^ product >> 32
+        };
+        let hash = leading.iter().fold(0, |hash, &word| mix(hash, word)) ^ last;
+        let slot = (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.scale)) as usize;
+        if ONE_WORD { slot / GROUP * GROUP } else { slot }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: &[u64]) -> u64 {
+        if let Some(cells) = self.cells {
+            return cells.get(key[0] as usize) as u64;
+        }
+        let mask = (1 << self.code_bits) - 1;
+        if ONE_WORD {
+            // Less this, the key's own slot is its code less 1, and every other slot is large.
+            let least = (key[0] << self.code_bits) + 1;
+            let group = &self.slots.as_chunks::<GROUP>().0[self.home(&[], key[0]) / GROUP];
+            let [a, b, c, d] = group.map(|slot| slot.wrapping_sub(least));
+            let nearest = a.min(b).min(c.min(d));
+            if nearest < mask {
+                return nearest + 1;
+            }
+        }
+        self.slots[self.find(key) + self.words() - 1] & mask
+    }
+
+    /// Asks for the home slots of many keys at once, so that the cache misses overlap.
+    #[inline(always)]
+    pub fn warm<'k>(&self, keys: impl Iterator<Item = &'k [u64]>) {
+        let last = self.words() - 1;
+        if self.slots.len() > 1 << 16 {
+            for key in keys {
+                simd::prefetch(&self.slots[self.home(&key[..last], key[last]) * self.words()]);
+            }
+        }
+    }
+
+    /// Where the key is, or where it would go.
+    #[inline(always)]
+    fn find(&self, key: &[u64]) -> usize {
+        let (words, last) = (self.words(), self.words() - 1);
+        let mut at = self.home(&key[..last], key[last]);
+        loop {
+            let slot = &self.slots[at * words..][..words];
+            let same = slot[last] >> self.code_bits == key[last];
+            if (same && (ONE_WORD || slot[..last] == key[..last])) || slot[last] == 0 {
+                return at * words;
+            }
+            at = (at + 1) & ((1 << self.scale) - 1);
+        }
+    }
+}

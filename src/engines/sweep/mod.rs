@@ -1,0 +1,42 @@
+//! Dense sweeps: every cell of a box in order, where moves lead to earlier cells.
+
+mod lines;
+mod marking;
+#[cfg(feature = "jit")]
+mod rolling;
+pub(crate) mod segments;
+pub(crate) mod shifts;
+mod windows;
+
+pub(crate) use lines::Lines;
+pub(crate) use marking::Marking;
+#[cfg(feature = "jit")]
+pub(crate) use rolling::Rolling;
+pub(crate) use windows::Windows;
+
+use crate::runtime::Stop;
+
+pub(crate) trait Sweep: Send {
+    /// The values of consecutive cells, solving as far as that needs.
+    fn read(&mut self, first: u64, values: &mut [i64]) -> Result<(), Stop>;
+}
+
+/// Steps row-major coordinates to the next cell.
+fn advance(coordinates: &mut [u64], sizes: &[u64]) {
+    for (coordinate, &size) in coordinates.iter_mut().zip(sizes).rev() {
+        *coordinate += 1;
+        if *coordinate < size {
+            return;
+        }
+        *coordinate = 0;
+    }
+}
+
+/// The row-major number of a cell.
+fn offset(coordinates: &[u64], sizes: &[u64]) -> u64 {
+    coordinates.iter().zip(sizes).fold(0, |offset, (coordinate, size)| offset * size + coordinate)
+}
+
+fn fits(shift: &[u64], within: &[u64]) -> bool {
+    shift.iter().zip(within).all(|(shift, within)| shift <= within)
+}

@@ -1,0 +1,107 @@
+//! Games of one number whose moves reach whole intervals.
+//!
+//! The intervals of neighbouring positions overlap, so only their ends are moved, while a count of
+//! each value inside them is kept. The cost is how far the ends move, not how long the intervals are.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::Sweep;
+use crate::runtime::cells::Cells;
+use crate::runtime::memory::Lease;
+use crate::runtime::{Budget, Result, Stop};
+use crate::values::Measure;
+
+/// Fills in the intervals that the moves from a cell reach, the same number every time.
+pub(crate) type Reach = Box<dyn FnMut(u64, &mut Vec<Range<u64>>) -> Result<()> + Send>;
+
+pub(crate) struct Windows {
+    reach: Reach,
+    measure: Measure,
+    misere: bool,
+    /// Grundy values, or 0 for a loss and 1 for a win.
+    values: Cells,
+    done: u64,
+    windows: Vec<Range<u64>>,
+    counts: Vec<u64>,
+    /// The values whose count is 0.
+    absent: BTreeSet<usize>,
+    lease: Lease,
+    budget: Budget,
+}
+
+impl Windows {
+    pub fn new(
+        len: u64,
+        reach: Reach,
+        measure: Measure,
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (values, lease, budget) =
+            (Cells::zeroed(len, 1, budget)?, budget.lease(), budget.clone());
+        let (windows, counts, absent) = Default::default();
+        Ok(Self { reach, measure, misere, values, done: 0, windows, counts, absent, lease, budget })
+    }
+
+    fn solve(&mut self, end: u64) -> Result<(), Stop> {
+        let (mut wanted, mut work) = (Vec::new(), 0);
+        while self.done < end {
+            (self.reach)(self.done, &mut wanted)?;
+            self.windows.resize(wanted.len(), 0..0);
+            for (index, new) in wanted.iter().enumerate() {
+                if new.end > self.done {
+                    return Err(Stop::Unfit);
+                }
+                let old = std::mem::replace(&mut self.windows[index], new.clone());
+                work += self.count(new, &old, 1) + self.count(&old, new, -1) + 64;
+            }
+            let gap = self.absent.first().copied().unwrap_or(self.counts.len());
+            let value = match self.measure {
+                Measure::Grundy => gap,
+                _ => usize::from(gap > 0 || self.misere && wanted.iter().all(Range::is_empty)),
+            };
+            while value >= self.counts.len() {
+                self.lease.cover(48 * value as u64, || format!("counting {value} values"))?;
+                self.absent.insert(self.counts.len());
+                self.counts.push(0);
+            }
+            self.values.push(self.done as usize, value as i64, &self.budget)?;
+            self.done += 1;
+            if work > 1 << 18 {
+                work = 0;
+                self.budget.report(self.done, Some(self.values.len() as u64), "positions")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes the count for each cell of `cells` outside `except`, and says how many there were.
+    fn count(&mut self, cells: &Range<u64>, except: &Range<u64>, change: i64) -> u64 {
+        let mut visited = 0;
+        for cell in
+            (cells.start..cells.end.min(except.start)).chain(cells.start.max(except.end)..cells.end)
+        {
+            let value = self.values.get(cell as usize) as usize;
+            self.counts[value] = self.counts[value].wrapping_add_signed(change);
+            match (self.counts[value], change) {
+                (0, _) => _ = self.absent.insert(value),
+                (1, 1) => _ = self.absent.remove(&value),
+                _ => {}
+            }
+            visited += 1;
+        }
+        visited
+    }
+}
+
+impl Sweep for Windows {
+    fn read(&mut self, first: u64, values: &mut [i64]) -> Result<(), Stop> {
+        self.solve(first + values.len() as u64)?;
+        self.values.read(first as usize, values);
+        if self.measure == Measure::Outcome {
+            values.iter_mut().for_each(|value| *value = 2 * *value - 1);
+        }
+        Ok(())
+    }
+}

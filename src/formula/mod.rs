@@ -1,0 +1,166 @@
+//! Formulas over a few integers, and the search for a short one that fits a table.
+
+mod atoms;
+mod bank;
+mod logic;
+mod periodic;
+mod print;
+mod search;
+
+pub(crate) use bank::{Bank, ROWS};
+pub use print::Language;
+pub(crate) use search::{Vocabulary, search};
+
+use crate::language::arithmetic::{Arith, Compare, Expansion, Unary};
+
+/// An integer, or a condition as 1 or 0.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Term {
+    pub head: Head,
+    pub args: Vec<Term>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Head {
+    Variable(usize),
+    Number(i64),
+    Truth(bool),
+    Arith(Arith),
+    Unary(Unary),
+    /// `abs(a - b)`
+    Distance,
+    /// A number from 0 up times the golden ratio, rounded down.
+    Golden,
+    /// Prime factors, with repeats.
+    FactorCount,
+    DivisorCount,
+    /// The item at an index.
+    Lookup(Vec<i64>),
+    Compare(Compare),
+    /// Whether the argument is among these, or with `false`, is not.
+    Among(Vec<i64>, bool),
+    Not,
+    And,
+    Or,
+    /// Condition, then, else.
+    If,
+}
+
+/// What a variable or a small number costs. Shorter formulas cost less, as do those that can be proved.
+const LEAF: u32 = 4;
+
+impl Head {
+    pub fn of(self, args: impl Into<Vec<Term>>) -> Term {
+        Term { head: self, args: args.into() }
+    }
+
+    fn cost(&self) -> u32 {
+        match self {
+            Self::Number(value) => LEAF + value.unsigned_abs().checked_ilog(5).unwrap_or(0),
+            Self::Not => 0,
+            Self::Arith(Arith::Div | Arith::Min | Arith::Max) => 5,
+            Self::Arith(Arith::Mul) | Self::Distance => 6,
+            Self::Arith(Arith::Xor) => 7,
+            Self::Arith(Arith::And) => 9,
+            Self::Unary(test) if test.is_test() => 9,
+            Self::Unary(_) | Self::FactorCount | Self::Arith(Arith::Gcd) => 10,
+            Self::Golden | Self::DivisorCount => 12,
+            Self::Lookup(items) | Self::Among(items, _) => LEAF + LEAF * items.len() as u32,
+            _ => LEAF,
+        }
+    }
+
+    /// Of a function of one or two integers.
+    #[inline]
+    fn apply(&self, a: i64, b: i64) -> Option<i64> {
+        match self {
+            Self::Arith(op) => op.apply(a, b).ok(),
+            Self::Unary(function) => function.apply(a).ok(),
+            Self::Distance => a.checked_sub(b)?.checked_abs(),
+            Self::Golden if a >= 0 => Some((a + a.checked_mul(a)?.checked_mul(5)?.isqrt()) / 2),
+            Self::FactorCount => Some(Expansion::Factors.apply(a).ok()?.len() as i64),
+            Self::DivisorCount => Some(Expansion::Divisors.apply(a).ok()?.len() as i64),
+            Self::Lookup(items) => items.get(usize::try_from(a).ok()?).copied(),
+            Self::Compare(op) => Some(op.apply(a, b).into()),
+            Self::Among(items, wanted) => Some((items.contains(&a) == *wanted).into()),
+            Self::Not => Some(1 - a),
+            _ => None,
+        }
+    }
+}
+
+impl Term {
+    pub fn number(value: i64) -> Self {
+        Head::Number(value).of([])
+    }
+
+    pub fn arith(self, op: Arith, number: i64) -> Self {
+        Head::Arith(op).of([self, Self::number(number)])
+    }
+
+    pub fn compare(self, op: Compare, number: i64) -> Self {
+        Head::Compare(op).of([self, Self::number(number)])
+    }
+
+    /// Joins two conditions with `And` or `Or`.
+    pub fn join(self, head: Head, other: Self) -> Self {
+        match (&self.head, &other.head) {
+            (_, &Head::Truth(value)) => {
+                if value == (head == Head::And) {
+                    self
+                } else {
+                    other
+                }
+            }
+            (Head::Truth(_), _) => other.join(head, self),
+            _ => head.of([self, other]),
+        }
+    }
+
+    pub fn negated(mut self) -> Self {
+        let is_parity =
+            |it: &Self| it.head == Head::Arith(Arith::Mod) && it.args[1] == Self::number(2);
+        match (self.head, &mut self.args[..]) {
+            (Head::Truth(value), _) => Head::Truth(!value).of([]),
+            (Head::Compare(Compare::Eq), [left, Self { head: Head::Number(rest @ 0..=1), .. }])
+                if is_parity(left) =>
+            {
+                left.clone().compare(Compare::Eq, 1 - *rest)
+            }
+            (Head::Compare(op), _) => Head::Compare(op.negated()).of(self.args),
+            (Head::Among(items, wanted), _) => Head::Among(items, !wanted).of(self.args),
+            (Head::Not, _) => self.args.remove(0),
+            (head, _) => Head::Not.of([head.of(self.args)]),
+        }
+    }
+
+    pub fn cost(&self) -> u32 {
+        self.head.cost() + self.args.iter().map(Self::cost).sum::<u32>()
+    }
+
+    /// `None` where the rule language would report an error.
+    pub fn value(&self, point: &[i64]) -> Option<i64> {
+        let arg = |index: usize| self.args[index].value(point);
+        match self.head {
+            Head::Variable(index) => Some(point[index]),
+            Head::Number(value) => Some(value),
+            Head::Truth(value) => Some(value.into()),
+            Head::And => {
+                if arg(0)? == 0 {
+                    Some(0)
+                } else {
+                    arg(1)
+                }
+            }
+            Head::Or => {
+                if arg(0)? == 0 {
+                    arg(1)
+                } else {
+                    Some(1)
+                }
+            }
+            Head::If => arg(if arg(0)? == 0 { 2 } else { 1 }),
+            _ => self.head.apply(arg(0)?, if self.args.len() > 1 { arg(1)? } else { 0 }),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! What compiled moves hand to the packed search.
+
+/// How a position and a move are laid out. An *entry* is a key, any carried words, and a last word
+/// for the move's score, or for whether a part is the last of its move, if the rules need one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Format {
+    pub key_words: usize,
+    /// Bits of the key's last word that are in use, at most 60.
+    pub last_bits: u32,
+    pub entry_words: usize,
+    pub splits: bool,
+    /// Any winning move may be taken before its turn.
+    pub any_order: bool,
+}
+
+/// Why a batch of moves ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rest {
+    None,
+    More,
+    /// The next move fails in the rules.
+    Fault,
+    /// The next move leads outside what the keys can hold.
+    Outgrown,
+    /// The next move needs more scratch memory than compiled code has.
+    NoRoom,
+}
+
+pub(crate) struct Batch {
+    /// How many words of entries were written.
+    pub words: usize,
+    /// Legal moves so far, including those skipped.
+    pub moves: u64,
+    /// The best value known without search: of moves that end the game, or of having no move.
+    /// For Grundy values, 0 if some move leaves nothing. Otherwise `i64::MIN`.
+    pub best: i64,
+    pub rest: Rest,
+}

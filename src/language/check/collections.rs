@@ -1,0 +1,203 @@
+//! Types of lists, sets, tuples and loops.
+
+use super::expressions::{common_type, convert, mismatch};
+use super::scope::{Checker, distinct_names, wrap};
+use crate::language::arithmetic::Arith;
+use crate::language::diagnostic::{Checked, Span};
+use crate::language::syntax::{self, Form, Name, Node};
+use crate::language::{Clause, Expr, Fold, Op, Type};
+
+/// Accepts what can be looped over. A tuple that is written out counts as a list.
+pub(super) fn collection(expr: Expr) -> Checked<Expr> {
+    match &expr.ty {
+        Type::List(_) | Type::Set => Ok(expr),
+        Type::Tuple(_) if expr.op == Op::Tuple => list_of(expr.args, expr.span),
+        other => {
+            let help = (*other == Type::Int).then_some("the numbers from 1 to n are `1..n`");
+            Err(expr
+                .span
+                .error(format!("expected a list, a set or a range, but this is {other}"))
+                .maybe_help(help))
+        }
+    }
+}
+
+fn list_of(items: Vec<Expr>, span: Span) -> Checked<Expr> {
+    let ty = common_type(items.iter());
+    let typed = |item| convert(item, &ty).map_err(|found| mismatch(&found, found.span, &ty));
+    let items: Checked<Vec<_>> = items.into_iter().map(typed).collect();
+    Ok(Expr::new(Op::List, items?, Type::list(ty), span))
+}
+
+pub(super) fn length(collection: Expr, span: Span) -> Expr {
+    Expr::new(Op::Fold(Fold::Len), [collection], Type::Int, span)
+}
+
+impl<'a> Checker<'a> {
+    fn all(&mut self, nodes: &'a [Node<'a>]) -> Checked<Vec<Expr>> {
+        nodes.iter().map(|node| self.expr(node)).collect()
+    }
+
+    pub fn list(&mut self, items: &'a [Node<'a>], span: Span) -> Checked<Expr> {
+        let is_range = |item: &Node| matches!(item.form, Form::Range(_));
+        if !items.iter().any(is_range) {
+            return list_of(self.all(items)?, span);
+        }
+        let mut pieces = Vec::new();
+        for run in items.chunk_by(|a, b| !is_range(a) && !is_range(b)) {
+            pieces.push(match is_range(&run[0]) {
+                true => self.expr(&run[0])?,
+                false => self.uniform(Op::List, run, Type::Int, Type::ints(), span)?,
+            });
+        }
+        Ok(if pieces.len() == 1 {
+            pieces.remove(0)
+        } else {
+            Expr::new(Op::Concat, pieces, Type::ints(), span)
+        })
+    }
+
+    pub fn tuple(&mut self, items: &'a [Node<'a>], span: Span) -> Checked<Expr> {
+        let items = self.all(items)?;
+        let ty = Type::Tuple(items.iter().map(|item| item.ty.clone()).collect());
+        if ty.size() > 1000 {
+            return Err(span.error("a tuple holds at most 1000 values"));
+        }
+        Ok(Expr::new(Op::Tuple, items, ty, span))
+    }
+
+    pub fn set(&mut self, items: &'a Node<'a>, span: Span) -> Checked<Expr> {
+        let items = self.expr(items)?;
+        match items.item_type() {
+            Type::Int => Ok(Expr::new(Op::ToSet, [items], Type::Set, span)),
+            other => Err(span
+                .error(format!("a set holds integers, but this one is given {other}"))
+                .help("the set of a list's items is `{x for x in xs}`")),
+        }
+    }
+
+    pub fn comprehension(
+        &mut self,
+        item: &'a Node<'a>,
+        clauses: &'a [syntax::Clause<'a>],
+        span: Span,
+    ) -> Checked<Expr> {
+        let outer = self.locals.len();
+        self.depth += clauses.len();
+        let clauses: Vec<_> =
+            clauses.iter().map(|clause| self.clause(clause)).collect::<Checked<_>>()?;
+        let item = self.expr(item)?;
+        self.depth -= clauses.len();
+        self.locals.truncate(outer);
+        let ty = Type::list(item.ty.clone());
+        let heart = Expr::new(Op::Yield, [item], ty.clone(), span);
+        Ok(clauses.into_iter().rev().fold(heart, |body, clause| match clause {
+            Clause::For(slots, source) => {
+                Expr::new(Op::For(slots), [source, body], ty.clone(), span)
+            }
+            Clause::If(condition) => Expr::new(Op::Filter, [condition, body], ty.clone(), span),
+        }))
+    }
+
+    /// Checks a clause, and leaves its loop variables in scope.
+    pub fn clause(&mut self, clause: &'a syntax::Clause<'a>) -> Checked<Clause> {
+        let (names, node) = match clause {
+            syntax::Clause::If(node) => return self.expect(node, &Type::Bool).map(Clause::If),
+            syntax::Clause::For(names, node) => (names, node),
+        };
+        distinct_names(names)?;
+        let mut source = collection(Expr { span: node.span, ..self.expr(node)? })?;
+        let types = match source.item_type().clone() {
+            only if names.len() == 1 => vec![only],
+            Type::Tuple(types) if types.len() == names.len() => types,
+            Type::List(item) => {
+                let types = vec![*item; names.len()];
+                source = self.unpack_rows(source, Type::Tuple(types.clone()));
+                types
+            }
+            other => {
+                return Err(node.span.error(format!(
+                    "each item is {other}, so it can't fill {} names",
+                    names.len()
+                )));
+            }
+        };
+        let bind = |(name, ty): (&Name<'a>, Type)| {
+            let (slot, local) = self.fresh_local(&ty, name.span);
+            self.locals.push((name.text, local));
+            slot
+        };
+        Ok(Clause::For(names.iter().zip(types).map(bind).collect(), source))
+    }
+
+    fn unpack_rows(&mut self, rows: Expr, tuple: Type) -> Expr {
+        let (span, ty) = (rows.span, Type::list(tuple.clone()));
+        let (slot, row) = self.fresh_local(rows.item_type(), span);
+        let heart =
+            Expr::new(Op::Yield, [Expr::new(Op::Unpack, [row], tuple, span)], ty.clone(), span);
+        Expr::new(Op::For(vec![slot]), [rows, heart], ty, span)
+    }
+
+    pub fn indexable(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
+        require_list(self.expr(node)?, node.span)
+    }
+
+    /// An index into `list`. A literal negative one counts from the end, and so needs `list` shared.
+    pub fn place(
+        &mut self,
+        list: &mut Expr,
+        node: &'a Node<'a>,
+        bindings: &mut Vec<(usize, Expr)>,
+    ) -> Checked<Expr> {
+        let index = self.expect(node, &Type::Int)?;
+        if !matches!(node.form, Form::Int(..0)) {
+            return Ok(index);
+        }
+        let whole = std::mem::replace(list, Expr::int(0, node.span));
+        *list = self.share(whole, bindings);
+        Ok(Expr::arith(Arith::Add, length(list.clone(), node.span), index, node.span))
+    }
+
+    pub fn index(&mut self, [list, index]: &'a [Node<'a>; 2], span: Span) -> Checked<Expr> {
+        let whole = self.expr(list)?;
+        if let Type::Tuple(types) = &whole.ty {
+            let Some(member) =
+                (0..types.len()).find(|&it| matches!(index.form, Form::Int(at) if at == it as i64))
+            else {
+                return Err(index.span.error(format!(
+                    "this tuple's index must be a literal in 0..{}",
+                    types.len() - 1
+                )));
+            };
+            let ty = types[member].clone();
+            return Ok(Expr::new(Op::Member(member), [whole], ty, span));
+        }
+        let (mut list, mut bindings) = (require_list(whole, list.span)?, Vec::new());
+        let index = self.place(&mut list, index, &mut bindings)?;
+        let ty = list.item_type().clone();
+        Ok(wrap(bindings, Expr::new(Op::Index, [list, index], ty, span)))
+    }
+
+    pub fn slice(
+        &mut self,
+        list: &'a Node<'a>,
+        ends: &'a [Option<Box<Node<'a>>>; 2],
+        span: Span,
+    ) -> Checked<Expr> {
+        let (mut list, mut bindings) = (self.indexable(list)?, Vec::new());
+        let mut end = |end: &'a Option<Box<Node<'a>>>, open| match end {
+            Some(node) => self.place(&mut list, node, &mut bindings),
+            None => Ok(Expr::int(open, span)),
+        };
+        let (from, to) = (end(&ends[0], 0)?, end(&ends[1], i64::MAX)?);
+        let ty = list.ty.clone();
+        Ok(wrap(bindings, Expr::new(Op::Slice, [list, from, to], ty, span)))
+    }
+}
+
+fn require_list(expr: Expr, span: Span) -> Checked<Expr> {
+    match expr.ty {
+        Type::List(_) => Ok(expr),
+        _ => Err(mismatch(&expr, span, &Type::ints())),
+    }
+}

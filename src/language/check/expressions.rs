@@ -1,0 +1,253 @@
+//! Types of operators and conditions.
+
+use super::scope::{Checker, wrap};
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::diagnostic::{Checked, Span};
+use crate::language::syntax::{Form, MOST_NESTING, Name, Node, Relation, too_deep};
+use crate::language::{Expr, Op, Type, Value};
+
+impl<'a> Checker<'a> {
+    pub fn expr(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
+        self.count_node(node.span)?;
+        if self.depth > 2 * MOST_NESTING {
+            return Err(too_deep(node.span));
+        }
+        self.depth += 1;
+        let checked = self.form(node);
+        self.depth -= 1;
+        checked
+    }
+
+    pub fn expect(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {
+        convert(self.expr(node)?, ty).map_err(|found| mismatch(&found, node.span, ty))
+    }
+
+    fn form(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
+        let span = node.span;
+        let leaf = |op, ty| Ok(Expr::new(op, [], ty, span));
+        match &node.form {
+            Form::Int(value) => Ok(Expr::int(*value, span)),
+            Form::Bool(value) => leaf(Op::Const((*value).into()), Type::Bool),
+            Form::Text(text) => leaf(Op::Const(Value::codes(text)), Type::ints()),
+            Form::Name(text) => self.name(Name { text, span }),
+            Form::Turn => {
+                self.program.uses_turn = true;
+                leaf(Op::Turn, Type::Int)
+            }
+            Form::Negate(inner) => self
+                .expect(inner, &Type::Int)
+                .map(|it| Expr::arith(Arith::Sub, Expr::int(0, span), it, span)),
+            Form::Not(inner) => {
+                self.uniform(Op::Not, std::slice::from_ref(inner), Type::Bool, Type::Bool, span)
+            }
+            Form::And(nodes) => self.uniform(Op::And, nodes, Type::Bool, Type::Bool, span),
+            Form::Or(nodes) => self.uniform(Op::Or, nodes, Type::Bool, Type::Bool, span),
+            Form::Range(ends) => self.uniform(Op::Range, &ends[..], Type::Int, Type::ints(), span),
+            Form::Binary(op, pair) => self.operands(*op, pair, span),
+            Form::Chain(relations, operands) => self.chain(relations, operands, span),
+            Form::Conditional(parts) => self.conditional(parts, span),
+            Form::List(items) => self.list(items, span),
+            Form::Tuple(items) => self.tuple(items, span),
+            Form::Set(items) => self.set(items, span),
+            Form::Comprehension(item, clauses) => self.comprehension(item, clauses, span),
+            Form::Index(pair) => self.index(pair, span),
+            Form::Slice(list, ends) => self.slice(list, ends, span),
+            Form::Call(name, arguments) => self.call(*name, arguments, span),
+        }
+    }
+
+    /// An operation whose arguments all have one type.
+    pub fn uniform(
+        &mut self,
+        op: Op,
+        nodes: &'a [Node<'a>],
+        takes: Type,
+        gives: Type,
+        span: Span,
+    ) -> Checked<Expr> {
+        let args: Checked<Vec<_>> = nodes.iter().map(|node| self.expect(node, &takes)).collect();
+        Ok(Expr::new(op, args?, gives, span))
+    }
+
+    fn operands(
+        &mut self,
+        op: Arith,
+        [left, right]: &'a [Node<'a>; 2],
+        span: Span,
+    ) -> Checked<Expr> {
+        binary(op, self.expr(left)?, self.expr(right)?, span)
+    }
+
+    fn conditional(
+        &mut self,
+        [condition, then, otherwise]: &'a [Node<'a>; 3],
+        span: Span,
+    ) -> Checked<Expr> {
+        let condition = self.expect(condition, &Type::Bool)?;
+        let [then, otherwise] = unify(self.expr(then)?, self.expr(otherwise)?, otherwise.span)?;
+        let ty = then.ty.clone();
+        Ok(Expr::new(Op::If, [condition, then, otherwise], ty, span))
+    }
+
+    fn chain(
+        &mut self,
+        relations: &[Relation],
+        operands: &'a [Node<'a>],
+        span: Span,
+    ) -> Checked<Expr> {
+        let mut left = self.expr(&operands[0])?;
+        let mut right = self.expr(&operands[1])?;
+        let mut bindings = Vec::new();
+        if relations.len() == 1 {
+            return relate(relations[0], left, right, span);
+        }
+        if !right.args.is_empty() {
+            left = self.share(left, &mut bindings);
+            right = self.share(right, &mut bindings);
+        }
+        let mut links = vec![relate(relations[0], left, right.clone(), span)?];
+        for (&relation, operand) in relations.iter().zip(&operands[1..]).skip(1) {
+            // Later middles are evaluated twice, which only costs time.
+            self.count_copy(&right)?;
+            let next = self.expr(operand)?;
+            links.push(relate(relation, std::mem::replace(&mut right, next.clone()), next, span)?);
+        }
+        Ok(wrap(bindings, Expr::new(Op::And, links, Type::Bool, span)))
+    }
+}
+
+pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
+    let (op, args) = match (op, &left.ty, &right.ty) {
+        (_, Type::Int, Type::Int) => return Ok(Expr::arith(op, left, right, span)),
+        (Arith::Or, Type::Set, Type::Set) => (Op::Union, [left, right]),
+        (Arith::And, Type::Set, Type::Set) => (Op::Intersection, [left, right]),
+        (Arith::Sub, Type::Set, Type::Set) => (Op::Difference, [left, right]),
+        (Arith::Add, Type::List(_), Type::List(_)) => (Op::Concat, unify(left, right, span)?),
+        (Arith::Mul, Type::List(_), Type::Int) => (Op::Repeat, [left, right]),
+        (Arith::Mul, Type::Int, Type::List(_)) => (Op::Repeat, [right, left]),
+        (_, first, second) => {
+            let help = match (op, first, second) {
+                (Arith::Add, Type::Set, _) => "add to a set with `s | {x}` or `s |= {x}`",
+                (_, Type::Set, _) => {
+                    "sets combine with sets, by `|`, `&` and `-`; one item is `{x}`"
+                }
+                (Arith::Add, Type::List(_), _) => "append with `xs + [x]`",
+                (Arith::Sub, Type::List(_), _) => {
+                    "drop an index with `without(xs, i)`, or declare a `set`"
+                }
+                (Arith::And | Arith::Or | Arith::Xor, Type::Bool, Type::Bool) => {
+                    "write `and`, `or` or `!=`"
+                }
+                (_, Type::Bool, _) | (_, _, Type::Bool) => {
+                    "to count a condition, write `(1 if c else 0)`"
+                }
+                _ => "arithmetic needs integers",
+            };
+            return Err(span
+                .error(format!("this operator can't combine {first} and {second}"))
+                .help(help));
+        }
+    };
+    let ty = args[0].ty.clone();
+    Ok(Expr::new(op, args, ty, span))
+}
+
+fn relate(relation: Relation, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
+    let typed =
+        |expr, ty: &Type| convert(expr, ty).map_err(|found| mismatch(&found, found.span, ty));
+    let (op, args) = match relation {
+        Relation::Compare(op @ (Compare::Eq | Compare::Ne)) => {
+            (Op::Compare(op), unify(left, right, span)?)
+        }
+        Relation::Compare(op) => {
+            (Op::Compare(op), [typed(left, &Type::Int)?, typed(right, &Type::Int)?])
+        }
+        Relation::In | Relation::NotIn => {
+            let collection = super::collections::collection(right)?;
+            (Op::Contains, [typed(left, collection.item_type())?, collection])
+        }
+    };
+    let holds = Expr::new(op, args, Type::Bool, span);
+    Ok(if relation == Relation::NotIn {
+        Expr::new(Op::Not, [holds], Type::Bool, span)
+    } else {
+        holds
+    })
+}
+
+/// Whether `expr` has type `ty`, or can be given it because its lists are empty.
+fn fits(expr: &Expr, ty: &Type) -> bool {
+    let all = |args: &[Expr], ty| args.iter().all(|arg| fits(arg, ty));
+    match (&expr.op, ty) {
+        _ if expr.ty == *ty => true,
+        (Op::List, Type::List(item)) => all(&expr.args, item),
+        (Op::Tuple, Type::Tuple(types)) => {
+            types.len() == expr.args.len()
+                && expr.args.iter().zip(types).all(|(arg, ty)| fits(arg, ty))
+        }
+        (Op::If | Op::Let(_), _) => all(&expr.args[1..], ty),
+        _ => false,
+    }
+}
+
+fn retype(expr: &mut Expr, ty: &Type) {
+    if expr.ty == *ty {
+        return;
+    }
+    expr.ty = ty.clone();
+    match (&expr.op, ty) {
+        (Op::List, Type::List(item)) => expr.args.iter_mut().for_each(|arg| retype(arg, item)),
+        (Op::Tuple, Type::Tuple(types)) => {
+            expr.args.iter_mut().zip(types).for_each(|(arg, ty)| retype(arg, ty))
+        }
+        _ => expr.args[1..].iter_mut().for_each(|arg| retype(arg, ty)),
+    }
+}
+
+/// Gives `expr` the type `ty`, or hands it back.
+pub(super) fn convert(mut expr: Expr, ty: &Type) -> Result<Expr, Box<Expr>> {
+    if !fits(&expr, ty) {
+        return Err(Box::new(expr));
+    }
+    retype(&mut expr, ty);
+    Ok(expr)
+}
+
+fn unify(left: Expr, right: Expr, span: Span) -> Checked<[Expr; 2]> {
+    let ty = common_type([&left, &right].into_iter());
+    let typed = |expr| convert(expr, &ty).map_err(|found| mismatch(&found, span, &ty));
+    Ok([typed(left)?, typed(right)?])
+}
+
+/// The type of the first expression, unless that only reflects an empty list.
+pub(super) fn common_type<'e>(mut exprs: impl Iterator<Item = &'e Expr>) -> Type {
+    let Some(first) = exprs.next() else { return Type::Int };
+    exprs
+        .fold(
+            first,
+            |best, next| if !fits(next, &best.ty) && fits(best, &next.ty) { next } else { best },
+        )
+        .ty
+        .clone()
+}
+
+pub(super) fn mismatch(
+    found: &Expr,
+    span: Span,
+    wanted: &Type,
+) -> crate::language::diagnostic::Diagnostic {
+    let help = match (wanted, &found.ty, &found.op) {
+        (Type::Bool, Type::Int, _) => Some("a condition is a comparison, such as `n % 2 != 0`"),
+        (Type::Bool, Type::Set | Type::List(_), _) => Some("test for items with `len(xs) > 0`"),
+        (Type::Int, Type::Bool, _) => Some("to count a condition, write `(1 if c else 0)`"),
+        (Type::Int, Type::List(_), Op::Const(_)) => {
+            Some("one character is written in single quotes: '+'")
+        }
+        (Type::Set, Type::List(_), _) => {
+            Some("a set is written in braces: `{1..n}`, `{x for x in xs}`")
+        }
+        (Type::List(_), Type::Set, _) => Some("`sorted(s)` is the list of a set's members"),
+        _ => None,
+    };
+    span.error(format!("expected {wanted}, but this is {}", found.ty)).maybe_help(help)
+}

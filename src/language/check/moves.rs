@@ -1,0 +1,120 @@
+//! Move statements.
+
+use super::expressions::{binary, convert, mismatch};
+use super::scope::{Checker, Meaning, distinct_names};
+use crate::language::diagnostic::Checked;
+use crate::language::syntax::{self, Name, Statement};
+use crate::language::{Assignment, Clause, Effect, Expr, MoveRule, Op, Type};
+
+impl<'a> Checker<'a> {
+    pub fn move_rule(&mut self, written: &'a syntax::Move<'a>) -> Checked<MoveRule> {
+        let (mut clauses, mut variables, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        self.depth = written.clauses.len();
+        for clause in &written.clauses {
+            let checked = self.clause(clause)?;
+            if let (syntax::Clause::For(bound, _), Clause::For(slots, _)) = (clause, &checked) {
+                names.extend(bound);
+                variables
+                    .extend(bound.iter().zip(slots).map(|(name, &slot)| (name.text.into(), slot)));
+            }
+            clauses.push(checked);
+        }
+        distinct_names(&names)?;
+        if let Some(Name { text, span }) =
+            names.iter().find(|name| self.global(name.text).is_some())
+        {
+            return Err(span
+                .error(format!("`{text}` is already declared"))
+                .help("give the loop variable a new name"));
+        }
+        let effect = match &written.effect {
+            syntax::Effect::Into(parts) => Effect::Into(self.parts(parts)?),
+            syntax::Effect::Assign(written) => {
+                let mut assignments = Vec::new();
+                for assignment in written {
+                    assignments.push(self.assignment(assignment, &assignments)?);
+                }
+                Effect::Assign(assignments)
+            }
+        };
+        let score = written.score.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
+        self.locals.clear();
+        self.depth = 0;
+        Ok(MoveRule {
+            name: written.name.map(|name| name.text.into()),
+            clauses,
+            variables,
+            effect,
+            score,
+        })
+    }
+
+    fn parts(&mut self, node: &'a syntax::Node<'a>) -> Checked<Expr> {
+        let mut types: Vec<Type> = self.program.fields().map(|field| field.ty.clone()).collect();
+        let count = |statement: &Statement| match statement {
+            Statement::Declare(it) if !it.is_param => it.names.len(),
+            _ => 0,
+        };
+        if types.is_empty() || types.len() < self.statements.iter().map(count).sum() {
+            return Err(node.span.error("`into` comes after every `state` is declared"));
+        }
+        let (part, help) = match types.len() {
+            1 => (types.remove(0), "list the field's value in each part: `into [a, n - a]`"),
+            _ => (
+                Type::Tuple(types),
+                "each part is a tuple of all the fields: `into [(a, y), (x - a, y)]`",
+            ),
+        };
+        self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))
+    }
+
+    pub fn assignment(
+        &mut self,
+        written: &'a syntax::Assignment<'a>,
+        earlier: &[Assignment],
+    ) -> Checked<Assignment> {
+        let name = written.field;
+        let span = name.span.to(written.value.span);
+        let mut target = match self.global(name.text) {
+            Some(Meaning::Declared(slot)) => self.declared(slot, name.span),
+            None if self.local(name.text).is_none() => return Err(self.unknown(name, "field")),
+            _ => Expr::int(0, span),
+        };
+        let Op::Field(field) = target.op else {
+            let error = name
+                .span
+                .error(format!("`{}` is not a field, so a move can't change it", name.text));
+            return Err(error.help("what changes in play is declared with `state`"));
+        };
+        let mut cell = None;
+        if let Some(node) = &written.cell {
+            if target.ty != Type::ints() {
+                return Err(mismatch(&target, name.span, &Type::ints()));
+            }
+            let index = self.place(&mut target, node, &mut Vec::new())?;
+            target = Expr::new(Op::Index, [target, index.clone()], Type::Int, span);
+            cell = Some(index);
+        }
+        let clashes = |other: &Assignment| match (&other.cell, &cell) {
+            (Some(theirs), Some(ours)) => theirs == ours,
+            _ => true,
+        };
+        if earlier.len() == 1000 {
+            return Err(span.error("a move makes at most 1000 assignments"));
+        } else if earlier.iter().any(|other| other.field == field && clashes(other)) {
+            let error = span.error(format!("this move writes `{}` twice", name.text));
+            return Err(
+                error.help("every expression sees the position before the move, so join the two")
+            );
+        }
+        let ty = target.ty.clone();
+        let value = match written.operator {
+            None => self.expect(&written.value, &ty)?,
+            Some(op) => {
+                let value = binary(op, target, self.expr(&written.value)?, span)?;
+                convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
+            }
+        };
+        Ok(Assignment { field, cell, value, span })
+    }
+}

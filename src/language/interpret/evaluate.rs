@@ -1,0 +1,401 @@
+//! Evaluates expressions.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use crate::language::arithmetic::{Arith, Compare, Computed, OVERFLOW};
+use crate::language::diagnostic::Span;
+use crate::language::{Expr, Fold, Interval, MOST_ITEMS, Op, Program, Type, Value, show_bindings};
+use crate::runtime::{Budget, Error, Result, Ticker, numbers};
+
+pub(super) type Flow = Result<ControlFlow<()>>;
+
+/// What names stand for while expressions are evaluated.
+pub(crate) struct Scope<'a> {
+    pub program: &'a Program,
+    pub params: &'a [Value],
+    pub fields: &'a [Value],
+    pub turn: u8,
+    pub locals: &'a mut [Value],
+    /// The loop variables of the move being tried, for messages.
+    pub variables: &'a [(std::sync::Arc<str>, usize)],
+    pub budget: &'a Budget,
+    pub ticker: &'a mut Ticker,
+}
+
+impl Scope<'_> {
+    /// A run-time error, with the place in the rules and the position.
+    #[cold]
+    pub fn fault(&self, span: Span, cause: &str) -> Error {
+        let program = self.program;
+        let known = program.params().zip(self.params).chain(program.fields().zip(self.fields));
+        let mut place = show_bindings(known);
+        if program.uses_turn {
+            place += &format!(", turn = {}", self.turn);
+        }
+        for (index, (name, slot)) in self.variables.iter().enumerate() {
+            place += &format!(
+                "{} {name} = {:#}",
+                if index == 0 { ", with" } else { "," },
+                self.locals[*slot]
+            );
+        }
+        let error = program.render(span.error(cause));
+        if place.is_empty() { error } else { error.with_note(format_args!("at {place}")) }
+    }
+
+    #[inline]
+    fn checked<T>(&self, expr: &Expr, result: Computed<T>) -> Result<T> {
+        result.map_err(|cause| self.fault(expr.span, cause))
+    }
+
+    pub fn test(&mut self, expr: &Expr) -> Result<bool> {
+        Ok(self.int(expr)? != 0)
+    }
+
+    /// An integer, or a boolean as 1 or 0.
+    pub fn int(&mut self, expr: &Expr) -> Result<i64> {
+        let args = &expr.args[..];
+        Ok(match &expr.op {
+            Op::Const(value) => value.int(),
+            Op::Param(index) => self.params[*index].int(),
+            Op::Field(index) => self.fields[*index].int(),
+            Op::Local(slot) => self.locals[*slot].int(),
+            Op::Turn => self.turn.into(),
+            Op::Not => 1 - self.int(&args[0])?,
+            Op::Arith(op) => {
+                let (left, right) = (self.int(&args[0])?, self.int(&args[1])?);
+                self.checked(expr, op.apply(left, right))?
+            }
+            Op::Unary(function) => {
+                let argument = self.int(&args[0])?;
+                self.checked(expr, function.apply(argument))?
+            }
+            Op::Compare(op) if args[0].ty == Type::Int => {
+                op.apply(self.int(&args[0])?, self.int(&args[1])?).into()
+            }
+            Op::Compare(op) => {
+                ((self.value(&args[0])? == self.value(&args[1])?) == (*op == Compare::Eq)).into()
+            }
+            Op::And | Op::Or => {
+                let decisive = i64::from(expr.op == Op::Or);
+                for arg in args {
+                    if self.int(arg)? == decisive {
+                        return Ok(decisive);
+                    }
+                }
+                1 - decisive
+            }
+            Op::Contains => {
+                let item = self.value(&args[0])?;
+                self.contains(&args[1], &item)?.into()
+            }
+            Op::Count => self.count(&args[0], &args[1])?,
+            Op::Fold(fold) => self.fold(*fold, expr)?,
+            _ => self.choose(expr)?.int(),
+        })
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Result<Value> {
+        match (&expr.op, &expr.ty) {
+            (_, Type::Int) => self.int(expr).map(Value::Int),
+            (_, Type::Bool) => self.test(expr).map(Value::Bool),
+            (Op::Const(value), _) => Ok(value.clone()),
+            (Op::Param(index), _) => Ok(self.params[*index].clone()),
+            (Op::Field(index), _) => Ok(self.fields[*index].clone()),
+            (Op::Local(slot), _) => Ok(self.locals[*slot].clone()),
+            (Op::If | Op::Let(_) | Op::Index | Op::Member(_), _) => self.choose(expr),
+            (_, Type::Set) => self.set(expr).map(Value::Set),
+            _ => self.list(expr).map(|items| Value::List(items.into())),
+        }
+    }
+
+    /// The operations that can give any type.
+    fn choose(&mut self, expr: &Expr) -> Result<Value> {
+        let first = self.value(&expr.args[0])?;
+        match expr.op {
+            Op::If => self.value(&expr.args[2 - first.int() as usize]),
+            Op::Let(slot) => {
+                self.locals[slot] = first;
+                self.value(&expr.args[1])
+            }
+            Op::Member(index) => Ok(first.items()[index].clone()),
+            _ => {
+                Ok(first.items()[self.index(&expr.args[1], first.items().len(), expr.span)?]
+                    .clone())
+            }
+        }
+    }
+
+    pub fn index(&mut self, index: &Expr, len: usize, span: Span) -> Result<usize> {
+        let index = self.int(index)?;
+        let outside =
+            || self.fault(span, &format!("the index {index} is out of range for a list of {len}"));
+        usize::try_from(index).ok().filter(|&index| index < len).ok_or_else(outside)
+    }
+
+    fn set(&mut self, expr: &Expr) -> Result<u128> {
+        if expr.op == Op::ToSet {
+            let mut set = 0;
+            self.visit_all(&expr.args[0], |scope, item| match item.int() {
+                member @ 0..128 => {
+                    set |= 1 << member;
+                    Ok(())
+                }
+                other => Err(scope.fault(expr.span, &format!("sets hold 0..127, so not {other}"))),
+            })?;
+            return Ok(set);
+        }
+        let (left, right) = (self.value(&expr.args[0])?.set(), self.value(&expr.args[1])?.set());
+        Ok(match expr.op {
+            Op::Union => left | right,
+            Op::Intersection => left & right,
+            _ => left & !right,
+        })
+    }
+
+    fn list(&mut self, expr: &Expr) -> Result<Vec<Value>> {
+        let args = &expr.args[..];
+        Ok(match &expr.op {
+            Op::List | Op::Tuple => {
+                args.iter().map(|arg| self.value(arg)).collect::<Result<_>>()?
+            }
+            Op::Concat => {
+                let mut items = Vec::new();
+                for arg in args {
+                    let piece = self.value(arg)?;
+                    self.make_room(expr, (items.len() + piece.items().len()) as u128)?;
+                    items.extend_from_slice(piece.items());
+                }
+                items
+            }
+            Op::Repeat => {
+                let (list, times) = (self.value(&args[0])?, self.int(&args[1])?.max(0));
+                let len = list.items().len() as u128 * times as u128;
+                self.make_room(expr, len)?;
+                list.items().iter().cycle().take(len as usize).cloned().collect()
+            }
+            Op::Slice => {
+                let (list, from, to) =
+                    (self.value(&args[0])?, self.int(&args[1])?, self.int(&args[2])?);
+                let clamp = |end: i64| end.clamp(0, list.items().len() as i64) as usize;
+                list.items()[clamp(from)..clamp(to.max(from))].to_vec()
+            }
+            Op::Without => {
+                let mut items = self.value(&args[0])?.items().to_vec();
+                items.remove(self.index(&args[1], items.len(), expr.span)?);
+                items
+            }
+            Op::Unpack => {
+                let row = self.value(&args[0])?;
+                if !matches!(&expr.ty, Type::Tuple(types) if types.len() == row.items().len()) {
+                    return Err(self.fault(
+                        expr.span,
+                        &format!("the row {row:#} doesn't fit the loop's names"),
+                    ));
+                }
+                row.items().to_vec()
+            }
+            Op::Expand(function) => {
+                let argument = self.int(&args[0])?;
+                self.checked(expr, function.apply(argument))?.into_iter().map(Value::Int).collect()
+            }
+            Op::Reversed => self.collect(&args[0])?.into_iter().rev().collect(),
+            Op::Sorted => {
+                let mut items = self.collect(&args[0])?;
+                items.sort_unstable_by_key(Value::int);
+                items
+            }
+            _ => self.collect(expr)?,
+        })
+    }
+
+    fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {
+        if len > MOST_ITEMS as u128 {
+            return Err(self.fault(expr.span, "a list has at most 10 million items"));
+        } else if len < 1 << 12 {
+            return Ok(());
+        }
+        self.budget.check()?;
+        // The list may be half empty while it grows, and is copied once.
+        let bytes = 3 * len as u64 * size_of::<Value>() as u64;
+        self.budget.lease().cover(bytes, || format!("a list of {len} items"))
+    }
+
+    fn collect(&mut self, source: &Expr) -> Result<Vec<Value>> {
+        if let Some(range) = self.range(source)? {
+            self.make_room(source, range.count())?;
+            return Ok((range.low..=range.high).map(Value::Int).collect());
+        }
+        let mut items = Vec::new();
+        let (mut weight, mut approved) = (0, 0);
+        self.visit_all(source, |scope, item| {
+            weight += item.weight();
+            items.push(item);
+            if weight > approved {
+                scope.make_room(source, weight as u128)?;
+                approved = MOST_ITEMS.min(weight + 4096);
+            }
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    /// The ends of `source`, if it is a range.
+    pub fn range(&mut self, source: &Expr) -> Result<Option<Interval>> {
+        match source.op {
+            Op::Range => {
+                Ok(Some(Interval::new(self.int(&source.args[0])?, self.int(&source.args[1])?)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub fn contains(&mut self, source: &Expr, wanted: &Value) -> Result<bool> {
+        if let Op::Range | Op::Candidates = source.op {
+            let range = Interval::new(self.int(&source.args[0])?, self.int(&source.args[1])?);
+            return Ok(range.contains(wanted.int()));
+        }
+        Ok(self.each(source, &mut |_, item| Ok(stop_if(item == *wanted)))?.is_break())
+    }
+
+    fn count(&mut self, wanted: &Expr, source: &Expr) -> Result<i64> {
+        let (wanted, mut count) = (self.value(wanted)?, 0);
+        self.visit_all(source, |_, item| {
+            count += i64::from(item == wanted);
+            Ok(())
+        })?;
+        Ok(count)
+    }
+
+    fn fold(&mut self, fold: Fold, expr: &Expr) -> Result<i64> {
+        let source = &expr.args[0];
+        let (op, mut total) = match fold {
+            Fold::Len => return self.len(expr),
+            Fold::Any | Fold::All => {
+                let decisive = fold == Fold::Any;
+                return Ok((self.contains(source, &decisive.into())? == decisive).into());
+            }
+            Fold::Mex => {
+                return Ok(numbers::mex(
+                    &self.collect(source)?.iter().map(Value::int).collect::<Vec<_>>(),
+                ));
+            }
+            Fold::Distinct => {
+                let items = self.collect(source)?;
+                return Ok(
+                    (items.iter().collect::<foldhash::HashSet<_>>().len() == items.len()).into()
+                );
+            }
+            Fold::Sum => (Arith::Add, Some(0)),
+            Fold::Xor => (Arith::Xor, Some(0)),
+            Fold::Min => (Arith::Min, None),
+            Fold::Max => (Arith::Max, None),
+        };
+        self.visit_all(source, |scope, item| {
+            let next = total.map_or(Ok(item.int()), |total| op.apply(total, item.int()));
+            total = Some(scope.checked(expr, next)?);
+            Ok(())
+        })?;
+        self.checked(
+            expr,
+            total.ok_or("there is no smallest or largest item of an empty collection"),
+        )
+    }
+
+    fn len(&mut self, expr: &Expr) -> Result<i64> {
+        let source = &expr.args[0];
+        if let Some(range) = self.range(source)? {
+            return self.checked(expr, range.count().try_into().map_err(|_| OVERFLOW));
+        } else if let Op::For(_) = source.op {
+            let mut count = 0;
+            self.visit_all(source, |_, _| {
+                count += 1;
+                Ok(())
+            })?;
+            return Ok(count);
+        }
+        Ok(match self.value(source)? {
+            Value::Set(set) => set.count_ones().into(),
+            list => list.items().len() as i64,
+        })
+    }
+
+    fn visit_all(
+        &mut self,
+        source: &Expr,
+        mut visit: impl FnMut(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        self.each(source, &mut |scope, item| visit(scope, item).map(Continue)).map(drop)
+    }
+
+    /// Visits a collection's items. Ranges and comprehensions make theirs one at a time.
+    pub fn each(&mut self, source: &Expr, visit: &mut dyn FnMut(&mut Self, Value) -> Flow) -> Flow {
+        let args = &source.args[..];
+        if let Some(range) = self.range(source)? {
+            return self.walk((range.low..=range.high).map(Value::Int), visit);
+        }
+        match &source.op {
+            Op::Reversed if let Some(range) = self.range(&args[0])? => {
+                self.walk((range.low..=range.high).rev().map(Value::Int), visit)
+            }
+            Op::Candidates => {
+                let range = Interval::new(self.int(&args[0])?, self.int(&args[1])?);
+                match self.int(&args[2])? {
+                    n @ 1.. if range.count() > 32 => {
+                        let divisors = numbers::divisors(n as u64).into_iter();
+                        self.walk(divisors.filter(|&it| range.contains(it)).map(Value::Int), visit)
+                    }
+                    _ => self.walk((range.low..=range.high).map(Value::Int), visit),
+                }
+            }
+            Op::For(slots) => self.each(&args[0], &mut |scope, item| {
+                scope.bind(slots, item);
+                scope.each(&args[1], visit)
+            }),
+            Op::Filter if self.test(&args[0])? => self.each(&args[1], visit),
+            Op::Filter => Ok(Continue(())),
+            Op::Yield => {
+                let item = self.value(&args[0])?;
+                visit(self, item)
+            }
+            Op::Let(slot) => {
+                self.locals[*slot] = self.value(&args[0])?;
+                self.each(&args[1], visit)
+            }
+            _ => match self.value(source)? {
+                Value::Set(set) => {
+                    self.walk(numbers::members(set).map(|it| Value::Int(it.into())), visit)
+                }
+                list => self.walk(list.items().iter().cloned(), visit),
+            },
+        }
+    }
+
+    pub fn walk(
+        &mut self,
+        items: impl Iterator<Item = Value>,
+        visit: &mut dyn FnMut(&mut Self, Value) -> Flow,
+    ) -> Flow {
+        for item in items {
+            self.ticker.tick(self.budget)?;
+            if visit(self, item)?.is_break() {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    pub fn bind(&mut self, slots: &[usize], item: Value) {
+        match slots {
+            [only] => self.locals[*only] = item,
+            _ => slots
+                .iter()
+                .zip(item.items())
+                .for_each(|(&slot, it)| self.locals[slot] = it.clone()),
+        }
+    }
+}
+
+fn stop_if(stop: bool) -> ControlFlow<()> {
+    if stop { Break(()) } else { Continue(()) }
+}

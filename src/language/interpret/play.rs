@@ -1,0 +1,336 @@
+//! Moves and endings.
+
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::evaluate::{Flow, Scope};
+use crate::language::arithmetic::OVERFLOW;
+use crate::language::{
+    Assignment, Clause, Effect, Expr, Instance, Interval, MoveRule, State, Type, Value, Who,
+};
+use crate::runtime::{Budget, Error, Result, Ticker};
+use crate::values::Outcome;
+
+pub(crate) enum Successor {
+    To(State),
+    Into(Vec<State>),
+}
+
+/// A legal move.
+pub(crate) struct Played<'a> {
+    pub rule: &'a MoveRule,
+    locals: &'a [Value],
+    pub successor: Successor,
+    pub gain: i64,
+    /// If a `mover` ending holds: the result for the player who would move next.
+    pub ends: Option<Outcome>,
+}
+
+impl Played<'_> {
+    pub fn name(&self) -> Option<Arc<str>> {
+        self.rule.name.clone()
+    }
+
+    pub fn bindings(&self) -> Vec<(Arc<str>, Value)> {
+        self.rule
+            .variables
+            .iter()
+            .map(|(name, slot)| (name.clone(), self.locals[*slot].clone()))
+            .collect()
+    }
+}
+
+/// Cuts a move's long ranges down to the values that can matter.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Narrowing {
+    /// How many values to keep at each end.
+    pub ends: u64,
+    /// Values to keep besides.
+    pub chosen: Vec<i64>,
+}
+
+impl Narrowing {
+    fn apply(&self, range: Interval) -> impl Iterator<Item = i64> + use<> {
+        let Interval { low, high } = range;
+        let (head, mut middle, tail) = match range.count() > 2 * u128::from(self.ends) + 2 {
+            true => {
+                let skipped =
+                    Interval::new(low + self.ends as i64 + 1, high - self.ends as i64 - 1);
+                let middle: Vec<i64> =
+                    self.chosen.iter().copied().filter(|&it| skipped.contains(it)).collect();
+                (low..=skipped.low - 1, middle, Some(skipped.high + 1..=high))
+            }
+            false => (low..=high, Vec::new(), None),
+        };
+        middle.sort_unstable();
+        middle.dedup();
+        head.chain(middle).chain(tail.into_iter().flatten())
+    }
+}
+
+type Visit<'a> = dyn FnMut(Played) -> Flow + 'a;
+
+/// Runs one game's rules.
+#[derive(Clone)]
+pub(crate) struct Machine {
+    pub instance: Arc<Instance>,
+    pub narrowing: Option<Narrowing>,
+    locals: Vec<Value>,
+    budget: Budget,
+    ticker: Ticker,
+}
+
+impl Machine {
+    pub fn new(instance: &Arc<Instance>, budget: &Budget) -> Self {
+        let locals = vec![Value::Int(0); instance.program.locals];
+        Self {
+            instance: instance.clone(),
+            narrowing: None,
+            locals,
+            budget: budget.clone(),
+            ticker: Ticker::default(),
+        }
+    }
+
+    fn split<'a>(&'a mut self, state: &'a State) -> (Scope<'a>, Mover<'a>) {
+        let Self { instance, narrowing, locals, budget, ticker } = self;
+        let Instance { program, params, ranges } = &**instance;
+        let scope = Scope {
+            program,
+            params,
+            fields: &state.fields,
+            turn: state.turn,
+            locals,
+            variables: &[],
+            budget,
+            ticker,
+        };
+        (scope, Mover { ranges, narrowing: narrowing.as_ref() })
+    }
+
+    /// The result for the player to move, if an ending other than a `mover` one holds.
+    pub fn ending(&mut self, state: &State) -> Result<Option<Outcome>> {
+        first_ending(&mut self.split(state).0, false)
+    }
+
+    /// The value of a position with no move: an outcome's sign, or the payoff for the player to move.
+    pub fn stuck(&mut self, state: &State) -> Result<i64> {
+        let mut scope = self.split(state).0;
+        match &scope.program.payoff {
+            Some(payoff) if state.turn == 0 => scope.int(payoff),
+            Some(payoff) => {
+                scope.int(payoff)?.checked_neg().ok_or_else(|| scope.fault(payoff.span, OVERFLOW))
+            }
+            None if scope.program.scores() => Ok(0),
+            None => Ok(Outcome::win_if(scope.program.misere) as i64),
+        }
+    }
+
+    /// Visits the legal moves in written order. The caller has tested the endings.
+    pub fn moves(&mut self, state: &State, visit: &mut Visit) -> Result<()> {
+        let (mut scope, mover) = self.split(state);
+        for rule in &scope.program.moves {
+            if mover.clauses(&mut scope, rule, (0, 0), visit)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// An error about the rules as a whole, met at `state`.
+    pub fn fault(&self, state: &State, problem: &str) -> Error {
+        let program = &self.instance.program;
+        let place = crate::language::show_bindings(program.fields().zip(&state.fields));
+        Error::new(crate::runtime::ErrorKind::Rules, format!("in {}, {problem}", program.name))
+            .with_note(format_args!("at {place}"))
+    }
+
+    /// The value of `expr` at `state`, with the loop variables as they were last bound.
+    pub fn evaluate(&mut self, state: &State, expr: &Expr) -> Result<Value> {
+        self.split(state).0.value(expr)
+    }
+
+    /// The value of an expression that uses no field, unless it fails.
+    pub fn constant(&mut self, expr: &Expr) -> Option<Value> {
+        self.evaluate(&State { fields: SmallVec::new(), turn: 0 }, expr).ok()
+    }
+
+    pub fn bind(&mut self, slot: usize, value: Value) {
+        self.locals[slot] = value;
+    }
+
+    /// The first clause of `rule` that rules out these values of its loop variables.
+    pub fn failing_clause<'a>(
+        &mut self,
+        state: &State,
+        rule: &'a MoveRule,
+        values: &[Value],
+    ) -> Result<Option<&'a Clause>> {
+        let mut scope = self.split(state).0;
+        let mut values = values.iter().cloned();
+        for clause in &rule.clauses {
+            let holds = match clause {
+                Clause::If(condition) => scope.test(condition)?,
+                Clause::For(slots, source) => {
+                    let mut own = values.by_ref().take(slots.len());
+                    let item = if slots.len() == 1 {
+                        own.next().unwrap_or(0.into())
+                    } else {
+                        own.collect()
+                    };
+                    scope.bind(slots, item.clone());
+                    scope.contains(source, &item)?
+                }
+            };
+            if !holds {
+                return Ok(Some(clause));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Why `rule` is no legal move when its loop variables have these values.
+    pub fn objection(
+        &mut self,
+        state: &State,
+        rule: &MoveRule,
+        values: &[Value],
+    ) -> Result<String> {
+        let program = self.instance.program.clone();
+        Ok(match self.failing_clause(state, rule, values)? {
+            Some(Clause::If(condition)) => format!("`{}` is false", program.quote(condition)),
+            Some(Clause::For(slots, source)) => {
+                let shown: Vec<_> =
+                    slots.iter().map(|&slot| self.locals[slot].to_string()).collect();
+                format!("{} is not in `{}`", shown.join(", "), program.quote(source))
+            }
+            None => "it would take a field out of its range".into(),
+        })
+    }
+}
+
+fn first_ending(scope: &mut Scope, of_mover: bool) -> Result<Option<Outcome>> {
+    let program = scope.program;
+    for ending in program.endings.iter().filter(|ending| (ending.who == Who::Mover) == of_mover) {
+        if scope.test(&ending.condition)? {
+            return Ok(Some(program.result_of(ending, scope.turn)));
+        }
+    }
+    Ok(None)
+}
+
+struct Mover<'a> {
+    ranges: &'a [Interval],
+    narrowing: Option<&'a Narrowing>,
+}
+
+impl Mover<'_> {
+    /// Runs the clauses from `at` on, with `bound` loop variables set so far.
+    fn clauses<'a>(
+        &self,
+        scope: &mut Scope<'a>,
+        rule: &'a MoveRule,
+        (at, bound): (usize, usize),
+        visit: &mut Visit,
+    ) -> Flow {
+        scope.variables = &rule.variables[..bound];
+        match rule.clauses.get(at) {
+            None => self.make(scope, rule, visit),
+            Some(Clause::If(condition)) if scope.test(condition)? => {
+                self.clauses(scope, rule, (at + 1, bound), visit)
+            }
+            Some(Clause::If(_)) => Ok(Continue(())),
+            Some(Clause::For(slots, source)) => {
+                let body = &mut |scope: &mut Scope<'a>, item| {
+                    scope.bind(slots, item);
+                    let flow = self.clauses(scope, rule, (at + 1, bound + slots.len()), visit);
+                    scope.variables = &rule.variables[..bound];
+                    flow
+                };
+                match self.narrowing {
+                    Some(narrowing) if let Some(range) = scope.range(source)? => {
+                        scope.walk(narrowing.apply(range).map(Value::Int), body)
+                    }
+                    _ => scope.each(source, body),
+                }
+            }
+        }
+    }
+
+    fn make(&self, scope: &mut Scope, rule: &MoveRule, visit: &mut Visit) -> Flow {
+        let assignments = match &rule.effect {
+            Effect::Assign(assignments) => assignments,
+            Effect::Into(parts) => {
+                let several = self.ranges.len() > 1;
+                let part = |it: &Value| State {
+                    fields: if several { it.items().into() } else { [it.clone()].into() },
+                    turn: 0,
+                };
+                let parts: Vec<State> = scope.value(parts)?.items().iter().map(part).collect();
+                let inside =
+                    |(value, range): (&Value, &Interval)| value.find_outside(*range).is_none();
+                if !parts.iter().all(|part| part.fields.iter().zip(self.ranges).all(inside)) {
+                    return Ok(Continue(()));
+                }
+                return visit(Played {
+                    rule,
+                    locals: scope.locals,
+                    successor: Successor::Into(parts),
+                    gain: 0,
+                    ends: None,
+                });
+            }
+        };
+        let Some(fields) = self.assign(scope, assignments)? else { return Ok(Continue(())) };
+        let gain = rule.score.as_ref().map_or(Ok(0), |score| scope.int(score))?;
+        let turn = if scope.program.uses_turn { 1 - scope.turn } else { 0 };
+        let mut after = Scope {
+            fields: &fields,
+            turn,
+            locals: scope.locals,
+            variables: &[],
+            ticker: scope.ticker,
+            ..*scope
+        };
+        let ends = first_ending(&mut after, true)?;
+        visit(Played {
+            rule,
+            locals: scope.locals,
+            successor: Successor::To(State { fields, turn }),
+            gain,
+            ends,
+        })
+    }
+
+    /// The fields after the move, unless one is out of its range.
+    fn assign(
+        &self,
+        scope: &mut Scope,
+        assignments: &[Assignment],
+    ) -> Result<Option<SmallVec<[Value; 1]>>> {
+        let mut fields: SmallVec<[Value; 1]> = scope.fields.into();
+        let mut written: SmallVec<[(usize, usize); 4]> = SmallVec::new();
+        let mut legal = true;
+        for Assignment { field, cell, value, span } in assignments {
+            let target = match (cell, &mut fields[*field]) {
+                (Some(cell), Value::List(items)) => {
+                    let index = scope.index(cell, items.len(), *span)?;
+                    if written.contains(&(*field, index)) {
+                        return Err(scope.fault(
+                            *span,
+                            &format!("this move writes the cell at index {index} twice"),
+                        ));
+                    }
+                    written.push((*field, index));
+                    &mut Arc::make_mut(items)[index]
+                }
+                (_, whole) => whole,
+            };
+            *target = scope.value(value)?;
+            legal &= value.ty == Type::Bool || target.find_outside(self.ranges[*field]).is_none();
+        }
+        Ok(legal.then_some(fields))
+    }
+}

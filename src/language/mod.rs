@@ -1,0 +1,39 @@
+//! The rule language: text → syntax tree → typed rules, and the interpreter that gives them meaning.
+
+mod addition;
+pub(crate) mod arithmetic;
+mod check;
+mod diagnostic;
+mod expression;
+mod interpret;
+mod interval;
+pub(crate) mod number;
+mod program;
+mod rewrite;
+mod state;
+mod syntax;
+mod value;
+
+pub(crate) use addition::{Choice, Claim};
+pub(crate) use expression::{Expr, Fold, Op};
+pub(crate) use interpret::{Machine, Narrowing, Played, Start, Successor};
+pub(crate) use interval::Interval;
+pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
+pub(crate) use rewrite::dividend;
+pub(crate) use state::{Instance, State, show_bindings};
+pub use value::Value;
+pub(crate) use value::{MOST_ITEMS, Type, Words};
+
+use crate::runtime::{Error, ErrorKind, Result};
+
+pub(crate) const MOST_SOURCE_BYTES: usize = 1 << 20;
+
+/// Reads and checks rules. `name` is what messages call them.
+pub(crate) fn compile(name: &str, source: &str) -> Result<Program> {
+    if source.len() > MOST_SOURCE_BYTES {
+        return Err(Error::new(ErrorKind::Rules, format!("{name} is larger than 1 MiB")));
+    }
+    let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));
+    program.map(rewrite::trial_divisions).map_err(|diagnostic| diagnostic.render(name, &source))
+}

@@ -1,0 +1,206 @@
+//! Typed rules.
+
+use std::sync::Arc;
+
+use super::diagnostic::{Diagnostic, Span};
+use super::{Expr, Interval, Op, Type};
+use crate::runtime::Error;
+use crate::values::Outcome;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    pub name: String,
+    pub source: String,
+    /// Where text that is no part of the rules begins in `source`, and what messages call it.
+    pub addition: Option<(usize, &'static str)>,
+    /// Of every parameter, field and shorthand.
+    pub names: Vec<String>,
+    pub declarations: Vec<Declaration>,
+    /// Each precondition, with the number of declarations before it.
+    pub requirements: Vec<(usize, Expr)>,
+    pub moves: Vec<MoveRule>,
+    pub endings: Vec<Ending>,
+    pub payoff: Option<Expr>,
+    pub misere: bool,
+    /// Whether a position's value can depend on who is to move.
+    pub uses_turn: bool,
+    /// How many slots [`Op::Local`] needs.
+    pub locals: usize,
+}
+
+/// A parameter or a field.
+#[derive(Clone, Debug)]
+pub(crate) struct Declaration {
+    pub name: Arc<str>,
+    pub is_param: bool,
+    pub is_text: bool,
+    pub ty: Type,
+    /// Its place among the parameters, or among the fields.
+    pub index: usize,
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+    pub start: Option<Expr>,
+}
+
+/// A family of moves.
+#[derive(Clone, Debug)]
+pub(crate) struct MoveRule {
+    pub name: Option<Arc<str>>,
+    pub clauses: Vec<Clause>,
+    /// The name and slot of each loop variable.
+    pub variables: Vec<(Arc<str>, usize)>,
+    pub effect: Effect,
+    pub score: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Clause {
+    For(Vec<usize>, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Effect {
+    Assign(Vec<Assignment>),
+    /// A list of field values, or of tuples where there are several fields.
+    Into(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Assignment {
+    pub field: usize,
+    pub cell: Option<Expr>,
+    pub value: Expr,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Who {
+    Mover,
+    Next,
+    First,
+    Second,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub who: Who,
+    /// What happens to `who`, before misère play is applied.
+    pub result: Outcome,
+    pub condition: Expr,
+}
+
+impl Declaration {
+    pub fn is_input(&self) -> bool {
+        self.start.is_none()
+    }
+
+    /// The declared range, unless it depends on parameters.
+    pub fn constant_range(&self) -> Option<Interval> {
+        let end = |end: &Option<Expr>, open| end.as_ref().map_or(Some(open), Expr::as_int);
+        Some(Interval::new(end(&self.low, i64::MIN)?, end(&self.high, i64::MAX)?))
+    }
+}
+
+impl Program {
+    pub fn splits(&self) -> bool {
+        self.moves.iter().any(|rule| matches!(rule.effect, Effect::Into(_)))
+    }
+
+    pub fn scores(&self) -> bool {
+        self.payoff.is_some() || self.moves.iter().any(|rule| rule.score.is_some())
+    }
+
+    /// What keeps these rules out of sums and from having Grundy values.
+    pub fn obstacle_to_sums(&self) -> Option<&'static str> {
+        match () {
+            () if !self.endings.is_empty() => Some("an ending"),
+            () if self.scores() => Some("scoring"),
+            () => self.uses_turn.then_some("`turn`"),
+        }
+    }
+
+    /// Whether a move's name and loop variables leave its result unclear.
+    pub fn moves_look_alike(&self) -> bool {
+        let unnamed = self.moves.iter().filter(|rule| rule.name.is_none()).count();
+        unnamed > 1 || self.splits()
+    }
+
+    /// Whether a declaration is a field that no start value or precondition depends on.
+    pub fn is_plain_input(&self, slot: usize) -> bool {
+        let declaration = &self.declarations[slot];
+        let starts = self.declarations.iter().filter_map(|it| it.start.as_ref());
+        let mut users = starts.chain(self.requirements.iter().map(|(_, condition)| condition));
+        !declaration.is_param
+            && !users.any(|it| it.mentions(&|op| *op == Op::Field(declaration.index)))
+    }
+
+    /// The result of `ending` for the player to move, when it is `turn`'s turn.
+    pub fn result_of(&self, ending: &Ending, turn: u8) -> Outcome {
+        let about_mover = match ending.who {
+            Who::Mover => true,
+            Who::Next => false,
+            Who::First => turn == 1,
+            Who::Second => turn == 0,
+        };
+        if about_mover != self.misere { ending.result.opposite() } else { ending.result }
+    }
+
+    pub(super) fn render(&self, diagnostic: Diagnostic) -> Error {
+        match self.addition {
+            Some((start, name)) if diagnostic.span.range().start >= start => {
+                diagnostic.moved(-(start as i32)).render(name, &self.source[start..])
+            }
+            _ => diagnostic.render(&self.name, &self.source),
+        }
+    }
+
+    /// The source of an expression, on one line.
+    pub fn quote(&self, expr: &Expr) -> String {
+        self.source[expr.span.range()].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Clause {
+    pub fn expr(&self) -> &Expr {
+        let (Self::For(_, expr) | Self::If(expr)) = self;
+        expr
+    }
+}
+
+impl MoveRule {
+    /// The assignments, of which `into` has none.
+    pub fn assignments(&self) -> &[Assignment] {
+        match &self.effect {
+            Effect::Assign(assignments) => assignments,
+            Effect::Into(_) => &[],
+        }
+    }
+
+    /// The new value of `field`, if the move replaces it whole.
+    pub fn value_of(&self, field: usize) -> Option<&Expr> {
+        let assignment =
+            self.assignments().iter().find(|it| it.field == field && it.cell.is_none());
+        assignment.map(|it| &it.value)
+    }
+
+    /// The variable and the source of each loop.
+    pub fn loops(&self) -> impl Iterator<Item = (&[usize], &Expr)> {
+        self.clauses.iter().filter_map(|clause| match clause {
+            Clause::For(slots, source) => Some((&slots[..], source)),
+            Clause::If(_) => None,
+        })
+    }
+
+    /// Every condition that must hold.
+    pub fn conditions(&self) -> impl Iterator<Item = &Expr> {
+        let tests = self.clauses.iter().filter(|clause| matches!(clause, Clause::If(_)));
+        tests.flat_map(|clause| clause.expr().conjuncts())
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let parts = if let Effect::Into(parts) = &self.effect { Some(parts) } else { None };
+        let assigned = self.assignments().iter().flat_map(|it| it.cell.iter().chain([&it.value]));
+        self.clauses.iter().map(Clause::expr).chain(assigned).chain(parts).chain(&self.score)
+    }
+}

@@ -1,0 +1,242 @@
+//! The values of the rule language, and their types.
+
+use std::fmt;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Interval;
+use crate::runtime::numbers;
+
+/// The most items in a list, and the most parts in a sum.
+pub(crate) const MOST_ITEMS: usize = 10_000_000;
+
+/// An input, a field of a position, or a loop variable of a move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A signed 64-bit integer.
+    Int(i64),
+    /// `true` or `false`.
+    Bool(bool),
+    /// A set of numbers from 0 to 127: bit `i` is set when `i` is a member.
+    Set(u128),
+    /// A list, a row of a grid, or a tuple.
+    List(Arc<[Value]>),
+    /// Text. Rules see it as a list of character codes.
+    Text(Arc<str>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Type {
+    Int,
+    Bool,
+    Set,
+    List(Box<Type>),
+    Tuple(Vec<Type>),
+}
+
+/// Values written as plain words, which are compact and quick to hash.
+pub(crate) type Words = SmallVec<[i64; 2]>;
+
+// The type checker guarantees each value's variant, so these accessors need no error path.
+impl Value {
+    #[inline]
+    pub(crate) fn int(&self) -> i64 {
+        match *self {
+            Self::Int(value) => value,
+            Self::Bool(value) => value.into(),
+            _ => unreachable!("typed as an integer"),
+        }
+    }
+
+    pub(crate) fn as_int(&self) -> Option<i64> {
+        if let Self::Int(value) = *self { Some(value) } else { None }
+    }
+
+    pub(crate) fn set(&self) -> u128 {
+        match *self {
+            Self::Set(set) => set,
+            _ => unreachable!("typed as a set"),
+        }
+    }
+
+    pub(crate) fn items(&self) -> &[Value] {
+        match self {
+            Self::List(items) => items,
+            _ => unreachable!("typed as a list"),
+        }
+    }
+
+    /// The first integer inside this value, at any depth, that is not in `range`.
+    pub(crate) fn find_outside(&self, range: Interval) -> Option<i64> {
+        match self {
+            Self::Int(value) => Some(*value).filter(|&value| !range.contains(value)),
+            _ if range == Interval::ALL => None,
+            Self::Set(set) => {
+                numbers::members(*set).map(i64::from).find(|&item| !range.contains(item))
+            }
+            Self::List(items) => items.iter().find_map(|item| item.find_outside(range)),
+            Self::Bool(_) | Self::Text(_) => None,
+        }
+    }
+
+    /// How many items this value counts as in a list.
+    pub(crate) fn weight(&self) -> usize {
+        match self {
+            Self::List(items) => items.iter().map(Self::weight).sum::<usize>().max(1),
+            _ => 1,
+        }
+    }
+
+    pub(crate) fn encode(&self, words: &mut Words) {
+        match self {
+            Self::Set(set) => words.extend([*set as i64, (set >> 64) as i64]),
+            Self::List(items) => {
+                words.push(items.len() as i64);
+                items.iter().for_each(|item| item.encode(words));
+            }
+            _ => words.push(self.int()),
+        }
+    }
+
+    pub(crate) fn decode(ty: &Type, words: &mut std::slice::Iter<i64>) -> Self {
+        let mut next = || words.next().copied().unwrap_or(0);
+        match ty {
+            Type::Int => Self::Int(next()),
+            Type::Bool => Self::Bool(next() != 0),
+            Type::Set => Self::Set(u128::from(next() as u64) | u128::from(next() as u64) << 64),
+            Type::List(item) => {
+                Self::List((0..next()).map(|_| Self::decode(item, words)).collect())
+            }
+            Type::Tuple(types) => {
+                next();
+                Self::List(types.iter().map(|ty| Self::decode(ty, words)).collect())
+            }
+        }
+    }
+
+    /// This value as rules of type `ty` hold it, if it fits.
+    pub(crate) fn conform(&self, ty: &Type) -> Option<Self> {
+        match (self, ty) {
+            (Self::Int(_), Type::Int) | (Self::Bool(_), Type::Bool) | (Self::Set(_), Type::Set) => {
+                Some(self.clone())
+            }
+            (Self::List(items), Type::List(item)) if items.len() <= MOST_ITEMS => {
+                items.iter().map(|it| it.conform(item)).collect::<Option<_>>().map(Self::List)
+            }
+            (Self::List(items), Type::Set) => {
+                let add = |set: u128, item: &Value| match *item {
+                    Self::Int(member @ 0..128) => Some(set | 1 << member),
+                    _ => None,
+                };
+                items.iter().try_fold(0, add).map(Self::Set)
+            }
+            (Self::Text(text), _) => Self::codes(text).conform(ty),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn codes(text: &str) -> Self {
+        text.chars().map(|code| i64::from(u32::from(code))).collect()
+    }
+
+    /// A list of character codes as text, unless some code is no character.
+    pub(crate) fn as_text(&self) -> Self {
+        let character = |code: &Value| u32::try_from(code.int()).ok().and_then(char::from_u32);
+        let text: Option<String> = self.items().iter().map(character).collect();
+        text.map_or_else(|| self.clone(), |text| Self::Text(text.into()))
+    }
+}
+
+impl From<i64> for Value {
+    fn from(value: i64) -> Self {
+        Self::Int(value)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(value: bool) -> Self {
+        Self::Bool(value)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
+
+/// Written as in rules. The alternate form, `{:#}`, shortens long collections.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let most = if f.alternate() { 40 } else { usize::MAX };
+        let list = |f: &mut fmt::Formatter, items: &[Value], [open, close]: [char; 2]| {
+            write!(f, "{open}")?;
+            for (index, item) in items.iter().enumerate().take(most) {
+                f.write_str(if index > 0 { ", " } else { "" })?;
+                item.fmt(f)?;
+            }
+            if items.len() > most {
+                write!(f, ", … {} more", items.len() - most)?;
+            }
+            write!(f, "{close}")
+        };
+        match self {
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Text(text) => match text.char_indices().nth(most.saturating_mul(4)) {
+                Some((end, _)) => write!(f, "{:?}…", &text[..end]),
+                None => write!(f, "{text:?}"),
+            },
+            Self::List(items) => list(f, items, ['[', ']']),
+            Self::Set(set) => {
+                let members: Value = numbers::members(*set).map(i64::from).collect();
+                list(f, members.items(), ['{', '}'])
+            }
+        }
+    }
+}
+
+impl Type {
+    pub(crate) fn list(item: Type) -> Self {
+        Self::List(Box::new(item))
+    }
+
+    /// How many types this one is made of.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::List(item) => 1 + item.size(),
+            Self::Tuple(types) => types.iter().map(Self::size).sum(),
+            _ => 1,
+        }
+    }
+
+    pub(crate) fn ints() -> Self {
+        Self::list(Self::Int)
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Int => f.write_str("an integer"),
+            Self::Bool => f.write_str("a boolean"),
+            Self::Set => f.write_str("a set"),
+            Self::Tuple(types) => write!(f, "a tuple of {}", types.len()),
+            Self::List(item) => match &**item {
+                Self::Int => f.write_str("a list"),
+                Self::Bool => f.write_str("a list of booleans"),
+                Self::Set => f.write_str("a list of sets"),
+                Self::List(_) => f.write_str("a list of lists"),
+                Self::Tuple(types) => write!(f, "a list of tuples of {}", types.len()),
+            },
+        }
+    }
+}

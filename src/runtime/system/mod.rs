@@ -1,0 +1,4 @@
+//! Files and other programs.
+
+pub(crate) mod files;
+pub(crate) mod process;

@@ -1,0 +1,76 @@
+//! Runs another program on some input, within a time limit.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use crate::runtime::{Budget, Result};
+
+/// A program that prints more than this finds its pipe closed.
+const MOST_OUTPUT: u64 = 1 << 20;
+
+pub(crate) struct Finished {
+    /// `None` if it ran out of time.
+    pub status: Option<ExitStatus>,
+    pub output: String,
+    pub errors: String,
+}
+
+/// Ends the program, and any that it started, when dropped.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        #[cfg(unix)]
+        let _ = rustix::process::kill_process_group(
+            rustix::process::Pid::from_child(&self.0),
+            rustix::process::Signal::KILL,
+        );
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn in_background(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    std::thread::Builder::new().stack_size(1 << 17).spawn(job).map(drop)
+}
+
+fn drain(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<String>> {
+    let (sender, receiver) = channel();
+    in_background(move || {
+        let mut bytes = Vec::new();
+        let _ = pipe.map(|pipe| pipe.take(MOST_OUTPUT).read_to_end(&mut bytes));
+        let _ = sender.send(String::from_utf8_lossy(&bytes).into_owned());
+    })?;
+    Ok(receiver)
+}
+
+pub(crate) fn run(
+    mut command: Command,
+    input: String,
+    limit: Duration,
+    budget: &Budget,
+) -> Result<Finished> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let (began, mut running) = (Instant::now(), Running(command.spawn()?));
+    let (output, errors) = (drain(running.0.stdout.take())?, drain(running.0.stderr.take())?);
+    let pipe = running.0.stdin.take();
+    // A program is free not to read its input.
+    in_background(move || _ = pipe.map(|mut pipe| pipe.write_all(input.as_bytes())))?;
+    let status = loop {
+        budget.check()?;
+        match running.0.try_wait()? {
+            None if began.elapsed() < limit => {
+                std::thread::sleep((began.elapsed() / 8).min(Duration::from_millis(20)))
+            }
+            status => break status,
+        }
+    };
+    drop(running);
+    let text =
+        |pipe: Receiver<String>| pipe.recv_timeout(Duration::from_millis(300)).unwrap_or_default();
+    Ok(Finished { status, output: text(output), errors: text(errors) })
+}

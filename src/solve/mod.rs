@@ -1,0 +1,19 @@
+//! Positions, sums and tables, and the planner that chooses an engine for each.
+
+pub(crate) mod domain;
+pub(crate) mod explain;
+pub(crate) mod inputs;
+mod moves;
+pub(crate) mod oracle;
+mod position;
+pub(crate) mod solver;
+pub(crate) mod table;
+
+pub use domain::Coverage;
+pub use explain::{Explanation, Verdict};
+pub(crate) use inputs::Given;
+pub use inputs::Inputs;
+pub(crate) use position::Method;
+pub use position::{Move, Part, Position};
+pub use solver::{Engine, Question, Solution, Solver};
+pub use table::{Row, Summary};

@@ -1,0 +1,157 @@
+//! Search over packed keys, with compiled moves.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use crate::analysis::determined::Determined;
+use crate::analysis::linear::Constants;
+use crate::analysis::{Extent, Facts};
+use crate::engines::packed::{self, Halt, PackedSearch};
+use crate::jit::{Layout, Moves, Rest};
+use crate::language::{Machine, State, Successor};
+use crate::runtime::{Budget, Error, ErrorKind, Result};
+use crate::values::Measure;
+
+/// Guesses that make keys shorter, each given up when it proves wrong.
+#[derive(Clone, Copy)]
+pub(super) struct Hints {
+    value_bits: u32,
+    one_invariant: bool,
+}
+
+impl Hints {
+    pub fn new(measure: Measure) -> Self {
+        let value_bits = match measure {
+            Measure::Outcome => 4,
+            Measure::Grundy => 12,
+            Measure::Score => 24,
+        };
+        Self { value_bits, one_invariant: true }
+    }
+}
+
+pub(super) enum Setback {
+    Failed(Error),
+    /// So much of the box is needed that a sweep would be quicker.
+    Dense,
+    /// Play reaches these, which the keys can't hold.
+    Outgrown(Vec<Extent>),
+    Retry(Hints),
+    Unfit,
+}
+
+pub(super) struct Packed {
+    pub facts: Arc<Facts>,
+    layout: Layout,
+    search: Box<dyn PackedSearch>,
+    /// The field left out of the keys, and the invariant that all positions share.
+    determined: Option<(Determined, i128)>,
+    hints: Hints,
+    most: u64,
+}
+
+impl Packed {
+    /// A search that gives up after `most` positions, or `None` if the rules can't be compiled.
+    pub fn new(
+        facts: Arc<Facts>,
+        first: &State,
+        measure: Measure,
+        hints: Hints,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let find = || Determined::find(&facts.instance, &Constants::new(&facts.instance, budget));
+        let determined = hints.one_invariant.then(find).flatten().map(|it| {
+            let invariant = it.invariant(first);
+            (it, invariant)
+        });
+        let carried = determined.as_ref().map(|it| it.0.field);
+        let Some(layout) = Layout::new(&facts, measure, hints.value_bits, carried) else {
+            return Ok(None);
+        };
+        let Some(moves) = Moves::compile(&facts, &layout, measure, budget) else { return Ok(None) };
+        let search = packed::search(moves, layout.format, measure, budget)?;
+        Ok(Some(Self { facts, layout, search, determined, hints, most }))
+    }
+
+    pub fn description(&self) -> (String, String) {
+        let bits = 64 * (self.layout.format.key_words - 1) + self.layout.format.last_bits as usize;
+        let mut reason = format!("positions pack into keys of {bits} bits");
+        let mut fields = self.facts.instance.program.fields();
+        if let Some(field) = self.determined.as_ref().and_then(|it| fields.nth(it.0.field)) {
+            reason += &format!(", without `{}`, which the other fields determine", field.name);
+        }
+        ("search (compiled)".into(), reason)
+    }
+
+    fn shares_invariant(&self, state: &State) -> bool {
+        self.determined
+            .as_ref()
+            .is_none_or(|(determined, shared)| determined.invariant(state) == *shared)
+    }
+
+    pub fn knows(&self, state: &State) -> bool {
+        self.facts.covers(state)
+            && self.shares_invariant(state)
+            && self.search.knows(&self.layout.pack(state))
+    }
+
+    /// The facts must cover `state`. After a setback, this search is of no more use.
+    pub fn value(&mut self, state: &State, machine: &mut Machine) -> Result<i64, Setback> {
+        if !self.shares_invariant(state) {
+            return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
+        }
+        let halt = match self.search.value(&self.layout.pack(state), self.most) {
+            Ok(value) => return Ok(value),
+            Err(halt) => halt,
+        };
+        Err(match halt {
+            Halt::Limit => Setback::Dense,
+            Halt::Failed(error) if error.kind() == ErrorKind::Memory && self.most < u64::MAX => {
+                Setback::Dense
+            }
+            Halt::Failed(error) => {
+                let line = self
+                    .search
+                    .line()
+                    .map(|line| line.map(|entry| self.layout.unpack(entry, &self.facts)));
+                match line.and_then(|line| self.facts.instance.runaway(&line)) {
+                    Some(reason) if error.kind() != ErrorKind::Cancelled => {
+                        Setback::Failed(error.with_note(reason))
+                    }
+                    _ => Setback::Failed(error),
+                }
+            }
+            Halt::TooWide if self.hints.value_bits < 64 => {
+                Setback::Retry(Hints { value_bits: 64, ..self.hints })
+            }
+            Halt::At(entry, Rest::Fault | Rest::Outgrown) => self
+                .replay(&self.layout.unpack(&entry, &self.facts), machine)
+                .unwrap_or_else(Setback::Failed),
+            Halt::TooWide | Halt::Cycle | Halt::At(..) => Setback::Unfit,
+        })
+    }
+
+    /// Interprets the moves from `state` as far as the first that fails or leaves the facts.
+    fn replay(&self, state: &State, machine: &mut Machine) -> Result<Setback> {
+        let (mut setback, mut any, mut ahead) = (Setback::Unfit, false, machine.clone());
+        machine.moves(state, &mut |played| {
+            any = true;
+            let parts = match &played.successor {
+                Successor::To(next) => std::slice::from_ref(next),
+                Successor::Into(parts) => parts,
+            };
+            for next in parts.iter().filter(|_| played.ends.is_none()) {
+                if ahead.ending(next)?.is_none() && !self.facts.covers(next) {
+                    setback = Setback::Outgrown(Extent::all_of(next));
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        if !any {
+            machine.stuck(state)?;
+        }
+        Ok(setback)
+    }
+}

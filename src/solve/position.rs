@@ -1,0 +1,201 @@
+//! Positions and moves as users see them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::language::{Instance, Played, State, Successor, Value, show_bindings};
+use crate::runtime::{Error, Result};
+use crate::values::{Measure, Outcome};
+
+/// One independent component of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub(crate) instance: Arc<Instance>,
+    pub(crate) state: State,
+}
+
+impl Part {
+    /// The name and value of each field, in declared order.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, Value)> {
+        let fields = self.instance.program.fields().zip(&self.state.fields);
+        fields.map(|(field, value)| (&*field.name, field.present(value)))
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&show_bindings(self.instance.program.fields().zip(&self.state.fields)))
+    }
+}
+
+/// A position: one part, or a sum of parts of which a move changes one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) parts: Vec<Part>,
+    /// Set when the last move ended the game: the result for the player who would move next.
+    pub(crate) ended: Option<Outcome>,
+    /// Kept apart from the parts because a sum can run out of them.
+    pub(crate) misere: bool,
+}
+
+/// How a position's value is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Method {
+    /// One game, by one engine.
+    Whole(Measure),
+    /// The xor of the parts' Grundy values.
+    Xor,
+    MisereSum,
+}
+
+impl Method {
+    pub fn measure(self) -> Measure {
+        match self {
+            Self::Whole(measure) => measure,
+            Self::Xor => Measure::Grundy,
+            Self::MisereSum => Measure::Outcome,
+        }
+    }
+}
+
+impl Position {
+    pub(crate) fn of(parts: Vec<Part>) -> Self {
+        let misere = parts.iter().any(|part| part.instance.program.misere);
+        Self { parts, ended: None, misere }
+    }
+
+    /// The components of the position.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// The position after `choice`, which must be one of this position's moves.
+    pub fn after(&self, choice: &Move) -> Self {
+        let mut parts = self.parts.clone();
+        parts.splice(choice.part..=choice.part, choice.to.iter().cloned());
+        Self { parts, ended: choice.ends, misere: self.misere }
+    }
+
+    pub(crate) fn method(&self, grundy: bool) -> Result<Method> {
+        Method::of(self.parts.iter().map(|part| &*part.instance.program), self.misere, grundy)
+    }
+}
+
+impl Method {
+    pub fn of<'a>(
+        programs: impl ExactSizeIterator<Item = &'a crate::language::Program> + Clone,
+        misere: bool,
+        grundy: bool,
+    ) -> Result<Self> {
+        let alone = programs.clone().next().filter(|it| programs.len() == 1 && !it.splits());
+        if let Some(program) = alone.filter(|_| !grundy) {
+            return Ok(Self::Whole(if program.scores() {
+                Measure::Score
+            } else {
+                Measure::Outcome
+            }));
+        }
+        for program in programs {
+            let (name, wanted) = (&program.name, if grundy { "Grundy values" } else { "sums" });
+            if let Some(obstacle) = program.obstacle_to_sums() {
+                return Err(Error::input(format!(
+                    "{wanted} need rules with no ending, `turn` or scoring, but {name} has {obstacle}"
+                )));
+            } else if program.misere != misere {
+                let cause = format!("a sum can't mix misère and normal play, and {name} is normal");
+                return Err(Error::input(cause));
+            }
+        }
+        match (misere, grundy) {
+            (true, true) => Err(Error::input("Grundy values need normal play, not misère")),
+            (true, false) => Ok(Self::MisereSum),
+            (false, _) => Ok(Self::Xor),
+        }
+    }
+}
+
+fn show_sum(f: &mut fmt::Formatter<'_>, parts: &[Part]) -> fmt::Result {
+    const MOST_SHOWN: usize = 30;
+    match parts {
+        [] => return f.write_str("nothing"),
+        [only] => return write!(f, "{only}"),
+        _ => {}
+    }
+    for (index, part) in parts.iter().enumerate().take(MOST_SHOWN) {
+        f.write_str(if index > 0 { " + " } else { "" })?;
+        match &part.state.fields[..] {
+            [Value::Int(size)] => write!(f, "{size}")?,
+            _ => write!(f, "({part})")?,
+        }
+    }
+    match parts.len().saturating_sub(MOST_SHOWN) {
+        0 => Ok(()),
+        more => write!(f, " + … {more} more"),
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show_sum(f, &self.parts)
+    }
+}
+
+/// A legal move.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Move {
+    /// The name that the rules give its family, if any.
+    pub name: Option<Arc<str>>,
+    /// Its loop variables.
+    pub with: Vec<(Arc<str>, Value)>,
+    /// The part of the sum that it is made in, counted from 0.
+    pub part: usize,
+    /// The parts that it leaves in place of that one.
+    pub to: Vec<Part>,
+    /// What it scores for the mover.
+    pub score: i64,
+    pub(crate) ends: Option<Outcome>,
+    in_sum: bool,
+    /// Whether the name and variables alone could mean another move.
+    needs_result: bool,
+}
+
+impl Move {
+    pub(crate) fn new(position: &Position, part: usize, played: Played) -> Self {
+        let instance = &position.parts[part].instance;
+        let (name, with) = (played.name(), played.bindings());
+        let wrap = |state| Part { instance: instance.clone(), state };
+        let to = match played.successor {
+            Successor::To(state) => vec![wrap(state)],
+            Successor::Into(parts) => parts.into_iter().map(wrap).collect(),
+        };
+        let in_sum = position.parts.len() > 1;
+        let needs_result = in_sum || instance.program.moves_look_alike();
+        Self { name, with, part, to, score: played.gain, ends: played.ends, in_sum, needs_result }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.in_sum {
+            write!(f, "in part {}, ", self.part + 1)?;
+        }
+        let with: Vec<_> =
+            self.with.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
+        match (&self.name, with.join(", ")) {
+            (None, with) if with.is_empty() => {
+                f.write_str("to ")?;
+                return show_sum(f, &self.to);
+            }
+            (None, with) => f.write_str(&with)?,
+            (Some(name), with) if with.is_empty() => f.write_str(name)?,
+            (Some(name), with) => write!(f, "{name}: {with}")?,
+        }
+        if self.needs_result {
+            f.write_str(" (leaving ")?;
+            show_sum(f, &self.to)?;
+            f.write_str(")")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! Walks a grid in table order, sharing work within a game and threads across games.
+//!
+//! The leading axes that are parameters split the grid into *blocks*, each a game of its own.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use super::grid::{self, Grid};
+use crate::analysis;
+use crate::language::Value;
+use crate::runtime::{ErrorKind, Result, Ticker};
+use crate::solve::{Method, Part, Solver};
+
+/// The values of consecutive rows along the last axis.
+pub(crate) struct Stretch<'a> {
+    /// The value on each axis in the first row.
+    pub first: &'a [i64],
+    pub values: &'a [i64],
+}
+
+type Sink<'a> = dyn FnMut(Stretch) -> ControlFlow<()> + 'a;
+
+const LONGEST_STRETCH: u128 = 4096;
+/// Blocks up to this many rows are buffered, so that threads can solve them out of order.
+const LARGEST_SHARED_BLOCK: u128 = 1 << 14;
+/// Work is done in pieces that grow up to about this long, so that slow rows still stream.
+const PIECE: Duration = Duration::from_millis(50);
+
+struct Block {
+    point: Vec<i64>,
+    stretches: Vec<(Vec<i64>, Vec<i64>)>,
+    result: Result<()>,
+}
+
+impl Solver {
+    pub(crate) fn scan(&mut self, grid: &Grid, method: Method, sink: &mut Sink) -> Result<()> {
+        let split = grid.axes.iter().take_while(|axis| grid.declaration(axis).is_param).count();
+        let (outer, inner) = grid.axes.split_at(split);
+        let total = grid::count(&grid.axes);
+        let mut point: Vec<i64> = grid.axes.iter().map(|axis| axis.range.low).collect();
+        let threads = self.budget().threads();
+        let shared = threads > 1
+            && self.context.checkpoint.is_none()
+            && grid::count(outer) >= threads as u128
+            && grid::count(inner) <= LARGEST_SHARED_BLOCK;
+        let mut workers: Vec<Self> =
+            (0..threads).filter(|_| shared).map(|_| self.worker()).collect();
+        let mut batch = if shared { 8 * threads } else { 1 };
+        let (mut more, mut done) = (total > 0, 0);
+        'blocks: while more {
+            self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+            let mut blocks = Vec::new();
+            while more && blocks.len() < batch {
+                blocks.push(Block { point: point.clone(), stretches: Vec::new(), result: Ok(()) });
+                more = grid::advance(outer, &mut point[..split]);
+            }
+            let began = Instant::now();
+            let solved = !workers.is_empty();
+            self.share_out(&mut workers, &mut blocks, grid, split, method);
+            if solved && began.elapsed() < PIECE && batch as u128 * grid::count(inner) < 1 << 16 {
+                batch *= 4;
+            }
+            for block in blocks {
+                // A block may have failed only because others held memory at the same time.
+                let crowded = block.result.as_ref().is_err_and(|it| it.kind() == ErrorKind::Memory);
+                let flow = if solved && !crowded {
+                    let mut stretches = block.stretches.iter();
+                    let flow =
+                        stretches.try_for_each(|(first, values)| sink(Stretch { first, values }));
+                    if flow.is_continue() { block.result.map(|()| flow)? } else { flow }
+                } else {
+                    workers.drain(..).for_each(|worker| self.absorb(worker));
+                    self.scan_block(grid, split, block.point, method, (done, total), sink)?
+                };
+                if flow.is_break() {
+                    break 'blocks;
+                }
+                done = done.saturating_add(grid::count(inner));
+            }
+        }
+        workers.into_iter().for_each(|worker| self.absorb(worker));
+        Ok(())
+    }
+
+    fn share_out(
+        &self,
+        workers: &mut [Self],
+        blocks: &mut [Block],
+        grid: &Grid,
+        split: usize,
+        method: Method,
+    ) {
+        let queue = Mutex::new(blocks.iter_mut());
+        let next = || queue.lock().ok()?.next();
+        self.budget().each(workers, |worker| {
+            while let Some(Block { point, stretches, result }) = next() {
+                let keep = &mut |stretch: Stretch| {
+                    stretches.push((stretch.first.to_vec(), stretch.values.to_vec()));
+                    ControlFlow::Continue(())
+                };
+                *result =
+                    worker.scan_block(grid, split, point.clone(), method, (0, 0), keep).map(drop);
+            }
+        });
+    }
+
+    fn scan_block(
+        &mut self,
+        grid: &Grid,
+        split: usize,
+        mut point: Vec<i64>,
+        method: Method,
+        (mut done, total): (u128, u128),
+        sink: &mut Sink,
+    ) -> Result<ControlFlow<()>> {
+        self.budget().check()?;
+        if split > 0 {
+            self.forget();
+        }
+        let alone = grid.inputs.parts.len() == 1 && method != Method::MisereSum;
+        // Along such an axis, rows differ only in one field, so an engine can fill many at once.
+        let plain = grid.axes[split..].last().filter(|axis| {
+            alone
+                && grid.inputs.parts[0].program.is_plain_input(axis.slot)
+                && grid.declaration(axis).constant_range().is_some()
+        });
+        let stepped = split..grid.axes.len() - usize::from(plain.is_some());
+        let mut inputs = grid.inputs.clone();
+        let mut announced = None;
+        let mut ticker = Ticker::default();
+        let (mut values, mut length) = (Vec::new(), 1);
+        loop {
+            grid.place(&mut inputs, &point);
+            if let Ok(mut position) = inputs.position_or_refusal(self.budget())? {
+                if alone && announced.as_ref() != Some(&position.parts[0].instance) {
+                    self.announce(grid, &position.parts[0], method);
+                    announced = Some(position.parts[0].instance.clone());
+                }
+                if let Some(axis) = plain {
+                    let Part { instance, state } = &mut position.parts[0];
+                    let (field, mut first) = (grid.declaration(axis).index, point.clone());
+                    let mut left = axis.range.count();
+                    while left > 0 {
+                        values.resize(left.min(length) as usize, 0);
+                        first[stepped.end] =
+                            (i128::from(axis.range.high) - left as i128 + 1) as i64;
+                        state.fields[field] = Value::Int(first[stepped.end]);
+                        let began = Instant::now();
+                        let (found, result) =
+                            self.oracle(instance, method.measure()).run(state, field, &mut values);
+                        length = if began.elapsed() < PIECE {
+                            LONGEST_STRETCH.min(2 * length)
+                        } else {
+                            length.div_ceil(2)
+                        };
+                        if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
+                            return Ok(ControlFlow::Break(()));
+                        }
+                        result?;
+                        (left, done) = (left - found as u128, done + found as u128);
+                        self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+                    }
+                } else {
+                    let value = match self.value_of(&position.parts, method) {
+                        // Games of earlier rows may be holding the memory.
+                        Err(error)
+                            if error.kind() == ErrorKind::Memory
+                                && self.games() > position.parts.len() =>
+                        {
+                            self.forget();
+                            self.value_of(&position.parts, method)?
+                        }
+                        other => other?,
+                    };
+                    if sink(Stretch { first: &point, values: &[value] }).is_break() {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                }
+            }
+            done += u128::from(plain.is_none());
+            if ticker.is_due() {
+                self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+                if self.games() > 1024 {
+                    self.forget();
+                }
+            }
+            if !grid::advance(&grid.axes[stepped.clone()], &mut point[stepped.clone()]) {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
+    }
+
+    /// Tells the oracle of `first` which fields the table will vary.
+    fn announce(&mut self, grid: &Grid, first: &Part, method: Method) {
+        let mut ranges = vec![None; first.state.fields.len()];
+        for axis in grid.axes.iter().filter(|axis| !grid.declaration(axis).is_param) {
+            ranges[grid.declaration(axis).index] = Some(axis.range);
+        }
+        if ranges.iter().any(Option::is_some) {
+            let starts = analysis::starts(&first.instance, &first.state, &ranges);
+            let count = ranges
+                .iter()
+                .flatten()
+                .fold(1u128, |count, range| count.saturating_mul(range.count()));
+            self.oracle(&first.instance, method.measure()).expect(&starts, count);
+        }
+    }
+}

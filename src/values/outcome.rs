@@ -1,0 +1,48 @@
+//! Who wins.
+
+use std::fmt;
+
+/// The result of best play, for the player to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Outcome {
+    /// The opponent can force a win.
+    Loss = -1,
+    /// Neither player can force a win.
+    Draw = 0,
+    /// The player to move can force a win.
+    Win = 1,
+}
+
+impl Outcome {
+    /// The same result as the other player sees it.
+    pub fn opposite(self) -> Self {
+        Self::from_sign(-(self as i64))
+    }
+
+    /// `"win"`, `"loss"` or `"draw"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+            Self::Win => "win",
+        }
+    }
+
+    pub(crate) fn from_sign(value: i64) -> Self {
+        match value {
+            ..0 => Self::Loss,
+            0 => Self::Draw,
+            _ => Self::Win,
+        }
+    }
+
+    pub(crate) fn win_if(wins: bool) -> Self {
+        if wins { Self::Win } else { Self::Loss }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
