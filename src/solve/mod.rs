@@ -3,17 +3,19 @@
 pub(crate) mod domain;
 pub(crate) mod explain;
 pub(crate) mod inputs;
+mod method;
 mod moves;
 pub(crate) mod oracle;
 mod position;
 pub(crate) mod solver;
 pub(crate) mod table;
+mod typed_move;
 
 pub use domain::Coverage;
 pub use explain::{Explanation, Verdict};
 pub(crate) use inputs::Given;
 pub use inputs::Inputs;
-pub(crate) use position::Method;
+pub(crate) use method::Method;
 pub use position::{Move, Part, Position};
 pub use solver::{Engine, Question, Solution, Solver};
 pub use table::{Row, Summary};
