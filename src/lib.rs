@@ -45,7 +45,7 @@ pub use pattern::{Pattern, Period, Periodicity};
 pub use plot::{Canvas, Picture};
 pub use proof::{Evidence, Standing};
 pub use request::{Entry, Rules, catalogue};
-pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd};
+pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span};
 pub use solve::{
     Coverage, Engine, Explanation, Inputs, Move, Part, Position, Question, Row, Solution, Solver,
     Summary, Verdict,

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::language::arithmetic::{Arith, Compare};
 use crate::language::{Expr, Instance, Machine, Op, Type, Value};
 use crate::runtime::Budget;
+use crate::runtime::work::MILLISECOND;
 
 /// Evaluates what is fixed for a whole game.
 pub(crate) struct Constants(RefCell<Machine>);
@@ -14,7 +14,7 @@ pub(crate) struct Constants(RefCell<Machine>);
 impl Constants {
     pub fn new(instance: &Arc<Instance>, budget: &Budget) -> Self {
         // Play may never reach a costly constant, so analysis gives up on one.
-        Self(RefCell::new(Machine::new(instance, &budget.within(Duration::from_millis(300)))))
+        Self(RefCell::new(Machine::new(instance, &budget.within(300 * MILLISECOND))))
     }
 
     pub fn value(&self, expr: &Expr) -> Option<Value> {

@@ -5,7 +5,7 @@ mod program;
 mod strategy;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use foldhash::HashSet;
 use strategy::{Blunder, Examiner};
@@ -14,6 +14,9 @@ pub use strategy::{SelfPlay, Strategy};
 use crate::language::{Choice, Claim, Interval, Type, Value};
 use crate::proof::Standing;
 use crate::proof::{self, Attempt, Evidence, Statement};
+use crate::runtime::Host;
+use crate::runtime::Work;
+use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Budget, ErrorKind, Result};
 use crate::solve::domain::{Domain, Variable};
 use crate::solve::{Inputs, Move, Part, Position, Solver};
@@ -71,6 +74,7 @@ impl Judge<'_> {
         domain: &Domain,
         point: &[i64],
         value: i64,
+        host: Host,
         budget: &Budget,
     ) -> Result<Option<Counterexample>> {
         let plain = |problem| Blunder { problem, line: Vec::new(), winning_move: None };
@@ -99,7 +103,7 @@ impl Judge<'_> {
                 let right = (value, domain.measure() == Measure::Score);
                 let is_new = passed.insert(line.clone());
                 is_new
-                    .then(|| program::fault(command, *limit, &line, right, budget))
+                    .then(|| program::fault(host, command, *limit, &line, right, budget))
                     .transpose()?
                     .flatten()
                     .map(plain)
@@ -131,6 +135,7 @@ impl Trial<'_> {
     /// Tries every row of a box, smallest first, and gives their number.
     fn run(&mut self, solver: &mut Solver, domain: &Domain, ranges: &[Interval]) -> Result<u64> {
         let (budget, mut count) = (solver.budget().clone(), 0);
+        let host = solver.context.host;
         let mut visit = |point: &[i64], value| {
             if count % 256 == 0 {
                 budget.check()?;
@@ -138,7 +143,8 @@ impl Trial<'_> {
             if self.sample.is_none() {
                 self.sample = domain.start(point, &budget)?;
             }
-            (self.found, count) = (self.judge.judge(domain, point, value, &budget)?, count + 1);
+            (self.found, count) =
+                (self.judge.judge(domain, point, value, host, &budget)?, count + 1);
             Ok(if self.found.is_some() {
                 ControlFlow::Break(())
             } else {
@@ -188,14 +194,10 @@ impl Trial<'_> {
         Ok(is_new)
     }
 
-    /// Tries larger boxes, for up to `rounds` in all and for `time`.
-    fn grow(&mut self, solver: &mut Solver, rounds: u32, time: Duration) -> Result<()> {
-        let began = Instant::now();
+    /// Tries larger boxes, for up to `rounds` in all each within `work`.
+    fn grow(&mut self, solver: &mut Solver, rounds: u32, work: Work) -> Result<()> {
         while self.found.is_none() && self.round < rounds {
-            if solver
-                .attempt(time.saturating_sub(began.elapsed()), |solver| self.advance(solver))?
-                != Some(true)
-            {
+            if solver.attempt(work, |solver| self.advance(solver))? != Some(true) {
                 break;
             }
         }
@@ -206,9 +208,9 @@ impl Trial<'_> {
     fn probe(&mut self, solver: &mut Solver, ranges: &[Interval]) -> Result<()> {
         let domain = self.domain.clone();
         let is_wanted = self.found.is_none() && domain.unfilled().next().is_none();
-        match is_wanted.then(|| {
-            solver.attempt(Duration::from_millis(700), |solver| self.run(solver, &domain, ranges))
-        }) {
+        match is_wanted
+            .then(|| solver.attempt(700 * MILLISECOND, |solver| self.run(solver, &domain, ranges)))
+        {
             Some(Err(error)) if error.kind() != ErrorKind::Rules => Err(error),
             _ => Ok(()),
         }
@@ -300,7 +302,7 @@ impl Solver {
             return Ok(report);
         }
         trial.advance(self)?;
-        trial.grow(self, rounds[0], Duration::from_secs(1))?;
+        trial.grow(self, rounds[0], SECOND)?;
         if let Some(ranges) = trial.domain.below_zero(256).filter(|_| !is_program) {
             trial.probe(self, &ranges)?;
         }
@@ -308,9 +310,9 @@ impl Solver {
         if attempt.method.is_none() {
             // A program that hangs must be given its whole time limit.
             let time = if let Candidate::Program(_, limit) = candidate {
-                limit.saturating_mul(2)
+                2 * limit.as_secs() * SECOND
             } else {
-                Duration::from_secs(3)
+                3 * SECOND
             };
             trial.grow(self, rounds[1], time)?;
             trial.probe_suspects(self, attempt.suspect.clone())?;

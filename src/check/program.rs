@@ -1,10 +1,9 @@
 //! Runs a user's program on one input, and reads its answer.
 
-use std::process::Command;
 use std::time::Duration;
 
 use crate::language::Value;
-use crate::runtime::system::process;
+use crate::runtime::Host;
 use crate::runtime::{Budget, Result};
 
 const WINS: [&str; 6] = ["true", "yes", "first", "alice", "win", "1"];
@@ -30,15 +29,14 @@ fn excerpt(text: &str) -> String {
 
 /// What is wrong with the program's answer, if anything. `right` is a score, or else above 0 for a win.
 pub(super) fn fault(
+    host: Host,
     command: &str,
     limit: Duration,
     line: &str,
     (right, is_score): (i64, bool),
     budget: &Budget,
 ) -> Result<Option<String>> {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", command]);
-    let finished = process::run(shell, format!("{line}\n"), limit, budget)?;
+    let finished = host.run("sh", &["-c", command], format!("{line}\n"), limit, budget)?;
     let (answer, printed) = (finished.output.trim().to_lowercase(), excerpt(&finished.output));
     let is_among = |words: [&str; 6]| words.contains(&answer.as_str());
     let problem = match finished.status {

@@ -82,6 +82,8 @@ pub(super) struct Emitter<'a, 'b> {
     pub arenas: usize,
     /// Rounds left before the budget is checked.
     pub fuel: Variable,
+    /// Whether loops count their rounds, which would slow a main job down.
+    pub counts_rounds: bool,
     /// The most times that the code being emitted runs for one position.
     pub rounds: u128,
     /// How many times unrolling has copied it.
@@ -121,6 +123,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             rule: 0,
             depth: 0,
             arenas: 0,
+            counts_rounds: budget.counts_work(),
             rounds: 1,
             copies: 1,
             data: Vec::new(),

@@ -34,6 +34,11 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let (head, outer) = (self.block(), self.rounds);
         self.rounds = outer.saturating_mul(most.max(1) as u128);
         self.enter(head);
+        if self.counts_rounds {
+            let counted = self.load(self.runtime, runtime::ROUNDS);
+            let counted = self.add(counted, 1);
+            self.store(self.runtime, runtime::ROUNDS, counted);
+        }
         if self.rounds > ROUNDS_BEFORE_POLLING {
             let (empty, next) = (self.block(), self.block());
             self.builder.set_cold_block(empty);

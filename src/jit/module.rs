@@ -12,10 +12,13 @@ use super::emitter::{ARENA_WORDS, Emitter};
 use super::runtime::Runtime;
 use crate::analysis::Facts;
 use crate::runtime::memory::Buffer;
+use crate::runtime::work::{MILLISECOND, Work};
 use crate::runtime::{Budget, Result};
 
 /// Takes the runtime, the arguments, the scratch memory and a word that is not used.
 type Entry = unsafe extern "C" fn(*mut Runtime, *mut i64, *mut i64, i64) -> i64;
+
+const WORK_OF_COMPILING: Work = MILLISECOND;
 
 /// Frees the code, which a dropped `JITModule` would leak.
 struct Code(Option<JITModule>);
@@ -53,6 +56,7 @@ impl Compiled {
         let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
         let builder =
             supported.then(|| JITBuilder::with_flags(&flags, default_libcall_names()).ok())??;
+        budget.spend(WORK_OF_COMPILING).ok()?;
         let mut code = Code(Some(JITModule::new(builder)));
         let module = code.0.as_mut()?;
         let mut context = module.make_context();
@@ -91,7 +95,7 @@ impl Compiled {
         };
         match self.runtime.stopped.take() {
             Some(error) => Err(error),
-            None => Ok(Exit::ALL[exit as usize]),
+            None => self.runtime.settle().map(|()| Exit::ALL[exit as usize]),
         }
     }
 }

@@ -3,13 +3,21 @@
 #![allow(unsafe_code)]
 
 use crate::language::arithmetic::{Arith, Computed, Unary};
+use crate::runtime::Work;
 use crate::runtime::sieve::Sieve;
 use crate::runtime::{Budget, Error, numbers};
+
+const WORK_PER_ROUND: Work = 3;
+
+/// The word of a [`Runtime`] that counts rounds.
+pub(super) const ROUNDS: usize = 1;
 
 #[repr(C)]
 pub(super) struct Runtime {
     /// Whether the last arithmetic failed. Compiled code reads it, so it comes first.
     failed: i64,
+    /// Rounds of loops that have not been charged yet. Compiled code counts them in side jobs.
+    rounds: Work,
     pub stopped: Option<Error>,
     sieve: Sieve,
     budget: Budget,
@@ -17,7 +25,23 @@ pub(super) struct Runtime {
 
 impl Runtime {
     pub fn new(budget: &Budget) -> Self {
-        Self { failed: 0, stopped: None, sieve: Sieve::default(), budget: budget.clone() }
+        Self {
+            failed: 0,
+            rounds: 0,
+            stopped: None,
+            sieve: Sieve::default(),
+            budget: budget.clone(),
+        }
+    }
+
+    /// Charges the rounds so far, once they are enough to be worth it.
+    #[inline]
+    pub fn settle(&mut self) -> crate::runtime::Result<()> {
+        if self.rounds < 1 << 14 { Ok(()) } else { self.charge() }
+    }
+
+    fn charge(&mut self) -> crate::runtime::Result<()> {
+        self.budget.spend(WORK_PER_ROUND * std::mem::take(&mut self.rounds))
     }
 
     fn deliver(&mut self, result: Computed) -> i64 {
@@ -45,7 +69,7 @@ pub(super) extern "C" fn is_prime(runtime: &mut Runtime, n: i64, _: i64, _: i64)
 
 /// Gives 1 if the budget is spent.
 pub(super) extern "C" fn poll(runtime: &mut Runtime, _: i64, _: i64, _: i64) -> i64 {
-    runtime.stopped = runtime.budget.check().err();
+    runtime.stopped = runtime.charge().err();
     runtime.stopped.is_some().into()
 }
 

@@ -67,6 +67,7 @@ impl Diagnostic {
             .elements(self.help.iter().map(|help| Level::HELP.message(help)));
         let text = Renderer::plain().render(&[report]);
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
+            .at(crate::runtime::Span::new(name, source, self.span.range()))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Answers for positions too large to compute, from a formula that has been proved.
 
-use std::time::Duration;
-
 use crate::language::{Claim, Expr, Instance, Machine, Narrowing, Op, State, Value};
 use crate::pattern;
 use crate::proof::{self, Statement, Witness, Z3};
+use crate::runtime::Host;
+use crate::runtime::Work;
+use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::Given;
 use crate::solve::domain::Domain;
@@ -13,7 +14,7 @@ use crate::solve::{Engine, Inputs, Part, Position, Solver};
 
 /// A box with more positions than this is unlikely to be solved quickly.
 const LARGE: f64 = 3e8;
-const FIRST_TRY: Duration = Duration::from_millis(400);
+const FIRST_TRY: Work = 400 * MILLISECOND;
 /// A parameter up to this is taken as a constant of the rules.
 const SMALL: u64 = 64;
 /// The longest loop of moves that is tried in full.
@@ -28,6 +29,7 @@ struct Proved {
     formula: Claim,
     witnesses: Option<Vec<Witness>>,
     instance: std::sync::Arc<Instance>,
+    host: Host,
     budget: Budget,
 }
 
@@ -67,8 +69,9 @@ impl Oracle for Proved {
         if !sources.filter(|source| source.op == Op::Range).any(is_long) {
             return Ok(None);
         }
-        let found =
-            (!all).then(|| proof::find_move(&self.domain, instance, &self.formula, state, budget));
+        let found = (!all).then(|| {
+            proof::find_move(&self.domain, instance, &self.formula, state, self.host, budget)
+        });
         let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
         let chosen = found.transpose()?.flatten().ok_or(Error::new(ErrorKind::Time, cause))?;
         Ok(Some(Narrowing { ends: ENDS, chosen }))
@@ -100,7 +103,7 @@ impl Solver {
             let domain = part.generalised(grundy).ok()?;
             proof::is_expressible(&domain, &part.instance, solver).then_some(domain)
         };
-        let has_z3 = |solver: &Self| Z3::find(solver.budget()).is_some();
+        let has_z3 = |solver: &Self| Z3::find(solver.context.host, solver.budget()).is_some();
         if let Some(domain) = is_large.then(|| provable(self)).flatten().filter(|_| has_z3(self)) {
             return match self.attempt(FIRST_TRY, &mut job)? {
                 Some(answer) => Ok(answer),
@@ -123,7 +126,7 @@ impl Solver {
     }
 
     fn adopt_formula(&mut self, part: &Part, domain: &Domain) -> Result<bool> {
-        let attempt = self.attempt(Duration::from_secs(20), |solver| {
+        let attempt = self.attempt(20 * SECOND, |solver| {
             let Some((text, claim)) = pattern::guess(solver, domain)? else { return Ok(None) };
             let attempt = proof::prove(solver, domain, part, Statement::Claim(&claim))?;
             Ok(attempt.method.map(|_| (text, claim, attempt.witnesses)))
@@ -137,7 +140,15 @@ impl Solver {
         self.adopt(
             &part.instance,
             domain.measure(),
-            Box::new(Proved { domain: domain.clone(), text, formula, witnesses, instance, budget }),
+            Box::new(Proved {
+                domain: domain.clone(),
+                text,
+                formula,
+                witnesses,
+                instance,
+                host: self.context.host,
+                budget,
+            }),
         );
         Ok(true)
     }

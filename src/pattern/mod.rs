@@ -4,7 +4,6 @@ mod beyond;
 mod period;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
 pub use period::{Period, Periodicity};
 
@@ -13,13 +12,15 @@ use crate::language::arithmetic::Compare;
 use crate::language::{Claim, Interval, Type, Value};
 use crate::proof::Standing;
 use crate::proof::{self, Attempt, Evidence, Statement};
+use crate::runtime::Work;
+use crate::runtime::work::SECOND;
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::solve::domain::{Coverage, Domain, Table};
 use crate::solve::{Inputs, Question, Solver};
 
 /// Tables grow to about this many rows, first to find a formula and then, unless it is proved, to test it.
 const ROWS: [u64; 2] = [1 << 16, 1 << 20];
-const TIME_FOR_TABLES: Duration = Duration::from_secs(2);
+const WORK_FOR_TABLES: Work = 2 * SECOND;
 
 /// A formula for a game, if one was found.
 #[derive(Clone, Debug)]
@@ -86,12 +87,9 @@ impl<'a> Learner<'a> {
 
     /// Adds larger tables, up to `rows`. False if time ran out first.
     fn grow(&mut self, solver: &mut Solver, rows: u64) -> Result<bool> {
-        let (began, domain) = (Instant::now(), self.domain);
+        let domain = self.domain;
         while self.rows < rows && !self.is_whole() {
-            let (ranges, left) = (
-                domain.boxed(4 * self.rows, true),
-                TIME_FOR_TABLES.saturating_sub(began.elapsed()),
-            );
+            let (ranges, left) = (domain.boxed(4 * self.rows, true), WORK_FOR_TABLES);
             let Some(table) =
                 solver.attempt(left, |it| domain.table(it, &ranges, |it| domain.expected(it)))?
             else {
@@ -131,7 +129,7 @@ impl<'a> Learner<'a> {
         let domain = self.domain;
         let Some(ranges) = domain.below_zero(256) else { return Ok(term) };
         let table = match solver
-            .attempt(TIME_FOR_TABLES / 4, |it| domain.table(it, &ranges, |it| domain.expected(it)))
+            .attempt(WORK_FOR_TABLES / 4, |it| domain.table(it, &ranges, |it| domain.expected(it)))
         {
             Ok(Some(table)) => table,
             Err(error) if error.kind() != ErrorKind::Rules => return Err(error),
@@ -210,7 +208,7 @@ pub(crate) fn guess(solver: &mut Solver, domain: &Domain) -> Result<Option<(Stri
     if domain.unfilled().next().is_some() || !(1..=3).contains(&domain.variables.len()) {
         return Ok(None);
     }
-    let Some(mut learner) = solver.attempt(TIME_FOR_TABLES, |it| Learner::new(it, domain))? else {
+    let Some(mut learner) = solver.attempt(WORK_FOR_TABLES, |it| Learner::new(it, domain))? else {
         return Ok(None);
     };
     learner.vocabulary.keep_linear();

@@ -1,13 +1,13 @@
 //! Proves a formula for every position by induction, one query to Z3 for each obligation.
 
-use std::time::Duration;
-
 use super::obligations::Obligations;
 use super::setting::Setting;
 use super::witness::{self, Observed, Witness};
 use super::z3::{Answer, Z3};
 use super::{Attempt, Statement, rank};
 use crate::language::{Claim, Declaration, Instance, Program, State, Type};
+use crate::runtime::Host;
+use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, ErrorKind, Result};
 use crate::solve::Given;
 use crate::solve::Solver;
@@ -27,6 +27,7 @@ pub(crate) fn find_move(
     instance: &Instance,
     formula: &Claim,
     state: &State,
+    host: Host,
     budget: &Budget,
 ) -> Result<Option<Vec<i64>>> {
     let value = |it: &Declaration| {
@@ -37,10 +38,12 @@ pub(crate) fn find_move(
     let query = setting.and_then(|setting| {
         Obligations { setting, formula: &formula.content }.winning_move(&values)
     });
-    Ok(match query.zip(Z3::find(budget)).map(|(query, mut z3)| z3.ask(&query)).transpose()? {
-        Some(Answer::Satisfiable(model)) => Some(model.into_iter().map(|it| it.1).collect()),
-        _ => None,
-    })
+    Ok(
+        match query.zip(Z3::find(host, budget)).map(|(query, mut z3)| z3.ask(&query)).transpose()? {
+            Some(Answer::Satisfiable(model)) => Some(model.into_iter().map(|it| it.1).collect()),
+            _ => None,
+        },
+    )
 }
 
 struct Prover<'a> {
@@ -271,7 +274,7 @@ fn side_job<T>(
     solver: &mut Solver,
     job: impl FnOnce(&mut Solver) -> Result<T>,
 ) -> Result<Option<T>> {
-    match solver.attempt(Duration::from_secs(8), job) {
+    match solver.attempt(8 * SECOND, job) {
         Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => Ok(None),
         other => other,
     }

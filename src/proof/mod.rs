@@ -71,7 +71,7 @@ pub(crate) fn prove(
         Statement::Strategy(_) => None,
     };
     // An induction is tried even so, since it also gives the winning move and queries to save.
-    let by_induction = match Z3::find(solver.budget()) {
+    let by_induction = match Z3::find(solver.context.host, solver.budget()) {
         _ if by_period.as_ref().is_some_and(|it| it.suspect.is_some()) => Attempt::default(),
         _ if !is_expressible(domain, &sample.instance, solver) => {
             Attempt::stopped("these rules are beyond the arithmetic that the prover knows")

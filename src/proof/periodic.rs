@@ -1,12 +1,11 @@
 //! Proves a formula for a heap game: once both are known to repeat, one common period settles it.
 
-use std::time::Duration;
-
 use super::Attempt;
 use crate::analysis::linear::Constants;
 use crate::language::arithmetic::Arith;
 use crate::language::{Claim, Expr, Interval, Op, State, Type};
 use crate::runtime::Result;
+use crate::runtime::work::SECOND;
 use crate::solve::domain::Domain;
 use crate::solve::{Part, Solver};
 use crate::values::Measure;
@@ -141,7 +140,7 @@ pub(super) fn prove(
         return Ok(None);
     };
 
-    let compared = solver.attempt(Duration::from_secs(5), |solver| {
+    let compared = solver.attempt(5 * SECOND, |solver| {
         let measure = if domain.program.misere { Measure::Outcome } else { domain.measure() };
         let oracle = solver.oracle(&sample.instance, measure);
         let Some(heap) = oracle.as_heap().filter(|heap| !heap.rules.family.unequal) else {

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::encode::{Encoder, all, literal, not};
 use crate::language::{Declaration, Instance, Machine, Op, Program, Type};
 use crate::runtime::Budget;
+use crate::runtime::work::SECOND;
 use crate::solve::Given;
 use crate::solve::domain::Domain;
 
@@ -74,7 +74,7 @@ impl<'a> Setting<'a> {
             ranges: sample.ranges.clone(),
         };
         // It only folds constants, each of which the table has needed too.
-        let machine = Machine::new(&Arc::new(instance), &budget.within(Duration::from_secs(60)));
+        let machine = Machine::new(&Arc::new(instance), &budget.within(60 * SECOND));
         let encoder = Encoder::new(machine, params, fields);
         let mut setting =
             Self { program, domain, encoder, symbols, assumptions: Vec::new(), needs: Vec::new() };

@@ -1,10 +1,10 @@
 //! Asks Z3, which is an external program.
 
 use std::path::PathBuf;
-use std::process::Command;
+
 use std::time::{Duration, Instant};
 
-use crate::runtime::system::process;
+use crate::runtime::Host;
 use crate::runtime::{Budget, ErrorKind, Result};
 
 const EACH_QUERY: Duration = Duration::from_secs(3);
@@ -19,33 +19,28 @@ pub(super) enum Answer {
 }
 
 pub(crate) struct Z3 {
+    host: Host,
     program: PathBuf,
     spent: Duration,
     budget: Budget,
 }
 
 impl Z3 {
-    /// The program that `CANIWIN_Z3` names, or else `z3` on the `PATH`.
-    pub fn find(budget: &Budget) -> Option<Self> {
-        let name =
-            std::env::var_os("CANIWIN_Z3").filter(|it| !it.is_empty()).unwrap_or("z3".into());
-        Some(Self {
-            program: which::which(name).ok()?,
-            spent: Duration::ZERO,
-            budget: budget.clone(),
-        })
+    pub fn find(host: Host, budget: &Budget) -> Option<Self> {
+        Some(Self { host, program: host.find_z3()?, spent: Duration::ZERO, budget: budget.clone() })
     }
 
     pub(super) fn ask(&mut self, query: &str) -> Result<Answer> {
         let (began, limit) =
             (Instant::now(), EACH_QUERY.min(ALL_QUERIES.saturating_sub(self.spent)));
-        let mut command = Command::new(&self.program);
+
         // Z3's own limits end it even if this process is killed.
-        command.args(["-in", "-smt2", "-model", "-T:10", "-memory:1024"]);
-        let finished = match process::run(command, query.into(), limit, &self.budget) {
-            Err(error) if error.kind() == ErrorKind::System => return Ok(Answer::Unknown),
-            other => other?,
-        };
+        let arguments = ["-in", "-smt2", "-model", "-T:10", "-memory:1024"];
+        let finished =
+            match self.host.run(&self.program, &arguments, query.into(), limit, &self.budget) {
+                Err(error) if error.kind() == ErrorKind::System => return Ok(Answer::Unknown),
+                other => other?,
+            };
         self.spent += began.elapsed();
         let words: Vec<&str> = finished
             .output

@@ -1,24 +1,16 @@
-//! What a job may spend, and how it is watched and stopped.
+//! What a call may spend, and how it is watched and stopped.
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::time::Duration;
 
-use super::memory::{self, Lease, Ledger};
-use super::{Error, ErrorKind, Result, Simd};
-
-/// How far a long job has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// Units finished.
-    pub done: u64,
-    /// Units in all, when that is known.
-    pub total: Option<u64>,
-    /// What is counted, in the plural: `"positions"`, `"rows"`.
-    pub unit: &'static str,
-}
+use super::memory::{Lease, Ledger};
+use super::progress::{self, Latest};
+use super::system::limits;
+use super::threads::Threads;
+use super::work::Meter;
+use super::{Error, ErrorKind, Instant, Progress, Result, Simd, Work};
 
 /// A handle that stops a job from another thread.
 #[derive(Clone, Debug, Default)]
@@ -31,157 +23,237 @@ impl Cancel {
     }
 }
 
-type Observer = Arc<dyn Fn(Progress) + Send + Sync>;
+/// What the caller has allowed.
+#[derive(Clone)]
+pub(super) struct Terms {
+    threads: Arc<Threads>,
+    pub ledger: Arc<Ledger>,
+    timer: Option<Timer>,
+    cancel: Cancel,
+    observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    latest: Arc<Mutex<Latest>>,
+    simd: Simd,
+}
+
+#[derive(Clone, Copy)]
+struct Timer {
+    began: Instant,
+    allowed: Duration,
+}
+
+/// The terms of the current call. A solver's engines all share one account and outlive the call,
+/// so the next call only has to replace its terms.
+pub(super) struct Account {
+    terms: RwLock<Terms>,
+    /// The bytes leased through this account, which move to the next call's ledger.
+    pub held: AtomicU64,
+}
+
+impl Account {
+    pub fn terms(&self) -> RwLockReadGuard<'_, Terms> {
+        self.terms.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 /// The memory, time and threads that a job may use. Clones share one allowance.
 #[derive(Clone)]
 pub struct Budget {
-    threads: usize,
-    workers: Arc<OnceLock<Option<rayon::ThreadPool>>>,
-    ledger: Arc<Ledger>,
-    timer: Option<(Instant, Duration)>,
-    cancel: Cancel,
-    observer: Option<Observer>,
-    latest: Arc<Mutex<Option<Progress>>>,
-    muted: bool,
-    simd: Simd,
+    account: Arc<Account>,
+    /// Limits the work of a side job.
+    meter: Option<Arc<Meter>>,
+    /// A helper keeps to its own thread, and leaves reports of progress to its caller.
+    is_helper: bool,
 }
 
 impl Default for Budget {
     /// All cores, most of the memory that the process may use, and no time limit.
     fn default() -> Self {
-        Self {
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
-            workers: Arc::default(),
-            ledger: Ledger::new(memory::usable()),
+        Self::of(Terms {
+            threads: Arc::new(Threads::new(limits::cores())),
+            ledger: Ledger::new(limits::memory().usable),
             timer: None,
             cancel: Cancel::default(),
             observer: None,
             latest: Arc::default(),
-            muted: false,
             simd: Simd::detect(),
-        }
+        })
     }
 }
 
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget")
-            .field("threads", &self.threads)
-            .field("memory", &self.ledger.limit())
+            .field("threads", &self.threads())
+            .field("memory", &self.account.terms().ledger.limit())
             .finish_non_exhaustive()
     }
 }
 
-const MOST_THREADS: usize = 256;
-
 impl Budget {
+    fn of(terms: Terms) -> Self {
+        let account = Account { terms: RwLock::new(terms), held: AtomicU64::new(0) };
+        Self { account: Arc::new(account), meter: None, is_helper: false }
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Terms)) -> Self {
+        let mut terms = self.account.terms().clone();
+        change(&mut terms);
+        Self::of(terms)
+    }
+
     /// Uses at most this many threads.
     pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads: threads.clamp(1, MOST_THREADS), workers: Arc::default(), ..self }
+        self.changed(|terms| terms.threads = Arc::new(Threads::new(threads)))
     }
 
     /// Uses at most this many bytes, and never more than the process may have.
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { ledger: Ledger::new(bytes.min(memory::ceiling())), ..self }
+        self.changed(|terms| terms.ledger = Ledger::new(bytes.min(limits::memory().ceiling)))
     }
 
     /// Stops when this much time has passed, counted from now.
     pub fn with_timeout(self, timeout: Duration) -> Self {
-        Self { timer: Some((Instant::now(), timeout)), ..self }
+        self.changed(|terms| {
+            terms.timer = Some(Timer { began: Instant::now(), allowed: timeout });
+            terms.latest = Arc::default();
+        })
     }
 
     /// Uses vector instructions no wider than these.
     pub fn with_simd(self, simd: Simd) -> Self {
-        Self { simd: simd.min(Simd::detect()), ..self }
+        self.changed(|terms| terms.simd = simd.min(Simd::detect()))
     }
 
     /// Calls `observer` now and then during long work.
     pub fn with_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        Self { observer: Some(Arc::new(observer)), ..self }
+        self.changed(|terms| terms.observer = Some(Arc::new(observer)))
     }
 
     /// A handle that cancels every job run under this budget.
     pub fn canceller(&self) -> Cancel {
-        self.cancel.clone()
+        self.account.terms().cancel.clone()
     }
 
     /// Fails if the job was cancelled or its time is up.
     pub fn check(&self) -> Result<()> {
-        if self.cancel.0.load(Ordering::Relaxed) {
+        let terms = self.account.terms();
+        if terms.cancel.0.load(Ordering::Relaxed) {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
-        match self.timer {
-            Some((start, allowed)) if start.elapsed() >= allowed => Err(self.out_of_time(allowed)),
-            _ => Ok(()),
+        if let Some(timer) = terms.timer.filter(|timer| timer.began.elapsed() >= timer.allowed) {
+            let latest = *terms.latest.lock().unwrap_or_else(PoisonError::into_inner);
+            let (seconds, shortfall) =
+                (timer.allowed.as_secs_f64(), latest.shortfall(timer.allowed));
+            let message = format!("over the time budget of {seconds} s: {shortfall}");
+            return Err(Error::new(ErrorKind::Time, message));
+        }
+        match self.meter.as_ref().is_some_and(|meter| meter.has_run_out()) {
+            true => Err(Error::new(ErrorKind::Time, "a side job has used up its share of work")),
+            false => Ok(()),
         }
     }
 
-    fn out_of_time(&self, allowed: Duration) -> Error {
-        let seconds = allowed.as_secs_f64();
-        let latest = *self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let needed = match latest {
-            Some(Progress { done: done @ 1.., total: Some(total), unit }) if done < total => {
-                let estimate = seconds * total as f64 / done as f64;
-                format!("{done} of {total} {unit} were done, so it needs about {estimate:.1} s")
-            }
-            Some(Progress { done, unit, .. }) => format!("it needs more after {done} {unit}"),
-            None => "the job needs more".to_owned(),
-        };
-        Error::new(ErrorKind::Time, format!("over the time budget of {seconds} s: {needed}"))
-    }
-
-    /// Publishes progress, then checks.
-    pub(crate) fn report(&self, done: u64, total: Option<u64>, unit: &'static str) -> Result<()> {
-        if !self.muted {
-            let progress = Progress { done, total, unit };
-            *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
-            if let Some(observer) = &self.observer {
-                observer(progress);
-            }
+    /// Counts work that has been done, then checks.
+    pub(crate) fn spend(&self, work: Work) -> Result<()> {
+        if let Some(meter) = &self.meter {
+            meter.charge(work);
         }
         self.check()
     }
 
-    /// For one of several jobs that run side by side, while their caller reports progress.
-    pub(crate) fn for_worker(&self) -> Self {
-        Self { muted: true, ..self.clone() }.with_threads(1)
+    /// Publishes an engine's progress.
+    pub(crate) fn report(&self, done: u64, total: Option<u64>, unit: &'static str) {
+        if self.is_helper {
+            return;
+        }
+        let progress = Progress { done, total, unit };
+        let terms = self.account.terms();
+        terms.latest.lock().unwrap_or_else(PoisonError::into_inner).record(progress);
+        let observer = terms.observer.clone();
+        drop(terms);
+        if let Some(observer) = observer {
+            observer(progress);
+        }
     }
 
-    /// For a side job that must stop quietly after `most`, or sooner if this budget's time is up.
-    pub(crate) fn within(&self, most: Duration) -> Self {
-        let left =
-            self.timer.map_or(most, |(start, allowed)| allowed.saturating_sub(start.elapsed()));
-        Self { muted: true, ..self.clone() }.with_timeout(most.min(left))
+    /// Publishes the progress of a table, which outranks that of the engine at work on a row.
+    pub(crate) fn report_rows(&self, done: u128, total: u128) {
+        self.report(done as u64, total.try_into().ok(), progress::ROWS);
+    }
+
+    /// The same allowance in a new account, whose terms [`Self::replace_terms`] can change alone.
+    pub(crate) fn in_own_account(&self) -> Self {
+        self.changed(|_| ())
+    }
+
+    /// Makes every clone of this budget spend `next` from now on, memory that is held included.
+    /// False if that is already more than `next` allows.
+    pub(crate) fn replace_terms(&self, next: &Self) -> bool {
+        let next = next.account.terms().clone();
+        *next.latest.lock().unwrap_or_else(PoisonError::into_inner) = Latest::default();
+        let mut terms = self.account.terms.write().unwrap_or_else(PoisonError::into_inner);
+        let fits = terms.ledger.transfer(self.account.held.load(Ordering::Relaxed), &next.ledger);
+        *terms = next;
+        fits
+    }
+
+    /// For one of several jobs that run side by side, while their caller reports progress.
+    pub(crate) fn for_worker(&self) -> Self {
+        Self { is_helper: true, ..self.clone() }
+    }
+
+    /// For a side job, which fails with [`ErrorKind::Time`] after `allowance`. It runs on one
+    /// thread, so that where it stops depends on nothing but the job.
+    pub(crate) fn within(&self, allowance: Work) -> Self {
+        let meter = Meter::new(allowance, self.meter.clone());
+        Self { meter: Some(Arc::new(meter)), ..self.for_worker() }
+    }
+
+    /// Lets a side job do `allowance` more from now on.
+    pub(crate) fn renew(&self, allowance: Work) {
+        if let Some(meter) = &self.meter {
+            meter.renew(allowance);
+        }
+    }
+
+    /// Whether work is being counted, which it is only in side jobs.
+    #[cfg(feature = "jit")]
+    pub(crate) fn counts_work(&self) -> bool {
+        self.meter.is_some()
+    }
+
+    /// A reading that rises as a job goes on: its work where that is counted, and else the clock.
+    pub(crate) fn effort(&self) -> Work {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        self.meter
+            .as_ref()
+            .map_or_else(|| START.elapsed().as_nanos() as Work, |meter| meter.spent())
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.threads
+        if self.is_helper { 1 } else { self.account.terms().threads.count }
     }
 
     pub(crate) fn simd(&self) -> Simd {
-        self.simd
+        self.account.terms().simd
     }
 
     pub(crate) fn lease(&self) -> Lease {
-        Lease::new(self.ledger.clone())
+        Lease::new(self.account.clone())
     }
 
     pub(crate) fn free_memory(&self) -> u64 {
-        self.ledger.free()
+        self.account.terms().ledger.free()
     }
 
-    /// `None` with one thread, or if threads can't be started.
-    fn pool(&self) -> Option<&rayon::ThreadPool> {
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        (self.threads > 1).then(|| self.workers.get_or_init(start))?.as_ref()
+    fn pool(&self) -> Option<Arc<Threads>> {
+        (!self.is_helper).then(|| self.account.terms().threads.clone())
     }
 
     /// Applies `work` to every item, on all threads.
     pub(crate) fn each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        use rayon::prelude::*;
-        match (items.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&work)),
+        match self.pool() {
+            Some(threads) => threads.each(items, work),
             None => items.iter_mut().for_each(work),
         }
     }
@@ -189,25 +261,8 @@ impl Budget {
     /// Runs `job` on one of the threads, so that each short [`Self::each`] inside it starts at once.
     pub(crate) fn among_threads<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
         match self.pool() {
-            Some(pool) => pool.install(job),
+            Some(threads) => threads.install(job),
             None => job(),
         }
-    }
-}
-
-/// Spaces out budget checks in a loop whose steps are cheap.
-#[derive(Clone, Default)]
-pub(crate) struct Ticker(u32);
-
-impl Ticker {
-    #[inline]
-    pub(crate) fn is_due(&mut self) -> bool {
-        self.0 = self.0.wrapping_add(1);
-        self.0.is_multiple_of(1024)
-    }
-
-    #[inline]
-    pub(crate) fn tick(&mut self, budget: &Budget) -> Result<()> {
-        if self.is_due() { budget.check() } else { Ok(()) }
     }
 }

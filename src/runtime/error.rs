@@ -2,11 +2,15 @@
 
 use std::fmt;
 
+use serde::Serialize;
+use serde::ser::SerializeMap;
+
 /// A result whose error is [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why there is no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// An input or a question is not valid for the game.
@@ -23,19 +27,62 @@ pub enum ErrorKind {
     System,
 }
 
+/// The place of an error in some text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Span {
+    /// What the text is called: a file's or a game's name, `the game`, `the claim` and so on.
+    pub source: String,
+    /// The offset of the first byte, in UTF-8 with each line end as one byte.
+    pub start: usize,
+    /// The offset after the last byte.
+    pub end: usize,
+    /// The line of the first character, counted from 1.
+    pub line: usize,
+    /// Its place in that line, in characters from 1.
+    pub column: usize,
+}
+
+impl Span {
+    /// The `bytes` of `text`, which is called `source`.
+    pub(crate) fn new(source: &str, text: &str, bytes: std::ops::Range<usize>) -> Self {
+        let before = &text[..text.floor_char_boundary(bytes.start)];
+        Self {
+            source: source.into(),
+            start: bytes.start,
+            end: bytes.end,
+            line: 1 + before.matches('\n').count(),
+            column: 1 + before.chars().rev().take_while(|&character| character != '\n').count(),
+        }
+    }
+}
+
 /// A failure, with a message that names the cause and the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(ErrorKind, String)>);
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    /// The cause, then any marked text and notes on lines of their own.
+    message: String,
+    span: Option<Span>,
+}
 
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new((kind, message.into())))
+        Self(Box::new(Details { kind, message: message.into(), span: None }))
     }
 
     /// The category, which decides the command line's exit code.
     pub fn kind(&self) -> ErrorKind {
-        self.0.0
+        self.0.kind
+    }
+
+    /// Where the error is, if it is at one place in some text.
+    pub fn span(&self) -> Option<&Span> {
+        self.0.span.as_ref()
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -46,15 +93,48 @@ impl Error {
         Self::new(ErrorKind::Memory, message)
     }
 
-    pub(crate) fn with_note(mut self, note: impl fmt::Display) -> Self {
-        self.0.1 = format!("{}\n  = note: {note}", self.0.1);
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        self.0.span = Some(span);
         self
+    }
+
+    pub(crate) fn with_note(mut self, note: impl fmt::Display) -> Self {
+        self.0.message = format!("{}\n  = note: {note}", self.0.message);
+        self
+    }
+
+    /// The first line of the message.
+    pub(crate) fn cause(&self) -> &str {
+        self.0.message.lines().next().unwrap_or_default()
+    }
+
+    /// Whether a larger budget might have given an answer.
+    pub(crate) fn is_over_budget(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Memory | ErrorKind::Time)
+    }
+
+    /// Whether the job was cut short with nothing wrong in it, so that what it found still holds.
+    pub(crate) fn is_interruption(&self) -> bool {
+        self.is_over_budget() || self.kind() == ErrorKind::Cancelled
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.1)
+        f.write_str(&self.0.message)
+    }
+}
+
+/// As `kind`, `message`, and `span` where there is a place.
+impl Serialize for Error {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("kind", &self.0.kind)?;
+        object.serialize_entry("message", &self.0.message)?;
+        if let Some(span) = self.span() {
+            object.serialize_entry("span", span)?;
+        }
+        object.end()
     }
 }
 
@@ -63,5 +143,20 @@ impl std::error::Error for Error {}
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::new(ErrorKind::System, error.to_string())
+    }
+}
+
+/// Why a fast engine gave up, so that the next can take over.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The budget is spent, or the rules failed.
+    Failed(Error),
+    /// The game is not what this engine assumed.
+    Unfit,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
     }
 }

@@ -1,31 +1,24 @@
-//! The vocabulary that every other module shares: games, outcomes, budgets and errors.
+//! What every job runs on: errors, budgets, counted memory, threads, and all that differs on wasm32.
 
 mod budget;
 pub(crate) mod cells;
 mod error;
+mod host;
 pub(crate) mod memory;
 pub(crate) mod numbers;
+mod progress;
 #[cfg(feature = "jit")]
 pub(crate) mod sieve;
 pub(crate) mod simd;
 pub(crate) mod system;
+mod threads;
+pub(crate) mod work;
 
-pub(crate) use budget::Ticker;
-pub use budget::{Budget, Cancel, Progress};
-pub use error::{Error, ErrorKind, Result};
+pub use budget::{Budget, Cancel};
+pub(crate) use error::Stop;
+pub use error::{Error, ErrorKind, Result, Span};
+pub(crate) use host::Host;
+pub use progress::Progress;
 pub use simd::Simd;
-
-/// Why a fast engine gave up, so that the next can take over.
-#[derive(Debug)]
-pub(crate) enum Stop {
-    /// The budget is spent, or the rules failed.
-    Failed(Error),
-    /// The game is not what this engine assumed.
-    Unfit,
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
+pub(crate) use web_time::Instant;
+pub(crate) use work::{Pace, Ticker, Work};

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::language::{Declaration, Interval, Program, Type, Value};
 use crate::runtime::memory::Lease;
+use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::Given;
 use crate::solve::table::{Grid, Stretch};
@@ -319,9 +319,7 @@ impl Domain {
     pub fn avoid_failing_zero(&mut self, solver: &mut Solver) {
         let smallest = |solver: &mut Solver| self.table(solver, &self.boxed(1, true), |it| it);
         let fails = |error: Error| error.kind() == ErrorKind::Rules;
-        if self.below_zero(1).is_some()
-            && solver.attempt(Duration::from_secs(1), smallest).is_err_and(fails)
-        {
+        if self.below_zero(1).is_some() && solver.attempt(SECOND, smallest).is_err_and(fails) {
             let declarations = &self.program.declarations;
             let open = self
                 .variables

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::Duration;
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -11,6 +10,7 @@ use super::{Method, Move, Part, Position};
 use crate::analysis::Extent;
 use crate::language::Instance;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
+use crate::runtime::{Host, Work};
 use crate::values::{Measure, Outcome};
 
 /// What a move in a list costs, up to the point where it is printed.
@@ -97,8 +97,13 @@ impl Valued<'_> {
 impl Solver {
     /// A solver that spends no more than `budget`.
     pub fn new(budget: Budget) -> Self {
+        Self::spending(budget.in_own_account())
+    }
+
+    fn spending(budget: Budget) -> Self {
         let context = Context {
             budget,
+            host: Host::default(),
             engine: Engine::Auto,
             workspace: Arc::default(),
             games: 0,
@@ -106,6 +111,20 @@ impl Solver {
             checkpoint: None,
         };
         Self { context, oracles: IndexMap::default(), misere_sums: None, retired: IndexMap::new() }
+    }
+
+    /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
+    /// cancellation, unless it takes more memory than `budget` allows.
+    pub fn set_budget(&mut self, budget: &Budget) {
+        if !self.budget().replace_terms(budget) {
+            self.forget();
+        }
+    }
+
+    /// Never runs another program: proofs do without Z3, and a program can't be checked.
+    pub fn isolated(mut self) -> Self {
+        self.context.host = Host::Isolated;
+        self
     }
 
     /// Restricts the choice of engine.
@@ -314,20 +333,25 @@ impl Solver {
 
     /// A solver for one thread of a job that this one shares out.
     pub(crate) fn worker(&self) -> Self {
-        Self::new(self.budget().for_worker()).with_engine(self.context.engine)
+        self.helper(self.budget().for_worker())
     }
 
-    /// Runs a job that is given up, with `None`, if it needs more than `most` time or too much memory.
+    /// A solver with these settings and no solved positions, for a share of this one's budget.
+    pub(crate) fn helper(&self, budget: Budget) -> Self {
+        let mut helper = Self::spending(budget).with_engine(self.context.engine);
+        helper.context.host = self.context.host;
+        helper
+    }
+
+    /// Runs a job that is given up, with `None`, if it needs more than `most` work or too much memory.
     pub(crate) fn attempt<T>(
         &mut self,
-        most: Duration,
+        most: Work,
         job: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
-        let mut helper = Self::new(self.budget().within(most)).with_engine(self.context.engine);
+        let mut helper = self.helper(self.budget().within(most));
         match job(&mut helper) {
-            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
-                self.budget().check().map(|()| None)
-            }
+            Err(error) if error.is_over_budget() => self.budget().check().map(|()| None),
             result => {
                 self.absorb(helper);
                 result.map(Some)

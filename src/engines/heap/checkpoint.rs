@@ -3,10 +3,11 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Holds;
 use crate::engines::heap::recognise::Family;
+use crate::runtime::Instant;
 use crate::runtime::memory::Lease;
 use crate::runtime::system::files;
 use crate::runtime::{Error, Result};

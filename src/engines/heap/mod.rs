@@ -22,6 +22,7 @@ use subtraction::Subtraction;
 
 use crate::engines::heap::recognise::Family;
 use crate::runtime::memory::Lease;
+use crate::runtime::work::{MICROSECOND, Work};
 use crate::runtime::{Budget, Error, Result, Stop};
 
 /// Shorter sequences don't pay for starting threads.
@@ -125,9 +126,10 @@ impl Sequence {
             if self.checkpoint.as_ref().is_some_and(Checkpoint::is_due) {
                 self.save()?;
             }
-            self.budget.report(len as u64, goal, "heaps")?;
+            self.budget.report(len as u64, goal, "heaps");
             // Small steps at first, so that a short period is proved soon after it can be.
             self.extend((len / 8).clamp(8, 1 << 16).next_multiple_of(8), count)?;
+            self.budget.spend((self.values.len() - len) as Work * self.work_per_heap())?;
         }
         Ok(())
     }
@@ -141,6 +143,11 @@ impl Sequence {
             _ => count - count.checked_sub(largest)? / 2,
         };
         repeat::find(&self.values[..count], window)
+    }
+
+    fn work_per_heap(&self) -> Work {
+        let splitting = if self.family.leaving_two.is_empty() { 0 } else { 2 * MICROSECOND };
+        splitting + 5 * (1 + self.family.leaving_one.len() as Work)
     }
 
     /// Adds up to `step` values.

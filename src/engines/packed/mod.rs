@@ -7,6 +7,7 @@ mod table;
 use table::{OPEN, Table, UNKNOWN, decode, encode};
 
 use crate::jit::{Format, Moves, Rest};
+use crate::runtime::Work;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, Ticker, numbers};
 use crate::values::Measure;
@@ -79,6 +80,9 @@ struct Search<const ONE_WORD: bool> {
     budget: Budget,
 }
 
+/// Storing a position and looking up its moves, beside what compiled code charges.
+const WORK_PER_BATCH: Work = 150;
+
 /// Room for the parts of one move, beyond a batch's limit.
 const SPARE_ENTRIES: usize = 1024;
 
@@ -135,8 +139,9 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         let limit = (3 * skip).max(if self.measure == Measure::Outcome { 32 } else { 256 });
         let needed = base
             + (limit as usize * (1 + usize::from(self.format.splits)) + SPARE_ENTRIES) * stride;
-        if needed > self.stack.len() || self.ticker.is_due() {
-            self.make_room(needed)?;
+        let due = self.ticker.due(WORK_PER_BATCH);
+        if needed > self.stack.len() || due.is_some() {
+            self.make_room(needed, due.unwrap_or(0))?;
         }
         let (below, out) = self.stack[..needed].split_at_mut(base);
         let batch = self.expander.expand(&below[at..at + stride], skip, limit, out)?;
@@ -161,8 +166,9 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
     }
 
     #[cold]
-    fn make_room(&mut self, words: usize) -> Result<(), Error> {
-        self.budget.report(self.table.len, None, "positions")?;
+    fn make_room(&mut self, words: usize, work: Work) -> Result<(), Error> {
+        self.budget.report(self.table.len, None, "positions");
+        self.budget.spend(work)?;
         // The vectors may be half empty.
         let bytes = 2
             * (8 * words.max(self.stack.len())

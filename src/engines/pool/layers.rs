@@ -180,7 +180,8 @@ pub(super) fn solve(
         Sliced { root: pile, loses: vec![None; Sliced::place(1 << pile.free.ilog2()) + 129] };
     let mut done = 0;
     for batch in schedule.batches() {
-        budget.report(done, Some(schedule.tiles.len() as u64), "tiles")?;
+        budget.report(done, Some(schedule.tiles.len() as u64), "tiles");
+        budget.spend(4 * (batch.len() * shape.tile_len()) as u64)?;
         let slots = vacant.split_off(vacant.len() - batch.len());
         let mut jobs: Vec<_> = batch.iter().copied().zip(slots).collect();
         budget.each(&mut jobs, |(taken, bits)| {

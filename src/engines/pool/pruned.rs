@@ -7,6 +7,7 @@
 use foldhash::HashMap;
 
 use super::Pile;
+use crate::runtime::Work;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Result, Ticker, numbers};
 
@@ -21,6 +22,7 @@ pub(super) struct Pruned {
 
 /// An entry, the table's spare room, and the old table while it grows.
 const BYTES_PER_POSITION: u64 = 120;
+const WORK_PER_VISIT: Work = 150;
 
 impl Pruned {
     pub fn new(misere: bool, budget: &Budget) -> Self {
@@ -71,8 +73,9 @@ impl Pruned {
             return Ok(None);
         }
         self.visits_left -= 1;
-        if self.ticker.is_due() {
-            self.budget.report(self.known.len() as u64, None, "positions")?;
+        if let Some(work) = self.ticker.due(WORK_PER_VISIT) {
+            self.budget.report(self.known.len() as u64, None, "positions");
+            self.budget.spend(work)?;
         }
         let mut wins = false;
         // Leaving a multiple of (smallest + largest) is how the game is won with repeats allowed.

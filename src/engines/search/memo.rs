@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::cycles::{self, Edge};
 use super::{Graph, Step};
+use crate::runtime::Work;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, numbers};
 use crate::values::{Measure, Outcome};
@@ -51,6 +52,9 @@ enum Worth<'a, Node> {
     Open(usize),
     Overflow,
 }
+
+/// Entering, leaving or drawing the moves of a position, beside what the graph itself charges.
+const WORK_PER_STEP: Work = 200;
 
 /// Moves are drawn in batches of at least this many, doubling, so wide positions stay cheap.
 const FIRST_BATCH: u64 = 8;
@@ -112,8 +116,9 @@ impl<G: Graph> Memo<G> {
     fn run(&mut self, root: &G::Node) -> Result<()> {
         self.enter(root.clone())?;
         while let Some(frame) = self.frames.last_mut() {
-            if self.ticker.is_due() {
-                self.budget.report(self.table.len() as u64, None, "positions")?;
+            if let Some(work) = self.ticker.due(WORK_PER_STEP) {
+                self.budget.report(self.table.len() as u64, None, "positions");
+                self.budget.spend(work)?;
             }
             let won = self.measure == Measure::Outcome && frame.best == Outcome::Win as i64;
             if won || (self.pending.len() == frame.pending_base && !frame.more) {

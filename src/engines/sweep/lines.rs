@@ -114,14 +114,12 @@ impl Lines {
 
     fn solve(&mut self, end: usize) -> Result<()> {
         let mut ticker = Ticker::default();
+        let work_per_cell = 30 * self.pencils.len() as u64 + 5 * self.others.len() as u64;
         let mut lines = vec![0; self.pencils.len()];
         while self.done < end {
-            if ticker.is_due() {
-                self.budget.report(
-                    self.done as u64,
-                    Some(self.values.len() as u64),
-                    "positions",
-                )?;
+            if let Some(work) = ticker.due(work_per_cell) {
+                self.budget.spend(work)?;
+                self.budget.report(self.done as u64, Some(self.values.len() as u64), "positions");
             }
             for (line, pencil) in lines.iter_mut().zip(&self.pencils) {
                 *line = pencil.line(&self.at, &self.sizes);

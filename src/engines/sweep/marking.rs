@@ -63,11 +63,12 @@ impl Marking {
             }
             work += inside + 16;
             if work > 1 << 20 {
+                self.budget.spend(work as u64)?;
                 work = 0;
-                self.budget.report(self.done, Some(self.len), "positions")?;
+                self.budget.report(self.done, Some(self.len), "positions");
             }
         }
-        Ok(())
+        self.budget.spend(work as u64)
     }
 }
 

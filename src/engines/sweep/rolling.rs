@@ -1,9 +1,8 @@
 //! The general sweep: a kernel fills cells, and only those that moves can still reach are kept.
 
-use std::time::{Duration, Instant};
-
 use super::Sweep;
 use crate::jit::{Filled, Filler};
+use crate::runtime::Pace;
 use crate::runtime::cells::Cells;
 use crate::runtime::{Budget, Result, Stop};
 
@@ -14,7 +13,7 @@ pub(crate) struct Rolling {
     base: u64,
     done: u64,
     /// Cells a call, adapted so that the budget is checked often.
-    pace: u64,
+    pace: Pace,
     restarts: u32,
     budget: Budget,
 }
@@ -32,7 +31,7 @@ impl Rolling {
             cells,
             base: 0,
             done: 0,
-            pace: 64,
+            pace: Pace::new(64, 1 << 18),
             restarts: 0,
             budget: budget.clone(),
         })
@@ -46,8 +45,9 @@ impl Rolling {
                 self.cells.bytes_mut().copy_within(dropped * width.., 0);
                 self.base += dropped as u64;
             }
-            let stop = end.min(self.done + self.pace).min(self.base + window as u64);
-            let (began, count) = (Instant::now(), stop - self.done);
+            let stop =
+                end.min(self.done + self.pace.begin(&self.budget)).min(self.base + window as u64);
+            let count = stop - self.done;
             match self.kernel.fill(&mut self.cells, self.base, self.done..stop)? {
                 Filled::All => self.done = stop,
                 Filled::TooNarrow(_) if width == 8 => return Err(Stop::Unfit),
@@ -56,14 +56,13 @@ impl Rolling {
                     self.cells.widen((cell - self.base) as usize, &self.budget)?;
                 }
             }
-            let quick = began.elapsed() < Duration::from_millis(10);
-            self.pace =
-                if quick { (2 * count).clamp(self.pace, 1 << 18) } else { count.div_ceil(2) };
+            self.budget.spend(2 * count)?;
+            self.pace.end(count, &self.budget);
             if stop < end {
-                self.budget.report(self.done, Some(self.len), "positions")?;
+                self.budget.report(self.done, Some(self.len), "positions");
             }
         }
-        Ok(self.budget.check()?)
+        Ok(())
     }
 
     /// Starts over, for a cell that is no longer kept. If that recurs, all cells are kept from then on.

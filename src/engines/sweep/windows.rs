@@ -69,11 +69,12 @@ impl Windows {
             self.values.push(self.done as usize, value as i64, &self.budget)?;
             self.done += 1;
             if work > 1 << 18 {
+                self.budget.spend(4 * work)?;
                 work = 0;
-                self.budget.report(self.done, Some(self.values.len() as u64), "positions")?;
+                self.budget.report(self.done, Some(self.values.len() as u64), "positions");
             }
         }
-        Ok(())
+        Ok(self.budget.spend(4 * work)?)
     }
 
     /// Changes the count for each cell of `cells` outside `except`, and says how many there were.

@@ -5,7 +5,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use crate::language::arithmetic::{Arith, Compare, Computed, OVERFLOW};
 use crate::language::diagnostic::Span;
 use crate::language::{Expr, Fold, Interval, MOST_ITEMS, Op, Program, Type, Value, show_bindings};
+use crate::runtime::Work;
 use crate::runtime::{Budget, Error, Result, Ticker, numbers};
+
+/// One round of a loop, with a typical body.
+const WORK_PER_ITEM: Work = 100;
 
 pub(super) type Flow = Result<ControlFlow<()>>;
 
@@ -215,7 +219,7 @@ impl Scope<'_> {
         } else if len < 1 << 12 {
             return Ok(());
         }
-        self.budget.check()?;
+        self.budget.spend(10 * len as Work)?;
         // The list may be half empty while it grows, and is copied once.
         let bytes = 3 * len as u64 * size_of::<Value>() as u64;
         self.budget.lease().cover(bytes, || format!("a list of {len} items"))
@@ -377,7 +381,7 @@ impl Scope<'_> {
         visit: &mut dyn FnMut(&mut Self, Value) -> Flow,
     ) -> Flow {
         for item in items {
-            self.ticker.tick(self.budget)?;
+            self.ticker.tick(WORK_PER_ITEM, self.budget)?;
             if visit(self, item)?.is_break() {
                 return Ok(Break(()));
             }

@@ -1,6 +1,8 @@
 //! Runs another program on some input, within a time limit.
 
+use std::ffi::OsStr;
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -46,12 +48,21 @@ fn drain(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<String
     Ok(receiver)
 }
 
-pub(crate) fn run(
-    mut command: Command,
+/// The program that the environment's `variable` names, or else `name` on the `PATH`.
+pub(in crate::runtime) fn find(variable: &str, name: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).filter(|value| !value.is_empty());
+    which::which(named.unwrap_or(name.into())).ok()
+}
+
+pub(in crate::runtime) fn run(
+    program: &OsStr,
+    arguments: &[&str],
     input: String,
     limit: Duration,
     budget: &Budget,
 ) -> Result<Finished> {
+    let mut command = Command::new(program);
+    command.args(arguments);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

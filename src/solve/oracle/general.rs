@@ -4,15 +4,16 @@
 //! reference, so every answer and every error is the reference's.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-#[cfg(feature = "jit")]
 use super::packed::{Hints, Packed, Setback};
 use super::reference::Reference;
 use super::swept::Swept;
 use super::{Context, Oracle, Run, one_by_one};
 use crate::analysis::{Extent, Facts, Lattice};
 use crate::language::{Instance, Interval, Machine, State, Value};
+use crate::runtime::Work;
+#[cfg(feature = "jit")]
+use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Budget, ErrorKind, Result, Stop};
 use crate::values::Measure;
 
@@ -22,7 +23,7 @@ const CELLS_PER_POSITION: u64 = 32;
 #[cfg(feature = "jit")]
 const PATIENCE: u64 = 8;
 /// About what compiling costs. Where games are many, each gets this long on the interpreter first.
-const FIRST_TRY: Duration = Duration::from_millis(1);
+const FIRST_TRY: Work = MILLISECOND;
 const FEW_GAMES: usize = 4;
 
 enum Method {

@@ -25,6 +25,7 @@ use crate::engines::heap::recognise::HeapRules;
 use crate::engines::pool::Workspace;
 use crate::engines::pool::recognise::PoolRules;
 use crate::language::{Instance, Narrowing, State, Value};
+use crate::runtime::Host;
 use crate::runtime::{Budget, Error, Result};
 use crate::values::Measure;
 
@@ -93,6 +94,7 @@ pub(crate) fn one_by_one<O: Oracle + ?Sized>(
 /// What every oracle of one solver shares.
 pub(crate) struct Context {
     pub budget: Budget,
+    pub host: Host,
     pub engine: Engine,
     pub workspace: Arc<Mutex<Workspace>>,
     /// How many oracles have been made.

@@ -4,11 +4,11 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use super::grid::{self, Grid};
 use crate::analysis;
 use crate::language::Value;
+use crate::runtime::work::{MILLISECOND, Pace, Work};
 use crate::runtime::{ErrorKind, Result, Ticker};
 use crate::solve::{Method, Part, Solver};
 
@@ -21,11 +21,14 @@ pub(crate) struct Stretch<'a> {
 
 type Sink<'a> = dyn FnMut(Stretch) -> ControlFlow<()> + 'a;
 
-const LONGEST_STRETCH: u128 = 4096;
+const LONGEST_STRETCH: u64 = 4096;
 /// Blocks up to this many rows are buffered, so that threads can solve them out of order.
 const LARGEST_SHARED_BLOCK: u128 = 1 << 14;
-/// Work is done in pieces that grow up to about this long, so that slow rows still stream.
-const PIECE: Duration = Duration::from_millis(50);
+/// Finding the start of a row, and reading one value of a stretch.
+const WORK_PER_START: Work = 400;
+const WORK_PER_VALUE: Work = 5;
+/// Blocks are shared out in batches that grow up to about this much work, so that rows still stream.
+const BATCH_WORK: Work = 50 * MILLISECOND;
 
 struct Block {
     point: Vec<i64>,
@@ -49,16 +52,20 @@ impl Solver {
         let mut batch = if shared { 8 * threads } else { 1 };
         let (mut more, mut done) = (total > 0, 0);
         'blocks: while more {
-            self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+            self.budget().report_rows(done, total);
+            self.budget().check()?;
             let mut blocks = Vec::new();
             while more && blocks.len() < batch {
                 blocks.push(Block { point: point.clone(), stretches: Vec::new(), result: Ok(()) });
                 more = grid::advance(outer, &mut point[..split]);
             }
-            let began = Instant::now();
+            let began = self.budget().effort();
             let solved = !workers.is_empty();
             self.share_out(&mut workers, &mut blocks, grid, split, method);
-            if solved && began.elapsed() < PIECE && batch as u128 * grid::count(inner) < 1 << 16 {
+            if solved
+                && self.budget().effort() - began < BATCH_WORK
+                && batch as u128 * grid::count(inner) < 1 << 16
+            {
                 batch *= 4;
             }
             for block in blocks {
@@ -114,7 +121,7 @@ impl Solver {
         (mut done, total): (u128, u128),
         sink: &mut Sink,
     ) -> Result<ControlFlow<()>> {
-        self.budget().check()?;
+        self.budget().spend(10 * WORK_PER_START)?;
         if split > 0 {
             self.forget();
         }
@@ -129,7 +136,7 @@ impl Solver {
         let mut inputs = grid.inputs.clone();
         let mut announced = None;
         let mut ticker = Ticker::default();
-        let (mut values, mut length) = (Vec::new(), 1);
+        let (mut values, mut pace) = (Vec::new(), Pace::new(1, LONGEST_STRETCH));
         loop {
             grid.place(&mut inputs, &point);
             if let Ok(mut position) = inputs.position_or_refusal(self.budget())? {
@@ -142,24 +149,21 @@ impl Solver {
                     let (field, mut first) = (grid.declaration(axis).index, point.clone());
                     let mut left = axis.range.count();
                     while left > 0 {
-                        values.resize(left.min(length) as usize, 0);
+                        values.resize(left.min(pace.begin(self.budget()).into()) as usize, 0);
                         first[stepped.end] =
                             (i128::from(axis.range.high) - left as i128 + 1) as i64;
                         state.fields[field] = Value::Int(first[stepped.end]);
-                        let began = Instant::now();
+
                         let (found, result) =
                             self.oracle(instance, method.measure()).run(state, field, &mut values);
-                        length = if began.elapsed() < PIECE {
-                            LONGEST_STRETCH.min(2 * length)
-                        } else {
-                            length.div_ceil(2)
-                        };
+                        pace.end(values.len() as u64, self.budget());
                         if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
                             return Ok(ControlFlow::Break(()));
                         }
                         result?;
                         (left, done) = (left - found as u128, done + found as u128);
-                        self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+                        self.budget().report_rows(done, total);
+                        self.budget().spend(found as Work * WORK_PER_VALUE)?;
                     }
                 } else {
                     let value = match self.value_of(&position.parts, method) {
@@ -179,8 +183,9 @@ impl Solver {
                 }
             }
             done += u128::from(plain.is_none());
-            if ticker.is_due() {
-                self.budget().report(done as u64, total.try_into().ok(), "rows")?;
+            if let Some(work) = ticker.due(WORK_PER_START) {
+                self.budget().report_rows(done, total);
+                self.budget().spend(work)?;
                 if self.games() > 1024 {
                     self.forget();
                 }

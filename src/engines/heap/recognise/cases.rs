@@ -1,11 +1,11 @@
 //! Rewrites the moves of a one-number game as cases that are linear in the heap and one loop variable.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use crate::language::arithmetic::{Arith, Compare};
 use crate::language::{Clause, Effect, Expr, Instance, Interval, Machine, MoveRule, Op, Value};
 use crate::runtime::Budget;
+use crate::runtime::work::SECOND;
 
 /// `n` times the heap, plus `a` times the loop variable, plus `constant`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -147,7 +147,7 @@ fn and(left: &Guarded<()>, right: &Guarded<()>) -> Option<Guarded<()>> {
 
 /// Every move as a case, with no regard to the field's range. `None` where that can't be done.
 pub(super) fn of(instance: &Arc<Instance>, budget: &Budget) -> Option<Vec<Case>> {
-    let machine = Machine::new(instance, &budget.within(Duration::from_secs(2)));
+    let machine = Machine::new(instance, &budget.within(2 * SECOND));
     let mut reader = Reader { machine, symbols: Vec::new(), cases: Vec::new(), steps: 0 };
     for rule in &instance.program.moves {
         reader.clauses(rule, &rule.clauses, &always(()))?;

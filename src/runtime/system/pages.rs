@@ -1,0 +1,52 @@
+//! Zeroed memory that is aligned for any vector.
+
+use std::io;
+use std::ops::Range;
+
+#[cfg(not(target_family = "wasm"))]
+type Store = memmap2::MmapMut;
+#[cfg(target_family = "wasm")]
+type Store = Vec<u8>;
+
+pub(in crate::runtime) struct Pages {
+    store: Store,
+    used: Range<usize>,
+}
+
+impl Pages {
+    /// Pages are only backed once touched.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn zeroed(size: usize) -> io::Result<Self> {
+        const HUGE_PAGE: usize = 2 << 20;
+        // First touching small pages costs more than most engines' work on them.
+        if size < HUGE_PAGE / 4 {
+            return Ok(Self { store: Store::map_anon(size.max(1))?, used: 0..size });
+        }
+        let store = Store::map_anon(size.next_multiple_of(HUGE_PAGE) + HUGE_PAGE)?;
+        // Only a hint: small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = store.advise(memmap2::Advice::HugePage);
+        let start = store.as_ptr().align_offset(HUGE_PAGE);
+        Ok(Self { store, used: start..start + size })
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn zeroed(size: usize) -> io::Result<Self> {
+        const ALIGNMENT: usize = 64;
+        let mut store = Store::new();
+        store.try_reserve_exact(size.saturating_add(ALIGNMENT))?;
+        store.resize(size + ALIGNMENT, 0);
+        let start = store.as_ptr().align_offset(ALIGNMENT);
+        Ok(Self { store, used: start..start + size })
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.store[self.used.clone()]
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.store[self.used.clone()]
+    }
+}
