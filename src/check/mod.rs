@@ -278,6 +278,16 @@ impl Solver {
     ///
     /// An input that was left out is tried in growing boxes, and one with a range on that range.
     pub fn check(&mut self, inputs: &Inputs, candidate: Candidate) -> Result<Report> {
+        self.run_check(inputs, candidate, &mut None)
+    }
+
+    /// [`Solver::check`], which leaves in `established` what it knew when it was cut short.
+    pub(crate) fn run_check(
+        &mut self,
+        inputs: &Inputs,
+        candidate: Candidate,
+        established: &mut Option<Report>,
+    ) -> Result<Report> {
         let mut domain = Domain::new(inputs, false)?;
         domain.avoid_failing_zero(self);
         // The rounds before and after the attempt at a proof. The first has 16 rows, and each next 4 times as many.
@@ -303,6 +313,11 @@ impl Solver {
         }
         trial.advance(self)?;
         trial.grow(self, rounds[0], SECOND)?;
+        if trial.found.is_none() {
+            let checked = trial.domain.coverage(&trial.passed.0, trial.passed.1);
+            let evidence = Evidence::plain(Standing::Checked, "the check was cut short", checked);
+            *established = Some(Report { evidence, counterexample: None });
+        }
         if let Some(ranges) = trial.domain.below_zero(256).filter(|_| !is_program) {
             trial.probe(self, &ranges)?;
         }

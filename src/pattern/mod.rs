@@ -32,6 +32,8 @@ pub struct Pattern {
     pub evidence: Evidence,
     /// With no formula, the smallest inputs at which the first player doesn't win.
     pub first_losses: Vec<Vec<(String, Value)>>,
+    /// With no formula for the Grundy value, the smallest inputs, each with its value.
+    pub first_values: Vec<(Vec<(String, Value)>, u64)>,
     term: Option<Term>,
     names: Vec<String>,
     is_condition: bool,
@@ -222,6 +224,16 @@ impl Solver {
     ///
     /// It is over the one to three integer inputs that were left out or given a range.
     pub fn pattern(&mut self, inputs: &Inputs, question: Question) -> Result<Pattern> {
+        self.find_pattern(inputs, question, &mut None)
+    }
+
+    /// [`Solver::pattern`], which leaves in `established` what it knew when it was cut short.
+    pub(crate) fn find_pattern(
+        &mut self,
+        inputs: &Inputs,
+        question: Question,
+        established: &mut Option<Pattern>,
+    ) -> Result<Pattern> {
         let mut domain = Domain::new(inputs, question.grundy)?;
         if let Some((_, input)) = domain.unfilled().next() {
             return Err(Error::input(format!(
@@ -265,6 +277,7 @@ impl Solver {
             formula: None,
             evidence: Evidence::plain(Standing::None, "no short formula fits", searched),
             first_losses: Vec::new(),
+            first_values: Vec::new(),
             term: None,
             names: domain.names(),
             is_condition: domain.is_condition,
@@ -282,7 +295,11 @@ impl Solver {
                     .collect()
             };
             pattern.first_losses = losses.map(named).collect();
+            let smallest = table.by_size().into_iter().take(if question.grundy { 40 } else { 0 });
+            pattern.first_values =
+                smallest.map(|row| (named(row), table.values[row] as u64)).collect();
         }
+        *established = Some(pattern.clone());
         Ok(pattern)
     }
 }

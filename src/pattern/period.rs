@@ -107,6 +107,16 @@ impl Solver {
     /// It computes at most `limit` heaps. With no limit it goes on until it has a period or the
     /// budget is spent.
     pub fn period(&mut self, inputs: &Inputs, limit: Option<u64>) -> Result<Periodicity> {
+        self.find_period(inputs, limit, &mut None)
+    }
+
+    /// [`Solver::period`], which leaves in `established` what it knew when it was cut short.
+    pub(crate) fn find_period(
+        &mut self,
+        inputs: &Inputs,
+        limit: Option<u64>,
+        established: &mut Option<Periodicity>,
+    ) -> Result<Periodicity> {
         let (mut inputs, slot) = inputs.with_free_heap()?;
         let declared = inputs.parts[0].program.declarations[slot].clone();
         inputs.parts[0].given[slot] = Given::One(0.into());
@@ -136,6 +146,7 @@ impl Solver {
                     })
                 });
             let so_far = Periodicity::of(first, values.iter().map(|&value| value as u64));
+            *established = Some(so_far.clone());
             scanned.map_err(|error| so_far.annotate(error))?;
             if so_far.computed != next {
                 return Err(Error::input(format!(

@@ -119,11 +119,19 @@ pub struct Picture {
 impl Picture {
     /// Writes the file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_whole(path.as_ref(), |file| match self.canvas {
-            Canvas::Svg => self.scene().write_svg(file),
-            Canvas::Png => self.scene().write_png(file),
-            Canvas::Terminal(_) => file.write_all(self.text(false).as_bytes()),
-        })
+        let bytes = self.bytes()?;
+        files::write_whole(path.as_ref(), |file| file.write_all(&bytes))
+    }
+
+    /// The contents of the file.
+    pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match self.canvas {
+            Canvas::Svg => self.scene().write_svg(&mut bytes)?,
+            Canvas::Png => self.scene().write_png(&mut bytes)?,
+            Canvas::Terminal(_) => bytes = self.text(false).into_bytes(),
+        }
+        Ok(bytes)
     }
 
     fn rows(&self) -> impl DoubleEndedIterator<Item = (usize, &[Cell])> {

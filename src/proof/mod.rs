@@ -118,16 +118,19 @@ impl Evidence {
 
     /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
     pub fn save_queries(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_whole(path.as_ref(), |file| {
-            writeln!(file, "; Standing: {} ({}).", self.standing.as_str(), self.method)?;
-            if self.queries.is_empty() {
-                writeln!(file, "; It rests on no query to an SMT solver.")?;
-            }
-            for (index, (title, query)) in self.queries.iter().enumerate() {
-                let reset = if index > 0 { "(reset)\n" } else { "" };
-                write!(file, "\n{reset}; `unsat` means: {title}.\n(set-logic ALL)\n{query}")?;
-            }
-            Ok(())
-        })
+        files::write_whole(path.as_ref(), |file| file.write_all(self.script().as_bytes()))
+    }
+
+    /// The text that [`Evidence::save_queries`] writes.
+    pub(crate) fn script(&self) -> String {
+        let mut script = format!("; Standing: {} ({}).\n", self.standing.as_str(), self.method);
+        if self.queries.is_empty() {
+            script += "; It rests on no query to an SMT solver.\n";
+        }
+        for (index, (title, query)) in self.queries.iter().enumerate() {
+            let reset = if index > 0 { "(reset)\n" } else { "" };
+            script += &format!("\n{reset}; `unsat` means: {title}.\n(set-logic ALL)\n{query}");
+        }
+        script
     }
 }
