@@ -2,83 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::arithmetic::{binary, hull, unary};
-use crate::language::arithmetic::{Arith, Compare, Expansion, Unary};
-use crate::language::{Expr, Fold, Instance, Interval, MOST_ITEMS, Op, State, Type, Value};
-use crate::runtime::numbers;
-
-/// A superset of the values that something can take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Extent {
-    /// The value itself, or every integer inside a collection.
-    pub items: Interval,
-    /// The length of a collection.
-    pub len: Interval,
-}
-
-const ANY_LEN: Interval = Interval::from(0);
-const MEMBERS: Interval = Interval::new(0, 127);
-const TRUTH: Interval = Interval::new(0, 1);
-
-impl Extent {
-    pub const NOTHING: Self = Self { items: Interval::EMPTY, len: Interval::EMPTY };
-
-    pub fn scalar(items: Interval) -> Self {
-        Self { items, len: Interval::point(0) }
-    }
-
-    pub fn of(value: &Value) -> Self {
-        match value {
-            Value::List(items) => Self {
-                items: items
-                    .iter()
-                    .fold(Interval::EMPTY, |all, item| all.join(Self::of(item).items)),
-                len: Interval::point(items.len() as i64),
-            },
-            Value::Set(set) => Self::set(hull(numbers::members(*set).map(i128::from)).0),
-            scalar => Self::scalar(Interval::point(scalar.int())),
-        }
-    }
-
-    pub fn all_of(state: &State) -> Vec<Self> {
-        state.fields.iter().map(Self::of).collect()
-    }
-
-    /// The least box that holds these states, of which there must be one.
-    pub fn around<'a>(states: impl Iterator<Item = &'a State>) -> Vec<Self> {
-        let mut all = Vec::new();
-        for state in states {
-            all.resize(state.fields.len(), Self::NOTHING);
-            all.iter_mut()
-                .zip(&state.fields)
-                .for_each(|(all, value)| *all = all.join(Self::of(value)));
-        }
-        all
-    }
-
-    fn set(members: Interval) -> Self {
-        let items = members.meet(MEMBERS);
-        Self { items, len: Interval::new(0, items.count() as i64) }
-    }
-
-    /// A value of type `ty` that was taken from inside something with these `items`.
-    pub fn inside(items: Interval, ty: &Type) -> Self {
-        match ty {
-            Type::Int => Self::scalar(items),
-            Type::Bool => Self::scalar(TRUTH),
-            Type::Set => Self::set(items),
-            _ => Self { items, len: ANY_LEN },
-        }
-    }
-
-    pub fn join(self, other: Self) -> Self {
-        Self { items: self.items.join(other.items), len: self.len.join(other.len) }
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.items.covers(other.items) && self.len.covers(other.len)
-    }
-}
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::extent::{Extent, MEMBERS, TRUTH};
+use crate::language::interval_arithmetic::binary;
+use crate::language::{Builtin, Expr, Instance, Interval, MOST_ITEMS, Op, State, Type};
 
 /// What is known of the variables at one point in the rules.
 #[derive(Clone)]
@@ -225,7 +152,11 @@ impl<'a> Bounds<'a> {
                 scalar((range.meet(tight), fails))
             }
             Op::Arith(op) => scalar(binary(*op, a.items, b.items)),
-            Op::Unary(function) => scalar(unary(*function, a.items)),
+            Op::Call(builtin) => {
+                let unknown = Extent::inside(Interval::ALL, &expr.ty);
+                let extent = builtin.definition().bounds.map_or(unknown, |bounds| bounds(values));
+                (extent, builtin.can_fail(values))
+            }
             Op::Range | Op::Candidates => {
                 let items = Interval::new(a.items.low, b.items.high);
                 (
@@ -257,41 +188,28 @@ impl<'a> Bounds<'a> {
                 !self.is_index(&expr.args[1], &expr.args[0], a.len),
             ),
             Op::Slice => (Extent { len: up_to(a.len), ..a }, false),
-            Op::Reversed | Op::Sorted => (a, false),
-            Op::Expand(Expansion::Digits) => {
-                let len = Interval::new(
-                    1,
-                    a.items.high.checked_ilog10().map_or(1, |log| i64::from(log) + 1),
-                );
-                (Extent { items: Interval::new(0, a.items.high.min(9)), len }, a.items.low < 0)
-            }
-            Op::Expand(_) => {
-                let len = Interval::new(0, (2 * a.items.high.max(0).isqrt()).min(1 << 18));
-                (Extent { items: Interval::new(1, a.items.high), len }, a.items.low < 1)
-            }
+            Op::Reversed => (a, false),
             Op::ToSet => (Extent::set(a.items), !MEMBERS.covers(a.items)),
             Op::Union => (Extent::set(all_items), false),
             Op::Intersection => (Extent::set(a.items.meet(b.items)), false),
             Op::Difference => (Extent::set(a.items), false),
-            Op::Count => scalar((up_to(b.len), false)),
-            Op::Fold(Fold::Len) => {
-                scalar((a.len, a.len.high == i64::MAX && expr.args[0].op == Op::Range))
-            }
-            Op::Fold(Fold::Sum) => {
-                scalar(binary(Arith::Mul, a.items.join(Interval::point(0)), up_to(a.len)))
-            }
-            Op::Fold(Fold::Xor) => {
-                scalar(binary(Arith::Xor, a.items.join(Interval::point(0)), Interval::point(0)))
-            }
-            Op::Fold(Fold::Min | Fold::Max) => scalar((a.items, a.len.low < 1)),
-            Op::Fold(Fold::Mex) => scalar((up_to(a.len), false)),
-            _ => scalar((TRUTH, false)),
+            Op::Turn | Op::Not | Op::Compare(_) | Op::Contains => scalar((TRUTH, false)),
+            Op::Const(_)
+            | Op::Param(_)
+            | Op::Field(_)
+            | Op::Local(_)
+            | Op::And
+            | Op::Or
+            | Op::If
+            | Op::Filter
+            | Op::Let(_)
+            | Op::For(_) => unreachable!("these don't evaluate all their arguments"),
         }
     }
 
     /// Whether `index` surely lies inside `list`, whose length is in `len`.
     pub fn is_index(&self, index: &Expr, list: &Expr, len: Interval) -> bool {
-        let length = Expr::new(Op::Fold(Fold::Len), [list.clone()], Type::Int, list.span);
+        let length = Expr::new(Op::Call(Builtin::Len), [list.clone()], Type::Int, list.span);
         let range = self.latest(index);
         range.low >= 0
             && (range.high < len.low || self.gap(index, &length).is_some_and(|gap| gap > 0))
@@ -347,7 +265,9 @@ impl<'a> Bounds<'a> {
             Op::Range | Op::Candidates => {
                 self.note_order(Side::Local(slots[0]), &source.args[1], 0)
             }
-            Op::Expand(_) => self.note_order(Side::Local(slots[0]), &source.args[0], 0),
+            Op::Call(Builtin::Divisors | Builtin::Factors | Builtin::Digits) => {
+                self.note_order(Side::Local(slots[0]), &source.args[0], 0)
+            }
             _ => {}
         }
         extent.len
@@ -362,7 +282,7 @@ impl<'a> Bounds<'a> {
             (Op::Arith(Arith::Sub), [whole, less]) if self.latest(less).low >= 0 => {
                 self.note_order(small, whole, gap.saturating_add(self.latest(less).low));
             }
-            (Op::Arith(Arith::Div), [whole, _]) | (Op::Unary(Unary::Isqrt), [whole])
+            (Op::Arith(Arith::Div), [whole, _]) | (Op::Call(Builtin::Isqrt), [whole])
                 if self.latest(whole).low >= 0 =>
             {
                 self.note_order(small, whole, gap);
@@ -425,7 +345,7 @@ impl<'a> Bounds<'a> {
         match (&expr.op, &expr.args[..]) {
             (Op::Field(index), _) => narrow(&mut self.known.fields[*index]),
             (Op::Local(slot), _) => self.known.locals.get_mut(slot).into_iter().for_each(narrow),
-            (Op::Fold(Fold::Len), [Expr { op: Op::Field(index), .. }]) => {
+            (Op::Call(Builtin::Len), [Expr { op: Op::Field(index), .. }]) => {
                 self.known.fields[*index].len = self.known.fields[*index].len.meet(range);
             }
             (Op::Arith(Arith::Add), [a, b]) => {

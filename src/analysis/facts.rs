@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::arithmetic::binary;
-use super::bounds::{Bounds, Extent, Known, key};
+use super::bounds::{Bounds, Known, key};
 use crate::language::arithmetic::Arith;
+use crate::language::interval_arithmetic::binary;
 use crate::language::{
-    Clause, Effect, Expr, Instance, Interval, MOST_ITEMS, MoveRule, Op, State, Type, Who,
+    Clause, Effect, Expr, Extent, Instance, Interval, MOST_ITEMS, MoveRule, Op, State, Type, Who,
 };
 
 pub(crate) struct Facts {
@@ -117,9 +117,7 @@ impl Facts {
         let made_here = matches!(expr.op, Op::Range | Op::For(_));
         let too_long = made_here && !walked && self.extent(expr).len.high > MOST_ITEMS as i64;
         let walks = match expr.op {
-            Op::Fold(fold) => {
-                !matches!(fold, crate::language::Fold::Mex | crate::language::Fold::Distinct)
-            }
+            Op::Call(builtin) => builtin.is_fold() && expr.args.len() == 1,
             Op::For(_) | Op::Filter => true,
             Op::Reversed => walked && expr.args[0].op == Op::Range,
             _ => false,

@@ -1,6 +1,5 @@
 //! What can be learnt from rules without playing them. Nothing here looks at names or text.
 
-mod arithmetic;
 mod bounds;
 #[cfg(feature = "jit")]
 pub(crate) mod determined;
@@ -11,7 +10,7 @@ mod shape;
 pub(crate) mod taking;
 mod trend;
 
-pub(crate) use bounds::{Extent, starts};
+pub(crate) use bounds::starts;
 pub(crate) use facts::Facts;
 #[cfg(feature = "jit")]
 pub(crate) use lattice::Dimension;

@@ -1,8 +1,8 @@
 //! Which way an expression moves as its variables do.
 
 use super::Facts;
-use crate::language::arithmetic::{Arith, Compare, Unary};
-use crate::language::{Expr, Op, Type};
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::{Builtin, Expr, Op, Type};
 
 /// Rising and falling include staying the same. A rising condition never goes from true to false.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Trend {
             Op::And
             | Op::Or
             | Op::Arith(Arith::Add | Arith::Min | Arith::Max)
-            | Op::Unary(Unary::Isqrt) => (0..expr.args.len()).map(arg).fold(Self::Flat, Self::and),
+            | Op::Call(Builtin::Isqrt) => (0..expr.args.len()).map(arg).fold(Self::Flat, Self::and),
             Op::Arith(Arith::Mul | Arith::Shl) if at_least(0, 0) && at_least(1, 0) => {
                 arg(0).and(arg(1))
             }

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::bank::{Bank, Column, ROWS, fingerprint};
 use super::{Head, LEAF, Term};
-use crate::language::arithmetic::{Compare, Unary};
+use crate::language::Builtin;
+use crate::language::arithmetic::Compare;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Result};
 
@@ -58,7 +59,7 @@ enum Test {
     Number(Compare, i32),
     /// A modulus, and the set of remainders.
     Remainder(u8, u32),
-    Is(Unary),
+    Is(Builtin),
     Term(Compare, u32),
 }
 
@@ -206,10 +207,13 @@ impl Atoms {
                 );
             }
         }
-        for (_, test) in Unary::ALL.into_iter().filter(|it| it.1.is_test() && depth < 2) {
+        for test in [Builtin::IsPrime, Builtin::IsSquare, Builtin::IsPow2, Builtin::IsFib]
+            .into_iter()
+            .filter(|_| depth < 2)
+        {
             if bank.vocabulary.allows(&Head::Unary(test)) {
                 add(
-                    Rows::of(|row| test.apply(column[row].into()) == Ok(1)),
+                    Rows::of(|row| test.of_int(column[row].into()) == Ok(1)),
                     Head::Unary(test).cost(),
                     Test::Is(test),
                 );

@@ -7,7 +7,8 @@ use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
 use super::{Head, Term, Vocabulary};
-use crate::language::arithmetic::{Arith, Unary};
+use crate::language::Builtin;
+use crate::language::arithmetic::Arith;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Result};
 
@@ -29,10 +30,10 @@ const BINARY: [Head; 11] = [
     Head::Arith(Arith::Gcd),
 ];
 const UNARY: [Head; 6] = [
-    Head::Unary(Unary::V2),
+    Head::Unary(Builtin::V2),
     Head::FactorCount,
-    Head::Unary(Unary::Isqrt),
-    Head::Unary(Unary::Popcount),
+    Head::Unary(Builtin::Isqrt),
+    Head::Unary(Builtin::Popcount),
     Head::Golden,
     Head::DivisorCount,
 ];

@@ -11,7 +11,8 @@ pub(crate) use bank::{Bank, ROWS};
 pub use print::Language;
 pub(crate) use search::{Vocabulary, search};
 
-use crate::language::arithmetic::{Arith, Compare, Expansion, Unary};
+use crate::language::Builtin;
+use crate::language::arithmetic::{Arith, Compare};
 
 /// An integer, or a condition as 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,7 +27,7 @@ pub(crate) enum Head {
     Number(i64),
     Truth(bool),
     Arith(Arith),
-    Unary(Unary),
+    Unary(Builtin),
     /// `abs(a - b)`
     Distance,
     /// A number from 0 up times the golden ratio, rounded down.
@@ -75,11 +76,15 @@ impl Head {
     fn apply(&self, a: i64, b: i64) -> Option<i64> {
         match self {
             Self::Arith(op) => op.apply(a, b).ok(),
-            Self::Unary(function) => function.apply(a).ok(),
+            Self::Unary(function) => function.of_int(a).ok(),
             Self::Distance => a.checked_sub(b)?.checked_abs(),
             Self::Golden if a >= 0 => Some((a + a.checked_mul(a)?.checked_mul(5)?.isqrt()) / 2),
-            Self::FactorCount => Some(Expansion::Factors.apply(a).ok()?.len() as i64),
-            Self::DivisorCount => Some(Expansion::Divisors.apply(a).ok()?.len() as i64),
+            Self::FactorCount => {
+                Some(Builtin::Factors.apply(&[a.into()]).ok()?.items().len() as i64)
+            }
+            Self::DivisorCount => {
+                Some(Builtin::Divisors.apply(&[a.into()]).ok()?.items().len() as i64)
+            }
             Self::Lookup(items) => items.get(usize::try_from(a).ok()?).copied(),
             Self::Compare(op) => Some(op.apply(a, b).into()),
             Self::Among(items, wanted) => Some((items.contains(&a) == *wanted).into()),

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Head, Term};
-use crate::language::arithmetic::{Arith, Compare, Unary};
+use crate::language::Builtin;
+use crate::language::arithmetic::{Arith, Compare};
 
 /// A programming language that a formula can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,11 +28,8 @@ pub(super) fn functions_of(head: &Head) -> &'static [&'static str] {
         Head::Golden => &["isqrt"],
         Head::FactorCount => &["factors", "len", "max"],
         Head::DivisorCount => &["divisors", "len", "max"],
-        Head::Unary(Unary::V2) => &["v2", "max"],
-        Head::Unary(function) => const { &Unary::ALL }
-            .iter()
-            .find(|it| it.1 == *function)
-            .map_or(&[], |it| std::slice::from_ref(&it.0)),
+        Head::Unary(Builtin::V2) => &["v2", "max"],
+        Head::Unary(function) => std::slice::from_ref(&function.definition().name),
         _ => &[],
     }
 }

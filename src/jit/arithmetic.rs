@@ -1,16 +1,13 @@
 //! Integer operations. The common cases are inline, and the rest call the interpreter's own code.
 
 use cranelift_codegen::ir::condcodes::IntCC::*;
-use cranelift_codegen::ir::types::{F64, I32, I64};
+use cranelift_codegen::ir::types::I32;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::emitter::Emitter;
 use super::{Exit, runtime};
 use crate::language::Interval;
-use crate::language::arithmetic::{Arith, Unary};
-
-/// Below this, the floor of a double's square root is exact.
-const EXACT_ROOTS: i64 = 1 << 52;
+use crate::language::arithmetic::Arith;
 
 /// An integer in a register, and the range that it is known to lie in.
 pub(super) type Bounded = (Value, Interval);
@@ -99,7 +96,7 @@ impl Emitter<'_, '_> {
         result
     }
 
-    fn fault_if_helper_failed(&mut self) {
+    pub fn fault_if_helper_failed(&mut self) {
         let failed = self.load(self.runtime, 0);
         self.exit_when(failed, NotEqual, 0, Exit::Fault);
     }
@@ -146,46 +143,5 @@ impl Emitter<'_, '_> {
         let factor = self.word(((1u128 << (64 + log)) / u128::from(divisor) + 1) as i64);
         let high = self.builder.ins().umulhi(natural, factor);
         self.shr(high, log)
-    }
-
-    pub fn unary(&mut self, function: Unary, (n, of_n): Bounded, can_fail: bool) -> Value {
-        match function {
-            Unary::Abs if can_fail => self.exit_when(n, Equal, i64::MIN, Exit::Fault),
-            Unary::V2 if can_fail => self.exit_when(n, Equal, 0, Exit::Fault),
-            _ if can_fail && !function.is_test() => {
-                self.exit_when(n, SignedLessThan, 0, Exit::Fault)
-            }
-            _ => {}
-        }
-        match function {
-            Unary::Abs => self.builder.ins().iabs(n),
-            Unary::Popcount => self.builder.ins().popcnt(n),
-            Unary::V2 => self.builder.ins().ctz(n),
-            Unary::Isqrt if of_n.high < EXACT_ROOTS => self.root(n),
-            Unary::IsSquare if of_n.high < EXACT_ROOTS => {
-                let natural = self.max(n, 0);
-                let root = self.root(natural);
-                let square = self.mul(root, root);
-                let flag = self.compare(square, Equal, n);
-                self.widen(flag)
-            }
-            Unary::IsPow2 => {
-                let natural = self.max(n, 0);
-                let bits = self.builder.ins().popcnt(natural);
-                let flag = self.compare(bits, Equal, 1);
-                self.widen(flag)
-            }
-            Unary::IsPrime => self.call(runtime::is_prime, n, 0, 0),
-            _ => {
-                let code = Unary::ALL.iter().take_while(|it| it.1 != function).count();
-                self.call(runtime::unary, code as i64, n, 0)
-            }
-        }
-    }
-
-    fn root(&mut self, n: Value) -> Value {
-        let real = self.builder.ins().fcvt_from_sint(F64, n);
-        let root = self.builder.ins().sqrt(real);
-        self.builder.ins().fcvt_to_sint_sat(I64, root)
     }
 }

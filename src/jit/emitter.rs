@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Exit;
-use super::runtime::Helper;
+use super::runtime::{CallSite, Helper};
 use crate::analysis::Facts;
 use crate::analysis::linear::Constants;
 use crate::language::Type;
@@ -89,6 +89,7 @@ pub(super) struct Emitter<'a, 'b> {
     /// How many times unrolling has copied it.
     pub copies: usize,
     pub data: Vec<Vec<i64>>,
+    pub call_sites: Vec<CallSite>,
     /// The address and length of each list parameter that has been stored.
     pub stored_params: HashMap<usize, Vec<i64>>,
     exits: [Option<Block>; Exit::ALL.len()],
@@ -127,6 +128,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             rounds: 1,
             copies: 1,
             data: Vec::new(),
+            call_sites: Vec::new(),
             stored_params: HashMap::default(),
             exits: Default::default(),
             builder,

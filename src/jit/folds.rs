@@ -7,7 +7,7 @@ use super::emitter::Emitter;
 use super::loops::Order;
 use super::{Exit, runtime};
 use crate::language::arithmetic::Arith;
-use crate::language::{Expr, Fold, Interval, Op, Type};
+use crate::language::{Expr, Interval, Op, Type};
 
 impl Emitter<'_, '_> {
     pub fn jump_if_found(&mut self, wanted: &[Value], source: &Expr, found: Block) {
@@ -49,30 +49,24 @@ impl Emitter<'_, '_> {
         self.word(count)
     }
 
-    pub fn fold(&mut self, fold: Fold, expr: &Expr) -> Value {
-        let (source, can_fail) = (&expr.args[0], self.facts.can_fail(expr));
-        let (op, first) = match fold {
-            Fold::Len => return self.len(source),
-            Fold::Any | Fold::All => {
-                let decisive = i64::from(fold == Fold::Any);
-                let none_decides = |it: &mut Self, found| {
-                    let wanted = it.word(decisive);
-                    it.jump_if_found(&[wanted], source, found);
-                    it.word(1 - decisive)
-                };
-                return self.either(none_decides, |it| it.word(decisive));
-            }
-            Fold::Mex => {
-                let items = self.collect(source);
-                return self.call(runtime::mex, items[0], items[1], 0);
-            }
-            Fold::Distinct => return self.distinct(source),
-            Fold::Sum if !can_fail && let Some(sum) = self.sum_by_prefixes(source) => return sum,
-            Fold::Sum => (Arith::Add, 0),
-            Fold::Xor => (Arith::Xor, 0),
-            Fold::Min => (Arith::Min, i64::MAX),
-            Fold::Max => (Arith::Max, i64::MIN),
+    /// `decisive` if some item is, and else its opposite.
+    pub fn quantify(&mut self, source: &Expr, decisive: bool) -> Value {
+        let none_decides = |emitter: &mut Self, found| {
+            let wanted = emitter.word(i64::from(decisive));
+            emitter.jump_if_found(&[wanted], source, found);
+            emitter.word(i64::from(!decisive))
         };
+        self.either(none_decides, |emitter| emitter.word(i64::from(decisive)))
+    }
+
+    pub fn sum(&mut self, call: &Expr) -> Value {
+        let by_prefixes = (!self.facts.can_fail(call)).then(|| self.sum_by_prefixes(&call.args[0]));
+        by_prefixes.flatten().unwrap_or_else(|| self.reduce(call, Arith::Add, 0))
+    }
+
+    /// Joins the items of a call's argument by `op`, starting from `first`.
+    pub fn reduce(&mut self, expr: &Expr, op: Arith, first: i64) -> Value {
+        let (source, can_fail) = (&expr.args[0], self.facts.can_fail(expr));
         let (total, any) = (self.variable(first), self.variable(0));
         self.each(source, self.order_for(expr), &mut |it, item| {
             let so_far = it.word(total);
@@ -98,7 +92,7 @@ impl Emitter<'_, '_> {
         Some(self.sub(to, from))
     }
 
-    fn len(&mut self, source: &Expr) -> Value {
+    pub fn len(&mut self, source: &Expr) -> Value {
         match source.op {
             Op::Range => {
                 let (low, high) = (self.int(&source.args[0]), self.int(&source.args[1]));
@@ -123,7 +117,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn distinct(&mut self, source: &Expr) -> Value {
+    pub fn distinct(&mut self, source: &Expr) -> Value {
         let (items, ty) = (self.collect(source), source.item_type());
         if *ty == Type::Int {
             return self.call(runtime::distinct, items[0], items[1], 0);

@@ -1,8 +1,8 @@
 //! Where each field of a position lies in its packed key.
 
 use super::Format;
-use crate::analysis::{Extent, Facts};
-use crate::language::{Interval, State, Type, Value};
+use crate::analysis::Facts;
+use crate::language::{Extent, Interval, State, Type, Value};
 use crate::values::Measure;
 
 const MOST_KEY_WORDS: usize = 512;

@@ -7,8 +7,7 @@ use smallvec::smallvec;
 use super::emitter::{ARENA_WORDS, ARENAS, Emitter, Operand, Words, width};
 use super::loops::{Order, Visit};
 use super::{Exit, runtime};
-use crate::language::arithmetic::Expansion;
-use crate::language::{Expr, Op, Type};
+use crate::language::{Builtin, Expr, Op, Type};
 
 const MOST_DIGITS: i64 = 19;
 
@@ -118,15 +117,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 let [from, to] = self.slice_ends(expr, list[1]);
                 smallvec![self.address(list[0], from, width(ty)), self.sub(to, from)]
             }
-            Op::Expand(function) => {
-                let n = self.int(&args[0]);
-                self.expansion(*function, n)
-            }
-            Op::Sorted => {
-                let list = self.collect(&args[0]);
-                self.call(runtime::sort, list[0], list[1], 0);
-                list
-            }
             Op::List => self.build(|it, push| {
                 for arg in args {
                     let item = it.value(arg);
@@ -160,8 +150,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
         }
     }
 
-    pub fn expansion(&mut self, function: Expansion, n: Value) -> Words {
-        if function == Expansion::Digits {
+    pub fn expansion(&mut self, function: Builtin, n: Value) -> Words {
+        if function == Builtin::Digits {
             let first = self.allocate(MOST_DIGITS);
             let index = self.variable(MOST_DIGITS);
             self.each_digit_from_last(n, &mut |it, digit| {
@@ -172,16 +162,27 @@ impl<'a, 'b> Emitter<'a, 'b> {
             return smallvec![self.address(first, index, 1), self.sub(MOST_DIGITS, index)];
         }
         self.exit_when(n, SignedLessThan, 1, Exit::Fault);
+        let first = self.allocate(0);
+        let helper =
+            if function == Builtin::Divisors { runtime::divisors } else { runtime::factors };
+        let len = self.fill_arena(first, |emitter, room| emitter.call(helper, n, first, room));
+        smallvec![first, len]
+    }
+
+    /// Lets `write` use the arena from `first` on. It is told how many words there is room for, and
+    /// gives how many it wrote, or -1 if they didn't fit.
+    pub fn fill_arena(
+        &mut self,
+        first: Value,
+        write: impl FnOnce(&mut Self, Value) -> Value,
+    ) -> Value {
         let (arena, end) = self.arena();
-        let first = self.word(self.tops[arena]);
         let bytes = self.sub(end, first);
         let room = self.shr(bytes, 3);
-        let helper =
-            if function == Expansion::Divisors { runtime::divisors } else { runtime::factors };
-        let len = self.call(helper, n, first, room);
-        self.exit_when(len, SignedLessThan, 0, Exit::NoRoom);
-        let top = self.address(first, len, 1);
+        let written = write(self, room);
+        self.exit_when(written, SignedLessThan, 0, Exit::NoRoom);
+        let top = self.address(first, written, 1);
         self.set(self.tops[arena], top);
-        smallvec![first, len]
+        written
     }
 }

@@ -6,8 +6,7 @@ use smallvec::smallvec;
 
 use super::emitter::{Emitter, Words, members};
 use super::{Exit, runtime};
-use crate::language::arithmetic::Expansion;
-use crate::language::{Expr, Op, Type};
+use crate::language::{Builtin, Expr, Op, Type};
 
 /// Emits the code for one item. It may be called more than once.
 pub(super) type Visit<'v, 'a, 'b> = dyn FnMut(&mut Emitter<'a, 'b>, Words) + 'v;
@@ -148,7 +147,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             (self.variable(0), self.variable(low), self.variable(high), self.block());
         self.jump_when(n, SignedLessThan, 1, ready);
         self.jump_when(high, SignedLessThan, 16, ready);
-        let divisors = self.expansion(Expansion::Divisors, n);
+        let divisors = self.expansion(Builtin::Divisors, n);
         let last_index = self.sub(divisors[1], 1);
         self.set(list, divisors[0]);
         self.set(first, 0);
@@ -226,7 +225,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 });
             }
             Op::Candidates => self.each_candidate(source, most, visit),
-            Op::Expand(Expansion::Digits) if order == Order::Any => {
+            Op::Call(Builtin::Digits) if order == Order::Any => {
                 let n = self.int(&args[0]);
                 self.each_digit_from_last(n, visit);
             }

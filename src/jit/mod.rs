@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod batch;
+mod calls;
 mod emitter;
 mod expand;
 mod folds;

@@ -68,6 +68,7 @@ impl Compiled {
         let mut emitter =
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut names), facts, budget);
         body(&mut emitter);
+        let runtime = Runtime::new(std::mem::take(&mut emitter.call_sites), budget);
         let (builder, data, arenas) = emitter.finish();
         builder.finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
@@ -80,7 +81,7 @@ impl Compiled {
             unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         let scratch =
             Buffer::zeroed((arenas * ARENA_WORDS) as u64, budget, "scratch memory").ok()?;
-        Some(Self { entry, runtime: Runtime::new(budget), scratch, _data: data, _code: code })
+        Some(Self { entry, runtime, scratch, _data: data, _code: code })
     }
 
     /// # Safety

@@ -7,9 +7,9 @@ use super::Exit;
 use super::emitter::{Emitter, Words, members};
 use super::loops::Order;
 use crate::analysis::Trend;
-use crate::language::arithmetic::{Arith, Expansion};
+use crate::language::arithmetic::Arith;
 use crate::language::{
-    Assignment, Clause, Effect, Expr, Interval, MoveRule, Op, Program, Type, Who,
+    Assignment, Builtin, Clause, Effect, Expr, Interval, MoveRule, Op, Program, Type, Who,
 };
 use crate::values::Outcome;
 
@@ -143,7 +143,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 let rises = source.ty == Type::Set
                     || matches!(
                         source.op,
-                        Op::Range | Op::Candidates | Op::Expand(Expansion::Divisors)
+                        Op::Range | Op::Candidates | Op::Call(Builtin::Divisors)
                     );
                 let rising = (rises && self.facts.is_safe_rule(rule)).then_some((slots[0], done));
                 self.each(source, order, &mut |it, item| {

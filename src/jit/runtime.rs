@@ -2,10 +2,11 @@
 
 #![allow(unsafe_code)]
 
-use crate::language::arithmetic::{Arith, Computed, Unary};
-use crate::runtime::Work;
+use super::emitter::width;
+use crate::language::arithmetic::{Arith, Computed};
+use crate::language::{Builtin, Type, Value};
 use crate::runtime::sieve::Sieve;
-use crate::runtime::{Budget, Error, numbers};
+use crate::runtime::{Budget, Error, Work, numbers};
 
 const WORK_PER_ROUND: Work = 3;
 
@@ -19,16 +20,31 @@ pub(super) struct Runtime {
     /// Rounds of loops that have not been charged yet. Compiled code counts them in side jobs.
     rounds: Work,
     pub stopped: Option<Error>,
+    call_sites: Vec<CallSite>,
     sieve: Sieve,
     budget: Budget,
 }
 
+/// One call of a built-in function that has no code of its own.
+pub(super) struct CallSite {
+    pub builtin: Builtin,
+    pub arguments: Vec<Argument>,
+    pub result: Type,
+}
+
+pub(super) enum Argument {
+    Fixed(Value),
+    /// Compiled code stores its words.
+    Stored(Type),
+}
+
 impl Runtime {
-    pub fn new(budget: &Budget) -> Self {
+    pub fn new(call_sites: Vec<CallSite>, budget: &Budget) -> Self {
         Self {
             failed: 0,
             rounds: 0,
             stopped: None,
+            call_sites,
             sieve: Sieve::default(),
             budget: budget.clone(),
         }
@@ -59,8 +75,8 @@ pub(super) extern "C" fn binary(runtime: &mut Runtime, op: i64, a: i64, b: i64) 
     runtime.deliver(HELPED[op as usize].apply(a, b))
 }
 
-pub(super) extern "C" fn unary(runtime: &mut Runtime, function: i64, n: i64, _: i64) -> i64 {
-    runtime.deliver(Unary::ALL[function as usize].1.apply(n))
+pub(super) extern "C" fn of_int(runtime: &mut Runtime, function: i64, n: i64, _: i64) -> i64 {
+    runtime.deliver(Builtin::ALL[function as usize].of_int(n))
 }
 
 pub(super) extern "C" fn is_prime(runtime: &mut Runtime, n: i64, _: i64, _: i64) -> i64 {
@@ -130,4 +146,77 @@ pub(super) unsafe extern "C" fn fill(_: &mut Runtime, address: i64, bytes: i64, 
             .write_bytes(byte as u8, bytes as usize)
     };
     0
+}
+
+/// Replaces the arguments at `address` by the result and the items of its lists. Gives how many
+/// words those take, or -1 if there is too little room.
+pub(super) unsafe extern "C" fn through_table(
+    runtime: &mut Runtime,
+    site: i64,
+    address: i64,
+    room: i64,
+) -> i64 {
+    let site = &runtime.call_sites[site as usize];
+    let mut next = address;
+    let read_argument = |argument: &Argument| match argument {
+        Argument::Fixed(value) => value.clone(),
+        // SAFETY: compiled code has stored a value of each such type, one after the other.
+        Argument::Stored(ty) => unsafe { read(ty, &mut next) },
+    };
+    let arguments: Vec<Value> = site.arguments.iter().map(read_argument).collect();
+    let result = site.builtin.apply(&arguments);
+    runtime.failed = result.is_err().into();
+    runtime.rounds += 50;
+    let Ok(result) = result else { return 0 };
+    let mut laid_out = vec![0; width(&site.result)];
+    lay_out(&result, &site.result, 0, &mut laid_out, address);
+    // SAFETY: as `Helper` requires.
+    let Some(out) = unsafe { words(address, room) }.get_mut(..laid_out.len()) else { return -1 };
+    out.copy_from_slice(&laid_out);
+    laid_out.len() as i64
+}
+
+/// Reads the value at `address`, which must be one of type `ty`, and moves past it.
+unsafe fn read(ty: &Type, address: &mut i64) -> Value {
+    let mut word = || {
+        *address += 8;
+        // SAFETY: the caller vouches for the value's words.
+        unsafe { std::ptr::with_exposed_provenance::<i64>(*address as usize - 8).read() }
+    };
+    match ty {
+        Type::Int => Value::Int(word()),
+        Type::Bool => Value::Bool(word() != 0),
+        Type::Set => Value::Set(u128::from(word() as u64) | u128::from(word() as u64) << 64),
+        Type::List(item) => {
+            let (mut items, len) = (word(), word());
+            // SAFETY: a list's address holds that many items.
+            (0..len).map(|_| unsafe { read(item, &mut items) }).collect()
+        }
+        // SAFETY: a tuple is its members, one after the other.
+        Type::Tuple(types) => types.iter().map(|ty| unsafe { read(ty, address) }).collect(),
+    }
+}
+
+/// Writes `value` at `words[at..]` and the items of its lists at the end, for words that will lie at `base`.
+fn lay_out(value: &Value, ty: &Type, mut at: usize, words: &mut Vec<i64>, base: i64) {
+    match ty {
+        Type::Int | Type::Bool => words[at] = value.int(),
+        Type::Set => {
+            words[at..at + 2].copy_from_slice(&[value.set() as i64, (value.set() >> 64) as i64])
+        }
+        Type::List(item_type) => {
+            let (first, items) = (words.len(), value.items());
+            words[at..at + 2].copy_from_slice(&[base + 8 * first as i64, items.len() as i64]);
+            words.resize(first + items.len() * width(item_type), 0);
+            for (index, item) in items.iter().enumerate() {
+                lay_out(item, item_type, first + index * width(item_type), words, base);
+            }
+        }
+        Type::Tuple(types) => {
+            for (member, ty) in value.items().iter().zip(types) {
+                lay_out(member, ty, at, words, base);
+                at += width(ty);
+            }
+        }
+    }
 }

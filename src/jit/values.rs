@@ -102,10 +102,7 @@ impl Emitter<'_, '_> {
                 let (a, b) = (self.bounded(&args[0]), self.bounded(&args[1]));
                 smallvec![self.arith(*op, a, b, can_fail)]
             }
-            Op::Unary(function) => {
-                let n = self.bounded(&args[0]);
-                smallvec![self.unary(*function, n, can_fail)]
-            }
+            Op::Call(builtin) => self.builtin(*builtin, expr),
             Op::Compare(op) if width(&args[0].ty) == 1 => {
                 let (a, b) = (self.int(&args[0]), self.int(&args[1]));
                 let flag = self.compare(a, relation(*op), b);
@@ -151,8 +148,6 @@ impl Emitter<'_, '_> {
                 };
                 a.into_iter().zip(b).map(combine).collect()
             }
-            Op::Count => smallvec![self.count(&args[0], &args[1])],
-            Op::Fold(fold) => smallvec![self.fold(*fold, expr)],
             _ => self.list(expr),
         }
     }

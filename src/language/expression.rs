@@ -1,8 +1,9 @@
 //! Typed expressions: one uniform tree that is interpreted, compiled, analysed and translated.
 
-use super::arithmetic::{Arith, Compare, Expansion, Unary};
+use super::arithmetic::{Arith, Compare};
 use super::diagnostic::Span;
 use super::{Type, Value};
+use crate::language::Builtin;
 
 /// An expression with names resolved and shorthands expanded.
 #[derive(Clone, Debug)]
@@ -26,7 +27,8 @@ pub(crate) enum Op {
     Arith(Arith),
     /// Only `Eq` and `Ne` apply to more than integers.
     Compare(Compare),
-    Unary(Unary),
+    /// The function's own arguments.
+    Call(Builtin),
     /// Any number of conditions, short-circuited.
     And,
     Or,
@@ -62,8 +64,7 @@ pub(crate) enum Op {
     /// List, index.
     Without,
     Reversed,
-    Sorted,
-    Expand(Expansion),
+
     /// Of a collection.
     ToSet,
     Union,
@@ -71,23 +72,6 @@ pub(crate) enum Op {
     Difference,
     /// Item, collection.
     Contains,
-    /// Item, collection.
-    Count,
-    /// Of a collection.
-    Fold(Fold),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fold {
-    Len,
-    Sum,
-    Xor,
-    Min,
-    Max,
-    Mex,
-    Any,
-    All,
-    Distinct,
 }
 
 /// Equal in meaning, wherever they were written.

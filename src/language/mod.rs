@@ -2,11 +2,14 @@
 
 mod addition;
 pub(crate) mod arithmetic;
+pub(crate) mod builtins;
 mod check;
 mod diagnostic;
 mod expression;
+pub(crate) mod extent;
 mod interpret;
 mod interval;
+pub(crate) mod interval_arithmetic;
 pub(crate) mod number;
 mod program;
 mod rewrite;
@@ -15,7 +18,9 @@ mod syntax;
 mod value;
 
 pub(crate) use addition::{Choice, Claim};
-pub(crate) use expression::{Expr, Fold, Op};
+pub(crate) use builtins::Builtin;
+pub(crate) use expression::{Expr, Op};
+pub(crate) use extent::Extent;
 pub(crate) use interpret::{Machine, Narrowing, Played, Start, Successor};
 pub(crate) use interval::Interval;
 pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};

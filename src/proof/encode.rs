@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::language::arithmetic::{Arith, Compare, Expansion, Unary};
-use crate::language::{Expr, Fold, Machine, Op, Type, Value};
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::{Builtin, Expr, Machine, Op, Type, Value};
 use crate::runtime::numbers;
 
 const LONGEST_TERM: usize = 1 << 17;
@@ -156,7 +156,7 @@ impl Encoder {
                 };
                 format!("({symbol} {} {})", self.expr(left)?, self.expr(right)?)
             }
-            (Op::Unary(Unary::Abs), [inner]) => format!("(abs {})", self.expr(inner)?),
+            (Op::Call(Builtin::Abs), [inner]) => format!("(abs {})", self.expr(inner)?),
             (Op::Arith(op), [left, right]) => self.arith(*op, left, right)?,
             (Op::Contains, [item, source]) => {
                 let item = self.expr(item)?;
@@ -170,12 +170,12 @@ impl Encoder {
                 };
                 items.iter().enumerate().rev().try_fold(literal(items.first()?)?, choose)?
             }
-            (Op::Fold(fold @ (Fold::Min | Fold::Max)), [Expr { op: Op::List, args, .. }])
+            (Op::Call(fold @ (Builtin::Min | Builtin::Max)), [Expr { op: Op::List, args, .. }])
                 if args.len() <= 4 =>
             {
                 let terms: Vec<String> =
                     args.iter().map(|arg| self.expr(arg)).collect::<Option<_>>()?;
-                terms.into_iter().reduce(|a, b| extreme(*fold == Fold::Min, &a, &b))?
+                terms.into_iter().reduce(|a, b| extreme(*fold == Builtin::Min, &a, &b))?
             }
             _ => return None,
         };
@@ -224,7 +224,7 @@ impl Encoder {
             (Op::Range | Op::Candidates, [low, high, ..]) => {
                 format!("(<= {} {item} {})", self.expr(low)?, self.expr(high)?)
             }
-            (Op::Expand(Expansion::Divisors), [of]) => {
+            (Op::Call(Builtin::Divisors), [of]) => {
                 let of = self.expr(of)?;
                 self.need(format!("(>= {of} 1)"));
                 self.remainders.insert((of.clone(), item.into()));

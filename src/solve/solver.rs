@@ -7,10 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::oracle::{self, Context, MisereSums, Oracle};
 use super::{Method, Move, Part, Position};
-use crate::analysis::Extent;
-use crate::language::Instance;
-use crate::runtime::{Budget, Error, ErrorKind, Result};
-use crate::runtime::{Host, Work};
+use crate::language::{Extent, Instance};
+use crate::runtime::{Budget, Error, ErrorKind, Host, Result, Work};
 use crate::values::{Measure, Outcome};
 
 /// What a move in a list costs, up to the point where it is printed.

@@ -1,8 +1,8 @@
 //! Recognises the Divisor Game.
 
 use crate::analysis::linear::Constants;
-use crate::language::arithmetic::{Arith, Compare, Expansion};
-use crate::language::{Expr, Instance, Op, dividend};
+use crate::language::arithmetic::{Arith, Compare};
+use crate::language::{Builtin, Expr, Instance, Op, dividend};
 
 /// Whether, from every n ≥ 1, the moves subtract exactly the divisors below n.
 pub(crate) fn is_divisor_game(instance: &Instance, constants: &Constants) -> bool {
@@ -24,7 +24,7 @@ fn matches(instance: &Instance, constants: &Constants) -> Option<bool> {
     };
     let mut excludes_n = range.low == 1;
     match (&source.op, &source.args[..]) {
-        (Op::Expand(Expansion::Divisors), [of]) if of.op == n => {}
+        (Op::Call(Builtin::Divisors), [of]) if of.op == n => {}
         (Op::Candidates, [low, high, of]) if low.as_int() == Some(1) && of.op == n => {
             match form(high) {
                 Some(([1, 0], 0)) => {}

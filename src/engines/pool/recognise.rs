@@ -3,7 +3,7 @@
 use crate::analysis::linear::Constants;
 use crate::analysis::taking::taking;
 use crate::language::arithmetic::Compare;
-use crate::language::{Expr, Fold, Instance, Op, State, Type, Value, Who};
+use crate::language::{Builtin, Expr, Instance, Op, State, Type, Value, Who};
 use crate::runtime::numbers;
 use crate::values::Outcome;
 
@@ -79,14 +79,15 @@ impl PoolRules {
         let counts = match self.counter {
             Some((field, gain)) => progress.op == Op::Field(field) && multiple == gain.into(),
             None => {
-                self.is_fold(progress, Fold::Sum) && multiple == if self.collects { 1 } else { -1 }
+                self.is_fold(progress, Builtin::Sum)
+                    && multiple == if self.collects { 1 } else { -1 }
             }
         };
         i64::try_from(sum.constant).ok().filter(|_| counts)
     }
 
-    fn is_fold(&self, expr: &Expr, fold: Fold) -> bool {
-        expr.op == Op::Fold(fold) && expr.args[0].op == Op::Field(self.set)
+    fn is_fold(&self, expr: &Expr, fold: Builtin) -> bool {
+        expr.op == Op::Call(fold) && expr.args[0].op == Op::Field(self.set)
     }
 
     /// Whether `condition` can hold only when no number is left.
@@ -100,7 +101,7 @@ impl PoolRules {
         }
         let Some((sum, relation)) = constants.comparison(condition) else { return false };
         let towards = if self.collects { 1 } else { -1 };
-        matches!(sum.terms[..], [(len, multiple @ (1 | -1))] if self.is_fold(len, Fold::Len)
+        matches!(sum.terms[..], [(len, multiple @ (1 | -1))] if self.is_fold(len, Builtin::Len)
             && sum.constant == -multiple * size
             && (relation == Compare::Eq || relation == Compare::Ge && multiple == towards))
     }

@@ -1,40 +1,12 @@
-//! The built-in functions.
+//! Calls of shorthands and of built-in functions.
 
 use super::collections::{collection, length};
 use super::scope::{Checker, Meaning, wrap};
-use crate::language::arithmetic::{Arith, Expansion, Unary};
+use crate::language::arithmetic::Arith;
+use crate::language::builtins::{self, Gives, Operator, Takes};
 use crate::language::diagnostic::{Checked, Span};
 use crate::language::syntax::{Name, Node};
-use crate::language::{Expr, Fold, Op, Type};
-
-pub(super) const FUNCTIONS: [&str; 26] = [
-    "len",
-    "min",
-    "max",
-    "sum",
-    "xor",
-    "mex",
-    "any",
-    "all",
-    "sorted",
-    "reversed",
-    "indices",
-    "distinct",
-    "count",
-    "without",
-    "abs",
-    "gcd",
-    "isqrt",
-    "popcount",
-    "v2",
-    "is_prime",
-    "is_square",
-    "is_pow2",
-    "is_fib",
-    "divisors",
-    "factors",
-    "digits",
-];
+use crate::language::{Builtin, Expr, Op, Type};
 
 /// The right spelling for a function of another language.
 pub(super) fn foreign_function(name: &str) -> Option<&'static str> {
@@ -64,11 +36,10 @@ impl<'a> Checker<'a> {
                 let values = nodes.iter().map(|node| self.expr(node)).collect::<Checked<_>>()?;
                 self.expand(shorthand, values, span)
             }
-            (None, None) if FUNCTIONS.contains(&name.text) => self.built_in(name.text, nodes, span),
+            (None, None) if Builtin::exists(name.text) => self.built_in(name.text, nodes, span),
             (None, None) => Err(self.unknown(name, "function")),
             _ => {
-                let hides = FUNCTIONS
-                    .contains(&name.text)
+                let hides = Builtin::exists(name.text)
                     .then_some("it hides the built-in function: rename it");
                 Err(name
                     .span
@@ -79,73 +50,83 @@ impl<'a> Checker<'a> {
     }
 
     fn built_in(&mut self, name: &str, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
-        let pairwise = [("min", Arith::Min), ("max", Arith::Max), ("gcd", Arith::Gcd)];
-        if let (Some(op), 2..) = (lookup(&pairwise, name), nodes.len()) {
-            let values =
-                nodes.iter().map(|node| self.expect(node, &Type::Int)).collect::<Checked<_>>()?;
-            return Ok(balanced(op, values, span));
+        let fitting =
+            Builtin::named(name).find(|builtin| builtin.definition().accepts_count(nodes.len()));
+        let builtin = fitting.ok_or_else(|| span.error(wrong_count(name, nodes.len())))?;
+        let definition = builtin.definition();
+        if let builtins::Meaning::Operator(operator) = definition.meaning {
+            return self.operator(operator, nodes, span);
         }
-        let wanted = if ["count", "without", "gcd"].contains(&name) { 2 } else { 1 };
-        if nodes.len() != wanted {
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(span
-                .error(format!("`{name}` takes {wanted} argument{plural}, not {}", nodes.len())));
+        let mut arguments: Vec<Expr> = Vec::new();
+        for (node, &takes) in nodes.iter().zip(definition.takes) {
+            arguments.push(self.argument(name, node, takes, &arguments)?);
         }
-        if let Some(function) = lookup(&Unary::ALL, name) {
-            let gives = if function.is_test() { Type::Bool } else { Type::Int };
-            self.uniform(Op::Unary(function), nodes, Type::Int, gives, span)
-        } else if let Some(function) = lookup(&Expansion::ALL, name) {
-            self.uniform(Op::Expand(function), nodes, Type::Int, Type::ints(), span)
-        } else if name == "without" {
-            let (mut list, mut bindings) = (self.indexable(&nodes[0])?, Vec::new());
-            let index = self.place(&mut list, &nodes[1], &mut bindings)?;
-            let ty = list.ty.clone();
-            Ok(wrap(bindings, Expr::new(Op::Without, [list, index], ty, span)))
-        } else {
-            self.over_collection(name, nodes, span)
+        let ty = match definition.gives {
+            Gives::Int => Type::Int,
+            Gives::Bool => Type::Bool,
+            Gives::Ints => Type::ints(),
+            Gives::Items => Type::list(arguments[0].item_type().clone()),
+        };
+        Ok(Expr::new(Op::Call(builtin), arguments, ty, span))
+    }
+
+    fn argument(
+        &mut self,
+        function: &str,
+        node: &'a Node<'a>,
+        takes: Takes,
+        earlier: &[Expr],
+    ) -> Checked<Expr> {
+        let (allowed, wanted): (&[Type], _) = match takes {
+            Takes::Int => return self.expect(node, &Type::Int),
+            Takes::Item => return self.expect(node, earlier[0].item_type()),
+            Takes::Collection => return collection(self.expr(node)?),
+            Takes::Ints => (&[Type::Int], "integers"),
+            Takes::IntsOrConditions => (&[Type::Int, Type::Bool], "integers"),
+            Takes::Conditions => (&[Type::Bool], "conditions"),
+        };
+        let items = collection(self.expr(node)?)?;
+        match items.item_type() {
+            item if allowed.contains(item) => Ok(items),
+            item => Err(node
+                .span
+                .error(format!("`{function}` needs {wanted}, but each item is {item}"))),
         }
     }
 
-    fn over_collection(&mut self, name: &str, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
-        let items = collection(self.expr(&nodes[0])?)?;
-        let item = items.item_type().clone();
-        let (op, ty) = match (name, &item) {
-            ("indices", _) => {
-                let last = Expr::arith(Arith::Sub, length(items, span), Expr::int(1, span), span);
-                return Ok(Expr::new(Op::Range, [Expr::int(0, span), last], Type::ints(), span));
+    fn operator(&mut self, operator: Operator, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
+        Ok(match operator {
+            Operator::Pairwise(op) => {
+                let values = nodes.iter().map(|node| self.expect(node, &Type::Int));
+                balanced(op, values.collect::<Checked<_>>()?, span)
             }
-            ("count", _) => {
-                return Ok(Expr::new(
-                    Op::Count,
-                    [self.expect(&nodes[1], &item)?, items],
-                    Type::Int,
-                    span,
-                ));
+            Operator::Indices => {
+                let len = length(collection(self.expr(&nodes[0])?)?, span);
+                let last = Expr::arith(Arith::Sub, len, Expr::int(1, span), span);
+                Expr::new(Op::Range, [Expr::int(0, span), last], Type::ints(), span)
             }
-            ("len", _) => (Op::Fold(Fold::Len), Type::Int),
-            ("distinct", _) => (Op::Fold(Fold::Distinct), Type::Bool),
-            ("reversed", _) => (Op::Reversed, Type::list(item.clone())),
-            ("sum", Type::Int | Type::Bool) => (Op::Fold(Fold::Sum), Type::Int),
-            ("xor", Type::Int) => (Op::Fold(Fold::Xor), Type::Int),
-            ("min", Type::Int) => (Op::Fold(Fold::Min), Type::Int),
-            ("max", Type::Int) => (Op::Fold(Fold::Max), Type::Int),
-            ("mex", Type::Int) => (Op::Fold(Fold::Mex), Type::Int),
-            ("sorted", Type::Int) => (Op::Sorted, Type::ints()),
-            ("any", Type::Bool) => (Op::Fold(Fold::Any), Type::Bool),
-            ("all", Type::Bool) => (Op::Fold(Fold::All), Type::Bool),
-            _ => {
-                let wanted = if ["any", "all"].contains(&name) { "conditions" } else { "integers" };
-                return Err(nodes[0]
-                    .span
-                    .error(format!("`{name}` needs {wanted}, but each item is {item}")));
+            Operator::Reversed => {
+                let items = collection(self.expr(&nodes[0])?)?;
+                let ty = Type::list(items.item_type().clone());
+                Expr::new(Op::Reversed, [items], ty, span)
             }
-        };
-        Ok(Expr::new(op, [items], ty, span))
+            Operator::Without => {
+                let (mut list, mut bindings) = (self.indexable(&nodes[0])?, Vec::new());
+                let index = self.place(&mut list, &nodes[1], &mut bindings)?;
+                let ty = list.ty.clone();
+                wrap(bindings, Expr::new(Op::Without, [list, index], ty, span))
+            }
+        })
     }
 }
 
-fn lookup<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
-    table.iter().find(|entry| entry.0 == name).map(|entry| entry.1)
+fn wrong_count(name: &str, given: usize) -> String {
+    let mut counts: Vec<usize> =
+        Builtin::named(name).map(|builtin| builtin.definition().takes.len()).collect();
+    counts.sort_unstable();
+    let plural = if counts == [1] { "" } else { "s" };
+    let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
+    format!("`{name}` takes {} argument{plural}, not {given}", counts.join(" or "))
 }
 
 /// Joins values in a shallow tree, however many there are.

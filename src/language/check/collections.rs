@@ -5,7 +5,7 @@ use super::scope::{Checker, distinct_names, wrap};
 use crate::language::arithmetic::Arith;
 use crate::language::diagnostic::{Checked, Span};
 use crate::language::syntax::{self, Form, Name, Node};
-use crate::language::{Clause, Expr, Fold, Op, Type};
+use crate::language::{Builtin, Clause, Expr, Op, Type};
 
 /// Accepts what can be looped over. A tuple that is written out counts as a list.
 pub(super) fn collection(expr: Expr) -> Checked<Expr> {
@@ -30,7 +30,7 @@ fn list_of(items: Vec<Expr>, span: Span) -> Checked<Expr> {
 }
 
 pub(super) fn length(collection: Expr, span: Span) -> Expr {
-    Expr::new(Op::Fold(Fold::Len), [collection], Type::Int, span)
+    Expr::new(Op::Call(Builtin::Len), [collection], Type::Int, span)
 }
 
 impl<'a> Checker<'a> {

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::calls::{FUNCTIONS, foreign_function};
+use super::calls::foreign_function;
 use crate::language::diagnostic::{Checked, Diagnostic, Span, suggest};
 use crate::language::syntax::{Clause, Form, Name, Node, Shorthand, Statement};
-use crate::language::{Expr, Op, Program, Type};
+use crate::language::{Builtin, Expr, Op, Program, Type};
 
 /// Shorthands can double an expression at each level, so their expansion needs a limit.
 const MOST_NODES: usize = 1 << 20;
@@ -88,7 +88,7 @@ impl<'a> Checker<'a> {
             (_, Some(Meaning::Shorthand(shorthand))) => {
                 self.expand(shorthand, Vec::new(), name.span)
             }
-            _ if FUNCTIONS.contains(&name.text) => {
+            _ if Builtin::exists(name.text) => {
                 Err(name.span.error(format!("`{0}` is a function: call it as `{0}(…)`", name.text)))
             }
             _ => Err(self.unknown(name, "name")),
@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
         }
         let locals = self.locals.iter().map(|local| local.0);
         let similar =
-            suggest(name.text, locals.chain(self.globals.keys().copied()).chain(FUNCTIONS));
+            suggest(name.text, locals.chain(self.globals.keys().copied()).chain(Builtin::names()));
         let help = foreign_function(name.text).map(String::from).or(similar);
         name.span.error(format!("unknown {what} `{}`", name.text)).maybe_help(help)
     }
@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
             Form::Call(name, _) => Some(*name),
             _ => None,
         };
-        let known = |name: &Name| [&bound[..], &FUNCTIONS].iter().any(|it| it.contains(&name.text));
+        let known = |name: &Name| bound.contains(&name.text) || Builtin::exists(name.text);
         if let Some(name) = used.filter(|name| !known(name) && self.global(name.text).is_none()) {
             return Err(self.unknown(name, "name"));
         }

@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use crate::language::arithmetic::{Arith, Compare, Computed, OVERFLOW};
+use crate::language::arithmetic::{Compare, Computed};
 use crate::language::diagnostic::Span;
-use crate::language::{Expr, Fold, Interval, MOST_ITEMS, Op, Program, Type, Value, show_bindings};
-use crate::runtime::Work;
-use crate::runtime::{Budget, Error, Result, Ticker, numbers};
+use crate::language::{Expr, Interval, MOST_ITEMS, Op, Program, Type, Value, show_bindings};
+use crate::runtime::{Budget, Error, Result, Ticker, Work, numbers};
 
 /// One round of a loop, with a typical body.
 const WORK_PER_ITEM: Work = 100;
@@ -48,7 +47,7 @@ impl Scope<'_> {
     }
 
     #[inline]
-    fn checked<T>(&self, expr: &Expr, result: Computed<T>) -> Result<T> {
+    pub fn checked<T>(&self, expr: &Expr, result: Computed<T>) -> Result<T> {
         result.map_err(|cause| self.fault(expr.span, cause))
     }
 
@@ -70,10 +69,7 @@ impl Scope<'_> {
                 let (left, right) = (self.int(&args[0])?, self.int(&args[1])?);
                 self.checked(expr, op.apply(left, right))?
             }
-            Op::Unary(function) => {
-                let argument = self.int(&args[0])?;
-                self.checked(expr, function.apply(argument))?
-            }
+            Op::Call(builtin) => self.call_for_int(*builtin, expr)?,
             Op::Compare(op) if args[0].ty == Type::Int => {
                 op.apply(self.int(&args[0])?, self.int(&args[1])?).into()
             }
@@ -93,8 +89,6 @@ impl Scope<'_> {
                 let item = self.value(&args[0])?;
                 self.contains(&args[1], &item)?.into()
             }
-            Op::Count => self.count(&args[0], &args[1])?,
-            Op::Fold(fold) => self.fold(*fold, expr)?,
             _ => self.choose(expr)?.int(),
         })
     }
@@ -108,6 +102,7 @@ impl Scope<'_> {
             (Op::Field(index), _) => Ok(self.fields[*index].clone()),
             (Op::Local(slot), _) => Ok(self.locals[*slot].clone()),
             (Op::If | Op::Let(_) | Op::Index | Op::Member(_), _) => self.choose(expr),
+            (Op::Call(builtin), _) => self.call(*builtin, expr),
             (_, Type::Set) => self.set(expr).map(Value::Set),
             _ => self.list(expr).map(|items| Value::List(items.into())),
         }
@@ -199,21 +194,12 @@ impl Scope<'_> {
                 }
                 row.items().to_vec()
             }
-            Op::Expand(function) => {
-                let argument = self.int(&args[0])?;
-                self.checked(expr, function.apply(argument))?.into_iter().map(Value::Int).collect()
-            }
             Op::Reversed => self.collect(&args[0])?.into_iter().rev().collect(),
-            Op::Sorted => {
-                let mut items = self.collect(&args[0])?;
-                items.sort_unstable_by_key(Value::int);
-                items
-            }
             _ => self.collect(expr)?,
         })
     }
 
-    fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {
+    pub fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {
         if len > MOST_ITEMS as u128 {
             return Err(self.fault(expr.span, "a list has at most 10 million items"));
         } else if len < 1 << 12 {
@@ -225,7 +211,7 @@ impl Scope<'_> {
         self.budget.lease().cover(bytes, || format!("a list of {len} items"))
     }
 
-    fn collect(&mut self, source: &Expr) -> Result<Vec<Value>> {
+    pub fn collect(&mut self, source: &Expr) -> Result<Vec<Value>> {
         if let Some(range) = self.range(source)? {
             self.make_room(source, range.count())?;
             return Ok((range.low..=range.high).map(Value::Int).collect());
@@ -260,68 +246,6 @@ impl Scope<'_> {
             return Ok(range.contains(wanted.int()));
         }
         Ok(self.each(source, &mut |_, item| Ok(stop_if(item == *wanted)))?.is_break())
-    }
-
-    fn count(&mut self, wanted: &Expr, source: &Expr) -> Result<i64> {
-        let (wanted, mut count) = (self.value(wanted)?, 0);
-        self.visit_all(source, |_, item| {
-            count += i64::from(item == wanted);
-            Ok(())
-        })?;
-        Ok(count)
-    }
-
-    fn fold(&mut self, fold: Fold, expr: &Expr) -> Result<i64> {
-        let source = &expr.args[0];
-        let (op, mut total) = match fold {
-            Fold::Len => return self.len(expr),
-            Fold::Any | Fold::All => {
-                let decisive = fold == Fold::Any;
-                return Ok((self.contains(source, &decisive.into())? == decisive).into());
-            }
-            Fold::Mex => {
-                return Ok(numbers::mex(
-                    &self.collect(source)?.iter().map(Value::int).collect::<Vec<_>>(),
-                ));
-            }
-            Fold::Distinct => {
-                let items = self.collect(source)?;
-                return Ok(
-                    (items.iter().collect::<foldhash::HashSet<_>>().len() == items.len()).into()
-                );
-            }
-            Fold::Sum => (Arith::Add, Some(0)),
-            Fold::Xor => (Arith::Xor, Some(0)),
-            Fold::Min => (Arith::Min, None),
-            Fold::Max => (Arith::Max, None),
-        };
-        self.visit_all(source, |scope, item| {
-            let next = total.map_or(Ok(item.int()), |total| op.apply(total, item.int()));
-            total = Some(scope.checked(expr, next)?);
-            Ok(())
-        })?;
-        self.checked(
-            expr,
-            total.ok_or("there is no smallest or largest item of an empty collection"),
-        )
-    }
-
-    fn len(&mut self, expr: &Expr) -> Result<i64> {
-        let source = &expr.args[0];
-        if let Some(range) = self.range(source)? {
-            return self.checked(expr, range.count().try_into().map_err(|_| OVERFLOW));
-        } else if let Op::For(_) = source.op {
-            let mut count = 0;
-            self.visit_all(source, |_, _| {
-                count += 1;
-                Ok(())
-            })?;
-            return Ok(count);
-        }
-        Ok(match self.value(source)? {
-            Value::Set(set) => set.count_ones().into(),
-            list => list.items().len() as i64,
-        })
     }
 
     fn visit_all(
@@ -400,6 +324,6 @@ impl Scope<'_> {
     }
 }
 
-fn stop_if(stop: bool) -> ControlFlow<()> {
+pub(super) fn stop_if(stop: bool) -> ControlFlow<()> {
     if stop { Break(()) } else { Continue(()) }
 }

@@ -1,5 +1,6 @@
 //! The reference interpreter: plain, and the definition of what rules mean.
 
+mod calls;
 mod evaluate;
 mod play;
 mod start;

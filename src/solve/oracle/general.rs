@@ -9,12 +9,11 @@ use super::packed::{Hints, Packed, Setback};
 use super::reference::Reference;
 use super::swept::Swept;
 use super::{Context, Oracle, Run, one_by_one};
-use crate::analysis::{Extent, Facts, Lattice};
-use crate::language::{Instance, Interval, Machine, State, Value};
-use crate::runtime::Work;
+use crate::analysis::{Facts, Lattice};
+use crate::language::{Extent, Instance, Interval, Machine, State, Value};
 #[cfg(feature = "jit")]
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, ErrorKind, Result, Stop};
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Work};
 use crate::values::Measure;
 
 /// A position costs search about as much as this many cells cost a sweep.

@@ -1,11 +1,10 @@
 //! Rules that are a heap game.
 
 use super::{Context, Oracle, Run, one_by_one};
-use crate::analysis::Extent;
 use crate::engines::heap::recognise::HeapRules;
 use crate::engines::heap::repeat::Repeat;
 use crate::engines::heap::{Checkpoint, Holds, Sequence};
-use crate::language::{Instance, Interval, Narrowing, State};
+use crate::language::{Extent, Instance, Interval, Narrowing, State};
 use crate::runtime::{Budget, Result, Stop};
 use crate::solve::Summary;
 use crate::values::Measure;

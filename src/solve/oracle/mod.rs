@@ -19,14 +19,13 @@ pub(crate) use misere::MisereSums;
 
 use super::Engine;
 use crate::analysis::linear::Constants;
-use crate::analysis::{self, Extent};
+use crate::analysis::{self};
 use crate::engines::divisor::recognise::is_divisor_game;
 use crate::engines::heap::recognise::HeapRules;
 use crate::engines::pool::Workspace;
 use crate::engines::pool::recognise::PoolRules;
-use crate::language::{Instance, Narrowing, State, Value};
-use crate::runtime::Host;
-use crate::runtime::{Budget, Error, Result};
+use crate::language::{Extent, Instance, Narrowing, State, Value};
+use crate::runtime::{Budget, Error, Host, Result};
 use crate::values::Measure;
 
 /// Gives the value of any position of one game, in one measure.

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::analysis::Facts;
 use crate::analysis::determined::Determined;
 use crate::analysis::linear::Constants;
-use crate::analysis::{Extent, Facts};
 use crate::engines::packed::{self, Halt, PackedSearch};
 use crate::jit::{Layout, Moves, Rest};
-use crate::language::{Machine, State, Successor};
+use crate::language::{Extent, Machine, State, Successor};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::values::Measure;
 

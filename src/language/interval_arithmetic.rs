@@ -1,12 +1,12 @@
 //! Arithmetic on intervals: every result that an operation can give, and whether it can fail.
 
 use crate::language::Interval;
-use crate::language::arithmetic::{Arith, Unary};
+use crate::language::arithmetic::Arith;
 
 const NATURAL: Interval = Interval::from(0);
 
 /// The hull of exact values, cut to 64 bits, and whether the cut lost any.
-pub(super) fn hull(values: impl IntoIterator<Item = i128>) -> (Interval, bool) {
+pub(crate) fn hull(values: impl IntoIterator<Item = i128>) -> (Interval, bool) {
     let (low, high) = values
         .into_iter()
         .fold((i128::MAX, i128::MIN), |(low, high), it| (low.min(it), high.max(it)));
@@ -23,11 +23,11 @@ fn corners(a: Interval, b: Interval, op: impl Fn(i128, i128) -> i128) -> (Interv
     hull([a.low, a.high].into_iter().flat_map(|a| [b.low, b.high].map(|b| op(a.into(), b.into()))))
 }
 
-fn magnitude(range: Interval) -> i128 {
+pub(crate) fn magnitude(range: Interval) -> i128 {
     i128::from(range.low).abs().max(i128::from(range.high).abs())
 }
 
-pub(super) fn binary(op: Arith, a: Interval, b: Interval) -> (Interval, bool) {
+pub(crate) fn binary(op: Arith, a: Interval, b: Interval) -> (Interval, bool) {
     if a.is_empty() || b.is_empty() {
         return (Interval::EMPTY, false);
     }
@@ -69,20 +69,6 @@ pub(super) fn binary(op: Arith, a: Interval, b: Interval) -> (Interval, bool) {
     }
 }
 
-pub(super) fn unary(function: Unary, a: Interval) -> (Interval, bool) {
-    if a.is_empty() {
-        return (a, false);
-    }
-    let bits = Interval::new(0, i64::from(128 - magnitude(a).leading_zeros()));
-    match function {
-        Unary::Abs => hull([a.low.max(0).into(), magnitude(a)]),
-        Unary::Isqrt => (Interval::new(a.low.max(0).isqrt(), a.high.max(0).isqrt()), a.low < 0),
-        Unary::Popcount => (bits, a.low < 0),
-        Unary::V2 => (bits, a.contains(0)),
-        _ => (Interval::new(0, 1), false),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -104,13 +90,6 @@ mod tests {
                 assert!(
                     op.apply(a, b).map_or(fails, |it| range.contains(it)),
                     "{op:?} {a} in {around_a}, {b} in {around_b}"
-                );
-            }
-            for (_, function) in Unary::ALL {
-                let (range, fails) = unary(function, around_a);
-                assert!(
-                    function.apply(a).map_or(fails, |it| range.contains(it)),
-                    "{function:?} {a}"
                 );
             }
         }

@@ -1,0 +1,233 @@
+//! The built-in functions. An entry of [`table`] is all that a function needs: the type checker,
+//! the interpreter, interval analysis and compiled code read it from there.
+
+mod table;
+
+pub(crate) use table::Builtin;
+
+use super::arithmetic::{Arith, Computed};
+use super::{Extent, Interval, Value};
+
+pub(crate) struct Definition {
+    /// Functions that take different numbers of arguments may share a name.
+    pub name: &'static str,
+    pub takes: &'static [Takes],
+    pub gives: Gives,
+    pub meaning: Meaning,
+    /// Every result for arguments in these extents. Without it, any value of the type is assumed.
+    pub bounds: Option<fn(&[Extent]) -> Extent>,
+    pub failure: Failure,
+}
+
+/// The type of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Takes {
+    Int,
+    /// A list, set or range of anything. A [`Meaning::OfValues`] gets it, and the next three, as a list.
+    Collection,
+    Ints,
+    Conditions,
+    IntsOrConditions,
+    /// Of the same type as the items of the first argument.
+    Item,
+}
+
+/// The type of a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gives {
+    Int,
+    Bool,
+    /// A list of integers.
+    Ints,
+    /// A list of items like those of the first argument.
+    Items,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Meaning {
+    /// From one integer to an integer, or to a condition as 1 or 0.
+    OfInt(fn(i64) -> Computed),
+    Fold(Fold),
+    OfValues(fn(&[Value]) -> Computed<Value>),
+    /// Written as a function, but an operation of the language itself.
+    Operator(Operator),
+}
+
+/// Reduces the first argument to a number, item by item, so that it is never stored.
+#[derive(Clone, Copy)]
+pub(crate) struct Fold {
+    /// The result for no items. Without one, the first item starts the total.
+    pub empty: Option<i64>,
+    /// From the total so far, an item and the other arguments to the next total.
+    pub step: fn(i64, &Value, &[Value]) -> Computed,
+    /// A total that no later item can change, at which the walk stops.
+    pub decisive: Option<i64>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Operator {
+    /// Joins two or more integers.
+    Pairwise(Arith),
+    Indices,
+    Without,
+    Reversed,
+}
+
+/// Which arguments a function has no result for.
+#[derive(Clone, Copy)]
+pub(crate) enum Failure {
+    Never,
+    /// Integers outside all of these ranges.
+    Outside(&'static [Interval]),
+    /// Only those whose result passes 64 bits. The test says whether that is possible.
+    Overflow(fn(&[Extent]) -> bool),
+    /// The test says whether it is possible.
+    Sometimes(fn(&[Extent]) -> bool),
+}
+
+pub(crate) const NO_ITEMS: &str = "there is no smallest or largest item of an empty collection";
+
+impl Definition {
+    /// A function that may give anything and may always fail, which is slow but never wrong.
+    const fn new(
+        name: &'static str,
+        takes: &'static [Takes],
+        gives: Gives,
+        meaning: Meaning,
+    ) -> Self {
+        Self { name, takes, gives, meaning, bounds: None, failure: Failure::Sometimes(|_| true) }
+    }
+
+    const fn bounds(self, bounds: fn(&[Extent]) -> Extent) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    const fn fails(self, failure: Failure) -> Self {
+        Self { failure, ..self }
+    }
+
+    pub fn accepts_count(&self, count: usize) -> bool {
+        let is_variadic = matches!(self.meaning, Meaning::Operator(Operator::Pairwise(_)));
+        count == self.takes.len() || is_variadic && count > self.takes.len()
+    }
+}
+
+impl Takes {
+    pub fn is_collection(self) -> bool {
+        matches!(self, Self::Collection | Self::Ints | Self::Conditions | Self::IntsOrConditions)
+    }
+}
+
+impl Fold {
+    #[inline]
+    pub fn add(&self, total: Option<i64>, item: &Value, others: &[Value]) -> Computed {
+        total.map_or_else(|| Ok(item.int()), |total| (self.step)(total, item, others))
+    }
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(move |builtin| builtin.name() == name)
+    }
+
+    pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+        Self::ALL.iter().map(|builtin| builtin.name())
+    }
+
+    pub fn exists(name: &str) -> bool {
+        Self::named(name).next().is_some()
+    }
+
+    pub fn name(self) -> &'static str {
+        self.definition().name
+    }
+
+    pub fn failure(self) -> Failure {
+        self.definition().failure
+    }
+
+    /// Whether it is a condition on one integer.
+    pub fn is_test(self) -> bool {
+        let definition = self.definition();
+        matches!(definition.meaning, Meaning::OfInt(_)) && definition.gives == Gives::Bool
+    }
+
+    pub fn is_fold(self) -> bool {
+        matches!(self.definition().meaning, Meaning::Fold(_))
+    }
+
+    pub fn can_fail(self, arguments: &[Extent]) -> bool {
+        match self.failure() {
+            Failure::Never => false,
+            Failure::Outside(domain) => !domain.iter().any(|part| part.covers(arguments[0].items)),
+            Failure::Overflow(is_possible) | Failure::Sometimes(is_possible) => {
+                is_possible(arguments)
+            }
+        }
+    }
+
+    /// Of a function from one integer to an integer or a condition.
+    #[inline]
+    pub fn of_int(self, n: i64) -> Computed {
+        match self.definition().meaning {
+            Meaning::OfInt(function) => function(n),
+            _ => self.apply(&[n.into()]).map(|value| value.int()),
+        }
+    }
+
+    /// The result for arguments that have been evaluated, with each collection as a list.
+    pub fn apply(self, arguments: &[Value]) -> Computed<Value> {
+        let definition = self.definition();
+        let number = match definition.meaning {
+            Meaning::OfValues(function) => return function(arguments),
+            Meaning::OfInt(function) => function(arguments[0].int())?,
+            Meaning::Fold(fold) => {
+                let mut total = fold.empty;
+                for item in arguments[0].items() {
+                    total = Some(fold.add(total, item, &arguments[1..])?);
+                    if total == fold.decisive {
+                        break;
+                    }
+                }
+                total.ok_or(NO_ITEMS)?
+            }
+            Meaning::Operator(_) => unreachable!("the type checker turns these into operations"),
+        };
+        Ok(if definition.gives == Gives::Bool { Value::Bool(number != 0) } else { number.into() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_keeps_to_its_bounds_and_failures() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let centres = [0, 0, 0, 0, 62, -64, 1 << 32, i64::MAX - 3, i64::MIN + 3];
+        for &builtin in Builtin::ALL.iter().cycle().take(40_000) {
+            let definition = builtin.definition();
+            if matches!(definition.meaning, Meaning::Operator(_)) {
+                continue;
+            }
+            let mut argument = |takes: &Takes| -> Value {
+                let (len, centre) = (rng.usize(..4), centres[rng.usize(..centres.len())]);
+                match takes {
+                    Takes::Int | Takes::Item => (centre + rng.i64(-3..=3)).into(),
+                    Takes::Conditions => (0..len).map(|_| rng.bool()).collect(),
+                    _ => (0..len).map(|_| centre + rng.i64(-3..=3)).collect(),
+                }
+            };
+            let arguments: Vec<Value> = definition.takes.iter().map(&mut argument).collect();
+            let widen = |(value, takes)| Extent::of(value).join(Extent::of(&argument(takes)));
+            let extents: Vec<Extent> = arguments.iter().zip(definition.takes).map(widen).collect();
+            let holds = match builtin.apply(&arguments) {
+                Ok(result) => definition
+                    .bounds
+                    .is_none_or(|bounds| bounds(&extents).covers(Extent::of(&result))),
+                Err(_) => builtin.can_fail(&extents),
+            };
+            assert!(holds, "{builtin:?} of {arguments:?} in {extents:?}");
+        }
+    }
+}
