@@ -12,12 +12,20 @@ pub(crate) struct Repeat {
 pub(crate) fn find<T: PartialEq>(items: &[T], window: usize) -> Option<Repeat> {
     let len = items.len();
     let mut period = 1;
+    // The distance from the end at which the longest match so far broke off.
+    let mut longest = 0;
     while period + window < len {
+        // Most shifts break off at the same place, so trying it first spares long comparisons.
+        if longest > 64 && items[len - 1 - longest] != items[len - 1 - longest - period] {
+            period += 1;
+            continue;
+        }
         let earlier = items[..len - period].iter().rev();
         let matched = items.iter().rev().zip(earlier).take_while(|(a, b)| a == b).count();
         if matched >= window {
             return Some(Repeat { preperiod: len - period - matched, period });
         }
+        longest = longest.max(matched);
         // By the theorem of Fine and Wilf, a shift up to `matched` would fail at the same place.
         period = period.max(matched) + 1;
     }
