@@ -8,6 +8,7 @@ mod lattice;
 pub(crate) mod linear;
 mod shape;
 pub(crate) mod taking;
+mod termination;
 mod trend;
 
 pub(crate) use bounds::starts;
@@ -15,6 +16,7 @@ pub(crate) use facts::Facts;
 #[cfg(feature = "jit")]
 pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
+pub(crate) use termination::runaway;
 pub(crate) use trend::Trend;
 
 use crate::language::Program;

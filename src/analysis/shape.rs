@@ -1,8 +1,7 @@
 //! What the moves of a game have in common.
 
 use super::Facts;
-#[cfg(feature = "jit")]
-use crate::language::Interval;
+
 use crate::language::{MoveRule, Op, Type};
 
 impl Facts {
@@ -43,34 +42,6 @@ impl Facts {
         let worthwhile = row.size >= if cfg!(test) { 1 } else { 64 };
         (worthwhile && program.endings.is_empty() && program.payoff.is_none())
             .then(|| guards.collect())?
-    }
-
-    /// Whether no move can fail and play can't go round in a circle. Then nothing depends on the
-    /// order of moves, and every winning move makes progress.
-    #[cfg(feature = "jit")]
-    pub fn allows_any_order(&self) -> bool {
-        let program = &self.instance.program;
-        let change = |rule: usize, field: &crate::language::Declaration| match field.ty {
-            Type::Int | Type::Bool => self.changes[rule][field.index],
-            _ if program.splits() => Interval::ALL,
-            _ if program.moves[rule].assignments().iter().all(|it| it.field != field.index) => {
-                Interval::point(0)
-            }
-            _ => match super::taking::taking(&program.moves[rule], field.index) {
-                Some(taking) => Interval::point(if taking.collects { 1 } else { -1 }),
-                None => Interval::ALL,
-            },
-        };
-        // A field that goes only one way can't return, so the rules that always move it are on no circle.
-        let mut rules: Vec<usize> = (0..program.moves.len()).collect();
-        for field in program.fields().cycle().take(self.fields.len().pow(2)) {
-            let one_way =
-                |side: Interval| rules.iter().all(|&rule| side.covers(change(rule, field)));
-            if one_way(Interval::up_to(0)) || one_way(Interval::from(0)) {
-                rules.retain(|&rule| change(rule, field).contains(0));
-            }
-        }
-        self.infallible && rules.is_empty()
     }
 }
 

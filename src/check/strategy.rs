@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::language::{Choice, MoveRule, Narrowing, Op, Value};
+use crate::language::{BYTES_PER_MOVE, Choice, MoveRule, Narrowing, Op, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, Result};
 use crate::solve::explain::play_out;
-use crate::solve::solver::BYTES_PER_MOVE;
 use crate::solve::{Move, Part, Position, Solver};
 use crate::values::Outcome;
 
@@ -85,7 +84,7 @@ impl Strategy {
             rule.loops().all(|(slots, source)| source.op != Op::Range || is_set(slots[0], rule))
         });
         let chosen = variables.iter().filter_map(|it| it.1.as_int());
-        let narrowing = ranges_are_set.then(|| Narrowing { ends: 0, chosen: chosen.collect() });
+        let narrowing = ranges_are_set.then(|| Narrowing::keeping(0, chosen.collect()));
         let mut matching: Vec<Move> = Vec::new();
         let _ = solver.each_move_in(position, 0, narrowing, &mut |_, choice| {
             let has_fields = |it: &Part| {
@@ -129,7 +128,7 @@ impl Strategy {
     /// Plays both sides, and marks each move that throws a win away.
     pub fn play_itself(&mut self, solver: &mut Solver, start: &Position) -> Result<SelfPlay> {
         let (mut better, mut illegal) = (Vec::new(), None);
-        let (line, ended) = play_out(start, |position| {
+        let (line, ended) = play_out(start, &solver.budget().clone(), |position| {
             if solver.legal_moves(position, 1)?.is_empty() {
                 return Ok(None);
             }
@@ -218,7 +217,7 @@ impl Examiner {
                         stack.push(Turn { key, choice, replies, trying: None });
                     }
                     Err(problem) => {
-                        let winning_move = solver.best_move(&key.0)?;
+                        let winning_move = solver.best_by_engines(&key.0)?;
                         let moves = stack
                             .iter()
                             .flat_map(|turn| [Some(&turn.choice), turn.trying.as_ref()])

@@ -1,7 +1,8 @@
-//! One module for each way of solving. None knows of another, of text or of a terminal.
+//! One folder for each way of solving, with its recogniser, its valid region and its algorithm.
 
 pub(crate) mod divisor;
 pub(crate) mod heap;
+pub(crate) mod oracle;
 #[cfg(feature = "jit")]
 pub(crate) mod packed;
 pub(crate) mod pool;

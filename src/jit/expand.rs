@@ -13,6 +13,7 @@ use super::{Exit, Layout};
 use crate::analysis::Facts;
 use crate::runtime::{Budget, Result};
 use crate::values::Measure;
+use crate::values::Outcome;
 
 // The arguments. The last three are also results.
 const POSITION: usize = 0;
@@ -115,8 +116,10 @@ impl Emitter<'_, '_> {
                     it.give_back(BEST, best);
                 }
                 Made::Ends(result) => {
-                    let best = it.argument(BEST);
-                    let best = it.max(best, result);
+                    // A move that ends the game is worth a fixed multiple of its result.
+                    let scale = measure.valuation().of_move(0, Outcome::Loss as i64).unwrap_or(1);
+                    let (best, worth) = (it.argument(BEST), it.mul(result, scale));
+                    let best = it.max(best, worth);
                     it.give_back(BEST, best);
                     it.exit_when(result, Equal, 1, Exit::Done);
                 }

@@ -159,7 +159,10 @@ impl Emitter<'_, '_> {
         let left = self.mul(passed, -row.step);
         let row_end = self.add(at, left);
         let stop = self.min(row_end, end);
-        if let Some(guards) = self.facts.rising_guards(row) {
+        // Idle cells are filled byte by byte, which the remoteness of a misère ending doesn't allow.
+        if let Some(guards) =
+            self.facts.rising_guards(row).filter(|_| measure != Measure::Remoteness)
+        {
             let idle = self.idle_cells(&guards, row, inner, at, stop);
             let stuck = if measure == Measure::Grundy { self.word(0) } else { self.stuck() };
             let (from, passed) = (self.word(at), self.mul(idle, row.step));
@@ -176,13 +179,13 @@ impl Emitter<'_, '_> {
         self.place(row, inner);
         self.clear_arenas();
         let cell = Cell { lattice, first, at: self.word(at), ty };
-        let value = if measure == Measure::Grundy {
-            self.first_gap(cell)
-        } else {
-            self.best(cell, measure)
+        let value = match measure {
+            Measure::Grundy => self.first_gap(cell),
+            Measure::Outcome | Measure::Score => self.best(cell, measure),
+            Measure::Remoteness => self.remoteness(cell),
         };
         let narrow = if width == 8 { value } else { self.builder.ins().ireduce(ty, value) };
-        if measure == Measure::Score && width < 8 {
+        if matches!(measure, Measure::Score | Measure::Remoteness) && width < 8 {
             let kept = self.builder.ins().sextend(types::I64, narrow);
             self.too_wide_unless(kept, Equal, value, cell);
         }
@@ -335,6 +338,38 @@ impl Emitter<'_, '_> {
         self.set(best, 1);
         self.enter(solved);
         self.word(best)
+    }
+
+    /// Read as unsigned, the codes that a mover likes to leave are the large ones: quick losses, and
+    /// failing those, slow wins. A draw is given a place between the two.
+    fn remoteness(&mut self, cell: Cell) -> Value {
+        const DRAW: i64 = i64::MAX;
+        const NO_MOVE: i64 = 0;
+        let (value, left) = (self.variable(0), self.variable(NO_MOVE));
+        let (solved, can_move) = (self.block(), self.block());
+        self.endings(false, solved, |emitter, result| emitter.set(value, result));
+        self.moves(self.order(), &mut |emitter, made| {
+            let code = match made {
+                Made::To(after, _) => emitter.value_after(cell, &after),
+                Made::Ends(result) => emitter.sub(0, result),
+                Made::Into(_) => unreachable!("a sum is searched as one position"),
+            };
+            let (ranked, so_far) = (emitter.select(code, code, DRAW), emitter.word(left));
+            let better = emitter.builder.ins().umax(so_far, ranked);
+            emitter.set(left, better);
+        });
+        self.jump_when(left, NotEqual, NO_MOVE, can_move);
+        let stuck = self.stuck();
+        self.set(value, stuck);
+        self.jump(solved, can_move);
+        let (win, loss) = (self.sub(1, left), self.sub(-1, left));
+        let (leaves_loss, leaves_draw) =
+            (self.compare(left, SignedLessThan, 0), self.compare(left, Equal, DRAW));
+        let decided = self.select(leaves_loss, win, loss);
+        let code = self.select(leaves_draw, 0, decided);
+        self.set(value, code);
+        self.enter(solved);
+        self.word(value)
     }
 
     /// A Grundy value.

@@ -54,6 +54,18 @@ impl Interval {
         }
     }
 
+    /// The same numbers, in rising runs that don't touch.
+    pub fn merge(mut runs: Vec<Self>) -> Vec<Self> {
+        runs.retain(|run| !run.is_empty());
+        runs.sort_unstable_by_key(|run| run.low);
+        runs.dedup_by(|later, earlier| {
+            let touches = later.low <= earlier.high.saturating_add(1);
+            earlier.high = if touches { earlier.high.max(later.high) } else { earlier.high };
+            touches
+        });
+        runs
+    }
+
     pub fn count(self) -> u128 {
         (i128::from(self.high) - i128::from(self.low) + 1).max(0) as u128
     }

@@ -19,6 +19,8 @@ pub(crate) struct Program {
     /// Each precondition, with the number of declarations before it.
     pub requirements: Vec<(usize, Expr)>,
     pub moves: Vec<MoveRule>,
+    /// The same before any rewrite, for the reference.
+    pub written_moves: Vec<MoveRule>,
     pub endings: Vec<Ending>,
     pub payoff: Option<Expr>,
     pub misere: bool,

@@ -7,6 +7,7 @@ use super::{Clause, Expr, Op, Program};
 ///
 /// The condition stays, so where `n` is below 1 the loop can keep to the range.
 pub(super) fn trial_divisions(mut program: Program) -> Program {
+    program.written_moves = program.moves.clone();
     for rule in &mut program.moves {
         for at in 1..rule.clauses.len() {
             let [Clause::For(slots, source), Clause::If(condition)] =

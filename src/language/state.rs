@@ -46,6 +46,13 @@ impl State {
     pub fn heap(size: i64) -> Self {
         Self { fields: [size.into()].into(), turn: 0 }
     }
+
+    /// The memory that its lists take.
+    #[inline]
+    pub fn heap_bytes(&self) -> u64 {
+        let items = |field: &Value| if let Value::List(items) = field { items.len() } else { 0 };
+        (self.fields.iter().map(items).sum::<usize>() * size_of::<Value>()) as u64
+    }
 }
 
 impl Program {
@@ -91,36 +98,4 @@ pub(crate) fn show_bindings<'a>(
 ) -> String {
     let show = |(it, value): (&Declaration, _)| format!("{} = {:#}", it.name, it.present(value));
     bindings.into_iter().map(show).collect::<Vec<_>>().join(", ")
-}
-
-impl Instance {
-    /// Names a field that only grows, or only shrinks, along a line of play with no bound in the way.
-    pub fn runaway(&self, line: &[State; 3]) -> Option<String> {
-        self.program.fields().zip(&self.ranges).find_map(|(field, range)| {
-            let name = &field.name;
-            let values = line.each_ref().map(|state| &state.fields[field.index]);
-            let (subject, sizes) = match values {
-                [Value::Int(_), ..] => (format!("`{name}`"), values.map(Value::int)),
-                [Value::List(_), ..] => {
-                    let lengths = values.map(|list| list.items().len() as i64);
-                    if lengths[0] < lengths[1] && lengths[1] < lengths[2] {
-                        return Some(format!("the length of `{name}` has no bound, and reached {}", lengths[2]));
-                    }
-                    let extreme = |list: &Value| list.items().iter().map(Value::int).max_by_key(|it| it.unsigned_abs());
-                    (format!("an item of `{name}`"), values.map(|list| extreme(list).unwrap_or(0)))
-                }
-                _ => return None,
-            };
-            let side = match sizes {
-                [a, b, c] if a < b && b < c && range.high == i64::MAX => "upper",
-                [a, b, c] if a > b && b > c && range.low == i64::MIN => "lower",
-                _ => return None,
-            };
-            let (first, last) = (sizes[0], sizes[2]);
-            Some(format!(
-                "{subject} has no {side} bound, and went from {first} to {last} in one line of play; \
-                 if the game should end, give it a range, as in `state {name} in 0..100`"
-            ))
-        })
-    }
 }

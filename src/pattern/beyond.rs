@@ -1,16 +1,15 @@
 //! Answers for positions too large to compute, from a formula that has been proved.
 
+use crate::engines::oracle::{Description, Goal, Oracle, Wanted};
 use crate::language::{Claim, Expr, Instance, Machine, Narrowing, Op, State, Value};
 use crate::pattern;
 use crate::proof::{self, Statement, Witness, Z3};
-use crate::runtime::Host;
-use crate::runtime::Work;
 use crate::runtime::work::{MILLISECOND, SECOND};
-use crate::runtime::{Budget, Error, ErrorKind, Result};
-use crate::solve::Given;
+use crate::runtime::{Budget, Error, ErrorKind, Host, Result, Work};
 use crate::solve::domain::Domain;
-use crate::solve::oracle::Oracle;
-use crate::solve::{Engine, Inputs, Part, Position, Solver};
+use crate::solve::{
+    Engine, Explanation, Given, Inputs, Move, Part, Position, Question, Solution, Solver,
+};
 
 /// A box with more positions than this is unlikely to be solved quickly.
 const LARGE: f64 = 3e8;
@@ -34,8 +33,12 @@ struct Proved {
 }
 
 impl Oracle for Proved {
-    fn description(&self) -> (String, String) {
-        (Solver::PROVED.into(), self.domain.statement(&self.text))
+    fn description(&self) -> Description {
+        Description::new(Solver::PROVED, self.domain.statement(&self.text))
+    }
+
+    fn covers(&self, _state: &State) -> bool {
+        true
     }
 
     fn value(&mut self, state: &State) -> Result<i64> {
@@ -44,17 +47,23 @@ impl Oracle for Proved {
         Ok(if self.domain.is_condition { 2 * value - 1 } else { value })
     }
 
-    fn narrowing(&mut self, state: &State, _goals: &[i64], all: bool) -> Result<Option<Narrowing>> {
+    fn narrowing(
+        &mut self,
+        state: &State,
+        _goal: Goal,
+        wanted: Wanted,
+    ) -> Result<Option<Narrowing>> {
+        let all = wanted == Wanted::All;
         let Self { witnesses, instance, budget, .. } = self;
         if let Some(witnesses) = witnesses.as_mut().filter(|_| !all) {
             let value = |witness: &mut Witness| {
                 let (value, machine) = witness.value.with(instance, budget);
                 machine.evaluate(state, value).ok().map(|it| it.int())
             };
-            return Ok(Some(Narrowing {
-                ends: ENDS,
-                chosen: witnesses.iter_mut().filter_map(value).collect(),
-            }));
+            return Ok(Some(Narrowing::keeping(
+                ENDS,
+                witnesses.iter_mut().filter_map(value).collect(),
+            )));
         }
         let (mut machine, longest) =
             (Machine::new(instance, budget), if all { LONGEST_LOOP } else { 1 << 12 });
@@ -74,13 +83,30 @@ impl Oracle for Proved {
         });
         let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
         let chosen = found.transpose()?.flatten().ok_or(Error::new(ErrorKind::Time, cause))?;
-        Ok(Some(Narrowing { ends: ENDS, chosen }))
+        Ok(Some(Narrowing::keeping(ENDS, chosen)))
     }
 }
 
 impl Solver {
     /// The name under which [`Solver::engines`] lists a proved formula.
     pub const PROVED: &str = "proved formula";
+
+    /// Who wins, and with which moves.
+    pub fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
+        self.beyond_tables(position, question.grundy, |solver| {
+            solver.solve_by_engines(position, question, &mut None)
+        })
+    }
+
+    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
+    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
+        self.beyond_tables(position, false, |solver| solver.best_by_engines(position))
+    }
+
+    /// Gives each move's result with the reply that refutes it, and a line of best play.
+    pub fn explain(&mut self, position: &Position) -> Result<Explanation> {
+        self.beyond_tables(position, false, |solver| solver.explain_by_engines(position))
+    }
 
     /// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
     /// formula and proves it with Z3. A formula that is only checked is never used.

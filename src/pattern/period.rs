@@ -6,9 +6,8 @@ use crate::engines::heap::repeat::{self, Repeat};
 use crate::language::{Interval, State};
 use crate::proof::Standing;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
-use crate::solve::Given;
 use crate::solve::table::Grid;
-use crate::solve::{Inputs, Part, Solver};
+use crate::solve::{Given, Inputs, Part, Solver};
 use crate::values::Measure;
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
@@ -171,46 +170,23 @@ impl Solver {
     fn proved_period(&mut self, smallest: &Part, limit: u64) -> Result<Option<Periodicity>> {
         let oracle = self.oracle(&smallest.instance, Measure::Grundy);
         let first = smallest.state.fields[0].int() as u64;
-        // This reports a checkpoint that was refused.
-        oracle.value(&smallest.state)?;
-        let Some(heap) = oracle.as_heap() else { return Ok(None) };
-        let base = heap.rules.base as u64;
-        let count = limit.saturating_sub(base);
-        let (mut answer, repeat, saltus, method) = match heap.rules.family.takes_up_to() {
-            Some(most) => {
-                let nothing = Periodicity::of(0, std::iter::empty());
-                let (period, saltus) = if heap.is_nim() { (1, 1) } else { (most as usize + 1, 0) };
-                let method = match heap.is_nim() {
-                    true => "a move takes any amount, so the values count up for ever",
-                    false => {
-                        "a move takes any amount up to a limit, so the values count up to it and start over"
-                    }
-                };
-                (nothing, Repeat { preperiod: 0, period }, saltus, method)
-            }
-            None => {
-                let reached = heap.reach(count);
-                let values = heap.sequence.values();
-                let values = &values[..values.len().min(count.try_into().unwrap_or(usize::MAX))];
-                let skipped = (first.saturating_sub(base) as usize).min(values.len());
-                let so_far = Periodicity::of(
-                    base + skipped as u64,
-                    values[skipped..].iter().map(|&it| it.into()),
-                );
-                if !reached.map_err(|error| so_far.annotate(error))? {
-                    return Ok(None);
-                }
-                let Some(repeat) = heap.sequence.prove(values.len()) else {
-                    return Ok(Some(so_far));
-                };
-                let method = match heap.rules.family.leaving_two[..] {
-                    [] => "a window as long as the largest move repeats",
-                    _ => "the values repeat as far as the Guy-Smith bound",
-                };
-                (so_far, repeat, 0, method)
-            }
+        let Some(base) = oracle.survey(0)?.map(|survey| survey.base as u64) else {
+            return Ok(None);
         };
-        answer = answer.with(Standing::Proved, method, base, repeat, saltus);
+        let Some(survey) = oracle.survey(limit.saturating_sub(base))? else { return Ok(None) };
+        let skipped = (first.saturating_sub(base) as usize).min(survey.values.len());
+        let start = if survey.values.is_empty() { 0 } else { base + skipped as u64 };
+        let so_far =
+            Periodicity::of(start, survey.values[skipped..].iter().map(|&value| value.into()));
+        if let Some(error) = survey.interruption {
+            return Err(so_far.annotate(error));
+        }
+        let Some(proved) = survey.period else { return Ok(Some(so_far)) };
+        let repeat =
+            Repeat { preperiod: proved.preperiod as usize, period: proved.period as usize };
+        let mut answer =
+            so_far.with(Standing::Proved, proved.argument, base, repeat, proved.saltus);
+
         // The rules may allow numbers below the empty heap, or not allow that heap.
         let mut value = |n: u64| oracle.value(&State::heap(n as i64));
         if let Some(Period { preperiod, period, saltus }) = &mut answer.found {

@@ -143,19 +143,17 @@ pub(super) fn prove(
     let compared = solver.attempt(5 * SECOND, |solver| {
         let measure = if domain.program.misere { Measure::Outcome } else { domain.measure() };
         let oracle = solver.oracle(&sample.instance, measure);
-        let Some(heap) = oracle.as_heap().filter(|heap| !heap.rules.family.unequal) else {
+        if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
             return Ok(None);
+        }
+        let Some(survey) = oracle.survey(1 << 20)? else { return Ok(None) };
+        let (start, period, saltus) = match survey.period {
+            None => return survey.interruption.map_or(Ok(None), Err),
+            // Only Nim has a saltus, and all its heaps from 2 on are wins.
+            Some(proved) if proved.saltus != 0 && domain.is_condition => (2, 1, 0),
+            Some(proved) => (proved.preperiod as i64, proved.period as i64, proved.saltus),
         };
-        let (start, period, saltus) = match heap.rules.family.takes_up_to() {
-            Some(i64::MAX) if domain.is_condition => (2, 1, 0),
-            Some(i64::MAX) => (0, 1, 1),
-            Some(most) => (0, most + 1, 0),
-            None => match heap.reach(1 << 20).map(|_| heap.sequence.repeat())? {
-                Some(repeat) => (repeat.preperiod as i64, repeat.period as i64, 0),
-                None => return Ok(None),
-            },
-        };
-        let game = Cycle { start: start.saturating_add(heap.rules.base), period, saltus };
+        let game = Cycle { start: start.saturating_add(survey.base), period, saltus };
         let Some([own, common]) = own.aligned(game).filter(|[own, game]| own.saltus == game.saltus)
         else {
             return Ok(None);

@@ -1,13 +1,14 @@
 //! Why a position has its value: every move's result, and a line of best play.
 
-use foldhash::HashSet;
+use super::moves::bytes_of;
+use crate::runtime::{Budget, Result};
 
-use crate::runtime::Result;
 use crate::solve::{Move, Position, Solver};
 use crate::values::Outcome;
 
 const MOST_MOVES: usize = 1000;
-const LONGEST_LINE: usize = 100;
+const LONGEST_LINE: u64 = 100;
+const MOST_LINE_BYTES: u64 = 128 << 20;
 
 /// What one move leads to.
 #[derive(Clone, Debug)]
@@ -39,53 +40,79 @@ pub struct Explanation {
     pub line: Vec<(Move, Position)>,
     /// Whether `line` goes to the end of the game.
     pub whole_line: bool,
+    /// False if the winner might win sooner than in `line`, or the loser hold out longer.
+    pub shortest_line: bool,
 }
 
 impl Solver {
-    /// Gives each move's result with the reply that refutes it, and a line of best play.
-    pub fn explain(&mut self, position: &Position) -> Result<Explanation> {
+    pub(crate) fn explain_by_engines(&mut self, position: &Position) -> Result<Explanation> {
         let valued = self.evaluate(position, false)?;
+        let budget = self.budget().clone();
+        let mut lease = budget.lease();
+        lease
+            .cover(2 * bytes_of(&position.parts), || "explaining a position of this size".into())?;
+
+        // The line has the first claim on the allowance for remoteness.
+        self.renew_advice();
+        let mut shortest_line = true;
+        let (line, whole_line) = play_out(position, &budget, |position| {
+            let advice = self.advise_within_allowance(position)?;
+            shortest_line &= advice.as_ref().is_none_or(|advice| advice.is_fastest);
+            Ok(advice.map(|advice| advice.choice))
+        })?;
+        let mut kept = budget.lease();
+        kept.cover(line.iter().map(|(_, left)| bytes_of(&left.parts)).sum(), || {
+            "the line of play".into()
+        })?;
+
         // Each reply is found on a copy of the position, so large sums get fewer.
-        let most = MOST_MOVES.min(10 + 5_000_000 / position.parts.len().max(1));
+        let largest_part = position.parts.chunks(1).map(bytes_of).max().unwrap_or(1);
+        let affordable =
+            (budget.free_memory() / 4 / largest_part).clamp(1, MOST_MOVES as u64) as usize;
+        let most = affordable.min(10 + 5_000_000 / position.parts.len().max(1));
         let mut choices = self.legal_moves(position, most + 1)?;
         let all_moves = choices.len() <= most;
         choices.truncate(most);
         let mut moves = Vec::new();
         for choice in choices {
             let worth = self.worth(&valued, &choice)?;
-            let reply = if worth > 0 { None } else { self.best_move(&position.after(&choice))? };
+            let reply = if worth > 0 {
+                None
+            } else {
+                self.advise_within_allowance(&position.after(&choice))?
+            };
             let (outcome, score) = (Outcome::from_sign(worth), valued.score().map(|_| worth));
-            moves.push(Verdict { choice, outcome, score, reply });
+            moves.push(Verdict {
+                choice,
+                outcome,
+                score,
+                reply: reply.map(|advice| advice.choice),
+            });
         }
-        let (line, whole_line) = play_out(position, |position| self.best_move(position))?;
-        Ok(Explanation {
-            outcome: valued.outcome(),
-            score: valued.score(),
-            moves,
-            all_moves,
-            line,
-            whole_line,
-        })
+        let (outcome, score) = (valued.outcome(), valued.score());
+        Ok(Explanation { outcome, score, moves, all_moves, line, whole_line, shortest_line })
     }
 }
 
 /// Follows `choose` until the game ends (`true`), repeats itself or has gone on for long.
 pub(crate) fn play_out(
     start: &Position,
+    budget: &Budget,
     mut choose: impl FnMut(&Position) -> Result<Option<Move>>,
 ) -> Result<(Vec<(Move, Position)>, bool)> {
-    // Each step keeps a copy of the position, so lines of large sums are shorter.
-    let longest = LONGEST_LINE.min(2 + 1_000_000 / start.parts.len().max(1));
-    let mut line = Vec::new();
-    let mut seen = HashSet::default();
-    let mut position = start.clone();
-    while let Some(choice) = choose(&position)? {
-        let next = position.after(&choice);
-        if line.len() == longest || !seen.insert((position, line.len() % 2)) {
+    // Each step keeps a copy of the position, so the lines of large ones are shorter.
+    let room = budget.free_memory().min(MOST_LINE_BYTES) / 2;
+    let longest = (room / bytes_of(&start.parts).max(1)).min(LONGEST_LINE) as usize;
+    let mut line: Vec<(Move, Position)> = Vec::new();
+    loop {
+        let position = line.last().map_or(start, |(_, left)| left);
+        let Some(choice) = choose(position)? else { return Ok((line, true)) };
+        let so_far = [start].into_iter().chain(line.iter().map(|(_, left)| left));
+        let is_repeated = so_far.rev().step_by(2).skip(1).any(|earlier| earlier == position);
+        if line.len() == longest || is_repeated {
             return Ok((line, false));
         }
-        line.push((choice, next.clone()));
-        position = next;
+        let next = position.after(&choice);
+        line.push((choice, next));
     }
-    Ok((line, true))
 }

@@ -1,33 +1,36 @@
 //! Which values answer a question about some parts, and whether the rules have them.
 
+use crate::language::Program;
 use crate::runtime::{Error, Result};
 use crate::values::Measure;
 
 /// How a position's value is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Method {
-    /// One game, by one engine.
+    /// One game that never splits, by one engine.
     Whole(Measure),
-    /// The xor of the parts' Grundy values.
-    Xor,
-    MisereSum,
+    /// Each part by its engine, in a measure whose values add.
+    ByParts(Measure),
+    /// All the parts together, by search.
+    Jointly { measure: Measure, misere: bool },
 }
 
 impl Method {
     pub fn measure(self) -> Measure {
         match self {
-            Self::Whole(measure) => measure,
-            Self::Xor => Measure::Grundy,
-            Self::MisereSum => Measure::Outcome,
+            Self::Whole(measure) | Self::ByParts(measure) | Self::Jointly { measure, .. } => {
+                measure
+            }
         }
     }
 
+    /// The cheapest way to the outcome, or with `grundy` to the Grundy value.
     pub fn of<'a>(
-        programs: impl ExactSizeIterator<Item = &'a crate::language::Program> + Clone,
+        programs: impl ExactSizeIterator<Item = &'a Program> + Clone,
         misere: bool,
         grundy: bool,
     ) -> Result<Self> {
-        let alone = programs.clone().next().filter(|it| programs.len() == 1 && !it.splits());
+        let alone = programs.clone().next().filter(|only| programs.len() == 1 && !only.splits());
         if let Some(program) = alone.filter(|_| !grundy) {
             return Ok(Self::Whole(if program.scores() {
                 Measure::Score
@@ -48,8 +51,23 @@ impl Method {
         }
         match (misere, grundy) {
             (true, true) => Err(Error::input("Grundy values need normal play, not misère")),
-            (true, false) => Ok(Self::MisereSum),
-            (false, _) => Ok(Self::Xor),
+            (true, false) => Ok(Self::Jointly { measure: Measure::Outcome, misere }),
+            (false, _) => Ok(Self::ByParts(Measure::Grundy)),
         }
+    }
+
+    /// The way to the remoteness of positions whose outcome is found by this method.
+    pub fn for_remoteness(self) -> Result<Self> {
+        let measure = Measure::Remoteness;
+        Ok(match self {
+            Self::Whole(Measure::Score) => {
+                return Err(Error::input(
+                    "remoteness needs a game that is played for a win, but this one is played for a score",
+                ));
+            }
+            Self::Whole(_) => Self::Whole(measure),
+            Self::ByParts(_) => Self::Jointly { measure, misere: false },
+            Self::Jointly { misere, .. } => Self::Jointly { measure, misere },
+        })
     }
 }

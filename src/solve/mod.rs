@@ -1,11 +1,14 @@
 //! Positions, sums and tables, and the planner that chooses an engine for each.
 
+mod advice;
+mod best;
 pub(crate) mod domain;
+mod evaluate;
 pub(crate) mod explain;
 pub(crate) mod inputs;
 mod method;
 mod moves;
-pub(crate) mod oracle;
+mod planner;
 mod position;
 pub(crate) mod solver;
 pub(crate) mod table;

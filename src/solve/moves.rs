@@ -1,15 +1,13 @@
-//! Lists a position's moves, or those among which the best must be.
+//! Lists a position's moves.
 
 use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::solver::Valued;
-use super::{Method, Move, Position, Solver};
+use super::{Move, Part, Position, Solver};
 
 use crate::language::{Machine, Narrowing};
 use crate::runtime::Result;
-use crate::values::Outcome;
 
 pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<()>> + 'a;
 
@@ -17,7 +15,10 @@ impl Solver {
     /// The first `most` legal moves, in written order. There are none once the game is over.
     pub fn legal_moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
         let mut found = IndexSet::new();
+        let (mut lease, mut bytes) = (self.budget().lease(), 0);
         self.each_move(position, &mut |_, choice| {
+            bytes += bytes_of(&choice.to);
+            lease.cover(bytes, || format!("a list of {} moves", found.len() + 1))?;
             found.insert(choice);
             Ok(if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
@@ -27,44 +28,6 @@ impl Solver {
     pub(crate) fn each_move(&mut self, position: &Position, visit: &mut Visit) -> Result<()> {
         for part in 0..position.parts.len() {
             if self.each_move_in(position, part, None, visit)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Visits moves among which is a best one if `one` is set, or else all that win.
-    pub(crate) fn each_candidate(
-        &mut self,
-        valued: &Valued,
-        one: bool,
-        visit: &mut Visit,
-    ) -> Result<()> {
-        let Valued { position, method, value } = *valued;
-        let nim = (method == Method::MisereSum).then(|| self.nim_heaps(&position.parts)).flatten();
-        if valued.outcome() != Outcome::Win || method == Method::MisereSum && nim.is_none() {
-            return self.each_move(position, visit);
-        }
-        let total = nim.iter().flatten().fold(0, |xor, heap| xor ^ heap);
-        let lone_large = nim.as_ref().filter(|it| it.iter().filter(|&&heap| heap > 1).count() <= 1);
-        for (index, part) in position.parts.iter().enumerate() {
-            let oracle = self.oracle(&part.instance, method.measure());
-            // The part's own value, and the values to which a move in it may win.
-            let (own, goals) = match (method, &nim) {
-                (Method::Xor, _) => oracle.value(&part.state).map(|own| (own, [own ^ value; 2]))?,
-                (_, Some(heaps)) if lone_large.is_none() => {
-                    (heaps[index], [heaps[index] ^ total; 2])
-                }
-                (_, Some(heaps)) if total > 1 && heaps[index] <= 1 => continue,
-                (_, Some(heaps)) => (heaps[index], [0, 1]),
-                _ => (i64::MAX, [0, 1]),
-            };
-            // A part can always move to a smaller value, and only perhaps to a larger one.
-            if goals[0] >= own && (one || oracle.as_heap().is_some_and(|heap| heap.is_nim())) {
-                continue;
-            }
-            let narrowing = oracle.narrowing(&part.state, &goals, !one)?;
-            if self.each_move_in(position, index, narrowing, visit)?.is_break() {
                 break;
             }
         }
@@ -90,4 +53,9 @@ impl Solver {
         }
         Ok(flow)
     }
+}
+
+/// The memory that a copy of these parts may take.
+pub(super) fn bytes_of(parts: &[Part]) -> u64 {
+    parts.iter().map(|part| size_of::<Part>() as u64 + part.state.heap_bytes()).sum()
 }

@@ -1,18 +1,23 @@
 //! Answers questions about one position.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
-use super::oracle::{self, Context, MisereSums, Oracle};
-use super::{Method, Move, Part, Position};
-use crate::language::{Extent, Instance};
-use crate::runtime::{Budget, Error, ErrorKind, Host, Result, Work};
+use super::evaluate::Valued;
+use super::planner::{Circumstances, Plan};
+use super::{Method, Move, Position};
+use crate::engines::oracle::{Description, Job, Oracle};
+use crate::engines::pool::Workspace;
+use crate::engines::search::WholeSums;
+use crate::language::Instance;
+use crate::runtime::work::MILLISECOND;
+use crate::runtime::{Budget, Host, Result, Work};
 use crate::values::{Measure, Outcome};
 
-/// What a move in a list costs, up to the point where it is printed.
-pub(crate) const BYTES_PER_MOVE: u64 = 2048;
+/// What the outcome gets before the search for remoteness, so that it is known if that runs out.
+const OUTCOME_FIRST: Work = 50 * MILLISECOND;
 
 /// Which engines a [`Solver`] may use. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +37,7 @@ pub enum Engine {
 pub struct Question {
     pub(crate) all_moves: bool,
     pub(crate) grundy: bool,
+    pub(crate) remoteness: bool,
 }
 
 impl Question {
@@ -43,6 +49,11 @@ impl Question {
     /// Asks for the Grundy value.
     pub fn grundy(self, grundy: bool) -> Self {
         Self { grundy, ..self }
+    }
+
+    /// Asks how many moves the game lasts when the winner hurries and the loser delays.
+    pub fn remoteness(self, remoteness: bool) -> Self {
+        Self { remoteness, ..self }
     }
 }
 
@@ -58,14 +69,18 @@ pub struct Solution {
     pub grundy: Option<u64>,
     /// In a scoring game, the total of the player to move minus the opponent's.
     pub score: Option<i64>,
+    /// The remoteness, if it was asked for and the game is no draw. One winning move is then a fastest.
+    pub remoteness: Option<u64>,
 }
 
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.
 pub struct Solver {
     pub(crate) context: Context,
-    oracles: IndexMap<(Arc<Instance>, Measure), Box<dyn Oracle>, foldhash::fast::RandomState>,
-    misere_sums: Option<MisereSums>,
-    /// The name and reason of each engine whose oracle has been dropped.
+    plans: IndexMap<(Arc<Instance>, Measure), Plan, foldhash::fast::RandomState>,
+    pub(super) whole_sums: IndexMap<Method, WholeSums>,
+    /// Finds remoteness for `explain` and `play`, on an allowance of its own.
+    pub(super) adviser: Option<Box<Solver>>,
+    /// The name and reason of each engine whose plan has been dropped.
     retired: IndexMap<String, String>,
 }
 
@@ -75,21 +90,17 @@ impl Default for Solver {
     }
 }
 
-/// A position with its value, from which the values of its moves follow.
-pub(crate) struct Valued<'a> {
-    pub position: &'a Position,
-    pub method: Method,
-    pub value: i64,
-}
-
-impl Valued<'_> {
-    pub fn outcome(&self) -> Outcome {
-        self.method.measure().outcome(self.value)
-    }
-
-    pub fn score(&self) -> Option<i64> {
-        (self.method.measure() == Measure::Score).then_some(self.value)
-    }
+/// What all the work of one solver shares.
+pub(crate) struct Context {
+    pub budget: Budget,
+    pub host: Host,
+    pub engine: Engine,
+    pub checkpoint: Option<PathBuf>,
+    /// Whether answers are shown as they are found.
+    pub streams: bool,
+    /// How many plans have been made.
+    games: usize,
+    workspace: Arc<Mutex<Workspace>>,
 }
 
 impl Solver {
@@ -108,7 +119,8 @@ impl Solver {
             streams: false,
             checkpoint: None,
         };
-        Self { context, oracles: IndexMap::default(), misere_sums: None, retired: IndexMap::new() }
+        let (plans, whole_sums, retired) = Default::default();
+        Self { context, plans, whole_sums, adviser: None, retired }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -116,6 +128,7 @@ impl Solver {
     pub fn set_budget(&mut self, budget: &Budget) {
         if !self.budget().replace_terms(budget) {
             self.forget();
+            self.context.workspace = Arc::default();
         }
     }
 
@@ -135,7 +148,7 @@ impl Solver {
     /// Keeps the values of a heap game in a file: read if it exists, and saved at intervals.
     ///
     /// The solver then refuses any other game. Call [`Solver::save_checkpoint`] when work stops.
-    pub fn with_checkpoint(mut self, path: impl Into<std::path::PathBuf>) -> Self {
+    pub fn with_checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
         self.forget();
         (self.context.checkpoint, self.context.games) = (Some(path.into()), 0);
         self
@@ -143,8 +156,7 @@ impl Solver {
 
     /// Saves every value computed so far to the checkpoint, if there is one.
     pub fn save_checkpoint(&mut self) -> Result<()> {
-        let mut heaps = self.oracles.values_mut().filter_map(|oracle| oracle.as_heap());
-        heaps.try_for_each(|heap| heap.sequence.save())
+        self.plans.values_mut().try_for_each(Plan::save)
     }
 
     /// The budget that this solver spends.
@@ -155,178 +167,82 @@ impl Solver {
     /// The engines used so far, each with the reason it was chosen. The wording may change.
     pub fn engines(&self) -> Vec<(String, String)> {
         let mut engines = self.retired.clone();
-        engines.extend(self.oracles.values().map(|oracle| oracle.description()));
+        let of_sums = (!self.whole_sums.is_empty()).then(WholeSums::description);
+        for Description { name, reason } in
+            self.plans.values().flat_map(Plan::descriptions).chain(of_sums)
+        {
+            engines.insert(name, reason);
+        }
         engines.into_iter().collect()
     }
 
-    /// Who wins, and with which moves.
-    pub fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
-        let valued = self.evaluate(position, question.grundy)?;
-        let winning_moves = match valued.outcome() {
-            Outcome::Win if question.all_moves => self.all_winning_moves(&valued)?,
-            Outcome::Win => self.best(&valued)?.into_iter().collect(),
-            _ => Vec::new(),
+    /// `established` gets the answer as far as it is known, should the budget run out after the outcome.
+    pub(crate) fn solve_by_engines(
+        &mut self,
+        position: &Position,
+        question: Question,
+        established: &mut Option<Solution>,
+    ) -> Result<Solution> {
+        let mut hurried = None;
+        if question.remoteness {
+            let method = position.method(false)?.for_remoteness()?;
+            // Where play has no bound, going deep for the outcome may never end though the game is short.
+            let plain = Question::default();
+            let outcome_alone = |solver: &mut Self| {
+                solver.evaluate(position, false).map(|valued| solution_of(&valued, plain))
+            };
+            *established = self.attempt(OUTCOME_FIRST, outcome_alone).unwrap_or(None);
+            if established.as_ref().is_none_or(|solution| solution.outcome != Outcome::Draw) {
+                hurried = Some(self.evaluate_by(position, method)?);
+            }
+        }
+        let valued = match hurried {
+            Some(hurried) if !question.grundy && !question.all_moves => hurried,
+            _ => self.evaluate(position, question.grundy)?,
         };
-        let grundy = question.grundy.then_some(valued.value as u64);
-        Ok(Solution { outcome: valued.outcome(), winning_moves, grundy, score: valued.score() })
+        let solution = established.insert(solution_of(&valued, question));
+        solution.remoteness = hurried.and_then(|hurried| hurried.remoteness());
+        solution.winning_moves = match valued.outcome() {
+            Outcome::Win if question.all_moves => self.all_winning_moves(&valued)?,
+            Outcome::Win => self.best(&hurried.unwrap_or(valued))?.into_iter().collect(),
+            Outcome::Loss | Outcome::Draw => Vec::new(),
+        };
+        Ok(solution.clone())
     }
 
-    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
-    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
+    pub(crate) fn best_by_engines(&mut self, position: &Position) -> Result<Option<Move>> {
         let valued = self.evaluate(position, false)?;
         self.best(&valued)
     }
 
-    pub(crate) fn evaluate<'a>(
-        &mut self,
-        position: &'a Position,
-        grundy: bool,
-    ) -> Result<Valued<'a>> {
-        let method = position.method(grundy)?;
-        let value = match position.ended {
-            Some(outcome) => outcome as i64,
-            None => self.value_of(&position.parts, method)?,
-        };
-        Ok(Valued { position, method, value })
-    }
-
-    pub(crate) fn value_of(&mut self, parts: &[Part], method: Method) -> Result<i64> {
-        if method == Method::MisereSum {
-            if let Some(heaps) = self.nim_heaps(parts) {
-                // Bouton: misère Nim is normal Nim until no heap is above 1.
-                let (xor, small) =
-                    (heaps.iter().fold(0, |xor, it| xor ^ it), heaps.iter().all(|&it| it <= 1));
-                return Ok(Outcome::win_if((xor == 0) == small) as i64);
-            } else if self.context.checkpoint.is_some() {
-                return Err(Error::input(oracle::NO_CHECKPOINT));
-            }
-            let sums = self.misere_sums.get_or_insert_with(|| {
-                self.retired.insert(MisereSums::ENGINE.0.into(), MisereSums::ENGINE.1.into());
-                MisereSums::new(&self.context.budget)
-            });
-            return sums.value(parts);
-        }
-        let mut value = 0;
-        for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
-            let oracle = self.oracle(&alike[0].instance, method.measure());
-            if alike.len() > 2 {
-                oracle.expect(
-                    &Extent::around(alike.iter().map(|part| &part.state)),
-                    alike.len() as u128,
-                );
-            }
-            for part in alike {
-                value ^= oracle.value(&part.state)?;
-            }
-        }
-        Ok(value)
-    }
-
-    /// The size of each part, if all are heaps of Nim.
-    pub(crate) fn nim_heaps(&mut self, parts: &[Part]) -> Option<Vec<i64>> {
-        let size = |part: &Part| {
-            let heap = self.oracle(&part.instance, Measure::Outcome).as_heap()?;
-            heap.is_nim().then(|| part.state.fields[0].int().saturating_sub(heap.rules.base).max(0))
-        };
-        parts.iter().map(size).collect()
-    }
-
-    /// What `choice` is worth to the mover: an outcome's sign, or a final margin.
-    pub(crate) fn worth(&mut self, valued: &Valued, choice: &Move) -> Result<i64> {
-        if let Some(outcome) = choice.ends {
-            return Ok(outcome.opposite() as i64);
-        }
-        let Valued { position, method, value } = *valued;
-        match method {
-            Method::Whole(_) => {
-                let overflow = || Error::new(ErrorKind::Rules, "the total score overflows 64 bits");
-                choice.score.checked_sub(self.value_of(&choice.to, method)?).ok_or_else(overflow)
-            }
-            Method::Xor => {
-                let moved = self.value_of(&position.parts[choice.part..=choice.part], method)?;
-                Ok(Outcome::win_if(value ^ moved == self.value_of(&choice.to, method)?) as i64)
-            }
-            Method::MisereSum => Ok(-self.value_of(&position.after(choice).parts, method)?),
-        }
-    }
-
-    pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
-        let goal = valued.score().unwrap_or(valued.outcome() as i64);
-        let lost = valued.score().is_none() && valued.outcome() == Outcome::Loss;
-        // Solving the position left some best move's value at hand. Others could cost as much again.
-        for at_hand_only in [true, false] {
-            let mut found = None;
-            self.each_candidate(valued, true, &mut |solver, choice| {
-                let skipped = at_hand_only && !solver.is_at_hand(valued, &choice);
-                if lost
-                    || !skipped
-                        && solver.worth(valued, &choice)? == goal
-                        && !solver.circles(valued, &choice)?
-                {
-                    found = Some(choice);
-                    return Ok(ControlFlow::Break(()));
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
-            if found.is_some() {
-                return Ok(found);
-            }
-        }
-        Ok(None)
-    }
-
-    fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> bool {
-        let Method::Whole(measure) = valued.method else { return true };
-        choice.ends.is_some()
-            || self.oracle(&choice.to[0].instance, measure).is_at_hand(&choice.to[0].state)
-    }
-
-    /// Whether a winning move could be part of going round in a circle.
-    fn circles(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
-        if valued.method != Method::Whole(Measure::Outcome) || valued.outcome() != Outcome::Win {
-            return Ok(false);
-        }
-        let from = &valued.position.parts[0];
-        let oracle = self.oracle(&from.instance, Measure::Outcome);
-        Ok(choice.ends.is_none()
-            && oracle.solved_at(&from.state)? < oracle.solved_at(&choice.to[0].state)?)
-    }
-
-    fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
-        let mut found = IndexSet::new();
-        let mut lease = self.budget().lease();
-        self.each_candidate(valued, false, &mut |solver, choice| {
-            if solver.worth(valued, &choice)? > 0 {
-                let count = found.len() as u64;
-                lease
-                    .cover(count * BYTES_PER_MOVE, || format!("a list of {count} winning moves"))?;
-                found.insert(choice);
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        Ok(found.into_iter().collect())
-    }
-
-    pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut dyn Oracle {
-        let entry = self.oracles.entry((instance.clone(), measure));
-        &mut **entry.or_insert_with(|| {
+    /// The plan that gives one game's values in one measure.
+    pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Plan {
+        self.plans.entry((instance.clone(), measure)).or_insert_with(|| {
             self.context.games += 1;
-            oracle::choose(instance, measure, &self.context)
+            let Context { budget, checkpoint, workspace, engine, games, streams, .. } =
+                &self.context;
+            let job = Job {
+                instance: instance.clone(),
+                measure,
+                budget: budget.clone(),
+                checkpoint: checkpoint.clone(),
+                workspace: workspace.clone(),
+            };
+            Plan::new(job, Circumstances { engine: *engine, games: *games, streams: *streams })
         })
     }
 
     /// How many games have solved positions in memory.
     pub(crate) fn games(&self) -> usize {
-        self.oracles.len()
+        self.plans.len()
     }
 
     /// Drops all solved positions, to free their memory.
     pub(crate) fn forget(&mut self) {
-        self.misere_sums = None;
-        for (_, oracle) in self.oracles.drain(..) {
-            let (name, reason) = oracle.description();
-            self.retired.entry(name).or_insert(reason);
-        }
+        self.retired = self.engines().into_iter().collect();
+        self.plans.clear();
+        self.whole_sums.clear();
+        self.adviser = None;
     }
 
     /// A solver for one thread of a job that this one shares out.
@@ -364,12 +280,23 @@ impl Solver {
         measure: Measure,
         oracle: Box<dyn Oracle>,
     ) {
-        self.oracles.clear();
+        self.forget();
         self.retired.clear();
-        self.oracles.insert((instance.clone(), measure), oracle);
+        self.oracle(instance, measure).adopt(oracle);
     }
 
     pub(crate) fn absorb(&mut self, worker: Self) {
         self.retired.extend(worker.engines());
+    }
+}
+
+/// The answer but for its moves and its remoteness.
+fn solution_of(valued: &Valued, question: Question) -> Solution {
+    Solution {
+        outcome: valued.outcome(),
+        winning_moves: Vec::new(),
+        grundy: question.grundy.then_some(valued.value as u64),
+        score: valued.score(),
+        remoteness: None,
     }
 }

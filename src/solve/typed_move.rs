@@ -19,7 +19,7 @@ impl Solver {
         let mut found = IndexSet::new();
         let chosen =
             typed.plain.iter().chain(typed.named.iter().map(|it| &it.1)).copied().collect();
-        let narrowing = Narrowing { ends: 1 << 10, chosen };
+        let narrowing = Narrowing::keeping(1 << 10, chosen);
         for part in (0..position.parts.len()).filter(|&part| typed.allows_part(part)) {
             let _ =
                 self.each_move_in(position, part, Some(narrowing.clone()), &mut |_, choice| {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::{Code, Valuation};
+
 /// The result of best play, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Outcome {
@@ -44,5 +46,18 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
+    }
+}
+
+/// The code is 1 for a win, 0 for a draw and -1 for a loss.
+pub(super) struct ByOutcome;
+
+impl Valuation for ByOutcome {
+    fn of_move(&self, _gain: i64, left: Code) -> Option<Code> {
+        Some(-left)
+    }
+
+    fn is_unbeatable(&self, worth: Code) -> bool {
+        worth == Outcome::Win as Code
     }
 }

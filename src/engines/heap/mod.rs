@@ -5,8 +5,9 @@ mod census;
 mod checkpoint;
 mod head;
 mod kernel;
+pub(crate) mod oracle;
 mod planes;
-pub(crate) mod recognise;
+mod recognise;
 pub(crate) mod repeat;
 mod scan;
 mod splitting;
@@ -15,7 +16,8 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use checkpoint::Checkpoint;
+use checkpoint::Checkpoint;
+pub(crate) use oracle::Survey;
 use repeat::Repeat;
 use splitting::Splitting;
 use subtraction::Subtraction;
@@ -145,7 +147,7 @@ impl Sequence {
         repeat::find(&self.values[..count], window)
     }
 
-    fn work_per_heap(&self) -> Work {
+    pub fn work_per_heap(&self) -> Work {
         let splitting = if self.family.leaving_two.is_empty() { 0 } else { 2 * MICROSECOND };
         splitting + 5 * (1 + self.family.leaving_one.len() as Work)
     }

@@ -2,9 +2,10 @@
 //!
 //! It tries moves in the same order as the plain search, and so meets the same errors.
 
+pub(crate) mod compiled;
 mod table;
 
-use table::{OPEN, Table, UNKNOWN, decode, encode};
+use table::{ABANDONED, KeyTable, OPEN, UNKNOWN, decode, encode};
 
 use crate::jit::{Format, Moves, Rest};
 use crate::runtime::Work;
@@ -31,13 +32,16 @@ impl From<Error> for Halt {
 
 pub(crate) trait PackedSearch: Send {
     /// Solves a position, unless that takes the count of positions past `most`. After a halt, the
-    /// search must be dropped.
+    /// search must be dropped, or if its time was up, abandoned.
     fn value(&mut self, position: &[u64], most: u64) -> Result<i64, Halt>;
+
+    /// Forgets the line being searched, and keeps what is solved.
+    fn abandon(&mut self);
 
     fn knows(&self, position: &[u64]) -> bool;
 
-    /// The first, middle and last position of the line being searched.
-    fn line(&self) -> Option<[&[u64]; 3]>;
+    /// The length of the line being searched, and its first, middle and last position.
+    fn line(&self) -> Option<(usize, [&[u64]; 3])>;
 }
 
 pub(crate) fn search(
@@ -71,7 +75,7 @@ struct Search<const ONE_WORD: bool> {
     expander: Moves,
     format: Format,
     measure: Measure,
-    table: Table<ONE_WORD>,
+    table: KeyTable<ONE_WORD>,
     stack: Vec<u64>,
     frames: Vec<Frame>,
     seen: Vec<i64>,
@@ -83,6 +87,17 @@ struct Search<const ONE_WORD: bool> {
 /// Storing a position and looking up its moves, beside what compiled code charges.
 const WORK_PER_BATCH: Work = 150;
 
+/// The best worth before any move is valued.
+const NO_MOVE: i64 = i64::MIN;
+
+#[inline]
+fn better(measure: Measure, first: i64, second: i64) -> i64 {
+    if first == NO_MOVE || second == NO_MOVE {
+        return first.max(second);
+    }
+    measure.valuation().merge(first, second).unwrap_or(first)
+}
+
 /// Room for the parts of one move, beyond a batch's limit.
 const SPARE_ENTRIES: usize = 1024;
 
@@ -93,7 +108,7 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         measure: Measure,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let table = Table::new(format.key_words, format.last_bits, budget)?;
+        let table = KeyTable::new(format.key_words, format.last_bits, budget)?;
         let (stack, frames, seen, ticker) = Default::default();
         Ok(Self {
             expander,
@@ -116,7 +131,7 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
 
     fn enter(&mut self, at: usize, top: usize) -> Result<(), Halt> {
         self.table.set(&self.stack[at..], OPEN)?;
-        let best = if self.measure == Measure::Grundy { 0 } else { i64::MIN };
+        let best = if self.measure == Measure::Grundy { 0 } else { NO_MOVE };
         self.frames.push(Frame {
             cursor: top,
             end: top,
@@ -148,12 +163,10 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         let frame = &mut self.frames[depth];
         (frame.cursor, frame.end) = (base, base + batch.words);
         (frame.moves, frame.rest) = (batch.moves, batch.rest);
-        frame.best = if self.measure == Measure::Grundy {
-            frame.best | i64::from(batch.best == 0)
-        } else {
-            frame.best.max(batch.best)
+        frame.best = match self.measure {
+            Measure::Grundy => frame.best | i64::from(batch.best == 0),
+            measure => better(measure, frame.best, batch.best),
         };
-
         let (view, entries) = (self.table.view(), out[..batch.words].chunks_exact(stride));
         view.warm(entries.clone());
         let any_order = self.measure == Measure::Outcome && self.format.any_order;
@@ -209,7 +222,7 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         let (mut best, mut cursor) = (frame.best, frame.cursor);
         for entry in self.stack[cursor..frame.end].chunks_exact(stride) {
             let value = match view.get(entry) {
-                UNKNOWN => break,
+                UNKNOWN | ABANDONED => break,
                 OPEN => return Err(Halt::Cycle),
                 code => decode(code),
             };
@@ -223,6 +236,10 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
                 Measure::Score => {
                     best = best
                         .max((entry[stride - 1] as i64).checked_sub(value).ok_or(Halt::TooWide)?)
+                }
+                Measure::Remoteness => {
+                    let worth = self.measure.valuation().of_move(0, value);
+                    best = better(self.measure, best, worth.ok_or(Halt::TooWide)?);
                 }
                 Measure::Grundy if self.format.splits && entry[stride - 1] == 0 => {
                     frame.parts ^= value as u32
@@ -257,7 +274,8 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
 
 impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
     fn value(&mut self, position: &[u64], most: u64) -> Result<i64, Halt> {
-        if let code @ 2.. = self.table.view().get(position) {
+        let code = self.table.view().get(position);
+        if code > OPEN {
             return Ok(decode(code));
         }
         self.stack.resize(self.stack.len().max(position.len()), 0);
@@ -282,8 +300,16 @@ impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
         self.table.view().get(position) > OPEN
     }
 
-    fn line(&self) -> Option<[&[u64]; 3]> {
+    fn abandon(&mut self) {
+        while self.frames.pop().is_some() {
+            let at = self.frames.last().map_or(0, |parent| parent.cursor);
+            self.table.overwrite(&self.stack[at..], ABANDONED);
+        }
+        self.seen.clear();
+    }
+
+    fn line(&self) -> Option<(usize, [&[u64]; 3])> {
         let depth = self.frames.len();
-        (depth > 2).then(|| [0, depth / 2, depth - 1].map(|depth| self.entry(depth)))
+        (depth > 2).then(|| (depth, [0, depth / 2, depth - 1].map(|depth| self.entry(depth))))
     }
 }

@@ -8,19 +8,23 @@ use crate::runtime::memory::Buffer;
 use crate::runtime::{Budget, Result, simd};
 
 pub(super) const UNKNOWN: u64 = 0;
-pub(super) const OPEN: u64 = 1;
+/// Unknown, but with a slot of its own, since it was open when a search was interrupted.
+pub(super) const ABANDONED: u64 = 1;
+pub(super) const OPEN: u64 = 2;
+const FIRST_VALUE: u64 = 3;
 
 /// Probing for a one-word key starts at a multiple of this, so that a group is read with no branch.
 const GROUP: usize = 4;
 
 #[inline]
 pub(super) fn encode(value: i64) -> u64 {
-    ((value << 1 ^ value >> 63) as u64).saturating_add(2)
+    ((value << 1 ^ value >> 63) as u64).saturating_add(FIRST_VALUE)
 }
 
 #[inline]
 pub(super) fn decode(code: u64) -> i64 {
-    ((code - 2) >> 1) as i64 ^ -((code & 1) as i64)
+    let zigzag = code - FIRST_VALUE;
+    (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64)
 }
 
 enum Store {
@@ -29,7 +33,7 @@ enum Store {
 }
 
 /// `ONE_WORD` promises that keys are of one word, which makes the loops over them vanish.
-pub(super) struct Table<const ONE_WORD: bool> {
+pub(super) struct KeyTable<const ONE_WORD: bool> {
     store: Store,
     words: usize,
     code_bits: u32,
@@ -39,7 +43,7 @@ pub(super) struct Table<const ONE_WORD: bool> {
     budget: Budget,
 }
 
-impl<const ONE_WORD: bool> Table<ONE_WORD> {
+impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
     /// Keys use `last_bits` of their last word.
     pub fn new(words: usize, last_bits: u32, budget: &Budget) -> Result<Self> {
         let store = Store::Hashed(Buffer::zeroed(8 * words as u64, budget, "the search")?);
@@ -72,6 +76,18 @@ impl<const ONE_WORD: bool> Table<ONE_WORD> {
         if matches!(self.store, Store::Hashed(_)) && self.len * 10 > 7 << self.scale {
             self.grow()?;
         }
+        if let Store::Direct(cells) = &mut self.store {
+            while !cells.holds(code as i64) {
+                cells.widen(cells.len(), &self.budget)?;
+            }
+        }
+        self.overwrite(key, code);
+        Ok(true)
+    }
+
+    /// Sets a code for which there is room.
+    #[inline(always)]
+    pub fn overwrite(&mut self, key: &[u64], code: u64) {
         let last = self.view().words() - 1;
         let at = if matches!(self.store, Store::Hashed(_)) { self.view().find(key) } else { 0 };
         match &mut self.store {
@@ -79,14 +95,8 @@ impl<const ONE_WORD: bool> Table<ONE_WORD> {
                 slots[at..at + last].copy_from_slice(&key[..last]);
                 slots[at + last] = key[last] << self.code_bits | code;
             }
-            Store::Direct(cells) => {
-                while !cells.holds(code as i64) {
-                    cells.widen(cells.len(), &self.budget)?;
-                }
-                cells.set(key[0] as usize, code as i64);
-            }
+            Store::Direct(cells) => cells.set(key[0] as usize, code as i64),
         }
-        Ok(true)
     }
 
     #[cold]

@@ -2,8 +2,9 @@
 
 mod game;
 mod layers;
+pub(crate) mod oracle;
 mod pruned;
-pub(crate) mod recognise;
+mod recognise;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -1,5 +1,6 @@
 //! Recognises pool games: take an unused number, and end the game by reaching a total.
 
+use super::Pile;
 use crate::analysis::linear::Constants;
 use crate::analysis::taking::taking;
 use crate::language::arithmetic::Compare;
@@ -106,20 +107,25 @@ impl PoolRules {
             && (relation == Compare::Eq || relation == Compare::Ge && multiple == towards))
     }
 
-    /// The numbers left and how much more is needed, unless the state is outside what was recognised.
-    pub fn pile(&self, state: &State) -> Option<(u128, i64)> {
+    /// The region where the rules are a pool game: the set holds only numbers that the loop offers,
+    /// and the counter is far from overflowing.
+    pub fn covers(&self, state: &State) -> bool {
+        let is_modest =
+            |(field, _): (usize, i64)| state.fields[field].int().unsigned_abs() < 1 << 62;
+        state.fields[self.set].set() & !self.offered == 0 && self.counter.is_none_or(is_modest)
+    }
+
+    /// The numbers left, and how much more is needed.
+    pub fn pile(&self, state: &State) -> Pile {
         let set = state.fields[self.set].set();
         let sum: i64 = numbers::members(set).map(i64::from).sum();
         let progress = match self.counter {
-            Some((field, gain)) => {
-                Some(state.fields[field].int()).filter(|it| it.unsigned_abs() < 1 << 62)? * gain
-            }
+            Some((field, gain)) => state.fields[field].int() * gain,
             None if self.collects => sum,
             None => -sum,
         };
         let need = progress.saturating_add(self.offset).saturating_neg();
-        (set & !self.offered == 0)
-            .then_some((if self.collects { self.offered & !set } else { set }, need))
+        Pile { free: if self.collects { self.offered & !set } else { set }, need }
     }
 
     /// The state after every number left has been taken.

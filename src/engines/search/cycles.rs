@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 
-use super::memo::{Slot, Table};
+use super::memo::{Positions, Slot};
 use crate::values::Outcome;
 
 /// A move from `parent` to a position that was still open when the move was tried.
@@ -16,7 +16,7 @@ pub(super) struct Edge {
 }
 
 /// Decides every waiting position. Each holds the best value among its moves that were known.
-pub(super) fn settle<Node>(table: &mut Table<Node>, edges: &mut Vec<Edge>, clock: &mut u64) {
+pub(super) fn settle<Node>(table: &mut Positions<Node>, edges: &mut Vec<Edge>, clock: &mut u64) {
     edges.retain(|edge| !table[edge.parent].is_final());
     if edges.is_empty() {
         return;

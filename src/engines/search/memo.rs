@@ -8,7 +8,8 @@ use super::cycles::{self, Edge};
 use super::{Graph, Step};
 use crate::runtime::Work;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, numbers};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker};
+use crate::values::Code;
 use crate::values::{Measure, Outcome};
 
 /// What is known of one position.
@@ -29,7 +30,7 @@ impl Slot {
     }
 }
 
-pub(super) type Table<Node> = IndexMap<Node, Slot, foldhash::fast::RandomState>;
+pub(super) type Positions<Node> = IndexMap<Node, Slot, foldhash::fast::RandomState>;
 
 /// A position whose moves are being tried.
 struct Frame {
@@ -40,7 +41,8 @@ struct Frame {
     /// Moves taken from the graph so far, and whether it may have more.
     drawn: u64,
     more: bool,
-    best: i64,
+    /// One of its moves is so good that no other needs trying.
+    is_settled: bool,
     /// Some move leads back to an open position.
     waiting: bool,
 }
@@ -54,7 +56,8 @@ enum Worth<'a, Node> {
 }
 
 /// Entering, leaving or drawing the moves of a position, beside what the graph itself charges.
-const WORK_PER_STEP: Work = 200;
+const WORK_PER_STEP: Work = 100;
+const WORK_PER_MOVE: Work = 50;
 
 /// Moves are drawn in batches of at least this many, doubling, so wide positions stay cheap.
 const FIRST_BATCH: u64 = 8;
@@ -63,11 +66,11 @@ const FIRST_BATCH: u64 = 8;
 pub(crate) struct Memo<G: Graph> {
     pub graph: G,
     measure: Measure,
-    table: Table<G::Node>,
+    table: Positions<G::Node>,
     frames: Vec<Frame>,
     /// Moves drawn but not yet valued, the next one last.
     pending: Vec<Step<G::Node>>,
-    /// Grundy values of the moves valued so far.
+    /// The worths of the moves valued so far, merged where the measure allows it.
     seen: Vec<i64>,
     edges: Vec<Edge>,
     clock: u64,
@@ -82,7 +85,7 @@ impl<G: Graph> Memo<G> {
         Self {
             graph,
             measure,
-            table: Table::default(),
+            table: Positions::default(),
             frames: Vec::new(),
             pending: Vec::new(),
             seen: Vec::new(),
@@ -108,6 +111,10 @@ impl<G: Graph> Memo<G> {
         Ok(self.table[root].value)
     }
 
+    pub fn knows(&self, node: &G::Node) -> bool {
+        self.table.get(node).is_some_and(|slot| slot.is_final())
+    }
+
     /// When `node` was solved. Moving to the earliest lost position always makes progress.
     pub fn solved_at(&self, node: &G::Node) -> u64 {
         self.table.get(node).map_or(0, |slot| slot.stamp)
@@ -120,8 +127,7 @@ impl<G: Graph> Memo<G> {
                 self.budget.report(self.table.len() as u64, None, "positions");
                 self.budget.spend(work)?;
             }
-            let won = self.measure == Measure::Outcome && frame.best == Outcome::Win as i64;
-            if won || (self.pending.len() == frame.pending_base && !frame.more) {
+            if frame.is_settled || (self.pending.len() == frame.pending_base && !frame.more) {
                 self.leave()?;
             } else if self.pending.len() == frame.pending_base {
                 self.draw_moves()?;
@@ -138,19 +144,19 @@ impl<G: Graph> Memo<G> {
         self.cover_memory(&node)?;
         self.table.try_reserve(1).map_err(|_| Error::memory("the system refused more memory"))?;
         let (id, _) = self.table.insert_full(node, Slot { value: 0, stamp: Slot::OPEN });
-        match ending {
-            Some(_) if self.measure != Measure::Outcome => {
+        match ending.map(|result| self.measure.valuation().of_ending(result)) {
+            Some(None) => {
                 self.table[id].stamp = Slot::FRESH;
                 return Err(self.fault(id, "Grundy values need a game with no ending"));
             }
-            Some(outcome) => self.finish(id, outcome as i64),
+            Some(Some(value)) => self.finish(id, value),
             None => self.frames.push(Frame {
                 id,
                 pending_base: self.pending.len(),
                 seen_base: self.seen.len(),
                 drawn: 0,
                 more: true,
-                best: i64::MIN,
+                is_settled: false,
                 waiting: false,
             }),
         }
@@ -179,10 +185,14 @@ impl<G: Graph> Memo<G> {
                 Some(Worth::Known(value)) => record(frame, seen, *measure, value),
                 _ => pending.push(step),
             }
-            let won = *measure == Measure::Outcome && frame.best == Outcome::Win as i64;
+
             frame.more = pending.len() - frame.pending_base >= batch
                 || seen.len() - frame.seen_base > room / 8;
-            if won || frame.more { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if frame.is_settled || frame.more {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         pending[frame.pending_base..].reverse();
         match result {
@@ -192,6 +202,7 @@ impl<G: Graph> Memo<G> {
             }
             other => other?,
         }
+        self.ticker.tick(index * (WORK_PER_MOVE + move_bytes as Work), &self.budget)?;
         let node = node.clone();
         self.cover_memory(&node)
     }
@@ -225,14 +236,17 @@ impl<G: Graph> Memo<G> {
 
     fn leave(&mut self) -> Result<()> {
         let Some(frame) = self.frames.last() else { return Ok(()) };
-        let value = match (self.measure, self.table.get_index(frame.id)) {
-            (Measure::Grundy, _) => numbers::mex(&self.seen[frame.seen_base..]),
-            (_, Some((node, _))) if frame.drawn == 0 => self.graph.stuck(node)?,
-            _ => frame.best,
+        let value = match self.measure.valuation().combine(&self.seen[frame.seen_base..]) {
+            Some(value) => value,
+            // Every move leads to an open position, and any of them is at least as good as this.
+            None if frame.waiting => Outcome::Loss as Code,
+            None => {
+                self.graph.stuck(self.table.get_index(frame.id).expect("ids index the table").0)?
+            }
         };
         self.pending.truncate(frame.pending_base);
         self.seen.truncate(frame.seen_base);
-        if frame.waiting && value != Outcome::Win as i64 {
+        if frame.waiting && !frame.is_settled {
             self.table[frame.id].value = value;
         } else {
             self.finish(frame.id, value);
@@ -284,8 +298,11 @@ impl<G: Graph> Memo<G> {
     fn diagnose(&self, error: Error) -> Error {
         let depth = self.frames.len();
         let line = || [0, depth / 2, depth - 1].map(|at| self.node(self.frames[at].id));
-        let spent = matches!(error.kind(), ErrorKind::Memory | ErrorKind::Time);
-        match (spent && depth > 2).then(|| self.graph.runaway(line())).flatten() {
+
+        match (error.is_over_budget() && depth > 2)
+            .then(|| self.graph.runaway(depth, line()))
+            .flatten()
+        {
             Some(reason) => error.with_note(reason),
             None => error,
         }
@@ -293,32 +310,37 @@ impl<G: Graph> Memo<G> {
 }
 
 fn worth<'a, Node: std::hash::Hash + Eq>(
-    table: &Table<Node>,
+    table: &Positions<Node>,
     measure: Measure,
     step: &'a Step<Node>,
 ) -> Worth<'a, Node> {
+    let valuation = measure.valuation();
+    let of_move = |gain, left: Option<Code>| {
+        left.and_then(|left| valuation.of_move(gain, left)).map_or(Worth::Overflow, Worth::Known)
+    };
     let (parts, gain) = match step {
         Step::To(node, gain) => (std::slice::from_ref(node), *gain),
+        Step::Into(parts) if parts.is_empty() => return of_move(0, valuation.combine(&[])),
         Step::Into(parts) => (&parts[..], 0),
-        Step::Ends(outcome) => return Worth::Known(outcome.opposite() as i64),
+        Step::Ends(result) => return of_move(0, valuation.of_ending(*result)),
     };
-    let mut value = 0;
+    let mut left = None;
     for part in parts {
-        match table.get_full(part) {
-            Some((_, _, slot)) if slot.is_final() => value ^= slot.value,
+        let value = match table.get_full(part) {
+            Some((_, _, slot)) if slot.is_final() => slot.value,
             Some((id, _, Slot { stamp: Slot::OPEN, .. })) => return Worth::Open(id),
             _ => return Worth::Unsolved(part),
-        }
+        };
+        left = left.map_or(Some(value), |earlier| valuation.add(earlier, value));
     }
-    match measure {
-        Measure::Grundy => Worth::Known(value),
-        _ => gain.checked_sub(value).map_or(Worth::Overflow, Worth::Known),
-    }
+    of_move(gain, left)
 }
 
-fn record(frame: &mut Frame, seen: &mut Vec<i64>, measure: Measure, value: i64) {
-    match measure {
-        Measure::Grundy => seen.push(value),
-        _ => frame.best = frame.best.max(value),
+fn record(frame: &mut Frame, seen: &mut Vec<Code>, measure: Measure, worth: Code) {
+    let valuation = measure.valuation();
+    frame.is_settled |= valuation.is_unbeatable(worth);
+    match seen[frame.seen_base..].last_mut() {
+        Some(last) if let Some(merged) = valuation.merge(*last, worth) => *last = merged,
+        _ => seen.push(worth),
     }
 }

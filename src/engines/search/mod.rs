@@ -2,18 +2,26 @@
 
 mod cycles;
 mod game;
+mod horizon;
 mod memo;
+mod reference;
+mod sums;
 mod typed;
 
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
 pub use game::Game;
-pub(crate) use memo::Memo;
+use horizon::Horizon;
+use memo::Memo;
+pub(crate) use reference::Reference;
+pub(crate) use sums::WholeSums;
 pub use typed::Search;
 
+use crate::runtime::Budget;
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::values::Outcome;
+use crate::values::{Code, Measure};
 
 /// Where a move leads.
 #[derive(Clone, Debug)]
@@ -40,6 +48,15 @@ pub(crate) trait Graph {
         visit: &mut dyn FnMut(Step<Self::Node>) -> ControlFlow<()>,
     ) -> Result<()>;
 
+    fn has_move(&mut self, node: &Self::Node) -> Result<bool> {
+        let mut found = false;
+        self.steps(node, &mut |_| {
+            found = true;
+            ControlFlow::Break(())
+        })?;
+        Ok(found)
+    }
+
     /// The value of a position with no move: an outcome's sign, or a payoff.
     fn stuck(&mut self, node: &Self::Node) -> Result<i64>;
 
@@ -56,8 +73,44 @@ pub(crate) trait Graph {
         Error::new(ErrorKind::Rules, problem)
     }
 
-    /// Why the line of play from `first` through `middle` to `last` may never end.
-    fn runaway(&self, _line: [&Self::Node; 3]) -> Option<String> {
+    /// Why a line of play, `depth` moves long so far, may never end. It gets the first, middle and last position.
+    fn runaway(&self, _depth: usize, _line: [&Self::Node; 3]) -> Option<String> {
         None
+    }
+}
+
+/// The search that suits a measure, on any graph.
+enum Walk<G: Graph> {
+    DepthFirst(Memo<G>),
+    BreadthFirst(Horizon<G>),
+}
+
+impl<G: Graph> Walk<G> {
+    fn new(graph: G, measure: Measure, budget: &Budget) -> Self {
+        match Reference::is_breadth_first(measure) {
+            true => Self::BreadthFirst(Horizon::new(graph, budget)),
+            false => Self::DepthFirst(Memo::new(graph, measure, budget)),
+        }
+    }
+
+    fn graph(&mut self) -> &mut G {
+        match self {
+            Self::DepthFirst(memo) => &mut memo.graph,
+            Self::BreadthFirst(horizon) => &mut horizon.graph,
+        }
+    }
+
+    fn value(&mut self, node: &G::Node) -> Result<Code> {
+        match self {
+            Self::DepthFirst(memo) => memo.value(node),
+            Self::BreadthFirst(horizon) => horizon.value(node),
+        }
+    }
+
+    fn knows(&self, node: &G::Node) -> bool {
+        match self {
+            Self::DepthFirst(memo) => memo.knows(node),
+            Self::BreadthFirst(horizon) => horizon.knows(node),
+        }
     }
 }

@@ -4,15 +4,17 @@ mod lines;
 mod marking;
 #[cfg(feature = "jit")]
 mod rolling;
-pub(crate) mod segments;
-pub(crate) mod shifts;
+mod segments;
+mod shifts;
+mod swept;
 mod windows;
 
-pub(crate) use lines::Lines;
-pub(crate) use marking::Marking;
+use lines::Lines;
+use marking::Marking;
 #[cfg(feature = "jit")]
-pub(crate) use rolling::Rolling;
-pub(crate) use windows::Windows;
+use rolling::Rolling;
+pub(crate) use swept::Swept;
+use windows::Windows;
 
 use crate::runtime::Stop;
 

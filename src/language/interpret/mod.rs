@@ -2,8 +2,10 @@
 
 mod calls;
 mod evaluate;
+mod narrowing;
 mod play;
 mod start;
 
-pub(crate) use play::{Machine, Narrowing, Played, Successor};
+pub(crate) use narrowing::Narrowing;
+pub(crate) use play::{BYTES_PER_MOVE, Machine, Played, Successor};
 pub(crate) use start::Start;

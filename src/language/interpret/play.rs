@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::Narrowing;
 use super::evaluate::{Flow, Scope};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{
@@ -12,6 +13,9 @@ use crate::language::{
 };
 use crate::runtime::{Budget, Error, Result, Ticker};
 use crate::values::Outcome;
+
+/// What a move in a list costs, up to the point where it is printed.
+pub(crate) const BYTES_PER_MOVE: u64 = 2048;
 
 pub(crate) enum Successor {
     To(State),
@@ -42,34 +46,6 @@ impl Played<'_> {
     }
 }
 
-/// Cuts a move's long ranges down to the values that can matter.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Narrowing {
-    /// How many values to keep at each end.
-    pub ends: u64,
-    /// Values to keep besides.
-    pub chosen: Vec<i64>,
-}
-
-impl Narrowing {
-    fn apply(&self, range: Interval) -> impl Iterator<Item = i64> + use<> {
-        let Interval { low, high } = range;
-        let (head, mut middle, tail) = match range.count() > 2 * u128::from(self.ends) + 2 {
-            true => {
-                let skipped =
-                    Interval::new(low + self.ends as i64 + 1, high - self.ends as i64 - 1);
-                let middle: Vec<i64> =
-                    self.chosen.iter().copied().filter(|&it| skipped.contains(it)).collect();
-                (low..=skipped.low - 1, middle, Some(skipped.high + 1..=high))
-            }
-            false => (low..=high, Vec::new(), None),
-        };
-        middle.sort_unstable();
-        middle.dedup();
-        head.chain(middle).chain(tail.into_iter().flatten())
-    }
-}
-
 type Visit<'a> = dyn FnMut(Played) -> Flow + 'a;
 
 /// Runs one game's rules.
@@ -77,6 +53,8 @@ type Visit<'a> = dyn FnMut(Played) -> Flow + 'a;
 pub(crate) struct Machine {
     pub instance: Arc<Instance>,
     pub narrowing: Option<Narrowing>,
+    /// Whether to run the moves as they were written, rather than as rewritten for speed.
+    pub as_written: bool,
     locals: Vec<Value>,
     budget: Budget,
     ticker: Ticker,
@@ -88,6 +66,7 @@ impl Machine {
         Self {
             instance: instance.clone(),
             narrowing: None,
+            as_written: false,
             locals,
             budget: budget.clone(),
             ticker: Ticker::default(),
@@ -95,7 +74,7 @@ impl Machine {
     }
 
     fn split<'a>(&'a mut self, state: &'a State) -> (Scope<'a>, Mover<'a>) {
-        let Self { instance, narrowing, locals, budget, ticker } = self;
+        let Self { instance, narrowing, locals, budget, ticker, .. } = self;
         let Instance { program, params, ranges } = &**instance;
         let scope = Scope {
             program,
@@ -130,8 +109,10 @@ impl Machine {
 
     /// Visits the legal moves in written order. The caller has tested the endings.
     pub fn moves(&mut self, state: &State, visit: &mut Visit) -> Result<()> {
+        let as_written = self.as_written;
         let (mut scope, mover) = self.split(state);
-        for rule in &scope.program.moves {
+        let program = scope.program;
+        for rule in if as_written { &program.written_moves } else { &program.moves } {
             if mover.clauses(&mut scope, rule, (0, 0), visit)?.is_break() {
                 break;
             }
@@ -250,7 +231,10 @@ impl Mover<'_> {
                     flow
                 };
                 match self.narrowing {
-                    Some(narrowing) if let Some(range) = scope.range(source)? => {
+                    Some(narrowing)
+                        if narrowing.cuts(slots[0])
+                            && let Some(range) = scope.range(source)? =>
+                    {
                         scope.walk(narrowing.apply(range).map(Value::Int), body)
                     }
                     _ => scope.each(source, body),

@@ -2,15 +2,20 @@
 
 mod grid;
 mod scan;
+mod summary;
 
 use std::ops::ControlFlow;
 
 pub(crate) use grid::Grid;
 pub(crate) use scan::Stretch;
+pub use summary::Summary;
 
 use super::{Inputs, Method, Question, Solver};
+use crate::engines::oracle::Tally;
+use crate::language::Interval;
 use crate::language::Value;
 use crate::runtime::Result;
+use crate::values::Remoteness;
 use crate::values::{Measure, Outcome};
 
 /// The answer for one combination of inputs.
@@ -25,71 +30,8 @@ pub struct Row<'a> {
     pub grundy: Option<u64>,
     /// The first player's margin, in a scoring game.
     pub score: Option<i64>,
-}
-
-/// Counts over a table.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// Rows that the first player wins.
-    pub wins: u128,
-    /// Rows that the first player loses.
-    pub losses: u128,
-    /// Rows that are drawn.
-    pub draws: u128,
-    /// The largest Grundy value, if they were asked for.
-    pub grundy_max: Option<u64>,
-    /// The sum of the Grundy values, if they were asked for.
-    pub grundy_sum: Option<u128>,
-}
-
-impl Summary {
-    /// All rows.
-    pub fn positions(&self) -> u128 {
-        self.wins + self.losses + self.draws
-    }
-
-    /// Counts `times` rows for each of `values`.
-    pub(crate) fn add(&mut self, values: &[i64], measure: Measure, times: u128) {
-        // Shifts and adds, unlike 64-bit comparisons, are vectorised on every processor.
-        let count =
-            |sign: fn(i64) -> i64| values.iter().map(|&it| sign(it) as u64 >> 63).sum::<u64>();
-        let wins = count(|value| value.wrapping_neg() & !value);
-        let others = values.len() as u64 - wins;
-        let losses = if measure == Measure::Grundy { others } else { count(|value| value) };
-        self.wins += u128::from(wins) * times;
-        self.losses += u128::from(losses) * times;
-        self.draws += u128::from(others - losses) * times;
-        if let (Some(max), Some(sum), 1..) = (&mut self.grundy_max, &mut self.grundy_sum, times) {
-            if values.iter().fold(0, |above, value| above | (*max as i64 - value)) < 0 {
-                *max = values.iter().fold(*max, |max, &value| max.max(value as u64));
-            }
-            *sum += times
-                * match max.checked_mul(values.len() as u64) {
-                    Some(_) => values.iter().map(|&value| value as u64).sum::<u64>().into(),
-                    None => values.iter().map(|&value| value as u128).sum::<u128>(),
-                };
-        }
-    }
-
-    /// Counts heaps whose Grundy value is their size modulo `modulus`, and that lose at `losing`.
-    pub(crate) fn add_residues(
-        &mut self,
-        heaps: std::ops::Range<u128>,
-        modulus: u128,
-        losing: u128,
-    ) {
-        let losses = |end: u128| (end + modulus - 1 - losing) / modulus;
-        let triangle = |end: u128| end * end.saturating_sub(1) / 2;
-        let total = |end: u128| end / modulus * triangle(modulus) + triangle(end % modulus);
-        let lost = losses(heaps.end) - losses(heaps.start);
-        (self.wins, self.losses) = (self.wins + heaps.end - heaps.start - lost, self.losses + lost);
-        if let (Some(max), Some(sum)) = (&mut self.grundy_max, &mut self.grundy_sum) {
-            let unwrapped = heaps.start % modulus + (heaps.end - 1 - heaps.start);
-            *max = (*max).max(unwrapped.min(modulus - 1) as u64);
-            *sum += total(heaps.end) - total(heaps.start);
-        }
-    }
+    /// The remoteness, if it was asked for and the game is no draw.
+    pub remoteness: Option<u64>,
 }
 
 impl Inputs {
@@ -124,23 +66,55 @@ impl Solver {
         mut visit: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<()> {
         let grid = Grid::new(inputs);
-        let method = grid.method(question.grundy)?;
+        let mut method = grid.method(question.grundy)?;
+        // One scan has one measure, so Grundy values beside remoteness come row by row from a helper.
+        let mut beside = None;
+        if question.remoteness {
+            method = grid.method(false)?.for_remoteness()?;
+            beside = question.grundy.then(|| (self.worker(), inputs.clone()));
+        }
         let measure = method.measure();
-        let mut shown = grid.first_row();
+        let (mut shown, mut point, mut failure) = (grid.first_row(), Vec::new(), Ok(()));
         self.context.streams = true;
         self.scan(&grid, method, &mut |Stretch { first, values }| {
+            first.clone_into(&mut point);
             for (axis, &value) in grid.axes.iter().zip(first) {
                 shown[axis.column] = value.into();
             }
             values.iter().enumerate().try_for_each(|(offset, &value)| {
-                if let (Some(axis), Some(first)) = (grid.axes.last(), first.last()) {
-                    shown[axis.column] = Value::Int(first + offset as i64);
+                if let Some(axis) = grid.axes.last() {
+                    let last = point.len() - 1;
+                    point[last] = first[last] + offset as i64;
+                    shown[axis.column] = Value::Int(point[last]);
                 }
-                let grundy = question.grundy.then_some(value as u64);
+                let grundy = match &mut beside {
+                    Some((helper, inputs)) => {
+                        grid.place(inputs, &point);
+                        let grundy = helper.grundy_at(inputs).map_err(|error| failure = Err(error));
+                        Some(grundy.map_or(ControlFlow::Break(()), ControlFlow::Continue)?)
+                    }
+                    None => question.grundy.then_some(value as u64),
+                };
                 let score = (measure == Measure::Score).then_some(value);
-                visit(Row { inputs: &shown, outcome: measure.outcome(value), grundy, score })
+                let remoteness = Remoteness(value).moves().filter(|_| question.remoteness);
+                visit(Row {
+                    inputs: &shown,
+                    outcome: measure.outcome(value),
+                    grundy,
+                    score,
+                    remoteness,
+                })
             })
-        })
+        })?;
+        failure
+    }
+
+    fn grundy_at(&mut self, inputs: &Inputs) -> Result<u64> {
+        if self.games() > scan::MOST_GAMES_KEPT {
+            self.forget();
+        }
+        let position = inputs.position(self.budget())?;
+        Ok(self.evaluate(&position, true)?.value as u64)
     }
 
     /// Counts the outcomes of [`Solver::table`], without the cost of visiting each row.
@@ -151,34 +125,49 @@ impl Solver {
         let grundy_max = question.grundy.then_some(0);
         let mut summary =
             Summary { grundy_max, grundy_sum: grundy_max.map(u128::from), ..Summary::default() };
-        if !self.summarise_heaps(&grid, method, &mut summary)? {
-            self.scan(&grid, method, &mut |stretch| {
-                summary.add(stretch.values, method.measure(), 1);
-                ControlFlow::Continue(())
-            })?;
+        if !question.remoteness {
+            return self.count_rows(grid, method, summary);
         }
+        let by_remoteness = grid.method(false)?.for_remoteness()?;
+        let lengths = self.count_rows(Grid::new(inputs), by_remoteness, Summary::default())?;
+        summary.remoteness_max = lengths.remoteness_max;
+        if question.grundy { self.count_rows(grid, method, summary) } else { Ok(lengths) }
+    }
+
+    fn count_rows(
+        &mut self,
+        mut grid: Grid,
+        method: Method,
+        mut summary: Summary,
+    ) -> Result<Summary> {
+        if let Some(rest) = self.count_without_rows(&grid, method, &mut summary)? {
+            grid.axes[0].range = rest;
+        }
+        self.scan(&grid, method, &mut |stretch| {
+            summary.add(stretch.values, method.measure(), 1);
+            ControlFlow::Continue(())
+        })?;
         Ok(summary)
     }
 
-    /// Counts a range of heaps of one heap game without visiting each. False for any other table.
-    fn summarise_heaps(
+    /// For a table over the only field of one game: lets its engine count what it can, and gives the rest.
+    fn count_without_rows(
         &mut self,
         grid: &Grid,
         method: Method,
         summary: &mut Summary,
-    ) -> Result<bool> {
-        let ([axis], [part]) = (&grid.axes[..], &grid.inputs.parts[..]) else { return Ok(false) };
+    ) -> Result<Option<Interval>> {
+        let ([axis], [part]) = (&grid.axes[..], &grid.inputs.parts[..]) else { return Ok(None) };
+        let is_heap =
+            part.program.heap_slot() == Some(axis.slot) && part.program.is_plain_input(axis.slot);
+        if !is_heap || axis.range.is_empty() || matches!(method, Method::Jointly { .. }) {
+            return Ok(None);
+        }
         let mut inputs = grid.inputs.clone();
         grid.place(&mut inputs, &[axis.range.low]);
-        if method == Method::MisereSum
-            || !part.program.is_plain_input(axis.slot)
-            || axis.range.is_empty()
-        {
-            return Ok(false);
-        }
-        let Ok(position) = inputs.position_or_refusal(self.budget())? else { return Ok(false) };
+        let Ok(position) = inputs.position_or_refusal(self.budget())? else { return Ok(None) };
         let instance = &position.parts[0].instance;
-        let heap = self.oracle(instance, method.measure()).as_heap();
-        heap.map_or(Ok(false), |heap| heap.summarise(axis.range.meet(instance.ranges[0]), summary))
+        let range = axis.range.meet(instance.ranges[0]);
+        self.oracle(instance, method.measure()).count(range, summary).map(Some)
     }
 }

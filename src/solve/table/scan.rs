@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use super::grid::{self, Grid};
 use crate::analysis;
+use crate::engines::oracle::Run;
 use crate::language::Value;
 use crate::runtime::work::{MILLISECOND, Pace, Work};
 use crate::runtime::{ErrorKind, Result, Ticker};
@@ -29,6 +30,9 @@ const WORK_PER_START: Work = 400;
 const WORK_PER_VALUE: Work = 5;
 /// Blocks are shared out in batches that grow up to about this much work, so that rows still stream.
 const BATCH_WORK: Work = 50 * MILLISECOND;
+
+/// A table over parameters drops the solved positions of its games after this many.
+pub(super) const MOST_GAMES_KEPT: usize = 1024;
 
 struct Block {
     point: Vec<i64>,
@@ -70,7 +74,8 @@ impl Solver {
             }
             for block in blocks {
                 // A block may have failed only because others held memory at the same time.
-                let crowded = block.result.as_ref().is_err_and(|it| it.kind() == ErrorKind::Memory);
+                let crowded =
+                    block.result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory);
                 let flow = if solved && !crowded {
                     let mut stretches = block.stretches.iter();
                     let flow =
@@ -125,7 +130,7 @@ impl Solver {
         if split > 0 {
             self.forget();
         }
-        let alone = grid.inputs.parts.len() == 1 && method != Method::MisereSum;
+        let alone = grid.inputs.parts.len() == 1 && !matches!(method, Method::Jointly { .. });
         // Along such an axis, rows differ only in one field, so an engine can fill many at once.
         let plain = grid.axes[split..].last().filter(|axis| {
             alone
@@ -154,7 +159,7 @@ impl Solver {
                             (i128::from(axis.range.high) - left as i128 + 1) as i64;
                         state.fields[field] = Value::Int(first[stepped.end]);
 
-                        let (found, result) =
+                        let Run { found, result } =
                             self.oracle(instance, method.measure()).run(state, field, &mut values);
                         pace.end(values.len() as u64, self.budget());
                         if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
@@ -186,7 +191,7 @@ impl Solver {
             if let Some(work) = ticker.due(WORK_PER_START) {
                 self.budget().report_rows(done, total);
                 self.budget().spend(work)?;
-                if self.games() > 1024 {
+                if self.games() > MOST_GAMES_KEPT {
                     self.forget();
                 }
             }

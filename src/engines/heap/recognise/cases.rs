@@ -1,5 +1,6 @@
 //! Rewrites the moves of a one-number game as cases that are linear in the heap and one loop variable.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::language::arithmetic::{Arith, Compare};
@@ -145,14 +146,23 @@ fn and(left: &Guarded<()>, right: &Guarded<()>) -> Option<Guarded<()>> {
     combine(left, right, |(), ()| Some(always(())))
 }
 
+pub(super) struct Reading {
+    pub cases: Vec<Case>,
+    /// The slots of the loops that are the variable of all their cases, and decide a part of each.
+    pub linear_loops: Vec<usize>,
+}
+
 /// Every move as a case, with no regard to the field's range. `None` where that can't be done.
-pub(super) fn of(instance: &Arc<Instance>, budget: &Budget) -> Option<Vec<Case>> {
+pub(super) fn of(instance: &Arc<Instance>, budget: &Budget) -> Option<Reading> {
     let machine = Machine::new(instance, &budget.within(2 * SECOND));
-    let mut reader = Reader { machine, symbols: Vec::new(), cases: Vec::new(), steps: 0 };
+    let (symbols, cases, is_linear) = Default::default();
+    let mut reader = Reader { machine, symbols, cases, is_linear, steps: 0 };
     for rule in &instance.program.moves {
         reader.clauses(rule, &rule.clauses, &always(()))?;
     }
-    Some(reader.cases)
+    let linear_loops =
+        reader.is_linear.into_iter().filter_map(|(slot, is_linear)| is_linear.then_some(slot));
+    Some(Reading { cases: reader.cases, linear_loops: linear_loops.collect() })
 }
 
 struct Reader {
@@ -161,6 +171,8 @@ struct Reader {
     /// The locals that vary.
     symbols: Vec<(usize, Guarded<Term>)>,
     cases: Vec<Case>,
+    /// For the slot of each loop over a range.
+    is_linear: BTreeMap<usize, bool>,
     steps: usize,
 }
 
@@ -310,10 +322,14 @@ impl Reader {
                     let linear = self.clauses(rule, rest, &inside);
                     self.symbols.pop();
                     if linear.is_some() {
+                        let decides = |case: &Case| case.parts.iter().any(|part| part.a != 0);
+                        *self.is_linear.entry(slots[0]).or_insert(true) &=
+                            self.cases[before..].iter().all(decides);
                         return linear;
                     }
                 }
                 self.cases.truncate(before);
+                self.is_linear.insert(slots[0], false);
                 let low = self.outer_limit(&source.args[0], Arith::Max)?;
                 let high = self.outer_limit(&source.args[1], Arith::Min)?;
                 (Interval::new(low, high).count() <= MOST_CASES as u128).then_some(())?;

@@ -5,8 +5,8 @@ mod octal;
 
 use std::sync::Arc;
 
-use cases::Case;
 pub(crate) use cases::Form;
+use cases::{Case, Reading};
 
 use crate::language::{Instance, Interval};
 use crate::runtime::Budget;
@@ -41,8 +41,12 @@ impl Family {
 #[derive(Clone, Debug)]
 pub(crate) struct HeapRules {
     pub family: Family,
-    /// The field's value for an empty heap. Smaller values have no move.
+    /// The field's value for an empty heap.
     pub base: i64,
+    /// The rules are the family from this value up, and those below `base` have no move.
+    pub least: i64,
+    /// The slots of the loop variables that every part depends on linearly.
+    pub linear_loops: Vec<usize>,
     /// What the moves over a range leave, in terms of the heap and the loop variable.
     pub ranged: Vec<Form>,
 }
@@ -54,19 +58,20 @@ impl HeapRules {
         if program.obstacle_to_sums().is_some() || program.heap_slot().is_none() {
             return None;
         }
-        let mut cases = cases::of(instance, budget)?;
+        let Reading { mut cases, linear_loops } = cases::of(instance, budget)?;
         for Case { guard, parts } in cases.iter_mut().filter(|_| range.low > i64::MIN) {
             guard.extend(parts.iter().map(|part| part.plus(Form::of(range.low.into()), -1)));
         }
         let ranged =
             cases.iter().flat_map(|it| &it.parts).filter(|it| it.a != 0).copied().collect();
-        let (family, base) =
-            subtraction(&cases).or_else(|| Some((octal::family(&cases, range.low)?, 0)))?;
-        (range.low <= base || base == 0 && range.low == 1 && program.splits()).then_some(Self {
-            family,
-            base,
-            ranged,
-        })
+        let (family, base, least) = match subtraction(&cases) {
+            // The cases themselves show that nothing below the base has a move.
+            Some((family, base)) => (family, base, i64::MIN / 2),
+            // The comparison starts at heap 0, so it says nothing of negative numbers.
+            None => (octal::family(&cases, range.low)?, 0, 0),
+        };
+        let has_empty_heap = range.low <= base || base == 0 && range.low == 1 && program.splits();
+        has_empty_heap.then_some(Self { family, base, least, linear_loops, ranged })
     }
 }
 
@@ -75,7 +80,7 @@ fn subtraction(cases: &[Case]) -> Option<(Family, i64)> {
     let mut each = cases.iter().map(amounts).collect::<Option<Vec<_>>>()?;
     each.retain(|(run, _)| !run.is_empty());
     let base = each.first()?.1;
-    let runs = merge(each.iter().map(|it| it.0).collect());
+    let runs = Interval::merge(each.iter().map(|it| it.0).collect());
     let family = Family { leaving_none: runs.clone(), leaving_one: runs, ..Family::default() };
     let finite = family.largest_take() < i64::MAX as usize || family.takes_up_to().is_some();
     let regular = each.iter().all(|(run, least)| run.low >= 1 && *least == base);
@@ -107,16 +112,4 @@ fn amounts(case: &Case) -> Option<(Interval, i64)> {
     }
     let implied = least_heap.saturating_sub(run.low);
     (run.count() <= 1 || implied <= least_left).then_some((run, least_left.max(implied)))
-}
-
-/// The same numbers, in rising runs that don't touch.
-fn merge(mut runs: Vec<Interval>) -> Vec<Interval> {
-    runs.retain(|run| !run.is_empty());
-    runs.sort_unstable_by_key(|run| run.low);
-    runs.dedup_by(|later, earlier| {
-        let touches = later.low <= earlier.high.saturating_add(1);
-        earlier.high = if touches { earlier.high.max(later.high) } else { earlier.high };
-        touches
-    });
-    runs
 }

@@ -6,8 +6,8 @@
 //! n of the same parity only lengthens those stretches, on which each case takes a fixed amount.
 //! So agreement on every heap up to 16 C + 32 is agreement on all.
 
+use super::Family;
 use super::cases::{Case, Form};
-use super::{Family, merge};
 use crate::language::Interval;
 
 /// Larger constants would make the comparison slow.
@@ -48,7 +48,7 @@ pub(super) fn family(cases: &[Case], low: i64) -> Option<Family> {
         moves.to_two.iter().any(halves)
     };
     let family = Family {
-        leaving_none: merge(
+        leaving_none: Interval::merge(
             heaps().filter(|it| it.1.to_nothing).map(|it| Interval::point(it.0)).collect(),
         ),
         leaving_one: last.to_one.clone(),
@@ -67,7 +67,7 @@ fn moves_of(family: &Family, n: i64) -> Moves {
     };
     Moves {
         to_nothing: family.leaving_none.iter().any(|run| run.contains(n)),
-        to_one: merge(
+        to_one: Interval::merge(
             family.leaving_one.iter().map(|run| run.meet(Interval::up_to(n - 1))).collect(),
         ),
         to_two: family.leaving_two.iter().copied().filter_map(smaller).collect(),
@@ -119,7 +119,8 @@ fn moves(cases: &[Case], n: i64) -> Option<Moves> {
             }
         }
     }
-    found.to_one = merge(found.to_one);
-    found.to_two = splits.into_iter().map(|(taken, sizes)| (taken, merge(sizes))).collect();
+    found.to_one = Interval::merge(found.to_one);
+    found.to_two =
+        splits.into_iter().map(|(taken, sizes)| (taken, Interval::merge(sizes))).collect();
     Some(found)
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::segments::Segments;
+use super::shifts;
+use super::{Lines, Marking, Sweep, Windows};
 use crate::analysis::{Facts, Lattice};
-use crate::engines::sweep::segments::Segments;
-use crate::engines::sweep::shifts;
-use crate::engines::sweep::{Lines, Marking, Sweep, Windows};
+use crate::engines::oracle::Description;
 use crate::language::State;
 use crate::runtime::{Budget, ErrorKind, Result, Stop};
 use crate::values::Measure;
@@ -13,7 +14,7 @@ use crate::values::Measure;
 /// With fewer moves than this, losses are too common for marking to pay.
 const FEWEST_MOVES_TO_MARK: u128 = if cfg!(all(feature = "jit", not(test))) { 12 } else { 1 };
 
-pub(super) struct Swept {
+pub(crate) struct Swept {
     pub facts: Arc<Facts>,
     lattice: Lattice,
     sweep: Box<dyn Sweep>,
@@ -46,12 +47,11 @@ impl Swept {
         }))
     }
 
-    pub fn description(&self) -> (String, String) {
+    pub fn description(&self) -> Description {
         let (name, reason) = self.description;
-        (
-            format!("sweep ({name})"),
-            format!("the fields lie in a box of {} positions, and {reason}", self.lattice.len),
-        )
+        let reason =
+            format!("the fields lie in a box of {} positions, and {reason}", self.lattice.len);
+        Description::new(format!("sweep ({name})"), reason)
     }
 
     /// The values at `first` and at the states that follow as one field counts up, all in the box.
@@ -70,6 +70,9 @@ impl Swept {
 }
 
 fn special(facts: &Facts, lattice: &Lattice, measure: Measure, budget: &Budget) -> Result<Choice> {
+    if !matches!(measure, Measure::Outcome | Measure::Grundy) {
+        return Ok(None);
+    }
     let misere = facts.instance.program.misere;
     if let Some(mut segments) = Segments::find(facts, lattice, budget) {
         let reach = Box::new(move |at, reached: &mut _| segments.from(at, reached));
@@ -101,8 +104,7 @@ fn compiled(
     budget: &Budget,
 ) -> Result<Choice> {
     let kernel = crate::jit::Filler::new(facts, lattice, measure, budget)?;
-    let sweep =
-        crate::engines::sweep::Rolling::new(kernel, lattice.len, lattice.reach(facts), budget)?;
+    let sweep = super::Rolling::new(kernel, lattice.len, lattice.reach(facts), budget)?;
     Ok(Some((Box::new(sweep), ("compiled", "moves lead to earlier ones"))))
 }
 

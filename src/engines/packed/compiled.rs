@@ -3,10 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::{Halt, PackedSearch};
+use crate::analysis;
 use crate::analysis::Facts;
 use crate::analysis::determined::Determined;
 use crate::analysis::linear::Constants;
-use crate::engines::packed::{self, Halt, PackedSearch};
+use crate::engines::oracle::Description;
 use crate::jit::{Layout, Moves, Rest};
 use crate::language::{Extent, Machine, State, Successor};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
@@ -14,7 +16,7 @@ use crate::values::Measure;
 
 /// Guesses that make keys shorter, each given up when it proves wrong.
 #[derive(Clone, Copy)]
-pub(super) struct Hints {
+pub(crate) struct Hints {
     value_bits: u32,
     one_invariant: bool,
 }
@@ -24,14 +26,16 @@ impl Hints {
         let value_bits = match measure {
             Measure::Outcome => 4,
             Measure::Grundy => 12,
-            Measure::Score => 24,
+            Measure::Score | Measure::Remoteness => 24,
         };
         Self { value_bits, one_invariant: true }
     }
 }
 
-pub(super) enum Setback {
+pub(crate) enum Setback {
     Failed(Error),
+    /// Its time is up. It has kept what it solved, and can be asked again.
+    Interrupted(Error),
     /// So much of the box is needed that a sweep would be quicker.
     Dense,
     /// Play reaches these, which the keys can't hold.
@@ -40,7 +44,7 @@ pub(super) enum Setback {
     Unfit,
 }
 
-pub(super) struct Packed {
+pub(crate) struct Packed {
     pub facts: Arc<Facts>,
     layout: Layout,
     search: Box<dyn PackedSearch>,
@@ -70,18 +74,18 @@ impl Packed {
             return Ok(None);
         };
         let Some(moves) = Moves::compile(&facts, &layout, measure, budget) else { return Ok(None) };
-        let search = packed::search(moves, layout.format, measure, budget)?;
+        let search = super::search(moves, layout.format, measure, budget)?;
         Ok(Some(Self { facts, layout, search, determined, hints, most }))
     }
 
-    pub fn description(&self) -> (String, String) {
+    pub fn description(&self) -> Description {
         let bits = 64 * (self.layout.format.key_words - 1) + self.layout.format.last_bits as usize;
         let mut reason = format!("positions pack into keys of {bits} bits");
         let mut fields = self.facts.instance.program.fields();
         if let Some(field) = self.determined.as_ref().and_then(|it| fields.nth(it.0.field)) {
             reason += &format!(", without `{}`, which the other fields determine", field.name);
         }
-        ("search (compiled)".into(), reason)
+        Description::new("search (compiled)", reason)
     }
 
     fn shares_invariant(&self, state: &State) -> bool {
@@ -96,7 +100,7 @@ impl Packed {
             && self.search.knows(&self.layout.pack(state))
     }
 
-    /// The facts must cover `state`. After a setback, this search is of no more use.
+    /// The facts must cover `state`. After any other setback than an interruption, this search is of no more use.
     pub fn value(&mut self, state: &State, machine: &mut Machine) -> Result<i64, Setback> {
         if !self.shares_invariant(state) {
             return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
@@ -110,17 +114,13 @@ impl Packed {
             Halt::Failed(error) if error.kind() == ErrorKind::Memory && self.most < u64::MAX => {
                 Setback::Dense
             }
+            Halt::Failed(error) if error.kind() == ErrorKind::Memory => {
+                Setback::Failed(self.diagnose(error))
+            }
             Halt::Failed(error) => {
-                let line = self
-                    .search
-                    .line()
-                    .map(|line| line.map(|entry| self.layout.unpack(entry, &self.facts)));
-                match line.and_then(|line| self.facts.instance.runaway(&line)) {
-                    Some(reason) if error.kind() != ErrorKind::Cancelled => {
-                        Setback::Failed(error.with_note(reason))
-                    }
-                    _ => Setback::Failed(error),
-                }
+                let error = self.diagnose(error);
+                self.search.abandon();
+                Setback::Interrupted(error)
             }
             Halt::TooWide if self.hints.value_bits < 64 => {
                 Setback::Retry(Hints { value_bits: 64, ..self.hints })
@@ -130,6 +130,16 @@ impl Packed {
                 .unwrap_or_else(Setback::Failed),
             Halt::TooWide | Halt::Cycle | Halt::At(..) => Setback::Unfit,
         })
+    }
+
+    /// Adds to a spent budget's error the reason why the game may never end.
+    fn diagnose(&self, error: Error) -> Error {
+        let reason =
+            self.search.line().filter(|_| error.is_over_budget()).and_then(|(depth, line)| {
+                let line = line.map(|entry| self.layout.unpack(entry, &self.facts));
+                analysis::runaway(&self.facts.instance, depth, &line)
+            });
+        reason.into_iter().fold(error, Error::with_note)
     }
 
     /// Interprets the moves from `state` as far as the first that fails or leaves the facts.

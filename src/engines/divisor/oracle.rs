@@ -1,0 +1,41 @@
+//! The closed forms, for rules that are the Divisor Game.
+
+use super::recognise::is_divisor_game;
+use crate::analysis::linear::Constants;
+use crate::engines::oracle::{Description, Job, Oracle};
+use crate::language::State;
+use crate::runtime::Result;
+use crate::values::{Code, Measure};
+
+struct Divisor {
+    measure: Measure,
+    misere: bool,
+}
+
+pub(crate) fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
+    let Job { instance, measure, budget, .. } = job;
+    let fits = matches!(measure, Measure::Outcome | Measure::Grundy)
+        && is_divisor_game(instance, &Constants::new(instance, budget));
+    Ok(fits.then(|| Box::new(Divisor { measure: *measure, misere: instance.program.misere }) as _))
+}
+
+impl Oracle for Divisor {
+    fn description(&self) -> Description {
+        let reason =
+            "a move subtracts any divisor below the number, and that game has a closed form";
+        Description::new("divisor", reason)
+    }
+
+    /// Some spellings of the rules allow numbers below 1.
+    fn covers(&self, state: &State) -> bool {
+        state.fields[0].int() >= 1
+    }
+
+    fn value(&mut self, state: &State) -> Result<Code> {
+        let n = state.fields[0].int();
+        Ok(match self.measure {
+            Measure::Grundy => super::grundy(n),
+            _ => super::outcome(n, self.misere) as Code,
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Sums whose values don't follow from those of their parts: search over all the parts together.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::reference::Interpreted;
+use super::{Graph, Step, Walk};
+use crate::engines::oracle::Description;
+use crate::language::{Instance, Machine, State, Words};
+use crate::runtime::{Budget, Error, ErrorKind, Result};
+use crate::values::{Code, Measure, Outcome};
+
+/// Valid for parts with no ending, `turn` or scoring.
+pub(crate) struct WholeSums {
+    walk: Walk<Sums>,
+    budget: Budget,
+}
+
+impl WholeSums {
+    pub fn new(measure: Measure, misere: bool, budget: &Budget) -> Self {
+        let sums = Sums { games: IndexMap::new(), misere };
+        Self { walk: Walk::new(sums, measure, budget), budget: budget.clone() }
+    }
+
+    pub fn description() -> Description {
+        Description::new(
+            "search (whole sum)",
+            "in misère play, and for remoteness, the values of parts don't add",
+        )
+    }
+
+    pub fn value<'a>(
+        &mut self,
+        parts: impl Iterator<Item = (&'a Arc<Instance>, &'a State)>,
+    ) -> Result<Code> {
+        let games = &mut self.walk.graph().games;
+        let mut node = Vec::new();
+        for (instance, state) in parts {
+            let entry = games.entry(instance.clone());
+            let game = entry.index();
+            let graph = entry.or_insert_with(|| Interpreted(Machine::new(instance, &self.budget)));
+            let words = graph.encode(state);
+            if graph.has_move(&words)? {
+                node.push((game, words));
+            }
+        }
+        node.sort_unstable();
+        self.walk.value(&node)
+    }
+}
+
+/// Parts with no move are dropped, so that equal sums meet in the memo.
+struct Sums {
+    games: IndexMap<Arc<Instance>, Interpreted>,
+    misere: bool,
+}
+
+impl Graph for Sums {
+    /// The game and state of each part, sorted.
+    type Node = Vec<(usize, Words)>;
+
+    fn ending(&mut self, _: &Self::Node) -> Result<Option<Outcome>> {
+        Ok(None)
+    }
+
+    fn steps(
+        &mut self,
+        node: &Self::Node,
+        visit: &mut dyn FnMut(Step<Self::Node>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        for (at, (game, part)) in
+            node.iter().enumerate().filter(|&(at, part)| at == 0 || node[at - 1] != *part)
+        {
+            let mut probe = Interpreted(self.games[*game].0.clone());
+            let mut flow = Ok(ControlFlow::Continue(()));
+            self.games[*game].steps(part, &mut |step| {
+                let left = match step {
+                    Step::To(part, _) => vec![part],
+                    Step::Into(parts) => parts,
+                    Step::Ends(_) => unreachable!("games in sums have no endings"),
+                };
+                let mut next = [&node[..at], &node[at + 1..]].concat();
+                let keep = |part| {
+                    probe.has_move(&part).map(|alive| next.extend(alive.then_some((*game, part))))
+                };
+                flow = left.into_iter().try_for_each(keep).map(|()| {
+                    next.sort_unstable();
+                    visit(Step::To(next, 0))
+                });
+                flow.clone().unwrap_or(ControlFlow::Break(()))
+            })?;
+            if flow?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_move(&mut self, node: &Self::Node) -> Result<bool> {
+        Ok(!node.is_empty())
+    }
+
+    fn stuck(&mut self, _: &Self::Node) -> Result<i64> {
+        Ok(Outcome::win_if(self.misere) as Code)
+    }
+
+    fn heap_bytes(&self, node: &Self::Node) -> usize {
+        let parts = node.iter().map(|(game, part)| self.games[*game].heap_bytes(part));
+        16 + node.capacity() * size_of::<(usize, Words)>() + parts.sum::<usize>()
+    }
+
+    fn allows_cycles(&self) -> bool {
+        false
+    }
+
+    fn fault(&self, node: &Self::Node, problem: &str) -> Error {
+        match &node[..] {
+            [(game, part)] => self.games[*game].fault(part, problem),
+            _ => Error::new(ErrorKind::Rules, problem),
+        }
+    }
+
+    fn runaway(&self, depth: usize, line: [&Self::Node; 3]) -> Option<String> {
+        let [first, middle, last] = line.map(|node| node.last());
+        let (first, middle, last) = (first?, middle?, last?);
+        (first.0 == last.0 && middle.0 == last.0)
+            .then(|| self.games[last.0].runaway(depth, [&first.1, &middle.1, &last.1]))?
+    }
+}

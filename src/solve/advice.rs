@@ -1,0 +1,49 @@
+//! Moves that win fastest and lose slowest, as far as finding remoteness is affordable.
+
+use super::{Move, Position, Solver};
+use crate::runtime::work::MILLISECOND;
+use crate::runtime::{Result, Work};
+use crate::values::Outcome;
+
+/// For one move in play, or for one whole explanation.
+const ALLOWANCE: Work = 500 * MILLISECOND;
+
+/// A move of best play.
+pub(crate) struct Advice {
+    pub choice: Move,
+    /// False if another move may win sooner or lose later.
+    pub is_fastest: bool,
+}
+
+impl Solver {
+    /// `None` if the game is over.
+    pub(crate) fn advise(&mut self, position: &Position) -> Result<Option<Advice>> {
+        self.renew_advice();
+        self.advise_within_allowance(position)
+    }
+
+    pub(super) fn renew_advice(&mut self) {
+        match &self.adviser {
+            Some(adviser) => adviser.budget().renew(ALLOWANCE),
+            None => self.adviser = Some(Box::new(self.helper(self.budget().within(ALLOWANCE)))),
+        }
+    }
+
+    pub(super) fn advise_within_allowance(
+        &mut self,
+        position: &Position,
+    ) -> Result<Option<Advice>> {
+        let valued = self.evaluate(position, false)?;
+        let by_remoteness =
+            valued.method.for_remoteness().ok().filter(|_| valued.outcome() != Outcome::Draw);
+        if let (Some(method), Some(adviser)) = (by_remoteness, &mut self.adviser) {
+            match adviser.evaluate_by(position, method).and_then(|valued| adviser.best(&valued)) {
+                Ok(best) => return Ok(best.map(|choice| Advice { choice, is_fastest: true })),
+                // Faults in moves that the outcome doesn't need only cost the fastest line.
+                Err(_) => self.adviser = None,
+            }
+            self.budget().check()?;
+        }
+        Ok(self.best(&valued)?.map(|choice| Advice { choice, is_fastest: by_remoteness.is_none() }))
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds one best move, or all that win.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+
+use super::evaluate::Valued;
+use super::moves::Visit;
+use super::{Method, Move, Solver};
+use crate::engines::oracle::{Goal, Wanted};
+use crate::language::BYTES_PER_MOVE;
+use crate::runtime::Result;
+use crate::values::{Measure, Outcome};
+
+/// Which moves one look for a best move tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Solving the position left some best move's value at hand. Others could cost as much again.
+    AtHand,
+    Candidates,
+    /// A shortcut to the winning move must never lose it.
+    Every,
+}
+
+impl Solver {
+    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
+    pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        let counts_degrees =
+            matches!(valued.method.measure(), Measure::Score | Measure::Remoteness);
+        if valued.outcome() == Outcome::Loss && !counts_degrees {
+            return Ok(self.legal_moves(valued.position, 1)?.pop());
+        }
+        for pass in [Pass::AtHand, Pass::Candidates, Pass::Every] {
+            let mut found = None;
+            let visit = &mut |solver: &mut Self, choice: Move| {
+                let is_tried = pass != Pass::AtHand || solver.is_at_hand(valued, &choice)?;
+                if is_tried
+                    && solver.worth(valued, &choice)? == valued.best_worth()
+                    && !solver.circles(valued, &choice)?
+                {
+                    found = Some(choice);
+                    return Ok(ControlFlow::Break(()));
+                }
+                Ok(ControlFlow::Continue(()))
+            };
+            match pass {
+                Pass::Every => self.each_move(valued.position, visit)?,
+                Pass::AtHand | Pass::Candidates => {
+                    self.each_candidate(valued, Wanted::One, visit)?
+                }
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
+        let mut found = IndexSet::new();
+        let (mut lease, mut bytes) = (self.budget().lease(), 0);
+        self.each_candidate(valued, Wanted::All, &mut |solver, choice| {
+            if solver.worth(valued, &choice)? > 0 {
+                lease.cover(bytes, || format!("a list of {} winning moves", found.len()))?;
+                bytes += BYTES_PER_MOVE + 2 * super::moves::bytes_of(&choice.to);
+                found.insert(choice);
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(found.into_iter().collect())
+    }
+
+    fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
+        match (valued.method, &choice.to[..]) {
+            (Method::Whole(measure), [left]) if choice.ends.is_none() => {
+                self.oracle(&left.instance, measure).is_at_hand(&left.state)
+            }
+            _ => Ok(true),
+        }
+    }
+
+    /// Whether a winning move could be part of going round in a circle.
+    fn circles(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
+        let is_plain_win =
+            valued.method == Method::Whole(Measure::Outcome) && valued.outcome() == Outcome::Win;
+        if !is_plain_win || choice.ends.is_some() {
+            return Ok(false);
+        }
+        let from = &valued.position.parts[0];
+        let plan = self.oracle(&from.instance, Measure::Outcome);
+        Ok(plan.solved_at(&from.state)? < plan.solved_at(&choice.to[0].state)?)
+    }
+
+    /// Visits moves among which are the `wanted` best ones.
+    fn each_candidate(&mut self, valued: &Valued, wanted: Wanted, visit: &mut Visit) -> Result<()> {
+        let Valued { position, method, .. } = *valued;
+        let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
+        for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
+            let plan = self.oracle(&part.instance, method.measure());
+            // A part can always move to a smaller value, and only perhaps to a larger one.
+            let must_rise = match goal {
+                Goal::Grundy(value) => value >= own,
+                Goal::AtMostOne => own == 0,
+                Goal::AnyLoss => false,
+            };
+            if must_rise && (wanted == Wanted::One || plan.nim_heap(&part.state)?.is_some()) {
+                continue;
+            }
+            let narrowing = plan.narrowing(&part.state, goal, wanted)?;
+            if self.each_move_in(position, index, narrowing, visit)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// In a win, each part's own value and what a move in it must leave, where those are known.
+    fn goals(&mut self, valued: &Valued) -> Result<Option<Vec<(i64, Goal)>>> {
+        let Valued { position, method, value } = *valued;
+        if valued.outcome() != Outcome::Win {
+            return Ok(None);
+        }
+        Ok(match method {
+            Method::Whole(_) => Some(vec![(value, Goal::AnyLoss)]),
+            Method::ByParts(_) => {
+                let mut goals = Vec::with_capacity(position.parts.len());
+                for part in &position.parts {
+                    let own = self.value_of(std::slice::from_ref(part), method)?;
+                    goals.push((own, Goal::Grundy(own ^ value)));
+                }
+                Some(goals)
+            }
+            Method::Jointly { .. } => self.misere_nim(&position.parts, method)?.map(|heaps| {
+                let xor = heaps.iter().fold(0, |xor, heap| xor ^ heap);
+                let large_heaps = heaps.iter().filter(|&&heap| heap > 1).count();
+                // While a heap above 1 stays, the goal is that of normal play.
+                let goal = |heap: i64| match large_heaps - usize::from(heap > 1) {
+                    0 => Goal::AtMostOne,
+                    _ => Goal::Grundy(heap ^ xor),
+                };
+                heaps.iter().map(|&heap| (heap, goal(heap))).collect()
+            }),
+        })
+    }
+}

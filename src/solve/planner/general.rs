@@ -1,0 +1,327 @@
+//! The general solver: it studies the rules over the positions asked about, and picks a tactic.
+//!
+//! A tactic that turns out not to fit is struck off, and the next takes over. The last is the
+//! reference, so every answer and every error is the reference's.
+
+use std::sync::Arc;
+
+use super::Circumstances;
+use crate::analysis::{self, Facts, Lattice};
+use crate::engines::oracle::{Description, Job, Run};
+#[cfg(feature = "jit")]
+use crate::engines::packed::compiled::{Hints, Packed, Setback};
+use crate::engines::search::Reference;
+use crate::engines::sweep::Swept;
+use crate::language::{Extent, Interval, Machine, State};
+use crate::runtime::work::MILLISECOND;
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Work};
+use crate::solve::Engine;
+use crate::values::{Code, Measure};
+
+/// A position costs search about as much as this many cells cost a sweep.
+const CELLS_PER_POSITION: u64 = 32;
+/// Search gives way to a sweep after this part of the sweep's work.
+#[cfg(feature = "jit")]
+const PATIENCE: u64 = 8;
+/// About what compiling costs. Where games are many, each gets this much on the interpreter first.
+const FIRST_TRY: Work = MILLISECOND;
+const FEW_GAMES: usize = 4;
+/// A short game may be found near the start of a box that is too large for anything else.
+const FIRST_TRY_NEARBY: Work = 20 * MILLISECOND;
+/// Search would need more memory for this many starts than a sweep.
+const MANY_STARTS: u128 = 1 << 16;
+
+enum Tactic {
+    /// The interpreter, on a small allowance of work.
+    FirstTry(Reference),
+    Unchosen,
+    Swept(Swept),
+    #[cfg(feature = "jit")]
+    Packed(Packed),
+    Reference(Reference),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sweeping {
+    Undecided,
+    /// Search found most of the box to be needed.
+    Better,
+    Unfit,
+}
+
+pub(super) struct General {
+    machine: Machine,
+    measure: Measure,
+    tactic: Tactic,
+    /// Holds every position asked about or announced. It is empty before the first.
+    starts: Vec<Extent>,
+    /// How many such positions there are.
+    asked: u128,
+    /// Rows are shown as they come, so a table too large to finish is still worth starting.
+    streams: bool,
+    sweeping: Sweeping,
+    #[cfg(feature = "jit")]
+    hints: Hints,
+    /// Of the latest tactic.
+    description: Description,
+    budget: Budget,
+}
+
+impl General {
+    pub fn new(job: &Job, circumstances: Circumstances) -> Self {
+        let Job { instance, measure, budget, .. } = job;
+        let first_try = |allowance| {
+            Tactic::FirstTry(Reference::new(instance, *measure, &budget.within(allowance)))
+        };
+        let tactic = match circumstances.engine {
+            Engine::Reference => {
+                Tactic::Reference(Reference::as_written(instance, *measure, budget))
+            }
+            _ if !analysis::is_modest(&instance.program) => {
+                Tactic::Reference(Reference::new(instance, *measure, budget))
+            }
+            _ if circumstances.games > FEW_GAMES => first_try(FIRST_TRY),
+            _ if Reference::is_breadth_first(*measure) => first_try(FIRST_TRY_NEARBY),
+            _ => Tactic::Unchosen,
+        };
+        Self {
+            machine: Machine::new(instance, budget),
+            measure: *measure,
+            tactic,
+            starts: Vec::new(),
+            asked: 0,
+            streams: circumstances.streams,
+            sweeping: Sweeping::Undecided,
+            #[cfg(feature = "jit")]
+            hints: Hints::new(*measure),
+            description: Reference::description(*measure),
+            budget: budget.clone(),
+        }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    pub fn description(&self) -> Description {
+        self.description.clone()
+    }
+
+    /// Drops the solved positions.
+    pub fn forget(&mut self) {
+        let is_modest = analysis::is_modest(&self.machine.instance.program);
+        self.tactic = if is_modest { Tactic::Unchosen } else { self.reference() };
+    }
+
+    /// What is known of the box for which the tactic was made. Outside it, the tactic is not valid.
+    fn facts(&self) -> Option<&Facts> {
+        match &self.tactic {
+            Tactic::Swept(swept) => Some(&swept.facts),
+            #[cfg(feature = "jit")]
+            Tactic::Packed(packed) => Some(&packed.facts),
+            _ => None,
+        }
+    }
+
+    /// Grows the starts to hold `more`, by at least half, so that they seldom need to grow again.
+    fn include(&mut self, more: &[Extent]) {
+        if self.facts().is_some() {
+            self.tactic = Tactic::Unchosen;
+        }
+        if self.starts.is_empty() {
+            self.starts = more.to_vec();
+        }
+        let ranges = &self.machine.instance.ranges;
+        for ((start, more), range) in self.starts.iter_mut().zip(more).zip(ranges) {
+            let joined = start.join(*more);
+            let is_number = joined.len.high == 0 && joined.items.high > 1;
+            let roomy = stretch(start.items, more.items).meet(*range).join(joined.items);
+            let items = if is_number { roomy } else { joined.items };
+            *start = Extent { items, len: stretch(start.len, more.len) };
+        }
+    }
+
+    fn choose(&mut self, state: &State) -> Result<Tactic> {
+        let facts = Arc::new(Facts::new(&self.machine.instance, &self.starts));
+        if Reference::is_breadth_first(self.measure) && !facts.infallible {
+            // Going deep first would meet faults, or endless play, that the answer doesn't depend on.
+            return Ok(self.reference());
+        }
+        let lattice = Lattice::new(&facts).filter(|_| self.sweeping != Sweeping::Unfit);
+        if let Some(lattice) = lattice.as_ref().filter(|lattice| self.is_dense(&facts, lattice)) {
+            match Swept::new(&facts, lattice, self.measure, &self.budget) {
+                Ok(Some(swept)) => return Ok(Tactic::Swept(swept)),
+                Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
+                Err(_) if self.streams && self.asked > MANY_STARTS => {
+                    (self.starts, self.asked, self.streams) = (Extent::all_of(state), 1, false);
+                    return self.choose(state);
+                }
+                Err(error) if self.asked > MANY_STARTS => return Err(error),
+                Ok(None) | Err(_) => self.sweeping = Sweeping::Unfit,
+            }
+        }
+        #[cfg(feature = "jit")]
+        {
+            let alternative = lattice.filter(|_| self.sweeping == Sweeping::Undecided);
+            let most =
+                alternative.map_or(u64::MAX, |lattice| lattice.len / CELLS_PER_POSITION / PATIENCE);
+            if let Some(packed) =
+                Packed::new(facts, state, self.measure, self.hints, most, &self.budget)?
+            {
+                return Ok(Tactic::Packed(packed));
+            }
+        }
+        // Compiling also gives up when the budget is spent, which says nothing about the rules.
+        self.budget.check()?;
+        Ok(self.reference())
+    }
+
+    /// Whether enough of the box is needed for a sweep to beat search.
+    fn is_dense(&self, facts: &Facts, lattice: &Lattice) -> bool {
+        let asked_enough = u128::from(lattice.len / CELLS_PER_POSITION) <= self.asked;
+        let all_needed = self.measure != Measure::Outcome && facts.reaches_neighbours();
+        asked_enough || all_needed || self.sweeping == Sweeping::Better || !cfg!(feature = "jit")
+    }
+
+    fn reference(&self) -> Tactic {
+        Tactic::Reference(Reference::new(&self.machine.instance, self.measure, &self.budget))
+    }
+
+    fn adopt(&mut self, tactic: Tactic) {
+        self.description = match &tactic {
+            Tactic::Swept(swept) => swept.description(),
+            #[cfg(feature = "jit")]
+            Tactic::Packed(packed) => packed.description(),
+            _ => Reference::description(self.measure),
+        };
+        self.tactic = tactic;
+    }
+
+    /// A sweep that ran out of time can go on later. Any other that stops is dropped.
+    fn recover_from_sweep(&mut self, stop: Stop) -> Result<()> {
+        self.budget.check()?;
+        self.tactic = Tactic::Unchosen;
+        match stop {
+            Stop::Failed(error) if error.kind() != ErrorKind::Rules => return Err(error),
+            _ => self.sweeping = Sweeping::Unfit,
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "jit")]
+    fn recover_from_search(&mut self, setback: Setback) -> Result<()> {
+        if let Setback::Interrupted(error) = setback {
+            return Err(error);
+        }
+        self.tactic = Tactic::Unchosen;
+        match setback {
+            Setback::Failed(error)
+                if error.kind() == ErrorKind::Memory
+                    && Reference::is_breadth_first(self.measure) =>
+            {
+                self.adopt(self.reference())
+            }
+            Setback::Failed(error) | Setback::Interrupted(error) => return Err(error),
+            Setback::Dense => self.sweeping = Sweeping::Better,
+            Setback::Outgrown(reached) => self.include(&reached),
+            Setback::Retry(hints) => self.hints = hints,
+            Setback::Unfit => self.adopt(self.reference()),
+        }
+        Ok(())
+    }
+
+    pub fn value(&mut self, state: &State) -> Result<Code> {
+        if let Some(outcome) = self.machine.ending(state)? {
+            return Ok(outcome as Code);
+        }
+        loop {
+            let is_unchosen = matches!(self.tactic, Tactic::Unchosen);
+            if self.facts().map_or(is_unchosen, |facts| !facts.covers(state)) {
+                self.include(&Extent::all_of(state));
+            }
+            match &mut self.tactic {
+                Tactic::Reference(reference) => return reference.value(state),
+                Tactic::FirstTry(reference) => match reference.value(state) {
+                    Err(error) if error.is_over_budget() => self.tactic = Tactic::Unchosen,
+                    answer => return answer,
+                },
+                Tactic::Unchosen => {
+                    self.budget.check()?;
+                    let tactic = self.choose(state)?;
+                    self.adopt(tactic);
+                }
+                Tactic::Swept(swept) => {
+                    let mut value = [0];
+                    match swept.read(state, 0, &mut value) {
+                        Ok(()) => return Ok(value[0]),
+                        Err(stop) => self.recover_from_sweep(stop)?,
+                    }
+                }
+                #[cfg(feature = "jit")]
+                Tactic::Packed(packed) => match packed.value(state, &mut self.machine) {
+                    Ok(value) => return Ok(value),
+                    Err(setback) => self.recover_from_search(setback)?,
+                },
+            }
+        }
+    }
+
+    pub fn expect(&mut self, starts: &[Extent], count: u128) {
+        let covers = |facts: &Facts| {
+            facts.fields.iter().zip(starts).all(|(field, start)| field.covers(*start))
+        };
+        if !self.facts().is_some_and(covers) {
+            self.asked = self.asked.saturating_add(count);
+            self.include(starts);
+        }
+    }
+
+    pub fn run(&mut self, first: &State, field: usize, values: &mut [Code]) -> Run {
+        if let Tactic::Swept(swept) = &mut self.tactic
+            && swept.facts.covers(first)
+            && swept.facts.covers(&Run::last(first, field, values))
+        {
+            let Err(stop) = swept.read(first, field, values) else { return Run::whole(values) };
+            if let Err(error) = self.recover_from_sweep(stop) {
+                return Run { found: 0, result: Err(error) };
+            }
+        }
+        Run::one_by_one(first, field, values, |state| self.value(state))
+    }
+
+    pub fn is_at_hand(&mut self, state: &State) -> bool {
+        let is_known = match &self.tactic {
+            Tactic::Swept(swept) => swept.facts.covers(state),
+            #[cfg(feature = "jit")]
+            Tactic::Packed(packed) => packed.knows(state),
+            Tactic::Reference(reference) | Tactic::FirstTry(reference) => reference.knows(state),
+            Tactic::Unchosen => false,
+        };
+        is_known || !matches!(self.machine.ending(state), Ok(None))
+    }
+
+    pub fn solved_at(&mut self, state: &State) -> Result<u64> {
+        if self.facts().is_none() {
+            self.value(state)?;
+        }
+        Ok(match &self.tactic {
+            Tactic::Reference(reference) | Tactic::FirstTry(reference) => {
+                reference.solved_at(state)
+            }
+            _ => 0,
+        })
+    }
+}
+
+/// Covers both, with a margin on each side where `new` reaches beyond `old`. It passes zero only if they do.
+fn stretch(old: Interval, new: Interval) -> Interval {
+    let all = old.join(new);
+    let margin = if old.is_empty() { 0 } else { (all.count() / 2) as i64 & i64::MAX };
+    let low = if all.low < old.low {
+        all.low.saturating_sub(margin).max(all.low.min(0))
+    } else {
+        all.low
+    };
+    let high = if all.high > old.high { all.high.saturating_add(margin) } else { all.high };
+    Interval::new(low, high)
+}
