@@ -3,6 +3,7 @@
 mod expressions;
 pub mod games;
 mod heaps;
+mod remoteness;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -16,114 +17,151 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("CANIWIN_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
+/// The reference gets little memory, which is how games too large for a test are left out.
 fn solver(engine: Engine) -> Solver {
-    Solver::new(Budget::default().with_threads(1).with_memory(if engine == Engine::Reference {
-        4 << 20
-    } else {
-        1 << 30
-    }))
-    .with_engine(engine)
+    let memory = if engine == Engine::Reference { 4 << 20 } else { 1 << 30 };
+    Solver::new(Budget::default().with_threads(1).with_memory(memory)).with_engine(engine)
 }
 
-fn solve(
-    solver: &mut Solver,
-    rules: &Rules,
-    sample: &Sample,
-    question: Question,
-) -> Result<String> {
-    let mut position = rules.inputs(&sample.inputs)?.position(solver.budget())?;
-    let solution = solver.solve(&position, question)?;
-    let moves: Vec<_> = solution
-        .winning_moves
-        .iter()
-        .filter(|_| question.all_moves)
-        .map(|it| it.to_string())
-        .collect();
-    if question.all_moves && solution.outcome == Outcome::Win {
-        // Best play must end, whatever was solved before.
-        for count in 0.. {
-            let Ok(Some(choice)) = solver.best_move(&position) else { break };
-            position = position.after(&choice);
-            assert!(count < 10_000, "best play goes round in a circle in\n{}", sample.source);
+#[derive(Clone, Copy, Debug)]
+enum Command {
+    Solve,
+    Table,
+    Summary,
+}
+
+struct Trial {
+    rules: Rules,
+    sample: Sample,
+    /// The engine that the others are held against.
+    standard: Engine,
+}
+
+impl Trial {
+    /// All that every engine must say alike.
+    fn answer(&self, solver: &mut Solver, command: Command, question: Question) -> Result<String> {
+        let ranges = || self.rules.inputs(&self.sample.ranges);
+        match command {
+            Command::Solve => self.solve(solver, question),
+            Command::Summary => Ok(format!("{:?}", solver.summary(&ranges()?, question)?)),
+            Command::Table => {
+                let mut rows = String::new();
+                solver.table(&ranges()?, question, |row| {
+                    rows += &format!("{row:?};");
+                    ControlFlow::Continue(())
+                })?;
+                Ok(rows)
+            }
         }
     }
-    Ok(format!("{} {:?} {:?} {moves:?}", solution.outcome, solution.grundy, solution.score))
+
+    fn solve(&self, solver: &mut Solver, question: Question) -> Result<String> {
+        let source = &self.sample.source;
+        let start = self.rules.inputs(&self.sample.inputs)?.position(solver.budget())?;
+        let mut solution = solver.solve(&start, question)?;
+        if solution.outcome != Outcome::Win || solver.legal_moves(&start, 1)?.is_empty() {
+            return Ok(format!("{solution:?}"));
+        }
+        assert!(!solution.winning_moves.is_empty(), "a win has no winning move in\n{source}");
+        if question.all_moves && self.standard == Engine::Reference {
+            // Best play must end, whatever was solved before.
+            let mut position = start;
+            for count in 0.. {
+                let Some(choice) = solver.best_move(&position)? else { break };
+                position = position.after(&choice);
+                assert!(count < 10_000, "best play goes round in a circle in\n{source}");
+            }
+        } else if !question.all_moves {
+            // Engines may show different moves, but each must win.
+            let choice = solution.winning_moves.remove(0);
+            let left = start.after(&choice);
+            let reply = self::solver(self.standard).solve(&left, question)?;
+            let wins = match reply.score {
+                Some(margin) => solution.score == Some(choice.score - margin),
+                None => reply.outcome == Outcome::Loss,
+            };
+            assert!(wins, "the move to {left} doesn't win in\n{source}");
+            assert_eq!(reply.remoteness.map(|moves| moves + 1), solution.remoteness, "{source}");
+        }
+        let moves: Vec<_> =
+            solution.winning_moves.drain(..).map(|choice| choice.to_string()).collect();
+        Ok(format!("{solution:?} {moves:?}"))
+    }
 }
 
-fn table(
-    solver: &mut Solver,
-    rules: &Rules,
-    sample: &Sample,
-    question: Question,
-) -> Result<String> {
-    let mut rows = String::new();
-    solver.table(&rules.inputs(&sample.ranges)?, question, |row| {
-        rows += &format!("{} {:?} {:?};", row.outcome, row.grundy, row.score);
-        ControlFlow::Continue(())
-    })?;
-    Ok(rows)
-}
-
-/// Compares the engines on each sample, and checks that all those `expected` took part.
-fn compare(samples: impl Iterator<Item = Sample>, expected: &[&str]) {
-    let mut used = BTreeSet::new();
+/// Compares `auto` with the `standard` on each sample, and checks that all the `expected` engines took part.
+fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[&str]) {
     let plain = Question::default();
+    let (all, grundy, remoteness) =
+        (plain.all_moves(true), plain.grundy(true), plain.remoteness(true));
+    let mut asked =
+        vec![(Command::Solve, plain), (Command::Solve, all), (Command::Solve, all.grundy(true))];
+    for question in [plain, grundy] {
+        asked.extend([(Command::Table, question), (Command::Summary, question)]);
+    }
+    if standard == Engine::Reference {
+        asked.extend([(Command::Solve, remoteness), (Command::Table, remoteness)]);
+    }
+
+    let mut used = BTreeSet::new();
     for sample in samples {
         let rules = Rules::parse(&sample.source)
             .unwrap_or_else(|error| panic!("{error}\n{}", sample.source));
-        let questions = [plain, plain.all_moves(true), plain.all_moves(true).grundy(true)];
-        let solves =
-            questions.map(|question| (solve as fn(&mut _, &_, &_, _) -> Result<String>, question));
-        for (ask, question) in
-            solves.into_iter().chain([plain, plain.grundy(true)].map(|it| (table as _, it)))
-        {
-            let wanted = ask(&mut solver(Engine::Reference), &rules, &sample, question);
+        let trial = Trial { rules, sample, standard };
+        for &(command, question) in &asked {
+            let wanted = trial.answer(&mut solver(standard), command, question);
             match &wanted {
                 Err(error) if error.kind() == ErrorKind::Memory => break,
                 Err(error) if error.kind() == ErrorKind::Rules => _ = used.insert("error".into()),
                 _ => {}
             }
             let mut fast = solver(Engine::Auto);
-            let (found, engines) = (ask(&mut fast, &rules, &sample, question), fast.engines());
+            let (found, engines) = (trial.answer(&mut fast, command, question), fast.engines());
+            let Sample { source, inputs, ranges } = &trial.sample;
             assert!(
                 found == wanted,
-                "{found:?}\n{wanted:?}\n{engines:?} {question:?} {:?}\n{}",
-                sample.ranges,
-                sample.source
+                "{found:?}\n{wanted:?}\n{engines:?} {command:?} {question:?} {inputs:?} {ranges:?}\n{source}",
             );
-            used.extend(engines.into_iter().map(|it| it.0));
+            used.extend(engines.into_iter().map(|(name, _)| name));
         }
     }
-    for name in expected.iter().filter(|it| cfg!(feature = "jit") || !it.contains("compiled")) {
-        assert!(used.iter().any(|it| it.contains(name)), "no sample used {name}: {used:?}");
+    for wanted in expected.iter().filter(|name| cfg!(feature = "jit") || !name.contains("compiled"))
+    {
+        assert!(used.iter().any(|name| name.contains(wanted)), "no sample used {wanted}: {used:?}");
     }
 }
 
 #[test]
 fn any_rules_match_the_interpreter() {
-    compare(
-        seeds(300).map(games::wild),
-        &["sweep (compiled)", "search (compiled)", "interpreted", "error"],
-    );
+    let expected = ["sweep (compiled)", "search (compiled)", "interpreted", "error"];
+    compare(seeds(300).map(games::wild), Engine::Reference, &expected);
 }
 
 #[test]
 fn analyses_of_arithmetic_match_the_interpreter() {
-    compare(
-        seeds(150).map(games::arithmetical),
-        &["marking", "lines", "windows", "sweep (compiled)", "search (compiled)"],
-    );
+    let expected = ["marking", "lines", "windows", "sweep (compiled)", "search (compiled)"];
+    compare(seeds(150).map(games::arithmetical), Engine::Reference, &expected);
 }
 
 #[test]
 fn pool_games_in_any_spelling_match_the_interpreter() {
-    compare(seeds(300).map(games::pool), &["pool", "search (compiled)"]);
+    compare(seeds(300).map(games::pool), Engine::Reference, &["pool", "search (compiled)"]);
 }
 
 #[test]
 fn heap_games_in_any_spelling_match_the_interpreter() {
+    let expected = ["Nim", "closed form", "proved period", "bit planes", "compiled"];
+    compare(seeds(150).map(heaps::heap), Engine::Reference, &expected);
+}
+
+/// The general solver stands in for the interpreter, which the tests above hold it against.
+#[test]
+fn heaps_whose_loops_are_cut_short_match_the_general_solver() {
     compare(
-        seeds(150).map(heaps::heap),
-        &["Nim", "closed form", "proved period", "bit planes", "compiled"],
+        seeds(40).map(heaps::large_subtraction),
+        Engine::Search,
+        &["closed form", "proved period"],
     );
+    #[cfg(feature = "jit")]
+    compare([heaps::large_splits()].into_iter(), Engine::Search, &["proved period"]);
 }

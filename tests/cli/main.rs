@@ -11,6 +11,7 @@ mod pictures;
 mod problems;
 mod proofs;
 mod run;
+mod shortcuts;
 mod two_games;
 
 #[test]
