@@ -60,6 +60,14 @@ impl Runtime {
         self.budget.spend(WORK_PER_ROUND * std::mem::take(&mut self.rounds))
     }
 
+    /// Small numbers mostly come from the sieve.
+    #[inline]
+    fn count_factoring(&mut self, n: i64) {
+        if n > 1 << 24 {
+            self.rounds += numbers::factoring_work(n as u64) / WORK_PER_ROUND;
+        }
+    }
+
     fn deliver(&mut self, result: Computed) -> i64 {
         self.failed = result.is_err().into();
         result.unwrap_or(0)
@@ -106,12 +114,14 @@ pub(super) unsafe extern "C" fn divisors(
     out: i64,
     room: i64,
 ) -> i64 {
+    runtime.count_factoring(n);
     // SAFETY: as `Helper` requires.
     runtime.sieve.divisors(n as u64, unsafe { words(out, room) }).map_or(-1, |count| count as i64)
 }
 
 /// Gives the count, or -1 if there is too little room.
-pub(super) unsafe extern "C" fn factors(_: &mut Runtime, n: i64, out: i64, room: i64) -> i64 {
+pub(super) unsafe extern "C" fn factors(runtime: &mut Runtime, n: i64, out: i64, room: i64) -> i64 {
+    runtime.count_factoring(n);
     let found = numbers::factors(n as u64);
     // SAFETY: as `Helper` requires.
     let Some(out) = unsafe { words(out, room) }.get_mut(..found.len()) else { return -1 };

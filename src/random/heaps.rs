@@ -77,10 +77,9 @@ pub fn large_subtraction(seed: u64) -> Sample {
     }
 }
 
-/// Dawson's Kayles, with the splits that matter in the middle of a loop.
+/// Dawson's Kayles, with a loop that is longer than its splits.
 #[cfg(feature = "jit")]
 pub fn large_splits() -> Sample {
-    let source =
-        "state n in 0..; move into [a, n - 2 - a] for a in -n // 2..n // 2 if a <= n - 2 - a";
+    let source = "state n in 0..; move into [a, n - 2 - a] for a in -9..n if a >= n - 2 - a";
     Sample { source: source.into(), inputs: vec!["17003".into()], ranges: vec!["100..400".into()] }
 }

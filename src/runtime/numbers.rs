@@ -1,5 +1,6 @@
 //! Integer functions that engines and rules share.
 
+use super::Work;
 use smallvec::SmallVec;
 
 /// The prime factors of `n` ≥ 1, rising, with repeats.
@@ -25,6 +26,12 @@ pub(crate) fn factors(mut n: u64) -> SmallVec<[i64; 16]> {
         }
     }
     found
+}
+
+/// About what [`factors`] takes: trial division, and then a method whose steps grow as the fourth root.
+pub(crate) fn factoring_work(n: u64) -> Work {
+    let odd = n >> n.trailing_zeros().min(63);
+    if odd <= 0xFF_FFFF { 50 + odd.isqrt() } else { 3000 + 4 * odd.isqrt().isqrt() }
 }
 
 /// The divisors of `n` ≥ 1, rising.

@@ -7,6 +7,7 @@ pub(crate) use table::Builtin;
 
 use super::arithmetic::{Arith, Computed};
 use super::{Extent, Interval, Value};
+use crate::runtime::Work;
 
 pub(crate) struct Definition {
     /// Functions that take different numbers of arguments may share a name.
@@ -17,6 +18,8 @@ pub(crate) struct Definition {
     /// Every result for arguments in these extents. Without it, any value of the type is assumed.
     pub bounds: Option<fn(&[Extent]) -> Extent>,
     pub failure: Failure,
+    /// The work of a [`Meaning::OfValues`], beyond that of writing its result.
+    pub work: fn(&[Value]) -> Work,
 }
 
 /// The type of an argument.
@@ -95,11 +98,23 @@ impl Definition {
         gives: Gives,
         meaning: Meaning,
     ) -> Self {
-        Self { name, takes, gives, meaning, bounds: None, failure: Failure::Sometimes(|_| true) }
+        Self {
+            name,
+            takes,
+            gives,
+            meaning,
+            bounds: None,
+            work: |_| 0,
+            failure: Failure::Sometimes(|_| true),
+        }
     }
 
     const fn bounds(self, bounds: fn(&[Extent]) -> Extent) -> Self {
         Self { bounds: Some(bounds), ..self }
+    }
+
+    const fn costs(self, work: fn(&[Value]) -> Work) -> Self {
+        Self { work, ..self }
     }
 
     const fn fails(self, failure: Failure) -> Self {

@@ -47,9 +47,11 @@ builtins! {
     // Lists of an integer.
     Divisors = of_values("divisors", &[Takes::Int], Gives::Ints, divisors)
         .bounds(some_divisors)
+        .costs(|of| numbers::factoring_work(of[0].int().unsigned_abs()))
         .fails(Outside(FROM_ONE)),
     Factors = of_values("factors", &[Takes::Int], Gives::Ints, factors)
         .bounds(some_divisors)
+        .costs(|of| numbers::factoring_work(of[0].int().unsigned_abs()))
         .fails(Outside(FROM_ONE)),
     Digits = of_values("digits", &[Takes::Int], Gives::Ints, digits)
         .bounds(digit_bounds)

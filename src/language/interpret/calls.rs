@@ -35,7 +35,10 @@ impl Scope<'_> {
             });
         }
         let result = self.checked(call, builtin.apply(&arguments))?;
-        self.make_room(call, result.weight() as u128)?;
+        let weight = result.weight();
+        self.ticker
+            .tick((builtin.definition().work)(&arguments) + 40 * weight as u64, self.budget)?;
+        self.make_room(call, weight as u128)?;
         Ok(result)
     }
 

@@ -270,6 +270,7 @@ impl Scope<'_> {
                 let range = Interval::new(self.int(&args[0])?, self.int(&args[1])?);
                 match self.int(&args[2])? {
                     n @ 1.. if range.count() > 32 => {
+                        self.ticker.tick(numbers::factoring_work(n as u64), self.budget)?;
                         let divisors = numbers::divisors(n as u64).into_iter();
                         self.walk(divisors.filter(|&it| range.contains(it)).map(Value::Int), visit)
                     }
