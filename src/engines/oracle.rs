@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::heap::Survey;
 use super::pool::Workspace;
-use crate::language::{Extent, Instance, Interval, Narrowing, State, Value};
+use crate::language::{Extent, Instance, Interval, Narrowing, Origin, State, Value};
 use crate::runtime::{Budget, Result, Work};
 use crate::values::{Code, Measure};
 
@@ -113,6 +113,12 @@ pub(crate) trait Oracle: Send {
     /// False where finding this value would be a large job of its own.
     fn is_at_hand(&mut self, _state: &State) -> bool {
         true
+    }
+
+    /// For an engine that names moves itself: one that reaches `goal`, or with [`Goal::AnyLoss`] one of
+    /// best play. It is the same move whatever was solved before, and on any number of threads.
+    fn best_move(&mut self, _state: &State, _goal: Goal) -> Result<Option<Origin>> {
+        Ok(None)
     }
 
     /// Cuts the loops at `state` down to where the `wanted` moves to `goal` are.

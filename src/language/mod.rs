@@ -21,7 +21,7 @@ pub(crate) use addition::{Choice, Claim};
 pub(crate) use builtins::Builtin;
 pub(crate) use expression::{Expr, Op};
 pub(crate) use extent::Extent;
-pub(crate) use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Played, Start, Successor};
+pub(crate) use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, Successor};
 pub(crate) use interval::Interval;
 pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
 pub(crate) use rewrite::dividend;

@@ -6,9 +6,9 @@ use indexmap::IndexSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::{Method, Move, Solver};
+use super::{Method, Move, Part, Solver};
 use crate::engines::oracle::{Goal, Wanted};
-use crate::language::BYTES_PER_MOVE;
+use crate::language::{BYTES_PER_MOVE, Machine};
 use crate::runtime::Result;
 use crate::values::{Measure, Outcome};
 
@@ -29,6 +29,9 @@ impl Solver {
             matches!(valued.method.measure(), Measure::Score | Measure::Remoteness);
         if valued.outcome() == Outcome::Loss && !counts_degrees {
             return Ok(self.legal_moves(valued.position, 1)?.pop());
+        }
+        if let Some(named) = self.named_by_engine(valued)? {
+            return Ok(Some(named));
         }
         for pass in [Pass::AtHand, Pass::Candidates, Pass::Every] {
             let mut found = None;
@@ -54,6 +57,31 @@ impl Solver {
             }
         }
         Ok(None)
+    }
+
+    /// The best move, where the engine of the part that has one names it.
+    fn named_by_engine(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        let Valued { position, method, value } = *valued;
+        let target = match method {
+            Method::Whole(_) if position.ended.is_none() => Some((0, Goal::AnyLoss)),
+            Method::ByParts(_) => self
+                .goals(valued)?
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .find_map(|(index, (own, goal))| (own ^ value < own).then_some((index, goal))),
+            Method::Whole(_) | Method::Jointly { .. } => None,
+        };
+        let Some((index, goal)) = target else { return Ok(None) };
+        let Part { instance, state } = &position.parts[index];
+        let mut found = None;
+        if let Some(origin) = self.oracle(instance, method.measure()).best_move(state, goal)? {
+            Machine::new(instance, self.budget()).play(state, &origin, &mut |played| {
+                found = Some(Move::new(position, index, played));
+                Ok(ControlFlow::Break(()))
+            })?;
+        }
+        Ok(found)
     }
 
     pub(super) fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {

@@ -7,5 +7,5 @@ mod play;
 mod start;
 
 pub(crate) use narrowing::Narrowing;
-pub(crate) use play::{BYTES_PER_MOVE, Machine, Played, Successor};
+pub(crate) use play::{BYTES_PER_MOVE, Machine, Origin, Played, Successor};
 pub(crate) use start::Start;

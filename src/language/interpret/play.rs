@@ -46,6 +46,13 @@ impl Played<'_> {
     }
 }
 
+/// Names one move: the place of its statement among the rules' moves, and its loop variables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub rule: usize,
+    pub values: Vec<Value>,
+}
+
 type Visit<'a> = dyn FnMut(Played) -> Flow + 'a;
 
 /// Runs one game's rules.
@@ -118,6 +125,18 @@ impl Machine {
             }
         }
         Ok(())
+    }
+
+    /// Visits the move that `origin` names, if it is legal, without going through the others.
+    pub fn play(&mut self, state: &State, origin: &Origin, visit: &mut Visit) -> Result<()> {
+        let program = self.instance.program.clone();
+        if self.failing_clause(state, &program.moves[origin.rule], &origin.values)?.is_some() {
+            return Ok(());
+        }
+        let (mut scope, mover) = self.split(state);
+        let rule = &scope.program.moves[origin.rule];
+        scope.variables = &rule.variables;
+        mover.make(&mut scope, rule, visit).map(drop)
     }
 
     /// An error about the rules as a whole, met at `state`.

@@ -14,7 +14,7 @@ use crate::engines::oracle::{
     Description, Goal, Job, Oracle, Readiness, Recogniser, Run, Tally, Wanted,
 };
 use crate::engines::{divisor, pool};
-use crate::language::{Extent, Interval, Narrowing, State};
+use crate::language::{Extent, Interval, Narrowing, Origin, State};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
 use crate::runtime::{Error, ErrorKind, Result, Work};
@@ -304,6 +304,11 @@ impl Plan {
     /// When `state` was solved, in games where a winning move may go round in a circle.
     pub fn solved_at(&mut self, state: &State) -> Result<u64> {
         if self.covering(state)?.is_some() { Ok(0) } else { self.general.solved_at(state) }
+    }
+
+    /// A move that reaches `goal`, if the engine names its own.
+    pub fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
+        self.ready(state, 0)?.map_or(Ok(None), |specialist| specialist.best_move(state, goal))
     }
 
     /// Cuts the loops at `state` down to where the `wanted` moves to `goal` are.
