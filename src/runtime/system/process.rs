@@ -11,6 +11,8 @@ use crate::runtime::{Budget, Result};
 
 /// A program that prints more than this finds its pipe closed.
 const MOST_OUTPUT: u64 = 1 << 20;
+/// It may write any amount to standard error, of which at least this much of the end is kept.
+const LAST_ERRORS: usize = 1 << 16;
 
 pub(crate) struct Finished {
     /// `None` if it ran out of time.
@@ -38,14 +40,31 @@ fn in_background(job: impl FnOnce() + Send + 'static) -> io::Result<()> {
     std::thread::Builder::new().stack_size(1 << 17).spawn(job).map(drop)
 }
 
-fn drain(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<String>> {
+/// Reads a pipe while the program runs, so that it never waits for room there.
+fn drain<P: Read + Send + 'static>(
+    pipe: Option<P>,
+    keep: fn(P) -> Vec<u8>,
+) -> io::Result<Receiver<String>> {
     let (sender, receiver) = channel();
     in_background(move || {
-        let mut bytes = Vec::new();
-        let _ = pipe.map(|pipe| pipe.take(MOST_OUTPUT).read_to_end(&mut bytes));
+        let bytes = pipe.map(keep).unwrap_or_default();
         let _ = sender.send(String::from_utf8_lossy(&bytes).into_owned());
     })?;
     Ok(receiver)
+}
+
+fn beginning(pipe: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = pipe.take(MOST_OUTPUT).read_to_end(&mut bytes);
+    bytes
+}
+
+fn end(mut pipe: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while let Ok(LAST_ERRORS) = pipe.by_ref().take(LAST_ERRORS as u64).read_to_end(&mut bytes) {
+        bytes.drain(..bytes.len() - LAST_ERRORS);
+    }
+    bytes
 }
 
 /// The program that the environment's `variable` names, or else `name` on the `PATH`.
@@ -66,8 +85,10 @@ pub(in crate::runtime) fn run(
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let (began, mut running) = (Instant::now(), Running(command.spawn()?));
-    let (output, errors) = (drain(running.0.stdout.take())?, drain(running.0.stderr.take())?);
+    let began = Instant::now();
+    let mut running = Running(command.spawn()?);
+    let output = drain(running.0.stdout.take(), beginning)?;
+    let errors = drain(running.0.stderr.take(), end)?;
     let pipe = running.0.stdin.take();
     // A program is free not to read its input.
     in_background(move || _ = pipe.map(|mut pipe| pipe.write_all(input.as_bytes())))?;
