@@ -13,6 +13,7 @@
 //! # Ok::<(), caniwin::Error>(())
 //! ```
 //!
+//! Every command of the binary is also a [`Request`], which [`Solver::respond`] answers.
 //! To write a game in Rust, implement [`Game`] and hand it to [`Search`].
 
 mod analysis;
@@ -28,7 +29,7 @@ mod plot;
 mod proof;
 #[cfg(test)]
 mod random;
-mod request;
+pub mod request;
 mod runtime;
 mod solve;
 mod values;
@@ -44,8 +45,11 @@ pub use pattern::{Pattern, Period, Periodicity};
 #[cfg(feature = "plot")]
 pub use plot::{Canvas, Picture};
 pub use proof::{Evidence, Standing};
-pub use request::{Entry, Rules, catalogue};
-pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span};
+pub use request::catalogue::{Entry, catalogue};
+pub use request::rules::Rules;
+pub use request::{Request, Response};
+pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span, Warning};
+pub use runtime::{read_file, write_file};
 pub use solve::{
     Coverage, Engine, Explanation, Inputs, Move, Part, Position, Question, Row, Solution, Solver,
     Summary, Verdict,
@@ -72,3 +76,7 @@ fn first_player_wins(game: &str, inputs: &[i64]) -> Result<bool> {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tutorial.md")]
 struct Tutorial;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Library;

@@ -9,6 +9,8 @@ use crate::language::arithmetic::{Arith, Compare};
 /// A programming language that a formula can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[derive(serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Language {
     /// C++11 or later, with GCC or Clang.
     Cpp,

@@ -2,7 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::runtime::{Error, ErrorKind};
+use super::{Declaration, syntax};
+use crate::runtime::{Error, ErrorKind, Warning};
 
 /// A range of bytes in the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,6 +69,23 @@ impl Diagnostic {
         let text = Renderer::plain().render(&[report]);
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
             .at(crate::runtime::Span::new(name, source, self.span.range()))
+    }
+}
+
+/// What is valid in some rules, claim or strategy, but may not be meant. `name` is what messages
+/// call that text.
+pub(crate) fn warnings(name: &str, source: &str) -> Vec<Warning> {
+    let warning = |doubt: &Diagnostic| {
+        let rendered = doubt.render(name, source);
+        Warning { message: rendered.to_string(), span: rendered.span().cloned() }
+    };
+    syntax::doubtful_carets(source).iter().map(warning).collect()
+}
+
+impl Declaration {
+    /// What messages call its type. A text has the type of a list, but users don't see it as one.
+    pub fn type_name(&self) -> String {
+        if self.is_text { "a text".into() } else { self.ty.to_string() }
     }
 }
 

@@ -19,6 +19,7 @@ mod value;
 
 pub(crate) use addition::{Choice, Claim};
 pub(crate) use builtins::Builtin;
+pub(crate) use diagnostic::warnings;
 pub(crate) use expression::{Expr, Op};
 pub(crate) use extent::Extent;
 pub(crate) use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, Successor};

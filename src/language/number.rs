@@ -17,7 +17,9 @@ pub(crate) fn plain_characters(text: &str) -> String {
         '\u{3000}' => ' ',
         other => other,
     };
-    text.chars().map(plain).collect()
+    let mut replaced = String::with_capacity(text.len());
+    replaced.extend(text.chars().map(plain));
+    replaced
 }
 
 /// Reads `12`, `-3`, `1_000`, `2e5`, `10^6`, `2**20`, `3*10^8` or `10^9+7`. The error is the cause.
@@ -97,7 +99,8 @@ fn decimal(text: &str) -> Result<i128, Cause> {
 }
 
 fn digits(text: &str) -> Result<i128, Cause> {
-    let is_group = |group: &str| !group.is_empty() && group.bytes().all(|it| it.is_ascii_digit());
+    let is_group =
+        |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
     if !text.split('_').all(is_group) {
         return Err(NOT_A_NUMBER);
     }

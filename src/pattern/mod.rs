@@ -238,7 +238,8 @@ impl Solver {
         if let Some((_, input)) = domain.unfilled().next() {
             return Err(Error::input(format!(
                 "a formula is over integers, so {} needs a value: it is {}",
-                input.name, input.ty
+                input.name,
+                input.type_name()
             )));
         } else if !(1..=3).contains(&domain.variables.len()) {
             let count = domain.variables.len();

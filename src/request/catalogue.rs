@@ -19,6 +19,10 @@ impl Entry {
     pub fn title(&self) -> &'static str {
         self.source.lines().next().unwrap_or("").trim_start_matches("# ").trim_end_matches('.')
     }
+
+    fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.aliases.iter().copied().chain([self.name])
+    }
 }
 
 macro_rules! entries {
@@ -63,14 +67,21 @@ pub fn catalogue() -> &'static [Entry] {
 
 pub(super) fn find(name: &str) -> Result<&'static Entry> {
     let wanted = name.to_lowercase().replace('_', "-");
-    let names = |entry: &'static Entry| entry.aliases.iter().copied().chain([entry.name]);
-    catalogue().iter().find(|entry| names(entry).any(|it| it == wanted)).ok_or_else(|| {
-        let distance = |known: &&str| strsim::damerau_levenshtein(known, &wanted);
-        let nearest = catalogue().iter().flat_map(names).min_by_key(distance);
-        let advice = match nearest.filter(|known| distance(known) <= 1 + wanted.len() / 4) {
-            Some(known) => format!("did you mean `{known}`?"),
-            None => "`caniwin games` lists the catalogue, and a rules file ends in .game".into(),
-        };
-        Error::input(format!("unknown game `{name}`: {advice}"))
-    })
+    if let Some(entry) = catalogue().iter().find(|entry| entry.names().any(|name| name == wanted)) {
+        return Ok(entry);
+    }
+    let advice = match nearest(&wanted) {
+        Some(known) => format!("did you mean `{known}`?"),
+        None => "`caniwin games` lists the catalogue, and a rules file ends in .game".into(),
+    };
+    Err(Error::input(format!("unknown game `{name}`: {advice}")))
+}
+
+/// A name of which `wanted` could be a misspelling. Another number is another problem.
+fn nearest(wanted: &str) -> Option<&'static str> {
+    let number = |name: &str| name.chars().filter(char::is_ascii_digit).collect::<String>();
+    let distance = |known: &&str| strsim::damerau_levenshtein(known, wanted);
+    let names = catalogue().iter().flat_map(Entry::names);
+    let candidates = names.filter(|known| number(known) == number(wanted));
+    candidates.min_by_key(distance).filter(|known| distance(known) <= 1 + wanted.len() / 4)
 }

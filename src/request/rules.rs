@@ -1,11 +1,10 @@
 //! The public handle on a game's rules.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use super::words::read_text;
+use super::words::Reader;
 use super::{catalogue, family};
-use crate::language::{MOST_SOURCE_BYTES, Program, Value};
+use crate::language::{Program, Value};
 use crate::runtime::{Budget, Error, Result};
 use crate::solve::{Given, Inputs, Position};
 
@@ -30,22 +29,16 @@ impl Rules {
         Self::compile("the game", source)
     }
 
-    /// Reads a rules file, in UTF-8 or UTF-16.
-    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::compile(&path.display().to_string(), &read_text(path, MOST_SOURCE_BYTES as u64)?)
-    }
-
-    /// A game of the [`catalogue`](fn@crate::catalogue) by any of its names, or one of a family:
-    /// `octal:0.77`, `subtract:2,3,5`.
-    pub fn named(name: &str) -> Result<Self> {
-        match family::expand(name) {
-            Some(source) => Self::compile(name, &source?),
-            None => catalogue::find(name).and_then(|entry| Self::compile(entry.name, entry.source)),
+    /// A game of the catalogue, or one of a family.
+    pub(super) fn by_name(name: &str, reader: &mut Reader) -> Result<Self> {
+        if name.contains(':') {
+            return Self::compile(name, &family::expand(name, reader)?);
         }
+        let entry = catalogue::find(name)?;
+        Self::compile(entry.name, entry.source)
     }
 
-    fn compile(name: &str, source: &str) -> Result<Self> {
+    pub(super) fn compile(name: &str, source: &str) -> Result<Self> {
         Ok(Self { program: Arc::new(crate::language::compile(name, source)?) })
     }
 
@@ -74,17 +67,12 @@ impl Rules {
 
     /// The names of the inputs, in declared order.
     pub fn input_names(&self) -> impl Iterator<Item = &str> {
-        self.program.declarations.iter().filter(|it| it.is_input()).map(|it| &*it.name)
+        self.program.input_names()
     }
 
     /// Whether some input is text, which could be mistaken for a name.
     pub fn takes_text(&self) -> bool {
-        self.program.declarations.iter().any(|it| it.is_input() && it.is_text)
-    }
-
-    /// Reads inputs written as on the command line.
-    pub fn inputs(&self, words: &[impl AsRef<str>]) -> Result<Inputs> {
-        Inputs::bind(self, words, false)
+        self.program.takes_text()
     }
 
     /// The start position for these values of the inputs, in declared order.
@@ -92,17 +80,14 @@ impl Rules {
         let mut values = values.into_iter().map(Into::into);
         let mut given = Vec::new();
         for declaration in &self.program.declarations {
-            let value = declaration.is_input().then(|| values.next()).flatten();
-            given.push(match value.map(|value: Value| value.conform(&declaration.ty)) {
-                None => Given::Nothing,
-                Some(Some(value)) => Given::One(value),
-                Some(None) => {
-                    return Err(Error::input(format!(
-                        "{} must be {}",
-                        declaration.name, declaration.ty
-                    )));
-                }
-            });
+            let value: Option<Value> = if declaration.is_input() { values.next() } else { None };
+            let Some(value) = value else {
+                given.push(Given::Nothing);
+                continue;
+            };
+            let name = &declaration.name;
+            let unfit = || Error::input(format!("{name} must be {}", declaration.type_name()));
+            given.push(Given::One(value.conform(&declaration.ty).ok_or_else(unfit)?));
         }
         if let Some(extra) = values.next() {
             return Err(Error::input(format!("{extra:#} is one input too many")));

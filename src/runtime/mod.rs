@@ -12,6 +12,7 @@ pub(crate) mod sieve;
 pub(crate) mod simd;
 pub(crate) mod system;
 mod threads;
+mod warning;
 pub(crate) mod work;
 
 pub use budget::{Budget, Cancel};
@@ -20,5 +21,7 @@ pub use error::{Error, ErrorKind, Result, Span};
 pub(crate) use host::Host;
 pub use progress::Progress;
 pub use simd::Simd;
+pub use system::files::{read_file, write_file};
+pub use warning::Warning;
 pub(crate) use web_time::Instant;
 pub(crate) use work::{Pace, Ticker, Work};

@@ -65,6 +65,7 @@ impl Solver {
                 Some(heaps) => Ok(misere_nim_outcome(&heaps) as Code),
                 None if self.context.checkpoint.is_some() => Err(Error::input(NO_CHECKPOINT)),
                 None => {
+                    self.idle.whole_sums = false;
                     let new = || WholeSums::new(measure, misere, &self.context.budget);
                     let sums = self.whole_sums.entry(method).or_insert_with(new);
                     sums.value(parts.iter().map(|part| (&part.instance, &part.state)))

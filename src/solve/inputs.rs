@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::{Part, Position};
 use crate::language::{Declaration, Interval, Program, Start, Value};
 use crate::runtime::{Budget, Error, Result};
@@ -39,6 +41,23 @@ impl Inputs {
     pub fn plus(mut self, other: Self) -> Self {
         self.parts.extend(other.parts);
         self
+    }
+
+    /// The names of a table's input columns. In a sum, later parts add `_2`, `_3` and so on, and
+    /// then as many `_` as make the names differ.
+    pub fn columns(&self) -> Vec<String> {
+        let mut names = IndexSet::new();
+        for (part, slot) in super::table::columns(self) {
+            let mut name = self.parts[part].program.declarations[slot].name.to_string();
+            if part > 0 {
+                name += &format!("_{}", part + 1);
+            }
+            while names.contains(&name) {
+                name.push('_');
+            }
+            names.insert(name);
+        }
+        names.into_iter().collect()
     }
 
     /// The one position that these inputs describe. Each must be a single value.
@@ -98,9 +117,15 @@ fn missing(program: &Program, declaration: &Declaration) -> Error {
 }
 
 pub(crate) fn usage(program: &Program) -> String {
-    let inputs = program.declarations.iter().filter(|it| it.is_input());
-    match inputs.map(|it| &*it.name).collect::<Vec<_>>()[..] {
+    match program.input_names().collect::<Vec<_>>()[..] {
         [] => format!("{} takes no inputs", program.name),
         ref names => format!("{} takes {}", program.name, names.join(", ")),
+    }
+}
+
+impl Program {
+    pub(crate) fn input_names(&self) -> impl Iterator<Item = &str> {
+        let inputs = self.declarations.iter().filter(|declaration| declaration.is_input());
+        inputs.map(|declaration| &*declaration.name)
     }
 }

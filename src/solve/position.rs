@@ -1,6 +1,7 @@
 //! Positions and moves as users see them.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Method;
@@ -106,12 +107,29 @@ pub struct Move {
     in_sum: bool,
     /// Whether the name and variables alone could mean another move.
     needs_result: bool,
+    rule: RuleIndex,
+}
+
+/// Which `move` statement gave a move. All are equal, since two that give the same move give one.
+#[derive(Clone, Copy, Debug, Eq)]
+struct RuleIndex(usize);
+
+impl PartialEq for RuleIndex {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for RuleIndex {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Move {
     pub(crate) fn new(position: &Position, part: usize, played: Played) -> Self {
         let instance = &position.parts[part].instance;
         let (name, with) = (played.name(), played.bindings());
+        let rule = instance.program.moves.element_offset(played.rule);
+        let rule = RuleIndex(rule.expect("a move comes from its own game's rules"));
         let wrap = |state| Part { instance: instance.clone(), state };
         let to = match played.successor {
             Successor::To(state) => vec![wrap(state)],
@@ -119,7 +137,33 @@ impl Move {
         };
         let in_sum = position.parts.len() > 1;
         let needs_result = in_sum || instance.program.moves_look_alike();
-        Self { name, with, part, to, score: played.gain, ends: played.ends, in_sum, needs_result }
+        Self {
+            name,
+            with,
+            part,
+            to,
+            score: played.gain,
+            ends: played.ends,
+            in_sum,
+            needs_result,
+            rule,
+        }
+    }
+
+    /// The place of its statement among the rules' moves.
+    pub(crate) fn rule(&self) -> usize {
+        self.rule.0
+    }
+
+    /// The move as a step in a line of play, which shows the position `after` it only once.
+    pub(crate) fn leading_to(&self, after: &Position) -> String {
+        if self.in_sum {
+            format!("{self} -> {after}")
+        } else if self.name.is_none() && self.with.is_empty() {
+            self.to_string()
+        } else {
+            format!("{} -> {after}", Self { needs_result: false, ..self.clone() })
+        }
     }
 }
 

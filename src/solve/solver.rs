@@ -11,7 +11,7 @@ use super::{Method, Move, Position};
 use crate::engines::oracle::{Description, Job, Oracle};
 use crate::engines::pool::Workspace;
 use crate::engines::search::WholeSums;
-use crate::language::Instance;
+use crate::language::{Instance, Program};
 use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Budget, Host, Result, Work};
 use crate::values::{Measure, Outcome};
@@ -82,6 +82,16 @@ pub struct Solver {
     pub(super) adviser: Option<Box<Solver>>,
     /// The name and reason of each engine whose plan has been dropped.
     retired: IndexMap<String, String>,
+    /// The rules of earlier requests, whose solved positions a later one may reuse.
+    pub(crate) programs: Vec<Arc<Program>>,
+    pub(super) idle: Idle,
+}
+
+/// What earlier requests have left, and the present one has not used.
+#[derive(Default)]
+pub(super) struct Idle {
+    plans: foldhash::HashSet<(Arc<Instance>, Measure)>,
+    pub whole_sums: bool,
 }
 
 impl Default for Solver {
@@ -119,8 +129,8 @@ impl Solver {
             streams: false,
             checkpoint: None,
         };
-        let (plans, whole_sums, retired) = Default::default();
-        Self { context, plans, whole_sums, adviser: None, retired }
+        let (plans, whole_sums, retired, programs, idle) = Default::default();
+        Self { context, plans, whole_sums, adviser: None, retired, programs, idle }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -167,13 +177,20 @@ impl Solver {
     /// The engines used so far, each with the reason it was chosen. The wording may change.
     pub fn engines(&self) -> Vec<(String, String)> {
         let mut engines = self.retired.clone();
-        let of_sums = (!self.whole_sums.is_empty()).then(WholeSums::description);
-        for Description { name, reason } in
-            self.plans.values().flat_map(Plan::descriptions).chain(of_sums)
-        {
+        let has_sums = !self.whole_sums.is_empty() && !self.idle.whole_sums;
+        let of_sums = has_sums.then(WholeSums::description);
+        let used = self.plans.iter().filter(|(game, _)| !self.idle.plans.contains(game));
+        let of_plans = used.flat_map(|(_, plan)| plan.descriptions());
+        for Description { name, reason } in of_plans.chain(of_sums) {
             engines.insert(name, reason);
         }
         engines.into_iter().collect()
+    }
+
+    /// Makes [`Solver::engines`] list only those that are used from now on.
+    pub(crate) fn start_engine_list(&mut self) {
+        self.retired.clear();
+        self.idle = Idle { plans: self.plans.keys().cloned().collect(), whole_sums: true };
     }
 
     /// `established` gets the answer as far as it is known, should the budget run out after the outcome.
@@ -217,7 +234,11 @@ impl Solver {
 
     /// The plan that gives one game's values in one measure.
     pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Plan {
-        self.plans.entry((instance.clone(), measure)).or_insert_with(|| {
+        let game = (instance.clone(), measure);
+        if !self.idle.plans.is_empty() {
+            self.idle.plans.remove(&game);
+        }
+        self.plans.entry(game).or_insert_with(|| {
             self.context.games += 1;
             let Context { budget, checkpoint, workspace, engine, games, streams, .. } =
                 &self.context;
@@ -241,6 +262,7 @@ impl Solver {
     pub(crate) fn forget(&mut self) {
         self.retired = self.engines().into_iter().collect();
         self.plans.clear();
+        self.idle = Idle::default();
         self.whole_sums.clear();
         self.adviser = None;
     }

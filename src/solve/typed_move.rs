@@ -4,10 +4,13 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::{Move, Position, Solver};
+use super::{Move, Part, Position, Solver};
 use crate::language::number::parse_integer;
 use crate::language::{Machine, MoveRule, Narrowing, Value};
 use crate::runtime::{Error, Result};
+
+/// Text that fits more moves than this needs more words, not a longer list.
+const MOST_MEANINGS: usize = 100;
 
 impl Solver {
     /// The legal moves that `text` could mean, or an error that says why there is none.
@@ -17,23 +20,21 @@ impl Solver {
     pub fn read_move(&mut self, position: &Position, text: &str) -> Result<Vec<Move>> {
         let typed = Typed::parse(text)?;
         let mut found = IndexSet::new();
-        let chosen =
-            typed.plain.iter().chain(typed.named.iter().map(|it| &it.1)).copied().collect();
-        let narrowing = Narrowing::keeping(1 << 10, chosen);
+        let narrowing = Narrowing::keeping(1 << 10, typed.numbers().collect());
+        let mut collect = |_: &mut Self, choice| {
+            found.extend(typed.matches(&choice).then_some(choice));
+            let has_enough = found.len() >= MOST_MEANINGS;
+            Ok(if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
         for part in (0..position.parts.len()).filter(|&part| typed.allows_part(part)) {
-            let _ =
-                self.each_move_in(position, part, Some(narrowing.clone()), &mut |_, choice| {
-                    found.extend(typed.matches(&choice).then_some(choice));
-                    Ok(if found.len() < 100 {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    })
-                })?;
+            if self.each_move_in(position, part, Some(narrowing.clone()), &mut collect)?.is_break()
+            {
+                break;
+            }
         }
         if found.is_empty() {
-            let reason =
-                self.objection(position, &typed)?.map_or(String::new(), |it| format!(": {it}"));
+            let objection = self.objection(position, &typed)?;
+            let reason = objection.map_or(String::new(), |objection| format!(": {objection}"));
             return Err(Error::input(format!(
                 "`{}` is not a legal move at {position}{reason}",
                 text.trim()
@@ -44,16 +45,17 @@ impl Solver {
 
     /// Why the first family of moves that `typed` describes in full doesn't allow it.
     fn objection(&self, position: &Position, typed: &Typed) -> Result<Option<String>> {
-        let Some((_, part)) = position.parts.iter().enumerate().find(|it| typed.allows_part(it.0))
-        else {
+        let Some(index) = (0..position.parts.len()).find(|&index| typed.allows_part(index)) else {
             return Ok(Some("there is no such part".into()));
         };
-        let mut rules = part.instance.program.moves.iter();
-        let objection = |(rule, values): (_, Vec<i64>)| {
-            let values: Vec<Value> = values.into_iter().map(Value::Int).collect();
-            Machine::new(&part.instance, self.budget()).objection(&part.state, rule, &values)
-        };
-        rules.find_map(|rule| Some((rule, typed.values_for(rule)?))).map(objection).transpose()
+        let part = &position.parts[index];
+        for rule in &part.instance.program.moves {
+            if let Some(values) = typed.values_for(rule) {
+                let mut machine = Machine::new(&part.instance, self.budget());
+                return machine.objection(&part.state, rule, &values).map(Some);
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -62,7 +64,13 @@ impl Solver {
 struct Typed {
     name: Option<String>,
     plain: Vec<i64>,
-    named: Vec<(String, i64)>,
+    named: Vec<Setting>,
+}
+
+/// A `name=value` for a loop variable, for a field after the move, or for `part`.
+struct Setting {
+    name: String,
+    value: i64,
 }
 
 impl Typed {
@@ -71,7 +79,9 @@ impl Typed {
         let mut typed = Self::default();
         for word in joined.split([' ', '\t', ',', ':']).filter(|word| !word.is_empty()) {
             match word.split_once('=') {
-                Some((name, value)) => typed.named.push((name.into(), parse_integer(value)?)),
+                Some((name, value)) => {
+                    typed.named.push(Setting { name: name.into(), value: parse_integer(value)? });
+                }
                 None if word.starts_with(char::is_alphabetic) && typed.name.is_none() => {
                     typed.name = Some(word.into());
                 }
@@ -81,40 +91,60 @@ impl Typed {
         Ok(typed)
     }
 
+    fn numbers(&self) -> impl Iterator<Item = i64> {
+        self.plain.iter().copied().chain(self.named.iter().map(|setting| setting.value))
+    }
+
+    fn allows_name(&self, name: Option<&str>) -> bool {
+        self.name.is_none() || self.name.as_deref() == name
+    }
+
     fn allows_part(&self, part: usize) -> bool {
-        self.named.iter().all(|(name, value)| name != "part" || *value == part as i64 + 1)
+        self.named.iter().all(|setting| setting.name != "part" || setting.value == part as i64 + 1)
     }
 
     /// A value for each loop variable of `rule`, if that is what was typed.
-    fn values_for(&self, rule: &MoveRule) -> Option<Vec<i64>> {
-        let named = || self.named.iter().filter(|it| it.0 != "part");
+    fn values_for(&self, rule: &MoveRule) -> Option<Vec<Value>> {
+        let named = || self.named.iter().filter(|setting| setting.name != "part");
+        let is_whole = self.plain.len() + named().count() == rule.variables.len();
+        if !is_whole || !self.allows_name(rule.name.as_deref()) {
+            return None;
+        }
         let mut plain = self.plain.iter().copied();
-        let value = |(name, _): &(std::sync::Arc<str>, _)| {
-            named().find(|it| it.0 == **name).map(|it| it.1).or_else(|| plain.next())
-        };
-        let whole = self.plain.len() + named().count() == rule.variables.len();
-        let same_name = self.name.is_none() || self.name.as_deref() == rule.name.as_deref();
-        rule.variables.iter().map(value).collect::<Option<_>>().filter(|_| whole && same_name)
+        let values = rule.variables.iter().map(|(name, _)| {
+            let setting = named().find(|setting| setting.name == **name);
+            setting.map(|setting| setting.value).or_else(|| plain.next()).map(Value::Int)
+        });
+        values.collect()
     }
 
     fn matches(&self, choice: &Move) -> bool {
-        let values = || choice.with.iter().map(|(_, value)| value.clone());
-        let plain = match (&choice.with[..], &choice.to[..]) {
+        self.allows_name(choice.name.as_deref())
+            && self.matches_plain_values(choice)
+            && self.named.iter().all(|setting| setting.holds_for(choice))
+    }
+
+    /// Plain values are the loop variables, or in a move that has none, the fields after it.
+    fn matches_plain_values(&self, choice: &Move) -> bool {
+        let typed = self.plain.iter().copied().map(Value::Int);
+        match (&choice.with[..], &choice.to[..]) {
             _ if self.plain.is_empty() => true,
-            ([], [only]) => only.fields().map(|it| it.1).eq(self.plain.iter().map(|&it| it.into())),
-            _ => values().eq(self.plain.iter().map(|&it| it.into())),
-        };
-        let holds =
-            |(name, value): &(String, i64)| match choice.with.iter().find(|it| *it.0 == **name) {
-                Some((_, actual)) => *actual == Value::Int(*value),
-                None if name == "part" => choice.part as i64 + 1 == *value,
-                None => choice
-                    .to
-                    .iter()
-                    .flat_map(|part| part.fields())
-                    .any(|it| it == (name, Value::Int(*value))),
-            };
-        let name = self.name.as_ref().is_none_or(|name| choice.name.as_deref() == Some(name));
-        name && plain && self.named.iter().all(holds)
+            ([], [only]) => only.fields().map(|(_, value)| value).eq(typed),
+            (with, _) => with.iter().map(|(_, value)| value.clone()).eq(typed),
+        }
+    }
+}
+
+impl Setting {
+    fn holds_for(&self, choice: &Move) -> bool {
+        let wanted = Value::Int(self.value);
+        match choice.with.iter().find(|(name, _)| **name == *self.name) {
+            Some((_, value)) => *value == wanted,
+            None if self.name == "part" => choice.part as i64 + 1 == self.value,
+            None => {
+                let mut fields = choice.to.iter().flat_map(Part::fields);
+                fields.any(|(name, value)| name == self.name && value == wanted)
+            }
+        }
     }
 }

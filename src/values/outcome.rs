@@ -5,7 +5,10 @@ use std::fmt;
 use super::{Code, Valuation};
 
 /// The result of best play, for the player to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// The opponent can force a win.
     Loss = -1,

@@ -55,7 +55,7 @@ fn play_has_hint_undo_and_asks_again() {
     assert!(game.contains("not a legal move") && game.contains("nothing to undo"), "{game}");
     assert!(game.ends_with("I win.\n"), "{game}");
     let game = with_input("play divisor 6", "2\nundo\nhint\nx = 3\n#1\n").out;
-    assert!(game.contains("Hint: x = 1 wins") && game.ends_with("You win.\n"), "{game}");
+    assert!(game.contains("Hint: x = 3 wins") && game.ends_with("You win.\n"), "{game}");
     let game = with_input("play pick 10 12 --side second", "quit\n").out;
     assert!(game.contains("I play x = 1") && game.ends_with("unfinished.\n"), "{game}");
 }

@@ -3,9 +3,11 @@
 mod checks;
 mod commands;
 mod heaps;
+mod inputs;
 mod language;
 mod limits;
 mod messages;
+mod output;
 mod patterns;
 mod pictures;
 mod problems;

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use clap::CommandFactory;
 
 /// No real argument holds this character, so it can mark the protected ones.
-const MARK: char = '\0';
+pub const MARK: char = '\0';
 
 pub fn protect_negative_inputs<C: CommandFactory>(
     arguments: impl Iterator<Item = OsString>,
@@ -15,7 +15,7 @@ pub fn protect_negative_inputs<C: CommandFactory>(
     let protect = |argument: OsString| {
         let word = argument.to_string_lossy().into_owned();
         let is_input = word.strip_prefix('-').is_some_and(|rest| {
-            let signs = rest.chars().all(|it| it == '+' || it == '-') && word != "--";
+            let signs = rest.chars().all(|sign| sign == '+' || sign == '-') && word != "--";
             rest.starts_with(char::is_numeric) || signs
         });
         let marked = is_input && !takes_value::<C>(&previous);
@@ -23,6 +23,11 @@ pub fn protect_negative_inputs<C: CommandFactory>(
         if marked { format!("{MARK}{previous}").into() } else { argument }
     };
     arguments.map(protect).collect()
+}
+
+/// Whether arguments that could not be parsed have the option `--json`.
+pub fn mention_json(arguments: &[OsString]) -> bool {
+    arguments.iter().take_while(|&word| word != "--").any(|word| word == "--json")
 }
 
 fn takes_value<C: CommandFactory>(word: &str) -> bool {

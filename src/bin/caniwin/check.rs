@@ -1,15 +1,14 @@
 //! `caniwin check`
 
-use std::io::Write;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use caniwin::{Candidate, Counterexample, Outcome};
-use serde_json::{Value as Json, json};
+use caniwin::Request;
+use caniwin::request::CheckRequest;
 
-use crate::evidence::{self, Reporting};
-use crate::explain::print_moves;
-use crate::output::{Done, Failure, Output, bindings_json, move_json};
+use crate::output::{self, Done};
 use crate::resources::{Resources, parse_seconds};
+use crate::session::save_file;
 use crate::subject::Subject;
 
 /// Is my formula, strategy or program right?
@@ -37,70 +36,30 @@ pub struct Check {
     /// How long the program may take on each input
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
     program_timeout: Duration,
-    #[command(flatten)]
-    reporting: Reporting,
+    /// Save the queries of the proof as SMT-LIB, for anyone to check again
+    #[arg(long, value_name = "FILE")]
+    smt: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     resources: Resources,
 }
 
 impl Check {
-    pub fn run(&self, out: &mut Output) -> Done {
-        let (noun, candidate) = match (&self.claim, &self.strategy, self.program.as_deref()) {
-            (Some(claim), ..) => ("claim", Candidate::Claim(claim)),
-            (_, Some(strategy), _) => ("strategy", Candidate::Strategy(strategy)),
-            (.., command) => {
-                ("program", Candidate::Program(command.unwrap_or_default(), self.program_timeout))
-            }
-        };
-        self.resources.run(|solver| {
-            let report = solver.check(&self.subject.inputs()?, candidate)?;
-            self.reporting.save(&report.evidence)?;
-            match &report.counterexample {
-                found if self.reporting.json => {
-                    let mut object = evidence::to_json(&report.evidence);
-                    object["counterexample"] = found.as_ref().map(to_json).into();
-                    out.json(&object)?;
-                }
-                Some(found) => print(noun, found, out)?,
-                None => {
-                    writeln!(out, "The {noun} holds.")?;
-                    evidence::print(&report.evidence, out)?;
-                }
-            }
-            report.counterexample.map_or(Ok(()), |_| Err(Failure::Refuted))
-        })
+    pub fn run(self) -> Done {
+        let mut request = CheckRequest::default();
+        request.subject = self.subject.into();
+        request.claim = self.claim;
+        request.strategy = self.strategy;
+        request.program = self.program;
+        let milliseconds = self.program_timeout.as_nanos().div_ceil(1_000_000);
+        request.program_timeout_ms = Some(milliseconds.try_into().unwrap_or(u64::MAX));
+        request.smt = self.smt.is_some();
+        let response = self.resources.respond(Request::Check(request))?;
+        if self.json {
+            output::note(&response);
+        }
+        save_file(response, self.smt.as_deref())
     }
-}
-
-fn to_json(found: &Counterexample) -> Json {
-    json!({
-        "inputs": bindings_json(found.inputs.iter().map(|it| (&*it.0, it.1.clone()))),
-        "outcome": found.outcome.as_str(),
-        "problem": found.problem,
-        "line": found.line.iter().map(|(choice, _)| move_json(choice)).collect::<Json>(),
-        "winning_move": found.winning_move.as_ref().map(move_json),
-    })
-}
-
-fn print(noun: &str, found: &Counterexample, out: &mut Output) -> Done {
-    let inputs: Vec<_> =
-        found.inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
-    let truth = match found.outcome {
-        Outcome::Win => "The first player wins",
-        Outcome::Loss => "The second player wins",
-        Outcome::Draw => "It is a draw",
-    };
-    writeln!(
-        out,
-        "The {noun} fails at {}.",
-        if inputs.is_empty() { "the start".into() } else { inputs.join(", ") }
-    )?;
-    if found.line.is_empty() {
-        writeln!(out, "{truth}, but {}.", found.problem)?;
-    } else {
-        writeln!(out, "{truth}, but after")?;
-        print_moves(&found.line, &[], out)?;
-        writeln!(out, "{}.", found.problem)?;
-    }
-    Ok(found.winning_move.iter().try_for_each(|choice| writeln!(out, "Winning move: {choice}"))?)
 }

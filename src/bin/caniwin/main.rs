@@ -2,7 +2,6 @@
 
 mod arguments;
 mod check;
-mod evidence;
 mod explain;
 mod games;
 #[cfg(unix)]
@@ -13,16 +12,19 @@ mod pattern;
 mod period;
 mod play;
 mod plot;
+mod progress;
 mod resources;
+mod session;
 mod solve;
 mod subject;
 mod table;
+mod watch;
 
 use std::process::ExitCode;
 
-use caniwin::ErrorKind;
+use caniwin::{Error, ErrorKind, Response};
 use clap::{CommandFactory, Parser, Subcommand};
-use output::{Failure, Output};
+use output::{Done, Failure};
 
 /// An exact solver for two-player games of numbers.
 #[derive(Parser)]
@@ -52,43 +54,83 @@ enum Command {
     Man(manual::Man),
 }
 
-fn main() -> ExitCode {
-    #[cfg(unix)]
-    limits::prepare();
-    let cli = Cli::parse_from(arguments::protect_negative_inputs::<Cli>(std::env::args_os()));
-    let mut out = Output::new();
-    let result = match cli.command {
-        Command::Solve(command) => command.run(&mut out),
-        Command::Table(command) => command.run(&mut out),
-        Command::Explain(command) => command.run(&mut out),
-        Command::Play(command) => command.run(&mut out),
-        Command::Period(command) => command.run(&mut out),
-        Command::Pattern(command) => command.run(&mut out),
-        Command::Check(command) => command.run(&mut out),
-        Command::Plot(command) => command.run(&mut out),
-        Command::Completions(command) => command.run(Cli::command(), &mut out),
-        Command::Man(command) => command.run(Cli::command(), &mut out),
-        Command::Games(command) => command.run(&mut out),
-    };
-    resources::finish();
-    let result = match (result, out.finish()) {
-        (Ok(()) | Err(Failure::Refuted), Err(Failure::Error(error))) => Err(error.into()),
-        (result, _) => result,
-    };
-    match result {
-        Err(Failure::Refuted) => ExitCode::FAILURE,
-        Ok(()) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
-        Err(Failure::Error(error)) => ExitCode::from(report(&error)),
+impl Command {
+    fn wants_json(&self) -> bool {
+        match self {
+            Self::Solve(command) => command.json,
+            Self::Table(command) => command.json,
+            Self::Explain(command) => command.json,
+            Self::Period(command) => command.json,
+            Self::Pattern(command) => command.json,
+            Self::Check(command) => command.json,
+            Self::Plot(command) => command.json,
+            Self::Games(command) => command.json,
+            Self::Play(_) | Self::Completions(_) | Self::Man(_) => false,
+        }
+    }
+
+    fn run(self) -> Done {
+        match self {
+            Self::Solve(command) => command.run(),
+            Self::Table(command) => command.run(),
+            Self::Explain(command) => command.run(),
+            Self::Play(command) => command.run(),
+            Self::Period(command) => command.run(),
+            Self::Pattern(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Plot(command) => command.run(),
+            Self::Games(command) => command.run(),
+            Self::Completions(command) => command.run(Cli::command()),
+            Self::Man(command) => command.run(Cli::command()),
+        }
     }
 }
 
-/// Prints an error and gives its exit code.
-fn report(error: &caniwin::Error) -> u8 {
-    output::to_stderr(&format!("\x1b[1;31merror\x1b[0m: {error}"));
-    match error.kind() {
-        ErrorKind::Input | ErrorKind::Rules => 2,
-        ErrorKind::Memory | ErrorKind::Time => 3,
-        ErrorKind::Cancelled => 130,
-        _ => 4,
+fn main() -> ExitCode {
+    #[cfg(unix)]
+    limits::prepare();
+    let command = parse();
+    if command.wants_json() {
+        output::use_json();
+    }
+    let code = match command.run() {
+        Ok(response) => conclude(&response),
+        Err(Failure::Error(error)) => conclude(&error.into()),
+        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+    };
+    watch::pass_on_termination();
+    code
+}
+
+/// The command, unless the arguments ask for help or are wrong, which ends the process.
+fn parse() -> Command {
+    let arguments = arguments::protect_negative_inputs::<Cli>(std::env::args_os());
+    let usage = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => return cli.command,
+        Err(usage) => usage,
+    };
+    if usage.use_stderr() && arguments::mention_json(&arguments) {
+        let text = usage.to_string().replace(arguments::MARK, "");
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+        output::use_json();
+        let _ = output::finish(&Error::new(ErrorKind::Input, cause.trim_end()).into());
+    }
+    usage.exit()
+}
+
+/// Prints a response and gives its exit code.
+fn conclude(response: &Response) -> ExitCode {
+    output::warn(response);
+    let unwritten = match output::finish(response) {
+        Err(Failure::Error(error)) => Some(error),
+        Ok(()) | Err(Failure::ClosedPipe) => None,
+    };
+    match response.error.as_ref().or(unwritten.as_ref()) {
+        Some(error) => {
+            output::report(error);
+            watch::exit_code(error.kind()).into()
+        }
+        None if response.is_refuted() => ExitCode::FAILURE,
+        None => ExitCode::SUCCESS,
     }
 }

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use caniwin::Response;
 use clap::Command;
 
-use crate::output::{Done, Output};
+use crate::output::{self, Done};
 
 /// Print the script that completes commands and options in a shell.
 #[derive(clap::Args)]
@@ -18,11 +19,12 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(&self, mut cli: Command, out: &mut Output) -> Done {
+    pub fn run(&self, mut cli: Command) -> Done {
         // The generator panics if a write fails, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "caniwin", &mut script);
-        Ok(out.write_all(&script)?)
+        output::print(script)?;
+        Ok(Response::default())
     }
 }
 
@@ -38,9 +40,10 @@ const EXIT_STATUS: &str = ".SH \"EXIT STATUS\"\n0 answered; 1 counterexample fou
     3 over the memory or time budget; 4 system failure; 130 interrupted.\n";
 
 impl Man {
-    pub fn run(&self, cli: Command, out: &mut Output) -> Done {
+    pub fn run(&self, cli: Command) -> Done {
         let mut cli = cli.disable_help_subcommand(true);
         cli.build();
+        let out = &mut Vec::new();
         let page = clap_mangen::Man::new(cli.clone());
         page.render_title(out)?;
         page.render_name_section(out)?;
@@ -61,6 +64,8 @@ impl Man {
                 examples.replace("Examples:\n", "").replace('-', "\\-").replace('\'', "\\(aq");
             writeln!(out, ".SS EXAMPLES\n.nf\n{examples}\n.fi")?;
         }
-        Ok(out.write_all(EXIT_STATUS.as_bytes())?)
+        out.write_all(EXIT_STATUS.as_bytes())?;
+        output::print(out)?;
+        Ok(Response::default())
     }
 }

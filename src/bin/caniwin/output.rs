@@ -1,22 +1,24 @@
-//! Standard output, and the forms that several commands print.
+//! Standard output and standard error.
+//!
+//! Standard output is shared, since the thread that ends a stuck job must finish its JSON.
 
-use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use caniwin::{Error, ErrorKind, Move, Outcome, Part, Solver, Value};
-use serde_json::{Map, Value as Json, json};
+use caniwin::request::{Columns, Printer};
+use caniwin::{Error, ErrorKind, Response, Row};
 
-use crate::resources;
+use crate::progress;
 
 /// Why a command stopped early.
+#[derive(Clone)]
 pub enum Failure {
     Error(Error),
     /// The reader has all it wants.
     ClosedPipe,
-    /// `check` has printed a counterexample.
-    Refuted,
 }
 
-pub type Done<T = ()> = Result<T, Failure>;
+pub type Done<T = Response> = Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -33,101 +35,87 @@ impl From<io::Error> for Failure {
     }
 }
 
-pub fn bad_input(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Input, message)
-}
-
-/// Buffered standard output, which takes the progress bar down before it reaches a terminal.
-pub struct Output {
-    buffer: BufWriter<StdoutLock<'static>>,
+/// Standard output, which takes the progress bar down before it reaches a terminal.
+struct Screen {
+    stdout: Stdout,
     is_terminal: bool,
 }
 
-impl Output {
-    pub fn new() -> Self {
-        let buffer = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        Self { buffer, is_terminal: io::stdout().is_terminal() }
-    }
-
-    pub fn json(&mut self, object: &Json) -> Done {
-        Ok(writeln!(self, "{object}")?)
-    }
-
-    pub fn finish(mut self) -> Done {
-        Ok(self.flush()?)
-    }
-}
-
-impl Write for Output {
+impl Write for Screen {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.is_terminal {
-            resources::hide_progress();
+            progress::hide();
         }
-        self.buffer.write(bytes)
+        self.stdout.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.buffer.flush()
+        self.stdout.flush()
     }
+}
+
+struct Output {
+    buffer: BufWriter<Screen>,
+    /// `None` once the response is printed, after which no row may follow.
+    printer: Option<Printer>,
+}
+
+fn output() -> MutexGuard<'static, Output> {
+    static OUTPUT: LazyLock<Mutex<Output>> = LazyLock::new(|| {
+        let screen = Screen { stdout: io::stdout(), is_terminal: io::stdout().is_terminal() };
+        let buffer = BufWriter::with_capacity(1 << 16, screen);
+        Mutex::new(Output { buffer, printer: Some(Printer::text()) })
+    });
+    OUTPUT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes all of standard output one JSON object.
+pub fn use_json() {
+    output().printer = Some(Printer::json());
+}
+
+pub fn print(text: impl AsRef<[u8]>) -> Done<()> {
+    Ok(output().buffer.write_all(text.as_ref())?)
+}
+
+pub fn print_row(columns: &Columns, row: Row) -> Done<()> {
+    let Output { buffer, printer } = &mut *output();
+    Ok(printer.as_mut().map_or(Ok(()), |printer| printer.row(columns, row, buffer))?)
+}
+
+pub fn flush() -> Done<()> {
+    Ok(output().buffer.flush()?)
+}
+
+/// Prints the command's response, and all that is waiting.
+pub fn finish(response: &Response) -> Done<()> {
+    let Output { buffer, printer } = &mut *output();
+    if let Some(mut printer) = printer.take() {
+        printer.finish(response, buffer)?;
+    }
+    Ok(buffer.flush()?)
+}
+
+pub fn warn(response: &Response) {
+    for warning in &response.warnings {
+        to_stderr(&format!("\x1b[1;33mwarning\x1b[0m: {warning}"));
+    }
+}
+
+/// For output that is not read by people, says what it leaves unsaid.
+pub fn note(response: &Response) {
+    if let Some(caveat) = response.caveat() {
+        to_stderr(&format!("note: {caveat}"));
+    }
+}
+
+pub fn report(error: &Error) {
+    to_stderr(&format!("\x1b[1;31merror\x1b[0m: {error}"));
 }
 
 /// Prints a line to standard error, in colour only on a terminal.
 pub fn to_stderr(line: &str) {
-    resources::hide_progress();
+    progress::hide();
     // There is nowhere left to report a failure to.
     let _ = writeln!(anstream::stderr(), "{line}");
-}
-
-/// The answer in a sentence, for the first player.
-pub fn headline(outcome: Outcome, score: Option<i64>) -> String {
-    let margin = score.map_or(String::new(), |score| format!(" by {}", score.unsigned_abs()));
-    match (outcome, score) {
-        (Outcome::Win, _) => format!("First player wins{margin}."),
-        (Outcome::Loss, _) => format!("Second player wins{margin}."),
-        (Outcome::Draw, Some(_)) => "Draw: the scores are equal.".into(),
-        (Outcome::Draw, None) => "Draw: neither player can force a win.".into(),
-    }
-}
-
-pub fn engine_names(solver: &Solver) -> String {
-    let names: Vec<String> = solver.engines().into_iter().map(|(name, _)| name).collect();
-    if names.is_empty() { "none".into() } else { names.join(", ") }
-}
-
-pub fn value_json(value: &Value) -> Json {
-    match value {
-        Value::Int(value) => json!(value),
-        Value::Bool(value) => json!(value),
-        Value::Set(set) => (0..128).filter(|member| set >> member & 1 == 1).collect(),
-        Value::List(items) => items.iter().map(value_json).collect(),
-        Value::Text(text) => json!(**text),
-        other => json!(other.to_string()),
-    }
-}
-
-pub fn bindings_json<'a>(bindings: impl Iterator<Item = (&'a str, Value)>) -> Map<String, Json> {
-    bindings.map(|(name, value)| (name.to_owned(), value_json(&value))).collect()
-}
-
-pub fn move_json(choice: &Move) -> Json {
-    let with = bindings_json(choice.with.iter().map(|(name, value)| (&**name, value.clone())));
-    let to: Vec<_> = choice.to.iter().map(Part::fields).map(bindings_json).collect();
-    json!({"name": choice.name.as_deref(), "with": with, "part": choice.part, "to": to})
-}
-
-/// Sets `key` only where there is a value.
-pub fn set_some(object: &mut Json, key: &str, value: Option<impl Into<Json>>) {
-    if let Some(value) = value {
-        object[key] = value.into();
-    }
-}
-
-/// What the formula says, if the answer came from one.
-pub fn proved_formula(solver: &Solver) -> Option<String> {
-    solver.engines().into_iter().find(|engine| engine.0 == Solver::PROVED).map(|engine| engine.1)
-}
-
-pub fn print_formula(solver: &Solver, out: &mut Output) -> Done {
-    let print = |formula| writeln!(out, "From a formula, proved for every position: {formula}");
-    Ok(proved_formula(solver).into_iter().try_for_each(print)?)
 }

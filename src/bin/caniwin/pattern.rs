@@ -1,13 +1,13 @@
 //! `caniwin pattern`
 
-use std::io::Write;
+use std::path::PathBuf;
 
-use caniwin::{Language, Question, Value};
-use serde_json::{Value as Json, json};
+use caniwin::request::PatternRequest;
+use caniwin::{Language, Request};
 
-use crate::evidence::{self, Reporting};
-use crate::output::{Done, Output, bindings_json, set_some};
+use crate::output::{self, Done};
 use crate::resources::{Resources, choice};
+use crate::session::save_file;
 use crate::subject::Subject;
 
 /// What is the closed form, and is it proved?
@@ -30,63 +30,27 @@ pub struct Pattern {
         ("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust),
     ]))]
     emit: Option<Language>,
-    #[command(flatten)]
-    reporting: Reporting,
+    /// Save the queries of the proof as SMT-LIB, for anyone to check again
+    #[arg(long, value_name = "FILE")]
+    smt: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     resources: Resources,
 }
 
 impl Pattern {
-    pub fn run(&self, out: &mut Output) -> Done {
-        self.resources.run(|solver| {
-            let pattern =
-                solver.pattern(&self.subject.inputs()?, Question::default().grundy(self.grundy))?;
-            self.reporting.save(&pattern.evidence)?;
-            let code = self.emit.and_then(|language| pattern.code(language));
-            if self.reporting.json {
-                let mut object = evidence::to_json(&pattern.evidence);
-                object[if self.grundy { "grundy_formula" } else { "wins_when" }] =
-                    json!(pattern.formula);
-                let named = |inputs: &Vec<(String, Value)>| {
-                    bindings_json(inputs.iter().map(|it| (&*it.0, it.1.clone())))
-                };
-                let losses = pattern
-                    .formula
-                    .is_none()
-                    .then(|| pattern.first_losses.iter().map(named).collect::<Json>());
-                set_some(&mut object, "first_losses", losses);
-                set_some(&mut object, "code", code);
-                return out.json(&object);
-            }
-            match (code, &pattern.formula) {
-                (Some(code), _) => {
-                    evidence::warn(&pattern.evidence);
-                    return Ok(write!(out, "{code}")?);
-                }
-                (_, Some(formula)) if self.grundy => {
-                    writeln!(out, "The Grundy value is {formula}")?
-                }
-                (_, Some(formula)) => {
-                    writeln!(out, "The first player wins exactly when {formula}")?
-                }
-                (_, None) => return print_losses(&pattern, out),
-            }
-            evidence::print(&pattern.evidence, out)
-        })
+    pub fn run(self) -> Done {
+        let mut request = PatternRequest::default();
+        request.subject = self.subject.into();
+        request.grundy = self.grundy;
+        request.emit = self.emit;
+        request.smt = self.smt.is_some();
+        let response = self.resources.respond(Request::Pattern(request))?;
+        if self.json || self.emit.is_some() {
+            output::note(&response);
+        }
+        save_file(response, self.smt.as_deref())
     }
-}
-
-fn print_losses(pattern: &caniwin::Pattern, out: &mut Output) -> Done {
-    writeln!(out, "No formula found for {}.", pattern.evidence.checked)?;
-    let Some(first) = pattern.first_losses.first() else { return Ok(()) };
-    let tuple = |items: Vec<String>| {
-        if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) }
-    };
-    let losses: Vec<_> = pattern
-        .first_losses
-        .iter()
-        .map(|it| tuple(it.iter().map(|it| it.1.to_string()).collect()))
-        .collect();
-    let names = tuple(first.iter().map(|it| it.0.clone()).collect());
-    Ok(writeln!(out, "The first positions that are no win: {names} = {}", losses.join(", "))?)
 }

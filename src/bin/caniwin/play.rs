@@ -1,15 +1,15 @@
 //! `caniwin play`
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
-use caniwin::{
-    Error, ErrorKind, Move, Outcome, Position, Question, Solver, Strategy, parse_integer,
-};
+use caniwin::request::{Answer, Ask, Offer, PlayAnswer, PlayRequest, Side};
+use caniwin::{Error, ErrorKind, Request, Response, parse_integer};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::output::{Done, Output};
+use crate::output::{self, Done, Failure};
 use crate::resources::{Resources, choice};
+use crate::session::Session;
 use crate::subject::Start;
 
 /// A game against the perfect player.
@@ -20,10 +20,10 @@ Examples:
   caniwin play divisor 30 --side second")]
 pub struct Play {
     #[command(flatten)]
-    subject: Start,
+    start: Start,
     /// The side that you play [default: ask on a terminal, else first]
-    #[arg(long, value_parser = choice(&[("first", 0usize), ("second", 1)]))]
-    side: Option<usize>,
+    #[arg(long, value_parser = choice(&[("first", Side::First), ("second", Side::Second)]))]
+    side: Option<Side>,
     /// Play against this strategy rather than the perfect player, such as 'x = max(pool)'
     #[arg(long, value_name = "ASSIGNMENTS")]
     strategy: Option<String>,
@@ -33,226 +33,175 @@ pub struct Play {
 
 const HELP: &str = "Type a move as its values (`3`, `x = 3`), its name, or `#2` for the second one listed.\n\
                     Commands: hint, moves, undo, help, quit.";
-const MOVES_SHOWN: usize = 12;
 
 impl Play {
-    pub fn run(&self, out: &mut Output) -> Done {
-        self.resources.run(|solver| {
-            let start = self.subject.position(solver)?;
-            let strategy =
-                self.strategy.as_ref().map(|text| Strategy::new(&start, text)).transpose()?;
-            // A game that can't be solved is refused before the user has invested in it.
-            solver.solve(&start, Question::default())?;
-            let editor = DefaultEditor::new().map_err(terminal_error)?;
-            let history = vec![(start, 0)];
-            let mut game = Match {
-                solver,
-                out,
-                editor,
-                history,
-                user: self.side.unwrap_or(0),
-                listed: Vec::new(),
-                strategy,
-            };
-            if self.side.is_none() && std::io::stdin().is_terminal() && !game.ask_side()? {
-                return Ok(());
+    pub fn run(self) -> Done {
+        let mut request = PlayRequest::default();
+        request.subject = self.start.subject.into();
+        request.heaps = self.start.heaps;
+        request.strategy = self.strategy;
+        request.side = self.side.unwrap_or_default();
+        self.resources.run(|session| {
+            let mut game = Match::start(session, request)?;
+            let must_ask = self.side.is_none() && io::stdin().is_terminal();
+            if !must_ask || game.ask_side()? == Step::Continue {
+                game.run()?;
             }
-            game.run()
+            Ok(Response::default())
         })
     }
 }
 
-struct Match<'a> {
-    solver: &'a mut Solver,
-    out: &'a mut Output,
-    editor: DefaultEditor,
-    /// Each position so far, with the first player's score minus the second's.
-    history: Vec<(Position, i128)>,
-    user: usize,
-    /// The moves that `#1`, `#2` and so on stand for.
-    listed: Vec<Move>,
-    /// The opponent, unless that is the perfect player.
-    strategy: Option<Strategy>,
+#[derive(PartialEq)]
+enum Step {
+    Continue,
+    Quit,
 }
 
-impl Match<'_> {
-    fn run(&mut self) -> Done {
-        writeln!(self.out, "{HELP}")?;
+struct Match<'a> {
+    session: &'a mut Session,
+    editor: DefaultEditor,
+    /// The game and its moves so far.
+    request: PlayRequest,
+    /// The moves that `#1`, `#2` and so on stand for.
+    listed: Vec<Offer>,
+    has_given_caveat: bool,
+}
+
+impl<'a> Match<'a> {
+    fn start(session: &'a mut Session, request: PlayRequest) -> Done<Self> {
+        let mut whole = Request::Play(request);
+        session.read_files(&mut whole)?;
+        let opening = session.solver.respond(&whole, &session.budget);
+        output::warn(&opening);
+        if let Some(error) = opening.error {
+            return Err(error.into());
+        }
+        let Request::Play(request) = whole else { unreachable!("it was made as one") };
+        let editor = DefaultEditor::new().map_err(terminal_error)?;
+        Ok(Self { session, editor, request, listed: Vec::new(), has_given_caveat: false })
+    }
+
+    fn run(&mut self) -> Done<()> {
+        say(HELP)?;
         loop {
-            let position = self.position();
-            if self.solver.legal_moves(&position, 1)?.is_empty() {
-                return self.announce_result();
+            let is_users_turn = self.request.turn() == self.request.side;
+            let answer = self.ask(if is_users_turn { Ask::Position } else { Ask::Reply })?;
+            if let Some(reply) = answer.reply {
+                self.request.moves.push(reply.id);
+                continue;
+            } else if !is_users_turn || answer.result.is_some() {
+                return Ok(());
             }
-            if self.mover() == self.user {
-                writeln!(self.out, "\nPosition: {position}")?;
-                if !self.user_turn(&position)? {
-                    return Ok(writeln!(self.out, "Game left unfinished.")?);
-                }
-            } else if let Some(strategy) = &mut self.strategy {
-                match strategy.choose(self.solver, &position)? {
-                    Ok(choice) => {
-                        writeln!(self.out, "I play {choice}")?;
-                        self.make(&choice);
-                    }
-                    Err(problem) => {
-                        return Ok(writeln!(
-                            self.out,
-                            "The strategy forfeits: {problem}. You win."
-                        )?);
-                    }
-                }
-            } else if let Some(choice) = self.solver.best_move(&position)? {
-                writeln!(self.out, "I play {choice}")?;
-                self.make(&choice);
+            self.listed = answer.moves;
+            if self.user_turn()? == Step::Quit {
+                return say("Game left unfinished.");
             }
         }
     }
 
-    fn position(&self) -> Position {
-        self.history[self.history.len() - 1].0.clone()
+    /// Asks about the present position, and prints the answer.
+    fn ask(&mut self, ask: Ask) -> Done<PlayAnswer> {
+        self.request.ask = ask;
+        let request = Request::Play(self.request.clone());
+        let response = self.session.solver.respond(&request, &self.session.budget);
+        if let Some(error) = response.error {
+            return Err(error.into());
+        }
+        output::print(response.to_string())?;
+        if let Some(caveat) = response.caveat().filter(|_| !self.has_given_caveat) {
+            self.has_given_caveat = true;
+            say(&format!("Note: {caveat}."))?;
+        }
+        match response.answer {
+            Some(Answer::Play(answer)) => Ok(*answer),
+            _ => unreachable!("play has one kind of answer"),
+        }
     }
 
-    fn mover(&self) -> usize {
-        (self.history.len() - 1) % 2
-    }
-
-    /// Turns a margin of the player to move into one of the first player, and back.
-    fn sign(&self) -> i128 {
-        [1, -1][self.mover()]
-    }
-
-    fn make(&mut self, choice: &Move) {
-        let (position, margin) = &self.history[self.history.len() - 1];
-        self.history
-            .push((position.after(choice), margin + self.sign() * i128::from(choice.score)));
-    }
-
-    fn ask_side(&mut self) -> Done<bool> {
+    fn ask_side(&mut self) -> Done<Step> {
         while let Some(answer) = self.read("Do you play first or second? [first] ")? {
-            if answer.is_empty() || self.take_side(&answer) {
-                return Ok(true);
-            }
+            self.request.side = match answer.to_lowercase().as_str() {
+                "" | "first" | "f" | "1" => Side::First,
+                "second" | "s" | "2" => Side::Second,
+                _ => continue,
+            };
+            return Ok(Step::Continue);
         }
-        Ok(false)
+        Ok(Step::Quit)
     }
 
-    fn take_side(&mut self, answer: &str) -> bool {
-        self.user = match answer.to_lowercase().as_str() {
-            "first" | "f" | "1" => 0,
-            "second" | "s" | "2" => 1,
-            _ => return false,
-        };
-        true
-    }
-
-    /// Reads until the position changes. Returns false if the user quits.
-    fn user_turn(&mut self, position: &Position) -> Done<bool> {
-        let moves = self.solver.legal_moves(position, MOVES_SHOWN + 1)?;
-        self.list(moves, MOVES_SHOWN)?;
+    /// Reads until the position or the user's side changes.
+    fn user_turn(&mut self) -> Done<Step> {
+        let played = self.request.moves.len();
         while let Some(line) = self.read("Your move: ")? {
             match line.to_lowercase().as_str() {
                 "" => {}
-                "help" | "?" => writeln!(self.out, "{HELP}")?,
-                "hint" => self.hint(position)?,
-                "moves" => {
-                    let moves = self.solver.legal_moves(position, 1001)?;
-                    self.list(moves, 1000)?;
+                "help" | "?" => say(HELP)?,
+                "hint" => _ = self.ask(Ask::Hint)?,
+                "moves" => self.listed = self.ask(Ask::Moves)?.moves,
+                "undo" if played < 2 => say("There is nothing to undo.")?,
+                "undo" => self.request.moves.truncate(played - 2),
+                side @ ("first" | "second") if played == 0 => {
+                    self.request.side = if side == "first" { Side::First } else { Side::Second };
+                    return Ok(Step::Continue);
                 }
-                "undo" if self.history.len() < 3 => {
-                    writeln!(self.out, "There is nothing to undo.")?
-                }
-                "undo" => {
-                    self.history.truncate(self.history.len() - 2);
-                    return Ok(true);
-                }
-                "first" | "second" if self.history.len() == 1 => return Ok(self.take_side(&line)),
-                _ if self.try_move(position, &line)? => return Ok(true),
-                _ => {}
+                _ => self.try_move(&line)?,
+            }
+            if self.request.moves.len() != played {
+                return Ok(Step::Continue);
             }
         }
-        Ok(false)
+        Ok(Step::Quit)
     }
 
-    fn try_move(&mut self, position: &Position, line: &str) -> Done<bool> {
-        let meant = match line.strip_prefix('#').map(parse_integer) {
-            Some(Ok(number @ 1..)) if number as usize <= self.listed.len() => {
-                Ok(vec![self.listed[number as usize - 1].clone()])
-            }
-            Some(_) => Err(crate::output::bad_input(format!("`{line}` is not in the list"))),
-            None => self.solver.read_move(position, line),
-        };
-        match meant {
-            Ok(meant) if meant.len() == 1 => {
-                self.make(&meant[0]);
-                return Ok(true);
-            }
-            Ok(meant) => {
-                writeln!(self.out, "That could be several moves. Choose one by its # number.")?;
-                self.list(meant, usize::MAX)?;
-            }
-            Err(error) if error.kind() == ErrorKind::Input => {
-                writeln!(self.out, "{error}. Try again.")?
-            }
-            Err(error) => return Err(error.into()),
+    fn try_move(&mut self, line: &str) -> Done<()> {
+        if let Some(number) = line.strip_prefix('#') {
+            let Some(offer) = self.listed_as(number) else {
+                return say(&format!("`{line}` is not in the list. Try again."));
+            };
+            self.request.moves.push(offer.id.clone());
+            return Ok(());
         }
-        Ok(false)
-    }
-
-    fn list(&mut self, moves: Vec<Move>, most: usize) -> Done {
-        for (index, choice) in moves.iter().enumerate().take(most) {
-            writeln!(self.out, "  #{}  {choice}", index + 1)?;
+        match self.ask(Ask::Typed(line.into())).map(|answer| answer.moves) {
+            Ok(mut meant) if meant.len() == 1 => self.request.moves.push(meant.remove(0).id),
+            Ok(meant) => self.listed = meant,
+            Err(Failure::Error(error)) if error.kind() == ErrorKind::Input => {
+                say(&format!("{error}. Try again."))?
+            }
+            Err(failure) => return Err(failure),
         }
-        if moves.len() > most {
-            writeln!(self.out, "  … and more")?;
-        }
-        self.listed = moves;
         Ok(())
     }
 
-    /// The result for the player to move, counting what has been scored, and the margin if any.
-    fn prospect(&mut self) -> Done<(Outcome, String)> {
-        let solution = self.solver.solve(&self.position(), Question::default())?;
-        let Some(score) = solution.score else { return Ok((solution.outcome, String::new())) };
-        let margin = i128::from(score) + self.sign() * self.history[self.history.len() - 1].1;
-        let outcome = [Outcome::Loss, Outcome::Draw, Outcome::Win][(margin.signum() + 1) as usize];
-        Ok((outcome, format!(" by {}", margin.abs())))
-    }
-
-    fn hint(&mut self, position: &Position) -> Done {
-        let Some(best) = self.solver.best_move(position)? else { return Ok(()) };
-        Ok(match self.prospect()? {
-            (Outcome::Win, margin) => writeln!(self.out, "Hint: {best} wins{margin}."),
-            (Outcome::Draw, _) => writeln!(self.out, "Hint: {best} holds the draw."),
-            (Outcome::Loss, margin) => {
-                writeln!(self.out, "Hint: every move loses; the best is {best}, losing{margin}.")
-            }
-        }?)
-    }
-
-    fn announce_result(&mut self) -> Done {
-        let (outcome, margin) = self.prospect()?;
-        writeln!(self.out, "\nThe game ends at {}.", self.position())?;
-        Ok(match if self.mover() == self.user { outcome } else { outcome.opposite() } {
-            Outcome::Win => writeln!(self.out, "You win{margin}."),
-            Outcome::Loss => writeln!(self.out, "I win{margin}."),
-            Outcome::Draw => writeln!(self.out, "It is a draw."),
-        }?)
+    fn listed_as(&self, number: &str) -> Option<&Offer> {
+        let place = usize::try_from(parse_integer(number).ok()?).ok()?;
+        self.listed.get(place.checked_sub(1)?)
     }
 
     /// The next line, or `None` when the user quits.
     fn read(&mut self, prompt: &str) -> Done<Option<String>> {
-        self.out.flush()?;
-        match self.editor.readline(prompt) {
-            Ok(line) => {
-                self.editor.add_history_entry(&line).map_err(terminal_error)?;
-                let line = line.trim();
-                Ok((!["quit", "q", "exit"].contains(&line.to_lowercase().as_str()))
-                    .then(|| line.into()))
+        loop {
+            output::flush()?;
+            match self.editor.readline(prompt) {
+                Ok(line) => {
+                    self.editor.add_history_entry(&line).map_err(terminal_error)?;
+                    let line = line.trim();
+                    let quits = ["quit", "q", "exit"].contains(&line.to_lowercase().as_str());
+                    return Ok((!quits).then(|| line.into()));
+                }
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                    say("That is not UTF-8. Try again.")?
+                }
+                Err(error) => return Err(terminal_error(error).into()),
             }
-            Err(ReadlineError::Eof) => Ok(None),
-            Err(error) => Err(terminal_error(error).into()),
         }
     }
+}
+
+fn say(line: &str) -> Done<()> {
+    output::print(format!("{line}\n"))
 }
 
 fn terminal_error(error: ReadlineError) -> Error {

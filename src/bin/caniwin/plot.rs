@@ -1,12 +1,16 @@
 //! `caniwin plot`
 
-use std::io::Write;
+use std::io::stdout;
 use std::path::PathBuf;
 
-use caniwin::{Canvas, Question};
+use anstream::{AutoStream, ColorChoice};
+use caniwin::Request;
+use caniwin::request::PlotRequest;
+use terminal_size::{Width, terminal_size_of};
 
-use crate::output::{Done, Output};
+use crate::output::Done;
 use crate::resources::{Resources, parse_count};
+use crate::session::save_file;
 use crate::subject::Subject;
 
 /// A picture of a table: a strip or a scatter for one range, a map for two.
@@ -30,32 +34,20 @@ pub struct Plot {
     output: Option<PathBuf>,
     /// Print one JSON object, with the file's name or the drawing
     #[arg(long)]
-    json: bool,
+    pub json: bool,
     #[command(flatten)]
     resources: Resources,
 }
 
 impl Plot {
-    pub fn run(&self, out: &mut Output) -> Done {
-        self.resources.run(|solver| {
-            let columns = terminal_size::terminal_size_of(std::io::stdout())
-                .map_or(100, |size| size.0.0.into());
-            let canvas =
-                self.output.as_ref().map_or(Ok(Canvas::Terminal(columns)), Canvas::for_file)?;
-            let question = Question::default().grundy(self.grundy);
-            let picture = solver.plot(&self.subject.inputs()?, question, self.wrap, canvas)?;
-            let object = match &self.output {
-                Some(path) => picture
-                    .save(path)
-                    .map(|()| serde_json::json!({"output": path.to_string_lossy()}))?,
-                None if self.json => serde_json::json!({"drawing": picture.text(false)}),
-                None => {
-                    let colour = anstream::AutoStream::choice(&std::io::stdout())
-                        != anstream::ColorChoice::Never;
-                    return Ok(write!(out, "{}", picture.text(colour))?);
-                }
-            };
-            if self.json { out.json(&object) } else { Ok(()) }
-        })
+    pub fn run(self) -> Done {
+        let mut request = PlotRequest::default();
+        request.subject = self.subject.into();
+        request.grundy = self.grundy;
+        request.wrap = self.wrap;
+        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
+        request.columns = terminal_size_of(stdout()).map(|(Width(columns), _)| columns.into());
+        request.colour = !self.json && AutoStream::choice(&stdout()) != ColorChoice::Never;
+        save_file(self.resources.respond(Request::Plot(request))?, self.output.as_deref())
     }
 }

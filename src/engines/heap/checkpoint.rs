@@ -1,6 +1,5 @@
 //! A sequence's values on disk, in the format that `docs/cli.md` gives.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -9,7 +8,7 @@ use super::Holds;
 use crate::engines::heap::recognise::Family;
 use crate::runtime::Instant;
 use crate::runtime::memory::Lease;
-use crate::runtime::system::files;
+use crate::runtime::system::files::{self, Found};
 use crate::runtime::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"caniwin\x1a";
@@ -64,12 +63,11 @@ impl Checkpoint {
             ))
         };
         let unreadable = |error: io::Error| refuse(&format!("can't be read: {error}"));
-        let size = match std::fs::metadata(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            Ok(found) if !found.is_file() => return Err(refuse("is not a file")),
-            found => found.map_err(unreadable)?.len(),
+        let (size, mut file) = match files::open(&self.path).map_err(unreadable)? {
+            Found::Nothing => return Ok(Vec::new()),
+            Found::NotAFile => return Err(refuse("is not a file")),
+            Found::File { size, content } => (size, content),
         };
-        let mut file = File::open(&self.path).map_err(unreadable)?;
         let mut header = [0; HEADER];
         if file.read_exact(&mut header).is_err() || !header.starts_with(MAGIC) {
             return Err(refuse("is damaged, or is not a checkpoint"));

@@ -249,5 +249,7 @@ pub(super) fn mismatch(
         (Type::List(_), Type::Set, _) => Some("`sorted(s)` is the list of a set's members"),
         _ => None,
     };
-    span.error(format!("expected {wanted}, but this is {}", found.ty)).maybe_help(help)
+    // The two have one type.
+    let or_text = if found.ty == Type::ints() { " or text" } else { "" };
+    span.error(format!("expected {wanted}, but this is {}{or_text}", found.ty)).maybe_help(help)
 }

@@ -165,7 +165,7 @@ impl<'a> Parser<'a> {
                 (Some(index), false) => Form::Index(Box::new([list, index])),
                 (None, false) => return Err(self.unexpected("an index")),
                 (from, true) => {
-                    Form::Slice(Box::new(list), [from, end(self)?].map(|it| it.map(Box::new)))
+                    Form::Slice(Box::new(list), [from, end(self)?].map(|end| end.map(Box::new)))
                 }
             };
             if self.sees(":") {

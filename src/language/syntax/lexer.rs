@@ -40,8 +40,9 @@ pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
     let (mut line_indent, mut statement_indent) = (0, 0);
     for (kind, range) in Kind::lexer(source).spanned() {
         let span = Span { start: range.start as u32, end: range.end as u32 };
-        let kind = kind.map_err(|()| stray(source, range.start))?;
         let text = &source[range.clone()];
+        refuse_undecoded(source, range.clone())?;
+        let kind = kind.map_err(|()| stray(source, range.start))?;
         if text == "\n" {
             (line_start, opens_line) = (range.end, true);
             continue;
@@ -76,6 +77,19 @@ pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
     Ok(tokens)
 }
 
+/// Decoding replaces each byte that isn't UTF-8. That does no harm in a comment, which is no token.
+fn refuse_undecoded(source: &str, token: std::ops::Range<usize>) -> Checked<()> {
+    // A zero byte is valid, but is what UTF-16 with no byte-order mark looks like.
+    let marks = [char::REPLACEMENT_CHARACTER, '\0'];
+    let Some((offset, mark)) = source[token.clone()].match_indices(marks).next() else {
+        return Ok(());
+    };
+    let start = token.start + offset;
+    let line = 1 + source[..start].matches('\n').count();
+    let span = Span { start: start as u32, end: (start + mark.len()) as u32 };
+    Err(span.error(format!("line {line} is not UTF-8")).help("save the file as UTF-8"))
+}
+
 fn end_statement(tokens: &mut Vec<Token>) {
     let end = tokens.last().map_or(0, |last| last.span.end);
     tokens.push(Token {
@@ -87,7 +101,8 @@ fn end_statement(tokens: &mut Vec<Token>) {
 }
 
 fn width(indent: &str) -> usize {
-    indent.chars().fold(0, |width, it| if it == '\t' { width / 8 * 8 + 8 } else { width + 1 })
+    let advance = |width, space| if space == '\t' { width / 8 * 8 + 8 } else { width + 1 };
+    indent.chars().fold(0, advance)
 }
 
 fn foreign_spelling(symbol: &str) -> Option<&'static str> {
@@ -136,11 +151,17 @@ fn stray(source: &str, at: usize) -> Diagnostic {
 /// The value of a literal, which may be as large as 2^63 so that a minus can follow.
 pub(super) fn number(token: Token) -> Checked<i128> {
     let text = token.text.replace('_', "").to_lowercase();
-    let is_decimal = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
-    let radix = [("0x", 16), ("0b", 2), ("0o", 8)].into_iter().find(|it| text.starts_with(it.0));
+    let is_decimal =
+        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let radix = match text.get(..2) {
+        Some("0x") => Some(16),
+        Some("0b") => Some(2),
+        Some("0o") => Some(8),
+        _ => None,
+    };
     let value = match (radix, text.split_once('e').unwrap_or((&text, "0"))) {
-        (Some((_, radix)), _)
-            if text.len() > 2 && text[2..].chars().all(|it| it.is_digit(radix)) =>
+        (Some(radix), _)
+            if text.len() > 2 && text[2..].chars().all(|digit| digit.is_digit(radix)) =>
         {
             i128::from_str_radix(&text[2..], radix).ok()
         }

@@ -1,10 +1,12 @@
 //! Text → syntax tree.
 
+mod carets;
 mod cursor;
 mod expressions;
 mod lexer;
 mod statements;
 
+pub(super) use carets::doubtful_carets;
 pub(super) use cursor::too_deep;
 pub(super) use statements::{parse, parse_assignments, parse_expression};
 
@@ -144,7 +146,7 @@ impl<'a> Form<'a> {
                 clauses.iter().map(Clause::node).chain([&**item]).collect()
             }
             Self::Slice(list, ends) => {
-                ends.iter().flatten().chain([list]).map(|it| &**it).collect()
+                ends.iter().flatten().chain([list]).map(Box::as_ref).collect()
             }
         }
     }

@@ -52,7 +52,9 @@ pub(in crate::language) fn parse_assignments(
     source: &str,
     start: usize,
 ) -> Checked<Vec<Assignment<'_>>> {
-    parse_tail(source, start, |parser| parser.separated(|it| it.assignment(Parser::expression)))
+    parse_tail(source, start, |parser| {
+        parser.separated(|parser| parser.assignment(Parser::expression))
+    })
 }
 
 impl<'a> Parser<'a> {

@@ -1,138 +1,125 @@
-//! Binds the words that users type to a game's declarations.
+//! Reads the words that users type, and the files that they name, as values.
+//!
+//! Each kind of value has a file here, and an arm in [`Reader::value`].
 
-mod file;
-mod values;
+mod binding;
+mod cells;
+mod commas;
+mod grid;
+mod heaps;
+mod list;
+mod scalar;
+mod source;
+mod text;
 
-use std::path::Path;
+pub(super) use binding::{Parameters, files_named};
+use source::Source;
 
-pub(crate) use file::read_text;
+use super::files::{self, Files};
+use crate::language::{Declaration, Type, Value};
+use crate::runtime::memory::Lease;
+use crate::runtime::{Budget, Error, ErrorKind, Result, Warning};
+use crate::solve::Given;
 
-use super::Rules;
-use crate::language::{Declaration, MOST_ITEMS, Program, State, Type, Value};
-use crate::runtime::{Budget, Error, Result};
-use crate::solve::inputs::{Given, PartInputs, usage};
-use crate::solve::{Inputs, Part, Position};
-
-/// Reads a list of integers from a word or an `@FILE`. The error is the cause.
-pub(super) fn parse_list(word: &str) -> Result<Vec<i64>, String> {
-    Ok(values::parse(word, &Type::ints())?.items().iter().map(Value::int).collect())
+/// Reads the inputs of one request, whose memory stays counted for as long as it lives.
+pub(super) struct Reader<'a> {
+    pub files: &'a Files,
+    pub warnings: Vec<Warning>,
+    budget: Budget,
+    held: Tally,
 }
 
-impl Inputs {
-    pub(super) fn bind(rules: &Rules, words: &[impl AsRef<str>], inherit: bool) -> Result<Self> {
-        let program = rules.program.clone();
-        let declarations = &program.declarations;
-        let mut given = vec![Given::Nothing; declarations.len()];
-        let mut plain = Vec::new();
-        for word in words.iter().map(AsRef::as_ref) {
-            match named(&program, word)? {
-                Some((slot, _)) if !matches!(given[slot], Given::Nothing) => {
-                    return Err(Error::input(format!(
-                        "{} is given twice",
-                        declarations[slot].name
-                    )));
-                }
-                Some((slot, value)) => given[slot] = read(&declarations[slot], value)?,
-                None => plain.push(word),
-            }
-        }
-        let mut plain = plain.into_iter();
-        for (declaration, given) in declarations.iter().zip(&mut given) {
-            if matches!(given, Given::Nothing) && inherit && declaration.is_param {
-                *given = Given::Inherited;
-            } else if matches!(given, Given::Nothing) && declaration.is_input() {
-                *given = plain.next().map_or(Ok(Given::Nothing), |word| read(declaration, word))?;
-            }
-        }
-        if let Some(extra) = plain.next() {
-            return Err(Error::input(format!(
-                "`{extra}` is one input too many: {}. A list is written 1,2,3 and a sum 1 + 2 + 3",
-                usage(&program)
-            )));
-        }
-        Ok(Self::of(program, given))
+impl<'a> Reader<'a> {
+    pub fn new(files: &'a Files, budget: &Budget) -> Result<Self> {
+        let mut held = Tally::new(budget);
+        held.add(files::size(files), || "the text of the files".into())?;
+        Ok(Self { files, warnings: Vec::new(), budget: budget.clone(), held })
     }
 
-    /// Adds a part with the game and parameters of the last one. Plain words fill its state inputs.
-    pub fn plus_another(self, words: &[impl AsRef<str>]) -> Result<Self> {
-        let program = self.parts[self.parts.len() - 1].program.clone();
-        Ok(self.plus(Self::bind(&Rules { program }, words, true)?))
+    /// Reads a list of integers from a word or an `@FILE`.
+    pub fn integers(&mut self, word: &str) -> Result<Vec<i64>> {
+        let source = self.source(word)?;
+        list::integers(self, &source)
     }
 
-    /// A sum with one part for each number in a file (`-` is standard input).
-    ///
-    /// The last game of these inputs must have one integer field, with no value given.
-    pub fn heaps(&self, file: &Path, budget: &Budget) -> Result<Position> {
-        let mut inputs = self.clone();
-        let last = inputs.parts.len() - 1;
-        let PartInputs { program, given } = inputs.parts[last].clone();
-        let Some(slot) = program.heap_slot() else {
-            let name = &program.name;
-            return Err(Error::input(format!(
-                "heaps need a game with one integer field, unlike {name}"
-            )));
+    fn given(&mut self, declaration: &Declaration, word: &str) -> Result<Given> {
+        let is_integer = declaration.ty == Type::Int && file_named(word).is_none();
+        let given = match is_integer.then(|| scalar::input_range(word)).flatten() {
+            Some(range) => range.map(Given::Range),
+            None => self.value(declaration, word).map(Given::One),
         };
-        if !matches!(given[slot], Given::Nothing) {
-            let name = &program.declarations[slot].name;
-            return Err(Error::input(format!("{name} is given both as an input and by the heaps")));
-        }
-        let sizes = values::parse(&format!("@{}", file.display()), &Type::ints());
-        let sizes = sizes.map_err(Error::input)?;
-        let sizes = sizes.items();
-        if sizes.is_empty() || last + sizes.len() > MOST_ITEMS {
-            return Err(Error::input("the heaps must be between 1 and 10 million numbers"));
-        }
-        let bytes = sizes.len() * (size_of::<Part>() + size_of::<Value>());
-        budget.lease().cover(bytes as u64, || format!("a sum of {} heaps", sizes.len()))?;
+        given.map_err(|error| within(&format!("input {}", declaration.name), error))
+    }
 
-        let mut parts: Vec<Part> = Vec::with_capacity(last + sizes.len());
-        let plain =
-            program.is_plain_input(slot).then(|| program.declarations[slot].constant_range());
-        for (index, size) in sizes.iter().enumerate() {
-            if let Some(previous) = parts.last()
-                && plain.flatten().is_some_and(|range| range.contains(size.int()))
-            {
-                let state = State::heap(size.int());
-                parts.push(Part { instance: previous.instance.clone(), state });
-                continue;
-            }
-            inputs.parts[last].given[slot] = Given::One(size.clone());
-            let refused = |reason| Error::input(format!("heap {}: {reason}", index + 1));
-            let position = inputs.position_or_refusal(budget)?.map_err(refused)?;
-            parts.extend(position.parts.into_iter().skip(if index == 0 { 0 } else { last }));
+    fn value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
+        if declaration.is_text {
+            return text::read(self, word);
         }
-        Ok(Position::of(parts))
+        let source = self.source(word)?;
+        match &declaration.ty {
+            Type::Int => scalar::integer(&source),
+            Type::Bool => scalar::boolean(&source),
+            Type::Set => list::set(self, &source),
+            Type::List(item) if **item == Type::Int => list::read(self, &source),
+            Type::List(_) | Type::Tuple(_) => grid::read(self, &source),
+        }
+    }
+
+    /// The word itself, or the file that it names.
+    fn source<'s>(&self, word: &'s str) -> Result<Source<'s>>
+    where
+        'a: 's,
+    {
+        match file_named(word) {
+            Some(name) => Source::of_file(name, files::text(self.files, name)?, &self.budget),
+            None => Ok(Source::of_word(word)),
+        }
+    }
+
+    /// Counts `count` values that are about to be made.
+    fn hold_values(&mut self, count: usize, what: &str) -> Result<()> {
+        let bytes = count as u64 * size_of::<Value>() as u64;
+        self.held.add(bytes, || what.into())
     }
 }
 
-/// Splits `name=value`. In a game that takes text, a word with an unknown name is that text.
-fn named<'a>(program: &Program, word: &'a str) -> Result<Option<(usize, &'a str)>> {
-    let is_name = |name: &str| {
-        name.starts_with(|it: char| it.is_alphabetic() || it == '_')
-            && name.chars().all(|it| it.is_alphanumeric() || it == '_')
-    };
-    let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_name(name)) else {
-        return Ok(None);
-    };
-    match program.declarations.iter().position(|it| &*it.name == name) {
-        Some(slot) => Ok(Some((slot, value))),
-        None if program.declarations.iter().any(|it| it.is_text && it.is_input()) => Ok(None),
-        None => {
-            let names: Vec<&str> = program.declarations.iter().map(|it| &*it.name).collect();
-            let (game, names) = (&program.name, names.join(", "));
-            Err(Error::input(format!("{game} has no input or field `{name}`; it has {names}")))
-        }
+/// The file that a word names. `@@` stands for a plain `@`.
+pub(super) fn file_named(word: &str) -> Option<&str> {
+    word.strip_prefix('@').filter(|name| !name.starts_with('@'))
+}
+
+/// Says what was being read, if the fault is in the input.
+pub(super) fn within(context: &str, error: Error) -> Error {
+    if error.kind() != ErrorKind::Input {
+        return error;
+    }
+    let explained = Error::input(format!("{context}: {error}"));
+    match error.span() {
+        Some(span) => explained.at(span.clone()),
+        None => explained,
     }
 }
 
-fn read(declaration: &Declaration, word: &str) -> Result<Given> {
-    let given = match values::range(word) {
-        _ if declaration.is_text => Ok(Given::One(Value::codes(word))),
-        Some(Ok(range)) if declaration.ty == Type::Int && range.count() == 0 => {
-            Err(format!("the range `{word}` is empty: put the smaller end first"))
+/// Memory that grows an item at a time. The budget is only asked now and then, which is faster.
+struct Tally {
+    lease: Lease,
+    covered: u64,
+    needed: u64,
+}
+
+impl Tally {
+    const STEP: u64 = 1 << 14;
+
+    fn new(budget: &Budget) -> Self {
+        Self { lease: budget.lease(), covered: 0, needed: 0 }
+    }
+
+    fn add(&mut self, bytes: u64, what: impl FnOnce() -> String) -> Result<()> {
+        self.needed += bytes;
+        if self.needed - self.covered >= Self::STEP {
+            self.lease.cover(self.needed, what)?;
+            self.covered = self.needed;
         }
-        Some(range) if declaration.ty == Type::Int => range.map(Given::Range),
-        _ => values::parse(word, &declaration.ty).map(Given::One),
-    };
-    given.map_err(|cause| Error::input(format!("input {}: {cause}", declaration.name)))
+        Ok(())
+    }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Grid<'a> {
 }
 
 /// The part and declaration behind each input column.
-pub(super) fn columns(inputs: &Inputs) -> Vec<(usize, usize)> {
+pub(crate) fn columns(inputs: &Inputs) -> Vec<(usize, usize)> {
     let mut found = Vec::new();
     for (index, part) in inputs.parts.iter().enumerate() {
         for (slot, given) in part.given.iter().enumerate() {

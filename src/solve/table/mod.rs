@@ -6,7 +6,7 @@ mod summary;
 
 use std::ops::ControlFlow;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::{Grid, columns};
 pub(crate) use scan::Stretch;
 pub use summary::Summary;
 
@@ -35,15 +35,6 @@ pub struct Row<'a> {
 }
 
 impl Inputs {
-    /// The names of a table's input columns. In a sum, later parts add `_2`, `_3` and so on.
-    pub fn columns(&self) -> Vec<String> {
-        let name = |(part, slot): (usize, usize)| {
-            let name = &self.parts[part].program.declarations[slot].name;
-            if part == 0 { name.to_string() } else { format!("{name}_{}", part + 1) }
-        };
-        grid::columns(self).into_iter().map(name).collect()
-    }
-
     /// The columns that run over a range, by their places in [`Inputs::columns`].
     pub fn varying_columns(&self) -> Vec<usize> {
         Grid::new(self).axes.iter().map(|axis| axis.column).collect()

@@ -1,0 +1,68 @@
+//! Hands requests to a solver: reads their files before, and prints rows meanwhile.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use caniwin::{Budget, Cancel, Request, Response, Solver};
+
+use crate::output::{self, Done, Failure};
+use crate::watch;
+
+/// How long a row of a slow table may wait to be shown.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
+
+/// Why rows can't be printed any more.
+static ROWS_FAILED: OnceLock<Failure> = OnceLock::new();
+
+pub struct Session {
+    pub solver: Solver,
+    pub budget: Budget,
+}
+
+impl Session {
+    pub fn read_files(&self, request: &mut Request) -> Done<()> {
+        let read = |name: &str, most_bytes| caniwin::read_file(name, most_bytes);
+        Ok(request.fill_files(&self.budget, read)?)
+    }
+
+    pub fn respond(&mut self, mut request: Request) -> Done {
+        self.read_files(&mut request)?;
+        if matches!(&request, Request::Table(table) if !table.summary) {
+            let cancel = self.budget.canceller();
+            watch::in_background(move || keep_flushing(&cancel));
+        }
+        let mut response = self.solver.respond_in_rows(&request, &self.budget, |columns, row| {
+            let Err(failure) = output::print_row(columns, row) else {
+                return ControlFlow::Continue(());
+            };
+            let _ = ROWS_FAILED.set(failure);
+            ControlFlow::Break(())
+        });
+        match ROWS_FAILED.get() {
+            Some(Failure::Error(error)) => response.error = Some(error.clone()),
+            Some(Failure::ClosedPipe) => response.error = None,
+            None => {}
+        }
+        Ok(response)
+    }
+}
+
+fn keep_flushing(cancel: &Cancel) {
+    loop {
+        std::thread::sleep(FLUSH_INTERVAL);
+        if let Err(failure) = output::flush() {
+            let _ = ROWS_FAILED.set(failure);
+            return cancel.cancel();
+        }
+    }
+}
+
+/// Writes the picture or script of a response to `path`.
+pub fn save_file(response: Response, path: Option<&Path>) -> Done {
+    if let (Some(bytes), Some(path)) = (&response.file, path) {
+        caniwin::write_file(path, bytes)?;
+    }
+    Ok(response)
+}

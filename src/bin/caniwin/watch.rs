@@ -1,0 +1,114 @@
+//! What watches over a job: the timer, Ctrl-C and SIGTERM.
+//!
+//! Each first asks the job to stop, so that it can end its child, save its checkpoint and say what
+//! it has found. One that is stuck in a step that can't be interrupted, such as a read, is then
+//! ended from outside.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use caniwin::{Budget, Error, ErrorKind};
+
+use crate::output;
+
+/// How long a job has to notice that it must stop.
+const GRACE: Duration = Duration::from_millis(600);
+
+/// Set by whoever gets to print the response: the job or a watcher.
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+#[cfg(unix)]
+static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
+
+/// Where threads can't be started, signals still end the process and the job still checks the time.
+pub fn start(budget: &Budget, timeout: Option<Duration>) {
+    if let Some(timeout) = timeout {
+        let budget = budget.clone();
+        in_background(move || end_after(timeout.saturating_add(GRACE), &budget));
+    }
+    #[cfg(unix)]
+    watch_termination(budget.clone());
+    let budget = budget.clone();
+    let mut presses = 0;
+    let _ = ctrlc::set_handler(move || {
+        presses += 1;
+        budget.canceller().cancel();
+        end_after(GRACE, &budget);
+        // The job has ended, but its output may be waiting for a reader.
+        if presses > 1 {
+            std::process::exit(exit_code(ErrorKind::Cancelled).into());
+        }
+    });
+}
+
+#[cfg(unix)]
+fn watch_termination(budget: Budget) {
+    let (ready, is_ready) = mpsc::channel::<()>();
+    in_background(move || {
+        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        drop(ready);
+        if signals.is_ok_and(|mut signals| signals.forever().next().is_some()) {
+            IS_TERMINATED.store(true, Ordering::SeqCst);
+            budget.canceller().cancel();
+            end_after(GRACE, &budget);
+            pass_on_termination();
+        }
+    });
+    // No child may start before the signal is caught.
+    let _ = is_ready.recv();
+}
+
+/// After SIGTERM, the process ends by that signal, as its sender expects.
+pub fn pass_on_termination() {
+    #[cfg(unix)]
+    if IS_TERMINATED.load(Ordering::SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTERM);
+    }
+}
+
+pub fn in_background(job: impl FnOnce() + Send + 'static) {
+    let _ = thread::Builder::new().stack_size(1 << 18).spawn(job);
+}
+
+/// Says that the job has ended by itself. It never returns if a watcher was first.
+pub fn stop() {
+    if IS_ENDING.swap(true, Ordering::SeqCst) {
+        loop {
+            thread::park();
+        }
+    }
+}
+
+fn end_after(delay: Duration, budget: &Budget) {
+    thread::sleep(delay);
+    if let Err(error) = budget.check()
+        && !IS_ENDING.swap(true, Ordering::SeqCst)
+    {
+        end_with(error);
+    }
+}
+
+fn end_with(error: Error) -> ! {
+    let code = exit_code(error.kind());
+    // The job may be stuck because nobody reads its output, and then this would be too.
+    let (printing, is_printed) = mpsc::channel::<()>();
+    let response = error.clone().into();
+    in_background(move || {
+        let _ = output::finish(&response);
+        drop(printing);
+    });
+    let _ = is_printed.recv_timeout(GRACE);
+    output::report(&error);
+    pass_on_termination();
+    std::process::exit(code.into())
+}
+
+pub fn exit_code(kind: ErrorKind) -> u8 {
+    match kind {
+        ErrorKind::Input | ErrorKind::Rules => 2,
+        ErrorKind::Memory | ErrorKind::Time => 3,
+        ErrorKind::Cancelled => 130,
+        _ => 4,
+    }
+}

@@ -1,0 +1,161 @@
+//! The columns of a table.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::TableRequest;
+use crate::language::Value;
+use crate::runtime::{Error, Result};
+use crate::solve::{Inputs, Row};
+use crate::values::Outcome;
+
+/// How the rows of a table are written as text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned columns.
+    #[default]
+    Text,
+    /// Comma-separated, with a header.
+    Csv,
+    /// One JSON object a line.
+    Jsonl,
+    /// The OEIS form: an index and a value a line.
+    Bfile,
+}
+
+/// What each row of a table holds.
+#[derive(Clone, Debug)]
+pub struct Columns {
+    names: Vec<String>,
+    findings: Vec<Finding>,
+    pub(super) format: Format,
+    /// Only in a b-file.
+    pub(super) sequence: Option<Sequence>,
+}
+
+/// A column that follows the inputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Finding {
+    Outcome,
+    Grundy,
+    Score,
+    Remoteness,
+}
+
+/// What a b-file lists, with the column of its one range.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Sequence {
+    /// A number for each input.
+    Values { index: usize },
+    /// The inputs that have some outcome, counted from 1.
+    Inputs { value: usize },
+}
+
+/// One column of one row.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub(super) enum Cell<'a> {
+    Input(&'a Value),
+    Outcome(Outcome),
+    Count(u64),
+    Score(i64),
+    /// The remoteness of a draw.
+    Nothing,
+}
+
+impl Finding {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Outcome => "outcome",
+            Self::Grundy => "grundy",
+            Self::Score => "score",
+            Self::Remoteness => "remoteness",
+        }
+    }
+
+    fn of(self, row: &Row) -> Cell<'static> {
+        match self {
+            Self::Outcome => Cell::Outcome(row.outcome),
+            Self::Grundy => row.grundy.map_or(Cell::Nothing, Cell::Count),
+            Self::Score => row.score.map_or(Cell::Nothing, Cell::Score),
+            Self::Remoteness => row.remoteness.map_or(Cell::Nothing, Cell::Count),
+        }
+    }
+}
+
+impl Columns {
+    pub(super) fn new(request: &TableRequest, inputs: &Inputs) -> Result<Self> {
+        let mut findings = vec![Finding::Outcome];
+        findings.extend(request.grundy.then_some(Finding::Grundy));
+        findings.extend(inputs.is_scored().then_some(Finding::Score));
+        findings.extend(request.remoteness.then_some(Finding::Remoteness));
+        let mut names = inputs.columns();
+        for finding in &findings {
+            if let Some(column) = names.iter().position(|name| name == finding.name()) {
+                let mut renamed = names[column].clone();
+                while names.contains(&renamed) {
+                    renamed.insert_str(0, "input_");
+                }
+                names[column] = renamed;
+            }
+            names.push(finding.name().into());
+        }
+        let is_bfile = request.format == Format::Bfile;
+        let sequence = is_bfile.then(|| sequence(request, inputs)).transpose()?;
+        Ok(Self { names, findings, format: request.format, sequence })
+    }
+
+    /// The name of each column: the inputs, `outcome`, then the numbers asked for. All differ.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// A row as an object with these names as its keys.
+    pub fn object<'a>(&'a self, row: Row<'a>) -> impl Serialize + 'a {
+        RowObject { columns: self, row }
+    }
+
+    pub(super) fn input_count(&self) -> usize {
+        self.names.len() - self.findings.len()
+    }
+
+    pub(super) fn cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Cell<'a>> {
+        let findings = self.findings.iter().map(|finding| finding.of(row));
+        row.inputs.iter().map(Cell::Input).chain(findings)
+    }
+
+    /// The number that a b-file gives for a row.
+    pub(super) fn term(&self, row: &Row) -> i128 {
+        match self.findings[self.findings.len() - 1].of(row) {
+            Cell::Count(count) => count.into(),
+            Cell::Score(score) => score.into(),
+            Cell::Nothing => -1,
+            Cell::Outcome(_) | Cell::Input(_) => (row.outcome == Outcome::Win).into(),
+        }
+    }
+}
+
+fn sequence(request: &TableRequest, inputs: &Inputs) -> Result<Sequence> {
+    let refusal =
+        |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
+    match inputs.varying_columns()[..] {
+        [value] if request.only.is_some() => Ok(Sequence::Inputs { value }),
+        [_] if request.grundy && request.remoteness => {
+            refusal("either Grundy values or remoteness")
+        }
+        [index] => Ok(Sequence::Values { index }),
+        _ => refusal("exactly one range"),
+    }
+}
+
+struct RowObject<'a> {
+    columns: &'a Columns,
+    row: Row<'a>,
+}
+
+impl Serialize for RowObject<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.columns.names.iter().zip(self.columns.cells(&self.row)))
+    }
+}

@@ -1,0 +1,123 @@
+//! `check`
+
+use std::fmt::{self, Formatter};
+use std::time::Duration;
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::check::{Candidate, Counterexample, Report};
+use crate::request::job::Job;
+use crate::request::json::{self, Keys, Written};
+use crate::request::{Answer, Subject, prose};
+use crate::runtime::{Error, Result};
+use crate::solve::Move;
+use crate::values::Outcome;
+
+const PROGRAM_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Is a formula, strategy or program right? Exactly one of the three must be given.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CheckRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// A condition that should be true exactly when the first player wins.
+    pub claim: Option<String>,
+    /// Values for a move's loop variables or fields that should win every winning start.
+    pub strategy: Option<String>,
+    /// A shell command that reads the inputs and prints who wins, or the score. It is run unless
+    /// the solver is [isolated](crate::Solver::isolated).
+    pub program: Option<String>,
+    /// How long the program may take on each input, in milliseconds. The default is 5000.
+    pub program_timeout_ms: Option<u64>,
+    /// Asks for the queries of the proof, as the response's file.
+    pub smt: bool,
+}
+
+/// Whether a candidate is right.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CheckAnswer {
+    /// How far it holds, or where it fails.
+    pub report: Report,
+    /// `claim`, `strategy` or `program`.
+    noun: &'static str,
+}
+
+impl CheckRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let inputs = job.inputs(&self.subject)?;
+        let timeout = self.program_timeout_ms.map_or(PROGRAM_TIMEOUT, Duration::from_millis);
+        let (noun, candidate) = match (&self.claim, &self.strategy, &self.program) {
+            (Some(claim), None, None) => ("claim", Candidate::Claim(claim)),
+            (None, Some(strategy), None) => ("strategy", Candidate::Strategy(strategy)),
+            (None, None, Some(command)) => ("program", Candidate::Program(command, timeout)),
+            _ => return Err(Error::input("give exactly one of a claim, a strategy and a program")),
+        };
+        if let Candidate::Claim(text) | Candidate::Strategy(text) = candidate {
+            job.review(&format!("the {noun}"), text);
+        }
+        let answer = |report| Answer::Check(Box::new(CheckAnswer { report, noun }));
+        let mut established = None;
+        let checked = job.solver.run_check(&inputs, candidate, &mut established);
+        job.answer = established.map(answer);
+        let report = checked?;
+        job.file = self.smt.then(|| report.evidence.script().into_bytes());
+        job.answer = Some(answer(report));
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct CounterexampleObject<'a, I, L> {
+    inputs: I,
+    outcome: Outcome,
+    problem: &'a str,
+    line: L,
+    winning_move: &'a Option<Move>,
+}
+
+impl CheckAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        keys.put_evidence(&self.report.evidence)?;
+        let object = self.report.counterexample.as_ref().map(|found| CounterexampleObject {
+            inputs: json::bindings(&found.inputs),
+            outcome: found.outcome,
+            problem: &found.problem,
+            line: json::line(&found.line),
+            winning_move: &found.winning_move,
+        });
+        keys.put("counterexample", object)
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        if let Some(found) = &self.report.counterexample {
+            return self.print_counterexample(f, found);
+        }
+        writeln!(f, "The {} holds.", self.noun)?;
+        prose::print_evidence(f, &self.report.evidence)
+    }
+
+    fn print_counterexample(&self, f: &mut Formatter, found: &Counterexample) -> fmt::Result {
+        let inputs: Vec<_> =
+            found.inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
+        let place = if inputs.is_empty() { "the start".into() } else { inputs.join(", ") };
+        writeln!(f, "The {} fails at {place}.", self.noun)?;
+        let truth = match found.outcome {
+            Outcome::Win => "The first player wins",
+            Outcome::Loss => "The second player wins",
+            Outcome::Draw => "It is a draw",
+        };
+        if found.line.is_empty() {
+            writeln!(f, "{truth}, but {}.", found.problem)?;
+        } else {
+            writeln!(f, "{truth}, but after")?;
+            prose::print_line(f, &found.line, &[])?;
+            writeln!(f, "{}.", found.problem)?;
+        }
+        found.winning_move.iter().try_for_each(|choice| writeln!(f, "Winning move: {choice}"))
+    }
+}

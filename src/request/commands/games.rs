@@ -1,0 +1,94 @@
+//! `games`
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::request::catalogue::{Entry, catalogue};
+use crate::request::job::Job;
+use crate::request::json::{Keys, Written};
+use crate::request::rules::Rules;
+use crate::request::{Answer, subject};
+use crate::runtime::Result;
+
+/// The catalogue, or one game's rules.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GamesRequest {
+    /// The game whose rules are wanted.
+    pub name: Option<String>,
+    /// The text of the file that `name` names, if it names one.
+    pub files: BTreeMap<String, String>,
+}
+
+/// Games and their rules.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum GamesAnswer {
+    /// Every game of the catalogue.
+    Catalogue(Vec<(Entry, Rules)>),
+    /// The game that was named.
+    One(Rules),
+}
+
+impl GamesRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let with_rules = |entry: &Entry| Ok((*entry, Rules::compile(entry.name, entry.source)?));
+        job.answer = Some(Answer::Games(match &self.name {
+            Some(name) => GamesAnswer::One(subject::load(name, &mut job.reader)?),
+            None => {
+                GamesAnswer::Catalogue(catalogue().iter().map(with_rules).collect::<Result<_>>()?)
+            }
+        }));
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct EntryObject<'a> {
+    name: &'a str,
+    aliases: &'a [&'a str],
+    inputs: Vec<&'a str>,
+    title: &'a str,
+}
+
+impl<'a> EntryObject<'a> {
+    fn of((entry, rules): &'a (Entry, Rules)) -> Self {
+        let inputs = rules.input_names().collect();
+        Self { name: entry.name, aliases: entry.aliases, inputs, title: entry.title() }
+    }
+}
+
+impl GamesAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        match self {
+            Self::Catalogue(games) => {
+                keys.put("games", games.iter().map(EntryObject::of).collect::<Vec<_>>())
+            }
+            Self::One(rules) => {
+                keys.put("name", rules.name())?;
+                keys.put("inputs", rules.input_names().collect::<Vec<_>>())?;
+                keys.put("rules", rules.source())
+            }
+        }
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        let games = match self {
+            Self::One(rules) => return writeln!(f, "{}", rules.source().trim_end()),
+            Self::Catalogue(games) => games,
+        };
+        for EntryObject { name, aliases, inputs, title } in games.iter().map(EntryObject::of) {
+            let usage = format!("{name} {}", inputs.join(" ").to_uppercase());
+            match aliases {
+                [] => writeln!(f, "{usage:26} {title}")?,
+                _ => writeln!(f, "{usage:26} {title}; also {}", aliases.join(", "))?,
+            }
+        }
+        writeln!(f, "{:26} An octal game, such as octal:0.77", "octal:CODE N")?;
+        writeln!(f, "{:26} A subtraction game, such as subtract:2,3,5", "subtract:SET N")
+    }
+}

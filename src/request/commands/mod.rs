@@ -1,0 +1,23 @@
+//! One file for each command: its request, how that is answered, and the answer's keys and text.
+
+mod check;
+mod explain;
+mod games;
+mod pattern;
+mod period;
+mod play;
+#[cfg(feature = "plot")]
+mod plot;
+mod solve;
+mod table;
+
+pub use check::{CheckAnswer, CheckRequest};
+pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
+pub use games::{GamesAnswer, GamesRequest};
+pub use pattern::{PatternAnswer, PatternRequest};
+pub use period::{PeriodAnswer, PeriodRequest};
+pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect, Side};
+#[cfg(feature = "plot")]
+pub use plot::{PlotAnswer, PlotRequest};
+pub use solve::{SolveAnswer, SolveRequest};
+pub use table::{SummaryAnswer, TableAnswer, TableRequest};

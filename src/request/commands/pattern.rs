@@ -1,0 +1,129 @@
+//! `pattern`
+
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::formula::Language;
+use crate::language::Value;
+use crate::pattern::Pattern;
+use crate::request::job::Job;
+use crate::request::json::{self, Array, Keys, Written};
+use crate::request::{Answer, Subject, prose};
+use crate::runtime::Result;
+use crate::solve::Question;
+
+/// What is the closed form, and is it proved?
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PatternRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// Looks for the Grundy value rather than who wins.
+    pub grundy: bool,
+    /// Asks for the formula as a function in this language.
+    pub emit: Option<Language>,
+    /// Asks for the queries of the proof, as the response's file.
+    pub smt: bool,
+}
+
+/// A formula, if one was found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PatternAnswer {
+    /// The formula, and how far it holds.
+    pub pattern: Pattern,
+    /// The formula in the language that was asked for.
+    pub code: Option<String>,
+    is_grundy: bool,
+}
+
+impl PatternRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let inputs = job.inputs(&self.subject)?;
+        let answer = |pattern: Pattern| {
+            let code = self.emit.and_then(|language| pattern.code(language));
+            Answer::Pattern(Box::new(PatternAnswer { pattern, code, is_grundy: self.grundy }))
+        };
+        let question = Question::default().grundy(self.grundy);
+        let mut established = None;
+        let found = job.solver.find_pattern(&inputs, question, &mut established);
+        job.answer = established.map(answer);
+        let pattern = found?;
+        job.file = self.smt.then(|| pattern.evidence.script().into_bytes());
+        job.answer = Some(answer(pattern));
+        Ok(())
+    }
+}
+
+#[derive(Serialize)]
+struct ValueObject<I> {
+    inputs: I,
+    grundy: u64,
+}
+
+impl PatternAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        let pattern = &self.pattern;
+        keys.put_evidence(&pattern.evidence)?;
+        keys.put(if self.is_grundy { "grundy_formula" } else { "wins_when" }, &pattern.formula)?;
+        if pattern.formula.is_none() {
+            let losses = pattern.first_losses.iter().map(|inputs| json::bindings(inputs));
+            keys.put("first_losses", Array(losses))?;
+        }
+        if pattern.formula.is_none() && self.is_grundy {
+            let values = pattern.first_values.iter().map(|(inputs, grundy)| ValueObject {
+                inputs: json::bindings(inputs),
+                grundy: *grundy,
+            });
+            keys.put("first_values", Array(values))?;
+        }
+        keys.put_some("code", self.code.as_ref())
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        if let Some(code) = &self.code {
+            return f.write_str(code);
+        }
+        let pattern = &self.pattern;
+        let Some(formula) = &pattern.formula else {
+            writeln!(f, "No formula found for {}.", pattern.evidence.checked)?;
+            return if self.is_grundy { self.print_values(f) } else { self.print_losses(f) };
+        };
+        match self.is_grundy {
+            true => writeln!(f, "The Grundy value is {formula}")?,
+            false => writeln!(f, "The first player wins exactly when {formula}")?,
+        }
+        prose::print_evidence(f, &pattern.evidence)
+    }
+
+    fn print_losses(&self, f: &mut Formatter) -> fmt::Result {
+        let Some(first) = self.pattern.first_losses.first() else { return Ok(()) };
+        let losses: Vec<_> =
+            self.pattern.first_losses.iter().map(|inputs| values(inputs)).collect();
+        writeln!(f, "The first positions that are no win: {} = {}", names(first), losses.join(", "))
+    }
+
+    fn print_values(&self, f: &mut Formatter) -> fmt::Result {
+        let Some((first, _)) = self.pattern.first_values.first() else { return Ok(()) };
+        let rows = self.pattern.first_values.iter();
+        let shown: Vec<_> =
+            rows.map(|(inputs, grundy)| format!("{}: {grundy}", values(inputs))).collect();
+        writeln!(f, "The first Grundy values, by {}: {}", names(first), shown.join(", "))
+    }
+}
+
+fn names(inputs: &[(String, Value)]) -> String {
+    tuple(inputs.iter().map(|(name, _)| name.clone()).collect())
+}
+
+fn values(inputs: &[(String, Value)]) -> String {
+    tuple(inputs.iter().map(|(_, value)| value.to_string()).collect())
+}
+
+fn tuple(items: Vec<String>) -> String {
+    if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) }
+}

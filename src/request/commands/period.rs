@@ -1,0 +1,81 @@
+//! `period`
+
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::pattern::{Period, Periodicity};
+use crate::proof::Standing;
+use crate::request::job::Job;
+use crate::request::json::{Keys, Written};
+use crate::request::{Answer, Subject};
+use crate::runtime::{Error, Result};
+
+/// Where do a heap game's Grundy values start to repeat?
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PeriodRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The most heaps to compute. Without it, work goes on until the budget is spent.
+    pub limit: Option<u64>,
+}
+
+/// What is known of a heap game's Grundy values.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PeriodAnswer {
+    /// The period if there is one, and how far the values go.
+    pub periodicity: Periodicity,
+}
+
+impl PeriodRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        if self.limit == Some(0) {
+            return Err(Error::input("the limit must be at least 1"));
+        }
+        let inputs = job.inputs(&self.subject)?;
+        let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
+        let mut established = None;
+        let found = job.solver.find_period(&inputs, self.limit, &mut established);
+        job.answer = established.map(answer);
+        job.answer = Some(answer(found?));
+        Ok(())
+    }
+}
+
+impl PeriodAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        let known = &self.periodicity;
+        keys.put_standing(known.standing)?;
+        keys.put("preperiod", known.found.map(|found| found.preperiod))?;
+        keys.put("period", known.found.map(|found| found.period))?;
+        keys.put("saltus", known.found.map(|found| found.saltus))?;
+        keys.put("computed", known.computed)?;
+        keys.put("grundy_max", known.largest.map(|(value, _)| value))?;
+        keys.put("grundy_max_at", known.largest.map(|(_, heap)| heap))?;
+        keys.put("last_loss", known.last_loss)?;
+        keys.put("method", known.method)?;
+        keys.put_engine()
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        let known = &self.periodicity;
+        let Some(Period { preperiod, period, saltus }) = known.found else {
+            return writeln!(f, "No period found.\n{}.", known.progress());
+        };
+        let saltus = if saltus == 0 { String::new() } else { format!(" with saltus {saltus}") };
+        writeln!(f, "Period {period}{saltus}, from heap {preperiod} on.")?;
+        match known.standing {
+            Standing::Proved => writeln!(f, "Proved for every heap: {}.", known.method)?,
+            _ => writeln!(f, "Checked, not proved: {}.", known.method)?,
+        }
+        if known.computed > 0 {
+            writeln!(f, "{}.", known.progress())?;
+        }
+        Ok(())
+    }
+}

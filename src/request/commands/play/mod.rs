@@ -1,0 +1,129 @@
+//! `play`. Each request holds the moves so far, so nothing but solved positions is kept between two.
+
+mod answer;
+mod replay;
+
+pub use answer::{Hint, Offer, PlayAnswer, Prospect};
+pub use replay::MoveId;
+use replay::Reached;
+use serde::{Deserialize, Serialize};
+
+use crate::check::Strategy;
+use crate::request::job::Job;
+use crate::request::{Answer, Subject};
+use crate::runtime::Result;
+use crate::solve::{Question, Solver};
+
+const MOVES_SHOWN: usize = 12;
+const MOST_MOVES: usize = 1000;
+
+/// One step of a game against the perfect player.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlayRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The name of a file with one part of a sum for each number.
+    pub heaps: Option<String>,
+    /// The opponent, in place of the perfect player.
+    pub strategy: Option<String>,
+    /// The user's side, which decides who is "you" in the text.
+    pub side: Side,
+    /// The moves of both sides so far. To play a move add its id, and to undo one take it off.
+    pub moves: Vec<MoveId>,
+    /// What is wanted in the position that they reach.
+    pub ask: Ask,
+}
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The player who starts.
+    #[default]
+    First,
+    /// The other.
+    Second,
+}
+
+/// What a step of play is for. Once the game is over, each gets the result instead.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ask {
+    /// The position, with its first dozen moves.
+    #[default]
+    Position,
+    /// Up to a thousand moves.
+    Moves,
+    /// The moves that this text could mean, or an error that says why there is none.
+    Typed(String),
+    /// The best move, and what it leads to.
+    Hint,
+    /// The opponent's move.
+    Reply,
+}
+
+impl PlayRequest {
+    /// Who is to move after the moves so far.
+    pub fn turn(&self) -> Side {
+        if self.moves.len().is_multiple_of(2) { Side::First } else { Side::Second }
+    }
+
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let start = job.position(&self.subject, self.heaps.as_deref())?;
+        let mut strategy = None;
+        if let Some(text) = &self.strategy {
+            job.review("the strategy", text);
+            strategy = Some(Strategy::new(&start, text)?);
+        }
+        // A game that can't be solved is refused before the user has invested in it.
+        if self.moves.is_empty() {
+            job.solver.solve(&start, Question::default())?;
+        }
+        let reached = Reached::by(job.solver, start, &self.moves)?;
+        let answer = self.answer(job.solver, &reached, strategy)?;
+        job.answer = Some(Answer::Play(Box::new(answer)));
+        Ok(())
+    }
+
+    fn answer(
+        &self,
+        solver: &mut Solver,
+        reached: &Reached,
+        strategy: Option<Strategy>,
+    ) -> Result<PlayAnswer> {
+        let position = &reached.position;
+        let mut answer = PlayAnswer::new(self, position.clone());
+        if solver.legal_moves(position, 1)?.is_empty() {
+            answer.result = Some(reached.prospect(solver)?);
+            return Ok(answer);
+        }
+        match (&self.ask, strategy) {
+            (Ask::Position, _) => {
+                answer.list(solver.legal_moves(position, MOVES_SHOWN + 1)?, MOVES_SHOWN)
+            }
+            (Ask::Moves, _) => {
+                answer.list(solver.legal_moves(position, MOST_MOVES + 1)?, MOST_MOVES)
+            }
+            (Ask::Typed(text), _) => answer.list(solver.read_move(position, text)?, MOST_MOVES),
+            (Ask::Reply, Some(mut strategy)) => match strategy.choose(solver, position)? {
+                Ok(choice) => answer.reply = Some(choice.into()),
+                Err(problem) => answer.forfeit = Some(problem),
+            },
+            (Ask::Reply | Ask::Hint, _) => {
+                let Some(advice) = solver.advise(position)? else { return Ok(answer) };
+                answer.shortest_line = advice.is_fastest;
+                let best = Offer::from(advice.choice);
+                if self.ask == Ask::Hint {
+                    answer.hint = Some(Hint { best, prospect: reached.prospect(solver)? });
+                } else {
+                    answer.reply = Some(best);
+                }
+            }
+        }
+        Ok(answer)
+    }
+}

@@ -1,0 +1,79 @@
+//! Finds the position that a list of moves reaches.
+
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
+
+use super::Prospect;
+use crate::language::{Narrowing, Words};
+use crate::runtime::{Error, Result};
+use crate::solve::{Move, Position, Question, Solver};
+use crate::values::Outcome;
+
+/// Tells one move of a position from all others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MoveId {
+    /// The part of the sum, from 0.
+    pub part: usize,
+    /// The `move` statement, from 0.
+    pub rule: usize,
+    /// The values of its loop variables. One that is no integer takes several numbers.
+    pub with: Vec<i64>,
+}
+
+impl MoveId {
+    pub(super) fn of(choice: &Move) -> Self {
+        let mut with = Words::new();
+        choice.with.iter().for_each(|(_, value)| value.encode(&mut with));
+        Self { part: choice.part, rule: choice.rule(), with: with.into_vec() }
+    }
+
+    fn find(&self, solver: &mut Solver, position: &Position) -> Result<Option<Move>> {
+        if self.part >= position.parts().len() {
+            return Ok(None);
+        }
+        let narrowing = Narrowing::keeping(0, self.with.clone());
+        let mut found = None;
+        let _ = solver.each_move_in(position, self.part, Some(narrowing), &mut |_, choice| {
+            if Self::of(&choice) != *self {
+                return Ok(ControlFlow::Continue(()));
+            }
+            found = Some(choice);
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(found)
+    }
+}
+
+/// Where a game stands.
+pub(super) struct Reached {
+    pub position: Position,
+    /// What the player to move has scored so far, less what the other has.
+    lead: i128,
+}
+
+impl Reached {
+    pub fn by(solver: &mut Solver, start: Position, moves: &[MoveId]) -> Result<Self> {
+        let mut reached = Self { position: start, lead: 0 };
+        for (index, id) in moves.iter().enumerate() {
+            solver.budget().check()?;
+            let Self { position, lead } = reached;
+            let Some(choice) = id.find(solver, &position)? else {
+                return Err(Error::input(format!("move {} is not legal at {position}", index + 1)));
+            };
+            let movers_lead = lead + i128::from(choice.score);
+            reached = Self { position: position.after(&choice), lead: -movers_lead };
+        }
+        Ok(reached)
+    }
+
+    /// The result of best play for the player to move, counting what has been scored.
+    pub fn prospect(&self, solver: &mut Solver) -> Result<Prospect> {
+        let solution = solver.solve(&self.position, Question::default())?;
+        let score = solution.score.map(|score| i128::from(score) + self.lead);
+        let by_score = score.map(|score| Outcome::from_sign(score.signum() as i64));
+        Ok(Prospect { outcome: by_score.unwrap_or(solution.outcome), score })
+    }
+}

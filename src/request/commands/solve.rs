@@ -1,0 +1,108 @@
+//! `solve`
+
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::request::job::Job;
+use crate::request::json::{Keys, Written};
+use crate::request::{Answer, Subject, prose};
+use crate::runtime::Result;
+use crate::solve::{Move, Question, Solution};
+use crate::values::Outcome;
+
+/// Who wins, and with which move?
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SolveRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The name of a file with one part of a sum for each number.
+    pub heaps: Option<String>,
+    /// Asks for every winning move rather than one.
+    pub all: bool,
+    /// Asks for the Grundy value.
+    pub grundy: bool,
+    /// Asks how many moves the game lasts when the winner hurries and the loser delays.
+    pub remoteness: bool,
+}
+
+/// The result of one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveAnswer {
+    /// Who wins, and how. After a failure, only the outcome is sure to be there.
+    pub solution: Solution,
+    /// In a scoring game that can't be won, the move that loses least.
+    pub best_move: Option<Move>,
+    has_remoteness: bool,
+}
+
+impl SolveRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let position = job.position(&self.subject, self.heaps.as_deref())?;
+        let question =
+            Question::default().all_moves(self.all).grundy(self.grundy).remoteness(self.remoteness);
+        let answer = |solution, best_move| {
+            Answer::Solve(SolveAnswer { solution, best_move, has_remoteness: self.remoteness })
+        };
+        let mut established = None;
+        let solved = job.solver.beyond_tables(&position, self.grundy, |solver| {
+            solver.solve_by_engines(&position, question, &mut established)
+        });
+        job.answer = established.map(|solution| answer(solution, None));
+        let solution = solved?;
+        let needs_advice = solution.outcome != Outcome::Win && solution.score.is_some();
+        let best_move = if needs_advice { job.solver.best_move(&position)? } else { None };
+        job.answer = Some(answer(solution, best_move));
+        Ok(())
+    }
+}
+
+impl SolveAnswer {
+    /// For a command that needed the outcome first, and was cut short after that.
+    pub(super) fn established(solution: Solution) -> Answer {
+        Answer::Solve(Self { solution, best_move: None, has_remoteness: false })
+    }
+
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        let solution = &self.solution;
+        keys.put("outcome", solution.outcome)?;
+        // An empty list would say that no move wins.
+        let is_unfinished = solution.outcome == Outcome::Win && solution.winning_moves.is_empty();
+        if !(keys.is_cut_short() && is_unfinished) {
+            keys.put("winning_moves", &solution.winning_moves)?;
+        }
+        keys.put_some("grundy", solution.grundy)?;
+        keys.put_some("score", solution.score)?;
+        if self.has_remoteness {
+            keys.put_found("remoteness", solution.remoteness)?;
+        }
+        keys.put_some("formula", keys.response.formula())?;
+        keys.put_engine()
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        let solution = &self.solution;
+        writeln!(f, "{}", prose::headline(solution.outcome, solution.score))?;
+        match &solution.winning_moves[..] {
+            [] => self.best_move.iter().try_for_each(|best| writeln!(f, "Best move: {best}"))?,
+            [only] => writeln!(f, "Winning move: {only}")?,
+            moves => {
+                writeln!(f, "Winning moves ({}):", moves.len())?;
+                moves.iter().try_for_each(|choice| writeln!(f, "  {choice}"))?;
+            }
+        }
+        if let Some(grundy) = solution.grundy {
+            writeln!(f, "Grundy value: {grundy}")?;
+        }
+        match solution.remoteness {
+            Some(moves) => writeln!(f, "Remoteness: {moves}"),
+            None if self.has_remoteness => writeln!(f, "Remoteness: none, in a draw"),
+            None => Ok(()),
+        }
+    }
+}

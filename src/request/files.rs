@@ -1,0 +1,100 @@
+//! The text of the files that a request names.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+
+use crate::language::MOST_SOURCE_BYTES;
+use crate::runtime::memory::show_size;
+use crate::runtime::{Budget, Error, Result};
+
+/// Each file's text, by the name that the words give it.
+pub(super) type Files = BTreeMap<String, String>;
+
+/// Gives the first so many bytes of the file with some name.
+pub(super) type Read<'a> = dyn FnMut(&str, u64) -> io::Result<Vec<u8>> + 'a;
+
+/// While a file is decoded, each of its bytes may stand beside three of UTF-8.
+const MEMORY_PER_BYTE: u64 = 4;
+
+/// What a file holds, which limits its size.
+#[derive(Clone, Copy)]
+pub(super) enum Content {
+    Rules,
+    Input,
+}
+
+impl Content {
+    fn most_bytes(self) -> u64 {
+        match self {
+            Self::Rules => MOST_SOURCE_BYTES as u64,
+            // Ten million numbers of twenty digits, with separators.
+            Self::Input => 256 << 20,
+        }
+    }
+}
+
+/// Adds files to a request, within a budget.
+pub(super) struct Fetcher<'a> {
+    pub files: Files,
+    pub budget: &'a Budget,
+    pub read: &'a mut Read<'a>,
+}
+
+impl Fetcher<'_> {
+    /// Reads the file `name`, unless its text is there already.
+    pub fn fetch(&mut self, name: &str, content: Content) -> Result<()> {
+        if self.files.contains_key(name) {
+            return Ok(());
+        }
+        let shown = shown_name(name);
+        let unreadable = |cause: String| Error::input(format!("cannot read {shown}: {cause}"));
+        let mut lease = self.budget.lease();
+        let held = size(&self.files);
+        let affordable = self.budget.free_memory().saturating_sub(held) / MEMORY_PER_BYTE;
+        // One byte more shows that the file goes on.
+        let wanted = content.most_bytes().min(affordable) + 1;
+        let bytes = (self.read)(name, wanted).map_err(|cause| unreadable(cause.to_string()))?;
+        if bytes.len() as u64 > content.most_bytes() {
+            let limit = show_size(content.most_bytes() as f64);
+            return Err(unreadable(format!("it is larger than {limit}")));
+        }
+        lease.cover(held + MEMORY_PER_BYTE * bytes.len() as u64, || format!("reading {shown}"))?;
+        // A byte-order mark selects UTF-16. What is invalid becomes U+FFFD, which readers refuse.
+        let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+        self.files.insert(name.into(), text.into_owned());
+        Ok(())
+    }
+}
+
+/// The bytes that these files take in memory.
+pub(super) fn size(files: &Files) -> u64 {
+    files.values().map(|text| text.len() as u64).sum()
+}
+
+pub(super) fn text<'a>(files: &'a Files, name: &str) -> Result<&'a str> {
+    let missing = || Error::input(format!("the request does not hold the file {name}"));
+    files.get(name).map(String::as_str).ok_or_else(missing)
+}
+
+/// What messages call a file.
+pub(super) fn shown_name(name: &str) -> &str {
+    if name == "-" { "standard input" } else { name }
+}
+
+/// `text` with no byte-order mark, and with each line end as one `\n`.
+pub(super) fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{FEFF}');
+    let mut pieces = text.split('\r');
+    let first = pieces.next().unwrap_or_default();
+    if first.len() == text.len() {
+        return text.into();
+    }
+    let mut plain = String::with_capacity(text.len());
+    plain.push_str(first);
+    for piece in pieces {
+        plain.push('\n');
+        plain.push_str(piece.strip_prefix('\n').unwrap_or(piece));
+    }
+    plain.into()
+}

@@ -1,0 +1,49 @@
+//! The sentences that several commands share.
+
+use std::fmt::{self, Formatter};
+
+use crate::proof::{Evidence, Standing};
+use crate::solve::{Move, Position};
+use crate::values::Outcome;
+
+/// The answer in a sentence, for the first player.
+pub(super) fn headline(outcome: Outcome, score: Option<i64>) -> String {
+    let margin = margin(score);
+    match (outcome, score) {
+        (Outcome::Win, _) => format!("First player wins{margin}."),
+        (Outcome::Loss, _) => format!("Second player wins{margin}."),
+        (Outcome::Draw, Some(_)) => "Draw: the scores are equal.".into(),
+        (Outcome::Draw, None) => "Draw: neither player can force a win.".into(),
+    }
+}
+
+/// ` by 3` in a scoring game, and otherwise nothing.
+pub(super) fn margin(score: Option<impl Into<i128>>) -> String {
+    score.map_or(String::new(), |score| format!(" by {}", score.into().unsigned_abs()))
+}
+
+/// Prints a line of play. `better` holds, for some of its moves, the win that they missed.
+pub(super) fn print_line(
+    f: &mut Formatter,
+    line: &[(Move, Position)],
+    better: &[Option<Move>],
+) -> fmt::Result {
+    for (index, (choice, position)) in line.iter().enumerate() {
+        let player = ["First", "Second"][index % 2];
+        write!(f, "  {}. {player}: {}", index + 1, choice.leading_to(position))?;
+        if let Some(Some(missed)) = better.get(index) {
+            write!(f, "  (a mistake: {missed} wins)")?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+/// Says how far a statement holds.
+pub(super) fn print_evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Result {
+    if evidence.standing != Standing::Proved {
+        return writeln!(f, "Checked on {}.\nNot proved: {}.", evidence.checked, evidence.method);
+    }
+    writeln!(f, "Proved for every input, {}.", evidence.method)?;
+    evidence.argument.iter().try_for_each(|step| writeln!(f, "  {step}"))
+}

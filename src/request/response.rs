@@ -1,0 +1,161 @@
+//! What comes back from a request, and its two forms: JSON, and text for people.
+
+use std::fmt;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::commands::*;
+use super::json::Keys;
+use crate::proof::Standing;
+use crate::runtime::{Error, Warning};
+use crate::solve::Solver;
+
+/// The result of a [`Request`](super::Request).
+///
+/// It serialises to the object that `--json` prints, and displays as the command's text.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Response {
+    /// The answer. Beside an error, it is what was established before that.
+    pub answer: Option<Answer>,
+    /// The picture or SMT-LIB script that was asked for. It is no part of the JSON.
+    pub file: Option<Vec<u8>>,
+    /// What may not have been read as it was meant.
+    pub warnings: Vec<Warning>,
+    /// Why the request was not answered in full.
+    pub error: Option<Error>,
+    /// As [`Solver::engines`] lists them.
+    pub(super) engines: Vec<(String, String)>,
+}
+
+/// What a request found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Answer {
+    /// To `solve`.
+    Solve(SolveAnswer),
+    /// To `table`.
+    Table(TableAnswer),
+    /// To `table` with `summary`.
+    Summary(SummaryAnswer),
+    /// To `explain`.
+    Explain(ExplainAnswer),
+    /// To `explain` with a `strategy`.
+    SelfPlay(SelfPlayAnswer),
+    /// To `play`.
+    Play(Box<PlayAnswer>),
+    /// To `period`.
+    Period(PeriodAnswer),
+    /// To `pattern`.
+    Pattern(Box<PatternAnswer>),
+    /// To `check`.
+    Check(Box<CheckAnswer>),
+    /// To `plot`.
+    #[cfg(feature = "plot")]
+    Plot(PlotAnswer),
+    /// To `games`.
+    Games(GamesAnswer),
+}
+
+impl From<Error> for Response {
+    fn from(error: Error) -> Self {
+        Self { error: Some(error), ..Self::default() }
+    }
+}
+
+impl Response {
+    /// Whether `check` found a counterexample.
+    pub fn is_refuted(&self) -> bool {
+        matches!(&self.answer, Some(Answer::Check(check)) if check.report.counterexample.is_some())
+    }
+
+    /// What a person should be told beside JSON, emitted code or a move of `play`, since those
+    /// don't say it: that a formula is not proved, or that play may not be the fastest.
+    pub fn caveat(&self) -> Option<String> {
+        let evidence = match self.answer.as_ref().filter(|_| self.error.is_none())? {
+            Answer::Pattern(answer) => &answer.pattern.evidence,
+            Answer::Check(answer) => &answer.report.evidence,
+            Answer::Play(answer) if !answer.shortest_line => {
+                return Some(
+                    "my moves and hints keep the result, but the line may not be the shortest"
+                        .into(),
+                );
+            }
+            _ => return None,
+        };
+        (evidence.standing == Standing::Checked).then(|| format!("not proved: {}", evidence.method))
+    }
+
+    pub(super) fn has_streamed_rows(&self) -> bool {
+        matches!(&self.answer, Some(Answer::Table(table)) if table.is_streamed)
+    }
+
+    pub(super) fn engine_names(&self) -> String {
+        let names: Vec<&str> = self.engines.iter().map(|(name, _)| name.as_str()).collect();
+        if names.is_empty() { "none".into() } else { names.join(", ") }
+    }
+
+    /// What the formula says, if the answer came from one.
+    pub(super) fn formula(&self) -> Option<&str> {
+        let (_, formula) = self.engines.iter().find(|(name, _)| name == Solver::PROVED)?;
+        Some(formula)
+    }
+}
+
+impl Serialize for Response {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        let keys = &mut Keys { object: &mut object, response: self };
+        match &self.answer {
+            None => {}
+            Some(Answer::Solve(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Table(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Summary(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Explain(answer)) => answer.write_keys(keys)?,
+            Some(Answer::SelfPlay(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Play(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Period(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Pattern(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Check(answer)) => answer.write_keys(keys)?,
+            #[cfg(feature = "plot")]
+            Some(Answer::Plot(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Games(answer)) => answer.write_keys(keys)?,
+        }
+        if !self.warnings.is_empty() {
+            keys.put("warnings", &self.warnings)?;
+        }
+        keys.put_some("error", self.error.as_ref())?;
+        object.end()
+    }
+}
+
+/// The answer in whole lines, or else the error. Warnings are left for the caller to place.
+impl fmt::Display for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(error) = &self.error {
+            return writeln!(f, "error: {error}");
+        }
+        let Some(answer) = &self.answer else { return Ok(()) };
+        match answer {
+            Answer::Solve(answer) => answer.print(f)?,
+            Answer::Table(answer) => answer.print(f)?,
+            Answer::Summary(answer) => answer.print(f)?,
+            Answer::Explain(answer) => answer.print(f)?,
+            Answer::SelfPlay(answer) => answer.print(f)?,
+            Answer::Play(answer) => answer.print(f)?,
+            Answer::Period(answer) => answer.print(f)?,
+            Answer::Pattern(answer) => answer.print(f)?,
+            Answer::Check(answer) => answer.print(f)?,
+            #[cfg(feature = "plot")]
+            Answer::Plot(answer) => answer.print(f)?,
+            Answer::Games(answer) => answer.print(f)?,
+        }
+        match (answer, self.formula()) {
+            (Answer::Solve(_) | Answer::Explain(_), Some(formula)) => {
+                writeln!(f, "From a formula, proved for every position: {formula}")
+            }
+            _ => Ok(()),
+        }
+    }
+}

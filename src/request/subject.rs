@@ -1,0 +1,129 @@
+//! The game and inputs that a command is about.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::family;
+use super::files::{self, Content, Fetcher};
+use super::rules::Rules;
+use super::words::{self, Parameters, Reader};
+use crate::runtime::{Error, Result};
+
+/// A game and its inputs, as on the command line. In JSON its keys are those of the request.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Subject {
+    /// A game, then its inputs. A lone `+` starts another part of a sum.
+    pub words: Vec<String>,
+    /// The rules themselves, after which every word is an input.
+    pub rules: Option<String>,
+    /// Whether win and loss change places at every ending.
+    pub misere: bool,
+    /// The text of each file that the request names, by that name.
+    pub files: BTreeMap<String, String>,
+}
+
+/// One part of a sum, before its words are read.
+pub(super) struct PartWords<'a> {
+    pub rules: Rules,
+    pub words: &'a [String],
+    pub parameters: Parameters,
+}
+
+/// Gives the rules that a word stands for.
+type Load<'a> = dyn FnMut(&str) -> Result<Rules> + 'a;
+
+impl Subject {
+    /// Which words are files depends on the rules, so these are read first.
+    pub(super) fn fetch(&self, fetcher: &mut Fetcher) -> Result<()> {
+        let parts = self.parts(&mut |word| {
+            fetch_game(word, fetcher)?;
+            load(word, &mut Reader::new(&fetcher.files, fetcher.budget)?)
+        })?;
+        for PartWords { rules, words, parameters } in parts {
+            for name in words::files_named(&rules.program, words, parameters)? {
+                fetcher.fetch(name, Content::Input)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The parts of the sum, of which there is at least one.
+    pub(super) fn parts(&self, load: &mut Load) -> Result<Vec<PartWords<'_>>> {
+        let (rules, words) = match (&self.rules, self.words.split_first()) {
+            (Some(source), _) => (Rules::parse(source)?, &self.words[..]),
+            (None, Some((game, words))) => (load(game)?, words),
+            (None, None) => {
+                return Err(Error::input("no game is given: `caniwin games` lists them"));
+            }
+        };
+        let first = self.with_own_game(rules, words)?;
+        if words == ["+"] && first.rules.takes_text() {
+            return Ok(vec![first]);
+        }
+        let mut groups = words.split(|word| word == "+");
+        let mut parts = vec![PartWords { words: groups.next().unwrap_or_default(), ..first }];
+        for words in groups {
+            let Some((opening, rest)) = words.split_first() else {
+                return Err(Error::input("each `+` must be followed by a part of the sum"));
+            };
+            let previous = parts[parts.len() - 1].rules.clone();
+            parts.push(match self.game_of_part(opening, &previous, load)? {
+                Some(rules) => self.with_own_game(rules, rest)?,
+                None => PartWords { rules: previous, words, parameters: Parameters::Inherited },
+            });
+        }
+        Ok(parts)
+    }
+
+    fn with_own_game<'a>(&self, rules: Rules, words: &'a [String]) -> Result<PartWords<'a>> {
+        let rules = if self.misere { rules.misere()? } else { rules };
+        Ok(PartWords { rules, words, parameters: Parameters::Own })
+    }
+
+    /// The game that the first word of a later part names, if it names one.
+    fn game_of_part(&self, word: &str, previous: &Rules, load: &mut Load) -> Result<Option<Rules>> {
+        let is_boolean = ["true", "false"].contains(&word.to_lowercase().as_str());
+        let is_wordlike = is_file(word) || (word.starts_with(char::is_alphabetic) && !is_boolean);
+        if self.rules.is_some() || is_never_a_game(word) || !is_wordlike {
+            Ok(None)
+        } else if previous.takes_text() && !is_file(word) {
+            Ok(load(word).ok())
+        } else {
+            load(word).map(Some)
+        }
+    }
+}
+
+/// The rules that a word stands for: a file, a game of the catalogue, or one of a family.
+pub(super) fn load(word: &str, reader: &mut Reader) -> Result<Rules> {
+    if is_never_a_game(word) {
+        let cause = format!("expected a game, but `{word}` is an input");
+        Err(Error::input(format!("{cause}; rules on the command line follow -e")))
+    } else if is_file(word) {
+        Rules::compile(word, files::text(reader.files, word)?)
+    } else {
+        Rules::by_name(word, reader)
+    }
+}
+
+/// Fetches any file that [`load`] will need.
+pub(super) fn fetch_game(word: &str, fetcher: &mut Fetcher) -> Result<()> {
+    match family::file_named(word) {
+        _ if is_never_a_game(word) => Ok(()),
+        Some(amounts) => fetcher.fetch(amounts, Content::Input),
+        None if is_file(word) => fetcher.fetch(word, Content::Rules),
+        None => Ok(()),
+    }
+}
+
+fn is_file(word: &str) -> bool {
+    let has_folder = word.contains(['/', std::path::MAIN_SEPARATOR]);
+    (has_folder || word.to_lowercase().ends_with(".game")) && !family::is_member(word)
+}
+
+fn is_never_a_game(word: &str) -> bool {
+    word.starts_with('@') || word.contains('=')
+}

@@ -1,0 +1,130 @@
+//! Which declaration each word is for.
+
+use std::sync::Arc;
+
+use super::{Reader, file_named};
+use crate::language::Program;
+use crate::runtime::{Error, Result};
+use crate::solve::inputs::usage;
+use crate::solve::{Given, Inputs};
+
+/// Where a part of a sum gets the parameters that it doesn't name.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::request) enum Parameters {
+    /// From its plain words, like any input.
+    Own,
+    /// From the part before it.
+    Inherited,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Binding<'a> {
+    Nothing,
+    Word(&'a str),
+    Inherited,
+}
+
+/// A word of the form `name=value`.
+struct Named<'a> {
+    slot: usize,
+    value: &'a str,
+}
+
+impl Reader<'_> {
+    pub fn inputs(
+        &mut self,
+        program: &Arc<Program>,
+        words: &[impl AsRef<str>],
+        parameters: Parameters,
+    ) -> Result<Inputs> {
+        let bindings = bind(program, words, parameters)?;
+        let mut given = Vec::new();
+        for (declaration, binding) in program.declarations.iter().zip(bindings) {
+            given.push(match binding {
+                Binding::Nothing => Given::Nothing,
+                Binding::Word(word) => self.given(declaration, word)?,
+                Binding::Inherited => Given::Inherited,
+            });
+        }
+        Ok(Inputs::of(program.clone(), given))
+    }
+}
+
+/// The files that [`Reader::inputs`] will need for these words.
+pub(in crate::request) fn files_named<'a>(
+    program: &Program,
+    words: &'a [impl AsRef<str>],
+    parameters: Parameters,
+) -> Result<Vec<&'a str>> {
+    let file = |binding| match binding {
+        Binding::Word(word) => file_named(word),
+        Binding::Nothing | Binding::Inherited => None,
+    };
+    Ok(bind(program, words, parameters)?.into_iter().filter_map(file).collect())
+}
+
+/// A binding for each declaration: named words first, then the plain ones in order.
+fn bind<'a>(
+    program: &Program,
+    words: &'a [impl AsRef<str>],
+    parameters: Parameters,
+) -> Result<Vec<Binding<'a>>> {
+    let declarations = &program.declarations;
+    let mut bindings = vec![Binding::Nothing; declarations.len()];
+    let mut plain = Vec::new();
+    for word in words.iter().map(AsRef::as_ref) {
+        let Some(Named { slot, value }) = named(program, word)? else {
+            plain.push(word);
+            continue;
+        };
+        if bindings[slot] != Binding::Nothing {
+            return Err(Error::input(format!("{} is given twice", declarations[slot].name)));
+        }
+        bindings[slot] = Binding::Word(value);
+    }
+    let mut plain = plain.into_iter();
+    for (declaration, binding) in declarations.iter().zip(&mut bindings) {
+        if *binding != Binding::Nothing {
+            continue;
+        }
+        if declaration.is_param && parameters == Parameters::Inherited {
+            *binding = Binding::Inherited;
+        } else if declaration.is_input() {
+            *binding = plain.next().map_or(Binding::Nothing, Binding::Word);
+        }
+    }
+    let Some(extra) = plain.next() else { return Ok(bindings) };
+    let advice = match program.takes_text() {
+        true => "A text with spaces needs quotes",
+        false => "A list is written 1,2,3 and a sum 1 + 2 + 3",
+    };
+    Err(Error::input(format!("`{extra}` is one input too many: {}. {advice}", usage(program))))
+}
+
+/// Splits `name=value`. In a game that takes text, a word with an unknown name is that text.
+fn named<'a>(program: &Program, word: &'a str) -> Result<Option<Named<'a>>> {
+    let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_name(name)) else {
+        return Ok(None);
+    };
+    let names = || program.declarations.iter().map(|declaration| &*declaration.name);
+    match names().position(|known| known == name) {
+        Some(slot) => Ok(Some(Named { slot, value })),
+        None if program.takes_text() => Ok(None),
+        None => {
+            let game = &program.name;
+            let names = names().collect::<Vec<_>>().join(", ");
+            Err(Error::input(format!("{game} has no input or field `{name}`; it has {names}")))
+        }
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && word.chars().all(|character| character.is_alphanumeric() || character == '_')
+}
+
+impl Program {
+    pub(in crate::request) fn takes_text(&self) -> bool {
+        self.declarations.iter().any(|declaration| declaration.is_input() && declaration.is_text)
+    }
+}

@@ -1,0 +1,82 @@
+//! The text of one value, and messages that point into it.
+
+use std::borrow::Cow;
+
+use crate::language::number;
+use crate::request::files;
+use crate::runtime::memory::Lease;
+use crate::runtime::{Budget, Error, Result, Span, Warning};
+
+/// A word or a file. Methods that take a `part` need a slice of [`Self::plain`].
+pub(super) struct Source<'a> {
+    written: Cow<'a, str>,
+    /// The same with plain characters, one for each, unless it is the same text.
+    plain: Option<String>,
+    /// What messages call the file.
+    file: Option<&'a str>,
+    _copies: Option<Lease>,
+}
+
+impl<'a> Source<'a> {
+    pub fn of_word(word: &'a str) -> Self {
+        Self { written: word.into(), plain: plain_copy(word), file: None, _copies: None }
+    }
+
+    pub fn of_file(name: &'a str, text: &'a str, budget: &Budget) -> Result<Self> {
+        let file = files::shown_name(name);
+        let copies = u64::from(text.contains('\r')) + u64::from(!text.is_ascii());
+        let mut lease = budget.lease();
+        lease.cover(copies * text.len() as u64, || format!("reading {file}"))?;
+        let written = files::with_plain_line_ends(text);
+        let plain = plain_copy(&written);
+        let source = Self { written, plain, file: Some(file), _copies: Some(lease) };
+        // A zero byte is valid, but is what UTF-16 with no byte-order mark looks like.
+        match source.plain().matches([char::REPLACEMENT_CHARACTER, '\0']).next() {
+            Some(part) => Err(source.error(part, "this is not UTF-8; save the file as UTF-8")),
+            None => Ok(source),
+        }
+    }
+
+    pub fn written(&self) -> &str {
+        &self.written
+    }
+
+    /// The text with full-width and typographic characters made plain.
+    pub fn plain(&self) -> &str {
+        self.plain.as_deref().unwrap_or(&self.written)
+    }
+
+    pub fn is_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// The text up to `part`.
+    pub fn before(&self, part: &str) -> &str {
+        &self.plain()[..part.as_ptr().addr() - self.plain().as_ptr().addr()]
+    }
+
+    pub fn error(&self, part: &str, cause: impl Into<String>) -> Error {
+        let Warning { message, span } = self.warning(part, cause);
+        match span {
+            Some(span) => Error::input(message).at(span),
+            None => Error::input(message),
+        }
+    }
+
+    pub fn warning(&self, part: &str, cause: impl Into<String>) -> Warning {
+        let Some(file) = self.file else { return Warning { message: cause.into(), span: None } };
+        // Plain characters may be shorter than the written ones, so the place is found by count.
+        let offset = |characters: usize| {
+            self.written.chars().take(characters).map(char::len_utf8).sum::<usize>()
+        };
+        let first = self.before(part).chars().count();
+        let bytes = offset(first)..offset(first + part.chars().count());
+        let span = Span::new(file, &self.written, bytes);
+        let message = format!("{file}, line {}: {}", span.line, cause.into());
+        Warning { message, span: Some(span) }
+    }
+}
+
+fn plain_copy(text: &str) -> Option<String> {
+    (!text.is_ascii()).then(|| number::plain_characters(text))
+}
