@@ -96,6 +96,19 @@ fn a_blank_row_and_a_leading_count_are_doubted() {
 }
 
 #[test]
+fn what_may_be_missing_or_split_is_doubted() {
+    for line in [LIST, GRID, TEXT] {
+        doubts(line, "", "nothing in it");
+    }
+    for saved in ["1,,3", "\"\"\n2\n"] {
+        doubts(LIST, saved, "empty cell");
+    }
+    reads(LIST, "1,2,,\n3,4,5,6", object!([1, 2, 3, 4, 5, 6]));
+    doubts(GRID, "1 234,5,6\n7,8,9", "thousands");
+    refuses(LIST, "1.234\n5", "thousands", 1);
+}
+
+#[test]
 fn a_caret_that_looks_like_a_power_is_still_xor() {
     let game = |amount| format!("-e `state n in 0..; move n -= {amount} for x in 0..1` 3");
     for amount in ["x^2", "2^x", "x ^ 2"] {

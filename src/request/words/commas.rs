@@ -1,6 +1,6 @@
 //! Commas that may be part of a number, as in `1,234` and `1,5`, rather than between two.
 
-use super::cells::Cell;
+use super::cells::{self, Cell};
 use super::source::Source;
 use crate::runtime::{Error, Result, Warning};
 
@@ -9,6 +9,11 @@ pub(super) fn has_thousands(text: &str) -> bool {
     let Some((head, groups)) = unsigned(text).split_once(',') else { return false };
     let is_head = is_digits(head) && head.len() <= 3 && !head.starts_with('0');
     is_head && groups.split(',').all(|group| is_digits(group) && group.len() == 3)
+}
+
+/// The same with a point, a space or an apostrophe for the comma.
+pub(super) fn has_other_thousands(text: &str) -> bool {
+    has_thousands(&text.replace(['.', ' ', '\u{A0}', '\u{202F}', '\''], ","))
 }
 
 /// Whether `text` could be a number with a decimal comma, as in `1,5` or `1.234,5`.
@@ -63,6 +68,21 @@ pub(super) fn doubt_column(source: &Source, text: &str) -> Option<Warning> {
          comma, write it without"
     );
     is_ragged.then(|| source.warning(number, cause))
+}
+
+/// Doubts `1 234` among numbers that commas or semicolons separate.
+pub(super) fn doubt_spaced_thousands(source: &Source, text: &str) -> Option<Warning> {
+    if !text.contains([',', ';']) {
+        return None;
+    }
+    let is_group = |cell: &Cell| {
+        let is_spaced = cell.gap == " " && source.before(cell.gap).ends_with(char::is_numeric);
+        is_spaced && cell.text.len() == 3 && is_digits(cell.text)
+    };
+    let group = cells::cells(text).find(is_group)?.text;
+    let cause =
+        format!("`{group}` is read as a number of its own; write thousands without a space");
+    Some(source.warning(group, cause))
 }
 
 /// The first field with a comma, if each could be one number.

@@ -23,7 +23,8 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     }
     let lines = source.plain().lines();
     commas::refuse_inside_numbers(source, text)?;
-    reader.warnings.extend(doubt_blank_line(source));
+    reader.warnings.extend(commas::doubt_spaced_thousands(source, text));
+    reader.warnings.extend(source.doubt_emptiness().or_else(|| doubt_blank_line(source)));
     // Columns that are empty in every row shift nothing.
     let filled = lines.clone().filter(|line| !is_blank(line));
     let margin = filled.map(|line| cells::columns_in(cells::leading_gap(line))).min();

@@ -39,6 +39,8 @@ fn checked_items(reader: &mut Reader, source: &Source, text: &str) -> Result<Ite
     commas::refuse_inside_numbers(source, inner)?;
     let items = Items::read(source, inner, &reader.budget)?;
     reader.warnings.extend(commas::doubt_column(source, inner));
+    reader.warnings.extend(commas::doubt_spaced_thousands(source, inner));
+    reader.warnings.extend(source.doubt_emptiness().or_else(|| doubt_empty_cell(source, inner)));
     reader.warnings.extend(doubt_count(source, text, &items.numbers));
     Ok(items)
 }
@@ -50,6 +52,18 @@ pub(super) fn contents<'a>(source: &Source, text: &'a str) -> Result<&'a str> {
         Some(inner) => Ok(inner),
         None => Ok(cells::unbracket(text).unwrap_or(text)),
     }
+}
+
+/// Marks at the end of a line only fill up a short row.
+fn doubt_empty_cell(source: &Source, text: &str) -> Option<Warning> {
+    if !text.contains([',', ';', '"']) {
+        return None;
+    }
+    let skips_cell = |gap: &&str| {
+        gap.contains('"') || !gap.contains('\n') && gap.matches([',', ';']).count() > 1
+    };
+    let gap = cells::cells(text).map(|cell| cell.gap).find(skips_cell)?;
+    Some(source.warning(gap, "an empty cell is skipped, so later items move up"))
 }
 
 /// Contests give a list as its length on one line, and then its items.
@@ -115,5 +129,8 @@ fn run_of(source: &Source, cell: Cell) -> Result<Interval> {
     } else {
         scalar::range(text).unwrap_or_else(|| number::parse(text).map(Interval::point))
     };
-    run.map_err(|cause| source.error(cell.text, cause))
+    run.map_err(|cause| match commas::has_other_thousands(text) {
+        true => source.error(cell.text, format!("{cause}; write thousands without a mark")),
+        false => source.error(cell.text, cause),
+    })
 }

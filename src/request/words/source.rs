@@ -55,6 +55,12 @@ impl<'a> Source<'a> {
         &self.plain()[..part.as_ptr().addr() - self.plain().as_ptr().addr()]
     }
 
+    /// An empty file is a valid input, but more often what a failed command has left.
+    pub fn doubt_emptiness(&self) -> Option<Warning> {
+        let text = self.plain().trim();
+        (self.is_file() && text.is_empty()).then(|| self.warning(text, "there is nothing in it"))
+    }
+
     pub fn error(&self, part: &str, cause: impl Into<String>) -> Error {
         let Warning { message, span } = self.warning(part, cause);
         match span {

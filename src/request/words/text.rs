@@ -16,6 +16,8 @@ pub(super) fn read(reader: &mut Reader, word: &str) -> Result<Value> {
     if let Some(space) = [leading, trailing].into_iter().find(|space| !space.is_empty()) {
         let cause = "the spaces or blank lines around the text are read as part of it";
         reader.warnings.push(source.warning(space, cause));
+    } else {
+        reader.warnings.extend(source.doubt_emptiness());
     }
     codes(reader, without_line_end(source.written()))
 }
