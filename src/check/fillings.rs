@@ -1,60 +1,160 @@
-//! Small values for inputs that are not integers.
+//! Values for the inputs that are not integers, lightest first.
+//!
+//! Items are ranked by size: 0, 1, -1, 2 and so on, within the declared range. An item weighs one
+//! more than its rank, and `true` weighs 1. So a short list of large items comes up as soon as a
+//! long list of small ones, and no input has to wait for another.
 
+use crate::language::extent::MEMBERS;
 use crate::language::{Declaration, Interval, Type, Value};
 use crate::runtime::{Error, Result};
-use crate::solve::Given;
-use crate::solve::domain::Domain;
+use crate::solve::domain::{Domain, Filling, from_origin, outer_range};
 
-const MOST: usize = 200_000;
+const HEAVIEST: usize = 64;
 
-/// Each way to fill the domain's other inputs with up to `size` items of `size` kinds, shortest
-/// first. `None` if there are too many.
-pub(super) fn fillings(domain: &Domain, size: usize) -> Result<Option<Vec<Vec<Given>>>> {
-    let mut all = vec![domain.given.clone()];
-    for (slot, declaration) in domain.unfilled() {
-        let Some(values) = values(declaration, size)?.filter(|it| it.len() * all.len() <= MOST)
-        else {
-            return Ok(None);
-        };
-        let fill = |given: &Vec<Given>, value: &Value| {
-            [&given[..slot], &[Given::One(value.clone())], &given[slot + 1..]].concat()
-        };
-        all = all
-            .iter()
-            .flat_map(|given| values.iter().map(move |value| fill(given, value)))
-            .collect();
-    }
-    Ok(Some(all))
+/// Where items go if no least value is declared.
+#[derive(Clone, Copy)]
+pub(super) enum Signs {
+    FromZero,
+    Both,
 }
 
-fn values(declaration: &Declaration, size: usize) -> Result<Option<Vec<Value>>> {
-    let declared = declaration.constant_range().unwrap_or(Interval::ALL);
-    let low = if declared.low == i64::MIN { declared.high.min(0) } else { declared.low };
-    let items = || (low..=declared.high).take(size);
-    Ok(match &declaration.ty {
-        Type::Bool => Some(vec![false.into(), true.into()]),
-        Type::Set if size < 16 => {
-            Some((0..1u128 << size).map(|set| Value::Set(set << low.clamp(0, 127))).collect())
+pub(super) struct Fillings {
+    pub lightest: Vec<Filling>,
+    /// Whether there are no others.
+    pub is_complete: bool,
+}
+
+/// Fails if an input was left out that has no fillings.
+pub(super) fn require_fillable(domain: &Domain) -> Result<()> {
+    for input in domain.unfilled() {
+        if input.is_text || input.ty == Type::list(Type::ints()) {
+            let cause = format!("{} needs a value: text and grids can't be left free", input.name);
+            return Err(Error::input(cause));
         }
-        Type::Set => None,
-        ty if *ty == Type::ints() && !declaration.is_text => {
-            let (mut lists, mut done) = (vec![Vec::new()], 0);
-            while let Some(list) = lists
-                .get(done)
-                .filter(|list: &&Vec<Value>| list.len() < size && lists.len() <= MOST)
-                .cloned()
-            {
-                lists.extend(items().map(|item| [&list[..], &[item.into()]].concat()));
-                done += 1;
+    }
+    Ok(())
+}
+
+/// Up to `most` fillings.
+pub(super) fn fillings(domain: &Domain, signs: Signs, most: usize) -> Fillings {
+    let mut inputs: Vec<Weighed> =
+        domain.unfilled().map(|input| Weighed::new(input, signs)).collect();
+    let heaviest = inputs.iter().map(Weighed::heaviest).fold(0, usize::saturating_add);
+    // One more than is wanted shows whether there are others.
+    let mut found = Capped { items: Vec::new(), most: most + 1 };
+    for weight in 0..=heaviest.min(HEAVIEST) {
+        inputs.iter_mut().for_each(|input| input.add_next_weight(found.most));
+        combine(&inputs, weight, &mut Vec::new(), &mut found);
+        if found.is_full() {
+            break;
+        }
+    }
+    let is_complete = heaviest <= HEAVIEST && !found.is_full();
+    found.items.truncate(most);
+    Fillings { lightest: found.items, is_complete }
+}
+
+struct Capped<T> {
+    items: Vec<T>,
+    most: usize,
+}
+
+impl<T> Capped<T> {
+    fn is_full(&self) -> bool {
+        self.items.len() >= self.most
+    }
+}
+
+/// Extends `chosen` by a value of each input, in every way that weighs exactly `weight`.
+fn combine(inputs: &[Weighed], weight: usize, chosen: &mut Filling, found: &mut Capped<Filling>) {
+    let Some((first, others)) = inputs.split_first() else {
+        found.items.push(chosen.clone());
+        return;
+    };
+    let others_take = others.iter().map(Weighed::heaviest).fold(0, usize::saturating_add);
+    for own in weight.saturating_sub(others_take)..=weight {
+        for value in &first.by_weight[own] {
+            if found.is_full() {
+                return;
             }
-            (lists.len() <= MOST)
-                .then(|| lists.into_iter().map(|list| list.into_iter().collect()).collect())
+            chosen.push(value.clone());
+            combine(others, weight - own, chosen, found);
+            chosen.pop();
         }
-        _ => {
-            return Err(Error::input(format!(
-                "{} needs a value: text and grids can't be left free",
-                declaration.name
-            )));
+    }
+}
+
+/// The values of one input.
+struct Weighed {
+    ty: Type,
+    /// The items that it may hold, by rank. One more than can be used marks a longer range.
+    items: Vec<i64>,
+    by_weight: Vec<Vec<Value>>,
+}
+
+impl Weighed {
+    fn new(input: &Declaration, signs: Signs) -> Self {
+        let declared = outer_range(input);
+        let range = match signs {
+            _ if input.ty == Type::Set => declared.meet(MEMBERS),
+            Signs::FromZero => from_origin(declared),
+            Signs::Both => declared,
+        };
+        Self { ty: input.ty.clone(), items: by_rank(range), by_weight: Vec::new() }
+    }
+
+    fn heaviest(&self) -> usize {
+        match self.ty {
+            Type::Bool => 1,
+            Type::Set => (1..=self.items.len()).sum(),
+            _ => usize::MAX,
         }
-    })
+    }
+
+    /// Finds up to `most` values of the next weight, shortest first.
+    fn add_next_weight(&mut self, most: usize) {
+        let weight = self.by_weight.len();
+        let mut found = Capped { items: Vec::new(), most };
+        if self.ty != Type::Bool {
+            (0..=weight).for_each(|len| self.collect(len, weight, &mut Vec::new(), &mut found));
+        } else if weight <= 1 {
+            found.items.push((weight == 1).into());
+        }
+        self.by_weight.push(found.items);
+    }
+
+    /// Extends `ranks` by `len` more, in every way that weighs exactly `weight`.
+    fn collect(
+        &self,
+        len: usize,
+        weight: usize,
+        ranks: &mut Vec<usize>,
+        found: &mut Capped<Value>,
+    ) {
+        if found.is_full() || weight < len || weight > len * self.items.len() {
+            return;
+        } else if len == 0 {
+            let items = ranks.iter().map(|&rank| self.items[rank]);
+            found.items.push(match self.ty {
+                Type::Set => Value::Set(items.fold(0, |set, member| set | 1 << member)),
+                _ => items.collect(),
+            });
+            return;
+        }
+        // The members of a set rise.
+        let first = ranks.last().filter(|_| self.ty == Type::Set).map_or(0, |last| last + 1);
+        for rank in first..self.items.len().min(weight) {
+            ranks.push(rank);
+            self.collect(len - 1, weight - 1 - rank, ranks, found);
+            ranks.pop();
+        }
+    }
+}
+
+/// The first numbers of `range`, from the one nearest to 0 outwards.
+fn by_rank(range: Interval) -> Vec<i64> {
+    let origin = range.low.max(0).min(range.high);
+    let offsets = (1..=HEAVIEST as i64).flat_map(|distance| [distance, -distance]);
+    let numbers = [0].into_iter().chain(offsets).filter_map(|offset| origin.checked_add(offset));
+    numbers.filter(|&number| range.contains(number)).take(HEAVIEST + 1).collect()
 }

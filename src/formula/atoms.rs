@@ -2,64 +2,29 @@
 
 use foldhash::HashMap;
 
-use super::bank::{Bank, Column, ROWS, fingerprint};
+use super::bank::{Bank, Column, ROWS, WORK_PER_COLUMN, fingerprint};
+use super::periodic::remainders;
+use super::rows::Rows;
 use super::{Head, LEAF, Term};
 use crate::language::Builtin;
 use crate::language::arithmetic::Compare;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, Result, Work};
 
-/// A set of sample rows.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Rows([u64; ROWS / 64]);
-
-impl Rows {
-    pub const ALL: Self = Self([u64::MAX; ROWS / 64]);
-
-    #[inline(always)]
-    pub fn of(holds: impl Fn(usize) -> bool) -> Self {
-        let mut bytes = [0u8; ROWS];
-        bytes.iter_mut().enumerate().for_each(|(row, byte)| *byte = holds(row).into());
-        // The product gathers the low bit of each of eight bytes in its top byte.
-        let gather = |at: usize| {
-            (u64::from_le_bytes(bytes.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080) >> 56)
-                as u8
-        };
-        Self(std::array::from_fn(|word| {
-            u64::from_le_bytes(std::array::from_fn(|at| gather(8 * word + at)))
-        }))
-    }
-
-    #[inline(always)]
-    pub fn and(self, other: Self) -> Self {
-        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
-    }
-
-    #[inline(always)]
-    pub fn complement(self) -> Self {
-        Self(self.0.map(|word| !word))
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |all, word| all | word) == 0
-    }
-
-    pub fn len(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
-    }
-
-    pub fn has(self, row: usize) -> bool {
-        self.0[row / 64] >> (row % 64) & 1 == 1
-    }
-}
+const PROPERTIES: [Builtin; 4] =
+    [Builtin::IsPrime, Builtin::IsSquare, Builtin::IsPow2, Builtin::IsFib];
+/// The largest modulus that is tried on a term with each number of operations.
+const LARGEST_MODULUS: [i32; 4] = [24, 12, 4, 2];
 
 #[derive(Clone, Copy)]
 enum Test {
     Number(Compare, i32),
-    /// A modulus, and the set of remainders.
-    Remainder(u8, u32),
+    Remainder {
+        modulus: u8,
+        among: u32,
+    },
     Is(Builtin),
+    /// With another term of the bank.
     Term(Compare, u32),
 }
 
@@ -76,60 +41,65 @@ impl Atom {
         let subject = bank.term(self.subject as usize);
         match self.test {
             Test::Number(op, number) => subject.compare(op, number.into()),
-            Test::Remainder(modulus, set) => super::periodic::remainders(
-                subject,
-                &(0..modulus).map(|it| set >> it & 1 == 1).collect::<Vec<_>>(),
-            ),
-            Test::Is(test) => Head::Unary(test).of([subject]),
+            Test::Remainder { modulus, among } => {
+                let chosen: Vec<bool> = (0..modulus).map(|rest| among >> rest & 1 == 1).collect();
+                remainders(subject, &chosen)
+            }
+            Test::Is(property) => Head::Unary(property).of([subject]),
             Test::Term(op, other) => Head::Compare(op).of([subject, bank.term(other as usize)]),
         }
     }
 }
 
-pub(super) struct Atoms {
+pub(super) struct Atoms<'a> {
+    /// Cheapest first.
     pub all: Vec<Atom>,
+    bank: &'a Bank<'a>,
+    /// The rows where the condition sought holds, and those where it doesn't.
+    classes: [Rows; 2],
     /// The place of each set of rows, or of its complement.
     places: HashMap<Rows, u32>,
     /// Atoms that cost this much are of no use.
     bound: u32,
+    unreported: Work,
     _lease: Lease,
 }
 
-impl Atoms {
+impl<'a> Atoms<'a> {
     /// Conditions that cost less than `bound`. Some are made to suit `target`.
-    pub fn new(bank: &Bank, target: Rows, bound: u32, budget: &Budget) -> Result<Self> {
+    pub fn new(bank: &'a Bank, target: Rows, bound: u32, budget: &Budget) -> Result<Self> {
         let mut lease = budget.lease();
         lease.cover(bank.columns.len() as u64 * 2000, || "the search for a formula".into())?;
-        let mut atoms = Self { all: Vec::new(), places: HashMap::default(), bound, _lease: lease };
+        let mut atoms = Self {
+            all: Vec::new(),
+            bank,
+            classes: [target, target.complement()],
+            places: HashMap::default(),
+            bound,
+            unreported: 0,
+            _lease: lease,
+        };
         for (depth, level) in bank.levels.iter().enumerate() {
-            for index in
-                level.clone().filter(|&it| !bank.is_number(it) && bank.cost(it) + 2 * LEAF < bound)
-            {
-                budget.check()?;
-                atoms.add_tests(bank, index, depth, target);
-                // Each term meets every variable, and the smallest meet each other.
-                for other in 0..if depth > 1 { bank.levels[0].end } else { index } {
-                    if !bank.is_number(other) && depth < 3 {
-                        let ops = [Compare::Eq, Compare::Lt, Compare::Gt];
-                        ops.into_iter().for_each(|op| atoms.add_pair(bank, other, op, index));
-                    }
+            for index in level.clone() {
+                if !bank.is_number(index) && bank.cost(index) + 2 * LEAF < bound {
+                    atoms.add_all_about(index, depth);
+                    budget.spend(std::mem::take(&mut atoms.unreported))?;
                 }
             }
         }
-        atoms.add_equations(
-            bank,
-            if target.len() < ROWS as u32 / 2 { target } else { target.complement() },
-        );
-        atoms.add_equations(
-            bank,
-            if target.len() < ROWS as u32 / 2 { target.complement() } else { target },
-        );
+        let mut smaller_first = atoms.classes;
+        if target.len() as usize >= ROWS / 2 {
+            smaller_first.reverse();
+        }
+        smaller_first.into_iter().for_each(|class| atoms.add_equations(class));
+        budget.spend(atoms.unreported)?;
         atoms.all.sort_by_key(|atom| atom.cost);
         atoms.places = HashMap::default();
         Ok(atoms)
     }
 
     fn add(&mut self, atom: Atom) {
+        self.unreported += WORK_PER_COLUMN / 4;
         let key = if atom.rows.has(0) { atom.rows.complement() } else { atom.rows };
         if atom.cost >= self.bound || key.is_empty() {
             return;
@@ -142,100 +112,132 @@ impl Atoms {
         }
     }
 
-    fn add_pair(&mut self, bank: &Bank, a: usize, op: Compare, b: usize) {
-        let (x, y, cost) = (&bank.columns[a], &bank.columns[b], bank.cost(a) + bank.cost(b) + LEAF);
-        // Two unrelated terms often compare right by accident, which explains nothing.
-        let cost = cost + if a.min(b) >= bank.levels[0].end { 2 * LEAF } else { 0 };
-        let rows = match op {
-            _ if cost >= self.bound => return,
-            Compare::Eq => Rows::of(|row| x[row] == y[row]),
-            Compare::Lt => Rows::of(|row| x[row] < y[row]),
-            _ => Rows::of(|row| x[row] > y[row]),
-        };
-        self.add(Atom { rows, cost, subject: a as u32, test: Test::Term(op, b as u32) });
+    fn add_test(&mut self, index: usize, test: Test, cost: u32, rows: Rows) {
+        self.add(Atom { rows, cost: self.bank.cost(index) + cost, subject: index as u32, test });
     }
 
-    fn add_tests(&mut self, bank: &Bank, index: usize, depth: usize, target: Rows) {
-        let column = &bank.columns[index];
-        let mut add = |rows, cost, test| {
-            self.add(Atom { rows, cost: bank.cost(index) + cost, subject: index as u32, test })
+    fn add_all_about(&mut self, index: usize, depth: usize) {
+        let bank = self.bank;
+        self.add_thresholds(index, depth);
+        self.add_remainders(index, depth);
+        if depth < 2 {
+            self.add_properties(index);
+        }
+        // Each term meets every variable, and the smallest meet each other.
+        let partners = match depth {
+            0 | 1 => 0..index,
+            2 => bank.levels[0].clone(),
+            _ => 0..0,
         };
+        for other in partners.filter(|&other| !bank.is_number(other)) {
+            for op in [Compare::Eq, Compare::Lt, Compare::Gt] {
+                self.add_comparison(other, op, index);
+            }
+        }
+    }
+
+    fn add_comparison(&mut self, left: usize, op: Compare, right: usize) {
+        let bank = self.bank;
+        let mut cost = bank.cost(right) + LEAF;
+        // Two unrelated terms often compare right by accident, which explains nothing.
+        if left.min(right) >= bank.levels[0].end {
+            cost += 2 * LEAF;
+        }
+        if bank.cost(left) + cost >= self.bound {
+            return;
+        }
+        let (x, y) = (&bank.columns[left], &bank.columns[right]);
+        // A closure for each of the common cases lets it be vectorised.
+        let rows = match op {
+            Compare::Eq => Rows::of(|row| x[row] == y[row]),
+            Compare::Lt => Rows::of(|row| x[row] < y[row]),
+            Compare::Gt => Rows::of(|row| x[row] > y[row]),
+            other => Rows::of(|row| other.apply(x[row].into(), y[row].into())),
+        };
+        self.add_test(left, Test::Term(op, right as u32), cost, rows);
+    }
+
+    fn add_thresholds(&mut self, index: usize, depth: usize) {
+        let column = &self.bank.columns[index];
         let mut numbers = vec![0, 1];
         if depth < 2 {
-            numbers.extend(bank.vocabulary.numbers.iter().map(|&number| number as i32));
-            // The least and the greatest value in each class of rows, where a threshold would be.
-            for class in [target, target.complement()] {
-                let values = || (0..ROWS).filter(|&row| class.has(row)).map(|row| column[row]);
-                numbers.extend(
-                    values().min().map(|it| it.saturating_sub(1)).into_iter().chain(values().max()),
-                );
+            numbers.extend(self.bank.vocabulary.numbers.iter().map(|&number| number as i32));
+            // A threshold would be at one end of the values of a class.
+            for class in self.classes {
+                let values = || class.iter().map(|row| column[row]);
+                numbers.extend(values().min().map(|least| least.saturating_sub(1)));
+                numbers.extend(values().max());
             }
-            numbers.extend((2..=24).filter(|_| depth == 0));
+        }
+        if depth == 0 {
+            numbers.extend(2..=24);
         }
         for number in numbers {
             let cost = LEAF + Head::Number(number.into()).cost();
-            add(Rows::of(|row| column[row] == number), cost, Test::Number(Compare::Eq, number));
-            add(Rows::of(|row| column[row] > number), cost, Test::Number(Compare::Gt, number));
+            let equal = Rows::of(|row| column[row] == number);
+            let greater = Rows::of(|row| column[row] > number);
+            self.add_test(index, Test::Number(Compare::Eq, number), cost, equal);
+            self.add_test(index, Test::Number(Compare::Gt, number), cost, greater);
         }
-        for modulus in 2..=[24, 12, 4, 2][depth] {
-            let remainders = match modulus {
+    }
+
+    fn add_remainders(&mut self, index: usize, depth: usize) {
+        let column = &self.bank.columns[index];
+        for modulus in 2..=LARGEST_MODULUS[depth] {
+            // Constant divisors are far quicker, and these are tried on every term.
+            let rests = match modulus {
                 2 => column.map(|cell| cell & 1),
                 3 => column.map(|cell| cell.rem_euclid(3)),
                 4 => column.map(|cell| cell & 3),
                 _ => column.map(|cell| cell.rem_euclid(modulus)),
             };
             let cost = 3 * LEAF + Head::Number(modulus.into()).cost();
-            let seen_in = |class: Rows| {
-                (0..ROWS)
-                    .filter(|&row| class.has(row))
-                    .fold(0u32, |set, row| set | 1 << remainders[row])
-            };
-            let single =
-                (0..if modulus == 2 { 1 } else { modulus }).map(|remainder| 1 << remainder);
-            let classes =
-                [target, target.complement()].into_iter().filter(|_| modulus > 3 && depth < 2);
-            for set in single.chain(classes.map(seen_in)) {
-                let listed = set.count_ones().min(modulus as u32 - set.count_ones());
-                let rows = match set.count_ones() {
-                    1 => Rows::of(|row| remainders[row] == set.trailing_zeros() as i32),
-                    _ => Rows::of(|row| set >> remainders[row] & 1 == 1),
-                };
-                add(
-                    rows,
-                    cost + LEAF * listed.saturating_sub(1),
-                    Test::Remainder(modulus as u8, set),
-                );
+            let test = |among| Test::Remainder { modulus: modulus as u8, among };
+            // Odd is only the negation of even.
+            for rest in 0..if modulus == 2 { 1 } else { modulus } {
+                self.add_test(index, test(1 << rest), cost, Rows::of(|row| rests[row] == rest));
+            }
+            if modulus <= 3 || depth >= 2 {
+                continue;
+            }
+            for class in self.classes {
+                let seen = class.iter().fold(0u32, |seen, row| seen | 1 << rests[row]);
+                let listed = seen.count_ones().min(modulus as u32 - seen.count_ones());
+                let rows = Rows::of(|row| seen >> rests[row] & 1 == 1);
+                self.add_test(index, test(seen), cost + LEAF * listed.saturating_sub(1), rows);
             }
         }
-        for test in [Builtin::IsPrime, Builtin::IsSquare, Builtin::IsPow2, Builtin::IsFib]
-            .into_iter()
-            .filter(|_| depth < 2)
-        {
-            if bank.vocabulary.allows(&Head::Unary(test)) {
-                add(
-                    Rows::of(|row| test.of_int(column[row].into()) == Ok(1)),
-                    Head::Unary(test).cost(),
-                    Test::Is(test),
-                );
+    }
+
+    fn add_properties(&mut self, index: usize) {
+        let column = &self.bank.columns[index];
+        for property in PROPERTIES {
+            let head = Head::Unary(property);
+            if self.bank.vocabulary.allows(&head) {
+                let rows = Rows::of(|row| property.of_int(column[row].into()) == Ok(1));
+                self.add_test(index, Test::Is(property), head.cost(), rows);
             }
         }
     }
 
     /// Equations between terms of any size that agree on all the rows of `class`.
-    fn add_equations(&mut self, bank: &Bank, class: Rows) {
+    fn add_equations(&mut self, class: Rows) {
+        let bank = self.bank;
         let mask: Column = std::array::from_fn(|row| -i32::from(class.has(row)));
         let mut cheapest = HashMap::<u64, usize>::default();
         for (index, column) in bank.columns.iter().enumerate() {
-            let first = cheapest
-                .entry(fingerprint(&std::array::from_fn(|row| column[row] & mask[row])))
-                .or_insert(index);
-            let other = std::mem::replace(
-                first,
-                if bank.cost(index) < bank.cost(*first) { index } else { *first },
-            );
-            if other != index {
-                let (a, b) = if bank.is_number(other) { (index, other) } else { (other, index) };
-                self.add_pair(bank, a, Compare::Eq, b);
+            let on_class = fingerprint(&std::array::from_fn(|row| column[row] & mask[row]));
+            let other = *cheapest.entry(on_class).or_insert(index);
+            if other == index {
+                continue;
+            }
+            if bank.cost(index) < bank.cost(other) {
+                cheapest.insert(on_class, index);
+            }
+            // A number reads better on the right.
+            match bank.is_number(other) {
+                true => self.add_comparison(index, Compare::Eq, other),
+                false => self.add_comparison(other, Compare::Eq, index),
             }
         }
     }

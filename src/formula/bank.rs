@@ -10,10 +10,13 @@ use super::{Head, Term, Vocabulary};
 use crate::language::Builtin;
 use crate::language::arithmetic::Arith;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, Result, Work};
 
 pub(crate) const ROWS: usize = 256;
 pub(super) type Column = [i32; ROWS];
+pub(super) const WORK_PER_COLUMN: Work = 1000;
+/// What `max(…, 1)` around an argument costs.
+const GUARD: u32 = 9;
 
 /// Cheapest first, since the first of two equal terms is kept.
 const BINARY: [Head; 11] = [
@@ -38,12 +41,20 @@ const UNARY: [Head; 6] = [
     Head::DivisorCount,
 ];
 
+/// A term, made of earlier ones.
 struct Node {
     head: Head,
-    args: [usize; 2],
-    /// The argument is raised to at least 1, where the function would fail on it.
-    is_guarded: bool,
+    args: Arguments,
     cost: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Arguments {
+    None,
+    One(usize),
+    /// Raised to at least 1, as the function would fail on 0.
+    Guarded(usize),
+    Two(usize, usize),
 }
 
 pub(crate) struct Bank<'a> {
@@ -62,9 +73,23 @@ pub(super) fn fingerprint(column: &Column) -> u64 {
     FixedState::default().hash_one(bytemuck::bytes_of(column))
 }
 
+#[inline(always)]
+fn column_of(value: impl Fn(usize) -> Option<i64>) -> Option<Column> {
+    let mut column = [0; ROWS];
+    for (row, cell) in column.iter_mut().enumerate() {
+        *cell = value(row)?.try_into().ok()?;
+    }
+    Some(column)
+}
+
 impl<'a> Bank<'a> {
-    /// The variables and numbers, on `points`, of which there are from 1 to [`ROWS`].
-    pub fn new(points: &[&[i64]], vocabulary: &'a Vocabulary, budget: &Budget) -> Self {
+    /// Terms of up to `depth` operations on `points`, of which there are from 1 to [`ROWS`].
+    pub fn new(
+        points: &[&[i64]],
+        vocabulary: &'a Vocabulary,
+        depth: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut bank = Self {
             vocabulary,
             columns: Vec::new(),
@@ -76,57 +101,49 @@ impl<'a> Bank<'a> {
             budget: budget.clone(),
         };
         for &number in &vocabulary.numbers {
-            bank.keep(Head::Number(number), [0; 2], false, |_| Some(number));
+            bank.insert(Head::Number(number), Arguments::None, column_of(|_| Some(number)));
         }
         bank.numbers = 0..bank.nodes.len();
         for (index, _) in points[0].iter().enumerate() {
-            bank.keep(Head::Variable(index), [0; 2], false, |row| {
-                Some(points[row % points.len()][index])
-            });
+            let column = column_of(|row| Some(points[row % points.len()][index]));
+            bank.insert(Head::Variable(index), Arguments::None, column);
         }
         bank.levels.push(0..bank.nodes.len());
-        bank
-    }
-
-    #[inline(always)]
-    fn column(value: impl Fn(usize) -> Option<i64>) -> Option<Column> {
-        let mut column = [0; ROWS];
-        for (row, cell) in column.iter_mut().enumerate() {
-            *cell = value(row)?.try_into().ok()?;
+        for level in 1..=depth {
+            let start = bank.nodes.len();
+            match level {
+                1 | 2 => bank.add_level(level)?,
+                _ => bank.add_third_level()?,
+            }
+            bank.levels.push(start..bank.nodes.len());
         }
-        Some(column)
+        Ok(bank)
     }
 
-    fn keep(
-        &mut self,
-        head: Head,
-        args: [usize; 2],
-        is_guarded: bool,
-        value: impl Fn(usize) -> Option<i64>,
-    ) {
-        self.insert(head, args, is_guarded, Self::column(value));
-    }
-
-    fn insert(&mut self, head: Head, args: [usize; 2], is_guarded: bool, column: Option<Column>) {
-        let is_leaf = matches!(head, Head::Number(_) | Head::Variable(_));
-        let varies = |column: &Column| is_leaf || column.iter().any(|&cell| cell != column[0]);
-        let Some(column) = column.filter(|it| varies(it) && self.seen.insert(fingerprint(it)))
-        else {
+    /// Keeps a term unless it fails somewhere, is a constant in disguise or equals an earlier one.
+    fn insert(&mut self, head: Head, args: Arguments, column: Option<Column>) {
+        let Some(column) = column else { return };
+        let is_leaf = matches!(args, Arguments::None);
+        let varies = is_leaf || column.iter().any(|&cell| cell != column[0]);
+        if !varies || !self.seen.insert(fingerprint(&column)) {
             return;
+        }
+        let inner = match args {
+            Arguments::None => 0,
+            Arguments::One(only) => self.cost(only),
+            Arguments::Guarded(only) => self.cost(only) + GUARD,
+            Arguments::Two(left, right) => self.cost(left) + self.cost(right),
         };
-        let used = if is_leaf { 0 } else { 2 - usize::from(UNARY.contains(&head)) };
-        let inner: u32 = args[..used].iter().map(|&arg| self.nodes[arg].cost).sum();
-        let cost = head.cost() + inner + if is_guarded { 9 } else { 0 };
-        self.nodes.push(Node { head, args, is_guarded, cost });
+        self.nodes.push(Node { cost: head.cost() + inner, head, args });
         self.columns.push(column);
     }
 
-    fn combine(&mut self, head: &Head, a: usize, b: usize) {
-        let (x, y) = (&self.columns[a], &self.columns[b]);
+    fn combine(&mut self, head: &Head, left: usize, right: usize) {
+        let (x, y) = (&self.columns[left], &self.columns[right]);
         // A closure for each common operation lets it be inlined.
         macro_rules! with {
             ($head:expr) => {
-                Self::column(|row| $head.apply(x[row].into(), y[row].into()))
+                column_of(|row| $head.apply(x[row].into(), y[row].into()))
             };
         }
         let column = match head {
@@ -136,66 +153,94 @@ impl<'a> Bank<'a> {
             Head::Arith(Arith::And | Arith::Xor) if x.iter().chain(y).any(|&cell| cell < 0) => None,
             _ => with!(head),
         };
-        self.insert(head.clone(), [a, b], false, column);
+        self.insert(head.clone(), Arguments::Two(left, right), column);
     }
 
-    /// Adds the terms with one more operation. The third level holds only the likeliest.
-    pub fn grow(&mut self) -> Result<()> {
-        let (depth, start) = (self.levels.len(), self.nodes.len());
-        let is_plain = |&it: &usize| {
-            let Node { head, args, .. } = &self.nodes[it];
-            *head == Head::Arith(Arith::Mod)
-                || args.iter().all(|&arg| arg < 1 || !self.numbers.contains(&arg))
-        };
-        let (newer, older): (Vec<_>, Vec<_>) = match depth {
-            ..3 => (self.levels[depth - 1].clone().collect(), self.levels[0].clone().collect()),
-            _ => (
-                self.levels[1].clone().filter(is_plain).collect(),
-                self.levels[1].clone().filter(is_plain).collect(),
-            ),
-        };
-        let heads = BINARY.iter().filter(|head| self.vocabulary.allows(head));
-        for head in heads.filter(|head| {
-            depth < 3 || matches!(head, Head::Arith(Arith::Mod | Arith::Div | Arith::Xor))
-        }) {
-            for &a in &newer {
-                self.budget.check()?;
-                let bytes = (self.nodes.len() * (size_of::<Column>() + size_of::<Node>())) as u64;
-                self.lease.cover(2 * bytes, || "the search for a formula".into())?;
-                for &b in older.iter().filter(|_| depth < 2 || *head != Head::Arith(Arith::Gcd)) {
-                    let is_ordered =
-                        matches!(head, Head::Arith(Arith::Sub | Arith::Div | Arith::Mod));
-                    if is_ordered
-                        && depth == 2
-                        && (*head == Head::Arith(Arith::Sub) || !self.numbers.contains(&b))
-                    {
-                        self.combine(head, b, a);
-                    }
-                    match (self.numbers.contains(&a), self.numbers.contains(&b)) {
-                        (true, true) => {}
-                        (true, false) if *head != Head::Arith(Arith::Sub) => {}
-                        (_, true) if *head == Head::Arith(Arith::Mul) => self.combine(head, b, a),
-                        (false, false) if depth == 2 && !is_ordered => self.combine(head, b, a),
-                        _ => self.combine(head, a, b),
-                    }
-                }
+    /// Pays for `columns` more, in work and in memory.
+    fn spend(&mut self, columns: usize) -> Result<()> {
+        let bytes = (self.nodes.len() * (size_of::<Column>() + size_of::<Node>())) as u64;
+        self.lease.cover(2 * bytes, || "the search for a formula".into())?;
+        self.budget.spend(WORK_PER_COLUMN * columns as Work)
+    }
+
+    /// Each operation on a term of the level before, and on a leaf if it takes two.
+    fn add_level(&mut self, level: usize) -> Result<()> {
+        let vocabulary = self.vocabulary;
+        let (terms, leaves) = (self.levels[level - 1].clone(), self.levels[0].clone());
+        for head in BINARY.iter().filter(|head| vocabulary.allows(head)) {
+            if level > 1 && *head == Head::Arith(Arith::Gcd) {
+                continue;
+            }
+            for term in terms.clone() {
+                self.spend(leaves.len())?;
+                leaves.clone().for_each(|leaf| self.add_with_leaf(head, term, leaf));
             }
         }
-        for head in UNARY.iter().filter(|head| depth < 3 && self.vocabulary.allows(head)) {
-            for &a in &newer {
-                let column = self.columns[a];
-                let fails_at_zero = head.apply(0, 0).is_none() && column.contains(&0);
-                let least = i64::from(fails_at_zero);
-                if column.iter().all(|&cell| (0..1 << 24).contains(&cell)) {
-                    self.keep(head.clone(), [a, 0], fails_at_zero, |row| {
-                        head.apply(least.max(column[row].into()), 0)
-                    });
-                }
+        for head in UNARY.iter().filter(|head| vocabulary.allows(head)) {
+            for term in terms.clone() {
+                self.spend(10)?;
+                self.add_function(head, term);
             }
-            self.budget.check()?;
         }
-        self.levels.push(start..self.nodes.len());
         Ok(())
+    }
+
+    /// In each order that gives a new term, written as people would: `2 * x`, `x + y % 3`.
+    fn add_with_leaf(&mut self, head: &Head, term: usize, leaf: usize) {
+        let is_difference = *head == Head::Arith(Arith::Sub);
+        let is_ordered = is_difference || matches!(head, Head::Arith(Arith::Div | Arith::Mod));
+        // Two leaves meet again in the other order, but a leaf and a larger term don't.
+        let meets_once = !self.levels[0].contains(&term);
+        if meets_once && is_ordered && (is_difference || !self.is_number(leaf)) {
+            self.combine(head, leaf, term);
+        }
+        match (self.is_number(term), self.is_number(leaf)) {
+            (true, true) => {}
+            (true, false) if !is_difference => {}
+            (false, true) if *head == Head::Arith(Arith::Mul) => self.combine(head, leaf, term),
+            (false, false) if meets_once && !is_ordered => self.combine(head, leaf, term),
+            _ => self.combine(head, term, leaf),
+        }
+    }
+
+    fn add_function(&mut self, head: &Head, term: usize) {
+        let inner = &self.columns[term];
+        if !inner.iter().all(|&cell| (0..1 << 24).contains(&cell)) {
+            return;
+        }
+        let (args, least) = match head.apply(0, 0).is_none() && inner.contains(&0) {
+            true => (Arguments::Guarded(term), 1),
+            false => (Arguments::One(term), 0),
+        };
+        let column = column_of(|row| head.apply(inner[row].max(least).into(), 0));
+        self.insert(head.clone(), args, column);
+    }
+
+    /// Only the likeliest: a remainder, quotient or xor of two plain terms of one operation.
+    fn add_third_level(&mut self) -> Result<()> {
+        let vocabulary = self.vocabulary;
+        let plain: Vec<usize> =
+            self.levels[1].clone().filter(|&term| self.is_plain(term)).collect();
+        let heads = [Arith::Mod, Arith::Div, Arith::Xor].map(Head::Arith);
+        for head in heads.iter().filter(|head| vocabulary.allows(head)) {
+            for &left in &plain {
+                self.spend(plain.len())?;
+                plain.iter().for_each(|&right| self.combine(head, left, right));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a term is a remainder, or has no number but 1.
+    fn is_plain(&self, index: usize) -> bool {
+        let is_larger_number = |arg: usize| self.is_number(arg) && arg != self.numbers.start;
+        match self.nodes[index] {
+            Node { head: Head::Arith(Arith::Mod), .. } => true,
+            Node { args: Arguments::Two(left, right), .. } => {
+                !is_larger_number(left) && !is_larger_number(right)
+            }
+            _ => true,
+        }
     }
 
     pub fn cost(&self, index: usize) -> u32 {
@@ -207,12 +252,12 @@ impl<'a> Bank<'a> {
     }
 
     pub fn term(&self, index: usize) -> Term {
-        let Node { head, args: [a, b], is_guarded, .. } = &self.nodes[index];
-        head.clone().of(match head {
-            Head::Number(_) | Head::Variable(_) => Vec::new(),
-            _ if *is_guarded => vec![self.term(*a).arith(Arith::Max, 1)],
-            _ if UNARY.contains(head) => vec![self.term(*a)],
-            _ => vec![self.term(*a), self.term(*b)],
+        let Node { head, args, .. } = &self.nodes[index];
+        head.clone().of(match *args {
+            Arguments::None => Vec::new(),
+            Arguments::One(only) => vec![self.term(only)],
+            Arguments::Guarded(only) => vec![self.term(only).arith(Arith::Max, 1)],
+            Arguments::Two(left, right) => vec![self.term(left), self.term(right)],
         })
     }
 }

@@ -1,16 +1,31 @@
 //! Joins atoms into a condition such as `a and (b or c)`, in which each but the last settles some rows.
 
-use super::atoms::{Atom, Rows};
+use std::cmp::Reverse;
+
+use super::atoms::Atom;
 use super::bank::Bank;
+use super::rows::Rows;
 use super::{Head, LEAF, Term};
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, Result, Work};
+
+/// What the cheapest atom costs, with the word that joins it.
+const CHEAPEST_CASE: u32 = 4 * LEAF;
+/// How many last atoms are tested on the whole table, after the same earlier ones.
+const MOST_ENDINGS: usize = 4;
+const WORK_PER_ATOM: Work = 6;
 
 /// An atom or its negation, and the answer wherever that holds.
 #[derive(Clone, Copy)]
-struct Step<'a> {
+struct Case<'a> {
     atom: &'a Atom,
     holds: bool,
     answer: bool,
+}
+
+impl Case<'_> {
+    fn rows(&self) -> Rows {
+        if self.holds { self.atom.rows } else { self.atom.rows.complement() }
+    }
 }
 
 pub(super) struct Joiner<'a> {
@@ -18,86 +33,96 @@ pub(super) struct Joiner<'a> {
     /// Cheapest first.
     pub atoms: &'a [Atom],
     pub target: Rows,
-    /// How many ways on are tried after each number of steps.
+    /// How many ways on are tried after each number of cases.
     pub widths: &'a [usize],
     /// Only a condition that costs less is of use. It falls as they are found.
     pub bound: u32,
     /// Tests a condition on more than the sample, and keeps it if it passes.
-    pub accept: &'a mut dyn FnMut(Term) -> bool,
+    pub accept: &'a mut dyn FnMut(Term) -> Result<bool>,
     pub budget: &'a Budget,
 }
 
 impl<'a> Joiner<'a> {
-    /// Looks for conditions that equal the target on the rows in `care`.
-    pub fn run(&mut self, care: Rows) -> Result<()> {
+    /// Looks for conditions that equal the target on the rows in `open`.
+    pub fn run(&mut self, open: Rows) -> Result<()> {
         // Short conditions first, as they lower the bound for the others.
-        (0..=self.widths.len()).try_for_each(|length| self.extend(&mut Vec::new(), care, 0, length))
+        (0..=self.widths.len()).try_for_each(|length| self.extend(&mut Vec::new(), open, length))
     }
 
-    fn extend(
-        &mut self,
-        steps: &mut Vec<Step<'a>>,
-        care: Rows,
-        spent: u32,
-        length: usize,
-    ) -> Result<()> {
-        self.budget.check()?;
-        let (yes, no) = (care.and(self.target), care.and(self.target.complement()));
-        let is_last = steps.len() == length;
-        let to_come = (length - steps.len()) as u32 * 4 * LEAF;
-        // For each answer, the atoms that settle more rows than any cheaper one.
-        let (mut ways, mut most) = (Vec::new(), [0; 2]);
-        let mut tries = 0;
-        for atom in self.atoms {
-            if spent + atom.cost + to_come >= self.bound || tries == 4 {
-                break;
-            }
-            for (holds, rows) in [(true, atom.rows), (false, atom.rows.complement())] {
-                if is_last {
-                    if rows.and(care) == yes {
-                        tries += 1;
-                        self.offer(steps, Step { atom, holds, answer: true }, spent + atom.cost);
-                    }
-                    continue;
-                }
-                for (answer, own, other) in [(true, yes, no), (false, no, yes)] {
-                    let settled = if rows.and(other).is_empty() { rows.and(own).len() } else { 0 };
-                    let is_cheap = atom.cost <= 4 * LEAF && settled > 0;
-                    if settled > most[usize::from(answer)]
-                        || is_cheap && self.widths[steps.len()] > 8
-                    {
-                        most[usize::from(answer)] = most[usize::from(answer)].max(settled);
-                        let worth = (u64::from(settled) << 20) / u64::from(own.len() * atom.cost);
-                        ways.push((
-                            worth,
-                            Step { atom, holds, answer },
-                            care.and(rows.complement()),
-                        ));
-                    }
-                }
-            }
+    /// Adds to `cases` until there are `length` of them, and then a last atom.
+    fn extend(&mut self, cases: &mut Vec<Case<'a>>, open: Rows, length: usize) -> Result<()> {
+        let spent: u32 = cases.iter().map(|case| case.atom.cost + LEAF).sum();
+        let reserved = spent + (length - cases.len()) as u32 * CHEAPEST_CASE;
+        let affordable = self.atoms.partition_point(|atom| reserved + atom.cost < self.bound);
+        let atoms = &self.atoms[..affordable];
+        self.budget.spend(WORK_PER_ATOM * affordable as Work)?;
+        if cases.len() == length {
+            return self.finish(cases, atoms, open, spent);
         }
-        ways.sort_by_key(|way| std::cmp::Reverse(way.0));
-        for (_, step, rest) in
-            ways.into_iter().take(self.widths.get(steps.len()).map_or(0, |&it| it))
-        {
-            steps.push(step);
-            self.extend(steps, rest, spent + step.atom.cost + LEAF, length)?;
-            steps.pop();
+        for case in self.best_cases(atoms, open, self.widths[cases.len()]) {
+            cases.push(case);
+            self.extend(cases, open.and(case.rows().complement()), length)?;
+            cases.pop();
         }
         Ok(())
     }
 
-    fn offer(&mut self, steps: &[Step], last: Step, cost: u32) {
-        let condition = |step: &Step| {
-            let term = step.atom.term(self.bank);
-            if step.holds == step.answer { term } else { term.negated() }
-        };
-        let join = |rest, step: &Step| {
-            condition(step).join(if step.answer { Head::Or } else { Head::And }, rest)
-        };
-        if (self.accept)(steps.iter().rev().fold(condition(&last), join)) {
-            self.bound = cost;
+    /// The `width` cases that settle the most open rows for their cost.
+    fn best_cases(&self, atoms: &'a [Atom], open: Rows, width: usize) -> Vec<Case<'a>> {
+        let (yes, no) = (open.and(self.target), open.and(self.target.complement()));
+        let mut found = Vec::new();
+        // For each answer, the most rows that a cheaper atom settles.
+        let mut records = [0; 2];
+        for atom in atoms {
+            for (holds, rows) in [(true, atom.rows), (false, atom.rows.complement())] {
+                for (answer, right, wrong) in [(true, yes, no), (false, no, yes)] {
+                    if !rows.and(wrong).is_empty() {
+                        continue;
+                    }
+                    let settled = rows.and(right).len();
+                    let record = &mut records[usize::from(answer)];
+                    let is_worth_a_try = settled > 0 && atom.cost <= CHEAPEST_CASE && width > 8;
+                    if settled > *record || is_worth_a_try {
+                        *record = settled.max(*record);
+                        let worth = (u64::from(settled) << 20) / u64::from(right.len() * atom.cost);
+                        found.push((worth, Case { atom, holds, answer }));
+                    }
+                }
+            }
         }
+        found.sort_by_key(|&(worth, _)| Reverse(worth));
+        found.into_iter().take(width).map(|(_, case)| case).collect()
+    }
+
+    /// Offers `cases` with each atom that settles all the rows they leave open.
+    fn finish(&mut self, cases: &[Case], atoms: &[Atom], open: Rows, spent: u32) -> Result<()> {
+        let yes = open.and(self.target);
+        let mut offered = 0;
+        for atom in atoms {
+            if spent + atom.cost >= self.bound || offered == MOST_ENDINGS {
+                break;
+            }
+            for holds in [true, false] {
+                let last = Case { atom, holds, answer: true };
+                if last.rows().and(open) == yes {
+                    offered += 1;
+                    let condition = self.join(cases, last);
+                    if (self.accept)(condition)? {
+                        self.bound = spent + atom.cost;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn join(&self, cases: &[Case], last: Case) -> Term {
+        let condition = |case: &Case| {
+            let term = case.atom.term(self.bank);
+            if case.holds == case.answer { term } else { term.negated() }
+        };
+        cases.iter().rev().fold(condition(&last), |rest, case| {
+            condition(case).join(if case.answer { Head::Or } else { Head::And }, rest)
+        })
     }
 }

@@ -2,17 +2,27 @@
 
 mod atoms;
 mod bank;
+mod emit;
+mod learner;
 mod logic;
 mod periodic;
 mod print;
+mod rows;
 mod search;
+mod vocabulary;
 
 pub(crate) use bank::{Bank, ROWS};
-pub use print::Language;
-pub(crate) use search::{Vocabulary, search};
+pub use emit::Language;
+pub(crate) use learner::{Formula, Growth, Learner, MOST_VARIABLES, ROWS_TO_FIND, guess};
+pub(crate) use rows::Rows;
+pub(crate) use search::Thoroughness;
+use search::search;
+pub(crate) use vocabulary::{Vocabulary, constants_of};
 
 use crate::language::Builtin;
 use crate::language::arithmetic::{Arith, Compare};
+use crate::runtime::numbers;
+use crate::solve::domain::BoxTable;
 
 /// An integer, or a condition as 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,8 +48,8 @@ pub(crate) enum Head {
     /// The item at an index.
     Lookup(Vec<i64>),
     Compare(Compare),
-    /// Whether the argument is among these, or with `false`, is not.
-    Among(Vec<i64>, bool),
+    In(Vec<i64>),
+    NotIn(Vec<i64>),
     Not,
     And,
     Or,
@@ -66,7 +76,9 @@ impl Head {
             Self::Unary(test) if test.is_test() => 9,
             Self::Unary(_) | Self::FactorCount | Self::Arith(Arith::Gcd) => 10,
             Self::Golden | Self::DivisorCount => 12,
-            Self::Lookup(items) | Self::Among(items, _) => LEAF + LEAF * items.len() as u32,
+            Self::Lookup(items) | Self::In(items) | Self::NotIn(items) => {
+                LEAF + LEAF * items.len() as u32
+            }
             _ => LEAF,
         }
     }
@@ -79,15 +91,12 @@ impl Head {
             Self::Unary(function) => function.of_int(a).ok(),
             Self::Distance => a.checked_sub(b)?.checked_abs(),
             Self::Golden if a >= 0 => Some((a + a.checked_mul(a)?.checked_mul(5)?.isqrt()) / 2),
-            Self::FactorCount => {
-                Some(Builtin::Factors.apply(&[a.into()]).ok()?.items().len() as i64)
-            }
-            Self::DivisorCount => {
-                Some(Builtin::Divisors.apply(&[a.into()]).ok()?.items().len() as i64)
-            }
+            Self::FactorCount if a >= 1 => Some(numbers::factors(a as u64).len() as i64),
+            Self::DivisorCount if a >= 1 => Some(numbers::divisors(a as u64).len() as i64),
             Self::Lookup(items) => items.get(usize::try_from(a).ok()?).copied(),
             Self::Compare(op) => Some(op.apply(a, b).into()),
-            Self::Among(items, wanted) => Some((items.contains(&a) == *wanted).into()),
+            Self::In(items) => Some(items.contains(&a).into()),
+            Self::NotIn(items) => Some((!items.contains(&a)).into()),
             Self::Not => Some(1 - a),
             _ => None,
         }
@@ -97,6 +106,14 @@ impl Head {
 impl Term {
     pub fn number(value: i64) -> Self {
         Head::Number(value).of([])
+    }
+
+    pub fn truth(value: bool) -> Self {
+        Head::Truth(value).of([])
+    }
+
+    pub fn variable(index: usize) -> Self {
+        Head::Variable(index).of([])
     }
 
     pub fn arith(self, op: Arith, number: i64) -> Self {
@@ -109,14 +126,10 @@ impl Term {
 
     /// Joins two conditions with `And` or `Or`.
     pub fn join(self, head: Head, other: Self) -> Self {
+        let neutral = Head::Truth(head == Head::And);
         match (&self.head, &other.head) {
-            (_, &Head::Truth(value)) => {
-                if value == (head == Head::And) {
-                    self
-                } else {
-                    other
-                }
-            }
+            (_, constant) if *constant == neutral => self,
+            (_, Head::Truth(_)) => other,
             (Head::Truth(_), _) => other.join(head, self),
             _ => head.of([self, other]),
         }
@@ -124,16 +137,17 @@ impl Term {
 
     pub fn negated(mut self) -> Self {
         let is_parity =
-            |it: &Self| it.head == Head::Arith(Arith::Mod) && it.args[1] == Self::number(2);
+            |term: &Self| term.head == Head::Arith(Arith::Mod) && term.args[1] == Self::number(2);
         match (self.head, &mut self.args[..]) {
-            (Head::Truth(value), _) => Head::Truth(!value).of([]),
+            (Head::Truth(value), _) => Self::truth(!value),
             (Head::Compare(Compare::Eq), [left, Self { head: Head::Number(rest @ 0..=1), .. }])
                 if is_parity(left) =>
             {
                 left.clone().compare(Compare::Eq, 1 - *rest)
             }
             (Head::Compare(op), _) => Head::Compare(op.negated()).of(self.args),
-            (Head::Among(items, wanted), _) => Head::Among(items, !wanted).of(self.args),
+            (Head::In(items), _) => Head::NotIn(items).of(self.args),
+            (Head::NotIn(items), _) => Head::In(items).of(self.args),
             (Head::Not, _) => self.args.remove(0),
             (head, _) => Head::Not.of([head.of(self.args)]),
         }
@@ -143,6 +157,15 @@ impl Term {
         self.head.cost() + self.args.iter().map(Self::cost).sum::<u32>()
     }
 
+    /// The first row of `table` whose value it doesn't give.
+    fn first_misfit(&self, table: &BoxTable) -> Option<usize> {
+        table.rows().position(|(point, value)| self.value(point) != Some(value))
+    }
+
+    pub fn fits(&self, table: &BoxTable) -> bool {
+        self.first_misfit(table).is_none()
+    }
+
     /// `None` where the rule language would report an error.
     pub fn value(&self, point: &[i64]) -> Option<i64> {
         let arg = |index: usize| self.args[index].value(point);
@@ -150,20 +173,9 @@ impl Term {
             Head::Variable(index) => Some(point[index]),
             Head::Number(value) => Some(value),
             Head::Truth(value) => Some(value.into()),
-            Head::And => {
-                if arg(0)? == 0 {
-                    Some(0)
-                } else {
-                    arg(1)
-                }
-            }
-            Head::Or => {
-                if arg(0)? == 0 {
-                    arg(1)
-                } else {
-                    Some(1)
-                }
-            }
+            Head::And if arg(0)? == 0 => Some(0),
+            Head::Or if arg(0)? != 0 => Some(1),
+            Head::And | Head::Or => arg(1),
             Head::If => arg(if arg(0)? == 0 { 2 } else { 1 }),
             _ => self.head.apply(arg(0)?, if self.args.len() > 1 { arg(1)? } else { 0 }),
         }

@@ -1,28 +1,30 @@
 //! Formulas for a sequence that repeats, with its exceptions.
 
-use super::{Head, Term};
+use super::{Head, LEAF, Term};
 use crate::engines::heap::repeat;
 use crate::language::arithmetic::{Arith, Compare};
+use crate::solve::domain::Quantity;
 
 const MOST_EXCEPTIONS: usize = 60;
+/// Up to this many exceptions to a Grundy value are spelt out, and more are looked up.
+const MOST_SPELT_OUT: usize = 8;
 const LONGEST_LIST: usize = 1000;
 
 /// Whether `subject` is one of `items`, which rise.
 fn among(subject: Term, items: Vec<i64>) -> Term {
     match items[..] {
-        [] => Head::Truth(false).of([]),
+        [] => Term::truth(false),
         [only] => subject.compare(Compare::Eq, only),
-        _ => Head::Among(items, true).of([subject]),
+        _ => Head::In(items).of([subject]),
     }
 }
 
 /// Whether the remainder of `subject`, modulo the length of `chosen`, is one of those chosen.
 pub(super) fn remainders(subject: Term, chosen: &[bool]) -> Term {
-    let remainder = subject.arith(Arith::Mod, chosen.len() as i64);
-    let those = |wanted: bool| {
-        (0..).zip(chosen).filter(|it| *it.1 == wanted).map(|it| it.0).collect::<Vec<i64>>()
-    };
-    let (inside, outside) = (those(true), those(false));
+    let modulus = chosen.len() as i64;
+    let remainder = subject.arith(Arith::Mod, modulus);
+    let (inside, outside): (Vec<i64>, Vec<i64>) =
+        (0..modulus).partition(|&rest| chosen[rest as usize]);
     match inside.len().min(outside.len()) {
         2.. if chosen.is_sorted() => remainder.compare(Compare::Ge, inside[0]),
         2.. if chosen.iter().rev().is_sorted() => remainder.compare(Compare::Lt, outside[0]),
@@ -32,58 +34,101 @@ pub(super) fn remainders(subject: Term, chosen: &[bool]) -> Term {
 }
 
 /// A formula for `values`, which belong to `first` and the numbers after it.
-pub(super) fn fit(first: i64, values: &[i64], is_condition: bool) -> Option<Term> {
-    let (repeat, saltus) = repeat::observe(values)?;
-    let (period, n) = (repeat.period as i64, || Head::Variable(0).of([]));
-    let rows = || values.iter().enumerate().map(|(index, &value)| (first + index as i64, value));
-    let mut round = vec![0; repeat.period];
-    for (at, value) in rows().skip(repeat.preperiod).take(repeat.period) {
-        round[at.rem_euclid(period) as usize] =
-            value.checked_sub(saltus.checked_mul(at.div_euclid(period))?)?;
-    }
-    let regular = |at: i64| {
-        round[at.rem_euclid(period) as usize]
-            .wrapping_add(saltus.wrapping_mul(at.div_euclid(period)))
-    };
-    let exceptions: Vec<_> =
-        rows().take(repeat.preperiod).filter(|&(at, value)| value != regular(at)).collect();
-    if is_condition {
-        let wins = round.iter().filter(|&&value| value == 1).count();
-        let mut term = remainders(n(), &round.iter().map(|&value| value == 1).collect::<Vec<_>>());
-        for (head, wanted) in [(Head::And, 0), (Head::Or, 1)] {
-            let those =
-                among(n(), exceptions.iter().filter(|it| it.1 == wanted).map(|it| it.0).collect());
-            let end = exceptions.iter().rfind(|it| it.1 == wanted).map_or(first, |it| it.0 + 1);
-            let is_prefix = rows().take((end - first) as usize).all(|it| it.1 == wanted);
-            let those =
-                if is_prefix && end > first + 1 { n().compare(Compare::Lt, end) } else { those };
-            term = if wanted == 0 { those.negated() } else { those }.join(head, term);
+pub(super) fn fit(first: i64, values: &[i64], quantity: Quantity) -> Option<Term> {
+    let sequence = Repeating::observe(first, values)?;
+    let (term, most_leaves) = match quantity {
+        Quantity::Wins => {
+            let wins = sequence.round.iter().filter(|&&value| value == 1).count();
+            let listed = wins.min(sequence.round.len() - wins).min(LONGEST_LIST);
+            (sequence.condition(), MOST_EXCEPTIONS + listed + 10)
         }
-        let is_short = term.cost() as usize
-            <= 4 * (MOST_EXCEPTIONS + wins.min(round.len() - wins).min(LONGEST_LIST) + 10);
-        return is_short.then_some(term);
-    }
-    let remainder = || n().arith(Arith::Mod, period);
-    let mut term = if period == 1 {
-        Term::number(round[0])
-    } else {
-        Head::Lookup(round.clone()).of([remainder()])
+        Quantity::Grundy => (sequence.value(), LONGEST_LIST),
     };
-    if saltus != 0 {
-        let rounds =
-            Head::Arith(Arith::Mul).of([Term::number(saltus), n().arith(Arith::Div, period)]);
-        term = Head::Arith(Arith::Add).of([term, rounds]);
+    (term.cost() <= LEAF * most_leaves as u32).then_some(term)
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    at: i64,
+    value: i64,
+}
+
+/// After the `early` values, the value at n is `round[n % period] + saltus * (n // period)`.
+struct Repeating<'a> {
+    first: i64,
+    early: &'a [i64],
+    round: Vec<i64>,
+    saltus: i64,
+}
+
+fn n() -> Term {
+    Term::variable(0)
+}
+
+fn entries(first: i64, values: &[i64]) -> impl Iterator<Item = Entry> {
+    values.iter().enumerate().map(move |(index, &value)| Entry { at: first + index as i64, value })
+}
+
+impl<'a> Repeating<'a> {
+    fn observe(first: i64, values: &'a [i64]) -> Option<Self> {
+        let (repeat, saltus) = repeat::observe(values)?;
+        let period = repeat.period as i64;
+        let mut round = vec![0; repeat.period];
+        for Entry { at, value } in entries(first, values).skip(repeat.preperiod).take(round.len()) {
+            let gained = saltus.checked_mul(at.div_euclid(period))?;
+            round[at.rem_euclid(period) as usize] = value.checked_sub(gained)?;
+        }
+        Some(Self { first, early: &values[..repeat.preperiod], round, saltus })
     }
-    if exceptions.len() <= 8 {
-        let except = |rest, &(at, value): &(i64, i64)| {
-            Head::If.of([n().compare(Compare::Eq, at), Term::number(value), rest])
+
+    fn period(&self) -> i64 {
+        self.round.len() as i64
+    }
+
+    fn exceptions(&self) -> Vec<Entry> {
+        let regular = |at: i64| {
+            let gained = self.saltus.wrapping_mul(at.div_euclid(self.period()));
+            self.round[at.rem_euclid(self.period()) as usize].wrapping_add(gained)
         };
-        term = exceptions.iter().rev().fold(term, except);
-    } else {
-        let index = if first == 0 { n() } else { n().arith(Arith::Sub, first) };
-        let early = Head::Lookup(values[..repeat.preperiod].into()).of([index]);
-        term =
-            Head::If.of([n().compare(Compare::Lt, first + repeat.preperiod as i64), early, term]);
+        entries(self.first, self.early).filter(|entry| entry.value != regular(entry.at)).collect()
     }
-    (term.cost() as usize <= 4 * LONGEST_LIST).then_some(term)
+
+    fn condition(&self) -> Term {
+        let wins: Vec<bool> = self.round.iter().map(|&value| value == 1).collect();
+        let regular = self.is_exception(0).negated().join(Head::And, remainders(n(), &wins));
+        self.is_exception(1).join(Head::Or, regular)
+    }
+
+    /// A condition that holds at each exception with this value, and nowhere with another value.
+    fn is_exception(&self, value: i64) -> Term {
+        let exceptions = self.exceptions().into_iter().filter(|entry| entry.value == value);
+        let places: Vec<i64> = exceptions.map(|entry| entry.at).collect();
+        let end = places.last().map_or(self.first, |last| last + 1);
+        let before = &self.early[..(end - self.first) as usize];
+        match before.len() > 1 && before.iter().all(|&early| early == value) {
+            true => n().compare(Compare::Lt, end),
+            false => among(n(), places),
+        }
+    }
+
+    fn value(&self) -> Term {
+        let mut term = match self.round[..] {
+            [only] => Term::number(only),
+            _ => Head::Lookup(self.round.clone()).of([n().arith(Arith::Mod, self.period())]),
+        };
+        if self.saltus != 0 {
+            let rounds = n().arith(Arith::Div, self.period());
+            let gained = Head::Arith(Arith::Mul).of([Term::number(self.saltus), rounds]);
+            term = Head::Arith(Arith::Add).of([term, gained]);
+        }
+        let exceptions = self.exceptions();
+        if exceptions.len() <= MOST_SPELT_OUT {
+            return exceptions.iter().rev().fold(term, |rest, entry| {
+                Head::If.of([n().compare(Compare::Eq, entry.at), Term::number(entry.value), rest])
+            });
+        }
+        let index = if self.first == 0 { n() } else { n().arith(Arith::Sub, self.first) };
+        let is_early = n().compare(Compare::Lt, self.first + self.early.len() as i64);
+        Head::If.of([is_early, Head::Lookup(self.early.into()).of([index]), term])
+    }
 }

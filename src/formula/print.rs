@@ -1,24 +1,11 @@
-//! A formula as text: in the rule language, or as a function in another.
+//! A formula as an expression: in the rule language, or in a programming language.
 
 use std::collections::BTreeSet;
 
+use super::Language::{self, Cpp, Python, Rust};
 use super::{Head, Term};
 use crate::language::Builtin;
 use crate::language::arithmetic::{Arith, Compare};
-
-/// A programming language that a formula can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    /// C++11 or later, with GCC or Clang.
-    Cpp,
-    /// Python 3.8 or later.
-    Python,
-    /// Rust 1.84 or later.
-    Rust,
-}
 
 /// The functions of the rule language that `head` is written with.
 pub(super) fn functions_of(head: &Head) -> &'static [&'static str] {
@@ -36,223 +23,216 @@ pub(super) fn functions_of(head: &Head) -> &'static [&'static str] {
     }
 }
 
-// How tightly each kind of expression binds. Bit operations are always bracketed: languages differ on them.
-const IF: u8 = 0;
-const OR: u8 = 1;
-const AND: u8 = 2;
-const NOT: u8 = 3;
-const COMPARISON: u8 = 4;
-const BITS: u8 = 5;
-const SUM: u8 = 6;
-const PRODUCT: u8 = 7;
-const ATOM: u8 = 8;
+/// How tightly an expression binds, loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    If,
+    Or,
+    And,
+    Not,
+    Comparison,
+    /// Always bracketed inside another operation, since languages differ on it.
+    Bits,
+    Sum,
+    Product,
+    Atom,
+}
 
-struct Printer<'a> {
+struct Printed {
+    text: String,
+    binding: Binding,
+}
+
+impl Binding {
+    fn of(self, text: impl Into<String>) -> Printed {
+        Printed { text: text.into(), binding: self }
+    }
+}
+
+fn join(items: &[i64], separator: &str) -> String {
+    items.iter().map(i64::to_string).collect::<Vec<_>>().join(separator)
+}
+
+pub(super) struct Printer<'a> {
     names: &'a [String],
     /// `None` is the rule language.
     language: Option<Language>,
     helpers: BTreeSet<&'static str>,
 }
 
-impl Printer<'_> {
-    fn at(&mut self, term: &Term, level: u8) -> String {
-        let (text, own) = self.print(term);
-        if own < level { format!("({text})") } else { text }
+impl<'a> Printer<'a> {
+    pub fn new(names: &'a [String], language: Option<Language>) -> Self {
+        Self { names, language, helpers: BTreeSet::new() }
     }
 
-    fn call(&mut self, name: &'static str, args: &[Term]) -> (String, u8) {
+    pub fn whole(&mut self, term: &Term) -> String {
+        self.print(term).text
+    }
+
+    /// Whether anything printed so far needs this name.
+    pub fn used(&self, name: &str) -> bool {
+        self.helpers.contains(name)
+    }
+
+    /// Whether the language writes `and`, `not` and `in`, and rounds division down.
+    fn is_like_python(&self) -> bool {
+        matches!(self.language, None | Some(Python))
+    }
+
+    /// In brackets, unless it binds at least as tightly as `least`.
+    fn at(&mut self, term: &Term, least: Binding) -> String {
+        let Printed { text, binding } = self.print(term);
+        if binding < least { format!("({text})") } else { text }
+    }
+
+    fn call(&mut self, name: &'static str, args: &[Term]) -> Printed {
         self.helpers.extend(name.split('<').next());
-        let args: Vec<_> = args.iter().map(|arg| self.at(arg, IF)).collect();
-        (format!("{name}({})", args.join(", ")), ATOM)
+        let args: Vec<_> = args.iter().map(|arg| self.whole(arg)).collect();
+        Binding::Atom.of(format!("{name}({})", args.join(", ")))
     }
 
-    fn infix(&mut self, term: &Term, symbol: &str, [left, own, right]: [u8; 3]) -> (String, u8) {
-        (
-            format!("{} {symbol} {}", self.at(&term.args[0], left), self.at(&term.args[1], right)),
-            own,
-        )
+    fn infix(&mut self, args: &[Term], left: Binding, symbol: &str, right: Binding) -> String {
+        format!("{} {symbol} {}", self.at(&args[0], left), self.at(&args[1], right))
     }
 
-    fn print(&mut self, term: &Term) -> (String, u8) {
-        use Language::{Cpp, Python, Rust};
-        let (language, args) = (self.language, &term.args[..]);
-        let has_words = matches!(language, None | Some(Python));
-        let list = |items: &[i64]| items.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
-        match (&term.head, language) {
-            (Head::Variable(index), _) => (self.names[*index].clone(), ATOM),
-            (Head::Number(value), _) => (value.to_string(), if *value < 0 { SUM } else { ATOM }),
-            (Head::Truth(value), Some(Python)) => {
-                ((if *value { "True" } else { "False" }).into(), ATOM)
-            }
-            (Head::Truth(value), _) => (value.to_string(), ATOM),
-            (Head::Arith(Arith::Add), _) => self.infix(term, "+", [SUM, SUM, PRODUCT]),
-            (Head::Arith(Arith::Sub), _) => self.infix(term, "-", [SUM, SUM, PRODUCT]),
-            (Head::Arith(Arith::Mul), _) => self.infix(term, "*", [PRODUCT, PRODUCT, ATOM]),
-            (Head::Arith(Arith::Div), _) if has_words => {
-                self.infix(term, "//", [PRODUCT, PRODUCT, ATOM])
-            }
-            (Head::Arith(Arith::Mod), _) if has_words => {
-                self.infix(term, "%", [PRODUCT, PRODUCT, ATOM])
-            }
-            (Head::Arith(Arith::Div), _) => self.call("floor_div", args),
-            (Head::Arith(Arith::Mod), _) => self.call("floor_mod", args),
-            (Head::Arith(Arith::Xor), _) => {
-                let left = if args[0].head == term.head { BITS } else { ATOM };
-                let right = if args[1].head == term.head { BITS } else { ATOM };
-                self.infix(term, "^", [left, BITS, right])
-            }
-            (Head::Arith(Arith::And), _) => self.infix(term, "&", [ATOM, BITS, ATOM]),
-            (Head::Arith(Arith::Min), Some(Cpp)) => self.call("std::min<long long>", args),
-            (Head::Arith(Arith::Max), Some(Cpp)) => self.call("std::max<long long>", args),
-            (Head::Arith(Arith::Min), Some(Rust)) => self.call("i64::min", args),
-            (Head::Arith(Arith::Max), Some(Rust)) => self.call("i64::max", args),
-            (Head::Arith(Arith::Gcd), Some(_)) => self.call("common_divisor", args),
-            (Head::Distance, _) => {
-                let name = if language == Some(Cpp) {
-                    "std::llabs"
-                } else if has_words {
-                    "abs"
-                } else {
-                    "i64::abs"
+    fn print(&mut self, term: &Term) -> Printed {
+        use Binding::{And, Atom, Comparison, Not, Or, Product, Sum};
+        let args = &term.args[..];
+        match (&term.head, self.language) {
+            (Head::Variable(index), _) => Atom.of(&self.names[*index]),
+            (Head::Number(value @ ..0), _) => Sum.of(value.to_string()),
+            (Head::Number(value), _) => Atom.of(value.to_string()),
+            (Head::Truth(value), Some(Python)) => Atom.of(if *value { "True" } else { "False" }),
+            (Head::Truth(value), _) => Atom.of(value.to_string()),
+            (Head::Arith(op), _) => self.arith(*op, args),
+            (Head::Unary(function), _) => self.call(function.name(), args),
+            (Head::Distance, language) => {
+                let abs = match language {
+                    Some(Cpp) => "std::llabs",
+                    Some(Rust) => "i64::abs",
+                    Some(Python) | None => "abs",
                 };
-                self.call(name, &[Head::Arith(Arith::Sub).of(args)])
+                self.call(abs, &[Head::Arith(Arith::Sub).of(args)])
             }
             (Head::Golden, None) => {
-                let (inner, base) = (self.at(&args[0], SUM), self.at(&args[0], ATOM));
-                (format!("({inner} + isqrt(5 * {base} ** 2)) // 2"), PRODUCT)
+                let (inner, base) = (self.at(&args[0], Sum), self.at(&args[0], Atom));
+                Product.of(format!("({inner} + isqrt(5 * {base} ** 2)) // 2"))
             }
             (Head::Golden, _) => self.call("times_phi", args),
-            (Head::FactorCount | Head::DivisorCount, None) => {
-                (format!("len({})", self.call(functions_of(&term.head)[0], args).0), ATOM)
+            (Head::FactorCount, None) => {
+                Atom.of(format!("len({})", self.call("factors", args).text))
             }
             (Head::FactorCount, _) => self.call("factor_count", args),
+            (Head::DivisorCount, None) => {
+                Atom.of(format!("len({})", self.call("divisors", args).text))
+            }
             (Head::DivisorCount, _) => self.call("divisor_count", args),
-            (Head::Arith(_) | Head::Unary(_), _) => self.call(functions_of(&term.head)[0], args),
-            (Head::Lookup(items), Some(Cpp)) => {
-                self.helpers.insert("std::vector");
-                (
-                    format!("std::vector<long long>{{{}}}[{}]", list(items), self.at(&args[0], IF)),
-                    ATOM,
-                )
+            (Head::Lookup(items), _) => Atom.of(self.lookup(items, &args[0])),
+            (Head::Compare(op), _) => Comparison.of(self.infix(args, Sum, symbol(*op), Sum)),
+            (Head::In(items), _) => self.membership(&args[0], items, "in", ""),
+            (Head::NotIn(items), _) => self.membership(&args[0], items, "not in", "!"),
+            (Head::Not, _) => {
+                let not = if self.is_like_python() { "not " } else { "!" };
+                Not.of(format!("{not}{}", self.at(&args[0], Atom)))
             }
-            (Head::Lookup(items), Some(Rust)) => {
-                (format!("[{}][{} as usize]", list(items), self.at(&args[0], ATOM)), ATOM)
+            (Head::And, _) => {
+                let and = if self.is_like_python() { "and" } else { "&&" };
+                And.of(self.infix(args, And, and, And))
             }
-            (Head::Lookup(items), _) => {
-                (format!("[{}][{}]", list(items), self.at(&args[0], IF)), ATOM)
-            }
-            (Head::Compare(op), _) => {
-                let symbols = [
-                    (Compare::Eq, "=="),
-                    (Compare::Ne, "!="),
-                    (Compare::Lt, "<"),
-                    (Compare::Le, "<="),
-                    (Compare::Gt, ">"),
-                ];
-                let symbol = symbols.iter().find(|it| it.0 == *op).map_or(">=", |it| it.1);
-                self.infix(term, symbol, [SUM, COMPARISON, SUM])
-            }
-            (Head::Among(items, wanted), _) => {
-                let (subject, items) = (self.at(&args[0], SUM), list(items));
-                let (word, sign) = if *wanted { ("in", "") } else { ("not in", "!") };
-                match language {
-                    Some(Rust) => {
-                        (format!("{sign}matches!({subject}, {})", items.replace(",", " |")), ATOM)
-                    }
-                    Some(Cpp) => {
-                        self.helpers.insert("among");
-                        (format!("{sign}among({subject}, {{{items}}})"), ATOM)
-                    }
-                    _ => (format!("{subject} {word} [{items}]"), COMPARISON),
-                }
-            }
-            (Head::Not, _) => (
-                format!("{}{}", if has_words { "not " } else { "!" }, self.at(&args[0], ATOM)),
-                NOT,
-            ),
-            (Head::And, _) => self.infix(term, if has_words { "and" } else { "&&" }, [AND; 3]),
             (Head::Or, _) => {
+                let or = if self.is_like_python() { "or" } else { "||" };
                 // An `and` inside is bracketed too, for the reader.
-                let [left, right] =
-                    [0, 1].map(|it| if args[it].head == Head::Or { OR } else { NOT });
-                self.infix(term, if has_words { "or" } else { "||" }, [left, OR, right])
+                let least = |arg: &Term| if arg.head == Head::Or { Or } else { Not };
+                Or.of(self.infix(args, least(&args[0]), or, least(&args[1])))
             }
-            (Head::If, _) => {
-                let (condition, then, otherwise) =
-                    (self.at(&args[0], OR), self.at(&args[1], OR), self.at(&args[2], IF));
-                let text = match language {
-                    Some(Cpp) => format!("{condition} ? {then} : {otherwise}"),
-                    Some(Rust) => format!("if {condition} {{ {then} }} else {{ {otherwise} }}"),
-                    _ => format!("{then} if {condition} else {otherwise}"),
-                };
-                (text, IF)
+            (Head::If, _) => Binding::If.of(self.choice(args)),
+        }
+    }
+
+    fn arith(&mut self, op: Arith, args: &[Term]) -> Printed {
+        use Binding::{Atom, Bits, Product, Sum};
+        match (op, self.language) {
+            (Arith::Add, _) => Sum.of(self.infix(args, Sum, "+", Product)),
+            (Arith::Sub, _) => Sum.of(self.infix(args, Sum, "-", Product)),
+            (Arith::Mul, _) => Product.of(self.infix(args, Product, "*", Atom)),
+            (Arith::Div, Some(Cpp | Rust)) => self.call("floor_div", args),
+            (Arith::Mod, Some(Cpp | Rust)) => self.call("floor_mod", args),
+            (Arith::Div, _) => Product.of(self.infix(args, Product, "//", Atom)),
+            (Arith::Mod, _) => Product.of(self.infix(args, Product, "%", Atom)),
+            (Arith::Xor, _) => {
+                let least = |arg: &Term| if arg.head == Head::Arith(op) { Bits } else { Atom };
+                Bits.of(self.infix(args, least(&args[0]), "^", least(&args[1])))
             }
+            (Arith::And, _) => Bits.of(self.infix(args, Atom, "&", Atom)),
+            (Arith::Min, Some(Cpp)) => self.call("std::min<long long>", args),
+            (Arith::Max, Some(Cpp)) => self.call("std::max<long long>", args),
+            (Arith::Min, Some(Rust)) => self.call("i64::min", args),
+            (Arith::Max, Some(Rust)) => self.call("i64::max", args),
+            (Arith::Min, _) => self.call("min", args),
+            (Arith::Max, _) => self.call("max", args),
+            (Arith::Gcd, Some(_)) => self.call("common_divisor", args),
+            (Arith::Gcd, None) => self.call("gcd", args),
+            (Arith::Pow | Arith::Or | Arith::Shl | Arith::Shr, _) => {
+                unreachable!("the search makes no formula with {op:?}")
+            }
+        }
+    }
+
+    fn lookup(&mut self, items: &[i64], index: &Term) -> String {
+        let items = join(items, ", ");
+        match self.language {
+            Some(Cpp) => {
+                self.helpers.insert("std::vector");
+                format!("std::vector<long long>{{{items}}}[{}]", self.whole(index))
+            }
+            Some(Rust) => format!("[{items}][{} as usize]", self.at(index, Binding::Atom)),
+            Some(Python) | None => format!("[{items}][{}]", self.whole(index)),
+        }
+    }
+
+    /// `word` says it in Python, and `sign` goes before a call elsewhere.
+    fn membership(&mut self, subject: &Term, items: &[i64], word: &str, sign: &str) -> Printed {
+        let subject = self.at(subject, Binding::Sum);
+        match self.language {
+            Some(Rust) => {
+                Binding::Atom.of(format!("{sign}matches!({subject}, {})", join(items, " | ")))
+            }
+            Some(Cpp) => {
+                self.helpers.insert("among");
+                Binding::Atom.of(format!("{sign}among({subject}, {{{}}})", join(items, ", ")))
+            }
+            Some(Python) | None => {
+                Binding::Comparison.of(format!("{subject} {word} [{}]", join(items, ", ")))
+            }
+        }
+    }
+
+    fn choice(&mut self, args: &[Term]) -> String {
+        let condition = self.at(&args[0], Binding::Or);
+        let then = self.at(&args[1], Binding::Or);
+        let otherwise = self.whole(&args[2]);
+        match self.language {
+            Some(Cpp) => format!("{condition} ? {then} : {otherwise}"),
+            Some(Rust) => format!("if {condition} {{ {then} }} else {{ {otherwise} }}"),
+            Some(Python) | None => format!("{then} if {condition} else {otherwise}"),
         }
     }
 }
 
-/// Words that some language reserves, or that emitted code uses.
-const TAKEN: &str = "_ None NULL EOF Self Some Ok Err abs alignas alignof and_eq abstract as asm assert async auto await become \
-    bitand bitor bool box break case catch char class compl concept const constexpr continue crate decltype def default del \
-    delete do double dyn elif enum errno except explicit export extern final finally float fn friend from gen global goto i64 \
-    impl import inline int is lambda let linux long loop macro match math max min mod move mut mutable namespace new noexcept \
-    nonlocal nullptr operator override pass priv private protected pub public raise ref register requires return self short \
-    signed sizeof static std stdin stdout stderr struct super switch template this throw trait try type typedef typeid \
-    typename typeof union unix unsafe unsigned unsized use using virtual void volatile where while with xor yield";
+fn symbol(op: Compare) -> &'static str {
+    match op {
+        Compare::Eq => "==",
+        Compare::Ne => "!=",
+        Compare::Lt => "<",
+        Compare::Le => "<=",
+        Compare::Gt => ">",
+        Compare::Ge => ">=",
+    }
+}
 
 impl Term {
     /// In the rule language.
     pub fn show(&self, names: &[String]) -> String {
-        Printer { names, language: None, helpers: BTreeSet::new() }.at(self, IF)
-    }
-
-    /// A function called `wins` or `grundy`, after the helpers that it calls.
-    pub fn emit(&self, names: &[String], is_condition: bool, language: Language) -> String {
-        let (source, comment) = match language {
-            Language::Cpp => (include_str!("helpers/cpp.txt"), "// "),
-            Language::Python => (include_str!("helpers/python.txt"), "# "),
-            Language::Rust => (include_str!("helpers/rust.txt"), "// "),
-        };
-        // Each helper is headed by a comment that lists the names that need it.
-        let heading = format!("{comment}for ");
-        let helpers = source.split(&heading).filter_map(|it| it.split_once('\n'));
-        let helpers: Vec<(Vec<&str>, &str)> =
-            helpers.map(|(users, code)| (users.split(' ').collect(), code.trim())).collect();
-        let is_safe = |name: &&String| {
-            let is_taken = TAKEN
-                .split(' ')
-                .chain(helpers.iter().flat_map(|it| it.0.clone()))
-                .any(|it| it == *name);
-            name.is_ascii() && !is_taken && !name.starts_with("input_") && !name.contains("__")
-        };
-        let rename = |(index, name): (usize, &String)| {
-            Some(name).filter(is_safe).cloned().unwrap_or(format!("input_{}", index + 1))
-        };
-        let names: Vec<String> = names.iter().enumerate().map(rename).collect();
-        let mut printer =
-            Printer { names: &names, language: Some(language), helpers: BTreeSet::new() };
-        let body = printer.at(self, IF);
-        let inputs =
-            |show: fn(&String) -> String| names.iter().map(show).collect::<Vec<_>>().join(", ");
-        let (function, kind) = if is_condition { ("wins", 0) } else { ("grundy", 1) };
-        let function = match language {
-            Language::Cpp => {
-                let (result, inputs) =
-                    (["bool", "long long"][kind], inputs(|it| format!("long long {it}")));
-                format!("{result} {function}({inputs}) {{\n    return {body};\n}}\n")
-            }
-            Language::Python => {
-                let (result, inputs) = (["bool", "int"][kind], inputs(|it| format!("{it}: int")));
-                format!("def {function}({inputs}) -> {result}:\n    return {body}\n")
-            }
-            Language::Rust => {
-                let (result, inputs) = (["bool", "i64"][kind], inputs(|it| format!("{it}: i64")));
-                format!("pub fn {function}({inputs}) -> {result} {{\n    {body}\n}}\n")
-            }
-        };
-        let needed =
-            helpers.iter().filter(|it| it.0.iter().any(|name| printer.helpers.contains(name)));
-        let gap = if language == Language::Python { "\n\n\n" } else { "\n\n" };
-        needed.map(|it| it.1).chain([function.as_str()]).collect::<Vec<_>>().join(gap)
+        Printer::new(names, None).whole(self)
     }
 }

@@ -2,211 +2,197 @@
 
 use indexmap::IndexSet;
 
-use super::atoms::{Atoms, Rows};
+use super::atoms::Atoms;
 use super::bank::{Bank, ROWS};
 use super::logic::Joiner;
-use super::{Head, LEAF, Term, periodic};
-use crate::language::{Expr, Program, Value};
-use crate::runtime::{Budget, Result};
-use crate::solve::domain::Table;
+use super::rows::Rows;
+use super::{Head, LEAF, Term, Vocabulary, periodic};
+use crate::runtime::{Budget, Result, Work};
+use crate::solve::domain::{BoxTable, Quantity};
 
 /// A formula that costs this much would explain little.
 const DEAREST: u32 = 112;
+/// Evaluating a formula on one row, or sampling that row.
+const WORK_PER_ROW: Work = 30;
 
-/// What formulas may be made of.
-pub(crate) struct Vocabulary {
-    /// From 1 up, with 1 first.
-    pub(super) numbers: Vec<i64>,
-    /// The rules' own names, which hide any function so called.
-    hidden: Vec<String>,
-    is_linear: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Thoroughness {
+    /// Periods, and terms of one operation.
+    Quick,
+    Full,
 }
 
-impl Vocabulary {
-    /// Small numbers, and those in the rules and their parameters.
-    pub fn of(program: &Program, params: impl Iterator<Item = Value>) -> Self {
-        let conditions = program.endings.iter().map(|ending| &ending.condition);
-        let written = program
-            .moves
-            .iter()
-            .flat_map(|rule| rule.exprs())
-            .chain(conditions)
-            .flat_map(Expr::numbers);
-        let given = params.filter_map(|it| it.as_int());
-        let own = given.chain(written).filter_map(i64::checked_abs);
-        let own: IndexSet<i64> = own.filter(|value| (4..1 << 20).contains(value)).collect();
-        let numbers = (1..=4)
-            .chain(own.iter().take(2).flat_map(|&it| [it, it + 1]))
-            .chain(own.iter().skip(2).take(2).copied());
-        Self {
-            numbers: numbers.collect::<IndexSet<_>>().into_iter().collect(),
-            hidden: program.names.clone(),
-            is_linear: false,
-        }
-    }
-
-    /// Only what the prover can translate.
-    pub fn keep_linear(&mut self) {
-        self.is_linear = true;
-    }
-
-    pub(super) fn allows(&self, head: &Head) -> bool {
-        use crate::language::arithmetic::Arith::{And, Gcd, Xor};
-        if self.is_linear
-            && (matches!(head, Head::Arith(And | Gcd | Xor))
-                || !matches!(head, Head::Arith(_) | Head::Distance))
-        {
-            return false;
-        }
-        super::print::functions_of(head)
-            .iter()
-            .all(|name| self.hidden.iter().all(|own| own != name))
-    }
+/// One pass of the search.
+struct Pass {
+    /// The most operations in a term.
+    depth: usize,
+    /// How often the sample is drawn again.
+    rounds: usize,
+    /// How many ways to go on are tried after each condition.
+    widths: &'static [usize],
 }
 
-/// Formulas that fit all of `table`, shortest first. Without `thorough`, only the quick methods are tried.
-pub(crate) fn search(
-    table: &Table,
-    is_condition: bool,
+const SHALLOW: Pass = Pass { depth: 1, rounds: 6, widths: &[16, 9, 3] };
+const DEEP: Pass = Pass { depth: 3, rounds: 2, widths: &[6, 3] };
+
+/// Formulas that fit all of `table`, shortest first.
+pub(super) fn search(
+    table: &BoxTable,
+    quantity: Quantity,
     vocabulary: &Vocabulary,
-    thorough: bool,
+    thoroughness: Thoroughness,
     budget: &Budget,
 ) -> Result<Vec<Term>> {
     let Some(&first) = table.values.first() else { return Ok(Vec::new()) };
     if table.values.iter().all(|&value| value == first) {
-        return Ok(vec![if is_condition {
-            Head::Truth(first == 1).of([])
-        } else {
-            Term::number(first)
+        return Ok(vec![match quantity {
+            Quantity::Wins => Term::truth(first == 1),
+            Quantity::Grundy => Term::number(first),
         }]);
     }
     let repeating =
-        table.first_of_run().and_then(|first| periodic::fit(first, &table.values, is_condition));
+        table.first_of_run().and_then(|first| periodic::fit(first, &table.values, quantity));
     let bound = repeating.as_ref().map_or(DEAREST, |term| term.cost().min(DEAREST));
-    let mut search =
-        Search { table, vocabulary, best: None, bound, failures: IndexSet::new(), budget };
-    for (depth, rounds) in
-        [(1, 6), (3, 2)].into_iter().take(1 + usize::from(thorough && repeating.is_none()))
-    {
-        // A term with two operations costs at least five leaves, and comparing it two more.
-        let is_worthwhile = depth == 1 || search.bound > if is_condition { 7 } else { 5 } * LEAF;
-        for _ in (0..rounds).filter(|_| is_worthwhile) {
-            let known = search.failures.len();
-            search.round(depth, is_condition)?;
-            if search.failures.len() == known {
-                break;
-            }
-        }
+    let failures = IndexSet::new();
+    let mut search = Search { table, quantity, vocabulary, best: None, bound, failures, budget };
+    search.run(&SHALLOW)?;
+    // A term with two operations costs at least five leaves, and comparing it two more.
+    let cheapest_deep = LEAF * if quantity == Quantity::Wins { 7 } else { 5 };
+    if thoroughness == Thoroughness::Full && repeating.is_none() && search.bound > cheapest_deep {
+        search.run(&DEEP)?;
     }
     Ok(search.best.into_iter().chain(repeating).collect())
 }
 
 struct Search<'a> {
-    table: &'a Table,
+    table: &'a BoxTable,
+    quantity: Quantity,
     vocabulary: &'a Vocabulary,
     best: Option<Term>,
+    /// Only a formula that costs less is of use.
     bound: u32,
     /// Rows where a formula that fitted a sample was wrong.
     failures: IndexSet<usize>,
     budget: &'a Budget,
 }
 
+/// A term that is the Grundy value on some rows of the sample.
+struct Piece {
+    term: Term,
+    cost: u32,
+    right_on: Rows,
+}
+
+/// `count` of `rows`, by steps of the golden ratio, which are even yet share no period with a table.
+fn spread(rows: impl Iterator<Item = usize>, count: u64) -> impl Iterator<Item = usize> {
+    let rows: Vec<usize> = rows.collect();
+    (0..count).filter_map(move |step| {
+        let fraction = u128::from(step.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+        rows.get(((fraction * rows.len() as u128) >> 64) as usize).copied()
+    })
+}
+
 impl Search<'_> {
-    /// Failures, the smallest rows, rows on both sides of a change, and rows from all over.
-    fn sample(&self) -> Vec<usize> {
-        let values = &self.table.values;
-        let spread = |rows: Vec<usize>, count: usize| {
-            // Steps of the golden ratio are even, yet share no period with the table.
-            let place = |step: usize| {
-                (((step as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) as u128 * rows.len() as u128)
-                    >> 64) as usize
-            };
-            (0..count).filter_map(|step| rows.get(place(step)).copied()).collect::<Vec<_>>()
-        };
-        let all = || 0..values.len();
-        let zeros = values.iter().filter(|&&value| value == 0).count();
-        let rare = all().filter(|&row| (values[row] == 0) == (2 * zeros < values.len()));
-        let changes = all().skip(1).filter(|&row| values[row] != values[row - 1]);
-        let mut rows: IndexSet<usize> = self.failures.iter().rev().take(80).copied().collect();
-        rows.extend(self.table.by_size().into_iter().take(40));
-        rows.extend(spread(rare.collect(), 48));
-        rows.extend(spread(changes.collect(), 24).into_iter().flat_map(|row| [row - 1, row]));
-        rows.extend(spread(all().collect(), 4 * ROWS));
-        rows.into_iter().take(ROWS).collect()
-    }
-
-    /// Keeps `term` if it is the best so far and fits the whole table.
-    fn offer(&mut self, term: Term) -> bool {
-        let wrong = self.table.rows().position(|(point, value)| term.value(point) != Some(value));
-        self.failures.extend(wrong);
-        if wrong.is_none() && term.cost() < self.bound {
-            (self.bound, self.best) = (term.cost(), Some(term));
-        }
-        wrong.is_none()
-    }
-
-    fn round(&mut self, depth: usize, is_condition: bool) -> Result<()> {
-        let (sample, table, budget) = (self.sample(), self.table, self.budget);
-        let wanted = |row: usize| table.values[sample[row % sample.len()]];
-        let points: Vec<&[i64]> = sample.iter().map(|&row| table.point(row)).collect();
-        let mut bank = Bank::new(&points, self.vocabulary, budget);
-        (0..depth).try_for_each(|_| bank.grow())?;
-        let widths: &[usize] = if depth == 1 { &[16, 9, 3] } else { &[6, 3] };
-        if is_condition {
-            let (target, bound) = (Rows::of(|row| wanted(row) == 1), self.bound);
-            let atoms = Atoms::new(&bank, target, bound, budget)?;
-            let accept = &mut |term| self.offer(term);
-            return Joiner {
-                bank: &bank,
-                atoms: &atoms.all,
-                target,
-                widths,
-                bound,
-                accept,
-                budget,
+    fn run(&mut self, pass: &Pass) -> Result<()> {
+        for _ in 0..pass.rounds {
+            let known = self.failures.len();
+            self.round(pass)?;
+            if self.failures.len() == known {
+                break;
             }
-            .run(Rows::ALL);
-        }
-
-        let matches =
-            |index: usize| Rows::of(|row| i64::from(bank.columns[index][row]) == wanted(row));
-        let mut partial: Vec<_> =
-            (0..bank.columns.len()).map(|it| (bank.cost(it), bank.term(it), matches(it))).collect();
-        partial.push((LEAF, Term::number(0), Rows::of(|row| wanted(row) == 0)));
-        partial.retain(|it| !it.2.is_empty());
-        partial.sort_by_key(|it| it.0);
-        if partial.iter().filter(|it| it.2 == Rows::ALL).any(|it| self.offer(it.1.clone())) {
-            return Ok(());
-        }
-        // Two terms that between them fit every row, and a condition that chooses.
-        let mut pairs = Vec::new();
-        for main in partial.iter().filter(|it| it.2.len() as usize >= ROWS / 2).take(200) {
-            let rest = partial
-                .iter()
-                .find(|other| main.2.complement().and(other.2.complement()).is_empty());
-            pairs.extend(rest.map(|other| (other, main)));
-        }
-        pairs.sort_by_key(|(other, main)| other.0 + main.0);
-        let mut small = Bank::new(&points, self.vocabulary, budget);
-        small.grow()?;
-        for (other, main) in pairs.into_iter().take(6) {
-            let (target, bound) =
-                (main.2.complement(), self.bound.saturating_sub(other.0 + main.0 + LEAF));
-            let atoms = Atoms::new(&small, target, bound, budget)?;
-            let accept = &mut |condition| {
-                self.offer(Head::If.of([condition, other.1.clone(), main.1.clone()]))
-            };
-            let mut joiner = Joiner {
-                bank: &small,
-                atoms: &atoms.all,
-                target,
-                widths: &[6],
-                bound,
-                accept,
-                budget,
-            };
-            joiner.run(main.2.and(other.2).complement())?;
         }
         Ok(())
     }
+
+    /// Failures, the smallest rows, rows on both sides of a change, and rows from all over.
+    fn sample(&self) -> Vec<usize> {
+        let values = &self.table.values;
+        let all = || 0..values.len();
+        let zeros_are_rare = 2 * all().filter(|&row| values[row] == 0).count() < values.len();
+        let rare = all().filter(|&row| (values[row] == 0) == zeros_are_rare);
+        let changes = all().skip(1).filter(|&row| values[row] != values[row - 1]);
+        let mut rows: IndexSet<usize> = self.failures.iter().rev().take(80).copied().collect();
+        rows.extend(self.table.by_size().into_iter().take(40));
+        rows.extend(spread(rare, 48));
+        rows.extend(spread(changes, 24).flat_map(|row| [row - 1, row]));
+        rows.extend(spread(all(), 4 * ROWS as u64));
+        rows.into_iter().take(ROWS).collect()
+    }
+
+    /// Whether `term` fits the whole table. If so, and if it is the best so far, it is kept.
+    fn offer(&mut self, term: Term) -> Result<bool> {
+        let wrong = term.first_misfit(self.table);
+        self.budget.spend(WORK_PER_ROW * wrong.unwrap_or(self.table.values.len()) as Work)?;
+        self.failures.extend(wrong);
+        if wrong.is_none() && term.cost() < self.bound {
+            self.bound = term.cost();
+            self.best = Some(term);
+        }
+        Ok(wrong.is_none())
+    }
+
+    fn round(&mut self, pass: &Pass) -> Result<()> {
+        let table = self.table;
+        self.budget.spend(WORK_PER_ROW * table.values.len() as Work)?;
+        let sample = self.sample();
+        let wanted = |row: usize| table.values[sample[row % sample.len()]];
+        let points: Vec<&[i64]> = sample.iter().map(|&row| table.point(row)).collect();
+        let bank = Bank::new(&points, self.vocabulary, pass.depth, self.budget)?;
+        match self.quantity {
+            Quantity::Wins => self.find_condition(&bank, Rows::of(|row| wanted(row) == 1), pass),
+            Quantity::Grundy => self.find_value(&points, &pieces(&bank, wanted)),
+        }
+    }
+
+    fn find_condition(&mut self, bank: &Bank, target: Rows, pass: &Pass) -> Result<()> {
+        let (bound, budget, widths) = (self.bound, self.budget, pass.widths);
+        let atoms = Atoms::new(bank, target, bound, budget)?;
+        let accept = &mut |term| self.offer(term);
+        Joiner { bank, atoms: &atoms.all, target, widths, bound, accept, budget }.run(Rows::ALL)
+    }
+
+    /// One piece that fits every row, or two that do between them, with a condition that chooses.
+    fn find_value(&mut self, points: &[&[i64]], pieces: &[Piece]) -> Result<()> {
+        for whole in pieces.iter().filter(|piece| piece.right_on == Rows::ALL) {
+            if self.offer(whole.term.clone())? {
+                return Ok(());
+            }
+        }
+        let mut pairs = Vec::new();
+        let is_mostly_right = |piece: &&Piece| piece.right_on.len() as usize >= ROWS / 2;
+        for main in pieces.iter().filter(is_mostly_right).take(200) {
+            let missed = main.right_on.complement();
+            let other = pieces.iter().find(|other| other.right_on.covers(missed));
+            pairs.extend(other.map(|other| (main, other)));
+        }
+        pairs.sort_by_key(|(main, other)| main.cost + other.cost);
+        let budget = self.budget;
+        let bank = &Bank::new(points, self.vocabulary, 1, budget)?;
+        for (main, other) in pairs.into_iter().take(6) {
+            let target = main.right_on.complement();
+            let bound = self.bound.saturating_sub(main.cost + other.cost + LEAF);
+            let atoms = Atoms::new(bank, target, bound, budget)?;
+            let accept = &mut |condition| {
+                self.offer(Head::If.of([condition, other.term.clone(), main.term.clone()]))
+            };
+            let where_they_differ = main.right_on.and(other.right_on).complement();
+            Joiner { bank, atoms: &atoms.all, target, widths: &[6], bound, accept, budget }
+                .run(where_they_differ)?;
+        }
+        Ok(())
+    }
+}
+
+/// The terms that are right somewhere, cheapest first.
+fn pieces(bank: &Bank, wanted: impl Fn(usize) -> i64) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for (index, column) in bank.columns.iter().enumerate() {
+        let right_on = Rows::of(|row| i64::from(column[row]) == wanted(row));
+        pieces.push(Piece { term: bank.term(index), cost: bank.cost(index), right_on });
+    }
+    let right_on = Rows::of(|row| wanted(row) == 0);
+    pieces.push(Piece { term: Term::number(0), cost: LEAF, right_on });
+    pieces.retain(|piece| !piece.right_on.is_empty());
+    pieces.sort_by_key(|piece| piece.cost);
+    pieces
 }

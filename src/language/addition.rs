@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::check::Checker;
 use super::diagnostic::Checked;
-use super::{Assignment, Expr, Instance, MOST_SOURCE_BYTES, Machine, Program, Type, syntax};
+use super::{
+    Assignment, Expr, Instance, MOST_SOURCE_BYTES, Machine, Program, State, Type, Value, syntax,
+};
 use crate::runtime::{Budget, Error, Result};
 
-/// Something read after the rules, with a machine that can evaluate its expressions.
+/// Something read after the rules.
 #[derive(Clone)]
 pub(crate) struct Addition<T> {
     pub content: T,
     /// The rules, with the added text and its locals.
     pub program: Arc<Program>,
-    machine: Option<Machine>,
 }
 
 pub(crate) type Claim = Addition<Expr>;
@@ -27,86 +30,102 @@ pub(crate) struct Settings {
 }
 
 impl<T> Addition<T> {
-    /// The rules' source with `text` after it, on one line.
-    fn extend(rules: &Program, name: &'static str, text: &str) -> Result<Program> {
+    /// Puts `text` after the rules' source, on one line. `read` gets that whole source, where the
+    /// text begins and the rules' statements. It gives the content and how many locals that needs.
+    fn new(
+        rules: &Program,
+        name: &'static str,
+        text: &str,
+        read: impl for<'a> FnOnce(&'a str, usize, &'a [syntax::Statement<'a>]) -> Checked<(T, usize)>,
+    ) -> Result<Self> {
         if text.len() > MOST_SOURCE_BYTES {
             return Err(Error::input(format!("{name} is larger than 1 MiB")));
         }
         let source = format!("{}\n{}", rules.source, text.replace(['\r', '\n'], " ").trim());
-        Ok(Program { source, addition: Some((rules.source.len() + 1, name)), ..rules.clone() })
-    }
-
-    fn finish(mut program: Program, read: Checked<(T, usize)>) -> Result<Self> {
+        let start = rules.source.len() + 1;
+        let mut program = Program { source, addition: Some((start, name)), ..rules.clone() };
+        let statements = syntax::parse(&rules.source);
+        let read = statements.and_then(|statements| read(&program.source, start, &statements));
         let (content, locals) = read.map_err(|diagnostic| program.render(diagnostic))?;
         program.locals = locals;
-        Ok(Self { content, program: Arc::new(program), machine: None })
+        Ok(Self { content, program: Arc::new(program) })
     }
 
-    /// The content, and a machine for it with the parameters of `instance`.
-    pub fn with(&mut self, instance: &Instance, budget: &Budget) -> (&T, &mut Machine) {
-        self.machine.take_if(|machine| machine.instance.params != instance.params);
-        let new = || {
-            let (params, ranges) = (instance.params.clone(), instance.ranges.clone());
-            Machine::new(
-                &Arc::new(Instance { program: self.program.clone(), params, ranges }),
-                budget,
-            )
+    /// A machine for the content, with the parameters of `instance`.
+    pub fn machine(&self, instance: &Instance, budget: &Budget) -> Machine {
+        let instance = Instance {
+            program: self.program.clone(),
+            params: instance.params.clone(),
+            ranges: instance.ranges.clone(),
         };
-        (&self.content, self.machine.get_or_insert_with(new))
+        Machine::new(&Arc::new(instance), budget)
     }
 }
 
 impl Claim {
     pub fn read(rules: &Program, name: &'static str, text: &str, ty: &Type) -> Result<Self> {
-        let program = Self::extend(rules, name, text)?;
-        let read = (|| {
-            let statements = syntax::parse(&rules.source)?;
-            let node = syntax::parse_expression(&program.source, rules.source.len() + 1)?;
-            let mut checker = Checker::after(Program::default(), &statements)?;
+        Self::new(rules, name, text, |source, start, statements| {
+            let node = syntax::parse_expression(source, start)?;
+            let mut checker = Checker::after(Program::default(), statements)?;
             Ok((checker.expect(&node, ty)?, checker.program.locals))
-        })();
-        Self::finish(program, read)
+        })
+    }
+
+    pub fn evaluator(&self, budget: &Budget) -> Evaluator<'_> {
+        Evaluator { claim: self, machine: None, budget: budget.clone() }
+    }
+}
+
+/// Evaluates a claim at many positions, within one budget.
+pub(crate) struct Evaluator<'a> {
+    claim: &'a Claim,
+    /// For the parameters last seen.
+    machine: Option<Machine>,
+    budget: Budget,
+}
+
+impl Evaluator<'_> {
+    /// An integer, or a condition as 1 or 0.
+    pub fn value(&mut self, instance: &Instance, state: &State) -> Result<i64> {
+        self.machine.take_if(|machine| machine.instance.params != instance.params);
+        let machine =
+            self.machine.get_or_insert_with(|| self.claim.machine(instance, &self.budget));
+        machine.evaluate(state, &self.claim.content).map(|value: Value| value.int())
     }
 }
 
 impl Choice {
+    /// What messages call its text.
+    pub const NAME: &str = "the strategy";
+
     pub fn read(rules: &Program, text: &str) -> Result<Self> {
-        let program = Self::extend(rules, "the strategy", text)?;
-        let read = (|| {
-            let statements = syntax::parse(&rules.source)?;
-            let written = syntax::parse_assignments(&program.source, rules.source.len() + 1)?;
-            let mut checker = Checker::after(Program::default(), &statements)?;
+        let variables = rules.moves.iter().flat_map(|rule| &rule.variables).map(|(name, _)| name);
+        let variables: IndexSet<&str> = variables.map(|name| &**name).collect();
+        let fields: IndexSet<&str> = rules.fields().map(|field| &*field.name).collect();
+        Self::new(rules, Self::NAME, text, |source, start, statements| {
+            let written = syntax::parse_assignments(source, start)?;
+            let mut checker = Checker::after(Program::default(), statements)?;
             let mut settings = Settings::default();
-            let variables = || rules.moves.iter().flat_map(|rule| &rule.variables).map(|it| &it.0);
             for assignment in &written {
-                let name = assignment.field;
-                let Some(variable) = variables().find(|it| ***it == *name.text) else {
-                    let known: indexmap::IndexSet<&str> = variables()
-                        .chain(rules.fields().map(|it| &it.name))
-                        .map(|it| &**it)
-                        .collect();
-                    if !known.contains(name.text) {
-                        let error = name
-                            .span
-                            .error(format!("`{}` is no loop variable or field", name.text));
-                        return Err(error.help(format!(
-                            "a strategy sets some of: {}",
-                            Vec::from_iter(known).join(", ")
-                        )));
+                let (name, span) = (assignment.field.text, assignment.field.span);
+                if variables.contains(name) {
+                    let is_repeated = settings.variables.iter().any(|(set, _)| **set == *name);
+                    if is_repeated || assignment.cell.is_some() || assignment.operator.is_some() {
+                        let cause = format!("a loop variable is set once, as `{name} = …`");
+                        return Err(span.error(cause));
                     }
+                    settings.variables.push((name.into(), checker.expr(&assignment.value)?));
+                } else if fields.contains(name) {
                     settings.fields.push(checker.assignment(assignment, &settings.fields)?);
-                    continue;
-                };
-                let is_repeated = settings.variables.iter().any(|it| it.0 == *variable);
-                if is_repeated || assignment.cell.is_some() || assignment.operator.is_some() {
-                    return Err(name
-                        .span
-                        .error(format!("a loop variable is set once, as `{variable} = …`")));
+                } else {
+                    let known: Vec<&str> = variables.union(&fields).copied().collect();
+                    let error = span.error(format!("`{name}` is no loop variable or field"));
+                    return Err(
+                        error.help(format!("a strategy sets some of: {}", known.join(", ")))
+                    );
                 }
-                settings.variables.push((variable.clone(), checker.expr(&assignment.value)?));
             }
             Ok((settings, checker.program.locals))
-        })();
-        Self::finish(program, read)
+        })
     }
 }

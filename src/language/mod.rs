@@ -17,7 +17,7 @@ mod state;
 mod syntax;
 mod value;
 
-pub(crate) use addition::{Choice, Claim};
+pub(crate) use addition::{Choice, Claim, Evaluator};
 pub(crate) use builtins::Builtin;
 pub(crate) use diagnostic::warnings;
 pub(crate) use expression::{Expr, Op};

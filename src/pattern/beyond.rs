@@ -1,91 +1,23 @@
 //! Answers for positions too large to compute, from a formula that has been proved.
 
-use crate::engines::oracle::{Description, Goal, Oracle, Wanted};
-use crate::language::{Claim, Expr, Instance, Machine, Narrowing, Op, State, Value};
-use crate::pattern;
-use crate::proof::{self, Statement, Witness, Z3};
+use super::oracle::Proved;
+use crate::formula;
+use crate::language::{Interval, Value};
+use crate::proof::{self, Prover, Statement};
 use crate::runtime::work::{MILLISECOND, SECOND};
-use crate::runtime::{Budget, Error, ErrorKind, Host, Result, Work};
-use crate::solve::domain::Domain;
+use crate::runtime::{ErrorKind, Result, Work};
+use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{
     Engine, Explanation, Given, Inputs, Move, Part, Position, Question, Solution, Solver,
 };
 
 /// A box with more positions than this is unlikely to be solved quickly.
 const LARGE: f64 = 3e8;
+/// What the engines may spend on such a position before a formula is looked for.
 const FIRST_TRY: Work = 400 * MILLISECOND;
+const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 /// A parameter up to this is taken as a constant of the rules.
 const SMALL: u64 = 64;
-/// The longest loop of moves that is tried in full.
-const LONGEST_LOOP: i64 = 1 << 24;
-
-/// Loops no longer than this are spelt out in queries, so a model has no value for them.
-const ENDS: u64 = 32;
-
-struct Proved {
-    domain: Domain,
-    text: String,
-    formula: Claim,
-    witnesses: Option<Vec<Witness>>,
-    instance: std::sync::Arc<Instance>,
-    host: Host,
-    budget: Budget,
-}
-
-impl Oracle for Proved {
-    fn description(&self) -> Description {
-        Description::new(Solver::PROVED, self.domain.statement(&self.text))
-    }
-
-    fn covers(&self, _state: &State) -> bool {
-        true
-    }
-
-    fn value(&mut self, state: &State) -> Result<i64> {
-        let (formula, machine) = self.formula.with(&self.instance, &self.budget);
-        let value = machine.evaluate(state, formula)?.int();
-        Ok(if self.domain.is_condition { 2 * value - 1 } else { value })
-    }
-
-    fn narrowing(
-        &mut self,
-        state: &State,
-        _goal: Goal,
-        wanted: Wanted,
-    ) -> Result<Option<Narrowing>> {
-        let all = wanted == Wanted::All;
-        let Self { witnesses, instance, budget, .. } = self;
-        if let Some(witnesses) = witnesses.as_mut().filter(|_| !all) {
-            let value = |witness: &mut Witness| {
-                let (value, machine) = witness.value.with(instance, budget);
-                machine.evaluate(state, value).ok().map(|it| it.int())
-            };
-            return Ok(Some(Narrowing::keeping(
-                ENDS,
-                witnesses.iter_mut().filter_map(value).collect(),
-            )));
-        }
-        let (mut machine, longest) =
-            (Machine::new(instance, budget), if all { LONGEST_LOOP } else { 1 << 12 });
-        let is_long = |range: &Expr| {
-            if range.mentions(&|op| matches!(op, Op::Local(_))) {
-                return !all;
-            }
-            let ends = [0, 1].map(|end| machine.evaluate(state, &range.args[end]));
-            matches!(ends, [Ok(low), Ok(high)] if high.int().saturating_sub(low.int()) > longest)
-        };
-        let sources = instance.program.moves.iter().flat_map(|rule| rule.loops()).map(|it| it.1);
-        if !sources.filter(|source| source.op == Op::Range).any(is_long) {
-            return Ok(None);
-        }
-        let found = (!all).then(|| {
-            proof::find_move(&self.domain, instance, &self.formula, state, self.host, budget)
-        });
-        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
-        let chosen = found.transpose()?.flatten().ok_or(Error::new(ErrorKind::Time, cause))?;
-        Ok(Some(Narrowing::keeping(ENDS, chosen)))
-    }
-}
 
 impl Solver {
     /// The name under which [`Solver::engines`] lists a proved formula.
@@ -116,83 +48,94 @@ impl Solver {
         grundy: bool,
         mut job: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let ([part], Engine::Auto, None) =
-            (&position.parts[..], self.context.engine, &self.context.checkpoint)
-        else {
-            return job(self);
-        };
-        let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
-        let is_large =
-            part.instance.params.iter().chain(&part.state.fields).map(size).product::<f64>()
-                > LARGE;
-        let provable = |solver: &Self| {
-            let domain = part.generalised(grundy).ok()?;
-            proof::is_expressible(&domain, &part.instance, solver).then_some(domain)
-        };
-        let has_z3 = |solver: &Self| Z3::find(solver.context.host, solver.budget()).is_some();
-        if let Some(domain) = is_large.then(|| provable(self)).flatten().filter(|_| has_z3(self)) {
-            return match self.attempt(FIRST_TRY, &mut job)? {
-                Some(answer) => Ok(answer),
-                None => self.adopt_formula(part, &domain).and_then(|_| job(self)),
-            };
-        }
-        let error = match job(self) {
-            Err(error) if error.kind() == ErrorKind::Memory => error,
-            result => return result,
-        };
-        self.forget();
-        match provable(self) {
-            Some(_) if !has_z3(self) => {
-                Err(error
-                    .with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
-            }
-            Some(domain) if self.adopt_formula(part, &domain)? => job(self),
-            _ => Err(error),
-        }
-    }
-
-    fn adopt_formula(&mut self, part: &Part, domain: &Domain) -> Result<bool> {
-        let attempt = self.attempt(20 * SECOND, |solver| {
-            let Some((text, claim)) = pattern::guess(solver, domain)? else { return Ok(None) };
-            let attempt = proof::prove(solver, domain, part, Statement::Claim(&claim))?;
-            Ok(attempt.method.map(|_| (text, claim, attempt.witnesses)))
-        });
-        let (text, formula, witnesses) = match attempt {
-            Ok(Some(Some(found))) => found,
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            _ => return Ok(false),
-        };
-        let (instance, budget) = (part.instance.clone(), self.budget().clone());
-        self.adopt(
-            &part.instance,
-            domain.measure(),
-            Box::new(Proved {
-                domain: domain.clone(),
-                text,
-                formula,
-                witnesses,
-                instance,
-                host: self.context.host,
-                budget,
-            }),
-        );
-        Ok(true)
+        let context = &self.context;
+        let may_prove = context.engine == Engine::Auto
+            && context.checkpoint.is_none()
+            && !context.is_beyond_tables;
+        let ([part], true) = (&position.parts[..], may_prove) else { return job(self) };
+        self.context.is_beyond_tables = true;
+        let answer = answer(self, part, Quantity::grundy_if(grundy), &mut job);
+        self.context.is_beyond_tables = false;
+        answer
     }
 }
 
+fn answer<T>(
+    solver: &mut Solver,
+    part: &Part,
+    quantity: Quantity,
+    job: &mut impl FnMut(&mut Solver) -> Result<T>,
+) -> Result<T> {
+    if solver.context.formulas_sought.contains(&(part.instance.clone(), quantity)) {
+        return job(solver);
+    }
+    if part.is_large()
+        && let Some(domain) = part.provable_domain(quantity, solver)
+        && Prover::new(solver).has_z3()
+    {
+        if let Some(answer) = solver.attempt(FIRST_TRY, &mut *job)? {
+            return Ok(answer);
+        }
+        adopt_formula(solver, part, &domain)?;
+        return job(solver);
+    }
+    let error = match job(solver) {
+        Err(error) if error.kind() == ErrorKind::Memory => error,
+        result => return result,
+    };
+    let Some(domain) = part.provable_domain(quantity, solver) else { return Err(error) };
+    if !Prover::new(solver).has_z3() {
+        let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
+        return Err(error.with_note(advice));
+    }
+    solver.forget();
+    if adopt_formula(solver, part, &domain)? { job(solver) } else { Err(error) }
+}
+
+/// Whether a formula was proved, and now answers for the game of `part`.
+fn adopt_formula(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bool> {
+    let proved = solver.attempt(WORK_FOR_A_FORMULA, |solver| {
+        let Some(formula) = formula::guess(solver, domain)? else { return Ok(None) };
+        let statement = Statement::Claim(&formula.claim);
+        let attempt = Prover::new(solver).prove(solver, domain, part, statement)?;
+        Ok(attempt.result.ok().map(|theorem| (theorem, formula.text)))
+    });
+    let proved = match proved {
+        Err(error) if error.is_interruption() => return Err(error),
+        // Rules may fail in positions that play from this one doesn't reach.
+        other => other.ok().flatten().flatten(),
+    };
+    let is_proved = proved.is_some();
+    if let Some((theorem, text)) = proved {
+        let oracle = Proved::new(theorem, &text, domain, &part.instance, solver);
+        solver.adopt(&part.instance, domain.measure(), Box::new(oracle));
+    }
+    solver.context.formulas_sought.push((part.instance.clone(), domain.quantity));
+    Ok(is_proved)
+}
+
 impl Part {
-    /// Every position of this game, with its large parameters left free.
-    fn generalised(&self, grundy: bool) -> Result<Domain> {
+    fn is_large(&self) -> bool {
+        let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
+        self.instance.params.iter().chain(&self.state.fields).map(size).product::<f64>() > LARGE
+    }
+
+    /// Every position of this game, with its large parameters left free, if Z3 can speak of them.
+    fn provable_domain(&self, quantity: Quantity, solver: &Solver) -> Option<Domain> {
         let program = &self.instance.program;
-        let given = program.declarations.iter().map(|it| {
-            match it.is_param.then(|| &self.instance.params[it.index]) {
-                Some(&Value::Int(value)) if value.unsigned_abs() > SMALL => {
-                    Given::Range(crate::language::Interval::point(value))
-                }
-                Some(value) => Given::One(value.clone()),
-                None => Given::Nothing,
+        let mut given = vec![Given::Nothing; program.declarations.len()];
+        for (declaration, given) in program.declarations.iter().zip(&mut given) {
+            if declaration.is_param {
+                *given = match self.instance.params[declaration.index] {
+                    Value::Int(large) if large.unsigned_abs() > SMALL => {
+                        Given::Range(Interval::point(large))
+                    }
+                    ref value => Given::One(value.clone()),
+                };
             }
-        });
-        Domain::new(&Inputs::of(program.clone(), given.collect()), grundy)?.of_positions()
+        }
+        let starts = Domain::new(&Inputs::of(program.clone(), given), quantity).ok()?;
+        let domain = starts.of_positions().ok()?;
+        proof::is_expressible(&domain, &self.instance, solver.budget()).then_some(domain)
     }
 }

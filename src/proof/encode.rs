@@ -1,92 +1,83 @@
 //! Typed expressions → SMT-LIB terms over unbounded integers. `None` means that there is no translation.
 
-use indexmap::IndexSet;
-
+use super::remainders::{Remainder, Remainders};
+use super::smt::{all, any, literal, maximum, minimum, not};
 use crate::language::arithmetic::{Arith, Compare};
-use crate::language::{Builtin, Expr, Machine, Op, Type, Value};
+use crate::language::{Builtin, Declaration, Expr, Machine, Op, Program, Type, Value};
 use crate::runtime::numbers;
 
 const LONGEST_TERM: usize = 1 << 17;
+const LONGEST_LIST: usize = 1000;
 
-pub(super) fn number(value: i64) -> String {
-    if value < 0 { format!("(- {})", value.unsigned_abs()) } else { value.to_string() }
-}
-
-fn join(op: &str, neutral: &str, terms: impl IntoIterator<Item = String>) -> String {
-    match &terms.into_iter().filter(|term| term != neutral).collect::<Vec<_>>()[..] {
-        [] => neutral.into(),
-        [only] => only.clone(),
-        terms => format!("({op} {})", terms.join(" ")),
-    }
-}
-
-pub(super) fn all(terms: impl IntoIterator<Item = String>) -> String {
-    join("and", "true", terms)
-}
-
-pub(super) fn any(terms: impl IntoIterator<Item = String>) -> String {
-    join("or", "false", terms)
-}
-
-pub(super) fn not(term: &str) -> String {
-    match term {
-        "true" => "false".into(),
-        "false" => "true".into(),
-        _ => format!("(not {term})"),
-    }
-}
-
-pub(super) fn literal(value: &Value) -> Option<String> {
-    match value {
-        Value::Int(value) => Some(number(*value)),
-        Value::Bool(value) => Some(value.to_string()),
-        _ => None,
-    }
+/// A term that a loop variable or a shorthand's argument stands for.
+#[derive(Clone)]
+pub(super) struct Binding {
+    pub slot: usize,
+    pub term: String,
 }
 
 #[derive(Clone)]
-pub(super) struct Encoder {
+pub(super) struct Encoder<'a> {
+    pub program: &'a Program,
     /// Evaluates what depends only on fixed parameters.
     machine: Machine,
     /// The name of each parameter that varies.
     params: Vec<Option<String>>,
     pub fields: Vec<String>,
-    pub locals: Vec<(usize, String)>,
+    pub locals: Vec<Binding>,
     /// The conditions under which the current expression is evaluated.
     pub path: Vec<String>,
     /// What must hold for evaluation not to fail.
     pub needs: Vec<String>,
-    /// Each remainder by something that varies, and each constant divisor.
-    remainders: IndexSet<(String, String)>,
-    moduli: IndexSet<String>,
+    pub remainders: Remainders,
+    /// The innermost expression that had no translation.
+    pub untranslated: Option<Expr>,
 }
 
-impl Encoder {
-    pub fn new(machine: Machine, params: Vec<Option<String>>, fields: Vec<String>) -> Self {
-        let (locals, path, needs, remainders, moduli) = Default::default();
-        Self { machine, params, fields, locals, path, needs, remainders, moduli }
+impl<'a> Encoder<'a> {
+    pub fn new(
+        program: &'a Program,
+        machine: Machine,
+        params: Vec<Option<String>>,
+        fields: Vec<String>,
+    ) -> Self {
+        Self {
+            program,
+            machine,
+            params,
+            fields,
+            locals: Vec::new(),
+            path: Vec::new(),
+            needs: Vec::new(),
+            remainders: Remainders::default(),
+            untranslated: None,
+        }
     }
 
     pub fn constant(&mut self, expr: &Expr) -> Option<Value> {
         let varies = |op: &Op| matches!(op, Op::Param(index) if self.params[*index].is_some());
-        (expr.is_fixed() && !expr.mentions(&varies)).then(|| self.machine.constant(expr))?
+        if !expr.is_fixed() || expr.mentions(&varies) {
+            return None;
+        }
+        self.machine.constant(expr)
     }
 
     /// The items of a constant collection, if there are no more than `most`.
     pub fn items(&mut self, source: &Expr, most: usize) -> Option<Vec<Value>> {
-        if source.op == Op::Range {
-            let (low, high) =
-                (self.constant(&source.args[0])?.int(), self.constant(&source.args[1])?.int());
-            (high.saturating_sub(low) < most as i64).then_some(())?;
+        if let (Op::Range, [low, high]) = (&source.op, &source.args[..]) {
+            let span = self.constant(high)?.int().saturating_sub(self.constant(low)?.int());
+            if span >= most as i64 {
+                return None;
+            }
         }
         let items: Vec<Value> = match self.constant(source)? {
-            Value::Set(set) => numbers::members(set).map(|it| i64::from(it).into()).collect(),
+            Value::Set(set) => numbers::members(set).map(|item| i64::from(item).into()).collect(),
             list => list.items().into(),
         };
         (items.len() <= most).then_some(items)
     }
 
-    fn need(&mut self, condition: String) {
+    pub fn need(&mut self, condition: String) {
         self.needs.push(format!("(=> {} {condition})", all(self.path.clone())));
     }
 
@@ -101,6 +92,28 @@ impl Encoder {
         result
     }
 
+    /// Runs `body`, and leaves no trace if it finds no translation.
+    pub fn attempt<T>(&mut self, body: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut copy = self.clone();
+        let result = body(&mut copy)?;
+        *self = copy;
+        Some(result)
+    }
+
+    /// Adds a condition to the path. Leaving out one with no translation only widens a statement.
+    pub fn assume_if_possible(&mut self, condition: impl FnOnce(&mut Self) -> Option<String>) {
+        let condition = self.attempt(condition);
+        self.path.extend(condition);
+    }
+
+    /// Passes on `found`, and blames `expr` if there is nothing and no part of it was blamed.
+    pub fn blame<T>(&mut self, expr: &Expr, found: Option<T>) -> Option<T> {
+        if found.is_none() && self.untranslated.is_none() {
+            self.untranslated = Some(expr.clone());
+        }
+        found
+    }
+
     /// Encodes `expr` at a position with other fields.
     pub fn at(&mut self, fields: &[String], expr: &Expr) -> Option<String> {
         let own = std::mem::replace(&mut self.fields, fields.into());
@@ -110,76 +123,86 @@ impl Encoder {
     }
 
     pub fn expr(&mut self, expr: &Expr) -> Option<String> {
+        let term = self.translate(expr).filter(|term| term.len() <= LONGEST_TERM);
+        self.blame(expr, term)
+    }
+
+    fn translate(&mut self, expr: &Expr) -> Option<String> {
         if !matches!(expr.ty, Type::Int | Type::Bool) {
             return None;
         } else if let Some(value) = self.constant(expr) {
             return literal(&value);
         }
-        let term = match (&expr.op, &expr.args[..]) {
+        Some(match (&expr.op, &expr.args[..]) {
             (Op::Param(index), _) => self.params[*index].clone()?,
             (Op::Field(index), _) => self.fields.get(*index)?.clone(),
-            (Op::Local(slot), _) => self.locals.iter().rfind(|it| it.0 == *slot)?.1.clone(),
+            (Op::Local(slot), _) => {
+                self.locals.iter().rfind(|local| local.slot == *slot)?.term.clone()
+            }
             (Op::Not, [inner]) => not(&self.expr(inner)?),
             (Op::Let(slot), [value, body]) => {
-                let value = self.expr(value)?;
-                self.locals.push((*slot, value));
+                let term = self.expr(value)?;
+                self.locals.push(Binding { slot: *slot, term });
                 let body = self.expr(body);
                 self.locals.pop();
                 body?
             }
-            (Op::And | Op::Or, args) => {
-                let (depth, mut terms) = (self.path.len(), Vec::new());
-                for arg in args {
-                    let term = self.expr(arg)?;
-                    self.path.push(if expr.op == Op::And { term.clone() } else { not(&term) });
-                    terms.push(term);
-                }
-                self.path.truncate(depth);
-                if expr.op == Op::And { all(terms) } else { any(terms) }
-            }
+            (Op::And, args) => all(self.short_circuit(args, str::to_owned)?),
+            (Op::Or, args) => any(self.short_circuit(args, not)?),
             (Op::If, [condition, then, otherwise]) => {
                 let condition = self.expr(condition)?;
-                let then = self.under(condition.clone(), |it| it.expr(then))?;
-                format!(
-                    "(ite {condition} {then} {})",
-                    self.under(not(&condition), |it| it.expr(otherwise))?
-                )
+                let then = self.under(condition.clone(), |encoder| encoder.expr(then))?;
+                let otherwise = self.under(not(&condition), |encoder| encoder.expr(otherwise))?;
+                format!("(ite {condition} {then} {otherwise})")
             }
             (Op::Compare(op), [left, right]) => {
-                let symbol = match op {
-                    Compare::Eq => "=",
-                    Compare::Ne => "distinct",
-                    Compare::Lt => "<",
-                    Compare::Le => "<=",
-                    Compare::Gt => ">",
-                    Compare::Ge => ">=",
-                };
-                format!("({symbol} {} {})", self.expr(left)?, self.expr(right)?)
+                format!("({} {} {})", symbol(*op), self.expr(left)?, self.expr(right)?)
             }
-            (Op::Call(Builtin::Abs), [inner]) => format!("(abs {})", self.expr(inner)?),
             (Op::Arith(op), [left, right]) => self.arith(*op, left, right)?,
             (Op::Contains, [item, source]) => {
                 let item = self.expr(item)?;
                 self.contains(source, &item)?
             }
-            (Op::Index, [list, index]) => {
-                let (items, index) = (self.items(list, 1000)?, self.expr(index)?);
-                self.need(format!("(and (<= 0 {index}) (< {index} {}))", items.len()));
-                let choose = |rest, (at, item)| {
-                    Some(format!("(ite (= {index} {at}) {} {rest})", literal(item)?))
-                };
-                items.iter().enumerate().rev().try_fold(literal(items.first()?)?, choose)?
-            }
-            (Op::Call(fold @ (Builtin::Min | Builtin::Max)), [Expr { op: Op::List, args, .. }])
-                if args.len() <= 4 =>
-            {
-                let terms: Vec<String> =
-                    args.iter().map(|arg| self.expr(arg)).collect::<Option<_>>()?;
-                terms.into_iter().reduce(|a, b| extreme(*fold == Builtin::Min, &a, &b))?
-            }
+            (Op::Index, [list, index]) => self.look_up(list, index)?,
+            (Op::Call(Builtin::Abs), [inner]) => format!("(abs {})", self.expr(inner)?),
+            (Op::Call(Builtin::Min), [list]) => self.extreme(list, minimum)?,
+            (Op::Call(Builtin::Max), [list]) => self.extreme(list, maximum)?,
             _ => return None,
-        };
-        (term.len() <= LONGEST_TERM).then_some(term)
+        })
+    }
+
+    /// Conditions of which each is evaluated only if `goes_on` holds of all before it.
+    fn short_circuit(&mut self, args: &[Expr], goes_on: fn(&str) -> String) -> Option<Vec<String>> {
+        let depth = self.path.len();
+        let mut terms = Vec::new();
+        for arg in args {
+            let term = self.expr(arg)?;
+            self.path.push(goes_on(&term));
+            terms.push(term);
+        }
+        self.path.truncate(depth);
+        Some(terms)
+    }
+
+    fn look_up(&mut self, list: &Expr, index: &Expr) -> Option<String> {
+        let items = self.items(list, LONGEST_LIST)?;
+        let index = self.expr(index)?;
+        self.need(format!("(and (<= 0 {index}) (< {index} {}))", items.len()));
+        let mut term = literal(items.first()?)?;
+        for (at, item) in items.iter().enumerate().rev() {
+            term = format!("(ite (= {index} {at}) {} {term})", literal(item)?);
+        }
+        Some(term)
+    }
+
+    /// Of a short list that is written out. Each item doubles the term.
+    fn extreme(&mut self, list: &Expr, of_two: fn(&str, &str) -> String) -> Option<String> {
+        if list.op != Op::List || list.args.len() > 4 {
+            return None;
+        }
+        let terms: Vec<String> =
+            list.args.iter().map(|arg| self.expr(arg)).collect::<Option<_>>()?;
+        terms.into_iter().reduce(|a, b| of_two(&a, &b))
     }
 
     fn arith(&mut self, op: Arith, left: &Expr, right: &Expr) -> Option<String> {
@@ -189,12 +212,14 @@ impl Encoder {
             (Arith::Add, _) => format!("(+ {a} {b})"),
             (Arith::Sub, _) => format!("(- {a} {b})"),
             (Arith::Mul, _) => format!("(* {a} {b})"),
-            (Arith::Min | Arith::Max, _) => extreme(op == Arith::Min, &a, &b),
-            (Arith::Div | Arith::Mod, _) => self.divide(op == Arith::Mod, a, b),
-            (Arith::Shr, Some(bits @ 0..63)) => self.divide(false, a, power(bits)),
+            (Arith::Min, _) => minimum(&a, &b),
+            (Arith::Max, _) => maximum(&a, &b),
+            (Arith::Div, _) => self.quotient(a, b),
+            (Arith::Mod, _) => self.remainder(a, b),
+            (Arith::Shr, Some(bits @ 0..63)) => self.quotient(a, power(bits)),
             (Arith::Shl, Some(bits @ 0..63)) => format!("(* {a} {})", power(bits)),
             (Arith::And, Some(mask)) if (mask as u64 + 1).is_power_of_two() => {
-                self.divide(true, a, (mask as u64 + 1).to_string())
+                self.remainder(a, (mask as u64 + 1).to_string())
             }
             (Arith::Pow, Some(times @ 1..=3)) => {
                 format!("(* 1{})", format!(" {a}").repeat(times as usize))
@@ -203,18 +228,31 @@ impl Encoder {
         })
     }
 
-    /// SMT-LIB rounds down only for a positive divisor, so a negative one changes both signs.
-    fn divide(&mut self, remainder: bool, a: String, b: String) -> String {
-        let op = if remainder { "mod" } else { "div" };
-        if b.parse::<u64>().is_ok_and(|divisor| divisor > 0) {
-            self.moduli.insert(b.clone());
-            return format!("({op} {a} {b})");
+    /// Notes a divisor, and gives whether it is a positive constant. SMT-LIB rounds down only for
+    /// a positive divisor, so any other needs a second case with both signs changed.
+    fn is_plain_divisor(&mut self, divisor: &str) -> bool {
+        let is_plain = divisor.parse::<u64>().is_ok_and(|divisor| divisor > 0);
+        if is_plain {
+            self.remainders.constant_divisors.insert(divisor.into());
+        } else {
+            self.need(format!("(distinct {divisor} 0)"));
         }
-        self.need(format!("(distinct {b} 0)"));
-        let negative = format!("({op} (- {a}) (- {b}))");
-        let negative = if remainder { format!("(- {negative})") } else { negative };
-        let term = format!("(ite (> {b} 0) ({op} {a} {b}) {negative})");
-        self.remainders.extend(remainder.then_some((a, b)));
+        is_plain
+    }
+
+    fn quotient(&mut self, a: String, b: String) -> String {
+        match self.is_plain_divisor(&b) {
+            true => format!("(div {a} {b})"),
+            false => format!("(ite (> {b} 0) (div {a} {b}) (div (- {a}) (- {b})))"),
+        }
+    }
+
+    fn remainder(&mut self, a: String, b: String) -> String {
+        if self.is_plain_divisor(&b) {
+            return format!("(mod {a} {b})");
+        }
+        let term = format!("(ite (> {b} 0) (mod {a} {b}) (- (mod (- {a}) (- {b}))))");
+        self.remainders.varying.insert(Remainder { dividend: a, modulus: b });
         term
     }
 
@@ -227,13 +265,21 @@ impl Encoder {
             (Op::Call(Builtin::Divisors), [of]) => {
                 let of = self.expr(of)?;
                 self.need(format!("(>= {of} 1)"));
-                self.remainders.insert((of.clone(), item.into()));
+                let remainder = Remainder { dividend: of.clone(), modulus: item.into() };
+                self.remainders.varying.insert(remainder);
                 format!("(and (<= 1 {item} {of}) (= (mod {of} {item}) 0))")
             }
             (Op::Concat, pieces) => {
-                any(pieces.iter().map(|it| self.contains(it, item)).collect::<Option<Vec<_>>>()?)
+                let in_each = pieces.iter().map(|piece| self.contains(piece, item));
+                any(in_each.collect::<Option<Vec<_>>>()?)
             }
-            _ => any(self.listed(source, 1000)?.iter().map(|it| format!("(= {item} {it})"))),
+            _ => {
+                let members = self.listed(source, LONGEST_LIST);
+                any(self
+                    .blame(source, members)?
+                    .iter()
+                    .map(|member| format!("(= {item} {member})")))
+            }
         })
     }
 
@@ -242,47 +288,31 @@ impl Encoder {
         match self.items(source, most) {
             Some(items) => items.iter().map(literal).collect(),
             None if source.op == Op::List && source.args.len() <= most => {
-                source.args.iter().map(|it| self.expr(it)).collect()
+                source.args.iter().map(|arg| self.expr(arg)).collect()
             }
             None => None,
         }
     }
 
-    /// Facts about remainders that hold for all integers, and that Z3 would not find by itself.
-    pub fn lemmas(&self, bound: &[String]) -> Vec<String> {
-        let is_ground = |it: &&(String, String)| {
-            bound.iter().all(|name| !it.0.contains(name) && !it.1.contains(name))
-        };
-        let remainders: Vec<_> = self.remainders.iter().filter(is_ground).take(16).collect();
-        let mut lemmas = Vec::new();
-        for (index, (a, m)) in remainders.iter().enumerate() {
-            let r = format!("(mod {a} {m})");
-            let mut facts = vec![
-                format!("(<= 0 {r} (- {m} 1))"),
-                format!("(=> (<= 0 {a} (- {m} 1)) (= {r} {a}))"),
-                format!("(=> (= {a} {m}) (= {r} 0))"),
-                format!("(=> (and (= {r} 0) (> {a} {m})) (<= (* 2 {m}) {a}))"),
-            ];
-            for c in self.moduli.iter().take(8) {
-                facts.push(format!("(=> (= {a} (* {c} {m})) (= {r} 0))"));
-                facts.push(format!("(=> (= {m} {c}) (= {r} (mod {a} {c})))"));
-                facts.push(format!("(=> (= (mod {m} {c}) 0) (= (mod {r} {c}) (mod {a} {c})))"));
+    /// Whether `value` is in the declared range.
+    pub fn in_range(&mut self, declaration: &Declaration, value: &str) -> Option<String> {
+        let mut bounds = Vec::new();
+        for (end, op) in [(&declaration.low, ">="), (&declaration.high, "<=")] {
+            if let Some(end) = end {
+                bounds.push(format!("({op} {value} {})", self.expr(end)?));
             }
-            // Moving a number moves its remainder alike, but for one wrap either way.
-            for (b, _) in remainders[..index].iter().filter(|other| other.1 == *m) {
-                let moved = format!("(+ (mod {b} {m}) (- {a} {b}))");
-                for wrapped in
-                    [moved.clone(), format!("(+ {moved} {m})"), format!("(- {moved} {m})")]
-                {
-                    facts.push(format!("(=> (<= 0 {wrapped} (- {m} 1)) (= {r} {wrapped}))"));
-                }
-            }
-            lemmas.push(format!("(=> (> {m} 0) {})", all(facts)));
         }
-        lemmas
+        Some(all(bounds))
     }
 }
 
-fn extreme(least: bool, a: &str, b: &str) -> String {
-    format!("(ite ({} {a} {b}) {a} {b})", if least { "<=" } else { ">=" })
+fn symbol(op: Compare) -> &'static str {
+    match op {
+        Compare::Eq => "=",
+        Compare::Ne => "distinct",
+        Compare::Lt => "<",
+        Compare::Le => "<=",
+        Compare::Gt => ">",
+        Compare::Ge => ">=",
+    }
 }

@@ -1,272 +1,30 @@
 //! Proves a formula for every position by induction, one query to Z3 for each obligation.
 
-use super::obligations::Obligations;
-use super::setting::Setting;
-use super::witness::{self, Observed, Witness};
-use super::z3::{Answer, Z3};
-use super::{Attempt, Statement, rank};
-use crate::language::{Claim, Declaration, Instance, Program, State, Type};
-use crate::runtime::Host;
+use super::expressible::{setting_of, value_in};
+use super::obligations::{Obligations, Way};
+use super::theorem::{Admitted, Derivation, Scope};
+use super::transcript::Transcript;
+use super::witness::{self, Observed};
+use super::{Goal, Halt, PositionFormula, Proving, Statement, rank, settled};
+use crate::formula::{self, Formula};
+use crate::language::{Claim, Declaration, Type};
 use crate::runtime::work::SECOND;
-use crate::runtime::{Budget, ErrorKind, Result};
-use crate::solve::Given;
-use crate::solve::Solver;
-use crate::solve::domain::Domain;
+use crate::runtime::{ErrorKind, Result};
+use crate::solve::domain::{Domain, Quantity};
+use crate::solve::{Given, Solver};
 
-/// Whether a game's moves can be put to Z3 at all.
-pub(crate) fn is_expressible(domain: &Domain, sample: &Instance, solver: &Solver) -> bool {
-    let translate = |setting: Setting| {
-        setting.encoder().steps(setting.program, super::steps::Reach::Every("x"))
-    };
-    Setting::new(domain, sample, 0, solver.budget()).and_then(translate).is_some()
-}
-
-/// Values for loop variables that make a winning move at `state`, by a proved `formula`. Z3 finds them.
-pub(crate) fn find_move(
-    domain: &Domain,
-    instance: &Instance,
-    formula: &Claim,
-    state: &State,
-    host: Host,
-    budget: &Budget,
-) -> Result<Option<Vec<i64>>> {
-    let value = |it: &Declaration| {
-        if it.is_param { &instance.params[it.index] } else { &state.fields[it.index] }
-    };
-    let values: Vec<_> = domain.program.declarations.iter().map(value).collect();
-    let setting = Setting::new(domain, instance, formula.program.locals, budget);
-    let query = setting.and_then(|setting| {
-        Obligations { setting, formula: &formula.content }.winning_move(&values)
+/// Why play can reach a position that is no start, if it can.
+fn why_play_leaves_the_starts(domain: &Domain) -> Option<String> {
+    let mut declarations = domain.program.declarations.iter().zip(&domain.given);
+    let of_a_field = declarations.find_map(|(field, given)| match given {
+        _ if field.is_param => None,
+        Given::One(_) => Some(format!("{} is fixed at the start but not in play", field.name)),
+        _ if field.is_input() => None,
+        _ => Some(format!("{} leaves its start value in play", field.name)),
     });
-    Ok(
-        match query.zip(Z3::find(host, budget)).map(|(query, mut z3)| z3.ask(&query)).transpose()? {
-            Some(Answer::Satisfiable(model)) => Some(model.into_iter().map(|it| it.1).collect()),
-            _ => None,
-        },
-    )
-}
-
-struct Prover<'a> {
-    z3: &'a mut Z3,
-    attempt: Attempt,
-    /// The symbol of each of the domain's variables.
-    symbols: Vec<Option<String>>,
-}
-
-impl Prover<'_> {
-    /// Tries each way to show one obligation, and gives the place of the first that works.
-    fn show(
-        &mut self,
-        title: &str,
-        ways: impl IntoIterator<Item = Option<String>>,
-    ) -> Result<Option<usize>> {
-        let (mut last, mut suspect) = (None, None);
-        for (place, query) in ways.into_iter().enumerate() {
-            let Some(query) = query else { continue };
-            let answer = self.z3.ask(&query)?;
-            if matches!(answer, Answer::Unsatisfiable) {
-                self.attempt.queries.push((title.into(), query));
-                return Ok(Some(place));
-            }
-            if let Answer::Satisfiable(model) = &answer {
-                let value = |symbol: &Option<String>| {
-                    model.iter().find(|it| Some(&it.0) == symbol.as_ref()).map(|it| it.1)
-                };
-                suspect = self.symbols.iter().map(value).collect();
-            }
-            last = Some((query, answer));
-        }
-        self.attempt.obstacle = match &last {
-            None => "the statement is beyond the arithmetic that the prover knows".into(),
-            Some((_, Answer::Satisfiable(_))) => {
-                format!("the induction fails at the step that {title}")
-            }
-            Some(_) => format!("Z3 gave no answer on whether {title}"),
-        };
-        self.attempt.suspect = suspect;
-        self.attempt.queries.extend(last.map(|(query, _)| (format!("NOT SHOWN: {title}"), query)));
-        Ok(None)
-    }
-
-    /// Assumes that a field with no least value stays from 0 up, where that can be shown.
-    fn assume_signs(&mut self, obligations: &mut Obligations) -> Result<()> {
-        let program = obligations.setting.program;
-        for field in
-            program.fields().filter(|it| it.low.is_none() && it.ty == Type::Int && !it.is_input())
-        {
-            let holds = |fields: &[String]| format!("(>= {} 0)", fields[field.index]);
-            let (before, title) =
-                (self.attempt.clone(), format!("field {} is never negative", field.index + 1));
-            let start = obligations.at_every_start(|encoder| Some(holds(&encoder.fields)));
-            let step =
-                obligations.every_move(|old, new| format!("(=> {} {})", holds(old), holds(new)));
-            if self.show(&title, [start])?.is_some() && self.show(&title, [step])?.is_some() {
-                let fields = obligations.setting.encoder().fields;
-                obligations.setting.assumptions.push(holds(&fields));
-            } else {
-                self.attempt = before;
-            }
-        }
-        Ok(())
-    }
-
-    fn prove(
-        &mut self,
-        obligations: &mut Obligations,
-        observed: &Observed,
-        statement: Statement,
-    ) -> Result<bool> {
-        macro_rules! show {
-            ($title:expr, $ways:expr) => {
-                match self.show($title, $ways)? {
-                    Some(place) => place,
-                    None => return Ok(false),
-                }
-            };
-        }
-        // A prover that calls even this unsatisfiable would prove anything.
-        let Answer::Satisfiable(_) =
-            self.z3.ask("(declare-const x Int)\n(assert (> x 0))\n(check-sat)\n")?
-        else {
-            self.attempt.obstacle = "Z3 gave no right answer to a trivial query".into();
-            return Ok(false);
-        };
-        self.assume_signs(obligations)?;
-        let (program, is_condition) =
-            (obligations.setting.program, obligations.formula.ty == Type::Bool);
-        let [ends, stays, moves] = match is_condition {
-            true => [
-                "the endings agree with it",
-                "no move joins two losing positions",
-                "each winning position has a move to a losing one",
-            ],
-            false => [
-                "it is never negative",
-                "no move keeps its value",
-                "each smaller value is left by some move",
-            ],
-        };
-        show!("nothing divides by zero or fails in another way", [obligations.is_defined()]);
-        if !program.endings.is_empty() || !is_condition {
-            show!(ends, [obligations.endings_agree()]);
-            self.attempt.say(ends);
-        }
-        show!(stays, [obligations.losses_have_no_escape()]);
-        self.attempt.say(stays);
-        if program.misere {
-            let title = "a position with no move is a win";
-            show!(title, obligations.losses_have_a_move());
-            self.attempt.say(title);
-        }
-        let by_witnesses =
-            show!(moves, obligations.wins_have_a_move(&observed.witnesses)) == 0 && is_condition;
-        match describe(program, &observed.witnesses).filter(|_| by_witnesses) {
-            Some(how) => self.attempt.say(&format!("{moves}: {how}")),
-            None => self.attempt.say(moves),
-        }
-        self.attempt.witnesses = by_witnesses.then(|| observed.witnesses.clone());
-        let ranks = rank::candidates(program, &observed.moves);
-        let rank = &ranks
-            [show!("play always ends", ranks.iter().map(|rank| obligations.rank_falls(rank)))];
-        self.attempt.say(&format!(
-            "play ends, because every move lowers {}, which has a floor",
-            rank.show(program)
-        ));
-        match statement {
-            Statement::Claim(claim) if claim.content == *obligations.formula => {}
-            Statement::Claim(claim) => {
-                let title = "at the start, that is the same as the statement";
-                let same = |it: &mut super::encode::Encoder| {
-                    Some(format!(
-                        "(= {} {})",
-                        it.expr(&claim.content)?,
-                        it.expr(obligations.formula)?
-                    ))
-                };
-                show!(title, [obligations.at_every_start(same)]);
-                self.attempt.say(title);
-            }
-            Statement::Strategy(strategy) => {
-                let title = "from each winning position, the strategy's move is legal and leaves a losing one";
-                show!(title, [obligations.strategy_wins(strategy)]);
-                self.attempt.say(title);
-            }
-        }
-        Ok(true)
-    }
-}
-
-/// The witnesses in words, where each is a whole move.
-fn describe(program: &Program, witnesses: &[Witness]) -> Option<String> {
-    let mut ways = Vec::new();
-    for (index, rule) in program.moves.iter().enumerate() {
-        let family =
-            rule.name.as_ref().map_or(format!("move {}", index + 1), |name| format!("`{name}`"));
-        let own = witnesses
-            .iter()
-            .filter(|it| it.rule == index)
-            .map(|it| it.text.as_str())
-            .collect::<Vec<_>>();
-        match (&rule.variables[..], program.moves.len()) {
-            ([], 1) => ways.push("the only move".into()),
-            ([], _) => ways.push(family),
-            ([(name, _)], 1) => ways.extend(own.iter().map(|text| format!("{name} = {text}"))),
-            ([(name, _)], _) => {
-                ways.extend(own.iter().map(|text| format!("{family} with {name} = {text}")))
-            }
-            _ => return None,
-        }
-    }
-    (!ways.is_empty()).then(|| ways.join(", or "))
-}
-
-pub(super) fn prove(
-    solver: &mut Solver,
-    z3: &mut Z3,
-    domain: &Domain,
-    sample: &Instance,
-    statement: Statement,
-) -> Result<Attempt> {
-    let positions = domain.of_positions()?;
-    let is_start = |(it, given): (&Declaration, &Given)| {
-        it.is_param || it.is_input() && !matches!(given, Given::One(_))
-    };
-    let all_are_starts = domain.program.declarations.iter().zip(&domain.given).all(is_start)
-        && domain.program.requirements.iter().all(|it| !it.1.depends_on_state());
-    // Unless every position is a start, induction needs a wider formula than the statement.
-    let own = if let Statement::Claim(claim) = statement { Some(claim) } else { None };
-    let wider = match own {
-        Some(_) if all_are_starts => None,
-        _ => side_job(solver, |solver| crate::pattern::guess(solver, &positions))?.flatten(),
-    };
-    let Some(formula): Option<&Claim> = wider.as_ref().map(|it| &it.1).or(own) else {
-        return Ok(Attempt::stopped(
-            "no formula was found for the winning positions, and induction needs one",
-        ));
-    };
-    let observed =
-        side_job(solver, |solver| witness::observe(solver, &positions))?.unwrap_or_default();
-    let added = match statement {
-        Statement::Claim(claim) => &claim.program,
-        Statement::Strategy(strategy) => &strategy.program,
-    };
-    let programs =
-        observed.witnesses.iter().map(|it| &it.value.program).chain([added, &formula.program]);
-    let locals = programs.map(|program| program.locals).max().unwrap_or(0);
-    let Some(setting) = Setting::new(domain, sample, locals, solver.budget()) else {
-        return Ok(Attempt::default());
-    };
-    let symbols = domain.variables.iter().map(|it| setting.symbols[it.slot].clone()).collect();
-    let mut prover = Prover { z3, attempt: Attempt::default(), symbols };
-    if let Some((text, _)) = &wider {
-        prover.attempt.say(&format!("in any position, {}", domain.statement(text)));
-    }
-    let mut obligations = Obligations { setting, formula: &formula.content };
-    if prover.prove(&mut obligations, &observed, statement)? {
-        prover.attempt.method = Some("by induction, with each step checked by Z3");
-        prover.attempt.formula = Some(formula.clone());
-    }
-    Ok(prover.attempt)
+    let mut requirements = domain.program.requirements.iter();
+    let is_restricted = requirements.any(|(_, condition)| condition.depends_on_state());
+    of_a_field.or(is_restricted.then(|| "a `require` holds only at the start".into()))
 }
 
 /// Rules may fail, or never end, in positions that play doesn't reach. That only costs the proof.
@@ -277,5 +35,215 @@ fn side_job<T>(
     match solver.attempt(8 * SECOND, job) {
         Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => Ok(None),
         other => other,
+    }
+}
+
+pub(super) fn derive(
+    solver: &mut Solver,
+    transcript: &mut Transcript,
+    goal: Goal,
+) -> Proving<Derivation> {
+    let positions = goal.domain.of_positions()?;
+    let reason_to_widen = why_play_leaves_the_starts(goal.domain);
+    let wider = match (goal.statement, &reason_to_widen) {
+        (Statement::Claim(_), None) => None,
+        _ => side_job(solver, |solver| formula::guess(solver, &positions))?.flatten(),
+    };
+    let formula = match (&wider, goal.statement) {
+        (Some(wider), _) => &wider.claim,
+        (None, Statement::Claim(claim)) => claim,
+        (None, _) => {
+            let reason = "no formula was found for the winning positions, and induction needs one";
+            return Err(Halt::because(reason));
+        }
+    };
+    let filling = positions.unfilled().map(|input| value_in(goal.sample, input).clone());
+    let positions = positions.filled(&filling.collect::<Vec<_>>());
+    let observed = side_job(solver, |solver| witness::observe(solver, &positions))?;
+    let observed = observed.unwrap_or_default();
+
+    let mut induction = Induction::new(transcript, goal, formula, &observed)?;
+    let Err(mut obstacle) = settled(induction.run(wider.as_ref()))? else {
+        return Ok(induction.derivation);
+    };
+    // A step that fails says nothing against a statement that it was not about.
+    match (wider.as_ref(), reason_to_widen) {
+        (None, Some(reason)) => {
+            let need = "so induction needs a formula for every position, and none was found";
+            obstacle.reason = format!("{reason}, {need}");
+        }
+        (Some(wider), _) if !induction.is_about_the_statement() => {
+            obstacle.reason +=
+                &format!(", with `{}` as the formula for every position", wider.text);
+        }
+        _ => {}
+    }
+    Err(Halt::Stuck(obstacle))
+}
+
+struct Induction<'a, 'z> {
+    transcript: &'a mut Transcript<'z>,
+    statement: Statement<'a>,
+    formula: &'a Claim,
+    obligations: Obligations<'a>,
+    observed: &'a Observed,
+    derivation: Derivation,
+}
+
+impl<'a, 'z> Induction<'a, 'z> {
+    fn new(
+        transcript: &'a mut Transcript<'z>,
+        goal: Goal<'a>,
+        formula: &'a Claim,
+        observed: &'a Observed,
+    ) -> Proving<Self> {
+        let Goal { domain, sample, statement } = goal;
+        let claims = observed.witnesses.iter().map(|witness| &witness.value).chain([formula]);
+        let locals = claims.map(|claim| claim.program.locals).fold(statement.locals(), usize::max);
+        let setting = setting_of(domain, &sample.instance, locals, &transcript.budget)?;
+        let mut scope = Scope::fixed(domain);
+        for (slot, symbol) in setting.symbols.iter().enumerate() {
+            if symbol.is_some() && domain.varies(slot) {
+                scope.widen(slot, Admitted::Any);
+            }
+        }
+        let derivation = Derivation::new(scope, "by induction, with each step checked by Z3");
+        let obligations = Obligations { setting, formula: &formula.content };
+        Ok(Self { transcript, statement, formula, obligations, observed, derivation })
+    }
+
+    fn is_about_the_statement(&self) -> bool {
+        matches!(self.statement, Statement::Claim(claim) if claim.content == self.formula.content)
+    }
+
+    fn show(
+        &mut self,
+        title: &str,
+        ways: impl IntoIterator<Item = Option<String>>,
+    ) -> Proving<usize> {
+        self.transcript.show(&self.obligations.setting, title, ways)
+    }
+
+    /// Shows an obligation, and makes it a step of the argument.
+    fn step(&mut self, title: &str, query: Option<String>) -> Proving<()> {
+        self.show(title, [query])?;
+        self.derivation.say(title);
+        Ok(())
+    }
+
+    fn run(&mut self, wider: Option<&Formula>) -> Proving<()> {
+        let program = self.obligations.setting.program();
+        let never_negative = self.assume_signs()?;
+        self.introduce(wider, &never_negative);
+        self.show(
+            "nothing divides by zero or fails in another way",
+            [self.obligations.is_defined()],
+        )?;
+        let way = self.show_recurrence()?;
+        let ranks = rank::candidates(program, &self.observed.moves);
+        let queries: Vec<_> = ranks.iter().map(|rank| self.obligations.rank_falls(rank)).collect();
+        let rank = ranks[self.show("play always ends", queries)?].show(program);
+        self.derivation
+            .say(&format!("play ends, because every move lowers {rank}, which has a floor"));
+        self.show_statement()?;
+        self.derivation.positions = Some(PositionFormula {
+            claim: self.formula.clone(),
+            never_negative: never_negative.iter().map(|field| field.index).collect(),
+            witnesses: (way == Some(Way::Witnesses)).then(|| self.observed.witnesses.clone()),
+        });
+        Ok(())
+    }
+
+    /// Assumes that a field with no least value stays from 0 up, where that can be shown.
+    fn assume_signs(&mut self) -> Result<Vec<&'a Declaration>> {
+        let mut assumed = Vec::new();
+        for field in self.obligations.setting.program().fields() {
+            if field.low.is_some() || field.ty != Type::Int || field.is_input() {
+                continue;
+            }
+            let holds = |fields: &[String]| format!("(>= {} 0)", fields[field.index]);
+            let stays =
+                |old: &[String], new: &[String]| format!("(=> {} {})", holds(old), holds(new));
+            let at_start = self.obligations.at_every_start(|encoder| Some(holds(&encoder.fields)));
+            let in_play = self.obligations.every_move(stays);
+            let title = format!("{} is never negative", field.name);
+            let earlier = self.transcript.queries.len();
+            let shown = self.show(&title, [at_start]).and_then(|_| self.show(&title, [in_play]));
+            if settled(shown)?.is_ok() {
+                let setting = &mut self.obligations.setting;
+                setting.assumptions.push(holds(&setting.encoder().fields));
+                assumed.push(field);
+            } else {
+                self.transcript.queries.truncate(earlier);
+            }
+        }
+        Ok(assumed)
+    }
+
+    /// Says which positions the induction is about, and what it says of them.
+    fn introduce(&mut self, wider: Option<&Formula>, never_negative: &[&Declaration]) {
+        let signs: Vec<_> =
+            never_negative.iter().map(|field| format!("{} ≥ 0", field.name)).collect();
+        let signs = signs.join(" and ");
+        let quantity = self.obligations.setting.domain.quantity;
+        let holds = wider.map(|wider| quantity.statement(&wider.text));
+        if !signs.is_empty() {
+            let holds = holds.unwrap_or("the statement holds".into());
+            self.derivation.say(&format!("in any position where {signs}, {holds}"));
+            self.derivation.say(&format!("play starts with {signs}, and no move changes that"));
+        } else if let Some(holds) = holds {
+            self.derivation.say(&format!("in any position, {holds}"));
+        }
+    }
+
+    /// Shows that the formula's value follows from its values after each move. For the wins, it
+    /// gives how the winning move was found.
+    fn show_recurrence(&mut self) -> Proving<Option<Way>> {
+        let program = self.obligations.setting.program();
+        let witnesses = &self.observed.witnesses;
+        let ways = Way::ALL.map(|way| self.obligations.wins_have_a_move(way, witnesses));
+        if self.obligations.setting.domain.quantity == Quantity::Grundy {
+            self.step("it is never negative", self.obligations.is_never_negative())?;
+            self.step("no move keeps its value", self.obligations.has_no_escape())?;
+            let title = "each smaller value is left by some move";
+            self.show(title, ways)?;
+            self.derivation.say(title);
+            return Ok(None);
+        }
+        if !program.endings.is_empty() {
+            self.step("the endings agree with it", self.obligations.endings_agree())?;
+        }
+        self.step("no move joins two losing positions", self.obligations.has_no_escape())?;
+        if program.misere {
+            let title = "a position with no move is a win";
+            self.show(title, self.obligations.losses_have_a_move())?;
+            self.derivation.say(title);
+        }
+        let title = "each winning position has a move to a losing one";
+        let way = Way::ALL[self.show(title, ways)?];
+        match witness::describe(program, witnesses).filter(|_| way == Way::Witnesses) {
+            Some(how) => self.derivation.say(&format!("{title}: {how}")),
+            None => self.derivation.say(title),
+        }
+        Ok(Some(way))
+    }
+
+    /// Gets from the formula for every position to what was to be proved.
+    fn show_statement(&mut self) -> Proving<()> {
+        match self.statement {
+            _ if self.is_about_the_statement() => Ok(()),
+            Statement::Claim(claim) => {
+                let query = self.obligations.at_every_start(|encoder| {
+                    let stated = encoder.expr(&claim.content)?;
+                    Some(format!("(= {stated} {})", encoder.expr(&self.formula.content)?))
+                });
+                self.step("at the start, that is the same as the statement", query)
+            }
+            Statement::Strategy(strategy) => self.step(
+                "from each winning position, the strategy's move is legal and leaves a losing one",
+                self.obligations.strategy_wins(strategy),
+            ),
+            Statement::Program => Err(Halt::because("a program can only be run")),
+        }
     }
 }

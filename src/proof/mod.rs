@@ -1,28 +1,48 @@
-//! Proofs for all inputs: by a period where there is one, and by induction in Z3.
+//! Proofs for all inputs: by induction in Z3, by a period, and by trying them all.
+//!
+//! Each method gives a derivation that says what it covers. Only [`Theorem`] turns one into the
+//! standing `proved`, after holding it against the question and against the interpreter.
 
+mod cycle;
 mod encode;
+mod evidence;
+mod expressible;
+mod idle;
 mod induction;
+mod named_move;
 mod obligations;
 mod periodic;
 mod rank;
+mod remainders;
 mod setting;
-mod standing;
+mod shape;
+mod smt;
+mod spot;
+mod starts;
 mod steps;
+mod theorem;
+mod transcript;
 mod witness;
 mod z3;
 
-use std::path::Path;
+pub use evidence::{Evidence, Standing};
+pub(crate) use expressible::{find_move, is_expressible};
+pub(crate) use named_move::{named_move, only_part};
+pub(crate) use spot::is_overflow;
+pub(crate) use theorem::{PositionFormula, Theorem};
+use witness::Witness;
 
-pub(crate) use induction::{find_move, is_expressible};
-pub(crate) use witness::Witness;
-pub(crate) use z3::Z3;
-
-use crate::language::{Choice, Claim};
-use crate::runtime::Result;
-use crate::runtime::system::files;
-use crate::solve::domain::{Coverage, Domain};
+use crate::language::{Choice, Claim, Interval};
+use crate::runtime::{Error, Result};
+use crate::solve::domain::{Domain, Filling};
 use crate::solve::{Part, Solver};
-pub use standing::Standing;
+use idle::Idle;
+use starts::StartsDefined;
+use theorem::{Admitted, Derivation, Scope};
+use transcript::{Query, Transcript};
+use z3::Z3;
+
+const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
 
 /// What is to be proved.
 #[derive(Clone, Copy)]
@@ -31,106 +51,178 @@ pub(crate) enum Statement<'a> {
     Claim(&'a Claim),
     /// It wins from every winning position.
     Strategy(&'a Choice),
+    /// A program is right. Nothing can be known of one but by running it.
+    Program,
 }
 
-#[derive(Clone, Default)]
+/// A statement about the inputs in a domain.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    domain: &'a Domain,
+    /// Any start position of the domain, for the values of its fixed parameters.
+    sample: &'a Part,
+    statement: Statement<'a>,
+}
+
+/// Inputs at which a step of a proof failed, which is not yet a counterexample.
+#[derive(Clone)]
+pub(crate) struct Suspect {
+    pub filling: Filling,
+    pub point: Vec<i64>,
+}
+
+/// Why there is no proof.
+#[derive(Clone)]
+pub(crate) struct Obstacle {
+    reason: String,
+    pub suspect: Option<Suspect>,
+}
+
+/// Why work on a proof ends early.
+enum Halt {
+    Stuck(Obstacle),
+    Failed(Error),
+}
+
+type Proving<T> = Result<T, Halt>;
+
+impl Halt {
+    fn because(reason: impl Into<String>) -> Self {
+        Self::Stuck(Obstacle { reason: reason.into(), suspect: None })
+    }
+
+    fn at(suspect: Suspect, reason: String) -> Self {
+        Self::Stuck(Obstacle { reason, suspect: Some(suspect) })
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Sets apart being stuck, which is an answer, from an error, which ends the call.
+fn settled<T>(result: Proving<T>) -> Result<Result<T, Obstacle>> {
+    match result {
+        Ok(found) => Ok(Ok(found)),
+        Err(Halt::Stuck(obstacle)) => Ok(Err(obstacle)),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+/// What came of trying to prove a statement.
+#[derive(Clone)]
 pub(crate) struct Attempt {
-    /// How it was proved, if it was.
-    pub method: Option<&'static str>,
-    argument: Vec<String>,
-    /// Each query, after what it shows.
-    queries: Vec<(String, String)>,
-    /// Why there is no proof.
-    obstacle: String,
-    /// Inputs at which a step failed, which is not yet a counterexample.
-    pub suspect: Option<Vec<i64>>,
-    /// After an induction: the formula for every position, and moves of which one wins in each win.
-    pub formula: Option<Claim>,
-    pub witnesses: Option<Vec<Witness>>,
+    pub result: Result<Theorem, Obstacle>,
+    queries: Vec<Query>,
 }
 
 impl Attempt {
-    pub fn stopped(obstacle: &str) -> Self {
-        Self { obstacle: obstacle.into(), ..Self::default() }
+    pub fn stopped(reason: &str) -> Self {
+        Self { result: Err(Obstacle { reason: reason.into(), suspect: None }), queries: Vec::new() }
     }
 
-    fn say(&mut self, step: &str) {
-        self.argument.push(format!("{}{}.", step[..1].to_uppercase(), &step[1..]));
+    pub fn is_proof(&self) -> bool {
+        self.result.is_ok()
+    }
+
+    /// For a statement that held on every row of a box, with every value of each input that is no
+    /// integer. That proves it if the declarations allow nothing else.
+    pub fn or_by_exhaustion(
+        self,
+        solver: &mut Solver,
+        domain: &Domain,
+        statement: Statement,
+        tried: &[Interval],
+    ) -> Result<Self> {
+        let mut scope = Scope::fixed(domain);
+        let varying: Vec<usize> =
+            (0..domain.given.len()).filter(|&slot| domain.varies(slot)).collect();
+        varying.iter().for_each(|&slot| scope.widen(slot, Admitted::Any));
+        for (variable, &range) in domain.variables.iter().zip(tried) {
+            scope.widen(variable.slot, Admitted::Within(range));
+        }
+        if self.is_proof() || varying.is_empty() || !scope.covers(domain) {
+            return Ok(self);
+        }
+        let derivation = Derivation::new(scope, "by trying every input");
+        let starts = StartsDefined::by_exhaustion();
+        let result = settled(Theorem::new(derivation, starts, solver, domain, statement))?;
+        Ok(Self { result, queries: Vec::new() })
     }
 }
 
-/// `sample` is any start position of the domain.
-pub(crate) fn prove(
+/// Makes all the attempts of one call, which share what Z3 may spend.
+pub(crate) struct Prover {
+    z3: Option<Z3>,
+}
+
+impl Prover {
+    pub fn new(solver: &Solver) -> Self {
+        Self { z3: Z3::find(solver.context.host) }
+    }
+
+    pub fn has_z3(&self) -> bool {
+        self.z3.is_some()
+    }
+
+    /// `sample` is any start position of the domain.
+    pub fn prove(
+        &mut self,
+        solver: &mut Solver,
+        domain: &Domain,
+        sample: &Part,
+        statement: Statement,
+    ) -> Result<Attempt> {
+        let mut transcript = Transcript::new(self.z3.as_mut(), solver.budget());
+        let result = settled(prove(solver, &mut transcript, Goal { domain, sample, statement }))?;
+        Ok(Attempt { result, queries: transcript.queries })
+    }
+}
+
+fn prove(solver: &mut Solver, transcript: &mut Transcript, goal: Goal) -> Proving<Theorem> {
+    let idle = Idle::of(goal);
+    match settled(derive(solver, transcript, Goal { domain: &idle.narrowed, ..goal }))? {
+        Ok((mut derivation, starts)) => {
+            idle.free(&mut derivation);
+            Theorem::new(derivation, starts, solver, goal.domain, goal.statement)
+        }
+        Err(mut obstacle) => {
+            obstacle.suspect.iter_mut().for_each(|suspect| idle.restore(suspect, goal.domain));
+            Err(Halt::Stuck(obstacle))
+        }
+    }
+}
+
+fn derive(
     solver: &mut Solver,
-    domain: &Domain,
-    sample: &Part,
-    statement: Statement,
-) -> Result<Attempt> {
-    let by_period = match statement {
-        Statement::Claim(claim) => periodic::prove(solver, domain, sample, claim)?,
+    transcript: &mut Transcript,
+    goal: Goal,
+) -> Proving<(Derivation, StartsDefined)> {
+    let by_period = match goal.statement {
+        Statement::Claim(claim) => periodic::derive(solver, goal, claim)?,
         Statement::Strategy(_) => None,
+        Statement::Program => return Err(Halt::because("a program can only be run")),
     };
-    // An induction is tried even so, since it also gives the winning move and queries to save.
-    let by_induction = match Z3::find(solver.context.host, solver.budget()) {
-        _ if by_period.as_ref().is_some_and(|it| it.suspect.is_some()) => Attempt::default(),
-        _ if !is_expressible(domain, &sample.instance, solver) => {
-            Attempt::stopped("these rules are beyond the arithmetic that the prover knows")
-        }
-        None => Attempt::stopped("Z3 was not found; `pip install z3-solver` enables proofs"),
-        Some(mut z3) => induction::prove(solver, &mut z3, domain, &sample.instance, statement)?,
+    let can_induct = settled(expressible::can_induct(goal, transcript))?;
+    if let (None, Err(obstacle)) = (&by_period, &can_induct) {
+        return Err(Halt::Stuck(obstacle.clone()));
+    }
+    let starts = StartsDefined::show(transcript, goal)?;
+    let queries_on_starts = transcript.queries.len();
+    // An induction is tried even after a period, as it also gives the winning move and queries to save.
+    let by_induction = match can_induct {
+        Ok(()) => settled(induction::derive(solver, transcript, goal))?,
+        Err(obstacle) => Err(obstacle),
     };
-    Ok(by_period.filter(|_| by_induction.method.is_none()).unwrap_or(by_induction))
-}
-
-/// How far a statement is known to hold, and why.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// The verdict.
-    pub standing: Standing,
-    /// How it was proved, or why it was not. The wording may change.
-    pub method: String,
-    /// The steps of the proof, as sentences.
-    pub argument: Vec<String>,
-    /// The inputs that were tried one by one.
-    pub checked: Coverage,
-    queries: Vec<(String, String)>,
-}
-
-impl Evidence {
-    pub(crate) fn plain(standing: Standing, method: &str, checked: Coverage) -> Self {
-        Self { standing, method: method.into(), argument: Vec::new(), checked, queries: Vec::new() }
-    }
-
-    /// For a statement that held on `checked`, which may be every input there is.
-    pub(crate) fn of(attempt: Attempt, checked: Coverage, is_exhaustive: bool) -> Self {
-        let Attempt { method, argument, queries, obstacle, .. } = attempt;
-        match method {
-            Some(method) => {
-                Self { argument, queries, ..Self::plain(Standing::Proved, method, checked) }
-            }
-            None if is_exhaustive => {
-                Self::plain(Standing::Proved, "by trying every input", checked)
-            }
-            None => Self { queries, ..Self::plain(Standing::Checked, &obstacle, checked) },
+    let derivation = match (by_induction, by_period) {
+        (Ok(by_induction), _) => by_induction,
+        (Err(_), Some(by_period)) => {
+            transcript.queries.truncate(queries_on_starts);
+            by_period
         }
-    }
-
-    /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
-    pub fn save_queries(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_whole(path.as_ref(), |file| file.write_all(self.script().as_bytes()))
-    }
-
-    /// The text that [`Evidence::save_queries`] writes.
-    pub(crate) fn script(&self) -> String {
-        let mut script = format!("; Standing: {} ({}).\n", self.standing.as_str(), self.method);
-        if self.queries.is_empty() {
-            script += "; It rests on no query to an SMT solver.\n";
-        }
-        for (index, (title, query)) in self.queries.iter().enumerate() {
-            let reset = if index > 0 { "(reset)\n" } else { "" };
-            script += &format!("\n{reset}; `unsat` means: {title}.\n(set-logic ALL)\n{query}");
-        }
-        script
-    }
+        (Err(obstacle), None) => return Err(Halt::Stuck(obstacle)),
+    };
+    Ok((derivation, starts))
 }

@@ -1,195 +1,159 @@
 //! Proves a formula for a heap game: once both are known to repeat, one common period settles it.
 
-use super::Attempt;
-use crate::analysis::linear::Constants;
-use crate::language::arithmetic::Arith;
-use crate::language::{Claim, Expr, Interval, Op, State, Type};
-use crate::runtime::Result;
+use super::cycle::{Cycle, LONGEST};
+use super::theorem::{Admitted, Derivation, Scope};
+use super::{Goal, Halt, PositionFormula, Proving, Suspect};
+use crate::language::{Claim, State, Type};
 use crate::runtime::work::SECOND;
-use crate::solve::domain::Domain;
+use crate::runtime::{Result, Ticker, Work};
+use crate::solve::domain::{Domain, Filling, Quantity};
 use crate::solve::{Part, Solver};
-use crate::values::Measure;
 
-/// The most heaps that are compared one by one.
-const LONGEST: i64 = 1 << 23;
+/// Each way to set the free booleans is a game of its own.
+const MOST_BOOLEANS: usize = 4;
+const MOST_HEAPS_FOR_A_PERIOD: u64 = 1 << 20;
+const WORK_PER_HEAP: Work = 100;
 
-/// From `start` on, f(n + period) = f(n) + saltus.
-#[derive(Clone, Copy)]
-struct Cycle {
-    start: i64,
-    period: i64,
-    saltus: i64,
+/// How a claim compares with one game.
+enum Comparison {
+    /// They agree below `end`, which is a common period past the start of both.
+    Agree {
+        game: Cycle,
+        common: Cycle,
+        end: i64,
+    },
+    DifferAt(i64),
 }
 
-impl Cycle {
-    const STEADY: Self = Self { start: 0, period: 1, saltus: 0 };
-
-    fn stretched(self, times: i64) -> Option<Self> {
-        let period = self.period.checked_mul(times).filter(|&it| it <= LONGEST)?;
-        Some(Self { period, saltus: self.saltus.checked_mul(times)?, ..self })
-    }
-
-    /// Both, over one start and one period.
-    fn aligned(self, other: Self) -> Option<[Self; 2]> {
-        let (start, common) =
-            (self.start.max(other.start), num_integer::gcd(self.period, other.period));
-        Some(
-            [self.stretched(other.period / common)?, other.stretched(self.period / common)?]
-                .map(|it| Self { start, ..it }),
-        )
-    }
-}
-
-struct Reader<'a> {
-    constants: Constants,
-    /// The value of an expression at a heap.
-    value: &'a mut dyn FnMut(&Expr, i64) -> Option<i64>,
-    locals: Vec<(usize, Cycle)>,
-}
-
-impl Reader<'_> {
-    fn cycle(&mut self, expr: &Expr) -> Option<Cycle> {
-        if expr.is_fixed() {
-            return Some(Cycle::STEADY);
-        }
-        let divisor = |it: &Self, expr| {
-            it.constants.int(expr).filter(|divisor| (1..=LONGEST).contains(divisor))
-        };
-        match (&expr.op, &expr.args[..]) {
-            (Op::Field(_), _) => Some(Cycle { saltus: 1, ..Cycle::STEADY }),
-            (Op::Local(slot), _) => self.locals.iter().find(|it| it.0 == *slot).map(|it| it.1),
-            (Op::Let(slot), [value, body]) => {
-                let cycle = self.cycle(value)?;
-                self.locals.push((*slot, cycle));
-                self.cycle(body)
+/// `None` unless the game is a heap game with a proved period, and the claim is of a kind that
+/// repeats. Stuck where the two differ.
+pub(super) fn derive(
+    solver: &mut Solver,
+    goal: Goal,
+    claim: &Claim,
+) -> Proving<Option<Derivation>> {
+    let domain = goal.domain;
+    let ([variable], Some(slot)) = (&domain.variables[..], domain.program.heap_slot()) else {
+        return Ok(None);
+    };
+    let Some(cases) = boolean_cases(domain).filter(|_| variable.slot == slot) else {
+        return Ok(None);
+    };
+    let mut scope = Scope::fixed(domain);
+    domain.unfilled_slots().chain([slot]).for_each(|slot| scope.widen(slot, Admitted::Any));
+    let mut derivation = Derivation::new(scope, "by the period of the game");
+    for filling in cases {
+        let case = domain.filled(&filling);
+        let heap = goal.sample.state.fields[0].int();
+        let compared = solver.attempt(5 * SECOND, |solver| {
+            let Ok(Some(sample)) = case.start(&[heap], solver.budget()) else { return Ok(None) };
+            compare(solver, &case, &sample, claim)
+        })?;
+        match compared.flatten() {
+            Some(Comparison::Agree { game, common, end }) => {
+                let name = &domain.declaration(variable).name;
+                let Cycle { start, period, .. } = game;
+                let values = values_in(domain, &filling);
+                let theorem = match domain.program.splits() {
+                    true => "the Guy-Smith theorem",
+                    false => "a repeated window as long as the largest move",
+                };
+                derivation.say(&format!(
+                    "{values} have period {period} from {name} = {start} on, by {theorem}"
+                ));
+                let Cycle { start, period, .. } = common;
+                derivation.say(&format!(
+                    "from {name} = {start} on, the game and the formula both have period {period}"
+                ));
+                derivation.say(&format!("they agree for every {name} below {end}, and so for all"));
             }
-            (Op::For(_), _) => None,
-            (Op::Arith(op @ (Arith::Add | Arith::Sub)), [left, right]) => {
-                let [a, b] = self.cycle(left)?.aligned(self.cycle(right)?)?;
-                Some(Cycle { saltus: op.apply(a.saltus, b.saltus).ok()?, ..a })
-            }
-            (Op::Arith(Arith::Mul), [fixed, other] | [other, fixed]) if fixed.is_fixed() => {
-                let cycle = self.cycle(other)?;
-                Some(Cycle {
-                    saltus: cycle.saltus.checked_mul(self.constants.int(fixed)?)?,
-                    ..cycle
-                })
-            }
-            (Op::Arith(op @ (Arith::Div | Arith::Mod)), [left, right])
-                if let Some(divisor) = divisor(self, right) =>
+            // It is no fault of the claim if a precondition rules the heap out.
+            Some(Comparison::DifferAt(heap))
+                if matches!(case.start(&[heap], solver.budget()), Ok(Some(_))) =>
             {
-                let cycle = self.cycle(left)?;
-                let whole =
-                    cycle.stretched(divisor / num_integer::gcd(divisor, cycle.saltus % divisor))?;
-                Some(Cycle {
-                    saltus: if *op == Arith::Div { whole.saltus / divisor } else { 0 },
-                    ..whole
-                })
+                let reason = format!("it fails at {}", case.show_point(&[heap]));
+                return Err(Halt::at(Suspect { filling, point: vec![heap] }, reason));
             }
-            // The heap ends up above any constant.
-            (
-                Op::Compare(_) | Op::Contains,
-                [heap @ Expr { op: Op::Field(_), .. }, fixed]
-                | [fixed, heap @ Expr { op: Op::Field(_), .. }],
-            ) if fixed.is_fixed() && heap.ty == Type::Int => {
-                let limit = self.constants.value(fixed)?;
-                let is_below = |top: &i64| limit.find_outside(Interval::up_to(*top - 1)).is_none();
-                let start = (0..=LONGEST.ilog2()).map(|power| 1 << power).find(is_below)?;
-                Some(Cycle { start, ..Cycle::STEADY })
-            }
-            (Op::If, [condition, then, otherwise]) => {
-                let choice = self.cycle(condition)?;
-                if choice.period == 1 && !condition.mentions(&|op| matches!(op, Op::Local(_))) {
-                    let holds = (self.value)(condition, choice.start)? == 1;
-                    let branch = self.cycle(if holds { then } else { otherwise })?;
-                    return Some(branch.aligned(choice)?[0]);
-                }
-                let [a, b] = self.cycle(then)?.aligned(self.cycle(otherwise)?)?;
-                (a.saltus == b.saltus).then_some(a.aligned(choice)?[0])
-            }
-            // Any function of things that repeat exactly does so too.
-            (_, args) => args.iter().try_fold(Cycle::STEADY, |all, arg| {
-                Some(self.cycle(arg).filter(|it| it.saltus == 0)?.aligned(all)?[0])
-            }),
+            Some(Comparison::DifferAt(_)) | None => return Ok(None),
         }
+    }
+    derivation.positions =
+        Some(PositionFormula { claim: claim.clone(), never_negative: Vec::new(), witnesses: None });
+    Ok(Some(derivation))
+}
+
+/// Every filling, if the inputs that are no integers are a few booleans.
+fn boolean_cases(domain: &Domain) -> Option<Vec<Filling>> {
+    let count = domain.unfilled().count();
+    if count > MOST_BOOLEANS || domain.unfilled().any(|input| input.ty != Type::Bool) {
+        return None;
+    }
+    let case = |bits: u32| (0..count).map(|place| (bits >> place & 1 == 1).into()).collect();
+    Some((0..1 << count).map(case).collect())
+}
+
+/// What the argument calls the values of one case.
+fn values_in(domain: &Domain, filling: &Filling) -> String {
+    let settings = domain.unfilled().zip(filling);
+    let settings: Vec<_> =
+        settings.map(|(input, value)| format!("{} = {value}", input.name)).collect();
+    match settings.is_empty() {
+        true => "the game's values".into(),
+        false => format!("with {}, the game's values", settings.join(", ")),
     }
 }
 
-/// `None` unless the game is a heap game with a proved period, and the claim is of a kind that repeats.
-pub(super) fn prove(
+fn compare(
     solver: &mut Solver,
     domain: &Domain,
     sample: &Part,
     claim: &Claim,
-) -> Result<Option<Attempt>> {
-    let ([variable], [range]) = (&domain.variables[..], &sample.instance.ranges[..]) else {
-        return Ok(None);
-    };
-    if domain.declaration(variable).is_param
-        || range.low < 0
-        || domain.program.misere && domain.program.splits()
-    {
+) -> Result<Option<Comparison>> {
+    let (program, heaps) = (&domain.program, sample.instance.ranges[0]);
+    if heaps.low < 0 || program.misere && program.splits() {
         return Ok(None);
     }
-    let (mut claim, budget) = (claim.clone(), solver.budget().clone());
-    let (content, machine) = claim.with(&sample.instance, &budget);
-    let constants = Constants::new(&machine.instance, &budget);
-    let value =
-        &mut |expr: &Expr, n| machine.evaluate(&State::heap(n), expr).ok().map(|it| it.int());
-    let Some(own) = (Reader { constants, value, locals: Vec::new() }).cycle(content) else {
+    let budget = solver.budget().clone();
+    let mut machine = claim.machine(&sample.instance, &budget);
+    let Some(own) = Cycle::of(&claim.content, &mut machine) else { return Ok(None) };
+    let Some(game) = cycle_of_game(solver, domain, sample)? else { return Ok(None) };
+    let Some(common) = own.shared_with(game) else { return Ok(None) };
+    let end = common.start.max(heaps.low).saturating_add(common.period);
+    if end.saturating_sub(heaps.low) > LONGEST {
         return Ok(None);
-    };
+    }
+    let oracle = solver.oracle(&sample.instance, domain.measure());
+    let mut ticker = Ticker::default();
+    for heap in heaps.low..end.min(heaps.high.saturating_add(1)) {
+        ticker.tick(WORK_PER_HEAP, &budget)?;
+        let state = State::heap(heap);
+        let claimed = match machine.evaluate(&state, &claim.content) {
+            Err(error) if error.is_interruption() => return Err(error),
+            other => other.ok().map(|value| value.int()),
+        };
+        if claimed != Some(domain.expected(oracle.value(&state)?)) {
+            return Ok(Some(Comparison::DifferAt(heap)));
+        }
+    }
+    Ok(Some(Comparison::Agree { game, common, end }))
+}
 
-    let compared = solver.attempt(5 * SECOND, |solver| {
-        let measure = if domain.program.misere { Measure::Outcome } else { domain.measure() };
-        let oracle = solver.oracle(&sample.instance, measure);
-        if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
-            return Ok(None);
-        }
-        let Some(survey) = oracle.survey(1 << 20)? else { return Ok(None) };
-        let (start, period, saltus) = match survey.period {
-            None => return survey.interruption.map_or(Ok(None), Err),
-            // Only Nim has a saltus, and all its heaps from 2 on are wins.
-            Some(proved) if proved.saltus != 0 && domain.is_condition => (2, 1, 0),
-            Some(proved) => (proved.preperiod as i64, proved.period as i64, proved.saltus),
-        };
-        let game = Cycle { start: start.saturating_add(survey.base), period, saltus };
-        let Some([own, common]) = own.aligned(game).filter(|[own, game]| own.saltus == game.saltus)
-        else {
-            return Ok(None);
-        };
-        let end = own.start.max(range.low).saturating_add(common.period);
-        if end.saturating_sub(range.low) > LONGEST {
-            return Ok(None);
-        }
-        for n in range.low..end.min(range.high.saturating_add(1)) {
-            if value(content, n) != Some(domain.expected(oracle.value(&State::heap(n))?)) {
-                // That is no fault if a precondition rules the heap out.
-                let failure = Attempt {
-                    suspect: Some(vec![n]),
-                    ..Attempt::stopped(&format!("it fails at {n}"))
-                };
-                return Ok(domain.start(&[n], &budget)?.map(|_| failure));
-            }
-        }
-        let name = &domain.declaration(variable).name;
-        let mut attempt =
-            Attempt { method: Some("by the period of the game"), ..Attempt::default() };
-        let theorem = if domain.program.splits() {
-            "the Guy-Smith theorem"
-        } else {
-            "a repeated window as long as the largest move"
-        };
-        attempt.say(&format!(
-            "the game's values have period {period} from {name} = {} on, by {theorem}",
-            game.start
-        ));
-        attempt.say(&format!(
-            "from {name} = {} on, the game and the formula both have period {}",
-            own.start, common.period
-        ));
-        attempt.say(&format!("they agree for every {name} below {end}, and so for all"));
-        Ok(Some(attempt))
-    })?;
-    Ok(compared.flatten())
+/// The proved period of what the domain asks of a heap game.
+fn cycle_of_game(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<Cycle>> {
+    let oracle = solver.oracle(&sample.instance, domain.measure());
+    if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
+        return Ok(None);
+    }
+    let Some(survey) = oracle.survey(MOST_HEAPS_FOR_A_PERIOD)? else { return Ok(None) };
+    let Some(proved) = survey.period else { return survey.interruption.map_or(Ok(None), Err) };
+    let cycle = match domain.quantity {
+        // Only Nim has a saltus, and all its heaps from 2 on are wins.
+        Quantity::Wins if proved.saltus != 0 => Cycle { start: 2, period: 1, saltus: 0 },
+        Quantity::Wins | Quantity::Grundy => Cycle {
+            start: proved.preperiod as i64,
+            period: proved.period as i64,
+            saltus: proved.saltus,
+        },
+    };
+    Ok(Some(Cycle { start: cycle.start.saturating_add(survey.base), ..cycle }))
 }

@@ -1,30 +1,37 @@
 //! The symbols of a game, what is assumed of them, and queries about them.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
-use super::encode::{Encoder, all, literal, not};
-use crate::language::{Declaration, Instance, Machine, Op, Program, Type};
+use super::encode::Encoder;
+use super::smt::{all, literal, not};
+use super::z3::Model;
+use super::{Halt, Proving, Suspect, rank};
+use crate::language::{Declaration, Expr, Instance, Machine, Op, Program, Type};
 use crate::runtime::Budget;
 use crate::runtime::work::SECOND;
 use crate::solve::Given;
-use crate::solve::domain::Domain;
+use crate::solve::domain::{Domain, Variable};
 
 pub(super) struct Setting<'a> {
-    pub program: &'a Program,
-    domain: &'a Domain,
-    encoder: Encoder,
+    pub domain: &'a Domain,
+    encoder: Encoder<'a>,
     /// The symbol of each declaration, unless it is a parameter with one value.
     pub symbols: Vec<Option<String>>,
     /// What holds in every position.
     pub assumptions: Vec<String>,
-    /// What evaluating those assumptions needs.
-    pub needs: Vec<String>,
+}
+
+/// Which positions something is said of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    Starts,
+    AllPositions,
 }
 
 /// Users' names are kept only where they are plain.
 fn symbol(slot: usize, declaration: &Declaration) -> String {
-    let is_plain = declaration.name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let is_plain =
+        declaration.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     if is_plain { format!("${}", declaration.name) } else { format!("${slot}") }
 }
 
@@ -35,98 +42,108 @@ impl<'a> Setting<'a> {
         sample: &Instance,
         locals: usize,
         budget: &Budget,
-    ) -> Option<Self> {
+    ) -> Proving<Self> {
         let program = &*domain.program;
-        let is_scalar = |it: &Declaration| matches!(it.ty, Type::Int | Type::Bool);
-        if program.splits()
-            || program.scores()
-            || program.uses_turn
-            || !crate::analysis::is_modest(program)
-        {
-            return None;
-        }
-        let (mut symbols, mut params, mut fields) =
-            (Vec::new(), Vec::<Option<String>>::new(), Vec::new());
-        for (slot, (declaration, given)) in
-            program.declarations.iter().zip(&domain.given).enumerate()
-        {
+        let mut symbols = Vec::new();
+        let mut params: Vec<Option<String>> = Vec::new();
+        let mut fields = Vec::new();
+        for (slot, declaration) in program.declarations.iter().enumerate() {
             let varies = |op: &Op| matches!(op, Op::Param(index) if params[*index].is_some());
-            let is_fixed = declaration.is_param
-                && match given {
-                    Given::Nothing => {
-                        declaration.start.as_ref().is_some_and(|start| !start.mentions(&varies))
-                    }
-                    given => matches!(given, Given::One(_)),
-                };
-            let name = (!is_fixed).then(|| symbol(slot, declaration));
-            (is_fixed || is_scalar(declaration)).then_some(())?;
-            if declaration.is_param {
-                params.push(name.clone())
-            } else {
-                fields.extend(name.clone())
+            let is_symbolic = match (&domain.given[slot], &declaration.start) {
+                _ if !declaration.is_param || domain.varies(slot) => true,
+                (Given::Nothing, Some(start)) => start.mentions(&varies),
+                _ => false,
+            };
+            if is_symbolic && !matches!(declaration.ty, Type::Int | Type::Bool) {
+                let (name, kind) = (&declaration.name, declaration.type_name());
+                let known = "the prover knows only integers and booleans";
+                return Err(Halt::because(format!("{name} is {kind}, and {known}")));
+            }
+            let name = is_symbolic.then(|| symbol(slot, declaration));
+            match declaration.is_param {
+                true => params.push(name.clone()),
+                false => fields.extend(name.clone()),
             }
             symbols.push(name);
         }
-        let roomy = Arc::new(Program { locals: locals.max(program.locals), ..program.clone() });
         let instance = Instance {
-            program: roomy,
+            program: Arc::new(Program { locals: locals.max(program.locals), ..program.clone() }),
             params: sample.params.clone(),
             ranges: sample.ranges.clone(),
         };
-        // It only folds constants, each of which the table has needed too.
-        let machine = Machine::new(&Arc::new(instance), &budget.within(60 * SECOND));
-        let encoder = Encoder::new(machine, params, fields);
-        let mut setting =
-            Self { program, domain, encoder, symbols, assumptions: Vec::new(), needs: Vec::new() };
-        let mut encoder = setting.encoder();
-        setting.assumptions = setting.declared(&mut encoder, false)?;
-        setting.needs = encoder.needs;
-        Some(setting)
+        // It only folds constants. One that takes longer than this is left untranslated.
+        let machine = Machine::new(&Arc::new(instance), &budget.within(SECOND));
+        let encoder = Encoder::new(program, machine, params, fields);
+        Ok(Self { domain, encoder, symbols, assumptions: Vec::new() })
     }
 
-    pub fn encoder(&self) -> Encoder {
+    pub fn program(&self) -> &'a Program {
+        &self.domain.program
+    }
+
+    pub fn encoder(&self) -> Encoder<'a> {
         self.encoder.clone()
     }
 
-    /// The declared ranges, start values and preconditions: of a start position, or those that hold in any.
-    pub fn declared(&self, encoder: &mut Encoder, at_start: bool) -> Option<Vec<String>> {
+    /// The preconditions that are tested just before the declaration at `slot`.
+    pub fn requirements_before(&self, slot: usize) -> impl Iterator<Item = &'a Expr> + use<'a> {
+        let requirements = self.program().requirements.iter();
+        requirements.filter(move |(place, _)| *place == slot).map(|(_, condition)| condition)
+    }
+
+    /// What is known of the symbol at `slot` when play starts.
+    pub fn start_value(&self, encoder: &mut Encoder, slot: usize) -> Option<String> {
+        let value = match (&self.domain.given[slot], &self.program().declarations[slot].start) {
+            (Given::One(value), _) => literal(value)?,
+            (Given::Nothing, Some(start)) => encoder.expr(start)?,
+            _ => return Some("true".into()),
+        };
+        Some(format!("(= {} {value})", self.symbols[slot].as_ref()?))
+    }
+
+    /// What the declared ranges, start values and preconditions say of some positions.
+    pub fn declared(&self, encoder: &mut Encoder, among: Among) -> Option<Vec<String>> {
         let depth = encoder.path.len();
         for slot in 0..=self.symbols.len() {
-            for (_, condition) in self.program.requirements.iter().filter(|it| it.0 == slot) {
-                // One that can't be translated is left out, which only makes the statement wider.
-                let known = encoder.path.len();
-                let term = (at_start || !condition.depends_on_state())
-                    .then(|| encoder.expr(condition))
-                    .flatten();
-                encoder.path.truncate(known);
-                encoder.path.extend(term);
+            for condition in self.requirements_before(slot) {
+                if among == Among::Starts || !condition.depends_on_state() {
+                    encoder.assume_if_possible(|encoder| encoder.expr(condition));
+                }
             }
             let Some(Some(name)) = self.symbols.get(slot) else { continue };
-            let declaration = &self.program.declarations[slot];
-            let value = match (&self.domain.given[slot], &declaration.start) {
-                _ if !at_start && !declaration.is_param => None,
-                (Given::One(value), _) => Some(literal(value)?),
-                (Given::Nothing, Some(start)) => Some(encoder.expr(start)?),
-                _ => None,
-            };
-            let in_range = encoder.in_range(self.program, slot, name)?;
-            encoder.path.extend(
-                value.map(|value| format!("(= {name} {value})")).into_iter().chain([in_range]),
-            );
+            let declaration = &self.program().declarations[slot];
+            if among == Among::Starts || declaration.is_param {
+                let value = self.start_value(encoder, slot)?;
+                encoder.path.push(value);
+            }
+            let in_range = encoder.in_range(declaration, name)?;
+            encoder.path.push(in_range);
         }
         Some(encoder.path.split_off(depth))
     }
 
     /// A number that doesn't change in play, far enough below zero for any rank to stay above it.
     pub fn floor(&self) -> String {
-        let changing: Vec<usize> = super::rank::changing(self.program).collect();
-        let is_steady =
-            |it: &Declaration| it.ty == Type::Int && (it.is_param || !changing.contains(&it.index));
-        let steady =
-            self.program.declarations.iter().zip(&self.symbols).filter(|it| is_steady(it.0));
-        let sizes: String =
-            steady.filter_map(|it| it.1.as_ref()).map(|name| format!(" (abs {name})")).collect();
-        format!("(* (- 1024) (+ {}{sizes}))", i64::MAX)
+        let changing: Vec<usize> = rank::changing(self.program()).collect();
+        let mut sizes = i64::MAX.to_string();
+        for (declaration, symbol) in self.program().declarations.iter().zip(&self.symbols) {
+            let is_steady = declaration.is_param || !changing.contains(&declaration.index);
+            if let (Some(symbol), Type::Int, true) = (symbol, &declaration.ty, is_steady) {
+                sizes += &format!(" (abs {symbol})");
+            }
+        }
+        format!("(* (- 1024) (+ {sizes}))")
+    }
+
+    /// The inputs in a model. Any value will do for those that it leaves out.
+    pub fn suspect(&self, model: &Model) -> Suspect {
+        let value = |slot: usize| model.get(self.symbols[slot].as_ref()?).copied();
+        let integer = |variable: &Variable| value(variable.slot).unwrap_or(variable.range.low);
+        let booleans = self.domain.unfilled_slots().map(|slot| (value(slot) == Some(1)).into());
+        Suspect {
+            filling: booleans.collect(),
+            point: self.domain.variables.iter().map(integer).collect(),
+        }
     }
 
     /// A query that is unsatisfiable exactly when `failure` is impossible in every position.
@@ -141,9 +158,9 @@ impl<'a> Setting<'a> {
         self.script(encoder, &all([all(self.assumptions.clone()), failure.into()]), free, bound)
     }
 
-    /// A query for `needs`, with nothing assumed.
-    pub fn query_needs(&self, encoder: &Encoder, needs: Vec<String>, free: &[String]) -> String {
-        self.script(encoder, &not(&all(needs)), free, &[])
+    /// A query that is unsatisfiable exactly when all that the encoder needs holds.
+    pub fn query_needs(&self, encoder: &Encoder, free: &[String]) -> String {
+        self.script(encoder, &not(&all(encoder.needs.clone())), free, &[])
     }
 
     fn script(
@@ -154,13 +171,17 @@ impl<'a> Setting<'a> {
         bound: &[String],
     ) -> String {
         let mut text = String::new();
-        for (declaration, name) in self.program.declarations.iter().zip(&self.symbols) {
-            let sort = if declaration.ty == Type::Bool { "Bool" } else { "Int" };
-            let _ = name.as_ref().map(|name| writeln!(text, "(declare-const {name} {sort})"));
+        for (declaration, symbol) in self.program().declarations.iter().zip(&self.symbols) {
+            if let Some(symbol) = symbol {
+                let sort = if declaration.ty == Type::Bool { "Bool" } else { "Int" };
+                text += &format!("(declare-const {symbol} {sort})\n");
+            }
         }
-        free.iter().for_each(|name| _ = writeln!(text, "(declare-const {name} Int)"));
-        for lemma in encoder.lemmas(bound) {
-            let _ = writeln!(text, "; True of all integers:\n(assert {lemma})");
+        for name in free {
+            text += &format!("(declare-const {name} Int)\n");
+        }
+        for lemma in encoder.remainders.lemmas(bound) {
+            text += &format!("; True of all integers:\n(assert {lemma})\n");
         }
         text + &format!("(assert {assertion})\n(check-sat)\n")
     }

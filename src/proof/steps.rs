@@ -1,17 +1,25 @@
 //! A game's moves and endings as SMT-LIB terms.
 
-use super::encode::{Encoder, all, literal, not};
-use crate::language::{Clause, Expr, MoveRule, Op, Program, Value, Who};
+use super::encode::{Binding, Encoder};
+use super::smt::{all, literal, not};
+use crate::language::{Clause, Ending, Expr, MoveRule, Op, Value, Who};
 use crate::values::Outcome;
 
-const MOST_STEPS: usize = 512;
+const MOST_TRANSITIONS: usize = 512;
 const MOST_UNROLLED: usize = 32;
 
 /// One way to move.
-pub(super) struct Step {
+pub(super) struct Transition {
     pub legal: String,
     /// The fields after it.
     pub after: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Transitions {
+    pub all: Vec<Transition>,
+    /// The variables that were made for loops.
+    pub variables: Vec<String>,
 }
 
 /// Which values loop variables take.
@@ -19,73 +27,79 @@ pub(super) struct Step {
 pub(super) enum Reach<'a> {
     /// All: a long loop gets a variable of its own, named with this prefix.
     Every(&'a str),
-    /// These terms, each for the loop variable in some slot. With `true`, also short loops in full
-    /// and the ends of ranges.
-    Chosen(&'a [(usize, String)], bool),
+    Only(&'a [Binding]),
+    /// These, short loops in full, and the ends of ranges.
+    Likely(&'a [Binding]),
 }
 
-pub(super) struct Steps {
-    pub all: Vec<Step>,
-    /// The variables that were made for loops.
-    pub variables: Vec<String>,
+/// Values for the variables of one loop.
+struct Round {
+    terms: Vec<String>,
+    /// Whether the loop has them.
+    happens: String,
 }
 
-impl Encoder {
-    pub fn steps(&mut self, program: &Program, reach: Reach) -> Option<Steps> {
-        let mut steps = Steps { all: Vec::new(), variables: Vec::new() };
-        for rule in &program.moves {
-            self.clauses(program, rule, &rule.clauses, (self.path.len(), reach), &mut steps)?;
-        }
-        Some(steps)
+impl Round {
+    fn certain(terms: Vec<String>) -> Self {
+        Self { terms, happens: "true".into() }
+    }
+}
+
+/// One family of moves being translated.
+#[derive(Clone, Copy)]
+struct Family<'a> {
+    rule: &'a MoveRule,
+    reach: Reach<'a>,
+    /// The conditions on the path from here on are the move's own.
+    depth: usize,
+}
+
+/// The endings that are tested at one moment.
+pub(super) struct Endings {
+    /// Whether each is the first to hold, and its result for the player to move.
+    pub cases: Vec<(String, Outcome)>,
+    pub none_holds: String,
+}
+
+impl Encoder<'_> {
+    pub fn transitions(&mut self, reach: Reach) -> Option<Transitions> {
+        self.transitions_of(&self.program.moves, reach)
     }
 
-    /// Whether `value` is in the declared range of the declaration at `slot`.
-    pub fn in_range(&mut self, program: &Program, slot: usize, value: &str) -> Option<String> {
-        let declaration = &program.declarations[slot];
-        let mut bounds = Vec::new();
-        for (end, op) in [(&declaration.low, ">="), (&declaration.high, "<=")] {
-            if let Some(end) = end {
-                bounds.push(format!("({op} {value} {})", self.expr(end)?));
-            }
+    pub fn transitions_of(&mut self, rules: &[MoveRule], reach: Reach) -> Option<Transitions> {
+        let mut found = Transitions::default();
+        for rule in rules {
+            let family = Family { rule, reach, depth: self.path.len() };
+            self.clauses(family, &rule.clauses, &mut found)?;
         }
-        Some(all(bounds))
+        Some(found)
     }
 
-    /// The conditions on the path from `depth` on are those of the move.
     fn clauses(
         &mut self,
-        program: &Program,
-        rule: &MoveRule,
+        family: Family,
         clauses: &[Clause],
-        context @ (depth, reach): (usize, Reach),
-        steps: &mut Steps,
+        found: &mut Transitions,
     ) -> Option<()> {
         match clauses.split_first() {
             None => {
-                let mut after = self.fields.clone();
-                let mut legal = self.path[depth..].to_vec();
-                for assignment in rule.assignments() {
-                    let value =
-                        assignment.cell.is_none().then(|| self.expr(&assignment.value))??;
-                    let slot = program
-                        .declarations
-                        .iter()
-                        .position(|it| !it.is_param && it.index == assignment.field)?;
-                    legal.push(self.in_range(program, slot, &value)?);
-                    after[assignment.field] = value;
-                }
-                steps.all.push(Step { legal: all(legal), after });
-                (steps.all.len() <= MOST_STEPS).then_some(())
+                found.all.push(self.assign(family)?);
+                (found.all.len() <= MOST_TRANSITIONS).then_some(())
             }
             Some((Clause::If(condition), rest)) => {
                 let condition = self.expr(condition)?;
-                self.under(condition, |it| it.clauses(program, rule, rest, context, steps))
+                self.under(condition, |encoder| encoder.clauses(family, rest, found))
             }
             Some((Clause::For(slots, source), rest)) => {
-                for (values, is_member) in self.values(slots, source, reach, steps)? {
+                let rounds = match slots[..] {
+                    [slot] => self.rounds(slot, source, family.reach, &mut found.variables),
+                    _ => self.rounds_of_tuples(source),
+                };
+                for Round { terms, happens } in self.blame(source, rounds)? {
                     let known = self.locals.len();
-                    self.locals.extend(slots.iter().copied().zip(values));
-                    self.under(is_member, |it| it.clauses(program, rule, rest, context, steps))?;
+                    let bindings = slots.iter().zip(terms);
+                    self.locals.extend(bindings.map(|(&slot, term)| Binding { slot, term }));
+                    self.under(happens, |encoder| encoder.clauses(family, rest, found))?;
                     self.locals.truncate(known);
                 }
                 Some(())
@@ -93,61 +107,87 @@ impl Encoder {
         }
     }
 
-    /// Values for the variables of one loop, each with whether the loop has it.
-    fn values(
-        &mut self,
-        slots: &[usize],
-        source: &Expr,
-        reach: Reach,
-        steps: &mut Steps,
-    ) -> Option<Vec<(Vec<String>, String)>> {
-        let &[slot] = slots else {
-            let members = |tuple: &Value| {
-                Some((tuple.items().iter().map(literal).collect::<Option<_>>()?, "true".into()))
-            };
-            return self.items(source, MOST_STEPS)?.iter().map(members).collect();
-        };
-        let unrolled =
-            (!matches!(reach, Reach::Chosen(_, false))).then(|| self.listed(source, MOST_UNROLLED));
-        let mut values = Vec::new();
-        match (reach, unrolled.flatten()) {
-            (_, Some(items)) => {
-                return Some(items.into_iter().map(|it| (vec![it], "true".into())).collect());
+    fn assign(&mut self, family: Family) -> Option<Transition> {
+        let mut after = self.fields.clone();
+        let mut legal = self.path[family.depth..].to_vec();
+        for assignment in family.rule.assignments() {
+            if assignment.cell.is_some() {
+                return None;
             }
-            (Reach::Every(prefix), _) => {
-                values.push(format!("{prefix}{}_", steps.variables.len()));
-                steps.variables.extend(values.clone());
-            }
-            (Reach::Chosen(chosen, and_ends), _) => {
-                values.extend(chosen.iter().filter(|it| it.0 == slot).map(|it| it.1.clone()));
-                if and_ends && matches!(source.op, Op::Range | Op::Candidates) {
-                    let (low, high) = (self.expr(&source.args[0])?, self.expr(&source.args[1])?);
-                    values.extend((0..4).map(|step| format!("(+ {low} {step})")).chain([high]));
-                } else if and_ends {
-                    values.extend(["1".into(), "2".into()]);
-                }
-            }
+            let value = self.expr(&assignment.value)?;
+            let field = self.program.fields().nth(assignment.field)?;
+            legal.push(self.in_range(field, &value)?);
+            after[assignment.field] = value;
         }
-        values
-            .into_iter()
-            .map(|value| Some((vec![value.clone()], self.contains(source, &value)?)))
-            .collect()
+        Some(Transition { legal: all(legal), after })
     }
 
-    /// Each `mover` ending, or each other one: whether it is the first to hold at `fields`, and the
-    /// result for the player to move. Then whether none holds.
-    pub fn endings(
+    fn rounds_of_tuples(&mut self, source: &Expr) -> Option<Vec<Round>> {
+        let members = |tuple: &Value| tuple.items().iter().map(literal).collect::<Option<_>>();
+        let tuples = self.items(source, MOST_TRANSITIONS)?;
+        tuples.iter().map(|tuple| members(tuple).map(Round::certain)).collect()
+    }
+
+    fn rounds(
         &mut self,
-        program: &Program,
-        fields: &[String],
-        of_mover: bool,
-    ) -> Option<(Vec<(String, Outcome)>, String)> {
-        let (mut cases, mut earlier) = (Vec::new(), Vec::new());
-        for ending in program.endings.iter().filter(|it| (it.who == Who::Mover) == of_mover) {
-            let holds = self.under(all(earlier.clone()), |it| it.at(fields, &ending.condition))?;
-            cases.push((all([all(earlier.clone()), holds.clone()]), program.result_of(ending, 0)));
-            earlier.push(not(&holds));
+        slot: usize,
+        source: &Expr,
+        reach: Reach,
+        variables: &mut Vec<String>,
+    ) -> Option<Vec<Round>> {
+        if !matches!(reach, Reach::Only(_))
+            && let Some(items) = self.listed(source, MOST_UNROLLED)
+        {
+            return Some(items.into_iter().map(|item| Round::certain(vec![item])).collect());
         }
-        Some((cases, all(earlier)))
+        let own = |chosen: &[Binding]| -> Vec<String> {
+            let own = chosen.iter().filter(|binding| binding.slot == slot);
+            own.map(|binding| binding.term.clone()).collect()
+        };
+        let terms = match reach {
+            Reach::Every(prefix) => {
+                let variable = format!("{prefix}{}_", variables.len());
+                variables.push(variable.clone());
+                vec![variable]
+            }
+            Reach::Only(chosen) => own(chosen),
+            Reach::Likely(chosen) => [own(chosen), self.likely_items(source)?].concat(),
+        };
+        let round = |term: String| {
+            let happens = self.contains(source, &term)?;
+            Some(Round { terms: vec![term], happens })
+        };
+        terms.into_iter().map(round).collect()
+    }
+
+    fn likely_items(&mut self, source: &Expr) -> Option<Vec<String>> {
+        if !matches!(source.op, Op::Range | Op::Candidates) {
+            return Some(vec!["1".into(), "2".into()]);
+        }
+        let (low, high) = (self.expr(&source.args[0])?, self.expr(&source.args[1])?);
+        Some((0..4).map(|step| format!("(+ {low} {step})")).chain([high]).collect())
+    }
+
+    /// The endings that are tested before a move from the current position.
+    pub fn endings_here(&mut self) -> Option<Endings> {
+        self.endings(&self.fields.clone(), |ending| ending.who != Who::Mover)
+    }
+
+    /// The `mover` endings, which are tested as a move is made.
+    pub fn endings_after(&mut self, transition: &Transition) -> Option<Endings> {
+        self.endings(&transition.after, |ending| ending.who == Who::Mover)
+    }
+
+    fn endings(&mut self, fields: &[String], is_tested: fn(&Ending) -> bool) -> Option<Endings> {
+        let program = self.program;
+        let (mut cases, mut earlier) = (Vec::new(), Vec::new());
+        for ending in program.endings.iter().filter(|ending| is_tested(ending)) {
+            let is_reached = all(earlier.clone());
+            let holds =
+                self.under(is_reached.clone(), |encoder| encoder.at(fields, &ending.condition))?;
+            earlier.push(not(&holds));
+            cases.push((all([is_reached, holds]), program.result_of(ending, 0)));
+        }
+        Some(Endings { cases, none_holds: all(earlier) })
     }
 }

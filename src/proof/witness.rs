@@ -2,120 +2,195 @@
 
 use std::ops::ControlFlow;
 
-use crate::formula::{Bank, ROWS, Vocabulary};
-use crate::language::{Claim, Machine, State, Successor, Type};
-use crate::runtime::Result;
-use crate::solve::Solver;
-use crate::solve::domain::Domain;
+use foldhash::HashSet;
+
+use crate::formula::{Bank, ROWS, Rows, Vocabulary};
+use crate::language::{Claim, Machine, Program, State, Successor, Type};
+use crate::runtime::work::MICROSECOND;
+use crate::runtime::{Budget, Result};
+use crate::solve::domain::{Domain, work_for_rows};
+use crate::solve::{Part, Solver};
 use crate::values::{Measure, Outcome};
 
+const TABLE_ROWS: u64 = 1024;
+const MOST_LOOPS: usize = 8;
+/// For each place in the nest of loops, of which the first `MOST_PLACES` get any.
 const MOST_WITNESSES: usize = 6;
+const MOST_PLACES: usize = 3;
+/// How many of a position's moves are looked at, and how many are kept to test ranks on.
 const MOST_MOVES: usize = 4096;
+const MOVES_KEPT: usize = 16;
 
 /// A value for one loop variable of one family of moves, which often wins.
 #[derive(Clone)]
 pub(crate) struct Witness {
-    pub rule: usize,
-    pub slot: usize,
-    pub text: String,
+    rule: usize,
+    pub(super) slot: usize,
+    text: String,
     pub value: Claim,
+}
+
+pub(super) struct SeenMove {
+    pub before: State,
+    pub after: State,
 }
 
 /// What small positions show.
 #[derive(Default)]
 pub(super) struct Observed {
     pub witnesses: Vec<Witness>,
-    /// Some moves, each as the fields before and after.
-    pub moves: Vec<(State, State)>,
+    pub moves: Vec<SeenMove>,
+}
+
+/// The value of a loop variable in a winning move.
+#[derive(PartialEq, Eq, Hash)]
+struct Winner {
+    slot: usize,
+    value: i64,
 }
 
 pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observed> {
-    let (budget, mut observed) = (solver.budget().clone(), Observed::default());
-    let table = positions.table(solver, &positions.boxed(1024, true), |it| it)?;
-    let wins: Vec<_> = table.rows().filter(|row| row.1 > 0).map(|row| row.0).collect();
-    // An odd step through the rows, so as not to see only some remainders.
-    let points: Vec<&[i64]> =
-        (0..wins.len().min(ROWS)).map(|at| wins[at * 1009 % wins.len()]).collect();
-    let mut winning: Vec<Vec<(usize, usize, i64)>> = Vec::new();
-    for point in &points {
-        let Some(part) = positions.start(point, &budget)? else { continue };
-        let (rules, mut found, mut count) = (&part.instance.program.moves, Vec::new(), 0);
-        let mut machine = Machine::new(&part.instance, &budget);
-        let is_over = machine.ending(&part.state)?.is_some();
-        if !is_over {
-            machine.moves(&part.state, &mut |played| {
-                let rule = rules.iter().position(|it| std::ptr::eq(it, played.rule)).unwrap_or(0);
-                let Successor::To(after) = &played.successor else {
-                    return Ok(ControlFlow::Break(()));
-                };
-                let mut oracle =
-                    |state| solver.oracle(&part.instance, Measure::Outcome).value(state);
-                if played.ends.map_or_else(|| oracle(after), |it| Ok(it as i64))?
-                    == Outcome::Loss as i64
-                {
-                    for ((_, slot), (_, value)) in
-                        played.rule.variables.iter().zip(played.bindings())
-                    {
-                        found.extend(value.as_int().map(|value| (rule, *slot, value)));
-                    }
-                }
-                if played.ends.is_none() && count < 16 {
-                    observed.moves.push((part.state.clone(), after.clone()));
-                }
-                count += 1;
-                Ok(if count < MOST_MOVES {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            })?;
+    let mut observed = Observed::default();
+    let mut points = Vec::new();
+    let mut winners = Vec::new();
+    // The second half is for the moves of the rows that are sampled.
+    let seen = solver.attempt(2 * work_for_rows(TABLE_ROWS), |solver| {
+        let table = positions.table(solver, &positions.boxed(TABLE_ROWS))?;
+        let is_win =
+            |&(_, value): &(&[i64], i64)| positions.measure().outcome(value) == Outcome::Win;
+        let wins: Vec<&[i64]> = table.rows().filter(is_win).map(|(point, _)| point).collect();
+        for step in 0..wins.len().min(ROWS) {
+            // A prime stride, so as not to see only some remainders.
+            let point = wins[step * 1009 % wins.len()];
+            if let Some(part) = positions.start(point, solver.budget())? {
+                winners.push(winners_at(solver, &part, &mut observed.moves)?);
+                points.push(point.to_vec());
+            }
         }
-        winning.push(found);
-    }
-    if winning.len() < points.len() || points.is_empty() {
-        return Ok(observed);
-    }
-
-    let mut vocabulary = Vocabulary::of(&positions.program, positions.fixed_params());
-    vocabulary.keep_linear();
-    let mut bank = Bank::new(&points, &vocabulary, &budget);
-    (0..2).try_for_each(|_| bank.grow())?;
-    let loops = positions
-        .program
-        .moves
-        .iter()
-        .enumerate()
-        .flat_map(|(rule, it)| it.variables.iter().map(move |it| (rule, it.1)));
-    let mut options = Vec::new();
-    for (rule, slot) in loops.take(8) {
-        for (index, column) in bank.columns.iter().enumerate() {
-            let wins = |&row: &usize| winning[row].contains(&(rule, slot, column[row].into()));
-            options.push((
-                rule,
-                slot,
-                index,
-                (0..points.len()).filter(wins).map(|row| row as u8).collect::<Vec<_>>(),
-            ));
-        }
-        budget.check()?;
-    }
-    // Greedily, for the first variable of any rule, then for the second, and so on.
-    for place in 0..3 {
-        let is_placed = |rule: usize, slot| {
-            positions.program.moves[rule].variables.get(place).is_some_and(|it| it.1 == slot)
-        };
-        let mut covered = [false; ROWS];
-        for _ in 0..MOST_WITNESSES {
-            let gain =
-                |rows: &[u8]| rows.iter().filter(|&&row| !covered[usize::from(row)]).count() as u32;
-            let useful = options.iter().filter(|it| is_placed(it.0, it.1) && gain(&it.3) > 0);
-            let best = useful.min_by_key(|it| (bank.cost(it.2) + 40) * 4096 / gain(&it.3));
-            let Some((rule, slot, index, rows)) = best else { break };
-            rows.iter().for_each(|&row| covered[usize::from(row)] = true);
-            let text = bank.term(*index).show(&positions.names());
-            let value = Claim::read(&positions.program, "the move", &text, &Type::Int)?;
-            observed.witnesses.push(Witness { rule: *rule, slot: *slot, text, value });
-        }
+        Ok(())
+    });
+    // The rows seen before the work ran out are as good as any.
+    seen?;
+    if !points.is_empty() {
+        let points: Vec<&[i64]> = points.iter().map(Vec::as_slice).collect();
+        observed.witnesses = learn(positions, &points, &winners, solver.budget())?;
     }
     Ok(observed)
+}
+
+/// The loop variables of the winning moves from `part`. Some of all its moves are added to `seen`.
+fn winners_at(
+    solver: &mut Solver,
+    part: &Part,
+    seen: &mut Vec<SeenMove>,
+) -> Result<HashSet<Winner>> {
+    let mut winners = HashSet::default();
+    let mut machine = Machine::new(&part.instance, solver.budget());
+    if machine.ending(&part.state)?.is_some() {
+        return Ok(winners);
+    }
+    let mut count = 0;
+    machine.moves(&part.state, &mut |played| {
+        let Successor::To(after) = &played.successor else { return Ok(ControlFlow::Break(())) };
+        let left = match played.ends {
+            Some(outcome) => outcome,
+            None => {
+                let value = solver.oracle(&part.instance, Measure::Outcome).value(after)?;
+                Measure::Outcome.outcome(value)
+            }
+        };
+        if left == Outcome::Loss {
+            for (&(_, slot), (_, value)) in played.rule.variables.iter().zip(played.bindings()) {
+                winners.extend(value.as_int().map(|value| Winner { slot, value }));
+            }
+        }
+        if played.ends.is_none() && count < MOVES_KEPT {
+            seen.push(SeenMove { before: part.state.clone(), after: after.clone() });
+        }
+        count += 1;
+        Ok(if count < MOST_MOVES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(winners)
+}
+
+/// A term of the bank, as the value of one loop variable.
+struct Guess {
+    rule: usize,
+    /// How many loop variables come before it in its move.
+    place: usize,
+    slot: usize,
+    term: usize,
+    cost: u32,
+    wins_on: Rows,
+}
+
+impl Guess {
+    /// `None` if it wins on no `open` row. Each witness costs something besides its term.
+    fn cost_per_new_row(&self, open: Rows) -> Option<u32> {
+        ((self.cost + 40) * 4096).checked_div(self.wins_on.and(open).len())
+    }
+}
+
+/// A few terms of which one wins at each point, chosen greedily.
+fn learn(
+    positions: &Domain,
+    points: &[&[i64]],
+    winners: &[HashSet<Winner>],
+    budget: &Budget,
+) -> Result<Vec<Witness>> {
+    let program = &positions.program;
+    let mut vocabulary = Vocabulary::of(program, positions.fixed_params());
+    vocabulary.keep_linear();
+    let bank = Bank::new(points, &vocabulary, 2, budget)?;
+    let loops = program.moves.iter().enumerate().flat_map(|(rule, family)| {
+        family.variables.iter().enumerate().map(move |(place, &(_, slot))| (rule, place, slot))
+    });
+    let mut guesses = Vec::new();
+    for (rule, place, slot) in loops.take(MOST_LOOPS) {
+        for (term, column) in bank.columns.iter().enumerate() {
+            budget.spend(2 * MICROSECOND)?;
+            let wins_on = Rows::of(|row| {
+                let winner = Winner { slot, value: column[row].into() };
+                winners.get(row).is_some_and(|winners| winners.contains(&winner))
+            });
+            guesses.push(Guess { rule, place, slot, term, cost: bank.cost(term), wins_on });
+        }
+    }
+    let mut witnesses = Vec::new();
+    for place in 0..MOST_PLACES {
+        let mut open = Rows::ALL;
+        for _ in 0..MOST_WITNESSES {
+            let placed = guesses.iter().filter(|guess| guess.place == place);
+            let useful = placed.filter(|guess| guess.cost_per_new_row(open).is_some());
+            let Some(best) = useful.min_by_key(|guess| guess.cost_per_new_row(open)) else { break };
+            open = open.and(best.wins_on.complement());
+            let text = bank.term(best.term).show(&positions.names());
+            let value = Claim::read(program, "the move", &text, &Type::Int)?;
+            witnesses.push(Witness { rule: best.rule, slot: best.slot, text, value });
+        }
+    }
+    Ok(witnesses)
+}
+
+/// The witnesses in words, where each is a whole move.
+pub(super) fn describe(program: &Program, witnesses: &[Witness]) -> Option<String> {
+    let is_alone = program.moves.len() == 1;
+    let mut ways = Vec::new();
+    for (index, rule) in program.moves.iter().enumerate() {
+        let family = match &rule.name {
+            Some(name) => format!("`{name}`"),
+            None => format!("move {}", index + 1),
+        };
+        match &rule.variables[..] {
+            [] if is_alone => ways.push("the only move".into()),
+            [] => ways.push(family),
+            [(name, _)] => {
+                let lead = if is_alone { String::new() } else { format!("{family} with ") };
+                let own = witnesses.iter().filter(|witness| witness.rule == index);
+                ways.extend(own.map(|witness| format!("{lead}{name} = {}", witness.text)));
+            }
+            _ => return None,
+        }
+    }
+    (!ways.is_empty()).then(|| ways.join(", or "))
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 
+use super::domain::Quantity;
 use super::evaluate::Valued;
 use super::planner::{Circumstances, Plan};
 use super::{Method, Move, Position};
@@ -108,6 +109,10 @@ pub(crate) struct Context {
     pub checkpoint: Option<PathBuf>,
     /// Whether answers are shown as they are found.
     pub streams: bool,
+    /// Whether this job is inside [`Solver::beyond_tables`], which then need not start again.
+    pub is_beyond_tables: bool,
+    /// The games for which a proved formula has been adopted, or was looked for in vain.
+    pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
     /// How many plans have been made.
     games: usize,
     workspace: Arc<Mutex<Workspace>>,
@@ -128,6 +133,8 @@ impl Solver {
             games: 0,
             streams: false,
             checkpoint: None,
+            is_beyond_tables: false,
+            formulas_sought: Vec::new(),
         };
         let (plans, whole_sums, retired, programs, idle) = Default::default();
         Self { context, plans, whole_sums, adviser: None, retired, programs, idle }
@@ -265,6 +272,7 @@ impl Solver {
         self.idle = Idle::default();
         self.whole_sums.clear();
         self.adviser = None;
+        self.context.formulas_sought.clear();
     }
 
     /// A solver for one thread of a job that this one shares out.
@@ -276,6 +284,7 @@ impl Solver {
     pub(crate) fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
         helper.context.host = self.context.host;
+        helper.context.is_beyond_tables = self.context.is_beyond_tables;
         helper
     }
 

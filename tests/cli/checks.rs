@@ -115,3 +115,75 @@ fn a_program_is_run_on_each_input() {
         );
     }
 }
+
+const HEAP: &str = "state n in 0..";
+
+#[test]
+fn a_free_parameter_of_any_type_is_not_taken_for_its_first_value() {
+    for (param, condition, value) in [
+        ("bool", "hard", json!(true)),
+        ("set", "3 in hard", json!([3])),
+        ("list", "len(hard) == 2", json!([0, 0])),
+        ("list", "1000 in hard", json!([1000])),
+    ] {
+        let rules =
+            format!("param hard: {param}; {HEAP}; move n -= 1; move n -= 10 if {condition}");
+        let found = counterexample(&format!("-e `{rules}` --claim `n % 2 == 1`"));
+        assert_eq!(found["inputs"], json!({"hard": value, "n": 10}), "{rules}");
+    }
+}
+
+#[test]
+fn parameters_and_items_below_zero_are_tried() {
+    let up_to_k = format!("-e `{HEAP}; param k; move n -= x for x in 1..k`");
+    fails(&format!("check {up_to_k} --claim `n % (k + 1) != 0`"), 2, "k = -1");
+    let guarded = counterexample(&format!("{up_to_k} --claim `k != -1 and n % (k + 1) != 0`"));
+    assert_eq!(guarded["inputs"], json!({"n": 1, "k": -3}));
+
+    let scored =
+        "param a: list; require len(a) == 1; state i = 0; move i += 1 score a[0] if i == 0";
+    assert_eq!(
+        counterexample(&format!("-e `{scored}` --claim `a[0] != 0`"))["inputs"],
+        json!({"a": [-1]})
+    );
+}
+
+#[test]
+fn a_row_where_the_rules_fail_hides_no_other() {
+    let rules = format!("{HEAP}; param k; move n -= 1 if 7 // (k + 1) != 9 and k != -5");
+    let found = counterexample(&format!("-e `{rules}` --claim `n % 2 == 1`"));
+    assert_eq!(found["inputs"], json!({"n": 1, "k": -5}));
+}
+
+#[test]
+fn short_lists_of_large_items_are_tried_and_reported() {
+    let game = "-e `param a, b: list in 1..50; require len(a) > 0 and len(b) > 0; state last = 0; \
+        move last = x for x in (a if turn == 0 else b) if x > last`";
+    let found = counterexample(&format!("{game} --claim `max(a) >= max(b) or max(b) > 6`"));
+    assert_eq!(found["inputs"], json!({"a": [1], "b": [7]}));
+
+    let said = text(&format!("check {game} b=3,9 --claim `max(a) >= 9`"));
+    assert!(said.contains("len(a) in 1..") && said.contains("a[] in 1..50"), "{said}");
+    assert!(said.contains("not every combination"), "{said}");
+}
+
+#[test]
+fn every_small_set_is_a_proof() {
+    let game = "-e `state s: set in 1..5; move s -= {x} for x in s`";
+    let report = json(&format!("check {game} --claim `len(s) % 2 == 1`"));
+    assert_eq!((&report["standing"], &report["positions"]), (&json!("proved"), &json!(32)));
+    assert_eq!(report["checked"], json!({"len(s)": [0, 5], "s[]": [1, 5]}));
+}
+
+#[test]
+fn a_few_rows_are_not_held_up_by_endless_play_elsewhere() {
+    let game = format!("-e `{HEAP}; move n += 1 if n > 100; move n -= 1 if n <= 100`");
+    let report = json(&format!("check {game} 0..20 --claim `n % 2 == 1` --timeout 4"));
+    assert_eq!((&report["standing"], &report["positions"]), (&json!("checked"), &json!(21)));
+}
+
+#[test]
+fn a_time_out_says_how_far_the_check_got() {
+    let line = "check divisor 1..10^15 --claim `n % 2 == 0 and v2(n) > 0` --timeout 1";
+    fails(line, 3, "positions, n in 1..");
+}

@@ -2,6 +2,7 @@
 
 mod checks;
 mod commands;
+mod false_claims;
 mod heaps;
 mod inputs;
 mod language;

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use caniwin::{Outcome, Question, Rules, Solver};
+
 use crate::run::{fails, json, rows, text};
 
 const TWO_HEAPS: &str =
@@ -96,20 +98,20 @@ fn run_emitted(language: &str, code: &str, points: &[String]) -> String {
     let folder = tempfile::tempdir().unwrap();
     let function = if code.contains("wins(") { "wins" } else { "grundy" };
     let calls = |call: &dyn Fn(String) -> String| {
-        points.iter().map(|it| call(format!("{function}({it})"))).collect::<String>()
+        points.iter().map(|item| call(format!("{function}({item})"))).collect::<String>()
     };
     let (file, driver, script) = match language {
         "cpp" => {
-            let calls = calls(&|it| format!("printf(\"%lld\\n\", (long long){it});"));
+            let calls = calls(&|item| format!("printf(\"%lld\\n\", (long long){item});"));
             (
                 "main.cpp",
                 format!("#include <cstdio>\nint main() {{ {calls} }}"),
                 "g++ -std=c++11 main.cpp && ./a.out",
             )
         }
-        "python" => ("main.py", calls(&|it| format!("print(int({it}))\n")), "python3 main.py"),
+        "python" => ("main.py", calls(&|item| format!("print(int({item}))\n")), "python3 main.py"),
         _ => {
-            let calls = calls(&|it| format!("{it} as i64,"));
+            let calls = calls(&|item| format!("{item} as i64,"));
             (
                 "main.rs",
                 format!("fn main() {{ for it in [{calls}] {{ println!(\"{{it}}\") }} }}"),
@@ -138,8 +140,8 @@ fn emitted_code_agrees_with_the_table() {
     ] {
         let table = rows(game);
         let inputs = |row: &serde_json::Value| {
-            let inputs = row.as_object().unwrap().iter().take_while(|it| it.0 != "outcome");
-            inputs.map(|it| it.1.to_string()).collect::<Vec<_>>().join(", ")
+            let inputs = row.as_object().unwrap().iter().take_while(|item| item.0 != "outcome");
+            inputs.map(|item| item.1.to_string()).collect::<Vec<_>>().join(", ")
         };
         let value = |row: &serde_json::Value| {
             format!("{}\n", row["grundy"].as_i64().unwrap_or((row["outcome"] == "win").into()))
@@ -151,4 +153,41 @@ fn emitted_code_agrees_with_the_table() {
             assert_eq!(run_emitted(language, &code, &points), wanted, "{code}");
         }
     }
+}
+
+#[test]
+fn a_text_is_called_text() {
+    fails("pattern colored-pieces", 2, "it is text");
+}
+
+#[test]
+fn with_no_formula_for_the_grundy_value_the_first_values_are_kept() {
+    let inputs = Rules::named("subtract-a-square").unwrap().inputs(&["0..300"]).unwrap();
+    let found = Solver::default().pattern(&inputs, Question::default().grundy(true)).unwrap();
+    let values: Vec<u64> = found.first_values.iter().map(|&(_, value)| value).collect();
+    assert_eq!((found.formula, &values[..10]), (None, &[0, 1, 0, 1, 2, 0, 1, 0, 1, 2][..]));
+    assert_eq!(found.first_losses[1], [("n".to_owned(), 2.into())]);
+}
+
+#[test]
+fn a_time_out_keeps_what_was_found() {
+    fails("pattern divisor 1..10^15 --grundy --timeout 3", 3, "the Grundy value is v2(n)");
+    // Each heap takes longer than the last, and its value is its size.
+    let slow = "-e `state n in 0..; move into [a, b] for a in 0..n - 1 for b in 0..n - 1 - a for c in 0..n // 8`";
+    fails(
+        &format!("period {slow} --timeout 1"),
+        3,
+        "observed so far, not proved: period 1 with saltus 1",
+    );
+}
+
+#[test]
+fn the_library_answers_a_huge_position_by_itself() {
+    let position =
+        Rules::named("coins").unwrap().start([10i64.pow(18), 4 * 10i64.pow(17) + 4]).unwrap();
+    let mut solver = Solver::default();
+    assert_eq!(solver.solve(&position, Question::default()).unwrap().outcome, Outcome::Win);
+    assert!(solver.best_move(&position).unwrap().is_some());
+    assert_eq!(solver.explain(&position).unwrap().outcome, Outcome::Win);
+    assert!(solver.engines().iter().any(|(name, _)| name == Solver::PROVED));
 }

@@ -154,3 +154,114 @@ fn proved_formulas_of_random_rules_hold_far_beyond_the_table() {
     assert!(proved >= 6, "{proved}");
     assert_eq!(with_input("check divisor --claim `n % 2 == 0 or n == 10**12 + 1`", "").code, 1);
 }
+
+/// The report of a check on a machine with no Z3.
+fn without_z3(line: &str) -> Json {
+    let mut check = command(&format!("check {line} --json"));
+    check.env("CANIWIN_Z3", "no-such-prover");
+    serde_json::from_str(&finish(check, b"").out).unwrap()
+}
+
+#[test]
+fn a_start_that_can_fail_is_not_proved() {
+    for start in [
+        "state m = 100 // (n - 50)",
+        "require 100 // (n - 50) < 1000",
+        "require v2(n - 50) < 1000",
+        "state m = isqrt(abs(n - 50) - 1)",
+    ] {
+        let line = format!("-e `state n in 0..; {start}; move n -= 1` 0..20 --claim `n % 2 == 1`");
+        let report = json(&format!("check {line}"));
+        assert_eq!(report["standing"], "checked", "{start}");
+        assert!(
+            report["method"].as_str().unwrap().contains("the rules fail at n = 50"),
+            "{report}"
+        );
+        assert_eq!(without_z3(&line)["standing"], "checked", "{start}");
+    }
+}
+
+#[test]
+fn a_start_that_cannot_fail_is_no_obstacle() {
+    let line = |require: &str| {
+        format!("-e `state n in 0..; require {require}; move n -= 1` --claim `n % 2 == 1`")
+    };
+    for by_its_shape in ["is_prime(n)", "v2(n + 1) < 3", "100 // (n + 1) < 50"] {
+        assert_eq!(without_z3(&line(by_its_shape))["standing"], "proved", "{by_its_shape}");
+    }
+    for by_z3 in ["n != 50 and 100 // (n - 50) < 70", "n > 0 and v2(n) < 3"] {
+        assert_eq!(json(&format!("check {}", line(by_z3)))["standing"], "proved", "{by_z3}");
+    }
+}
+
+#[test]
+fn a_period_is_proved_for_each_value_of_a_boolean() {
+    let game = "-e `param hard: bool; state n in 0..; move n -= 1; move n -= 2 if hard`";
+    let claim = "--claim `n % 3 != 0 if hard else n % 2 == 1`";
+    assert_eq!(without_z3(&format!("{game} {claim}"))["standing"], "proved");
+    assert_eq!(json(&format!("check {game} {claim}"))["standing"], "proved");
+    let far = "--claim `n % 3 != 0 and n != 70001 if hard else n % 2 == 1`";
+    assert_eq!(without_z3(&format!("{game} n=0..99 {far}"))["standing"], "checked");
+}
+
+#[test]
+fn an_argument_states_its_assumptions() {
+    let game = "-e `state n in 0..; state t = 0; move n -= 1, t += 1 if t >= -3`";
+    let report = json(&format!("check {game} --claim `n % 2 == 1`"));
+    assert_eq!(report["standing"], "proved");
+    assert!(report["argument"][0].as_str().unwrap().starts_with("In any position where t ≥ 0,"));
+}
+
+#[test]
+fn the_real_obstacle_is_named() {
+    for (line, obstacle) in [
+        ("check -e `state n in 0..; move n -= 1 if turn < 2` 0..9 --claim `n % 2 == 1`", "`turn`"),
+        ("check grundy 3..3 --claim true", "`into`"),
+        (
+            "check -e `state n in 0..; state a = [1]; move n -= a[0]` 0..9 --claim `n % 2 == 1`",
+            "a is a list",
+        ),
+        (
+            "check -e `state n in 0..; state s = \"a\"; move n -= len(s)` 0..9 --claim `n % 2 == 1`",
+            "s is text",
+        ),
+        ("check -e `state n in 0..; move n -= 1 score 1` 0..9 --claim `n % 2 == 1`", "scoring"),
+        (
+            "check -e `state n in 0..; move n -= 1 + isqrt(n // 99)` 0..9 --claim `n % 2 == 1`",
+            "`isqrt(n // 99)`",
+        ),
+        ("check divisor 1..9 --claim `v2(n) > 0`", "`v2(n)`"),
+        ("pattern wythoff x=3 --grundy", "x is fixed at the start but not in play"),
+    ] {
+        let report = json(line);
+        assert_eq!(report["standing"], "checked", "{line}");
+        assert!(report["method"].as_str().unwrap().contains(obstacle), "{line}: {report}");
+    }
+}
+
+/// Runs `line`, and gives the queries that it put to Z3.
+fn queries_of(line: &str) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    let (prover, log) = (folder.path().join("z3"), folder.path().join("log"));
+    let real = std::env::var("CANIWIN_Z3").unwrap_or("z3".into());
+    let script = format!("#!/bin/sh\ntee -a '{}' | '{real}' \"$@\"\n", log.display());
+    std::fs::write(&prover, script).unwrap();
+    std::fs::set_permissions(&prover, std::fs::Permissions::from_mode(0o755)).unwrap();
+    let mut run = command(line);
+    run.env("CANIWIN_Z3", &prover);
+    let ran = finish(run, b"");
+    assert_eq!(ran.code, 0, "{line}: {}", ran.err);
+    std::fs::read_to_string(log).unwrap().split("(check-sat)").map(String::from).collect()
+}
+
+#[test]
+fn no_proof_is_tried_twice() {
+    for line in [
+        "check -e `state n in 0..; move n -= 1 if n != 10**12 + 1` 0..1100000 --claim `n % 2 == 1`",
+        "explain coins 10^18 10^17",
+    ] {
+        let queries = queries_of(line);
+        let trivial = queries.iter().filter(|query| query.contains("(assert (> x 0))"));
+        assert_eq!(trivial.count(), 1, "{line}");
+    }
+}

@@ -1,0 +1,130 @@
+//! Holds a candidate against the true value of one start.
+
+use super::examiner::Examiner;
+use super::program::{Expected, Runner};
+use super::{Candidate, Counterexample};
+use crate::language::{Choice, Claim, Evaluator, Program, Type};
+use crate::proof::{Statement, is_overflow};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
+use crate::solve::domain::Domain;
+use crate::solve::{Move, Position, Solver};
+use crate::values::Outcome;
+
+/// Making a start, and evaluating a claim there.
+const WORK_PER_ROW: Work = 600;
+
+/// Where a candidate goes wrong.
+pub(super) struct Blunder {
+    pub problem: String,
+    pub line: Vec<(Move, Position)>,
+    pub winning_move: Option<Move>,
+}
+
+impl Blunder {
+    fn plain(problem: String) -> Self {
+        Self { problem, line: Vec::new(), winning_move: None }
+    }
+}
+
+pub(super) enum Judge<'a> {
+    Claim(Claim),
+    Strategy(Examiner),
+    Program(Runner<'a>),
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(candidate: Candidate<'a>, rules: &Program, solver: &Solver) -> Result<Self> {
+        Ok(match candidate {
+            Candidate::Claim(text) => {
+                Self::Claim(Claim::read(rules, "the claim", text, &Type::Bool)?)
+            }
+            Candidate::Strategy(text) => {
+                Self::Strategy(Examiner::new(Choice::read(rules, text)?, solver.budget()))
+            }
+            Candidate::Program(command, limit) => {
+                Self::Program(Runner::new(solver.context.host, command, limit))
+            }
+        })
+    }
+
+    pub fn statement(&self) -> Statement<'_> {
+        match self {
+            Self::Claim(claim) => Statement::Claim(claim),
+            Self::Strategy(examiner) => Statement::Strategy(&examiner.strategy),
+            Self::Program(_) => Statement::Program,
+        }
+    }
+
+    /// Gets ready for rows of `domain`, on the budget of `solver`.
+    pub fn sit<'s>(&'s mut self, domain: &'s Domain, solver: &Solver) -> Sitting<'s, 'a> {
+        let budget = solver.budget().clone();
+        let test = match self {
+            Self::Claim(claim) => Test::Claim(claim.evaluator(&budget)),
+            Self::Strategy(examiner) => Test::Strategy(examiner, Box::new(solver.worker())),
+            Self::Program(runner) => Test::Program(runner),
+        };
+        Sitting { domain, test, budget, ticker: Ticker::default() }
+    }
+}
+
+enum Test<'s, 'a> {
+    Claim(Evaluator<'s>),
+    /// With a solver of its own, as it works while a table is being made.
+    Strategy(&'s mut Examiner, Box<Solver>),
+    Program(&'s mut Runner<'a>),
+}
+
+/// A judge at work on one box of inputs.
+pub(super) struct Sitting<'s, 'a> {
+    pub domain: &'s Domain,
+    test: Test<'s, 'a>,
+    pub budget: Budget,
+    ticker: Ticker,
+}
+
+impl Sitting<'_, '_> {
+    /// `value` is the engine's own, at the start that `point` gives.
+    pub fn judge(&mut self, point: &[i64], value: i64) -> Result<Option<Counterexample>> {
+        let Self { domain, test, budget, ticker } = self;
+        ticker.tick(WORK_PER_ROW, budget)?;
+        let outcome = domain.measure().outcome(value);
+        let blunder = match test {
+            Test::Claim(evaluator) => {
+                let Some(start) = domain.start(point, budget)? else { return Ok(None) };
+                let holds = evaluator.value(&start.instance, &start.state)? == 1;
+                let is_wrong = holds != (outcome == Outcome::Win);
+                is_wrong.then(|| Blunder::plain(format!("the claim is {holds}")))
+            }
+            Test::Strategy(..) if outcome != Outcome::Win => None,
+            Test::Strategy(examiner, solver) => {
+                let Some(start) = domain.start(point, budget)? else { return Ok(None) };
+                examiner.examine(solver, start)?
+            }
+            Test::Program(runner) => {
+                let expected = match domain.program.scores() {
+                    true => Expected::Score(value),
+                    false => Expected::Outcome(outcome),
+                };
+                runner.fault(&domain.bindings(point), expected, budget)?.map(Blunder::plain)
+            }
+        };
+        Ok(blunder.map(|Blunder { problem, line, winning_move }| Counterexample {
+            inputs: domain.bindings(point),
+            outcome,
+            problem,
+            line,
+            winning_move,
+        }))
+    }
+
+    /// Whether an error on an outlying input is the fault of the rules or of 64 bits, rather
+    /// than of the candidate.
+    pub fn excuses(&self, error: &Error) -> bool {
+        let is_in_the_rules = match self.test {
+            // The row was solved, so all that is left to fail is the claim.
+            Test::Claim(_) | Test::Program(_) => false,
+            Test::Strategy(..) => error.span().is_none_or(|span| span.source != Choice::NAME),
+        };
+        error.kind() == ErrorKind::Rules && (is_in_the_rules || is_overflow(error))
+    }
+}

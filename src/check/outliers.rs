@@ -1,0 +1,179 @@
+//! Inputs outside the growing boxes, where a wrong candidate is likely to fail: below 0, with large
+//! items, and near a failed step of the proof.
+//!
+//! The rules may not be meant for these, so a row where they fail or never end is left out. An
+//! error in the candidate itself is reported like any other.
+
+use fastrand::Rng;
+use indexmap::IndexSet;
+
+use super::fillings::{Signs, fillings};
+use super::judge::Judge;
+use super::tally::Tally;
+use super::trial::Trial;
+use crate::formula::constants_of;
+use crate::language::{Extent, Interval, Value};
+use crate::proof::Suspect;
+use crate::runtime::work::{MILLISECOND, SECOND};
+use crate::runtime::{Result, Work};
+use crate::solve::Solver;
+use crate::solve::domain::{
+    Filling, Variable, draw_integer, outer_range, row_count, work_for_rows,
+};
+
+const SEED: u64 = 0x5EED;
+/// How many fillings go with a box of outlying integers.
+const FILLINGS_PER_BOX: usize = 8;
+const MOST_WORK_PER_BOX: Work = 700 * MILLISECOND;
+/// How many outlying collections of each kind are tried, with how many rows and how much work each.
+const COLLECTIONS: usize = 256;
+const ROWS_PER_COLLECTION: u64 = 16;
+const WORK_PER_COLLECTION: Work = 5 * MILLISECOND;
+/// How far around a suspect to look.
+const NEAR: i64 = 16;
+
+impl Trial<'_> {
+    /// Below 0, and with large items. A program is only given what it would expect.
+    pub fn try_outliers(&mut self, solver: &mut Solver) -> Result<()> {
+        if matches!(self.judge, Judge::Program(_)) {
+            return Ok(());
+        }
+        if let Some(ranges) = self.domain.below_zero(256) {
+            self.try_with_first_fillings(solver, &ranges)?;
+        }
+        if self.has_collections() {
+            self.try_collections(solver, self.with_negative_items())?;
+            self.try_collections(solver, self.with_large_items())?;
+        }
+        Ok(())
+    }
+
+    /// Around a failed step of the proof, and around a claim's large numbers.
+    pub fn try_suspects(&mut self, solver: &mut Solver, step: Option<&Suspect>) -> Result<()> {
+        if let Some(Suspect { filling, point }) = step {
+            let ranges = self.near(point);
+            self.try_outlying_box(solver, filling, &ranges, work_to_reach(&ranges))?;
+        }
+        if self.domain.variables.len() == 1 {
+            let large =
+                self.numbers_in_claim().into_iter().filter(|number| number.unsigned_abs() > 1000);
+            for number in large.take(4) {
+                self.try_with_first_fillings(solver, &self.near(&[number]))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn numbers_in_claim(&self) -> Vec<i64> {
+        match &self.judge {
+            Judge::Claim(claim) => claim.content.numbers(),
+            Judge::Strategy(_) | Judge::Program(_) => Vec::new(),
+        }
+    }
+
+    fn near(&self, point: &[i64]) -> Vec<Interval> {
+        let around = |(&at, variable): (&i64, &Variable)| {
+            let allowed = match variable.is_free {
+                true => outer_range(self.domain.declaration(variable)),
+                false => variable.range,
+            };
+            Interval::new(at.saturating_sub(NEAR), at.saturating_add(NEAR)).meet(allowed)
+        };
+        point.iter().zip(&self.domain.variables).map(around).collect()
+    }
+
+    fn with_negative_items(&self) -> Vec<Filling> {
+        let has_negative =
+            |filling: &Filling| filling.iter().any(|value| Extent::of(value).items.low < 0);
+        let mut lightest = fillings(&self.domain, Signs::Both, COLLECTIONS).lightest;
+        lightest.retain(has_negative);
+        lightest
+    }
+
+    /// Short collections, whose items are large or lie next to a number in the rules or the claim.
+    fn with_large_items(&self) -> Vec<Filling> {
+        let written: IndexSet<i64> =
+            constants_of(&self.domain.program).chain(self.numbers_in_claim()).collect();
+        let draw_item = |rng: &mut Rng, range: Interval| {
+            let number = written.get_index(rng.u32(..2 * written.len() as u32 + 1) as usize);
+            let next_to_it = number.map(|number| number.saturating_add(rng.i64(-1..=1)));
+            next_to_it
+                .filter(|&item| range.contains(item))
+                .unwrap_or_else(|| draw_integer(rng, range, 7))
+        };
+        let mut rng = Rng::with_seed(SEED);
+        let mut drawn: IndexSet<Filling> =
+            (0..COLLECTIONS).map(|_| self.domain.draw_filling(&mut rng, draw_item)).collect();
+        drawn.sort_by_cached_key(|filling| filling.iter().map(size).fold(0, u64::saturating_add));
+        drawn.into_iter().collect()
+    }
+
+    fn try_collections(&mut self, solver: &mut Solver, fillings: Vec<Filling>) -> Result<()> {
+        let ranges = self.domain.boxed(ROWS_PER_COLLECTION);
+        solver.attempt(SECOND / 2, |solver| {
+            for filling in fillings {
+                let tally =
+                    self.try_outlying_box(solver, &filling, &ranges, WORK_PER_COLLECTION)?;
+                if tally.positions > 0 {
+                    self.outliers.insert(filling, tally);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn try_with_first_fillings(&mut self, solver: &mut Solver, ranges: &[Interval]) -> Result<()> {
+        let first = fillings(&self.domain, Signs::FromZero, FILLINGS_PER_BOX).lightest;
+        let work = work_to_reach(ranges) / first.len() as Work;
+        for filling in &first {
+            self.try_outlying_box(solver, filling, ranges, work)?;
+        }
+        Ok(())
+    }
+
+    /// Solves what it can of a box within `work`, and may spend as much again to judge those rows.
+    fn try_outlying_box(
+        &mut self,
+        solver: &mut Solver,
+        filling: &[Value],
+        ranges: &[Interval],
+        work: Work,
+    ) -> Result<Tally> {
+        let mut tally = Tally::new(&self.domain);
+        if self.is_refuted() || row_count(ranges) == 0 {
+            return Ok(tally);
+        }
+        let domain = self.domain.filled(filling);
+        let table = domain.solvable_rows(solver, ranges, work)?;
+        solver.attempt(work, |solver| {
+            let mut sitting = self.judge.sit(&domain, solver);
+            for row in table.by_size() {
+                let point = table.point(row);
+                match self.findings.try_row(&mut sitting, point, table.values[row]) {
+                    Err(error) if sitting.excuses(&error) => {}
+                    Err(error) => return Err(error),
+                    Ok(flow) if flow.is_break() => break,
+                    Ok(_) => tally.add(filling, point),
+                }
+            }
+            Ok(())
+        })?;
+        Ok(tally)
+    }
+}
+
+/// The work for a box, and for some of the smaller positions that it depends on.
+fn work_to_reach(ranges: &[Interval]) -> Work {
+    let below = ranges.iter().map(|range| range.high.clamp(0, 1 << 12) as u64).max().unwrap_or(0);
+    work_for_rows(row_count(ranges).saturating_add(below)).min(MOST_WORK_PER_BOX)
+}
+
+/// The number of items, and the size of each.
+fn size(value: &Value) -> u64 {
+    match value {
+        Value::List(items) => items.iter().map(size).fold(0, u64::saturating_add),
+        Value::Set(set) => crate::runtime::numbers::members(*set).map(|item| 1 + item as u64).sum(),
+        scalar => 1 + scalar.int().unsigned_abs(),
+    }
+}

@@ -1,0 +1,331 @@
+//! A check under way: rounds of ever more inputs, and an attempt at a proof.
+
+use std::ops::ControlFlow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::fillings::{self, Signs};
+use super::judge::{Judge, Sitting};
+use super::tally::Tally;
+use super::{Candidate, Counterexample, Report};
+use crate::language::{Interval, Type, Value};
+use crate::proof::{Attempt, Evidence, Prover};
+use crate::runtime::memory::Lease;
+use crate::runtime::work::{MICROSECOND, SECOND};
+use crate::runtime::{Result, Work};
+use crate::solve::domain::{Coverage, Domain, Filling, Quantity, row_count};
+use crate::solve::{Inputs, Part, Solver};
+
+/// Each round has four times as many rows as the one before.
+const FIRST_ROWS: u64 = 16;
+const MOST_FILLINGS: u64 = 200_000;
+const BYTES_PER_FILLING: u64 = 400;
+const WORK_PER_FILLING: Work = 5 * MICROSECOND;
+/// For the rounds before the attempt at a proof, and for those after it.
+const WORK_BEFORE_PROOF: Work = SECOND;
+const WORK_AFTER_PROOF: Work = 3 * SECOND;
+/// A proof is tried before going through given ranges with more rows than this.
+const LONG_RANGE: u64 = 1 << 20;
+
+/// The inputs of one round.
+struct Round {
+    fillings: Vec<Filling>,
+    has_every_filling: bool,
+    boxes: Boxes,
+    _lease: Lease,
+}
+
+/// The box of integers that goes with each filling.
+enum Boxes {
+    Same(Vec<Interval>),
+    /// The k-th filling gets a k-th of `rows`, so that integers grow without waiting for collections.
+    Shrinking {
+        rows: u64,
+        fewest: u64,
+    },
+}
+
+impl Round {
+    fn ranges(&self, domain: &Domain, filling: usize) -> Vec<Interval> {
+        match self.boxes {
+            Boxes::Same(ref ranges) => ranges.clone(),
+            Boxes::Shrinking { rows, fewest } => {
+                domain.boxed_where_free(fewest.max(rows / (filling as u64 + 1)))
+            }
+        }
+    }
+
+    /// The box that every filling was tried with.
+    fn smallest_box(&self, domain: &Domain) -> Vec<Interval> {
+        self.ranges(domain, self.fillings.len().saturating_sub(1))
+    }
+
+    fn adds_to(&self, earlier: &Self, domain: &Domain) -> bool {
+        self.fillings.len() > earlier.fillings.len()
+            || self.ranges(domain, 0) != earlier.ranges(domain, 0)
+            || self.smallest_box(domain) != earlier.smallest_box(domain)
+    }
+}
+
+/// What the rows have shown.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// The first start.
+    sample: Option<Part>,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Findings {
+    /// Breaks at a counterexample.
+    pub fn try_row(
+        &mut self,
+        sitting: &mut Sitting,
+        point: &[i64],
+        value: i64,
+    ) -> Result<ControlFlow<()>> {
+        if self.sample.is_none() {
+            self.sample = sitting.domain.start(point, &sitting.budget)?;
+        }
+        self.counterexample = sitting.judge(point, value)?;
+        Ok(if self.counterexample.is_some() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+pub(super) struct Trial<'a> {
+    pub domain: Domain,
+    pub judge: Judge<'a>,
+    pub findings: Findings,
+    /// How many rounds have passed, and the last of them. Each holds all that came before it.
+    rounds: u32,
+    passed: Option<(Round, Tally)>,
+    /// Of the round under way.
+    current: Tally,
+    /// The collections that have passed outside any round.
+    pub outliers: HashMap<Filling, Tally>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(solver: &mut Solver, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
+        let mut domain = Domain::new(inputs, Quantity::Wins)?;
+        let judge = Judge::new(candidate, &domain.program, solver)?;
+        fillings::require_fillable(&domain)?;
+        domain.avoid_failing_zero(solver);
+        Ok(Self {
+            current: Tally::new(&domain),
+            domain,
+            judge,
+            findings: Findings::default(),
+            rounds: 0,
+            passed: None,
+            outliers: HashMap::default(),
+        })
+    }
+
+    pub fn is_refuted(&self) -> bool {
+        self.findings.counterexample.is_some()
+    }
+
+    pub fn has_collections(&self) -> bool {
+        self.domain.unfilled().any(|input| input.ty != Type::Bool)
+    }
+
+    pub fn run(&mut self, solver: &mut Solver) -> Result<Report> {
+        // A strategy is slower to judge than a claim, and a program slower still.
+        let (rounds_before_proof, rounds_in_all) = match self.judge {
+            Judge::Claim(_) => (5, 9),
+            Judge::Strategy(_) => (4, 7),
+            Judge::Program(_) => (1, 4),
+        };
+        let early = self.prove_instead_of_long_ranges(solver)?;
+        if let Some(proof) = early.clone().filter(Attempt::is_proof) {
+            return Ok(self.report(proof));
+        }
+        (self.rounds, self.passed) = (0, None);
+        self.advance(solver)?;
+        self.grow(solver, rounds_before_proof, WORK_BEFORE_PROOF)?;
+        self.try_outliers(solver)?;
+        let mut attempt = match early {
+            Some(failed) => failed,
+            None => self.prove(solver)?,
+        };
+        if let Err(obstacle) = &attempt.result {
+            if let Judge::Program(runner) = &mut self.judge {
+                runner.begin_extra_runs();
+            }
+            self.grow(solver, rounds_in_all, WORK_AFTER_PROOF)?;
+            self.try_suspects(solver, obstacle.suspect.as_ref())?;
+        }
+        if let Some((round, tally)) = self.passed.as_ref().filter(|_| !self.is_refuted()) {
+            let tried = round.smallest_box(&self.domain);
+            if tally.positions == 0 && self.outliers.is_empty() {
+                return Err(self.domain.coverage(&tried, 0).nothing_allowed());
+            } else if round.has_every_filling {
+                let statement = self.judge.statement();
+                attempt = attempt.or_by_exhaustion(solver, &self.domain, statement, &tried)?;
+            }
+        }
+        Ok(self.report(attempt))
+    }
+
+    fn report(&mut self, attempt: Attempt) -> Report {
+        let evidence = match self.is_refuted() {
+            true => Evidence::refuted(self.furthest_coverage()),
+            false => Evidence::of(attempt, self.coverage()),
+        };
+        Report { evidence, counterexample: self.findings.counterexample.take() }
+    }
+
+    /// What is known when the work is cut short, unless nothing is.
+    pub fn so_far(&self) -> Option<Report> {
+        let checked = Some(self.furthest_coverage()).filter(|checked| checked.positions > 0)?;
+        let evidence = Evidence::of(Attempt::stopped("the check was cut short"), checked);
+        Some(Report { evidence, counterexample: None })
+    }
+
+    /// The last round that passed, with the outliers.
+    fn coverage(&self) -> Coverage {
+        let Some((round, tally)) = &self.passed else { return Coverage::default() };
+        let ranges = round.smallest_box(&self.domain);
+        let mut coverage = self.domain.coverage(&ranges, tally.positions);
+        if self.has_collections() {
+            let in_round: HashSet<&Filling> = round.fillings.iter().collect();
+            let mut all = tally.clone();
+            for (_, outlier) in self.outliers.iter().filter(|(own, _)| !in_round.contains(own)) {
+                all.absorb(outlier);
+            }
+            coverage = all.coverage(&self.domain);
+        }
+        coverage.is_sparse = !round.has_every_filling || ranges != round.ranges(&self.domain, 0);
+        coverage
+    }
+
+    /// That, or the round under way if it has got further.
+    fn furthest_coverage(&self) -> Coverage {
+        let passed = self.coverage();
+        if self.current.positions > passed.positions {
+            self.current.coverage(&self.domain)
+        } else {
+            passed
+        }
+    }
+
+    fn round_of(&self, solver: &Solver, fillings: u64, boxes: Boxes) -> Result<Round> {
+        let most =
+            if self.domain.unfilled().next().is_some() { fillings.min(MOST_FILLINGS) } else { 1 };
+        let mut lease = solver.budget().lease();
+        lease.cover(BYTES_PER_FILLING * most, || format!("a list of {most} inputs"))?;
+        let found = fillings::fillings(&self.domain, Signs::FromZero, most as usize);
+        Ok(Round {
+            fillings: found.lightest,
+            has_every_filling: found.is_complete,
+            boxes,
+            _lease: lease,
+        })
+    }
+
+    /// Tries the next round. False if there is none.
+    fn advance(&mut self, solver: &mut Solver) -> Result<bool> {
+        let rows = FIRST_ROWS << (2 * self.rounds);
+        let round = if self.has_collections() {
+            let free = self.domain.variables.iter().filter(|variable| variable.is_free).count();
+            let fewest = 4u64.pow(free.min(3) as u32);
+            self.round_of(solver, (rows / fewest).max(8), Boxes::Shrinking { rows, fewest })?
+        } else {
+            self.round_of(solver, rows, Boxes::Same(self.domain.boxed_where_free(rows)))?
+        };
+        if self.passed.as_ref().is_some_and(|(earlier, _)| !round.adds_to(earlier, &self.domain)) {
+            return Ok(false);
+        }
+        self.try_round(solver, round)?;
+        Ok(true)
+    }
+
+    /// Tries more rounds, until there have been `rounds` or the `work` for them all is used up.
+    fn grow(&mut self, solver: &mut Solver, rounds: u32, work: Work) -> Result<()> {
+        solver.attempt(work, |solver| {
+            while !self.is_refuted() && self.rounds < rounds && self.advance(solver)? {}
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn try_round(&mut self, solver: &mut Solver, round: Round) -> Result<()> {
+        self.current = Tally::new(&self.domain);
+        for (index, filling) in round.fillings.iter().enumerate() {
+            solver.budget().spend(WORK_PER_FILLING)?;
+            self.try_box(solver, filling, &round.ranges(&self.domain, index))?;
+            if self.is_refuted() {
+                return Ok(());
+            } else if !filling.is_empty() {
+                // The next filling is most likely another game.
+                solver.forget();
+            }
+        }
+        self.rounds += 1;
+        self.passed = Some((round, self.current.clone()));
+        Ok(())
+    }
+
+    /// Tries every row of a box, smallest first.
+    fn try_box(
+        &mut self,
+        solver: &mut Solver,
+        filling: &[Value],
+        ranges: &[Interval],
+    ) -> Result<()> {
+        let domain = self.domain.filled(filling);
+        let mut sitting = self.judge.sit(&domain, solver);
+        let mut try_row = |point: &[i64], value| {
+            let flow = self.findings.try_row(&mut sitting, point, value)?;
+            self.current.add(filling, point);
+            Ok(flow)
+        };
+        let is_in_table_order = match &domain.variables[..] {
+            [_] => true,
+            variables => variables.iter().all(|variable| !variable.is_free),
+        };
+        if is_in_table_order {
+            return domain.each_row(solver, ranges, try_row);
+        }
+        let table = domain.table(solver, ranges)?;
+        for row in table.by_size() {
+            if try_row(table.point(row), table.values[row])?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The attempt at a proof, if the ranges given are so long that it is made first.
+    fn prove_instead_of_long_ranges(&mut self, solver: &mut Solver) -> Result<Option<Attempt>> {
+        let is_long = row_count(&self.domain.boxed_where_free(FIRST_ROWS)) > LONG_RANGE;
+        if !is_long || self.has_collections() || matches!(self.judge, Judge::Program(_)) {
+            return Ok(None);
+        }
+        let round = self.round_of(solver, FIRST_ROWS, Boxes::Same(self.domain.boxed(256)))?;
+        self.try_round(solver, round)?;
+        // A counterexample in this corner may not be the first in table order.
+        if self.findings.counterexample.take().is_some() || self.findings.sample.is_none() {
+            return Ok(None);
+        }
+        self.prove(solver).map(Some)
+    }
+
+    fn prove(&self, solver: &mut Solver) -> Result<Attempt> {
+        match (&self.judge, &self.findings.sample) {
+            _ if self.is_refuted() => Ok(Attempt::stopped("it is refuted")),
+            (Judge::Program(_), _) => Ok(Attempt::stopped("a program can only be run")),
+            _ if self.domain.variables.is_empty() && !self.has_collections() => {
+                Ok(Attempt::stopped("a proof needs an integer input that is free or has a range"))
+            }
+            (_, None) => Ok(Attempt::stopped("the rules allow none of the smallest inputs")),
+            (judge, Some(sample)) => {
+                Prover::new(solver).prove(solver, &self.domain, sample, judge.statement())
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Learns a formula from tables over growing boxes: found on one, and confirmed on one far larger.
+
+use super::{Head, Term, Thoroughness, Vocabulary, search};
+use crate::language::Claim;
+use crate::language::arithmetic::Compare;
+use crate::runtime::work::SECOND;
+use crate::runtime::{Result, Work};
+use crate::solve::Solver;
+use crate::solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work_for_rows};
+
+/// Tables grow to about this many rows before a formula is looked for.
+pub(crate) const ROWS_TO_FIND: u64 = 1 << 16;
+pub(crate) const MOST_VARIABLES: usize = 3;
+const FIRST_ROWS: u64 = 16;
+/// For one series of growing tables.
+const WORK_FOR_TABLES: Work = 2 * SECOND;
+
+/// A formula in the rule language.
+#[derive(Clone)]
+pub(crate) struct Formula {
+    pub text: String,
+    pub claim: Claim,
+}
+
+/// Whom the learner works for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// The formula is the answer, so any one table may take all the work there is.
+    Answer,
+    /// It is a step of a proof, so it must be linear, and a small table gets little work.
+    Proof,
+}
+
+/// How a series of growing tables ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Growth {
+    Complete,
+    OutOfWork,
+}
+
+pub(crate) struct Learner<'a> {
+    domain: &'a Domain,
+    purpose: Purpose,
+    vocabulary: Vocabulary,
+    /// Smallest first, and never empty.
+    tables: Vec<BoxTable>,
+    /// The size asked of the last table.
+    rows: u64,
+}
+
+impl<'a> Learner<'a> {
+    pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
+        let first = domain.table(solver, &domain.boxed(FIRST_ROWS))?;
+        Ok(Self {
+            domain,
+            purpose: Purpose::Answer,
+            vocabulary: Vocabulary::of(&domain.program, domain.fixed_params()),
+            tables: vec![first.into_expected(domain)],
+            rows: FIRST_ROWS,
+        })
+    }
+
+    pub fn largest(&self) -> &BoxTable {
+        &self.tables[self.tables.len() - 1]
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        let table = self.largest();
+        self.domain.coverage(&table.ranges, table.values.len() as u64)
+    }
+
+    fn is_whole(&self) -> bool {
+        self.domain.is_largest_box(&self.largest().ranges)
+    }
+
+    /// Adds larger tables, up to `rows`.
+    pub fn grow(&mut self, solver: &mut Solver, rows: u64) -> Result<Growth> {
+        let domain = self.domain;
+        let grown = solver.attempt(WORK_FOR_TABLES, |series| {
+            let mut helper = series.helper(series.budget().within(Work::MAX));
+            while self.rows < rows && !self.is_whole() {
+                if self.purpose == Purpose::Proof {
+                    helper.budget().renew(work_for_rows(4 * self.rows));
+                }
+                let table = domain.table(&mut helper, &domain.boxed(4 * self.rows))?;
+                self.tables.push(table.into_expected(domain));
+                self.rows *= 4;
+            }
+            series.absorb(helper);
+            Ok(())
+        })?;
+        Ok(grown.map_or(Growth::OutOfWork, |()| Growth::Complete))
+    }
+
+    /// Formulas that hold on a table at least ten times the size of the one they came from, or on
+    /// all there is.
+    pub fn learn(&self, solver: &Solver, thoroughness: Thoroughness) -> Result<Vec<Term>> {
+        let largest = self.largest();
+        let can_be_confirmed =
+            |table: &&BoxTable| self.is_whole() || 10 * table.values.len() <= largest.values.len();
+        let Some(source) = self.tables.iter().rfind(can_be_confirmed) else {
+            return Ok(Vec::new());
+        };
+        let quantity = self.domain.quantity;
+        let mut terms = search(source, quantity, &self.vocabulary, thoroughness, solver.budget())?;
+        terms.retain(|term| term.fits(largest));
+        Ok(terms)
+    }
+
+    /// The formula, with a guard if it needs one below 0 in inputs that have no least value.
+    pub fn guarded(&self, solver: &mut Solver, term: Term) -> Result<Term> {
+        let domain = self.domain;
+        let Some(ranges) = domain.below_zero(256) else { return Ok(term) };
+        let work = work_for_rows(row_count(&ranges));
+        let table = domain.solvable_rows(solver, &ranges, work)?.into_expected(domain);
+        if term.fits(&table) {
+            return Ok(term);
+        }
+        let mut guard = Term::truth(true);
+        for (index, variable) in domain.variables.iter().enumerate() {
+            if ranges[index].low < variable.range.low {
+                guard = guard.join(Head::And, Term::variable(index).compare(Compare::Ge, 0));
+            }
+        }
+        let guarded = match domain.quantity {
+            Quantity::Wins => vec![
+                guard.clone().join(Head::And, term.clone()),
+                guard.negated().join(Head::Or, term.clone()),
+            ],
+            Quantity::Grundy => vec![Head::If.of([guard, term.clone(), Term::number(0)])],
+        };
+        Ok(guarded.into_iter().find(|guarded| guarded.fits(&table)).unwrap_or(term))
+    }
+
+    pub fn read(&self, term: &Term) -> Result<Formula> {
+        let Domain { program, quantity, .. } = self.domain;
+        let text = term.show(&self.domain.names());
+        let claim = Claim::read(program, "the formula", &text, &quantity.ty())?;
+        Ok(Formula { text, claim })
+    }
+}
+
+/// A formula that the prover can translate, and that fits a large table of `domain`.
+pub(crate) fn guess(solver: &mut Solver, domain: &Domain) -> Result<Option<Formula>> {
+    let is_in_reach = (1..=MOST_VARIABLES).contains(&domain.variables.len());
+    if !is_in_reach || domain.unfilled().next().is_some() {
+        return Ok(None);
+    }
+    let learner =
+        solver.attempt(work_for_rows(FIRST_ROWS), |solver| Learner::new(solver, domain))?;
+    let Some(mut learner) = learner else { return Ok(None) };
+    learner.purpose = Purpose::Proof;
+    learner.vocabulary.keep_linear();
+    learner.grow(solver, ROWS_TO_FIND)?;
+    let Some(term) = learner.learn(solver, Thoroughness::Full)?.into_iter().next() else {
+        return Ok(None);
+    };
+    learner.read(&learner.guarded(solver, term)?).map(Some)
+}

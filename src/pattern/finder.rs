@@ -1,0 +1,180 @@
+//! The search for a pattern: tables, a formula, a proof, and with no proof larger tables.
+
+use std::ops::ControlFlow;
+
+use super::Pattern;
+use crate::formula::{Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
+use crate::language::{Interval, Value};
+use crate::proof::{Attempt, Evidence, Prover, Statement};
+use crate::runtime::Result;
+use crate::solve::Solver;
+use crate::solve::domain::{Coverage, Domain, Quantity};
+
+/// A formula that isn't proved is tested on about this many rows.
+const ROWS_TO_TEST: u64 = 1 << 20;
+const LOSSES_SHOWN: usize = 20;
+const VALUES_SHOWN: usize = 40;
+const CUT_SHORT: &str = "the search was cut short";
+
+/// A formula that has fitted every table so far.
+struct Fit {
+    term: Term,
+    attempt: Attempt,
+}
+
+pub(super) struct Finder<'a> {
+    domain: &'a Domain,
+    learner: Learner<'a>,
+    prover: Prover,
+    fit: Option<Fit>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
+        let learner = Learner::new(solver, domain)?;
+        Ok(Self { domain, learner, prover: Prover::new(solver), fit: None })
+    }
+
+    pub fn run(&mut self, solver: &mut Solver) -> Result<Pattern> {
+        let growth = self.learner.grow(solver, ROWS_TO_FIND)?;
+        if self.learner.largest().values.is_empty() {
+            return Err(self.learner.coverage().nothing_allowed());
+        }
+        self.look(solver, Thoroughness::Full)?;
+        let is_proved = self.fit.as_ref().is_some_and(|fit| fit.attempt.is_proof());
+        if growth == Growth::Complete && !is_proved {
+            self.test_on_larger_tables(solver)?;
+        }
+        self.conclude(solver)
+    }
+
+    /// What is known when the work is cut short.
+    pub fn so_far(&mut self) -> Pattern {
+        match self.fit.take().filter(|fit| fit.term.fits(self.learner.largest())) {
+            Some(fit) => self.with_formula(fit, self.learner.coverage()),
+            None => self.without_formula(CUT_SHORT),
+        }
+    }
+
+    /// Keeps the first formula that can be proved, or else the first.
+    fn look(&mut self, solver: &mut Solver, thoroughness: Thoroughness) -> Result<()> {
+        let first_start = self.domain.start(self.learner.largest().point(0), solver.budget())?;
+        let Some(sample) = first_start else { return Ok(()) };
+        for term in self.learner.learn(solver, thoroughness)? {
+            let term = self.learner.guarded(solver, term)?;
+            let is_first = self.fit.is_none();
+            if is_first {
+                self.fit = Some(Fit { term: term.clone(), attempt: Attempt::stopped(CUT_SHORT) });
+            }
+            let claim = self.learner.read(&term)?.claim;
+            let attempt =
+                self.prover.prove(solver, self.domain, &sample, Statement::Claim(&claim))?;
+            let is_proof = attempt.is_proof();
+            if is_first || is_proof {
+                self.fit = Some(Fit { term, attempt });
+            }
+            if is_proof {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn test_on_larger_tables(&mut self, solver: &mut Solver) -> Result<()> {
+        let earlier = self.learner.largest().ranges.clone();
+        self.learner.grow(solver, ROWS_TO_TEST)?;
+        let largest = self.learner.largest();
+        if largest.ranges == earlier {
+            return Ok(());
+        }
+        match &self.fit {
+            Some(fit) if fit.term.fits(largest) => Ok(()),
+            Some(_) => {
+                self.fit = None;
+                self.look(solver, Thoroughness::Full)
+            }
+            // A longer period may show now, but the full search has failed on fewer rows.
+            None => self.look(solver, Thoroughness::Quick),
+        }
+    }
+
+    fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
+        const NONE_FITS: &str = "no short formula fits";
+        let Some(Fit { term, attempt }) = &self.fit else {
+            return Ok(self.without_formula(NONE_FITS));
+        };
+        let (term, attempt) = (term.clone(), attempt.clone());
+        if attempt.is_proof() {
+            return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
+        }
+        let mut ranges = self.learner.largest().ranges.clone();
+        for (range, variable) in ranges.iter_mut().zip(&self.domain.variables) {
+            if !variable.is_free {
+                *range = variable.range;
+            }
+        }
+        let Some(rows) = self.rows_if_it_fits(solver, &term, &ranges)? else {
+            return Ok(self.without_formula(NONE_FITS));
+        };
+        let claim = self.learner.read(&term)?.claim;
+        let attempt =
+            attempt.or_by_exhaustion(solver, self.domain, Statement::Claim(&claim), &ranges)?;
+        Ok(self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows)))
+    }
+
+    /// Checks a formula on a box that holds the largest table. `None` if it fails there.
+    fn rows_if_it_fits(
+        &self,
+        solver: &mut Solver,
+        term: &Term,
+        ranges: &[Interval],
+    ) -> Result<Option<u64>> {
+        let largest = self.learner.largest();
+        if ranges == largest.ranges {
+            return Ok(Some(largest.values.len() as u64));
+        }
+        let mut rows = Some(0);
+        self.domain.each_row(solver, ranges, |point, value| {
+            let fits = term.value(point) == Some(self.domain.expected(value));
+            rows = rows.filter(|_| fits).map(|rows| rows + 1);
+            Ok(if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        Ok(rows)
+    }
+
+    fn pattern(&self, evidence: Evidence) -> Pattern {
+        Pattern {
+            formula: None,
+            evidence,
+            first_losses: Vec::new(),
+            first_values: Vec::new(),
+            term: None,
+            names: self.domain.names(),
+            quantity: self.domain.quantity,
+        }
+    }
+
+    fn with_formula(&self, fit: Fit, checked: Coverage) -> Pattern {
+        let formula = Some(fit.term.show(&self.domain.names()));
+        let evidence = Evidence::of(fit.attempt, checked);
+        Pattern { formula, term: Some(fit.term), ..self.pattern(evidence) }
+    }
+
+    fn without_formula(&self, reason: &str) -> Pattern {
+        let table = self.learner.largest();
+        let mut pattern = self.pattern(Evidence::of_nothing(reason, self.learner.coverage()));
+        let inputs = |row: usize| -> Vec<(String, Value)> {
+            let values = table.point(row).iter().map(|&value| value.into());
+            self.domain.names().into_iter().zip(values).collect()
+        };
+        let rows = table.by_size();
+        let losses = rows.iter().filter(|&&row| table.values[row] == 0).take(LOSSES_SHOWN);
+        pattern.first_losses = losses.map(|&row| inputs(row)).collect();
+        if self.domain.quantity == Quantity::Grundy {
+            let first = rows.iter().take(VALUES_SHOWN);
+            pattern.first_values =
+                first.map(|&row| (inputs(row), table.values[row] as u64)).collect();
+        }
+        pattern
+    }
+}

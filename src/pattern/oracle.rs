@@ -1,0 +1,123 @@
+//! A proved formula as an engine. Its region is the domain of its theorem.
+
+use std::sync::Arc;
+
+use crate::engines::oracle::{Description, Goal, Oracle, Wanted};
+use crate::language::{Expr, Instance, Machine, Narrowing, Op, State};
+use crate::proof::{self, PositionFormula, Theorem};
+use crate::runtime::{Budget, Error, ErrorKind, Host, Result};
+use crate::solve::domain::{Domain, Quantity};
+use crate::solve::{Part, Solver};
+use crate::values::{Code, Outcome};
+
+/// The longest loops that are tried in full, for one winning move and for all of them.
+const LONGEST_FOR_ONE: i64 = 1 << 12;
+const LONGEST_FOR_ALL: i64 = 1 << 24;
+/// Loops no longer than this are spelt out in queries, so a model has no value for them.
+const ENDS: u64 = 32;
+
+pub(super) struct Proved {
+    theorem: Theorem,
+    statement: String,
+    domain: Domain,
+    instance: Arc<Instance>,
+    host: Host,
+    budget: Budget,
+}
+
+impl Proved {
+    /// `text` is the theorem's formula.
+    pub fn new(
+        theorem: Theorem,
+        text: &str,
+        domain: &Domain,
+        instance: &Arc<Instance>,
+        solver: &Solver,
+    ) -> Self {
+        Self {
+            theorem,
+            statement: domain.quantity.statement(text),
+            domain: domain.clone(),
+            instance: instance.clone(),
+            host: solver.context.host,
+            budget: solver.budget().clone(),
+        }
+    }
+
+    fn formula_at(&self, state: &State) -> &PositionFormula {
+        self.theorem
+            .formula_at(&self.instance, state)
+            .expect("the planner keeps to what is covered")
+    }
+
+    /// Whether some move's loop may be too long to try in full.
+    fn has_long_loop(&self, state: &State, wanted: Wanted) -> bool {
+        let mut machine = Machine::new(&self.instance, &self.budget);
+        let longest = match wanted {
+            Wanted::One => LONGEST_FOR_ONE,
+            Wanted::All => LONGEST_FOR_ALL,
+        };
+        let is_long = |range: &Expr| {
+            if range.mentions(&|op| matches!(op, Op::Local(_))) {
+                return wanted == Wanted::One;
+            }
+            match [0, 1].map(|end| machine.evaluate(state, &range.args[end])) {
+                [Ok(low), Ok(high)] => high.int().saturating_sub(low.int()) > longest,
+                _ => false,
+            }
+        };
+        let loops = self.instance.program.moves.iter().flat_map(|rule| rule.loops());
+        loops.map(|(_, source)| source).filter(|source| source.op == Op::Range).any(is_long)
+    }
+}
+
+impl Oracle for Proved {
+    fn description(&self) -> Description {
+        Description::new(Solver::PROVED, &self.statement)
+    }
+
+    fn covers(&self, state: &State) -> bool {
+        self.theorem.formula_at(&self.instance, state).is_some()
+    }
+
+    fn value(&mut self, state: &State) -> Result<Code> {
+        let formula = &self.formula_at(state).claim;
+        let value = formula.evaluator(&self.budget).value(&self.instance, state)?;
+        Ok(match self.domain.quantity {
+            Quantity::Wins => Outcome::win_if(value == 1) as Code,
+            Quantity::Grundy => value,
+        })
+    }
+
+    fn narrowing(
+        &mut self,
+        state: &State,
+        goal: Goal,
+        wanted: Wanted,
+    ) -> Result<Option<Narrowing>> {
+        // Witnesses and Z3's models are moves to a loss, which is all that one part alone needs.
+        if !matches!(goal, Goal::AnyLoss | Goal::Grundy(0)) {
+            return Ok(None);
+        }
+        let formula = self.formula_at(state);
+        if let (Some(witnesses), Wanted::One) = (&formula.witnesses, wanted) {
+            let values = witnesses.iter().filter_map(|witness| {
+                witness.value.evaluator(&self.budget).value(&self.instance, state).ok()
+            });
+            return Ok(Some(Narrowing::keeping(ENDS, values.collect())));
+        }
+        if !self.has_long_loop(state, wanted) {
+            return Ok(None);
+        }
+        let part = Part { instance: self.instance.clone(), state: state.clone() };
+        let found = match wanted {
+            Wanted::One => {
+                proof::find_move(&self.domain, &part, &formula.claim, self.host, &self.budget)?
+            }
+            Wanted::All => None,
+        };
+        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
+        let chosen = found.ok_or_else(|| Error::new(ErrorKind::Time, cause))?;
+        Ok(Some(Narrowing::keeping(ENDS, chosen)))
+    }
+}

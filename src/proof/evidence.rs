@@ -1,0 +1,96 @@
+//! How far a statement is known to hold, and why.
+
+use std::path::Path;
+
+use super::Attempt;
+use super::transcript::Query;
+use crate::runtime::Result;
+use crate::runtime::system::files;
+use crate::solve::domain::Coverage;
+
+/// How far a statement about all inputs is known to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Standing {
+    /// For every input, by an argument or by trying them all.
+    Proved,
+    /// Only on a stated range.
+    Checked,
+    /// It fails for some input.
+    Refuted,
+    /// Nothing was found.
+    None,
+}
+
+impl Standing {
+    /// `"proved"`, `"checked"`, `"refuted"` or `"none"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Proved => "proved",
+            Self::Checked => "checked",
+            Self::Refuted => "refuted",
+            Self::None => "none",
+        }
+    }
+}
+
+/// How far a statement is known to hold, and why.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The verdict.
+    pub standing: Standing,
+    /// How it was proved, or why it was not. The wording may change.
+    pub method: String,
+    /// The steps of the proof, as sentences.
+    pub argument: Vec<String>,
+    /// The inputs that were tried one by one.
+    pub checked: Coverage,
+    queries: Vec<Query>,
+}
+
+impl Evidence {
+    fn plain(standing: Standing, method: &str, checked: Coverage) -> Self {
+        Self { standing, method: method.into(), argument: Vec::new(), checked, queries: Vec::new() }
+    }
+
+    pub(crate) fn refuted(checked: Coverage) -> Self {
+        Self::plain(Standing::Refuted, "by a counterexample", checked)
+    }
+
+    pub(crate) fn of_nothing(reason: &str, searched: Coverage) -> Self {
+        Self::plain(Standing::None, reason, searched)
+    }
+
+    /// For a statement that held on `checked`. It is proved only if the attempt gave a theorem.
+    pub(crate) fn of(attempt: Attempt, checked: Coverage) -> Self {
+        let evidence = match attempt.result {
+            Ok(theorem) => Self {
+                argument: theorem.argument().into(),
+                ..Self::plain(Standing::Proved, theorem.method(), checked)
+            },
+            Err(obstacle) => Self::plain(Standing::Checked, &obstacle.reason, checked),
+        };
+        Self { queries: attempt.queries, ..evidence }
+    }
+
+    /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
+    pub fn save_queries(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_whole(path.as_ref(), |file| file.write_all(self.script().as_bytes()))
+    }
+
+    /// The text that [`Evidence::save_queries`] writes.
+    pub(crate) fn script(&self) -> String {
+        // The method may quote the rules, and a line end would close the comment.
+        let method = self.method.replace(['\r', '\n'], " ");
+        let mut script = format!("; Standing: {} ({method}).\n", self.standing.as_str());
+        if self.queries.is_empty() {
+            script += "; It rests on no query to an SMT solver.\n";
+        }
+        for (index, Query { title, text }) in self.queries.iter().enumerate() {
+            let reset = if index > 0 { "(reset)\n" } else { "" };
+            script += &format!("\n{reset}; `unsat` means: {title}.\n(set-logic ALL)\n{text}");
+        }
+        script
+    }
+}

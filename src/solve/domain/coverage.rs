@@ -1,0 +1,57 @@
+//! Which inputs were tried.
+
+use std::fmt;
+
+use super::Domain;
+use crate::language::Interval;
+use crate::runtime::Error;
+
+/// The inputs that a statement was checked on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// The name, least and greatest value of each integer input that varied. For a list or set `a`
+    /// that varied, `len(a)` is its length and `a[]` its items.
+    pub ranges: Vec<(String, i64, i64)>,
+    /// How many combinations of inputs there were.
+    pub positions: u64,
+    /// Whether only some of the combinations within those ranges were tried.
+    pub is_sparse: bool,
+}
+
+impl Coverage {
+    pub(crate) fn add_range(&mut self, name: String, range: Interval) {
+        self.ranges.push((name, range.low, range.high));
+    }
+
+    /// The error for a statement that nothing tested.
+    pub(crate) fn nothing_allowed(&self) -> Error {
+        Error::input(format!(
+            "the rules allow none of the inputs tried ({self}): give values or ranges that they do"
+        ))
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} position{}", self.positions, if self.positions == 1 { "" } else { "s" })?;
+        for (name, low, high) in &self.ranges {
+            write!(f, ", {name} in {low}..{high}")?;
+        }
+        if self.is_sparse {
+            f.write_str(", but not every combination of those")?;
+        }
+        Ok(())
+    }
+}
+
+impl Domain {
+    /// A whole box, in which the rules allow this many `positions`.
+    pub fn coverage(&self, ranges: &[Interval], positions: u64) -> Coverage {
+        let mut coverage = Coverage { positions, ..Coverage::default() };
+        for (name, &range) in self.names().into_iter().zip(ranges) {
+            coverage.add_range(name, range);
+        }
+        coverage
+    }
+}

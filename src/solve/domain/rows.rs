@@ -1,0 +1,182 @@
+//! The rows of a box of inputs.
+
+use std::ops::ControlFlow;
+
+use super::Domain;
+use crate::language::Interval;
+use crate::runtime::memory::Lease;
+use crate::runtime::work::{MICROSECOND, MILLISECOND};
+use crate::runtime::{Budget, ErrorKind, Result, Work};
+use crate::solve::table::{Grid, Stretch};
+use crate::solve::{Given, Solver};
+
+/// The most rows of a box that are solved one by one.
+const MOST_SINGLE_ROWS: usize = 1 << 14;
+/// One such row may use this part of the work for the whole box.
+const SHARES: Work = 32;
+
+pub(crate) fn row_count(ranges: &[Interval]) -> u64 {
+    let count = ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul);
+    count.try_into().unwrap_or(u64::MAX)
+}
+
+/// What a side job may spend on a table. Play that never ends takes all that it is given, so a
+/// small table gets little.
+pub(crate) fn work_for_rows(rows: u64) -> Work {
+    rows.saturating_mul(100 * MICROSECOND).saturating_add(50 * MILLISECOND)
+}
+
+/// The rows of a box that the rules allow, each with a value.
+pub(crate) struct BoxTable {
+    pub ranges: Vec<Interval>,
+    points: Vec<i64>,
+    pub values: Vec<i64>,
+    /// Where each variable's size is measured from. One with a given range has no size.
+    origins: Vec<Option<i64>>,
+    lease: Lease,
+}
+
+impl BoxTable {
+    fn empty(domain: &Domain, ranges: &[Interval], budget: &Budget) -> Self {
+        let origin = |range: &Interval| if range.contains(0) { 0 } else { range.low };
+        let sides = domain.variables.iter().zip(ranges);
+        Self {
+            ranges: ranges.into(),
+            points: Vec::new(),
+            values: Vec::new(),
+            origins: sides.map(|(side, range)| side.is_free.then(|| origin(range))).collect(),
+            lease: budget.lease(),
+        }
+    }
+
+    fn push(&mut self, point: &[i64], value: i64) -> Result<ControlFlow<()>> {
+        self.points.extend(point);
+        self.values.push(value);
+        let rows = self.values.len();
+        let bytes = 16 * (self.points.len() + 2 * rows) as u64;
+        self.lease.cover(bytes, || format!("a table of {rows} rows"))?;
+        Ok(ControlFlow::Continue(()))
+    }
+
+    pub fn point(&self, row: usize) -> &[i64] {
+        &self.points[row * self.ranges.len()..][..self.ranges.len()]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (&[i64], i64)> {
+        self.values.iter().enumerate().map(|(row, &value)| (self.point(row), value))
+    }
+
+    /// The first number, if the rows are one variable counting up with no gap.
+    pub fn first_of_run(&self) -> Option<i64> {
+        let run = Interval::new(*self.points.first()?, *self.points.last()?);
+        (self.ranges.len() == 1 && run.count() == self.values.len() as u128).then_some(run.low)
+    }
+
+    fn size(&self, point: &[i64]) -> Option<u64> {
+        let sides = point.iter().zip(&self.origins);
+        sides.filter_map(|(value, origin)| origin.map(|origin| value.abs_diff(origin))).max()
+    }
+
+    /// The rows in the order of growing boxes.
+    pub fn by_size(&self) -> Vec<usize> {
+        let mut rows: Vec<usize> = (0..self.values.len()).collect();
+        rows.sort_by_cached_key(|&row| self.size(self.point(row)));
+        rows
+    }
+
+    /// With what a formula must give in place of each engine's value.
+    pub fn into_expected(mut self, domain: &Domain) -> Self {
+        self.values.iter_mut().for_each(|value| *value = domain.expected(*value));
+        self
+    }
+}
+
+/// The first points of a box, in table order.
+fn first_points(ranges: &[Interval]) -> Vec<Vec<i64>> {
+    let mut points = vec![Vec::new()];
+    for range in ranges {
+        let extend = |point: Vec<i64>| {
+            (range.low..=range.high).map(move |value| [&point[..], &[value]].concat())
+        };
+        points = points.into_iter().flat_map(extend).take(MOST_SINGLE_ROWS).collect();
+    }
+    points
+}
+
+impl Domain {
+    /// Visits the rows of a box in table order, with the engine's own values.
+    pub fn each_row(
+        &self,
+        solver: &mut Solver,
+        ranges: &[Interval],
+        mut visit: impl FnMut(&[i64], i64) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let inputs = self.inputs(ranges.iter().copied().map(Given::Range));
+        inputs.require_all()?;
+        let mut point = Vec::new();
+        let mut flow = Ok(ControlFlow::Continue(()));
+        solver.scan(&Grid::new(&inputs), self.method, &mut |Stretch { first, values }| {
+            first.clone_into(&mut point);
+            for &value in values {
+                flow = visit(&point, value);
+                let Ok(ControlFlow::Continue(())) = flow else { return ControlFlow::Break(()) };
+                if let Some(last) = point.last_mut() {
+                    *last = last.wrapping_add(1);
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        flow.map(drop)
+    }
+
+    /// The rows of a box in table order, with the engine's own values.
+    pub fn table(&self, solver: &mut Solver, ranges: &[Interval]) -> Result<BoxTable> {
+        let mut table = BoxTable::empty(self, ranges, solver.budget());
+        self.each_row(solver, ranges, |point, value| table.push(point, value))?;
+        Ok(table)
+    }
+
+    /// Those rows of a box that can be solved within about `work`. It is for inputs that the rules
+    /// may not be meant for, so a row that fails or never ends is left out, and hides no other.
+    pub fn solvable_rows(
+        &self,
+        solver: &mut Solver,
+        ranges: &[Interval],
+        work: Work,
+    ) -> Result<BoxTable> {
+        match solver.attempt(work, |solver| self.table(solver, ranges)) {
+            Ok(Some(table)) => return Ok(table),
+            Err(error) if error.kind() != ErrorKind::Rules => return Err(error),
+            Ok(None) | Err(_) => {}
+        }
+        let mut table = BoxTable::empty(self, ranges, solver.budget());
+        let mut points = first_points(ranges);
+        if points.len() > 1 {
+            points.sort_by_key(|point| table.size(point));
+            solver.attempt(work, |solver| self.add_rows(solver, &points, work, &mut table))?;
+        }
+        Ok(table)
+    }
+
+    fn add_rows(
+        &self,
+        solver: &mut Solver,
+        points: &[Vec<i64>],
+        work: Work,
+        table: &mut BoxTable,
+    ) -> Result<()> {
+        let mut helper = solver.helper(solver.budget().within(0));
+        for point in points {
+            helper.budget().renew(work / SHARES);
+            let row: Vec<Interval> = point.iter().copied().map(Interval::point).collect();
+            match self.each_row(&mut helper, &row, |point, value| table.push(point, value)) {
+                Err(error) if error.kind() == ErrorKind::Rules || error.is_over_budget() => {
+                    helper.forget();
+                    solver.budget().check()?;
+                }
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+}
