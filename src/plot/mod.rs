@@ -1,18 +1,19 @@
 //! Pictures of tables. Rows are gathered into a bounded grid as they come, so any table fits.
 
+mod axis;
+mod gather;
 mod layout;
 mod palette;
 mod render;
 mod terminal;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use crate::language::Interval;
+use axis::Axis;
+
 use crate::runtime::memory::Lease;
 use crate::runtime::system::files;
 use crate::runtime::{Error, Result};
-use crate::solve::table::{Grid, Stretch};
 use crate::solve::{Inputs, Question, Solver};
 use crate::values::Outcome;
 
@@ -31,60 +32,13 @@ pub enum Canvas {
 impl Canvas {
     /// The format that a file's ending asks for.
     pub fn for_file(path: impl AsRef<Path>) -> Result<Self> {
-        match path
-            .as_ref()
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase()
-            .as_str()
-        {
+        let path = path.as_ref();
+        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match ending.as_str() {
             "svg" => Ok(Self::Svg),
             "png" => Ok(Self::Png),
-            _ => Err(Error::input(format!("{} must end in .svg or .png", path.as_ref().display()))),
+            _ => Err(Error::input(format!("{} must end in .svg or .png", path.display()))),
         }
-    }
-}
-
-/// One direction of the grid.
-#[derive(Clone, Default)]
-struct Axis {
-    name: String,
-    /// The number at the first cell.
-    first: i128,
-    /// What the number grows by from one position to the next, and from one cell to the next.
-    stride: i128,
-    step: i128,
-    per_cell: u128,
-    cells: usize,
-}
-
-impl Axis {
-    /// For `count` positions that are `stride` apart.
-    fn new(name: &str, first: i128, (count, stride): (u128, u64), most: usize) -> Self {
-        let per_cell = count.div_ceil(most as u128);
-        let step = per_cell as i128 * i128::from(stride);
-        Self {
-            name: name.into(),
-            first,
-            stride: stride.into(),
-            step,
-            per_cell,
-            cells: count.div_ceil(per_cell) as usize,
-        }
-    }
-
-    fn over(name: &str, range: Interval, most: usize) -> Self {
-        Self::new(name, range.low.into(), (range.count(), 1), most)
-    }
-
-    fn cell(&self, number: i64) -> usize {
-        let offset = (i128::from(number) - self.first) as u128;
-        (if self.step == 1 { offset } else { offset / self.step as u128 }) as usize
-    }
-
-    fn number(&self, cell: usize) -> i128 {
-        self.first + cell as i128 * self.step
     }
 }
 
@@ -93,8 +47,10 @@ enum Kind {
     Strip,
     Scatter,
     Map,
-    /// A sequence in rows, the first at the top.
-    Folded,
+    /// A sequence in rows of this length, the first at the top.
+    Folded {
+        length: u64,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -102,6 +58,33 @@ struct Cell {
     /// How many losses, draws and wins it holds.
     counts: [u32; 3],
     largest: i64,
+}
+
+impl Cell {
+    fn place(outcome: Outcome) -> usize {
+        (outcome as isize - Outcome::Loss as isize) as usize
+    }
+
+    fn count(&self, outcome: Outcome) -> u32 {
+        self.counts[Self::place(outcome)]
+    }
+
+    fn is_empty(&self) -> bool {
+        self.counts == [0; 3]
+    }
+
+    fn add(&mut self, outcome: Outcome, value: i64) {
+        let count = &mut self.counts[Self::place(outcome)];
+        *count = count.saturating_add(1);
+        self.largest = self.largest.max(value);
+    }
+
+    fn absorb(&mut self, other: Self) {
+        for (count, more) in self.counts.iter_mut().zip(other.counts) {
+            *count = count.saturating_add(more);
+        }
+        self.largest = self.largest.max(other.largest);
+    }
 }
 
 /// A table, ready to be drawn.
@@ -151,34 +134,9 @@ impl Picture {
             .then(|| format!("Each cell holds up to {positions} positions and {shown}."))
     }
 
-    /// Makes each row of a scatter hold twice as many values.
-    fn halve_rows(&mut self) {
-        let width = self.across.cells;
-        for index in width..self.cells.len() {
-            let (cell, target) =
-                (std::mem::take(&mut self.cells[index]), index / width / 2 * width + index % width);
-            self.cells[target].counts[0] |= cell.counts[0];
-        }
-        self.up.step *= 2;
+    fn is_folded(&self) -> bool {
+        matches!(self.kind, Kind::Folded { .. })
     }
-}
-
-fn title(inputs: &Inputs, grid: &Grid, question: Question) -> String {
-    let games: indexmap::IndexSet<&str> =
-        inputs.parts.iter().map(|part| part.program.name.as_str()).collect();
-    let mut title = games.into_iter().collect::<Vec<_>>().join(" + ");
-    if inputs.parts.iter().any(|part| part.program.misere) {
-        title += " (misère)";
-    }
-    for (column, (name, value)) in inputs.columns().into_iter().zip(grid.first_row()).enumerate() {
-        match grid.axes.iter().find(|axis| axis.column == column) {
-            Some(axis) if axis.range.count() > 1 => {}
-            Some(axis) => title += &format!(", {name} = {}", axis.range.low),
-            None => title += &format!(", {name} = {value:#}"),
-        }
-    }
-    let title = format!("{title}: {}", if question.grundy { "Grundy values" } else { "who wins" });
-    title.replace(|it: char| it.is_control() || matches!(it, '\u{FFFE}' | '\u{FFFF}'), " ")
 }
 
 impl Solver {
@@ -190,116 +148,6 @@ impl Solver {
         wrap: Option<u64>,
         canvas: Canvas,
     ) -> Result<Picture> {
-        let (grid, names) = (Grid::new(inputs), inputs.columns());
-        let method = grid.method(question.grundy)?;
-        if let Some(axis) = grid.axes.iter().find(|axis| axis.range.is_empty()) {
-            return Err(Error::input(format!(
-                "the rules allow no {} in the range given",
-                names[axis.column]
-            )));
-        }
-        // The longer range goes across. One with a single value is only drawn for want of another.
-        let mut drawn: Vec<usize> = (0..grid.axes.len()).collect();
-        drawn.sort_by_key(|&it| std::cmp::Reverse(grid.axes[it].range.count()));
-        drawn.truncate(grid.axes.iter().filter(|axis| axis.range.count() > 1).count().max(1));
-        let side =
-            |place: usize| (&*names[grid.axes[drawn[place]].column], grid.axes[drawn[place]].range);
-        let (columns, rows, heights) = match canvas {
-            Canvas::Terminal(columns) => (columns.clamp(32, 500) - 12, 64, 20),
-            _ => (1200, 1024, 512),
-        };
-        let is_long_line =
-            matches!(canvas, Canvas::Terminal(_)) && !question.grundy && drawn.len() == 1;
-        let line = (is_long_line && side(0).1.count() > columns as u128)
-            .then_some(columns as u64 / 10 * 10);
-        let wrap = wrap
-            .or(line.filter(|&line| side(0).1.count() <= u128::from(line) * (rows as u128 - 1)));
-        let (kind, across, up) = match (drawn.len(), wrap) {
-            (1, Some(period @ 1..)) => {
-                let ((name, range), length) = (side(0), i128::from(period));
-                let [first, last] =
-                    [range.low, range.high].map(|end| i128::from(end).div_euclid(length));
-                let across =
-                    Axis::new(&format!("{name} % {period}"), 0, (period.into(), 1), columns);
-                (
-                    Kind::Folded,
-                    across,
-                    Axis::new(name, first * length, ((last - first + 1) as u128, period), rows),
-                )
-            }
-            (1, None) if question.grundy => {
-                let up = Axis::new("Grundy value", 0, (heights as u128, 1), heights);
-                (Kind::Scatter, Axis::over(side(0).0, side(0).1, columns), up)
-            }
-            (1, None) => (
-                Kind::Strip,
-                Axis::over(side(0).0, side(0).1, columns),
-                Axis::new("", 0, (1, 1), 1),
-            ),
-            (2, None) => (
-                Kind::Map,
-                Axis::over(side(0).0, side(0).1, columns),
-                Axis::over(side(1).0, side(1).1, rows),
-            ),
-            (1 | 2, Some(_)) => {
-                return Err(Error::input("wrapping folds one range into rows of at least 1"));
-            }
-            (count, _) => {
-                return Err(Error::input(format!(
-                    "a plot needs one or two ranges such as 1..100, but has {count}"
-                )));
-            }
-        };
-        let (count, mut lease) = (across.cells * up.cells, self.budget().lease());
-        lease.cover(64 * count as u64, || "the picture".into())?;
-        let (title, cells) = (title(inputs, &grid, question), vec![Cell::default(); count]);
-        let mut picture = Picture {
-            title,
-            kind,
-            shows_grundy: question.grundy,
-            across,
-            up,
-            cells,
-            canvas,
-            _lease: lease,
-        };
-
-        self.scan(&grid, method, &mut |Stretch { first, values }| {
-            for (offset, &value) in values.iter().enumerate() {
-                let at = |place: usize| {
-                    first[drawn[place]]
-                        + if drawn[place] + 1 == first.len() { offset as i64 } else { 0 }
-                };
-                while kind == Kind::Scatter && picture.up.cell(value) >= picture.up.cells {
-                    picture.halve_rows();
-                }
-                let (across, up) = match (kind, wrap) {
-                    (Kind::Scatter, _) => (at(0), value),
-                    (Kind::Map, _) => (at(0), at(1)),
-                    (_, Some(period)) => {
-                        (i128::from(at(0)).rem_euclid(period.into()) as i64, at(0))
-                    }
-                    _ => (at(0), 0),
-                };
-                let cell = &mut picture.cells
-                    [picture.up.cell(up) * picture.across.cells + picture.across.cell(across)];
-                let outcome = if kind == Kind::Scatter {
-                    Outcome::Loss
-                } else {
-                    method.measure().outcome(value)
-                };
-                let count = &mut cell.counts[(outcome as isize + 1) as usize];
-                (*count, cell.largest) = (count.saturating_add(1), cell.largest.max(value));
-            }
-            ControlFlow::Continue(())
-        })?;
-        let last = picture.cells.iter().rposition(|cell| cell.counts != [0; 3]);
-        let last =
-            last.ok_or(Error::input("the rules allow none of the inputs in these ranges"))?;
-        if kind == Kind::Scatter {
-            picture.up.cells = last / picture.across.cells + 1;
-            picture.cells.truncate(picture.up.cells * picture.across.cells);
-        }
-        Ok(picture)
+        gather::gather(self, inputs, question, wrap, canvas)
     }
 }

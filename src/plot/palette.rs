@@ -1,6 +1,7 @@
 //! Colours that differ in lightness as well as hue, so that colour-blind readers can tell them apart.
 
 use super::{Cell, Picture};
+use crate::values::Outcome;
 
 pub(super) type Colour = [u8; 3];
 
@@ -8,11 +9,29 @@ pub(super) const INK: Colour = [0x22; 3];
 pub(super) const PAPER: Colour = [0xFF; 3];
 pub(super) const DOT: Colour = [0x00, 0x5A, 0x9C];
 
-/// The name, colour and character of a loss, a draw and a win.
-pub(super) const OUTCOMES: [(&str, Colour, char); 3] = [
-    ("second player wins", [0x08, 0x30, 0x6B], '#'),
-    ("draw", [0xE4, 0xE4, 0xE4], '='),
-    ("first player wins", [0xF5, 0xB0, 0x41], '.'),
+/// How an outcome is shown.
+pub(super) struct Style {
+    pub outcome: Outcome,
+    pub name: &'static str,
+    pub colour: Colour,
+    pub character: char,
+}
+
+/// In the order of a legend.
+pub(super) static STYLES: [Style; 3] = [
+    Style {
+        outcome: Outcome::Win,
+        name: "first player wins",
+        colour: [0xF5, 0xB0, 0x41],
+        character: '.',
+    },
+    Style {
+        outcome: Outcome::Loss,
+        name: "second player wins",
+        colour: [0x08, 0x30, 0x6B],
+        character: '#',
+    },
+    Style { outcome: Outcome::Draw, name: "draw", colour: [0xE4, 0xE4, 0xE4], character: '=' },
 ];
 
 /// Five stops of Viridis, by van der Walt and Smith (CC0).
@@ -20,7 +39,7 @@ const RAMP: [Colour; 5] =
     [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
 
 fn mix(parts: impl Iterator<Item = (Colour, f64)> + Clone) -> Colour {
-    let total: f64 = parts.clone().map(|part| part.1).sum();
+    let total: f64 = parts.clone().map(|(_, weight)| weight).sum();
     let channel = |at: usize| {
         parts.clone().map(|(colour, weight)| f64::from(colour[at]) * weight).sum::<f64>()
     };
@@ -37,21 +56,19 @@ pub(super) fn ramp(share: f64) -> Colour {
 impl Picture {
     /// `None` for a cell with no position.
     pub(super) fn colour(&self, cell: &Cell, largest: i64) -> Option<Colour> {
+        if cell.is_empty() {
+            return None;
+        } else if self.shows_grundy {
+            return Some(ramp(cell.largest as f64 / largest.max(1) as f64));
+        }
         let total: f64 = cell.counts.iter().map(|&count| f64::from(count)).sum();
         // A result that is rare in a cell still shows.
         let weight = |count: u32| if count == 0 { 0.0 } else { 0.5 + f64::from(count) / total };
-        (total > 0.0).then(|| match self.shows_grundy {
-            true => ramp(cell.largest as f64 / largest.max(1) as f64),
-            false => mix(OUTCOMES
-                .iter()
-                .zip(cell.counts)
-                .map(|(outcome, count)| (outcome.1, weight(count)))),
-        })
+        Some(mix(STYLES.iter().map(|style| (style.colour, weight(cell.count(style.outcome))))))
     }
 
-    /// The outcomes that occur, wins first.
-    pub(super) fn legend(&self) -> impl Iterator<Item = (&'static str, Colour, char)> {
-        let occurs = |&index: &usize| self.cells.iter().any(|cell| cell.counts[index] > 0);
-        [2, 0, 1].into_iter().filter(occurs).map(|index| OUTCOMES[index])
+    /// The styles of the outcomes that occur.
+    pub(super) fn legend(&self) -> impl Iterator<Item = &'static Style> {
+        STYLES.iter().filter(|style| self.cells.iter().any(|cell| cell.count(style.outcome) > 0))
     }
 }

@@ -53,8 +53,8 @@ fn font(size: f32) -> Option<ab_glyph::PxScaleFont<FontRef<'static>>> {
 }
 
 pub(super) fn text_width(text: &str, size: f32) -> i32 {
-    font(size).map_or(0.0, |font| text.chars().map(|it| font.h_advance(font.glyph_id(it))).sum())
-        as i32
+    let Some(font) = font(size) else { return 0 };
+    text.chars().map(|character| font.h_advance(font.glyph_id(character))).sum::<f32>() as i32
 }
 
 struct Pixels {
@@ -65,10 +65,13 @@ struct Pixels {
 impl Pixels {
     fn of<'a>(size: (i32, i32), rectangles: impl Iterator<Item = &'a Rectangle>) -> Self {
         let mut pixels = Self { size, colours: vec![PAPER; size.0 as usize * size.1 as usize] };
-        for &Rectangle { at, size, colour } in rectangles {
-            for y in at.1..at.1 + size.1 {
-                (at.0..at.0 + size.0)
-                    .for_each(|x| _ = pixels.at(x, y).map(|pixel| *pixel = colour));
+        for &Rectangle { at: (left, top), size: (width, height), colour } in rectangles {
+            for y in top..top + height {
+                for x in left..left + width {
+                    if let Some(pixel) = pixels.at(x, y) {
+                        *pixel = colour;
+                    }
+                }
             }
         }
         pixels
@@ -79,11 +82,16 @@ impl Pixels {
         is_inside.then(|| &mut self.colours[(y * self.size.0 + x) as usize])
     }
 
+    fn add_ink(&mut self, x: i32, y: i32, coverage: f32) {
+        for (channel, ink) in self.at(x, y).into_iter().flatten().zip(INK) {
+            let old = f32::from(*channel);
+            *channel = (old + (f32::from(ink) - old) * coverage) as u8;
+        }
+    }
+
     fn write(&mut self, label: &Label) {
-        let (Some(font), width) = (font(label.size), text_width(&label.text, label.size) as f32)
-        else {
-            return;
-        };
+        let Some(font) = font(label.size) else { return };
+        let width = text_width(&label.text, label.size) as f32;
         let mut pen = match label.anchor {
             Anchor::Start => 0.0,
             Anchor::End => -width,
@@ -91,20 +99,15 @@ impl Pixels {
         };
         for character in label.text.chars() {
             let mut glyph = font.scaled_glyph(character);
-            (glyph.position.x, pen) = (pen, pen + font.h_advance(glyph.id));
+            glyph.position.x = pen;
+            pen += font.h_advance(glyph.id);
             let Some(outline) = font.outline_glyph(glyph) else { continue };
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, coverage| {
                 let (along, down) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
                 let (x, y) =
                     if label.anchor == Anchor::Upright { (down, -along) } else { (along, down) };
-                for (channel, ink) in
-                    self.at(label.x + x, label.y + y).into_iter().flatten().zip(INK)
-                {
-                    *channel = (f32::from(*channel)
-                        + (f32::from(ink) - f32::from(*channel)) * coverage.min(1.0))
-                        as u8;
-                }
+                self.add_ink(label.x + x, label.y + y, coverage.min(1.0));
             });
         }
     }
