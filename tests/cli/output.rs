@@ -46,8 +46,10 @@ fn what_was_established_stays_beside_the_error() {
     let period = failure("period octal:0.007 --timeout 0.3", 3);
     assert!(period["computed"].as_u64().unwrap() > 0 && period.get("standing").is_none());
 
-    let solved =
-        failure("solve -e `state n in 0..; move n = 0 for x in 1..n` 10^5 --all --memory 4M", 3);
+    let solved = failure(
+        "solve -e `state n in 0..; move n = 0 for x in 1..n` 10^5 --all --memory 4M --engine search",
+        3,
+    );
     assert_eq!(keys(&solved), "outcome engine error");
 }
 

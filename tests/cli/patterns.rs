@@ -157,7 +157,7 @@ fn emitted_code_agrees_with_the_table() {
 
 #[test]
 fn a_text_is_called_text() {
-    fails("pattern colored-pieces", 2, "it is text");
+    fails("pattern colored-pieces", 2, "it is a text");
 }
 
 #[test]

@@ -223,7 +223,7 @@ fn the_real_obstacle_is_named() {
         ),
         (
             "check -e `state n in 0..; state s = \"a\"; move n -= len(s)` 0..9 --claim `n % 2 == 1`",
-            "s is text",
+            "s is a text",
         ),
         ("check -e `state n in 0..; move n -= 1 score 1` 0..9 --claim `n % 2 == 1`", "scoring"),
         (
