@@ -3,9 +3,9 @@
 use foldhash::HashMap;
 
 use crate::language::arithmetic::{Arith, Compare};
-use crate::language::extent::{Extent, MEMBERS, TRUTH};
+use crate::language::extent::{Extent, TRUTH};
 use crate::language::interval_arithmetic::binary;
-use crate::language::{Builtin, Expr, Instance, Interval, MOST_ITEMS, Op, State, Type};
+use crate::language::{Builtin, Expr, Instance, Interval, MEMBERS, MOST_ITEMS, Op, State, Type};
 
 /// What is known of the variables at one point in the rules.
 #[derive(Clone)]
@@ -118,18 +118,17 @@ impl<'a> Bounds<'a> {
             Op::Filter => {
                 self.eval(&args[0]);
                 let body = branch(self, true, &args[1]);
-                Extent { items: body.items, len: Interval::new(0, body.len.high.max(0)) }
+                body.resized(Interval::new(0, body.len.high.max(0)))
             }
             Op::Let(slot) => {
-                let value = self.eval(&args[0]);
-                self.known.locals.insert(*slot, value);
+                self.bind(*slot, &args[0]);
                 self.eval(&args[1])
             }
             Op::For(slots) => self.scoped(|bounds| {
                 let rounds = bounds.enter_loop(slots, &args[0]);
                 let body = bounds.eval(&args[1]);
                 let len = binary(Arith::Mul, rounds, body.len).0.join(Interval::new(rounds.low, 0));
-                Extent { items: body.items, len }
+                body.resized(len)
             }),
             _ => {
                 let values: Vec<Extent> = args.iter().map(|arg| self.eval(arg)).collect();
@@ -141,9 +140,9 @@ impl<'a> Bounds<'a> {
 
     fn strict(&self, expr: &Expr, values: &[Extent]) -> (Extent, bool) {
         let scalar = |(items, fails)| (Extent::scalar(items), fails);
-        let list = |items, len: Interval| (Extent { items, len }, len.high > MOST_ITEMS as i64);
+        let list = |like: Extent, len: Interval| (like.resized(len), len.high > MOST_ITEMS as i64);
         let up_to = |len: Interval| Interval::new(0, len.high);
-        let all_items = values.iter().fold(Interval::EMPTY, |all, value| all.join(value.items));
+        let all = values.iter().copied().fold(Extent::NOTHING, Extent::join);
         let [a, b] = [0, 1].map(|index| values.get(index).copied().unwrap_or(Extent::NOTHING));
         match &expr.op {
             Op::Arith(Arith::Sub) => {
@@ -159,30 +158,28 @@ impl<'a> Bounds<'a> {
             }
             Op::Range | Op::Candidates => {
                 let items = Interval::new(a.items.low, b.items.high);
-                (
-                    Extent {
-                        items,
-                        len: Interval::new(0, items.count().min(i64::MAX as u128) as i64),
-                    },
-                    false,
-                )
+                let len = Interval::new(0, items.count().min(i64::MAX as u128) as i64);
+                (Extent::list(items, len), false)
             }
             Op::Yield | Op::List | Op::Tuple => {
-                list(all_items, Interval::point(values.len() as i64))
+                let add = |all: Extent, (arg, &value): (&Expr, &Extent)| match arg.ty.is_sequence()
+                {
+                    true => all.holding_list(value),
+                    false => all.holding(value),
+                };
+                let held = expr.args.iter().zip(values).fold(Extent::NOTHING, add);
+                list(held, Interval::point(values.len() as i64))
             }
-            Op::Member(_) => (Extent::inside(a.items, &expr.ty), false),
+            Op::Member(_) => (a.item(&expr.ty), false),
             Op::Unpack => (a, true),
             Op::Concat => list(
-                all_items,
+                all,
                 values.iter().fold(Interval::point(0), |sum, it| binary(Arith::Add, sum, it.len).0),
             ),
             Op::Repeat => {
-                list(a.items, up_to(binary(Arith::Mul, a.len, b.items.join(Interval::point(0))).0))
+                list(a, up_to(binary(Arith::Mul, a.len, b.items.join(Interval::point(0))).0))
             }
-            Op::Index => (
-                Extent::inside(a.items, &expr.ty),
-                !self.is_index(&expr.args[1], &expr.args[0], a.len),
-            ),
+            Op::Index => (a.item(&expr.ty), !self.is_index(&expr.args[1], &expr.args[0], a.len)),
             Op::Without => (
                 Extent { len: up_to(a.len), ..a },
                 !self.is_index(&expr.args[1], &expr.args[0], a.len),
@@ -190,7 +187,7 @@ impl<'a> Bounds<'a> {
             Op::Slice => (Extent { len: up_to(a.len), ..a }, false),
             Op::Reversed => (a, false),
             Op::ToSet => (Extent::set(a.items), !MEMBERS.covers(a.items)),
-            Op::Union => (Extent::set(all_items), false),
+            Op::Union => (Extent::set(all.items), false),
             Op::Intersection => (Extent::set(a.items.meet(b.items)), false),
             Op::Difference => (Extent::set(a.items), false),
             Op::Turn | Op::Not | Op::Compare(_) | Op::Contains => scalar((TRUTH, false)),
@@ -251,6 +248,23 @@ impl<'a> Bounds<'a> {
         })
     }
 
+    pub fn bind(&mut self, slot: usize, value: &'a Expr) {
+        let extent = self.eval(value);
+        self.known.locals.insert(slot, extent);
+    }
+
+    /// Narrows the variables among a row and a column of `board`, which has been evaluated.
+    fn assume_inside(&mut self, board: &Expr, cell: [&Expr; 2]) {
+        let Extent { len, inner, .. } = self.latest[&key(board)];
+        for (index, lengths) in cell.into_iter().zip([len, inner]) {
+            if let Op::Local(slot) = index.op
+                && let Some(known) = self.known.locals.get_mut(&slot)
+            {
+                known.items = known.items.meet(Interval::new(0, lengths.high.max(0) - 1));
+            }
+        }
+    }
+
     /// Binds a loop's variables, and gives the number of rounds.
     pub fn enter_loop(&mut self, slots: &[usize], source: &'a Expr) -> Interval {
         let extent = self.eval(source);
@@ -259,7 +273,13 @@ impl<'a> Bounds<'a> {
                 Type::Tuple(types) if slots.len() > 1 => &types[index],
                 whole => whole,
             };
-            self.known.locals.insert(slot, Extent::inside(extent.items, ty));
+            self.known.locals.insert(slot, extent.item(ty));
+        }
+        if let (Op::Call(Builtin::Cells | Builtin::CellsAround), &[row, column]) =
+            (&source.op, slots)
+        {
+            let local = |slot| Expr::new(Op::Local(slot), [], Type::Int, source.span);
+            self.assume_inside(&source.args[0], [&local(row), &local(column)]);
         }
         match source.op {
             Op::Range | Op::Candidates => {
@@ -305,6 +325,9 @@ impl<'a> Bounds<'a> {
             }
             (Op::Contains, [item, source], true) if item.ty == Type::Int => {
                 self.constrain(item, self.latest(source))
+            }
+            (Op::Call(Builtin::Inside), [board, row, column], true) => {
+                self.assume_inside(board, [row, column])
             }
             (Op::Compare(op), [a, b], _) if a.ty == Type::Int => {
                 match if truth { *op } else { op.negated() } {

@@ -2,8 +2,7 @@
 
 use super::linear::{Constants, Linear};
 use super::taking::taking;
-use crate::language::{Instance, MoveRule, Op, State, Type, Value};
-use crate::runtime::numbers;
+use crate::language::{Instance, MoveRule, Op, State, Type};
 
 /// No move changes `field` plus the weighted sum of `others`.
 pub(crate) struct Determined {
@@ -54,12 +53,10 @@ impl Determined {
     /// The quantity that play never changes. Positions can share keys only if they share this.
     pub fn invariant(&self, state: &State) -> i128 {
         let term = |&(field, weight): &(usize, Weight)| match (&state.fields[field], weight) {
-            (Value::Set(set), Weight::PerMember(a, b)) => {
-                numbers::members(*set).map(|it| a * i128::from(it) + b).sum()
+            (set, Weight::PerMember(a, b)) => {
+                set.members().map(|member| a * i128::from(member) + b).sum()
             }
-            (value, Weight::Times(times) | Weight::PerMember(times, _)) => {
-                times * i128::from(value.int())
-            }
+            (value, Weight::Times(times)) => times * i128::from(value.int()),
         };
         i128::from(state.fields[self.field].int()) + self.others.iter().map(term).sum::<i128>()
     }

@@ -8,13 +8,14 @@ use super::bounds::{Bounds, Known, key};
 use crate::language::arithmetic::Arith;
 use crate::language::interval_arithmetic::binary;
 use crate::language::{
-    Clause, Effect, Expr, Extent, Instance, Interval, MOST_ITEMS, MoveRule, Op, State, Type, Who,
+    Clause, Declaration, Effect, Expr, Extent, Instance, Interval, MEMBERS, MOST_ITEMS, MoveRule,
+    Notation, Op, State, Type, Who,
 };
 
 pub(crate) struct Facts {
     pub instance: Arc<Instance>,
     /// Holds the starts, and is closed under moves that don't end the game. The lengths of lists
-    /// are only assumed, so an engine must check them.
+    /// and of their rows are only assumed, so an engine must check them.
     pub fields: Vec<Extent>,
     /// For each rule and field: the new value minus the old.
     pub changes: Vec<Vec<Interval>>,
@@ -40,7 +41,7 @@ impl Facts {
         let mut step = |from: &[Extent]| -> Vec<Extent> {
             let reached = round(instance, &mut bounds, from).reached;
             let grown = |((start, reached), ty): ((&Extent, Extent), &&Type)| match ty {
-                Type::List(_) => Extent { items: start.items.join(reached.items), len: start.len },
+                Type::List(_) => start.holding(reached),
                 _ => Extent::inside(start.items.join(reached.items), ty),
             };
             starts.iter().zip(reached).zip(&types).map(grown).collect()
@@ -63,7 +64,7 @@ impl Facts {
                 let low = if attempt > 2 && low < field.items.low { floor } else { low };
                 let high = if attempt > 2 && high > field.items.high { range.high } else { high };
                 let items = field.items.join(Interval::new(low, high));
-                *field = if **ty == Type::ints() {
+                *field = if ty.is_sequence() {
                     Extent { items, ..*field }
                 } else {
                     Extent::inside(items, ty)
@@ -98,8 +99,7 @@ impl Facts {
     }
 
     pub fn extent(&self, expr: &Expr) -> Extent {
-        let unknown = Extent { items: Interval::ALL, len: Interval::from(0) };
-        self.record.get(&key(expr)).map_or(unknown, |it| it.0)
+        self.record.get(&key(expr)).map_or(Extent::ANYTHING, |&(extent, _)| extent)
     }
 
     /// The values of an integer, or the integers inside a collection.
@@ -116,31 +116,40 @@ impl Facts {
     pub fn is_safe(&self, expr: &Expr, walked: bool) -> bool {
         let made_here = matches!(expr.op, Op::Range | Op::For(_));
         let too_long = made_here && !walked && self.extent(expr).len.high > MOST_ITEMS as i64;
+        let lists_vertices = matches!(expr.op, Op::Call(builtin) if builtin.lists_vertices());
+        let too_large = lists_vertices && !walked && !MEMBERS.covers(self.range(expr));
         let walks = match expr.op {
             Op::Call(builtin) => builtin.is_fold() && expr.args.len() == 1,
             Op::For(_) | Op::Filter => true,
             Op::Reversed => walked && expr.args[0].op == Op::Range,
             _ => false,
         };
-        !self.can_fail(expr) && !too_long && expr.args.iter().all(|arg| self.is_safe(arg, walks))
+        !self.can_fail(expr)
+            && !too_long
+            && !too_large
+            && expr.args.iter().all(|arg| self.is_safe(arg, walks))
     }
 
     /// Whether leaving out some of a rule's moves can hide no error.
     #[cfg(feature = "jit")]
     pub fn is_safe_rule(&self, rule: &MoveRule) -> bool {
         self.infallible
-            || rule.assignments().iter().all(|it| it.cell.is_none())
+            || rule.assignments().iter().all(|assignment| assignment.cells.is_empty())
                 && self.is_safe_throughout(rule)
     }
 
     fn is_safe_throughout(&self, rule: &MoveRule) -> bool {
-        let walked = |expr: &Expr| rule.clauses.iter().any(|it| std::ptr::eq(it.expr(), expr));
+        let walked = |expr: &Expr| rule.loops().any(|(_, source)| std::ptr::eq(source, expr));
         rule.exprs().all(|expr| self.is_safe(expr, walked(expr)))
     }
 
     pub fn covers(&self, state: &State) -> bool {
         self.fields.iter().zip(&state.fields).all(|(field, value)| field.covers(Extent::of(value)))
     }
+}
+
+fn is_board(field: &Declaration) -> bool {
+    field.notation == Notation::Board
 }
 
 fn round<'a>(instance: &'a Instance, bounds: &mut Bounds<'a>, from: &[Extent]) -> Round {
@@ -165,6 +174,7 @@ impl Round {
         for clause in &rule.clauses {
             match clause {
                 Clause::If(condition) => bounds.test(condition, true),
+                Clause::Let(slot, value) => bounds.bind(*slot, value),
                 Clause::For(slots, source) => {
                     count =
                         count.saturating_mul(bounds.enter_loop(slots, source).high.max(0) as u128)
@@ -178,6 +188,7 @@ impl Round {
             Effect::Into(parts) => {
                 let items = bounds.eval(parts).items;
                 changes.fill(Interval::ALL);
+                self.cells_are_safe &= !program.fields().any(is_board);
                 program.fields().map(|field| Extent::inside(items, &field.ty)).collect()
             }
             Effect::Assign(_) => self.assign(instance, bounds, rule, &mut changes),
@@ -208,13 +219,18 @@ impl Round {
         let variable =
             |field, like: &Expr| Expr::new(Op::Field(field), [], like.ty.clone(), like.span);
         for (index, it) in assignments.iter().enumerate() {
-            if let Some(cell) = &it.cell {
+            let Extent { len, inner, .. } = bounds.known.fields[it.field];
+            let mut list = variable(it.field, &it.value);
+            for (cell, len) in it.cells.iter().zip([len, inner]) {
                 bounds.eval(cell);
-                let len = bounds.known.fields[it.field].len;
-                self.cells_are_safe &= bounds.is_index(cell, &variable(it.field, cell), len);
+                self.cells_are_safe &= bounds.is_index(cell, &list, len);
                 self.cells_are_safe &=
                     assignments[..index].iter().all(|other| other.field != it.field);
+                list = Expr::new(Op::Index, [list, cell.clone()], Type::ints(), cell.span);
             }
+            // New rows may make a board ragged.
+            self.cells_are_safe &=
+                it.value.ty == Type::Int || !is_board(instance.program.field(it.field));
             bounds.eval(&it.value);
         }
         // What follows holds only for legal moves, so it is no fact about the assignments themselves.
@@ -225,8 +241,11 @@ impl Round {
         let mut after = bounds.known.fields.clone();
         for it in assignments {
             let (old, new) = (bounds.known.fields[it.field].items, bounds.eval(&it.value));
-            if it.cell.is_some() {
-                after[it.field].items = after[it.field].items.join(new.items);
+            if !it.cells.is_empty() {
+                after[it.field] = match it.value.ty.is_sequence() {
+                    true => after[it.field].holding_list(new),
+                    false => after[it.field].holding(new),
+                };
             } else {
                 after[it.field] = new;
                 let tight = bounds.difference(&it.value, &variable(it.field, &it.value));

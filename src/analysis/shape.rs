@@ -37,7 +37,7 @@ impl Facts {
             Clause::If(condition) => Some(condition.conjuncts()[0]).filter(|guard| {
                 self.is_safe(guard, false) && Trend::of(guard, self, &variables).never_falls()
             }),
-            Clause::For(..) => None,
+            Clause::For(..) | Clause::Let(..) => None,
         });
         let worthwhile = row.size >= if cfg!(test) { 1 } else { 64 };
         (worthwhile && program.endings.is_empty() && program.payoff.is_none())

@@ -4,8 +4,7 @@
 //! more than its rank, and `true` weighs 1. So a short list of large items comes up as soon as a
 //! long list of small ones, and no input has to wait for another.
 
-use crate::language::extent::MEMBERS;
-use crate::language::{Declaration, Interval, Type, Value};
+use crate::language::{Declaration, Interval, MEMBERS, Type, Value};
 use crate::runtime::{Error, Result};
 use crate::solve::domain::{Domain, Filling, from_origin, outer_range};
 
@@ -27,8 +26,11 @@ pub(super) struct Fillings {
 /// Fails if an input was left out that has no fillings.
 pub(super) fn require_fillable(domain: &Domain) -> Result<()> {
     for input in domain.unfilled() {
-        if input.is_text || input.ty == Type::list(Type::ints()) {
-            let cause = format!("{} needs a value: text and grids can't be left free", input.name);
+        if input.is_text() || input.ty == Type::rows() || input.ty == Type::Graph {
+            let cause = format!(
+                "{} needs a value: text, grids, boards and graphs can't be left free",
+                input.name
+            );
             return Err(Error::input(cause));
         }
     }
@@ -136,7 +138,7 @@ impl Weighed {
         } else if len == 0 {
             let items = ranks.iter().map(|&rank| self.items[rank]);
             found.items.push(match self.ty {
-                Type::Set => Value::Set(items.fold(0, |set, member| set | 1 << member)),
+                Type::Set => Value::set_of(items).expect("the items are within what sets hold"),
                 _ => items.collect(),
             });
             return;

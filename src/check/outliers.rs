@@ -173,7 +173,7 @@ fn work_to_reach(ranges: &[Interval]) -> Work {
 fn size(value: &Value) -> u64 {
     match value {
         Value::List(items) => items.iter().map(size).fold(0, u64::saturating_add),
-        Value::Set(set) => crate::runtime::numbers::members(*set).map(|item| 1 + item as u64).sum(),
+        set if set.is_set() => set.members().map(|item| 1 + item as u64).sum(),
         scalar => 1 + scalar.int().unsigned_abs(),
     }
 }

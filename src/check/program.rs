@@ -5,7 +5,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use crate::language::Value;
-use crate::runtime::{Budget, Error, ErrorKind, Host, Instant, Result, numbers};
+use crate::runtime::{Budget, Error, ErrorKind, Host, Instant, Result};
 use crate::values::Outcome;
 
 const WINS: [&str; 6] = ["true", "yes", "first", "alice", "win", "1"];
@@ -76,7 +76,12 @@ fn words(value: &Value) -> String {
     let counted = |items: Vec<String>| [vec![items.len().to_string()], items].concat().join(" ");
     match value {
         Value::List(items) => counted(items.iter().map(words).collect()),
-        Value::Set(set) => counted(numbers::members(*set).map(|item| item.to_string()).collect()),
+        Value::Set(_) | Value::LargeSet(_) => {
+            counted(value.members().map(|item| item.to_string()).collect())
+        }
+        Value::Graph(graph) => {
+            counted(graph.edges().map(|[from, to]| format!("{from} {to}")).collect())
+        }
         Value::Text(text) => text.to_string(),
         Value::Int(_) | Value::Bool(_) => value.int().to_string(),
     }

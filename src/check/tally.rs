@@ -28,8 +28,8 @@ impl Tally {
         }
         for (extent, value) in self.others.iter_mut().zip(filling) {
             let mut own = Extent::of(value);
-            if let Value::Set(set) = value {
-                own.len = Interval::point(set.count_ones().into());
+            if value.is_set() {
+                own.len = Interval::point(value.member_count());
             }
             *extent = extent.join(own);
         }

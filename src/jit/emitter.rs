@@ -22,7 +22,7 @@ pub(super) type Words = SmallVec<[Value; 2]>;
 
 pub(super) fn width(ty: &Type) -> usize {
     match ty {
-        Type::Int | Type::Bool => 1,
+        Type::Int | Type::Bool | Type::Graph => 1,
         Type::Set | Type::List(_) => 2,
         Type::Tuple(types) => types.iter().map(width).sum(),
     }
@@ -280,6 +280,12 @@ impl<'a, 'b> Emitter<'a, 'b> {
     pub fn exit_when(&mut self, a: impl Operand, relation: IntCC, b: impl Operand, exit: Exit) {
         let target = self.exit(exit);
         self.jump_when(a, relation, b, target);
+    }
+
+    /// Leaves this position to the interpreter. The words stand for a value that is never used.
+    pub fn give_way(&mut self, ty: &Type) -> Words {
+        self.exit_when(0, IntCC::Equal, 0, Exit::NoRoom);
+        (0..width(ty)).map(|_| self.word(0)).collect()
     }
 
     /// The value of `usual`, unless that jumps to the block that it is given: then that of `rare`.

@@ -103,7 +103,7 @@ impl Space {
         Piece { word, shift: self.0[word] - bits, bits, origin }
     }
 
-    fn place(&mut self, ty: &Type, Extent { items, len: lengths }: Extent) -> Option<Place> {
+    fn place(&mut self, ty: &Type, Extent { items, len: lengths, .. }: Extent) -> Option<Place> {
         Some(match ty {
             Type::Set => Place::Set([0, 64].map(|first| {
                 let half = items.meet(Interval::new(first, first + 63));
@@ -170,7 +170,12 @@ impl Layout {
         (key_words <= MOST_KEY_WORDS).then_some(Self { fields, turn, format })
     }
 
-    /// The entry of a state that the facts cover.
+    /// Whether no set has a member above 127.
+    pub fn can_pack(state: &State) -> bool {
+        !state.fields.iter().any(|field| matches!(field, Value::LargeSet(_)))
+    }
+
+    /// The entry of a state that the facts cover, and that can be packed.
     pub fn pack(&self, state: &State) -> Vec<u64> {
         let mut entry = vec![0; self.format.entry_words];
         self.turn.put(&mut entry, state.turn.into());
@@ -178,8 +183,9 @@ impl Layout {
             match place {
                 Place::Number(piece) => piece.put(&mut entry, value.int()),
                 Place::Set(halves) => {
+                    let set = value.small_set().expect("the state can be packed");
                     for (first, (lowest, piece)) in [0, 64].into_iter().zip(halves) {
-                        piece.put(&mut entry, ((value.set() >> first) as u64 >> lowest) as i64);
+                        piece.put(&mut entry, ((set >> first) as u64 >> lowest) as i64);
                     }
                 }
                 Place::Short(items, _) | Place::Long(items, _) => {

@@ -51,7 +51,7 @@ impl Compiled {
         let supported = cfg!(all(
             target_pointer_width = "64",
             any(target_arch = "x86_64", target_arch = "aarch64")
-        ));
+        )) && super::supports(&facts.instance.program);
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
         let builder =

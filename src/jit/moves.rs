@@ -138,6 +138,14 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 }
                 self.clauses(rule, rest, escape, order, visit);
             }
+            Some((Clause::Let(slot, value), rest)) => {
+                let words = self.value(value);
+                self.locals.insert(*slot, words);
+                // Trends take every other local to stay the same from round to round.
+                let rising =
+                    escape.rising.filter(|&(variable, _)| !value.uses(&Op::Local(variable)));
+                self.clauses(rule, rest, Escape { rising, ..escape }, order, visit);
+            }
             Some((Clause::For(slots, source), rest)) => {
                 let done = self.block();
                 let rises = source.ty == Type::Set
@@ -256,7 +264,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
     fn assign(&mut self, rule: &'a MoveRule, escape: Escape, visit: &mut VisitMove<'_, 'a, 'b>) {
         let (facts, mut after) = (self.facts, vec![After::Same; self.fields.len()]);
         let mut to_check = Vec::new();
-        for Assignment { field, cell, value, .. } in rule.assignments() {
+        for Assignment { field, cells, value, .. } in rule.assignments() {
             let range = facts.instance.ranges[*field];
             let can_wait = facts.is_safe(value, false)
                 && range.covers(facts.range(value))
@@ -265,7 +273,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 after[*field] = After::Unevaluated(value);
                 continue;
             }
-            let index = cell.as_ref().map(|cell| self.index(cell, self.fields[*field][1]));
+            let index = cells.first().map(|cell| self.index(cell, self.fields[*field][1]));
             let words = self.value(value);
             match (index, &mut after[*field]) {
                 (Some(index), After::Cells(cells)) => {

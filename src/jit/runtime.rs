@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::emitter::width;
+use super::emitter::{ARENA_WORDS, width};
 use crate::language::arithmetic::{Arith, Computed};
 use crate::language::{Builtin, Type, Value};
 use crate::runtime::sieve::Sieve;
@@ -174,12 +174,18 @@ pub(super) unsafe extern "C" fn through_table(
         Argument::Stored(ty) => unsafe { read(ty, &mut next) },
     };
     let arguments: Vec<Value> = site.arguments.iter().map(read_argument).collect();
+    let size = site.builtin.definition().size.map_or(0, |size| size(&arguments));
+    if size > ARENA_WORDS as u128 {
+        return -1;
+    }
     let result = site.builtin.apply(&arguments);
     runtime.failed = result.is_err().into();
-    runtime.rounds += 50;
+    runtime.rounds += 50 + 3 * size as Work;
     let Ok(result) = result else { return 0 };
     let mut laid_out = vec![0; width(&site.result)];
-    lay_out(&result, &site.result, 0, &mut laid_out, address);
+    if lay_out(&result, &site.result, 0, &mut laid_out, address).is_none() {
+        return -1;
+    }
     // SAFETY: as `Helper` requires.
     let Some(out) = unsafe { words(address, room) }.get_mut(..laid_out.len()) else { return -1 };
     out.copy_from_slice(&laid_out);
@@ -196,6 +202,7 @@ unsafe fn read(ty: &Type, address: &mut i64) -> Value {
     match ty {
         Type::Int => Value::Int(word()),
         Type::Bool => Value::Bool(word() != 0),
+        Type::Graph => unreachable!("compiled code gives way where it would store a graph"),
         Type::Set => Value::Set(u128::from(word() as u64) | u128::from(word() as u64) << 64),
         Type::List(item) => {
             let (mut items, len) = (word(), word());
@@ -208,25 +215,29 @@ unsafe fn read(ty: &Type, address: &mut i64) -> Value {
 }
 
 /// Writes `value` at `words[at..]` and the items of its lists at the end, for words that will lie at `base`.
-fn lay_out(value: &Value, ty: &Type, mut at: usize, words: &mut Vec<i64>, base: i64) {
+/// `None` if it holds a graph or a large set.
+fn lay_out(value: &Value, ty: &Type, mut at: usize, words: &mut Vec<i64>, base: i64) -> Option<()> {
     match ty {
         Type::Int | Type::Bool => words[at] = value.int(),
+        Type::Graph => return None,
         Type::Set => {
-            words[at..at + 2].copy_from_slice(&[value.set() as i64, (value.set() >> 64) as i64])
+            let set = value.small_set()?;
+            words[at..at + 2].copy_from_slice(&[set as i64, (set >> 64) as i64]);
         }
         Type::List(item_type) => {
             let (first, items) = (words.len(), value.items());
             words[at..at + 2].copy_from_slice(&[base + 8 * first as i64, items.len() as i64]);
             words.resize(first + items.len() * width(item_type), 0);
             for (index, item) in items.iter().enumerate() {
-                lay_out(item, item_type, first + index * width(item_type), words, base);
+                lay_out(item, item_type, first + index * width(item_type), words, base)?;
             }
         }
         Type::Tuple(types) => {
             for (member, ty) in value.items().iter().zip(types) {
-                lay_out(member, ty, at, words, base);
+                lay_out(member, ty, at, words, base)?;
                 at += width(ty);
             }
         }
     }
+    Some(())
 }

@@ -9,7 +9,7 @@ use super::arithmetic::Bounded;
 use super::emitter::{Emitter, Words, members, width};
 use super::loops::Order;
 use crate::language::arithmetic::Compare;
-use crate::language::{self, Expr, Op, Type};
+use crate::language::{self, Expr, MEMBERS, Op, SMALL_MEMBERS, Type};
 
 fn relation(op: Compare) -> IntCC {
     match op {
@@ -56,7 +56,9 @@ impl Emitter<'_, '_> {
             Some(words) => words.clone(),
             None => {
                 let mut words = Vec::new();
-                self.flatten(&self.constants.value(expr)?, &expr.ty, &mut words);
+                if self.flatten(&self.constants.value(expr)?, &expr.ty, &mut words).is_none() {
+                    return Some(self.give_way(&expr.ty));
+                }
                 self.stored_params.extend(param.map(|index| (index, words.clone())));
                 words
             }
@@ -66,23 +68,31 @@ impl Emitter<'_, '_> {
 
     pub fn constant(&mut self, value: &language::Value, ty: &Type) -> Words {
         let mut words = Vec::new();
-        self.flatten(value, ty, &mut words);
-        words.into_iter().map(|word| self.word(word)).collect()
+        match self.flatten(value, ty, &mut words) {
+            Some(()) => words.into_iter().map(|word| self.word(word)).collect(),
+            None => self.give_way(ty),
+        }
     }
 
-    fn flatten(&mut self, value: &language::Value, ty: &Type, words: &mut Vec<i64>) {
+    /// `None` if the value holds a graph or a large set, which have no words.
+    fn flatten(&mut self, value: &language::Value, ty: &Type, words: &mut Vec<i64>) -> Option<()> {
         match ty {
             Type::Int | Type::Bool => words.push(value.int()),
-            Type::Set => words.extend([value.set() as i64, (value.set() >> 64) as i64]),
-            Type::Tuple(types) => {
-                value.items().iter().zip(types).for_each(|(it, ty)| self.flatten(it, ty, words))
+            Type::Set => {
+                words.extend(value.small_set().map(|set| [set as i64, (set >> 64) as i64])?)
             }
-            Type::List(item) => {
+            Type::Graph => return None,
+            Type::Tuple(types) => {
+                let mut members = value.items().iter().zip(types);
+                members.try_for_each(|(member, ty)| self.flatten(member, ty, words))?
+            }
+            Type::List(ty) => {
                 let mut items = Vec::new();
-                value.items().iter().for_each(|it| self.flatten(it, item, &mut items));
+                value.items().iter().try_for_each(|item| self.flatten(item, ty, &mut items))?;
                 words.extend([self.keep(items), value.items().len() as i64]);
             }
         }
+        Some(())
     }
 
     /// The address of words that live as long as the code.
@@ -168,9 +178,13 @@ impl Emitter<'_, '_> {
     fn collect_set(&mut self, source: &Expr, can_fail: bool) -> Words {
         let (low, high) = (self.variable(0), self.variable(0));
         let small = self.is_small_set(source);
+        let may_be_large = self.facts.range(source).high > SMALL_MEMBERS.high;
         self.each(source, Order::Written, &mut |it, member| {
             if can_fail {
-                it.exit_when(member[0], UnsignedGreaterThan, 127, Exit::Fault);
+                it.exit_when(member[0], UnsignedGreaterThan, MEMBERS.high, Exit::Fault);
+            }
+            if may_be_large {
+                it.exit_when(member[0], UnsignedGreaterThan, SMALL_MEMBERS.high, Exit::NoRoom);
             }
             let bit = it.shl(1, member[0]);
             let is_low = it.compare(member[0], UnsignedLessThan, 64);

@@ -110,7 +110,8 @@ impl Choice {
                 let (name, span) = (assignment.field.text, assignment.field.span);
                 if variables.contains(name) {
                     let is_repeated = settings.variables.iter().any(|(set, _)| **set == *name);
-                    if is_repeated || assignment.cell.is_some() || assignment.operator.is_some() {
+                    if is_repeated || !assignment.cells.is_empty() || assignment.operator.is_some()
+                    {
                         let cause = format!("a loop variable is set once, as `{name} = …`");
                         return Err(span.error(cause));
                     }

@@ -2,11 +2,11 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Declaration, syntax};
+use super::{Declaration, Notation, syntax};
 use crate::runtime::{Error, ErrorKind, Warning};
 
 /// A range of bytes in the source.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
@@ -85,7 +85,14 @@ pub(crate) fn warnings(name: &str, source: &str) -> Vec<Warning> {
 impl Declaration {
     /// What messages call its type. A text has the type of a list, but users don't see it as one.
     pub fn type_name(&self) -> String {
-        if self.is_text { "a text".into() } else { self.ty.to_string() }
+        match self.notation {
+            Notation::Plain => self.ty.to_string(),
+            Notation::Text => "a text".into(),
+            Notation::Board => "a board".into(),
+            Notation::Graph => "a graph".into(),
+            Notation::Digraph => "a digraph".into(),
+            Notation::Tree => "a tree".into(),
+        }
     }
 }
 

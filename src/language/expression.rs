@@ -20,12 +20,12 @@ pub(crate) enum Op {
     Const(Value),
     Param(usize),
     Field(usize),
-    /// A loop variable or a shorthand's argument. Each has a slot of its own.
+    /// A loop variable, a `let` clause's name or a shorthand's argument. Each has a slot of its own.
     Local(usize),
     Turn,
     Not,
     Arith(Arith),
-    /// Only `Eq` and `Ne` apply to more than integers.
+    /// Only `Eq` and `Ne` apply to more than integers. The type checker rewrites `<` of the rest.
     Compare(Compare),
     /// The function's own arguments.
     Call(Builtin),
@@ -57,7 +57,7 @@ pub(crate) enum Op {
     Concat,
     /// List, times.
     Repeat,
-    /// List, index.
+    /// List, index. A cell of a board is an index into an index.
     Index,
     /// List, from, to; both are clamped.
     Slice,

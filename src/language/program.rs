@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Span};
-use super::{Expr, Interval, Op, Type};
+use super::{Alphabet, Expr, Interval, Notation, Op, Type};
 use crate::runtime::Error;
 use crate::values::Outcome;
 
@@ -16,6 +16,8 @@ pub(crate) struct Program {
     /// Of every parameter, field and shorthand.
     pub names: Vec<String>,
     pub declarations: Vec<Declaration>,
+    /// The place among the declarations of each field.
+    pub field_slots: Vec<usize>,
     /// Each precondition, with the number of declarations before it.
     pub requirements: Vec<(usize, Expr)>,
     pub moves: Vec<MoveRule>,
@@ -35,7 +37,9 @@ pub(crate) struct Program {
 pub(crate) struct Declaration {
     pub name: Arc<str>,
     pub is_param: bool,
-    pub is_text: bool,
+    pub notation: Notation,
+    /// Where there is one, `low` and `high` are its least and greatest codes.
+    pub alphabet: Option<Alphabet>,
     pub ty: Type,
     /// Its place among the parameters, or among the fields.
     pub index: usize,
@@ -51,6 +55,8 @@ pub(crate) struct MoveRule {
     pub clauses: Vec<Clause>,
     /// The name and slot of each loop variable.
     pub variables: Vec<(Arc<str>, usize)>,
+    /// The slots of the loop variables that hold characters.
+    pub characters: Vec<usize>,
     pub effect: Effect,
     pub score: Option<Expr>,
 }
@@ -59,6 +65,8 @@ pub(crate) struct MoveRule {
 pub(crate) enum Clause {
     For(Vec<usize>, Expr),
     If(Expr),
+    /// Gives a local its value. It is no part of the move's name.
+    Let(usize, Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +79,8 @@ pub(crate) enum Effect {
 #[derive(Clone, Debug)]
 pub(crate) struct Assignment {
     pub field: usize,
-    pub cell: Option<Expr>,
+    /// The indices of what is written: none for the whole field, and two for a cell of a board.
+    pub cells: Vec<Expr>,
     pub value: Expr,
     pub span: Span,
 }
@@ -105,6 +114,20 @@ impl Declaration {
 }
 
 impl Program {
+    /// The declaration of a parameter or a field.
+    pub fn declaration_named_by(&self, op: &Op) -> Option<&Declaration> {
+        match *op {
+            Op::Param(index) => self.params().nth(index),
+            Op::Field(index) => Some(self.field(index)),
+            _ => None,
+        }
+    }
+
+    pub fn is_board(&self, expr: &Expr) -> bool {
+        self.declaration_named_by(&expr.op)
+            .is_some_and(|declared| declared.notation == Notation::Board)
+    }
+
     pub fn splits(&self) -> bool {
         self.moves.iter().any(|rule| matches!(rule.effect, Effect::Into(_)))
     }
@@ -165,7 +188,7 @@ impl Program {
 
 impl Clause {
     pub fn expr(&self) -> &Expr {
-        let (Self::For(_, expr) | Self::If(expr)) = self;
+        let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
         expr
     }
 }
@@ -182,7 +205,7 @@ impl MoveRule {
     /// The new value of `field`, if the move replaces it whole.
     pub fn value_of(&self, field: usize) -> Option<&Expr> {
         let assignment =
-            self.assignments().iter().find(|it| it.field == field && it.cell.is_none());
+            self.assignments().iter().find(|it| it.field == field && it.cells.is_empty());
         assignment.map(|it| &it.value)
     }
 
@@ -190,8 +213,13 @@ impl MoveRule {
     pub fn loops(&self) -> impl Iterator<Item = (&[usize], &Expr)> {
         self.clauses.iter().filter_map(|clause| match clause {
             Clause::For(slots, source) => Some((&slots[..], source)),
-            Clause::If(_) => None,
+            Clause::If(_) | Clause::Let(..) => None,
         })
+    }
+
+    /// Whether it has clauses besides its loops and conditions.
+    pub fn has_lets(&self) -> bool {
+        self.clauses.iter().any(|clause| matches!(clause, Clause::Let(..)))
     }
 
     /// Every condition that must hold.
@@ -202,7 +230,7 @@ impl MoveRule {
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let parts = if let Effect::Into(parts) = &self.effect { Some(parts) } else { None };
-        let assigned = self.assignments().iter().flat_map(|it| it.cell.iter().chain([&it.value]));
+        let assigned = self.assignments().iter().flat_map(|it| it.cells.iter().chain([&it.value]));
         self.clauses.iter().map(Clause::expr).chain(assigned).chain(parts).chain(&self.score)
     }
 }

@@ -50,8 +50,18 @@ impl State {
     /// The memory that its lists take.
     #[inline]
     pub fn heap_bytes(&self) -> u64 {
-        let items = |field: &Value| if let Value::List(items) = field { items.len() } else { 0 };
-        (self.fields.iter().map(items).sum::<usize>() * size_of::<Value>()) as u64
+        self.fields.iter().map(heap_bytes).sum::<usize>() as u64
+    }
+}
+
+fn heap_bytes(value: &Value) -> usize {
+    match value {
+        Value::List(rows) if matches!(rows.first(), Some(Value::List(_))) => {
+            size_of_val(&**rows) + rows.iter().map(heap_bytes).sum::<usize>()
+        }
+        Value::List(items) => size_of_val(&**items),
+        Value::LargeSet(_) => size_of_val(value.blocks()),
+        Value::Int(_) | Value::Bool(_) | Value::Set(_) | Value::Text(_) | Value::Graph(_) => 0,
     }
 }
 
@@ -60,6 +70,10 @@ impl Program {
     pub fn heap_slot(&self) -> Option<usize> {
         let slot = self.declarations.iter().position(|it| !it.is_param && it.ty == Type::Int);
         slot.filter(|_| self.fields().count() == 1)
+    }
+
+    pub fn field(&self, index: usize) -> &Declaration {
+        &self.declarations[self.field_slots[index]]
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &Declaration> + Clone {
@@ -82,13 +96,6 @@ impl Program {
         let mut words = words.iter();
         let fields = self.fields().map(|field| Value::decode(&field.ty, &mut words)).collect();
         State { fields, turn: words.next().map_or(0, |&turn| turn as u8) }
-    }
-}
-
-impl Declaration {
-    /// A value of this declaration, as users see it.
-    pub fn present(&self, value: &Value) -> Value {
-        if self.is_text { value.as_text() } else { value.clone() }
     }
 }
 

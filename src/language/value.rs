@@ -6,7 +6,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Interval;
-use crate::runtime::numbers;
+use super::graph::Graph;
+use super::set::LargeSet;
 
 /// The most items in a list, and the most parts in a sum.
 pub(crate) const MOST_ITEMS: usize = 10_000_000;
@@ -25,6 +26,10 @@ pub enum Value {
     List(Arc<[Value]>),
     /// Text. Rules see it as a list of character codes.
     Text(Arc<str>),
+    /// A set of numbers from 0 to 4095, at least one of which is above 127.
+    LargeSet(LargeSet),
+    /// A graph, a directed graph or a tree.
+    Graph(Arc<Graph>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +39,7 @@ pub(crate) enum Type {
     Set,
     List(Box<Type>),
     Tuple(Vec<Type>),
+    Graph,
 }
 
 /// Values written as plain words, which are compact and quick to hash.
@@ -54,10 +60,10 @@ impl Value {
         if let Self::Int(value) = *self { Some(value) } else { None }
     }
 
-    pub(crate) fn set(&self) -> u128 {
-        match *self {
-            Self::Set(set) => set,
-            _ => unreachable!("typed as a set"),
+    pub(crate) fn graph(&self) -> &Arc<Graph> {
+        match self {
+            Self::Graph(graph) => graph,
+            _ => unreachable!("typed as a graph"),
         }
     }
 
@@ -73,8 +79,9 @@ impl Value {
         match self {
             Self::Int(value) => Some(*value).filter(|&value| !range.contains(value)),
             _ if range == Interval::ALL => None,
-            Self::Set(set) => {
-                numbers::members(*set).map(i64::from).find(|&item| !range.contains(item))
+            Self::Set(_) | Self::LargeSet(_) => self.members().find(|&item| !range.contains(item)),
+            Self::Graph(graph) => {
+                graph.vertices().iter().copied().find(|&vertex| !range.contains(vertex))
             }
             Self::List(items) => items.iter().find_map(|item| item.find_outside(range)),
             Self::Bool(_) | Self::Text(_) => None,
@@ -91,7 +98,7 @@ impl Value {
 
     pub(crate) fn encode(&self, words: &mut Words) {
         match self {
-            Self::Set(set) => words.extend([*set as i64, (set >> 64) as i64]),
+            Self::Set(_) | Self::LargeSet(_) => self.encode_set(words),
             Self::List(items) => {
                 words.push(items.len() as i64);
                 items.iter().for_each(|item| item.encode(words));
@@ -105,7 +112,8 @@ impl Value {
         match ty {
             Type::Int => Self::Int(next()),
             Type::Bool => Self::Bool(next() != 0),
-            Type::Set => Self::Set(u128::from(next() as u64) | u128::from(next() as u64) << 64),
+            Type::Set => Self::decode_set(next),
+            Type::Graph => unreachable!("no field is a graph"),
             Type::List(item) => {
                 Self::List((0..next()).map(|_| Self::decode(item, words)).collect())
             }
@@ -119,18 +127,15 @@ impl Value {
     /// This value as rules of type `ty` hold it, if it fits.
     pub(crate) fn conform(&self, ty: &Type) -> Option<Self> {
         match (self, ty) {
-            (Self::Int(_), Type::Int) | (Self::Bool(_), Type::Bool) | (Self::Set(_), Type::Set) => {
-                Some(self.clone())
-            }
+            (Self::Int(_), Type::Int)
+            | (Self::Bool(_), Type::Bool)
+            | (Self::Set(_) | Self::LargeSet(_), Type::Set)
+            | (Self::Graph(_), Type::Graph) => Some(self.clone()),
             (Self::List(items), Type::List(item)) if items.len() <= MOST_ITEMS => {
-                items.iter().map(|it| it.conform(item)).collect::<Option<_>>().map(Self::List)
+                items.iter().map(|value| value.conform(item)).collect::<Option<_>>().map(Self::List)
             }
             (Self::List(items), Type::Set) => {
-                let add = |set: u128, item: &Value| match *item {
-                    Self::Int(member @ 0..128) => Some(set | 1 << member),
-                    _ => None,
-                };
-                items.iter().try_fold(0, add).map(Self::Set)
+                Self::set_of(items.iter().map(Self::as_int).collect::<Option<Vec<_>>>()?)
             }
             (Self::Text(text), _) => Self::codes(text).conform(ty),
             _ => None,
@@ -158,6 +163,12 @@ impl From<i64> for Value {
 impl From<bool> for Value {
     fn from(value: bool) -> Self {
         Self::Bool(value)
+    }
+}
+
+impl From<Graph> for Value {
+    fn from(graph: Graph) -> Self {
+        Self::Graph(Arc::new(graph))
     }
 }
 
@@ -196,8 +207,9 @@ impl fmt::Display for Value {
                 None => write!(f, "{text:?}"),
             },
             Self::List(items) => list(f, items, ['[', ']']),
-            Self::Set(set) => {
-                let members: Value = numbers::members(*set).map(i64::from).collect();
+            Self::Graph(graph) => fmt::Display::fmt(graph, f),
+            Self::Set(_) | Self::LargeSet(_) => {
+                let members: Value = self.members().collect();
                 list(f, members.items(), ['{', '}'])
             }
         }
@@ -221,6 +233,21 @@ impl Type {
     pub(crate) fn ints() -> Self {
         Self::list(Self::Int)
     }
+
+    /// Of a board or a grid.
+    pub(crate) fn rows() -> Self {
+        Self::list(Self::ints())
+    }
+
+    /// Of a cell or an edge.
+    pub(crate) fn pair() -> Self {
+        Self::Tuple(vec![Self::Int; 2])
+    }
+
+    /// Whether its values are a [`Value::List`].
+    pub(crate) fn is_sequence(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Tuple(_))
+    }
 }
 
 impl fmt::Display for Type {
@@ -229,11 +256,13 @@ impl fmt::Display for Type {
             Self::Int => f.write_str("an integer"),
             Self::Bool => f.write_str("a boolean"),
             Self::Set => f.write_str("a set"),
+            Self::Graph => f.write_str("a graph"),
             Self::Tuple(types) => write!(f, "a tuple of {}", types.len()),
             Self::List(item) => match &**item {
                 Self::Int => f.write_str("a list"),
                 Self::Bool => f.write_str("a list of booleans"),
                 Self::Set => f.write_str("a list of sets"),
+                Self::Graph => f.write_str("a list of graphs"),
                 Self::List(_) => f.write_str("a list of lists"),
                 Self::Tuple(types) => write!(f, "a list of tuples of {}", types.len()),
             },

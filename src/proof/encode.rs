@@ -4,7 +4,6 @@ use super::remainders::{Remainder, Remainders};
 use super::smt::{all, any, literal, maximum, minimum, not};
 use crate::language::arithmetic::{Arith, Compare};
 use crate::language::{Builtin, Declaration, Expr, Machine, Op, Program, Type, Value};
-use crate::runtime::numbers;
 
 const LONGEST_TERM: usize = 1 << 17;
 const LONGEST_LIST: usize = 1000;
@@ -71,7 +70,7 @@ impl<'a> Encoder<'a> {
             }
         }
         let items: Vec<Value> = match self.constant(source)? {
-            Value::Set(set) => numbers::members(set).map(|item| i64::from(item).into()).collect(),
+            set if set.is_set() => set.members().map(Value::Int).collect(),
             list => list.items().into(),
         };
         (items.len() <= most).then_some(items)

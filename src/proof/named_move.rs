@@ -71,19 +71,19 @@ impl Wish {
             wish.variables.push((name.clone(), evaluate(expr)?));
         }
         for assignment in &strategy.content.fields {
-            let cell = assignment.cell.as_ref().map(&mut evaluate).transpose()?;
-            let value = evaluate(&assignment.value)?;
-            wish.assigned.insert(assignment.field);
-            match (cell, &mut wish.after.fields[assignment.field]) {
-                (Some(cell), Value::List(items)) => {
-                    let index = usize::try_from(cell.int()).unwrap_or(usize::MAX);
-                    let Some(item) = Arc::make_mut(items).get_mut(index) else {
-                        return Ok(Err(format!("index {cell} is out of range at {part}")));
-                    };
-                    *item = value;
-                }
-                (_, field) => *field = value,
+            let mut target = &mut wish.after.fields[assignment.field];
+            for cell in &assignment.cells {
+                let (cell, Value::List(items)) = (evaluate(cell)?, target) else {
+                    unreachable!("typed as a list")
+                };
+                let index = usize::try_from(cell.int()).unwrap_or(usize::MAX);
+                let Some(item) = Arc::make_mut(items).get_mut(index) else {
+                    return Ok(Err(format!("index {cell} is out of range at {part}")));
+                };
+                target = item;
             }
+            *target = evaluate(&assignment.value)?;
+            wish.assigned.insert(assignment.field);
         }
         Ok(Ok(wish))
     }

@@ -90,6 +90,13 @@ impl Encoder<'_> {
                 let condition = self.expr(condition)?;
                 self.under(condition, |encoder| encoder.clauses(family, rest, found))
             }
+            Some((Clause::Let(slot, value), rest)) => {
+                let term = self.expr(value)?;
+                self.locals.push(Binding { slot: *slot, term });
+                let translated = self.clauses(family, rest, found);
+                self.locals.pop();
+                translated
+            }
             Some((Clause::For(slots, source), rest)) => {
                 let rounds = match slots[..] {
                     [slot] => self.rounds(slot, source, family.reach, &mut found.variables),
@@ -111,7 +118,7 @@ impl Encoder<'_> {
         let mut after = self.fields.clone();
         let mut legal = self.path[family.depth..].to_vec();
         for assignment in family.rule.assignments() {
-            if assignment.cell.is_some() {
+            if !assignment.cells.is_empty() {
                 return None;
             }
             let value = self.expr(&assignment.value)?;

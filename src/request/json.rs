@@ -1,12 +1,12 @@
 //! The JSON that several commands share.
 
-use serde::ser::{SerializeMap, SerializeStruct};
+use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::Response;
 use crate::language::Value;
 use crate::proof::{Evidence, Standing};
-use crate::runtime::numbers;
+
 use crate::solve::{Move, Part, Position};
 
 /// The object of a response, while its keys are written.
@@ -84,13 +84,20 @@ pub(super) fn line(line: &[(Move, Position)]) -> impl Serialize {
     Array(line.iter().map(|(choice, _)| choice))
 }
 
-/// A set is an array of its members.
+/// A set is an array of its members. A graph is an array of its edges, then `[v]` for each vertex
+/// that is on none.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Int(value) => serializer.serialize_i64(*value),
             Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Set(set) => serializer.collect_seq(numbers::members(*set)),
+            Self::Set(_) | Self::LargeSet(_) => serializer.collect_seq(self.members()),
+            Self::Graph(graph) => {
+                let mut array = serializer.serialize_seq(None)?;
+                graph.edges().try_for_each(|edge| array.serialize_element(&edge))?;
+                graph.lone_vertices().try_for_each(|vertex| array.serialize_element(&[vertex]))?;
+                array.end()
+            }
             Self::List(items) => serializer.collect_seq(items.iter()),
             Self::Text(text) => serializer.serialize_str(text),
         }

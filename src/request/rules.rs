@@ -85,9 +85,7 @@ impl Rules {
                 given.push(Given::Nothing);
                 continue;
             };
-            let name = &declaration.name;
-            let unfit = || Error::input(format!("{name} must be {}", declaration.type_name()));
-            given.push(Given::One(value.conform(&declaration.ty).ok_or_else(unfit)?));
+            given.push(Given::One(declaration.conform(&value)?));
         }
         if let Some(extra) = values.next() {
             return Err(Error::input(format!("{extra:#} is one input too many")));

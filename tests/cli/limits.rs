@@ -77,7 +77,7 @@ fn each_limit_has_a_refusal() {
     fails("solve -e `state xs = [0] * 10000001; move xs = []`", 2, "10 million");
     fails("solve -e `state xs = [1..10**15]; move xs = []`", 2, "10 million");
     fails(&format!("solve nim --heaps `{}`", file("heaps", "0..10000000".into())), 2, "10 million");
-    fails("solve -e `state s: set; move s = {}` 128", 2, "0..127");
+    fails("solve -e `state s: set; move s = {}` 4096", 2, "0..4095");
     fails("solve -e `state n = 9223372036854775808; move n = 0`", 2, "64-bit");
     let doubling: String = (1..40).map(|it| format!("let a{it} = a{0} + a{0};", it - 1)).collect();
     fails(

@@ -45,5 +45,10 @@ fn matches(instance: &Instance, constants: &Constants) -> Option<bool> {
             _ => return None,
         }
     }
-    Some(excludes_n && range.low <= 1 && form(rule.value_of(0)?)? == ([1, -1], 0))
+    Some(
+        !rule.has_lets()
+            && excludes_n
+            && range.low <= 1
+            && form(rule.value_of(0)?)? == ([1, -1], 0),
+    )
 }

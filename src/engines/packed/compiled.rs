@@ -96,13 +96,16 @@ impl Packed {
 
     pub fn knows(&self, state: &State) -> bool {
         self.facts.covers(state)
+            && Layout::can_pack(state)
             && self.shares_invariant(state)
             && self.search.knows(&self.layout.pack(state))
     }
 
     /// The facts must cover `state`. After any other setback than an interruption, this search is of no more use.
     pub fn value(&mut self, state: &State, machine: &mut Machine) -> Result<i64, Setback> {
-        if !self.shares_invariant(state) {
+        if !Layout::can_pack(state) {
+            return Err(Setback::Unfit);
+        } else if !self.shares_invariant(state) {
             return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
         }
         let halt = match self.search.value(&self.layout.pack(state), self.most) {

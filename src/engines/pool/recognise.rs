@@ -25,15 +25,18 @@ impl PoolRules {
     pub fn recognise(instance: &Instance, constants: &Constants) -> Option<Self> {
         let program = &instance.program;
         let ([rule], false) = (&program.moves[..], program.uses_turn) else { return None };
+        if rule.has_lets() {
+            return None;
+        }
         let [(_, source)] = rule.loops().collect::<Vec<_>>()[..] else { return None };
         let set = program.fields().position(|field| field.ty == Type::Set)?;
         let taking = taking(rule, set)?;
         let offered = match (&source.op, &source.args[..]) {
             (Op::Field(field), _) if *field == set && !taking.collects => u128::MAX,
             (Op::Difference, [all, used]) if used.op == Op::Field(set) && taking.collects => {
-                constants.value(all)?.set()
+                constants.value(all)?.small_set()?
             }
-            _ => constants.value(source)?.conform(&Type::Set)?.set(),
+            _ => constants.value(source)?.conform(&Type::Set)?.small_set()?,
         };
         let in_range =
             !taking.collects || Value::Set(offered).find_outside(instance.ranges[set]).is_none();
@@ -112,12 +115,18 @@ impl PoolRules {
     pub fn covers(&self, state: &State) -> bool {
         let is_modest =
             |(field, _): (usize, i64)| state.fields[field].int().unsigned_abs() < 1 << 62;
-        state.fields[self.set].set() & !self.offered == 0 && self.counter.is_none_or(is_modest)
+        let is_offered = |set: u128| set & !self.offered == 0;
+        state.fields[self.set].small_set().is_some_and(is_offered)
+            && self.counter.is_none_or(is_modest)
+    }
+
+    fn set_in(&self, state: &State) -> u128 {
+        state.fields[self.set].small_set().expect("the rules cover this state")
     }
 
     /// The numbers left, and how much more is needed.
     pub fn pile(&self, state: &State) -> Pile {
-        let set = state.fields[self.set].set();
+        let set = self.set_in(state);
         let sum: i64 = numbers::members(set).map(i64::from).sum();
         let progress = match self.counter {
             Some((field, gain)) => state.fields[field].int() * gain,
@@ -131,7 +140,7 @@ impl PoolRules {
     /// The state after every number left has been taken.
     pub fn exhausted(&self, state: &State, free: u128) -> State {
         let mut last = state.clone();
-        last.fields[self.set] = Value::Set(state.fields[self.set].set() ^ free);
+        last.fields[self.set] = Value::Set(self.set_in(state) ^ free);
         if let Some((field, gain)) = self.counter {
             last.fields[field] = Value::Int(
                 state.fields[field].int()

@@ -19,6 +19,7 @@ impl Segments {
     pub fn find(facts: &Facts, lattice: &Lattice, budget: &Budget) -> Option<Self> {
         let constants = Constants::new(&facts.instance, budget);
         let reaches_interval = |rule: &MoveRule| match rule.loops().collect::<Vec<_>>()[..] {
+            _ if rule.has_lets() => false,
             [] => true,
             [(&[slot], source)] if source.op == Op::Range => {
                 let x = Op::Local(slot);
@@ -47,6 +48,7 @@ impl Segments {
                 match clause {
                     Clause::If(condition) if int(condition)? == 0 => continue 'rules,
                     Clause::If(_) => {}
+                    Clause::Let(..) => unreachable!("`find` declines these"),
                     Clause::For(slots, source) => {
                         match [int(&source.args[0])?, int(&source.args[1])?] {
                             [low, high] if high < low => continue 'rules,

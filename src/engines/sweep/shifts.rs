@@ -32,7 +32,7 @@ pub(super) fn is_uniform(
         Clause::For(_, source) if source.op == Op::Range => {
             trend(&source.args[0]).reversed().never_falls() && trend(&source.args[1]).never_falls()
         }
-        Clause::For(_, source) => !source.depends_on_state(),
+        Clause::For(_, value) | Clause::Let(_, value) => !value.depends_on_state(),
     });
     allows_more
         && rule.assignments().iter().all(|it| {

@@ -1,16 +1,23 @@
 //! The built-in functions. An entry of [`table`] is all that a function needs: the type checker,
 //! the interpreter, interval analysis and compiled code read it from there.
 
+pub(crate) mod boards;
+mod closure;
+pub(crate) mod graphs;
+mod numeric;
+mod sequences;
 mod table;
 
 pub(crate) use table::Builtin;
 
 use super::arithmetic::{Arith, Computed};
+use super::graph::VertexList;
 use super::{Extent, Interval, Value};
 use crate::runtime::Work;
 
 pub(crate) struct Definition {
-    /// Functions that take different numbers of arguments may share a name.
+    /// Functions may share a name if they differ in their number of arguments, or in the type of
+    /// the first. One that only an operator leads to is named by that operator.
     pub name: &'static str,
     pub takes: &'static [Takes],
     pub gives: Gives,
@@ -18,6 +25,12 @@ pub(crate) struct Definition {
     /// Every result for arguments in these extents. Without it, any value of the type is assumed.
     pub bounds: Option<fn(&[Extent]) -> Extent>,
     pub failure: Failure,
+    /// Whether the last argument may be left out.
+    pub last_is_optional: bool,
+    /// Whether it reads only the shape of the board that is its first argument, and no cell.
+    pub reads_only_shape: bool,
+    /// About how many items it makes or visits, where that can be many more than it is given.
+    pub size: Option<fn(&[Value]) -> u128>,
     /// The work of a [`Meaning::OfValues`], beyond that of writing its result.
     pub work: fn(&[Value]) -> Work,
 }
@@ -26,13 +39,25 @@ pub(crate) struct Definition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Takes {
     Int,
-    /// A list, set or range of anything. A [`Meaning::OfValues`] gets it, and the next three, as a list.
+    /// A list, set or range of anything. A [`Meaning::OfValues`] gets it, and the next four, as a list.
     Collection,
     Ints,
     Conditions,
     IntsOrConditions,
+    /// Tuples of two integers, or rows that must hold two.
+    Pairs,
     /// Of the same type as the items of the first argument.
     Item,
+    /// Of the same type as the first argument.
+    Same,
+    Set,
+    /// A board or a grid.
+    Board,
+    Graph,
+    /// An integer, or a list or set of them, as it is.
+    Vertices,
+    /// A pair, or a list of them.
+    Cells,
 }
 
 /// The type of a result.
@@ -44,6 +69,14 @@ pub(crate) enum Gives {
     Ints,
     /// A list of items like those of the first argument.
     Items,
+    /// A list of such lists.
+    ListsOfItems,
+    Set,
+    Sets,
+    /// A list of tuples of two integers.
+    Pairs,
+    ListsOfPairs,
+    Graph,
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +85,8 @@ pub(crate) enum Meaning {
     OfInt(fn(i64) -> Computed),
     Fold(Fold),
     OfValues(fn(&[Value]) -> Computed<Value>),
+    /// A set of vertices. Loops, `in` and `len` use them as they are, even if no set can hold them.
+    Vertices(fn(&[Value]) -> Computed<VertexList>),
     /// Written as a function, but an operation of the language itself.
     Operator(Operator),
 }
@@ -90,6 +125,9 @@ pub(crate) enum Failure {
 
 pub(crate) const NO_ITEMS: &str = "there is no smallest or largest item of an empty collection";
 
+pub(crate) const NO_SET_HOLDS_IT: &str =
+    "sets hold 0..4095, so larger vertices can only be looped over, counted or tested with `in`";
+
 impl Definition {
     /// A function that may give anything and may always fail, which is slow but never wrong.
     const fn new(
@@ -106,6 +144,9 @@ impl Definition {
             bounds: None,
             work: |_| 0,
             failure: Failure::Sometimes(|_| true),
+            last_is_optional: false,
+            reads_only_shape: false,
+            size: None,
         }
     }
 
@@ -121,15 +162,34 @@ impl Definition {
         Self { failure, ..self }
     }
 
+    const fn optional_last(self) -> Self {
+        Self { last_is_optional: true, ..self }
+    }
+
+    const fn of_shape(self) -> Self {
+        Self { reads_only_shape: true, ..self }
+    }
+
+    const fn size(self, size: fn(&[Value]) -> u128) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    pub fn fewest_arguments(&self) -> usize {
+        self.takes.len() - usize::from(self.last_is_optional)
+    }
+
     pub fn accepts_count(&self, count: usize) -> bool {
         let is_variadic = matches!(self.meaning, Meaning::Operator(Operator::Pairwise(_)));
-        count == self.takes.len() || is_variadic && count > self.takes.len()
+        count >= self.fewest_arguments() && (is_variadic || count <= self.takes.len())
     }
 }
 
 impl Takes {
     pub fn is_collection(self) -> bool {
-        matches!(self, Self::Collection | Self::Ints | Self::Conditions | Self::IntsOrConditions)
+        matches!(
+            self,
+            Self::Collection | Self::Ints | Self::Conditions | Self::IntsOrConditions | Self::Pairs
+        )
     }
 }
 
@@ -142,11 +202,13 @@ impl Fold {
 
 impl Builtin {
     pub fn named(name: &str) -> impl Iterator<Item = Self> {
+        let name = if name == "neighbors" { "neighbours" } else { name };
         Self::ALL.iter().copied().filter(move |builtin| builtin.name() == name)
     }
 
     pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-        Self::ALL.iter().map(|builtin| builtin.name())
+        let names = Self::ALL.iter().map(|builtin| builtin.name());
+        names.filter(|name| name.starts_with(char::is_alphabetic))
     }
 
     pub fn exists(name: &str) -> bool {
@@ -169,6 +231,10 @@ impl Builtin {
 
     pub fn is_fold(self) -> bool {
         matches!(self.definition().meaning, Meaning::Fold(_))
+    }
+
+    pub fn lists_vertices(self) -> bool {
+        matches!(self.definition().meaning, Meaning::Vertices(_))
     }
 
     pub fn can_fail(self, arguments: &[Extent]) -> bool {
@@ -195,6 +261,10 @@ impl Builtin {
         let definition = self.definition();
         let number = match definition.meaning {
             Meaning::OfValues(function) => return function(arguments),
+            Meaning::Vertices(function) => {
+                let vertices = function(arguments)?;
+                return Value::set_of(vertices.as_slice().iter().copied()).ok_or(NO_SET_HOLDS_IT);
+            }
             Meaning::OfInt(function) => function(arguments[0].int())?,
             Meaning::Fold(fold) => {
                 let mut total = fold.empty;
@@ -213,36 +283,4 @@ impl Builtin {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_entry_keeps_to_its_bounds_and_failures() {
-        let mut rng = fastrand::Rng::with_seed(5);
-        let centres = [0, 0, 0, 0, 62, -64, 1 << 32, i64::MAX - 3, i64::MIN + 3];
-        for &builtin in Builtin::ALL.iter().cycle().take(40_000) {
-            let definition = builtin.definition();
-            if matches!(definition.meaning, Meaning::Operator(_)) {
-                continue;
-            }
-            let mut argument = |takes: &Takes| -> Value {
-                let (len, centre) = (rng.usize(..4), centres[rng.usize(..centres.len())]);
-                match takes {
-                    Takes::Int | Takes::Item => (centre + rng.i64(-3..=3)).into(),
-                    Takes::Conditions => (0..len).map(|_| rng.bool()).collect(),
-                    _ => (0..len).map(|_| centre + rng.i64(-3..=3)).collect(),
-                }
-            };
-            let arguments: Vec<Value> = definition.takes.iter().map(&mut argument).collect();
-            let widen = |(value, takes)| Extent::of(value).join(Extent::of(&argument(takes)));
-            let extents: Vec<Extent> = arguments.iter().zip(definition.takes).map(widen).collect();
-            let holds = match builtin.apply(&arguments) {
-                Ok(result) => definition
-                    .bounds
-                    .is_none_or(|bounds| bounds(&extents).covers(Extent::of(&result))),
-                Err(_) => builtin.can_fail(&extents),
-            };
-            assert!(holds, "{builtin:?} of {arguments:?} in {extents:?}");
-        }
-    }
-}
+mod tests;

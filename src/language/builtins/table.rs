@@ -1,10 +1,17 @@
 //! Every built-in function, with its type, meaning, bounds and failures.
 
 use super::Failure::{Never, Outside, Overflow, Sometimes};
-use super::{Definition, Fold, Gives, Meaning, Operator, Takes};
+use super::numeric::{
+    FIBONACCI, ZERO, between, bit_count, count, digit_bounds, digits, distinct, divisors, factors,
+    ints, popcount, some_divisors, sorted, sums, up_to_len, v2,
+};
+use super::{
+    Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences,
+};
 use crate::language::arithmetic::{Arith, Computed, OVERFLOW};
+use crate::language::graph::{Direction, Family, NO_PATH, VertexList};
 use crate::language::interval_arithmetic::{binary, hull, magnitude};
-use crate::language::{Extent, Interval, Value};
+use crate::language::{Extent, Interval, MOST_ITEMS, Value};
 use crate::runtime::numbers;
 
 macro_rules! builtins {
@@ -87,6 +94,92 @@ builtins! {
     Indices = operator("indices", &[Takes::Collection], Gives::Ints, Operator::Indices),
     Without = operator("without", &[Takes::Collection, Takes::Int], Gives::Items, Operator::Without),
 
+    Gcd = fold("gcd", &[Takes::Ints], Some(0), |gcd, item, _| Arith::Gcd.apply(gcd, item.int()))
+        .bounds(|of| between(0, magnitude(of[0].items).min(i64::MAX.into()) as i64))
+        .fails(Overflow(|of| of[0].items.contains(i64::MIN))),
+    Subsets = of_values("subsets", &[Takes::Set], Gives::Sets, sequences::subsets)
+        .bounds(sequences::subset_bounds)
+        .size(sequences::size_of_subsets)
+        .fails(Sometimes(|of| of[0].len.high > 23)),
+    Sublists = of_values("subsets", &[Takes::Collection], Gives::ListsOfItems, sequences::sublists)
+        .bounds(sequences::subset_bounds)
+        .size(sequences::size_of_sublists)
+        .fails(Sometimes(|of| of[0].len.high > 19 || !of[0].inner.is_empty())),
+    Stepped = of_values("[::]", &[Takes::Collection, Takes::Int, Takes::Int, Takes::Int], Gives::Items, sequences::stepped)
+        .bounds(|of| of[0].resized(Interval::new(0, of[0].len.high)))
+        .fails(Sometimes(|of| of[3].items.contains(0))),
+    Order = of_values("<", &[Takes::Same, Takes::Same], Gives::Int, sequences::order)
+        .bounds(|_| between(-1, 1))
+        .fails(Never),
+
+    // Of a board.
+    Height = of_shape("height", &[Takes::Board], Gives::Int, |of| Ok((of[0].items().len() as i64).into()))
+        .bounds(|of| Extent::scalar(of[0].len))
+        .fails(Never),
+    Width = of_shape("width", &[Takes::Board], Gives::Int, boards::width)
+        .bounds(boards::width_bounds)
+        .fails(Sometimes(|of| of[0].inner.count() > 1)),
+    Cells = of_shape("cells", &[Takes::Board], Gives::Pairs, boards::cells)
+        .bounds(boards::some_cells)
+        .size(boards::size)
+        .fails(Sometimes(boards::may_be_too_large)),
+    Inside = of_shape("inside", BOARD_AND_CELL, Gives::Bool, boards::inside).fails(Never),
+    CellsAround = of_shape("neighbours", BOARD_AND_CELL, Gives::Pairs, boards::neighbours)
+        .bounds(|of| boards::some_cells(of).resized(Interval::new(0, 4)))
+        .fails(Sometimes(boards::may_be_off_the_board)),
+
+    // Of a graph.
+    Vertices = vertex_list("vertices", &[Takes::Graph], graphs::vertices)
+        .bounds(|of| Extent::list(of[0].items, of[0].len))
+        .fails(Never),
+    Neighbours = vertex_list("neighbours", &[Takes::Graph, Takes::Int], graphs::neighbours)
+        .bounds(graphs::neighbour_bounds)
+        .fails(Sometimes(graphs::may_be_no_vertex)),
+    Edges = of_values("edges", &[Takes::Graph], Gives::Pairs, graphs::edges)
+        .bounds(graphs::edge_bounds)
+        .size(graphs::size)
+        .fails(Sometimes(|of| graphs::edge_bounds(of).len.high > MOST_ITEMS as i64 / 2)),
+    HasEdge = of_values("(in edges)", GRAPH_AND_TWO_VERTICES, Gives::Bool, graphs::has_edge).fails(Never),
+    Distance = of_values("distance", GRAPH_AND_TWO_VERTICES, Gives::Int, graphs::distance)
+        .bounds(|_| between(0, NO_PATH))
+        .size(graphs::size)
+        .fails(Sometimes(graphs::may_be_no_vertex)),
+
+    // Graphs.
+    Path = graph("path", &[Takes::Int], |of| graphs::named(Family::Path(of[0].int())))
+        .size(|of| graphs::size_of_named(Family::Path(of[0].int()))),
+    Cycle = graph("cycle", &[Takes::Int], |of| graphs::named(Family::Cycle(of[0].int())))
+        .size(|of| graphs::size_of_named(Family::Cycle(of[0].int()))),
+    Complete = graph("complete", &[Takes::Int], |of| graphs::named(Family::Complete(of[0].int())))
+        .size(|of| graphs::size_of_named(Family::Complete(of[0].int()))),
+    Grid = graph("grid", &[Takes::Int, Takes::Int], |of| graphs::named(grid(of)))
+        .size(|of| graphs::size_of_named(grid(of))),
+    Graph = graph("graph", &[Takes::Pairs], |of| of_pairs(of, Direction::BothWays)).size(weight),
+    Digraph = graph("digraph", &[Takes::Pairs], |of| of_pairs(of, Direction::OneWay)).size(weight),
+
+    // Closure.
+    Reachable = vertex_list("reachable", &[Takes::Graph, Takes::Vertices, Takes::Ints], closure::reachable)
+        .optional_last()
+        .bounds(graphs::some_vertices)
+        .size(graphs::size),
+    ReachableByEdges = vertex_list("reachable", &[Takes::Pairs, Takes::Vertices, Takes::Ints], closure::reachable_by_edges)
+        .optional_last()
+        .bounds(|of| Extent::list(of[0].items.join(of[1].items), Interval::from(0)))
+        .size(weight),
+    ReachableCells = of_shape("reachable", &[Takes::Board, Takes::Cells, Takes::Pairs], Gives::Pairs, closure::reachable_cells)
+        .bounds(boards::some_cells)
+        .size(boards::size),
+    Components = of_values("components", &[Takes::Graph, Takes::Ints], Gives::Sets, closure::components)
+        .optional_last()
+        .bounds(graphs::some_vertices)
+        .size(graphs::size),
+    ComponentsByEdges = of_values("components", &[Takes::Pairs, Takes::Ints], Gives::Sets, closure::components_by_edges)
+        .optional_last()
+        .size(weight),
+    ComponentsOfCells = of_shape("components", &[Takes::Board, Takes::Pairs], Gives::ListsOfPairs, closure::components_of_cells)
+        .bounds(|of| Extent { inner: Interval::from(0), ..boards::some_cells(of) })
+        .size(boards::size),
+
     // Nothing else knows these, and random rules use them on every engine.
     #[cfg(test)]
     Halved = of_int("halved", |n| if n == 5 { Err("5 has no half") } else { Ok(n / 2) }),
@@ -98,10 +191,12 @@ builtins! {
     }),
 }
 
-const ZERO: Interval = Interval::point(0);
 const FROM_ZERO: &[Interval] = &[Interval::from(0)];
 const FROM_ONE: &[Interval] = &[Interval::from(1)];
 const NOT_ZERO: &[Interval] = &[Interval::up_to(-1), Interval::from(1)];
+
+const BOARD_AND_CELL: &[Takes] = &[Takes::Board, Takes::Int, Takes::Int];
+const GRAPH_AND_TWO_VERTICES: &[Takes] = &[Takes::Graph, Takes::Int, Takes::Int];
 
 const fn of_int(name: &'static str, meaning: fn(i64) -> Computed) -> Definition {
     Definition::new(name, &[Takes::Int], Gives::Int, Meaning::OfInt(meaning))
@@ -118,6 +213,31 @@ const fn of_values(
     meaning: fn(&[Value]) -> Computed<Value>,
 ) -> Definition {
     Definition::new(name, takes, gives, Meaning::OfValues(meaning))
+}
+
+const fn of_shape(
+    name: &'static str,
+    takes: &'static [Takes],
+    gives: Gives,
+    meaning: fn(&[Value]) -> Computed<Value>,
+) -> Definition {
+    of_values(name, takes, gives, meaning).of_shape()
+}
+
+const fn vertex_list(
+    name: &'static str,
+    takes: &'static [Takes],
+    meaning: fn(&[Value]) -> Computed<VertexList>,
+) -> Definition {
+    Definition::new(name, takes, Gives::Set, Meaning::Vertices(meaning))
+}
+
+const fn graph(
+    name: &'static str,
+    takes: &'static [Takes],
+    meaning: fn(&[Value]) -> Computed<Value>,
+) -> Definition {
+    of_values(name, takes, Gives::Graph, meaning)
 }
 
 const fn fold(
@@ -152,94 +272,14 @@ const fn pairwise(name: &'static str, op: Arith) -> Definition {
     operator(name, &[Takes::Int, Takes::Int], Gives::Int, Operator::Pairwise(op))
 }
 
-// Meanings.
-
-fn popcount(n: i64) -> Computed {
-    if n < 0 { Err("`popcount` of a negative number") } else { Ok(n.count_ones().into()) }
+fn grid(of: &[Value]) -> Family {
+    Family::Grid { rows: of[0].int(), columns: of[1].int() }
 }
 
-fn v2(n: i64) -> Computed {
-    if n == 0 { Err("`v2(0)` is undefined") } else { Ok(n.trailing_zeros().into()) }
+fn of_pairs(of: &[Value], direction: Direction) -> Computed<Value> {
+    graphs::of_pairs(&of[0], direction, Vec::new()).map(Value::from)
 }
 
-const FIBONACCI: [i64; 93] = {
-    let mut numbers = [1; 93];
-    numbers[0] = 0;
-    let mut index = 2;
-    while index < numbers.len() {
-        numbers[index] = numbers[index - 1] + numbers[index - 2];
-        index += 1;
-    }
-    numbers
-};
-
-fn divisors(of: &[Value]) -> Computed<Value> {
-    match of[0].int() {
-        n @ 1.. => Ok(numbers::divisors(n as u64).iter().copied().collect()),
-        _ => Err("`divisors` needs a number from 1 up"),
-    }
-}
-
-fn factors(of: &[Value]) -> Computed<Value> {
-    match of[0].int() {
-        n @ 1.. => Ok(numbers::factors(n as u64).iter().copied().collect()),
-        _ => Err("`factors` needs a number from 1 up"),
-    }
-}
-
-fn digits(of: &[Value]) -> Computed<Value> {
-    let n @ 0.. = of[0].int() else { return Err("`digits` of a negative number") };
-    let places = (0..1 + n.checked_ilog10().unwrap_or(0)).rev();
-    Ok(places.map(|place| n / 10i64.pow(place) % 10).collect())
-}
-
-fn count(so_far: i64, item: &Value, wanted: &[Value]) -> Computed {
-    Ok(so_far + i64::from(*item == wanted[0]))
-}
-
-fn ints(list: &Value) -> Vec<i64> {
-    list.items().iter().map(Value::int).collect()
-}
-
-fn distinct(of: &[Value]) -> Computed<Value> {
-    let different: foldhash::HashSet<&Value> = of[0].items().iter().collect();
-    Ok((different.len() == of[0].items().len()).into())
-}
-
-fn sorted(of: &[Value]) -> Computed<Value> {
-    let mut items = ints(&of[0]);
-    items.sort_unstable();
-    Ok(items.into_iter().collect())
-}
-
-// Bounds.
-
-fn between(low: i64, high: i64) -> Extent {
-    Extent::scalar(Interval::new(low, high))
-}
-
-fn bit_count(of: &[Extent]) -> Extent {
-    between(0, i64::from(128 - magnitude(of[0].items).leading_zeros()))
-}
-
-fn up_to_len(of: &[Extent]) -> Extent {
-    between(0, of[0].len.high)
-}
-
-/// Divisors pair up around the square root, and no 64-bit number has 2^18 of them.
-fn some_divisors(of: &[Extent]) -> Extent {
-    let largest = of[0].items.high;
-    let most = (2 * largest.max(0).isqrt()).min(1 << 18);
-    Extent { items: Interval::new(1, largest), len: Interval::new(0, most) }
-}
-
-fn digit_bounds(of: &[Extent]) -> Extent {
-    let largest = of[0].items.high;
-    let most = largest.checked_ilog10().map_or(1, |log| i64::from(log) + 1);
-    Extent { items: Interval::new(0, largest.min(9)), len: Interval::new(1, most) }
-}
-
-/// The sums of a collection's items, and whether one can overflow.
-fn sums(of: Extent) -> (Interval, bool) {
-    binary(Arith::Mul, of.items.join(ZERO), Interval::new(0, of.len.high))
+fn weight(of: &[Value]) -> u128 {
+    of[0].weight() as u128
 }

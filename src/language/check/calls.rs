@@ -1,6 +1,7 @@
 //! Calls of shorthands and of built-in functions.
 
 use super::collections::{collection, length};
+use super::expressions::{convert, typed};
 use super::scope::{Checker, Meaning, wrap};
 use crate::language::arithmetic::Arith;
 use crate::language::builtins::{self, Gives, Operator, Takes};
@@ -21,12 +22,23 @@ pub(super) fn foreign_function(name: &str) -> Option<&'static str> {
         "int" => "to count a condition, write `(1 if c else 0)`",
         "str" => "`digits(n)` lists the digits of a number",
         "enumerate" => "write `for i in indices(xs)`",
+        "rows" | "cols" | "columns" => "a board has `height(b)` and `width(b)`",
+        "nodes" => "write `vertices(g)`",
+        "degree" => "write `len(neighbours(g, v))`",
+        "adjacent" | "has_edge" => "write `v in neighbours(g, u)`",
+        "powerset" => "write `subsets`",
         "floor" | "ceil" => "`a // b` rounds down, and `(a + b - 1) // b` rounds up",
         "__gcd" => "write `gcd`",
         "__builtin_popcount" | "__builtin_popcountll" => "write `popcount`",
         "__builtin_ctz" | "__builtin_ctzll" => "write `v2`",
         _ => return None,
     })
+}
+
+/// An argument that has been checked by itself, and where it is written.
+pub(super) struct Argument {
+    pub expr: Expr,
+    pub span: Span,
 }
 
 impl<'a> Checker<'a> {
@@ -50,48 +62,25 @@ impl<'a> Checker<'a> {
     }
 
     fn built_in(&mut self, name: &str, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
-        let fitting =
-            Builtin::named(name).find(|builtin| builtin.definition().accepts_count(nodes.len()));
-        let builtin = fitting.ok_or_else(|| span.error(wrong_count(name, nodes.len())))?;
-        let definition = builtin.definition();
-        if let builtins::Meaning::Operator(operator) = definition.meaning {
+        let operator =
+            Builtin::named(name).find_map(|builtin| match builtin.definition().meaning {
+                builtins::Meaning::Operator(operator) => {
+                    builtin.definition().accepts_count(nodes.len()).then_some(operator)
+                }
+                _ => None,
+            });
+        if let Some(operator) = operator {
             return self.operator(operator, nodes, span);
         }
+        let check = |node: &'a Node<'a>| Ok(Argument { expr: self.expr(node)?, span: node.span });
+        let mut written: Vec<Argument> = nodes.iter().map(check).collect::<Checked<_>>()?;
+        let mut bindings = Vec::new();
+        let builtin = self.choose_function(name, &mut written, &mut bindings, span)?;
         let mut arguments: Vec<Expr> = Vec::new();
-        for (node, &takes) in nodes.iter().zip(definition.takes) {
-            arguments.push(self.argument(name, node, takes, &arguments)?);
+        for (given, &takes) in written.into_iter().zip(builtin.definition().takes) {
+            arguments.push(argument(name, given, takes, &arguments)?);
         }
-        let ty = match definition.gives {
-            Gives::Int => Type::Int,
-            Gives::Bool => Type::Bool,
-            Gives::Ints => Type::ints(),
-            Gives::Items => Type::list(arguments[0].item_type().clone()),
-        };
-        Ok(Expr::new(Op::Call(builtin), arguments, ty, span))
-    }
-
-    fn argument(
-        &mut self,
-        function: &str,
-        node: &'a Node<'a>,
-        takes: Takes,
-        earlier: &[Expr],
-    ) -> Checked<Expr> {
-        let (allowed, wanted): (&[Type], _) = match takes {
-            Takes::Int => return self.expect(node, &Type::Int),
-            Takes::Item => return self.expect(node, earlier[0].item_type()),
-            Takes::Collection => return collection(self.expr(node)?),
-            Takes::Ints => (&[Type::Int], "integers"),
-            Takes::IntsOrConditions => (&[Type::Int, Type::Bool], "integers"),
-            Takes::Conditions => (&[Type::Bool], "conditions"),
-        };
-        let items = collection(self.expr(node)?)?;
-        match items.item_type() {
-            item if allowed.contains(item) => Ok(items),
-            item => Err(node
-                .span
-                .error(format!("`{function}` needs {wanted}, but each item is {item}"))),
-        }
+        Ok(wrap(bindings, call(builtin, arguments, span)))
     }
 
     fn operator(&mut self, operator: Operator, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
@@ -120,10 +109,68 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn wrong_count(name: &str, given: usize) -> String {
-    let mut counts: Vec<usize> =
-        Builtin::named(name).map(|builtin| builtin.definition().takes.len()).collect();
+/// A call with arguments of the right types.
+pub(super) fn call(builtin: Builtin, arguments: impl Into<Vec<Expr>>, span: Span) -> Expr {
+    let arguments = arguments.into();
+    let items = || Type::list(arguments[0].item_type().clone());
+    let ty = match builtin.definition().gives {
+        Gives::Int => Type::Int,
+        Gives::Bool => Type::Bool,
+        Gives::Ints => Type::ints(),
+        Gives::Items => items(),
+        Gives::ListsOfItems => Type::list(items()),
+        Gives::Set => Type::Set,
+        Gives::Sets => Type::list(Type::Set),
+        Gives::Pairs => Type::list(Type::pair()),
+        Gives::ListsOfPairs => Type::list(Type::list(Type::pair())),
+        Gives::Graph => Type::Graph,
+    };
+    Expr::new(Op::Call(builtin), arguments, ty, span)
+}
+
+pub(super) fn argument(
+    function: &str,
+    given: Argument,
+    takes: Takes,
+    earlier: &[Expr],
+) -> Checked<Expr> {
+    let Argument { expr, span } = given;
+    let pairs = [Type::pair(), Type::ints()];
+    let (allowed, wanted): (&[Type], _) = match takes {
+        Takes::Int => return typed(expr, &Type::Int, span),
+        Takes::Set => return typed(expr, &Type::Set, span),
+        Takes::Graph => return typed(expr, &Type::Graph, span),
+        Takes::Item => return typed(expr, earlier[0].item_type(), span),
+        Takes::Same => return Ok(expr),
+        Takes::Board => {
+            let cause = format!("`{function}` needs a board or a grid, but this is {}", expr.ty);
+            return convert(expr, &Type::rows()).map_err(|_| span.error(cause));
+        }
+        Takes::Collection => return collection(expr),
+        Takes::Vertices if expr.ty == Type::Int => return Ok(expr),
+        Takes::Cells if expr.ty == Type::pair() => return Ok(expr),
+        Takes::Ints | Takes::Vertices => (&[Type::Int], "integers"),
+        Takes::IntsOrConditions => (&[Type::Int, Type::Bool], "integers"),
+        Takes::Conditions => (&[Type::Bool], "conditions"),
+        Takes::Pairs | Takes::Cells if expr.op == Op::List && expr.args.is_empty() => {
+            return typed(expr, &Type::list(Type::pair()), span);
+        }
+        Takes::Pairs | Takes::Cells => (&pairs, "pairs"),
+    };
+    let items = collection(expr)?;
+    match items.item_type() {
+        item if allowed.contains(item) => Ok(items),
+        item => Err(span.error(format!("`{function}` needs {wanted}, but each item is {item}"))),
+    }
+}
+
+pub(super) fn wrong_count(name: &str, given: usize) -> String {
+    let definitions = Builtin::named(name).map(Builtin::definition);
+    let mut counts: Vec<usize> = definitions
+        .flat_map(|definition| definition.fewest_arguments()..=definition.takes.len())
+        .collect();
     counts.sort_unstable();
+    counts.dedup();
     let plural = if counts == [1] { "" } else { "s" };
     let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
     format!("`{name}` takes {} argument{plural}, not {given}", counts.join(" or "))

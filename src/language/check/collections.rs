@@ -1,16 +1,21 @@
 //! Types of lists, sets, tuples and loops.
 
 use super::expressions::{common_type, convert, mismatch};
-use super::scope::{Checker, distinct_names, wrap};
-use crate::language::arithmetic::Arith;
+use super::scope::{Checker, distinct_names};
+
 use crate::language::diagnostic::{Checked, Span};
 use crate::language::syntax::{self, Form, Name, Node};
 use crate::language::{Builtin, Clause, Expr, Op, Type};
 
-/// Accepts what can be looped over. A tuple that is written out counts as a list.
+/// Accepts what can be looped over. A tuple that is written out counts as a list, and a graph as
+/// its vertices.
 pub(super) fn collection(expr: Expr) -> Checked<Expr> {
     match &expr.ty {
         Type::List(_) | Type::Set => Ok(expr),
+        Type::Graph => {
+            let span = expr.span;
+            Ok(Expr::new(Op::Call(Builtin::Vertices), [expr], Type::Set, span))
+        }
         Type::Tuple(_) if expr.op == Op::Tuple => list_of(expr.args, expr.span),
         other => {
             let help = (*other == Type::Int).then_some("the numbers from 1 to n are `1..n`");
@@ -72,7 +77,10 @@ impl<'a> Checker<'a> {
             Type::Int => Ok(Expr::new(Op::ToSet, [items], Type::Set, span)),
             other => Err(span
                 .error(format!("a set holds integers, but this one is given {other}"))
-                .help("the set of a list's items is `{x for x in xs}`")),
+                .help(match other {
+                    Type::Tuple(_) => "keep pairs in a list, or number them: `r * width(b) + c`",
+                    _ => "the set of a list's items is `{x for x in xs}`",
+                })),
         }
     }
 
@@ -96,13 +104,21 @@ impl<'a> Checker<'a> {
                 Expr::new(Op::For(slots), [source, body], ty.clone(), span)
             }
             Clause::If(condition) => Expr::new(Op::Filter, [condition, body], ty.clone(), span),
+            Clause::Let(slot, value) => Expr::new(Op::Let(slot), [value, body], ty.clone(), span),
         }))
     }
 
-    /// Checks a clause, and leaves its loop variables in scope.
+    /// Checks a clause, and leaves its names in scope.
     pub fn clause(&mut self, clause: &'a syntax::Clause<'a>) -> Checked<Clause> {
         let (names, node) = match clause {
             syntax::Clause::If(node) => return self.expect(node, &Type::Bool).map(Clause::If),
+            syntax::Clause::Let(name, node) => {
+                let value = self.expr(node)?;
+                let (slot, local) = self.fresh_local(&value.ty, name.span);
+                self.note_provenance(slot, &value);
+                self.locals.push((name.text, local));
+                return Ok(Clause::Let(slot, value));
+            }
             syntax::Clause::For(names, node) => (names, node),
         };
         distinct_names(names)?;
@@ -110,20 +126,25 @@ impl<'a> Checker<'a> {
         let types = match source.item_type().clone() {
             only if names.len() == 1 => vec![only],
             Type::Tuple(types) if types.len() == names.len() => types,
+            Type::List(_) if self.program.is_board(&source) => {
+                let error = node.span.error("a loop over a board gives its rows");
+                return Err(error.help("its cells are `for r, c in cells(b)`"));
+            }
             Type::List(item) => {
                 let types = vec![*item; names.len()];
                 source = self.unpack_rows(source, Type::Tuple(types.clone()));
                 types
             }
             other => {
-                return Err(node.span.error(format!(
-                    "each item is {other}, so it can't fill {} names",
-                    names.len()
-                )));
+                let cause = format!("each item is {other}, so it can't fill {} names", names.len());
+                let is_graph = source.op == Op::Call(Builtin::Vertices);
+                let help = is_graph.then_some("a graph's edges are `for u, v in edges(g)`");
+                return Err(node.span.error(cause).maybe_help(help));
             }
         };
         let bind = |(name, ty): (&Name<'a>, Type)| {
             let (slot, local) = self.fresh_local(&ty, name.span);
+            self.note_provenance(slot, &source);
             self.locals.push((name.text, local));
             slot
         };
@@ -136,68 +157,5 @@ impl<'a> Checker<'a> {
         let heart =
             Expr::new(Op::Yield, [Expr::new(Op::Unpack, [row], tuple, span)], ty.clone(), span);
         Expr::new(Op::For(vec![slot]), [rows, heart], ty, span)
-    }
-
-    pub fn indexable(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
-        require_list(self.expr(node)?, node.span)
-    }
-
-    /// An index into `list`. A literal negative one counts from the end, and so needs `list` shared.
-    pub fn place(
-        &mut self,
-        list: &mut Expr,
-        node: &'a Node<'a>,
-        bindings: &mut Vec<(usize, Expr)>,
-    ) -> Checked<Expr> {
-        let index = self.expect(node, &Type::Int)?;
-        if !matches!(node.form, Form::Int(..0)) {
-            return Ok(index);
-        }
-        let whole = std::mem::replace(list, Expr::int(0, node.span));
-        *list = self.share(whole, bindings);
-        Ok(Expr::arith(Arith::Add, length(list.clone(), node.span), index, node.span))
-    }
-
-    pub fn index(&mut self, [list, index]: &'a [Node<'a>; 2], span: Span) -> Checked<Expr> {
-        let whole = self.expr(list)?;
-        if let Type::Tuple(types) = &whole.ty {
-            let Some(member) =
-                (0..types.len()).find(|&it| matches!(index.form, Form::Int(at) if at == it as i64))
-            else {
-                return Err(index.span.error(format!(
-                    "this tuple's index must be a literal in 0..{}",
-                    types.len() - 1
-                )));
-            };
-            let ty = types[member].clone();
-            return Ok(Expr::new(Op::Member(member), [whole], ty, span));
-        }
-        let (mut list, mut bindings) = (require_list(whole, list.span)?, Vec::new());
-        let index = self.place(&mut list, index, &mut bindings)?;
-        let ty = list.item_type().clone();
-        Ok(wrap(bindings, Expr::new(Op::Index, [list, index], ty, span)))
-    }
-
-    pub fn slice(
-        &mut self,
-        list: &'a Node<'a>,
-        ends: &'a [Option<Box<Node<'a>>>; 2],
-        span: Span,
-    ) -> Checked<Expr> {
-        let (mut list, mut bindings) = (self.indexable(list)?, Vec::new());
-        let mut end = |end: &'a Option<Box<Node<'a>>>, open| match end {
-            Some(node) => self.place(&mut list, node, &mut bindings),
-            None => Ok(Expr::int(open, span)),
-        };
-        let (from, to) = (end(&ends[0], 0)?, end(&ends[1], i64::MAX)?);
-        let ty = list.ty.clone();
-        Ok(wrap(bindings, Expr::new(Op::Slice, [list, from, to], ty, span)))
-    }
-}
-
-fn require_list(expr: Expr, span: Span) -> Checked<Expr> {
-    match expr.ty {
-        Type::List(_) => Ok(expr),
-        _ => Err(mismatch(&expr, span, &Type::ints())),
     }
 }

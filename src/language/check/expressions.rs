@@ -1,9 +1,9 @@
 //! Types of operators and conditions.
 
-use super::scope::{Checker, wrap};
-use crate::language::arithmetic::{Arith, Compare};
+use super::scope::Checker;
+use crate::language::arithmetic::Arith;
 use crate::language::diagnostic::{Checked, Span};
-use crate::language::syntax::{Form, MOST_NESTING, Name, Node, Relation, too_deep};
+use crate::language::syntax::{Form, MOST_NESTING, Name, Node, too_deep};
 use crate::language::{Expr, Op, Type, Value};
 
 impl<'a> Checker<'a> {
@@ -19,7 +19,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn expect(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {
-        convert(self.expr(node)?, ty).map_err(|found| mismatch(&found, node.span, ty))
+        typed(self.expr(node)?, ty, node.span)
     }
 
     fn form(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
@@ -28,7 +28,14 @@ impl<'a> Checker<'a> {
         match &node.form {
             Form::Int(value) => Ok(Expr::int(*value, span)),
             Form::Bool(value) => leaf(Op::Const((*value).into()), Type::Bool),
-            Form::Text(text) => leaf(Op::Const(Value::codes(text)), Type::ints()),
+            Form::Character(character) => {
+                self.quoted.insert(span);
+                Ok(Expr::int(u32::from(*character).into(), span))
+            }
+            Form::Text(text) => {
+                self.quoted.insert(span);
+                leaf(Op::Const(Value::codes(text)), Type::ints())
+            }
             Form::Name(text) => self.name(Name { text, span }),
             Form::Turn => {
                 self.program.uses_turn = true;
@@ -88,32 +95,6 @@ impl<'a> Checker<'a> {
         let ty = then.ty.clone();
         Ok(Expr::new(Op::If, [condition, then, otherwise], ty, span))
     }
-
-    fn chain(
-        &mut self,
-        relations: &[Relation],
-        operands: &'a [Node<'a>],
-        span: Span,
-    ) -> Checked<Expr> {
-        let mut left = self.expr(&operands[0])?;
-        let mut right = self.expr(&operands[1])?;
-        let mut bindings = Vec::new();
-        if relations.len() == 1 {
-            return relate(relations[0], left, right, span);
-        }
-        if !right.args.is_empty() {
-            left = self.share(left, &mut bindings);
-            right = self.share(right, &mut bindings);
-        }
-        let mut links = vec![relate(relations[0], left, right.clone(), span)?];
-        for (&relation, operand) in relations.iter().zip(&operands[1..]).skip(1) {
-            // Later middles are evaluated twice, which only costs time.
-            self.count_copy(&right)?;
-            let next = self.expr(operand)?;
-            links.push(relate(relation, std::mem::replace(&mut right, next.clone()), next, span)?);
-        }
-        Ok(wrap(bindings, Expr::new(Op::And, links, Type::Bool, span)))
-    }
 }
 
 pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
@@ -150,29 +131,6 @@ pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<
     };
     let ty = args[0].ty.clone();
     Ok(Expr::new(op, args, ty, span))
-}
-
-fn relate(relation: Relation, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
-    let typed =
-        |expr, ty: &Type| convert(expr, ty).map_err(|found| mismatch(&found, found.span, ty));
-    let (op, args) = match relation {
-        Relation::Compare(op @ (Compare::Eq | Compare::Ne)) => {
-            (Op::Compare(op), unify(left, right, span)?)
-        }
-        Relation::Compare(op) => {
-            (Op::Compare(op), [typed(left, &Type::Int)?, typed(right, &Type::Int)?])
-        }
-        Relation::In | Relation::NotIn => {
-            let collection = super::collections::collection(right)?;
-            (Op::Contains, [typed(left, collection.item_type())?, collection])
-        }
-    };
-    let holds = Expr::new(op, args, Type::Bool, span);
-    Ok(if relation == Relation::NotIn {
-        Expr::new(Op::Not, [holds], Type::Bool, span)
-    } else {
-        holds
-    })
 }
 
 /// Whether `expr` has type `ty`, or can be given it because its lists are empty.
@@ -213,10 +171,14 @@ pub(super) fn convert(mut expr: Expr, ty: &Type) -> Result<Expr, Box<Expr>> {
     Ok(expr)
 }
 
-fn unify(left: Expr, right: Expr, span: Span) -> Checked<[Expr; 2]> {
+/// `expr` with the type `ty`, or an error at `span`.
+pub(super) fn typed(expr: Expr, ty: &Type, span: Span) -> Checked<Expr> {
+    convert(expr, ty).map_err(|found| mismatch(&found, span, ty))
+}
+
+pub(super) fn unify(left: Expr, right: Expr, span: Span) -> Checked<[Expr; 2]> {
     let ty = common_type([&left, &right].into_iter());
-    let typed = |expr| convert(expr, &ty).map_err(|found| mismatch(&found, span, &ty));
-    Ok([typed(left)?, typed(right)?])
+    Ok([typed(left, &ty, span)?, typed(right, &ty, span)?])
 }
 
 /// The type of the first expression, unless that only reflects an empty list.
@@ -243,6 +205,12 @@ pub(super) fn mismatch(
         (Type::Int, Type::List(_), Op::Const(_)) => {
             Some("one character is written in single quotes: '+'")
         }
+        (Type::List(item), Type::Int, _) if **item == Type::Int => {
+            Some("one character is written in single quotes, and a list of one item is `[x]`")
+        }
+        (Type::Int, Type::Tuple(_), _) => Some("name both halves of a pair: `for r, c in …`"),
+        (Type::Graph, Type::List(_), _) => Some("`graph(PAIRS)` is the graph of a list of edges"),
+        (_, Type::Graph, _) => Some("a graph has `vertices(g)`, `edges(g)` and `neighbours(g, v)`"),
         (Type::Set, Type::List(_), _) => {
             Some("a set is written in braces: `{1..n}`, `{x for x in xs}`")
         }

@@ -1,17 +1,21 @@
 //! Syntax tree → typed rules.
 
 mod calls;
+mod characters;
 mod collections;
+mod declarations;
 mod expressions;
+mod indexing;
 mod moves;
+mod relations;
 mod scope;
+mod structures;
 
 pub(super) use scope::Checker;
-use scope::Meaning;
 
-use super::diagnostic::{Checked, Span, suggest};
-use super::syntax::{self, Form, Node, Statement};
-use super::{Declaration, Effect, Ending, Expr, Op, Program, Type, Who};
+use super::diagnostic::{Checked, Span};
+use super::syntax::Statement;
+use super::{Effect, Ending, Expr, Op, Program, Type, Who};
 
 pub(super) fn program<'a>(
     name: &str,
@@ -87,109 +91,11 @@ impl<'a> Checker<'a> {
         }
         Ok(())
     }
-
-    fn declare(&mut self, written: &'a syntax::Declaration<'a>) -> Checked<()> {
-        let is_param = written.is_param;
-        let declared = written.ty.map(|name| declared_type(name, is_param)).transpose()?;
-        let start = match (&written.start, &declared) {
-            (Some(node), Some(ty)) => Some(self.expect(node, ty)?),
-            (Some(node), None) => Some(self.expr(node)?),
-            (None, _) => None,
-        };
-        let ty = declared.or(start.as_ref().map(|start| start.ty.clone())).unwrap_or(Type::Int);
-        if let Some(start) = &start {
-            before_play(start)?;
-            let storable = matches!(ty, Type::Int | Type::Bool | Type::Set) || ty == Type::ints();
-            if !(storable || is_param && ty == Type::list(Type::ints())) {
-                let error = start.span.error(format!("{} can't hold {ty}", written.names[0].text));
-                return Err(error.help(
-                    "the types are int, bool, list and set of integers, text, and for a param grid",
-                ));
-            } else if is_param && start.depends_on_state() {
-                return Err(start
-                    .span
-                    .error("a parameter can't depend on state")
-                    .help("declare it with `state`"));
-            }
-        }
-        let [low, high] =
-            written.range.each_ref().map(|end| end.as_ref().map(|end| self.range_end(end, &ty)));
-        let (low, high) = (low.transpose()?, high.transpose()?);
-        let is_text = match (written.ty, &written.start) {
-            (Some(name), _) => name.text == "text",
-            (None, start) => matches!(start, Some(Node { form: Form::Text(_), .. })),
-        };
-        for name in &written.names {
-            let slot = self.program.declarations.len();
-            if slot == MOST_DECLARATIONS {
-                return Err(name
-                    .span
-                    .error("rules may declare at most 1000 parameters and fields"));
-            }
-            self.bind_global(*name, Meaning::Declared(slot))?;
-            let index =
-                self.program.declarations.iter().filter(|it| it.is_param == is_param).count();
-            let (name, ty, low, high, start) =
-                (name.text.into(), ty.clone(), low.clone(), high.clone(), start.clone());
-            for copy in [&low, &high, &start].into_iter().flatten() {
-                self.count_copy(copy)?;
-            }
-            self.program.declarations.push(Declaration {
-                name,
-                is_param,
-                is_text,
-                ty,
-                index,
-                low,
-                high,
-                start,
-            });
-        }
-        Ok(())
-    }
-
-    fn range_end(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {
-        let end = self.expect(node, &Type::Int)?;
-        if *ty == Type::Bool {
-            Err(node.span.error("a boolean has no range"))
-        } else if end.depends_on_state() {
-            Err(node
-                .span
-                .error("a range can't depend on state")
-                .help("use a `param`, or an `if` in the move"))
-        } else {
-            Ok(end)
-        }
-    }
 }
-
-const MOST_DECLARATIONS: usize = 1000;
 
 fn before_play(expr: &Expr) -> Checked<()> {
     match expr.mentions(&|op| *op == Op::Turn) {
         true => Err(expr.span.error("`turn` has no meaning before play starts")),
         false => Ok(()),
-    }
-}
-
-fn declared_type(name: syntax::Name, is_param: bool) -> Checked<Type> {
-    let known = ["int", "bool", "list", "set", "text", "grid"];
-    match name.text {
-        "int" => Ok(Type::Int),
-        "bool" => Ok(Type::Bool),
-        "list" | "text" => Ok(Type::ints()),
-        "set" => Ok(Type::Set),
-        "grid" if is_param => Ok(Type::list(Type::ints())),
-        "grid" => {
-            Err(name.span.error("only a `param` can be a grid").help("keep the cells in one list"))
-        }
-        other => {
-            let help = match other {
-                "str" | "string" => "write `text`".into(),
-                _ => suggest(other, known.into_iter())
-                    .unwrap_or(format!("the types are {}", known.join(", "))),
-            };
-            Err(name.span.error(format!("unknown type `{other}`")).help(help))
-        }
     }
 }

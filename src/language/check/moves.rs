@@ -13,10 +13,10 @@ impl<'a> Checker<'a> {
         for clause in &written.clauses {
             let checked = self.clause(clause)?;
             if let (syntax::Clause::For(bound, _), Clause::For(slots, _)) = (clause, &checked) {
-                names.extend(bound);
                 variables
                     .extend(bound.iter().zip(slots).map(|(name, &slot)| (name.text.into(), slot)));
             }
+            names.extend(clause.names());
             clauses.push(checked);
         }
         distinct_names(&names)?;
@@ -25,7 +25,7 @@ impl<'a> Checker<'a> {
         {
             return Err(span
                 .error(format!("`{text}` is already declared"))
-                .help("give the loop variable a new name"));
+                .help("give the variable of this clause a new name"));
         }
         let effect = match &written.effect {
             syntax::Effect::Into(parts) => Effect::Into(self.parts(parts)?),
@@ -40,9 +40,12 @@ impl<'a> Checker<'a> {
         let score = written.score.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
         self.locals.clear();
         self.depth = 0;
+        let slots = variables.iter().map(|&(_, slot)| slot);
+        let characters = slots.filter(|slot| self.provenances.contains_key(slot)).collect();
         Ok(MoveRule {
             name: written.name.map(|name| name.text.into()),
             clauses,
+            characters,
             variables,
             effect,
             score,
@@ -65,7 +68,9 @@ impl<'a> Checker<'a> {
                 "each part is a tuple of all the fields: `into [(a, y), (x - a, y)]`",
             ),
         };
-        self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))
+        let parts = self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))?;
+        self.refuse_strangers_in_parts(&parts)?;
+        Ok(parts)
     }
 
     pub fn assignment(
@@ -86,19 +91,16 @@ impl<'a> Checker<'a> {
                 .error(format!("`{}` is not a field, so a move can't change it", name.text));
             return Err(error.help("what changes in play is declared with `state`"));
         };
-        let mut cell = None;
-        if let Some(node) = &written.cell {
-            if target.ty != Type::ints() {
-                return Err(mismatch(&target, name.span, &Type::ints()));
+        let mut cells = Vec::new();
+        for node in &written.cells {
+            for index in self.indices_of_target(&target, node, name.span)? {
+                let ty = target.item_type().clone();
+                target = Expr::new(Op::Index, [target, index.clone()], ty, span);
+                cells.push(index);
             }
-            let index = self.place(&mut target, node, &mut Vec::new())?;
-            target = Expr::new(Op::Index, [target, index.clone()], Type::Int, span);
-            cell = Some(index);
         }
-        let clashes = |other: &Assignment| match (&other.cell, &cell) {
-            (Some(theirs), Some(ours)) => theirs == ours,
-            _ => true,
-        };
+        let clashes =
+            |other: &Assignment| other.cells.starts_with(&cells) || cells.starts_with(&other.cells);
         if earlier.len() == 1000 {
             return Err(span.error("a move makes at most 1000 assignments"));
         } else if earlier.iter().any(|other| other.field == field && clashes(other)) {
@@ -115,6 +117,7 @@ impl<'a> Checker<'a> {
                 convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
             }
         };
-        Ok(Assignment { field, cell, value, span })
+        self.refuse_strangers(&value, self.program.field(field))?;
+        Ok(Assignment { field, cells, value, span })
     }
 }

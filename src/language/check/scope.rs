@@ -3,8 +3,9 @@
 use indexmap::IndexMap;
 
 use super::calls::foreign_function;
+use super::characters::Provenance;
 use crate::language::diagnostic::{Checked, Diagnostic, Span, suggest};
-use crate::language::syntax::{Clause, Form, Name, Node, Shorthand, Statement};
+use crate::language::syntax::{Form, Name, Node, Shorthand, Statement};
 use crate::language::{Builtin, Expr, Op, Program, Type};
 
 /// Shorthands can double an expression at each level, so their expansion needs a limit.
@@ -26,13 +27,27 @@ pub(in crate::language) struct Checker<'a> {
     /// Innermost last. Each stands for a local slot or a plain value.
     pub locals: Vec<(&'a str, Expr)>,
     pub depth: usize,
+    /// Where characters and texts are written out.
+    pub quoted: foldhash::HashSet<Span>,
+    /// The locals that hold characters.
+    pub provenances: foldhash::HashMap<usize, Provenance>,
     nodes: usize,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(program: Program, statements: &'a [Statement<'a>]) -> Self {
         let (globals, locals) = (IndexMap::new(), Vec::new());
-        Self { program, statements, globals, visible: usize::MAX, locals, depth: 0, nodes: 0 }
+        Self {
+            program,
+            statements,
+            globals,
+            visible: usize::MAX,
+            locals,
+            depth: 0,
+            quoted: Default::default(),
+            provenances: Default::default(),
+            nodes: 0,
+        }
     }
 
     pub fn count_node(&mut self, span: Span) -> Checked<()> {
@@ -88,20 +103,23 @@ impl<'a> Checker<'a> {
             (_, Some(Meaning::Shorthand(shorthand))) => {
                 self.expand(shorthand, Vec::new(), name.span)
             }
-            _ if Builtin::exists(name.text) => {
+            _ if Builtin::exists(name.text) && !self.is_ever_declared(name.text) => {
                 Err(name.span.error(format!("`{0}` is a function: call it as `{0}(…)`", name.text)))
             }
             _ => Err(self.unknown(name, "name")),
         }
     }
 
-    pub fn unknown(&self, name: Name, what: &str) -> Diagnostic {
-        let declares = |statement: &Statement| match statement {
-            Statement::Declare(it) => it.names.iter().any(|declared| declared.text == name.text),
-            Statement::Let(it) => it.name.text == name.text,
+    fn is_ever_declared(&self, name: &str) -> bool {
+        self.statements.iter().any(|statement| match statement {
+            Statement::Declare(written) => written.names.iter().any(|other| other.text == name),
+            Statement::Let(shorthand) => shorthand.name.text == name,
             _ => false,
-        };
-        if self.statements.iter().any(declares) {
+        })
+    }
+
+    pub fn unknown(&self, name: Name, what: &str) -> Diagnostic {
+        if self.is_ever_declared(name.text) {
             let error = name.span.error(format!("`{}` is used before it is declared", name.text));
             return error.help("declare names before their use; a shorthand can't use itself");
         }
@@ -139,9 +157,7 @@ impl<'a> Checker<'a> {
         let outer = bound.len();
         if let Form::Comprehension(_, clauses) = &node.form {
             for clause in clauses {
-                if let Clause::For(names, _) = clause {
-                    bound.extend(names.iter().map(|name| name.text));
-                }
+                bound.extend(clause.names().iter().map(|name| name.text));
             }
         }
         node.form.children().into_iter().try_for_each(|child| self.resolve_names(child, bound))?;
@@ -186,6 +202,7 @@ impl<'a> Checker<'a> {
             return value;
         }
         let (slot, local) = self.fresh_local(&value.ty, value.span);
+        self.note_provenance(slot, &value);
         bindings.push((slot, value));
         local
     }

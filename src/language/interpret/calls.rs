@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::evaluate::{Scope, stop_if};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::builtins::{Fold, Meaning, NO_ITEMS};
+use crate::language::graph::VertexList;
 use crate::language::{Builtin, Expr, Op, Type, Value};
 use crate::runtime::Result;
 
@@ -16,9 +17,7 @@ impl Scope<'_> {
                 let argument = self.int(&call.args[0])?;
                 self.checked(call, function(argument))
             }
-            Meaning::Fold(_)
-                if builtin == Builtin::Len && !matches!(call.args[0].op, Op::For(_)) =>
-            {
+            Meaning::Fold(_) if builtin == Builtin::Len && !needs_walk(&call.args[0]) => {
                 self.len(call)
             }
             Meaning::Fold(fold) => self.fold(fold, call),
@@ -27,19 +26,40 @@ impl Scope<'_> {
     }
 
     pub(super) fn call(&mut self, builtin: Builtin, call: &Expr) -> Result<Value> {
-        let mut arguments = SmallVec::<[Value; 3]>::new();
-        for (argument, takes) in call.args.iter().zip(builtin.definition().takes) {
-            arguments.push(match takes.is_collection() && argument.ty == Type::Set {
-                true => Value::List(self.collect(argument)?.into()),
-                false => self.value(argument)?,
-            });
-        }
+        let arguments = self.arguments(builtin, call)?;
         let result = self.checked(call, builtin.apply(&arguments))?;
         let weight = result.weight();
         self.ticker
             .tick((builtin.definition().work)(&arguments) + 40 * weight as u64, self.budget)?;
         self.make_room(call, weight as u128)?;
         Ok(result)
+    }
+
+    /// Evaluates the arguments, and charges the budget for what the function will do with them.
+    fn arguments(&mut self, builtin: Builtin, call: &Expr) -> Result<SmallVec<[Value; 3]>> {
+        let mut arguments = SmallVec::new();
+        for (argument, takes) in call.args.iter().zip(builtin.definition().takes) {
+            arguments.push(match takes.is_collection() && argument.ty == Type::Set {
+                true => Value::List(self.collect(argument)?.into()),
+                false => self.value(argument)?,
+            });
+        }
+        match builtin.definition().size.map(|size| size(&arguments)) {
+            None => {}
+            Some(size) if matches!(builtin, Builtin::Subsets | Builtin::Sublists) => {
+                self.make_room(call, size)?
+            }
+            Some(size) => self.afford(size as u64)?,
+        }
+        Ok(arguments)
+    }
+
+    /// The vertices that `source` gives, if it is such a call.
+    pub(super) fn vertex_list(&mut self, source: &Expr) -> Result<Option<VertexList>> {
+        let Op::Call(builtin) = source.op else { return Ok(None) };
+        let Meaning::Vertices(function) = builtin.definition().meaning else { return Ok(None) };
+        let arguments = self.arguments(builtin, source)?;
+        self.checked(source, function(&arguments)).map(Some)
     }
 
     fn fold(&mut self, fold: Fold, call: &Expr) -> Result<i64> {
@@ -58,9 +78,21 @@ impl Scope<'_> {
         if let Some(range) = self.range(&call.args[0])? {
             return self.checked(call, range.count().try_into().map_err(|_| OVERFLOW));
         }
+        if let Some(vertices) = self.vertex_list(&call.args[0])? {
+            return Ok(vertices.as_slice().len() as i64);
+        }
         Ok(match self.value(&call.args[0])? {
-            Value::Set(set) => set.count_ones().into(),
-            list => list.items().len() as i64,
+            Value::List(items) => items.len() as i64,
+            set => set.member_count(),
         })
+    }
+}
+
+/// A comprehension is never stored. A set that is chosen may be of vertices that no set can hold.
+fn needs_walk(source: &Expr) -> bool {
+    match source.op {
+        Op::For(_) => true,
+        Op::If | Op::Let(_) => source.ty == Type::Set,
+        _ => false,
     }
 }

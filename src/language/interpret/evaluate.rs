@@ -3,12 +3,17 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::language::arithmetic::{Compare, Computed};
-use crate::language::diagnostic::Span;
-use crate::language::{Expr, Interval, MOST_ITEMS, Op, Program, Type, Value, show_bindings};
+use crate::language::diagnostic::{Diagnostic, Span};
+use crate::language::set::SetBuilder;
+use crate::language::{
+    Expr, Interval, MEMBERS, MOST_ITEMS, Notation, Op, Program, Type, Value, show_bindings,
+};
 use crate::runtime::{Budget, Error, Result, Ticker, Work, numbers};
 
 /// One round of a loop, with a typical body.
 const WORK_PER_ITEM: Work = 100;
+/// Fewer take too little memory to count.
+const FEW_ITEMS: u64 = 1 << 12;
 
 pub(super) type Flow = Result<ControlFlow<()>>;
 
@@ -25,10 +30,29 @@ pub(crate) struct Scope<'a> {
     pub ticker: &'a mut Ticker,
 }
 
+/// What an index points into, for messages.
+#[derive(Clone, Copy)]
+pub(super) enum Within<'a> {
+    Whole(&'a Op),
+    /// An item of this.
+    Row(&'a Op),
+}
+
+impl<'a> Within<'a> {
+    fn of(list: &'a Expr) -> Self {
+        if list.op == Op::Index { Self::Row(&list.args[0].op) } else { Self::Whole(&list.op) }
+    }
+}
+
 impl Scope<'_> {
     /// A run-time error, with the place in the rules and the position.
     #[cold]
     pub fn fault(&self, span: Span, cause: &str) -> Error {
+        self.located(span.error(cause))
+    }
+
+    #[cold]
+    fn located(&self, diagnostic: Diagnostic) -> Error {
         let program = self.program;
         let known = program.params().zip(self.params).chain(program.fields().zip(self.fields));
         let mut place = show_bindings(known);
@@ -42,7 +66,7 @@ impl Scope<'_> {
                 self.locals[*slot]
             );
         }
-        let error = program.render(span.error(cause));
+        let error = program.render(diagnostic);
         if place.is_empty() { error } else { error.with_note(format_args!("at {place}")) }
     }
 
@@ -103,7 +127,7 @@ impl Scope<'_> {
             (Op::Local(slot), _) => Ok(self.locals[*slot].clone()),
             (Op::If | Op::Let(_) | Op::Index | Op::Member(_), _) => self.choose(expr),
             (Op::Call(builtin), _) => self.call(*builtin, expr),
-            (_, Type::Set) => self.set(expr).map(Value::Set),
+            (_, Type::Set) => self.set(expr),
             _ => self.list(expr).map(|items| Value::List(items.into())),
         }
     }
@@ -119,36 +143,58 @@ impl Scope<'_> {
             }
             Op::Member(index) => Ok(first.items()[index].clone()),
             _ => {
-                Ok(first.items()[self.index(&expr.args[1], first.items().len(), expr.span)?]
-                    .clone())
+                let within = Within::of(&expr.args[0]);
+                let index = self.index(&expr.args[1], first.items().len(), within, expr.span)?;
+                Ok(first.items()[index].clone())
             }
         }
     }
 
-    pub fn index(&mut self, index: &Expr, len: usize, span: Span) -> Result<usize> {
+    pub(super) fn index(
+        &mut self,
+        index: &Expr,
+        len: usize,
+        within: Within,
+        span: Span,
+    ) -> Result<usize> {
         let index = self.int(index)?;
-        let outside =
-            || self.fault(span, &format!("the index {index} is out of range for a list of {len}"));
-        usize::try_from(index).ok().filter(|&index| index < len).ok_or_else(outside)
+        let inside = usize::try_from(index).ok().filter(|&index| index < len);
+        inside.ok_or_else(|| self.out_of_range(index, len, within, span))
     }
 
-    fn set(&mut self, expr: &Expr) -> Result<u128> {
+    #[cold]
+    fn out_of_range(&self, index: i64, len: usize, within: Within, span: Span) -> Error {
+        let plain = format!("the index {index} is out of range for a list of {len}");
+        let (declared, line, measure) = match within {
+            Within::Whole(list) => (self.program.declaration_named_by(list), "row", "height"),
+            Within::Row(rows) => (self.program.declaration_named_by(rows), "column", "width"),
+        };
+        let Some(rows) = declared.filter(|declared| declared.ty == Type::rows()) else {
+            return self.fault(span, &plain);
+        };
+        let cause = match rows.notation == Notation::Board {
+            true => format!("{line} {index} is off the board, whose {measure} is {len}"),
+            false => plain,
+        };
+        let help = format!("test a cell first, with `inside({}, r, c)`", rows.name);
+        self.located(span.error(cause).help(help))
+    }
+
+    fn set(&mut self, expr: &Expr) -> Result<Value> {
         if expr.op == Op::ToSet {
-            let mut set = 0;
-            self.visit_all(&expr.args[0], |scope, item| match item.int() {
-                member @ 0..128 => {
-                    set |= 1 << member;
-                    Ok(())
-                }
-                other => Err(scope.fault(expr.span, &format!("sets hold 0..127, so not {other}"))),
+            let mut set = SetBuilder::default();
+            self.visit_all(&expr.args[0], |scope, item| {
+                let refusal =
+                    || scope.fault(expr.span, &format!("sets hold {MEMBERS}, so not {item}"));
+                set.insert(item.int()).ok_or_else(refusal)
             })?;
-            return Ok(set);
+            return Ok(set.finish());
         }
-        let (left, right) = (self.value(&expr.args[0])?.set(), self.value(&expr.args[1])?.set());
+        let (left, right) = (self.value(&expr.args[0])?, self.value(&expr.args[1])?);
         Ok(match expr.op {
-            Op::Union => left | right,
-            Op::Intersection => left & right,
-            _ => left & !right,
+            Op::Union => left.combine_sets(&right, |left, right| left | right),
+            Op::Intersection => left.combine_sets(&right, |left, right| left & right),
+            _ => left.combine_sets(&right, |left, right| left & !right),
         })
     }
 
@@ -181,7 +227,12 @@ impl Scope<'_> {
             }
             Op::Without => {
                 let mut items = self.value(&args[0])?.items().to_vec();
-                items.remove(self.index(&args[1], items.len(), expr.span)?);
+                items.remove(self.index(
+                    &args[1],
+                    items.len(),
+                    Within::Whole(&expr.op),
+                    expr.span,
+                )?);
                 items
             }
             Op::Unpack => {
@@ -202,12 +253,18 @@ impl Scope<'_> {
     pub fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {
         if len > MOST_ITEMS as u128 {
             return Err(self.fault(expr.span, "a list has at most 10 million items"));
-        } else if len < 1 << 12 {
-            return Ok(());
+        }
+        if len < FEW_ITEMS.into() { Ok(()) } else { self.afford(len as u64) }
+    }
+
+    /// Charges the budget for making or visiting `len` items.
+    pub fn afford(&mut self, len: u64) -> Result<()> {
+        if len < FEW_ITEMS {
+            return self.ticker.tick(10 * len as Work, self.budget);
         }
         self.budget.spend(10 * len as Work)?;
         // The list may be half empty while it grows, and is copied once.
-        let bytes = 3 * len as u64 * size_of::<Value>() as u64;
+        let bytes = 3 * len * size_of::<Value>() as u64;
         self.budget.lease().cover(bytes, || format!("a list of {len} items"))
     }
 
@@ -244,6 +301,11 @@ impl Scope<'_> {
         if let Op::Range | Op::Candidates = source.op {
             let range = Interval::new(self.int(&source.args[0])?, self.int(&source.args[1])?);
             return Ok(range.contains(wanted.int()));
+        }
+        if let Some(vertices) = self.vertex_list(source)? {
+            return Ok(vertices.as_slice().binary_search(&wanted.int()).is_ok());
+        } else if source.ty == Type::Set && !matches!(source.op, Op::If | Op::Let(_)) {
+            return Ok(self.value(source)?.has_member(wanted.int()));
         }
         Ok(self.each(source, &mut |_, item| Ok(stop_if(item == *wanted)))?.is_break())
     }
@@ -291,11 +353,19 @@ impl Scope<'_> {
                 self.locals[*slot] = self.value(&args[0])?;
                 self.each(&args[1], visit)
             }
+            Op::If if source.ty == Type::Set => {
+                let chosen = if self.test(&args[0])? { &args[1] } else { &args[2] };
+                self.each(chosen, visit)
+            }
+            _ if let Some(vertices) = self.vertex_list(source)? => {
+                self.walk(vertices.as_slice().iter().copied().map(Value::Int), visit)
+            }
             _ => match self.value(source)? {
-                Value::Set(set) => {
-                    self.walk(numbers::members(set).map(|it| Value::Int(it.into())), visit)
+                Value::List(items) => self.walk(items.iter().cloned(), visit),
+                Value::Set(bits) => {
+                    self.walk(numbers::members(bits).map(|member| Value::Int(member.into())), visit)
                 }
-                list => self.walk(list.items().iter().cloned(), visit),
+                set => self.walk(set.members().map(Value::Int), visit),
             },
         }
     }

@@ -1,5 +1,6 @@
 //! The reference interpreter: plain, and the definition of what rules mean.
 
+mod assign;
 mod calls;
 mod evaluate;
 mod narrowing;

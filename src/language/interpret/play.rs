@@ -8,9 +8,7 @@ use smallvec::SmallVec;
 use super::Narrowing;
 use super::evaluate::{Flow, Scope};
 use crate::language::arithmetic::OVERFLOW;
-use crate::language::{
-    Assignment, Clause, Effect, Expr, Instance, Interval, MoveRule, State, Type, Value, Who,
-};
+use crate::language::{Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who};
 use crate::runtime::{Budget, Error, Result, Ticker};
 use crate::values::Outcome;
 
@@ -173,6 +171,10 @@ impl Machine {
         for clause in &rule.clauses {
             let holds = match clause {
                 Clause::If(condition) => scope.test(condition)?,
+                Clause::Let(slot, value) => {
+                    scope.locals[*slot] = scope.value(value)?;
+                    true
+                }
                 Clause::For(slots, source) => {
                     let mut own = values.by_ref().take(slots.len());
                     let item = if slots.len() == 1 {
@@ -206,7 +208,12 @@ impl Machine {
                     slots.iter().map(|&slot| self.locals[slot].to_string()).collect();
                 format!("{} is not in `{}`", shown.join(", "), program.quote(source))
             }
-            None => "it would take a field out of its range".into(),
+            Some(Clause::Let(..)) | None
+                if program.fields().any(|field| field.alphabet.is_some()) =>
+            {
+                "it would take a field out of its range or its alphabet".into()
+            }
+            Some(Clause::Let(..)) | None => "it would take a field out of its range".into(),
         })
     }
 }
@@ -242,6 +249,10 @@ impl Mover<'_> {
                 self.clauses(scope, rule, (at + 1, bound), visit)
             }
             Some(Clause::If(_)) => Ok(Continue(())),
+            Some(Clause::Let(slot, value)) => {
+                scope.locals[*slot] = scope.value(value)?;
+                self.clauses(scope, rule, (at + 1, bound), visit)
+            }
             Some(Clause::For(slots, source)) => {
                 let body = &mut |scope: &mut Scope<'a>, item| {
                     scope.bind(slots, item);
@@ -266,17 +277,7 @@ impl Mover<'_> {
         let assignments = match &rule.effect {
             Effect::Assign(assignments) => assignments,
             Effect::Into(parts) => {
-                let several = self.ranges.len() > 1;
-                let part = |it: &Value| State {
-                    fields: if several { it.items().into() } else { [it.clone()].into() },
-                    turn: 0,
-                };
-                let parts: Vec<State> = scope.value(parts)?.items().iter().map(part).collect();
-                let inside =
-                    |(value, range): (&Value, &Interval)| value.find_outside(*range).is_none();
-                if !parts.iter().all(|part| part.fields.iter().zip(self.ranges).all(inside)) {
-                    return Ok(Continue(()));
-                }
+                let Some(parts) = scope.parts(parts, self.ranges)? else { return Ok(Continue(())) };
                 return visit(Played {
                     rule,
                     locals: scope.locals,
@@ -286,7 +287,7 @@ impl Mover<'_> {
                 });
             }
         };
-        let Some(fields) = self.assign(scope, assignments)? else { return Ok(Continue(())) };
+        let Some(fields) = scope.assign(assignments, self.ranges)? else { return Ok(Continue(())) };
         let gain = rule.score.as_ref().map_or(Ok(0), |score| scope.int(score))?;
         let turn = if scope.program.uses_turn { 1 - scope.turn } else { 0 };
         let mut after = Scope {
@@ -305,35 +306,5 @@ impl Mover<'_> {
             gain,
             ends,
         })
-    }
-
-    /// The fields after the move, unless one is out of its range.
-    fn assign(
-        &self,
-        scope: &mut Scope,
-        assignments: &[Assignment],
-    ) -> Result<Option<SmallVec<[Value; 1]>>> {
-        let mut fields: SmallVec<[Value; 1]> = scope.fields.into();
-        let mut written: SmallVec<[(usize, usize); 4]> = SmallVec::new();
-        let mut legal = true;
-        for Assignment { field, cell, value, span } in assignments {
-            let target = match (cell, &mut fields[*field]) {
-                (Some(cell), Value::List(items)) => {
-                    let index = scope.index(cell, items.len(), *span)?;
-                    if written.contains(&(*field, index)) {
-                        return Err(scope.fault(
-                            *span,
-                            &format!("this move writes the cell at index {index} twice"),
-                        ));
-                    }
-                    written.push((*field, index));
-                    &mut Arc::make_mut(items)[index]
-                }
-                (_, whole) => whole,
-            };
-            *target = scope.value(value)?;
-            legal &= value.ty == Type::Bool || target.find_outside(self.ranges[*field]).is_none();
-        }
-        Ok(legal.then_some(fields))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::evaluate::Scope;
-use crate::language::{Expr, Instance, Interval, Program, State, Type, Value};
+use crate::language::{Expr, Instance, Interval, Program, State, Value};
 use crate::runtime::{Budget, Result, Ticker};
 
 pub(crate) enum Start {
@@ -53,12 +53,8 @@ impl Program {
                     return Ok(Start::Refused(format!("{} has no value", declaration.name)));
                 }
             };
-            if let Some(outside) = value.find_outside(range) {
-                let name = &declaration.name;
-                return Ok(Start::Refused(match declaration.ty {
-                    Type::Int => format!("{name} must be in {range}, but it is {outside}"),
-                    _ => format!("each item of {name} must be in {range}, but one is {outside}"),
-                }));
+            if let Some(objection) = declaration.objection(&value, range) {
+                return Ok(Start::Refused(objection));
             }
             if declaration.is_param {
                 params.push(value);

@@ -159,26 +159,30 @@ impl<'a> Parser<'a> {
             let start = list.span;
             let end = |parser: &mut Self| match parser.sees(":") || parser.sees("]") {
                 true => Ok(None),
-                false => parser.nested(Self::expression).map(Some),
+                false => parser.subscript().map(Some),
             };
             let form = match (end(self)?, self.eat(":")) {
                 (Some(index), false) => Form::Index(Box::new([list, index])),
                 (None, false) => return Err(self.unexpected("an index")),
                 (from, true) => {
-                    Form::Slice(Box::new(list), [from, end(self)?].map(|end| end.map(Box::new)))
+                    let to = end(self)?;
+                    let step = if self.eat(":") { end(self)? } else { None };
+                    Form::Slice(Box::new(list), [from, to, step].map(|end| end.map(Box::new)))
                 }
             };
-            if self.sees(":") {
-                return Err(self
-                    .peek()
-                    .span
-                    .error("a slice has no step")
-                    .help("to reverse, write `reversed(xs)`"));
-            }
             self.expect("]")?;
             list = self.node(start, form)?;
         }
         Ok(list)
+    }
+
+    /// What stands between the brackets of an index. `b[r, c]` is `b[(r, c)]`.
+    pub fn subscript(&mut self) -> Checked<Node<'a>> {
+        let mut members = self.nested(|parser| parser.separated(Self::expression))?;
+        match members.len() {
+            1 => Ok(members.remove(0)),
+            _ => self.node(members[0].span, Form::Tuple(members)),
+        }
     }
 
     fn atom(&mut self) -> Checked<Node<'a>> {
@@ -197,7 +201,7 @@ impl<'a> Parser<'a> {
                 let text = lexer::unquote(token)?;
                 match text.chars().collect::<Vec<_>>()[..] {
                     _ if quoted.starts_with('"') => Form::Text(text),
-                    [only] => Form::Int(u32::from(only).into()),
+                    [only] => Form::Character(only),
                     _ => {
                         let error = token.span.error("single quotes hold one character");
                         return Err(error.help("text is written in double quotes"));
@@ -259,22 +263,36 @@ impl<'a> Parser<'a> {
 
     pub fn clauses(&mut self) -> Checked<Vec<Clause<'a>>> {
         let mut clauses = Vec::new();
-        while self.sees("for") || self.sees("if") {
+        loop {
+            let clause = match self.peek().text {
+                "for" => Self::loop_clause,
+                "if" => |parser: &mut Self| parser.unconditional().map(Clause::If),
+                "let" => Self::let_clause,
+                _ => return Ok(clauses),
+            };
             if clauses.len() == MOST_NESTING {
                 return Err(too_deep(self.peek().span));
             }
-            clauses.push(if self.advance().text == "if" {
-                Clause::If(self.unconditional()?)
-            } else {
-                let parenthesised = self.eat("(");
-                let names = self.separated(Self::name)?;
-                if parenthesised {
-                    self.expect(")")?;
-                }
-                self.expect("in").map_err(|error| error.help("a loop is `for x in 1..n`"))?;
-                Clause::For(names, self.unconditional()?)
-            });
+            self.advance();
+            clauses.push(clause(self)?);
         }
-        Ok(clauses)
+    }
+
+    fn loop_clause(&mut self) -> Checked<Clause<'a>> {
+        let parenthesised = self.eat("(");
+        let names = self.separated(Self::name)?;
+        if parenthesised {
+            self.expect(")")?;
+        }
+        self.expect("in").map_err(|error| error.help("a loop is `for x in 1..n`"))?;
+        Ok(Clause::For(names, self.unconditional()?))
+    }
+
+    fn let_clause(&mut self) -> Checked<Clause<'a>> {
+        let help = "a `let` clause names one value, as in `let y = x + 1`; \
+                    a shorthand is a statement, on a line that is not indented further";
+        let name = self.name().map_err(|error| error.help(help))?;
+        self.expect("=").map_err(|error| error.help(help))?;
+        Ok(Clause::Let(name, self.unconditional()?))
     }
 }

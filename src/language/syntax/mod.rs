@@ -35,6 +35,7 @@ pub(super) struct Node<'a> {
 #[derive(Debug)]
 pub(super) enum Form<'a> {
     Int(i64),
+    Character(char),
     Bool(bool),
     Text(String),
     Name(&'a str),
@@ -55,7 +56,8 @@ pub(super) enum Form<'a> {
     Set(Box<Node<'a>>),
     Comprehension(Box<Node<'a>>, Vec<Clause<'a>>),
     Index(Box<[Node<'a>; 2]>),
-    Slice(Box<Node<'a>>, [Option<Box<Node<'a>>>; 2]),
+    /// The list, then from, to and the step.
+    Slice(Box<Node<'a>>, [Option<Box<Node<'a>>>; 3]),
     Call(Name<'a>, Vec<Node<'a>>),
 }
 
@@ -70,6 +72,7 @@ pub(super) enum Relation {
 pub(super) enum Clause<'a> {
     For(Vec<Name<'a>>, Node<'a>),
     If(Node<'a>),
+    Let(Name<'a>, Node<'a>),
 }
 
 #[derive(Debug)]
@@ -78,13 +81,15 @@ pub(super) struct Declaration<'a> {
     pub names: Vec<Name<'a>>,
     pub ty: Option<Name<'a>>,
     pub range: [Option<Node<'a>>; 2],
+    /// A text, written in place of the range.
+    pub alphabet: Option<Node<'a>>,
     pub start: Option<Node<'a>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Assignment<'a> {
     pub field: Name<'a>,
-    pub cell: Option<Node<'a>>,
+    pub cells: Vec<Node<'a>>,
     pub operator: Option<Arith>,
     pub value: Node<'a>,
 }
@@ -123,8 +128,17 @@ pub(super) enum Statement<'a> {
 }
 
 impl<'a> Clause<'a> {
+    /// The names that it gives values to.
+    pub fn names(&self) -> &[Name<'a>] {
+        match self {
+            Self::For(names, _) => names,
+            Self::If(_) => &[],
+            Self::Let(name, _) => std::slice::from_ref(name),
+        }
+    }
+
     pub fn node(&self) -> &Node<'a> {
-        let (Self::For(_, node) | Self::If(node)) = self;
+        let (Self::For(_, node) | Self::If(node) | Self::Let(_, node)) = self;
         node
     }
 }
@@ -132,7 +146,12 @@ impl<'a> Clause<'a> {
 impl<'a> Form<'a> {
     pub fn children(&self) -> Vec<&Node<'a>> {
         match self {
-            Self::Int(_) | Self::Bool(_) | Self::Text(_) | Self::Name(_) | Self::Turn => Vec::new(),
+            Self::Int(_)
+            | Self::Character(_)
+            | Self::Bool(_)
+            | Self::Text(_)
+            | Self::Name(_)
+            | Self::Turn => Vec::new(),
             Self::Negate(only) | Self::Not(only) | Self::Set(only) => vec![only],
             Self::Binary(_, pair) | Self::Range(pair) | Self::Index(pair) => pair.iter().collect(),
             Self::Conditional(parts) => parts.iter().collect(),

@@ -3,7 +3,7 @@
 use super::cursor::{Parser, STATEMENT_WORDS};
 use super::expressions::{ARITHMETIC, operator};
 use super::lexer::{self, Kind};
-use super::{Assignment, Declaration, Effect, Move, Node, Shorthand, Statement};
+use super::{Assignment, Declaration, Effect, Form, Move, Node, Shorthand, Statement};
 use crate::language::Who;
 use crate::language::diagnostic::{Checked, suggest};
 use crate::values::Outcome;
@@ -119,9 +119,17 @@ impl<'a> Parser<'a> {
     fn declaration(&mut self, is_param: bool) -> Checked<Declaration<'a>> {
         let names = self.separated(Self::name)?;
         let ty = self.eat(":").then(|| self.name()).transpose()?;
-        let mut range = [None, None];
-        if self.eat("in") {
-            range[0] = (!self.sees("..")).then(|| self.binding(ARITHMETIC)).transpose()?;
+        let (mut range, mut alphabet) = ([None, None], None);
+        let is_bounded = self.eat("in");
+        if is_bounded && !self.sees("..") {
+            match self.binding(ARITHMETIC)? {
+                text @ Node { form: Form::Text(_), .. } if !self.sees("..") => {
+                    alphabet = Some(text)
+                }
+                low => range[0] = Some(low),
+            }
+        }
+        if is_bounded && alphabet.is_none() {
             self.expect("..")
                 .map_err(|error| error.help("a declared range is `a..b`, `a..` or `..b`"))?;
             let open = range[0].is_some()
@@ -135,7 +143,7 @@ impl<'a> Parser<'a> {
             let help = "names before the type share it, the range and the start; otherwise use a statement for each";
             return Err(self.unexpected("the end of the statement").help(help));
         }
-        Ok(Declaration { is_param, names, ty, range, start })
+        Ok(Declaration { is_param, names, ty, range, alphabet, start })
     }
 
     fn shorthand(&mut self) -> Checked<Shorthand<'a>> {
@@ -164,15 +172,18 @@ impl<'a> Parser<'a> {
         let clauses = self.clauses()?;
         if self.sees(",") {
             let help = "assignments come first, and clauses follow each other with no commas";
-            return Err(self.unexpected("`for`, `if` or the end of the statement").help(help));
+            return Err(self
+                .unexpected("`for`, `if`, `let` or the end of the statement")
+                .help(help));
         }
         Ok(Move { name, effect, score, clauses })
     }
 
     fn assignment(&mut self, value: fn(&mut Self) -> Checked<Node<'a>>) -> Checked<Assignment<'a>> {
         let field = self.name()?;
-        let cell = self.eat("[").then(|| self.expression()).transpose()?;
-        if cell.is_some() {
+        let mut cells = Vec::new();
+        while self.eat("[") {
+            cells.push(self.subscript()?);
             self.expect("]")?;
         }
         let symbol = self.peek().text;
@@ -191,6 +202,6 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("an assignment").help(help));
         }
         self.advance();
-        Ok(Assignment { field, cell, operator, value: value(self)? })
+        Ok(Assignment { field, cells, operator, value: value(self)? })
     }
 }

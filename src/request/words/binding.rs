@@ -125,6 +125,6 @@ fn is_name(word: &str) -> bool {
 
 impl Program {
     pub(in crate::request) fn takes_text(&self) -> bool {
-        self.declarations.iter().any(|declaration| declaration.is_input() && declaration.is_text)
+        self.declarations.iter().any(|declaration| declaration.is_input() && declaration.is_text())
     }
 }

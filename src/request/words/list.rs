@@ -3,7 +3,7 @@
 use super::cells::{self, Cell};
 use super::source::Source;
 use super::{Reader, Tally, commas, scalar};
-use crate::language::{Interval, MOST_ITEMS, Value, number};
+use crate::language::{Interval, MEMBERS, MOST_ITEMS, SetBuilder, Value, number};
 use crate::runtime::{Budget, Error, Result, Warning};
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
@@ -14,16 +14,17 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
 }
 
 pub(super) fn set(reader: &mut Reader, source: &Source) -> Result<Value> {
-    let mut set = 0u128;
-    for member in integers(reader, source)? {
-        if !(0..128).contains(&member) {
-            return Err(Error::input(format!("sets hold 0..127, so not {member}")));
-        } else if set >> member & 1 == 1 {
-            return Err(Error::input(format!("a set holds {member} only once")));
-        }
-        set |= 1 << member;
+    let mut set = SetBuilder::default();
+    let mut members = integers(reader, source)?;
+    for &member in &members {
+        let refusal = || Error::input(format!("sets hold {MEMBERS}, so not {member}"));
+        set.insert(member).ok_or_else(refusal)?;
     }
-    Ok(Value::Set(set))
+    members.sort_unstable();
+    match members.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => Err(Error::input(format!("a set holds {} only once", pair[0]))),
+        None => Ok(set.finish()),
+    }
 }
 
 /// The numbers of a list, which stay counted for as long as the reader lives.

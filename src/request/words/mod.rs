@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
-        if declaration.is_text {
+        if declaration.is_text() {
             return text::read(self, word);
         }
         let source = self.source(word)?;
@@ -62,6 +62,7 @@ impl<'a> Reader<'a> {
             Type::Set => list::set(self, &source),
             Type::List(item) if **item == Type::Int => list::read(self, &source),
             Type::List(_) | Type::Tuple(_) => grid::read(self, &source),
+            Type::Graph => declaration.conform(&grid::read(self, &source)?),
         }
     }
 

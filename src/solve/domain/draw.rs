@@ -3,8 +3,7 @@
 use fastrand::Rng;
 
 use super::{Domain, Filling, outer_range};
-use crate::language::extent::MEMBERS;
-use crate::language::{Interval, Type, Value};
+use crate::language::{Interval, MEMBERS, Type, Value};
 
 const LONGEST_DRAWN: u32 = 4;
 
@@ -49,7 +48,8 @@ impl Domain {
                 Type::Bool => rng.bool().into(),
                 Type::Set => {
                     let members = draws.map(|_| draw_item(rng, declared.meet(MEMBERS)));
-                    Value::Set(members.fold(0, |set, member| set | 1 << member.clamp(0, 127)))
+                    let members = members.map(|member| member.clamp(MEMBERS.low, MEMBERS.high));
+                    Value::set_of(members).expect("the members were clamped")
                 }
                 _ => draws.map(|_| draw_item(rng, declared)).collect(),
             });

@@ -137,7 +137,7 @@ impl General {
             let is_number = joined.len.high == 0 && joined.items.high > 1;
             let roomy = stretch(start.items, more.items).meet(*range).join(joined.items);
             let items = if is_number { roomy } else { joined.items };
-            *start = Extent { items, len: stretch(start.len, more.len) };
+            *start = Extent { items, len: stretch(start.len, more.len), inner: joined.inner };
         }
     }
 

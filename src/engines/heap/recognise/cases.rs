@@ -296,6 +296,9 @@ impl Reader {
                 let narrowed = and(so_far, &self.truth(condition, true)?)?;
                 self.clauses(rule, rest, &narrowed)
             }
+            Some((Clause::Let(slot, value), rest)) => {
+                self.with_local(*slot, value, |reader| reader.clauses(rule, rest, so_far))
+            }
             Some((Clause::For(slots, source), rest)) => {
                 self.walk(rule, slots, source, rest, so_far)
             }
@@ -341,9 +344,7 @@ impl Reader {
             }
             _ => {
                 let items: Vec<Value> = match self.constant(source)? {
-                    Value::Set(set) => crate::runtime::numbers::members(set)
-                        .map(|it| i64::from(it).into())
-                        .collect(),
+                    set if set.is_set() => set.members().map(Value::Int).collect(),
                     list if list.items().len() <= MOST_CASES => list.items().into(),
                     _ => return None,
                 };

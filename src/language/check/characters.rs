@@ -1,0 +1,99 @@
+//! Which expressions hold characters, and whose alphabet those are from.
+//!
+//! A character is an integer to the type checker. But one that is written out and is not in the
+//! alphabet can never be stored or matched, so the rules would silently be of another game.
+
+use super::scope::Checker;
+use crate::language::diagnostic::Checked;
+use crate::language::notation::show_character;
+use crate::language::{Builtin, Declaration, Expr, Notation, Op, Value};
+
+/// Where all the characters of a value come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::language) enum Provenance {
+    /// This text or board.
+    Declared(Op),
+    /// The rules' own text, or more than one place.
+    Elsewhere,
+}
+
+/// The arguments whose items end up in the value of `expr`.
+fn contributors(expr: &Expr) -> &[Expr] {
+    match expr.op {
+        Op::List | Op::Concat | Op::Yield => &expr.args,
+        Op::If | Op::Let(_) | Op::For(_) | Op::Filter => &expr.args[1..],
+        Op::Index
+        | Op::Slice
+        | Op::Without
+        | Op::Reversed
+        | Op::Repeat
+        | Op::Call(Builtin::Sorted | Builtin::Stepped) => &expr.args[..1],
+        _ => &[],
+    }
+}
+
+impl Checker<'_> {
+    /// `None` unless `expr` is a character, or holds only characters.
+    pub(super) fn provenance(&self, expr: &Expr) -> Option<Provenance> {
+        match &expr.op {
+            Op::Const(_) => self.quoted.contains(&expr.span).then_some(Provenance::Elsewhere),
+            Op::Local(slot) => self.provenances.get(slot).cloned(),
+            op @ (Op::Param(_) | Op::Field(_)) => {
+                let notation = self.program.declaration_named_by(op)?.notation;
+                matches!(notation, Notation::Text | Notation::Board)
+                    .then(|| Provenance::Declared(op.clone()))
+            }
+            _ => {
+                let mut provenances = contributors(expr).iter().map(|arg| self.provenance(arg));
+                let first = provenances.next()??;
+                provenances.try_fold(first, |all, next| {
+                    Some(if next? == all { all } else { Provenance::Elsewhere })
+                })
+            }
+        }
+    }
+
+    /// Records that the local in `slot` is `source`, or a part of it.
+    pub(super) fn note_provenance(&mut self, slot: usize, source: &Expr) {
+        if let Some(provenance) = self.provenance(source) {
+            self.provenances.insert(slot, provenance);
+        }
+    }
+
+    /// Refuses what is written out in `value` and is not in the alphabet of `declared`.
+    pub(super) fn refuse_strangers(&self, value: &Expr, declared: &Declaration) -> Checked<()> {
+        let Some(alphabet) = &declared.alphabet else { return Ok(()) };
+        let codes = match &value.op {
+            Op::Const(Value::List(codes)) => &codes[..],
+            Op::Const(code @ Value::Int(_)) => std::slice::from_ref(code),
+            _ => {
+                let mut parts = contributors(value).iter();
+                return parts.try_for_each(|part| self.refuse_strangers(part, declared));
+            }
+        };
+        let Some(stranger) = codes.iter().find(|code| !alphabet.spells(code)) else {
+            return Ok(());
+        };
+        let (name, shown) = (&declared.name, show_character(stranger.int()));
+        let error = value.span.error(format!("{shown} is not in the alphabet of `{name}`"));
+        Err(error.help(format!("`{name}` holds only the characters {alphabet}")))
+    }
+
+    /// The same for a value that is compared with the characters of `other`.
+    pub(super) fn refuse_strangers_beside(&self, value: &Expr, other: &Expr) -> Checked<()> {
+        let Some(Provenance::Declared(source)) = self.provenance(other) else { return Ok(()) };
+        let declared = self.program.declaration_named_by(&source);
+        declared.map_or(Ok(()), |declared| self.refuse_strangers(value, declared))
+    }
+
+    /// The same for the list that follows `into`.
+    pub(super) fn refuse_strangers_in_parts(&self, parts: &Expr) -> Checked<()> {
+        if self.program.field_slots.len() == 1 {
+            return self.refuse_strangers(parts, self.program.field(0));
+        } else if parts.op == Op::Tuple {
+            let mut fields = parts.args.iter().zip(self.program.fields());
+            return fields.try_for_each(|(value, field)| self.refuse_strangers(value, field));
+        }
+        contributors(parts).iter().try_for_each(|part| self.refuse_strangers_in_parts(part))
+    }
+}
