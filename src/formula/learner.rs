@@ -77,16 +77,19 @@ impl<'a> Learner<'a> {
     pub fn grow(&mut self, solver: &mut Solver, rows: u64) -> Result<Growth> {
         let domain = self.domain;
         let grown = solver.attempt(WORK_FOR_TABLES, |series| {
-            let mut helper = series.helper(series.budget().within(Work::MAX));
             while self.rows < rows && !self.is_whole() {
-                if self.purpose == Purpose::Proof {
-                    helper.budget().renew(work_for_rows(4 * self.rows));
-                }
-                let table = domain.table(&mut helper, &domain.boxed(4 * self.rows))?;
+                let next = 4 * self.rows;
+                let work = match self.purpose {
+                    Purpose::Answer => WORK_FOR_TABLES,
+                    Purpose::Proof => work_for_rows(next),
+                };
+                // A new solver for each, as the tactic that suited a small box may not suit this one.
+                let mut helper = series.helper(series.budget().within(work));
+                let table = domain.table(&mut helper, &domain.boxed(next))?;
+                series.absorb(helper);
                 self.tables.push(table.into_expected(domain));
-                self.rows *= 4;
+                self.rows = next;
             }
-            series.absorb(helper);
             Ok(())
         })?;
         Ok(grown.map_or(Growth::OutOfWork, |()| Growth::Complete))
