@@ -191,3 +191,10 @@ fn the_library_answers_a_huge_position_by_itself() {
     assert_eq!(solver.explain(&position).unwrap().outcome, Outcome::Win);
     assert!(solver.engines().iter().any(|(name, _)| name == Solver::PROVED));
 }
+
+#[test]
+fn a_table_whose_keys_crowd_together_still_runs_out_of_work() {
+    let found = json("pattern fibonacci-nim --timeout 45");
+    assert_eq!(found["wins_when"], "not is_fib(n)");
+    assert!(found["positions"].as_u64().unwrap() >= 16384, "{found}");
+}

@@ -5,7 +5,7 @@
 
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
-use crate::runtime::{Budget, Result, simd};
+use crate::runtime::{Budget, Result, Work, simd};
 
 pub(super) const UNKNOWN: u64 = 0;
 /// Unknown, but with a slot of its own, since it was open when a search was interrupted.
@@ -15,6 +15,9 @@ const FIRST_VALUE: u64 = 3;
 
 /// Probing for a one-word key starts at a multiple of this, so that a group is read with no branch.
 const GROUP: usize = 4;
+/// A key this far from its home is in a crowd, which some thirty lookups cross for each new key.
+const CROWDED: usize = 32;
+const WORK_PER_PROBE: Work = 50;
 
 #[inline]
 pub(super) fn encode(value: i64) -> u64 {
@@ -82,7 +85,18 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             }
         }
         self.overwrite(key, code);
+        if code == OPEN && self.budget.counts_work() && matches!(self.store, Store::Hashed(_)) {
+            self.charge_for_crowding(key)?;
+        }
         Ok(true)
+    }
+
+    /// Keys of some strides crowd together, and the lookups of a position's moves then cost the most.
+    fn charge_for_crowding(&self, key: &[u64]) -> Result<()> {
+        let (view, last) = (self.view(), self.view().words() - 1);
+        let home = view.home(&key[..last], key[last]);
+        let probes = (view.find(key) / view.words()).wrapping_sub(home) % (1 << self.scale);
+        if probes < CROWDED { Ok(()) } else { self.budget.spend(WORK_PER_PROBE * probes as Work) }
     }
 
     /// Sets a code for which there is room.
