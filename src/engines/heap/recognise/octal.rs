@@ -3,7 +3,8 @@
 //! Every guard must compare one of n, a, n − a and n − 2a with a constant, and every part must be
 //! a sum of n, ±a and a constant. Let C bound the constants. Once n is many times C, a guard can
 //! change only where a is within C of 0, n / 2 or n, and the stretches between are long. A larger
-//! n of the same parity only lengthens those stretches, on which each case takes a fixed amount.
+//! n of the same parity only lengthens those stretches, on which each case takes a fixed amount
+//! or, in Nim, every amount between its ends.
 //! So agreement on every heap up to 16 C + 32 is agreement on all.
 
 use super::Family;
@@ -47,6 +48,12 @@ pub(super) fn family(cases: &[Case], low: i64) -> Option<Family> {
             |it: &(usize, Vec<Interval>)| it.1.iter().any(|run| 2 * run.high == n - it.0 as i64);
         moves.to_two.iter().any(halves)
     };
+    // Nim is written with `into` where a heap that is emptied goes away.
+    let any = vec![Interval::from(1)];
+    let nim = Family { leaving_none: any.clone(), leaving_one: any, ..Family::default() };
+    if heaps().all(|(n, moves)| *moves == moves_of(&nim, n)) {
+        return Some(nim);
+    }
     let family = Family {
         leaving_none: Interval::merge(
             heaps().filter(|it| it.1.to_nothing).map(|it| Interval::point(it.0)).collect(),
