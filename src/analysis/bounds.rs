@@ -214,11 +214,14 @@ impl<'a> Bounds<'a> {
 
     /// The most that `b` is known to exceed `a` by, from conditions and loops alone.
     fn gap(&self, a: &Expr, b: &Expr) -> Option<i64> {
-        let is_a = |side: &Side| match side {
-            Side::Local(slot) => a.op == Op::Local(*slot),
-            Side::Expr(expr) => *expr == a,
+        let lead_over_a = |side: &Side| match side {
+            Side::Local(slot) => (a.op == Op::Local(*slot)).then_some(0),
+            Side::Expr(expr) if *expr == a => Some(0),
+            // An item of a list has no interval of its own in which to keep `xs[i] > 0`.
+            Side::Expr(expr) => expr.as_int()?.checked_sub(a.as_int()?),
         };
-        self.known.order.iter().filter(|it| is_a(&it.0) && it.1 == b).map(|it| it.2).max()
+        let below_b = self.known.order.iter().filter(|(_, large, _)| *large == b);
+        below_b.filter_map(|(small, _, gap)| gap.checked_add(lead_over_a(small)?)).max()
     }
 
     /// Bounds on `a - b` that intervals alone would miss. Both have been evaluated.
