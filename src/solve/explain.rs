@@ -1,6 +1,7 @@
 //! Why a position has its value: every move's result, and a line of best play.
 
 use super::moves::bytes_of;
+use crate::language::Value;
 use crate::runtime::{Budget, Result};
 
 use crate::solve::{Move, Position, Solver};
@@ -65,11 +66,13 @@ impl Solver {
             "the line of play".into()
         })?;
 
-        // Each reply is found on a copy of the position, so large sums get fewer.
+        // Each reply is found on a copy of the position, so large sums and long lists get fewer.
         let largest_part = position.parts.chunks(1).map(bytes_of).max().unwrap_or(1);
         let affordable =
             (budget.free_memory() / 4 / largest_part).clamp(1, MOST_MOVES as u64) as usize;
-        let most = affordable.min(10 + 5_000_000 / position.parts.len().max(1));
+        let list_bytes: u64 = position.parts.iter().map(|part| part.state.heap_bytes()).sum();
+        let size = position.parts.len() + list_bytes as usize / size_of::<Value>();
+        let most = affordable.min(10 + 5_000_000 / size.max(1));
         let mut choices = self.legal_moves(position, most + 1)?;
         let all_moves = choices.len() <= most;
         choices.truncate(most);
