@@ -2,6 +2,7 @@
 
 pub(crate) mod divisor;
 pub(crate) mod heap;
+pub(crate) mod list;
 pub(crate) mod oracle;
 #[cfg(feature = "jit")]
 pub(crate) mod packed;

@@ -121,6 +121,17 @@ pub(crate) trait Oracle: Send {
         Ok(None)
     }
 
+    /// For an engine that names moves itself: all that reach `goal`, in written order.
+    fn winning_moves(&mut self, _state: &State, _goal: Goal) -> Result<Option<Vec<Origin>>> {
+        Ok(None)
+    }
+
+    /// When `state` was solved, for an engine that takes games with cycles. Moving to an earlier
+    /// lost position always makes progress.
+    fn solved_at(&mut self, _state: &State) -> Result<u64> {
+        Ok(0)
+    }
+
     /// Cuts the loops at `state` down to where the `wanted` moves to `goal` are.
     fn narrowing(
         &mut self,

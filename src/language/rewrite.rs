@@ -3,6 +3,13 @@
 use super::arithmetic::{Arith, Compare};
 use super::{Clause, Expr, Op, Program};
 
+impl Program {
+    /// For rules that were derived from others: takes `moves` as the written ones, and rewrites them.
+    pub fn with_quicker_moves(self) -> Self {
+        trial_divisions(self)
+    }
+}
+
 /// Turns `for x in 1..b if n % x == 0` into a loop over the divisors of `n` in that range.
 ///
 /// The condition stays, so where `n` is below 1 the loop can keep to the range.

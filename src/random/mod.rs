@@ -3,6 +3,7 @@
 mod expressions;
 pub mod games;
 mod heaps;
+mod lists;
 mod remoteness;
 
 use std::collections::BTreeSet;
@@ -164,4 +165,16 @@ fn heaps_whose_loops_are_cut_short_match_the_general_solver() {
     );
     #[cfg(feature = "jit")]
     compare([heaps::large_splits()].into_iter(), Engine::Search, &["proved period"]);
+}
+
+#[test]
+fn lists_that_are_sums_match_the_interpreter() {
+    let expected = ["sum of heaps", "sorted key", "search", "error"];
+    compare(seeds(80).map(lists::sum), Engine::Reference, &expected);
+}
+
+#[test]
+fn lists_in_any_order_match_the_interpreter() {
+    let expected = ["sorted key", "search", "error"];
+    compare(seeds(80).map(lists::unordered), Engine::Reference, &expected);
 }

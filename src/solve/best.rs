@@ -8,7 +8,7 @@ use super::evaluate::Valued;
 use super::moves::Visit;
 use super::{Method, Move, Part, Solver};
 use crate::engines::oracle::{Goal, Wanted};
-use crate::language::{BYTES_PER_MOVE, Machine};
+use crate::language::BYTES_PER_MOVE;
 use crate::runtime::Result;
 use crate::values::{Measure, Outcome};
 
@@ -75,12 +75,11 @@ impl Solver {
         let Some((index, goal)) = target else { return Ok(None) };
         let Part { instance, state } = &position.parts[index];
         let mut found = None;
-        if let Some(origin) = self.oracle(instance, method.measure()).best_move(state, goal)? {
-            Machine::new(instance, self.budget()).play(state, &origin, &mut |played| {
-                found = Some(Move::new(position, index, played));
-                Ok(ControlFlow::Break(()))
-            })?;
-        }
+        let origin = self.oracle(instance, method.measure()).best_move(state, goal)?;
+        let _ = self.each_named(position, index, origin.as_slice(), &mut |_, choice| {
+            found = Some(choice);
+            Ok(ControlFlow::Break(()))
+        })?;
         Ok(found)
     }
 
@@ -134,8 +133,18 @@ impl Solver {
             if must_rise && (wanted == Wanted::One || plan.nim_heap(&part.state)?.is_some()) {
                 continue;
             }
-            let narrowing = plan.narrowing(&part.state, goal, wanted)?;
-            if self.each_move_in(position, index, narrowing, visit)?.is_break() {
+            let named = match wanted {
+                Wanted::All => plan.winning_moves(&part.state, goal)?,
+                Wanted::One => None,
+            };
+            let flow = match named {
+                Some(origins) => self.each_named(position, index, &origins, visit)?,
+                None => {
+                    let narrowing = plan.narrowing(&part.state, goal, wanted)?;
+                    self.each_move_in(position, index, narrowing, visit)?
+                }
+            };
+            if flow.is_break() {
                 break;
             }
         }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{Move, Part, Position, Solver};
 
-use crate::language::{Machine, Narrowing};
+use crate::language::{Machine, Narrowing, Origin};
 use crate::runtime::Result;
 
 pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<()>> + 'a;
@@ -50,6 +50,28 @@ impl Solver {
                 flow = visit(self, Move::new(position, part, played))?;
                 Ok(flow)
             })?;
+        }
+        Ok(flow)
+    }
+
+    /// Visits the moves in one part that `origins` name.
+    pub(super) fn each_named(
+        &mut self,
+        position: &Position,
+        part: usize,
+        origins: &[Origin],
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
+        let mut machine = Machine::new(&position.parts[part].instance, self.budget());
+        let mut flow = ControlFlow::Continue(());
+        for origin in origins {
+            machine.play(&position.parts[part].state, origin, &mut |played| {
+                flow = visit(self, Move::new(position, part, played))?;
+                Ok(flow)
+            })?;
+            if flow.is_break() {
+                break;
+            }
         }
         Ok(flow)
     }

@@ -7,6 +7,7 @@ mod heaps;
 mod inputs;
 mod language;
 mod limits;
+mod lists;
 mod messages;
 mod output;
 mod patterns;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Narrowing;
-use super::evaluate::{Flow, Scope};
+use super::evaluate::{Flow, Scope, stop_if};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who};
 use crate::runtime::{Budget, Error, Result, Ticker};
@@ -148,6 +148,16 @@ impl Machine {
     /// The value of `expr` at `state`, with the loop variables as they were last bound.
     pub fn evaluate(&mut self, state: &State, expr: &Expr) -> Result<Value> {
         self.split(state).0.value(expr)
+    }
+
+    /// How many items of `source` come before the first that is `wanted`.
+    pub fn place_in(&mut self, state: &State, source: &Expr, wanted: &Value) -> Result<u64> {
+        let mut place = 0;
+        let _ = self.split(state).0.each(source, &mut |_, item| {
+            place += u64::from(item != *wanted);
+            Ok(stop_if(item == *wanted))
+        })?;
+        Ok(place)
     }
 
     /// The value of an expression that uses no field, unless it fails.

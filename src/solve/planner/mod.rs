@@ -1,9 +1,12 @@
 //! The one place where an engine is chosen.
 //!
 //! A game gets the first specialised engine that recognises its rules. That engine answers inside
-//! the region where it says it is valid, and the general solver answers everywhere else.
+//! the region where it says it is valid, and the general solver answers everywhere else. Rules that
+//! amount to simpler rules are first reduced to those, which get a plan of their own.
 
 mod general;
+mod list_sum;
+mod sorted_key;
 
 use general::General;
 
@@ -40,6 +43,11 @@ const SPECIALISTS: [Specialist; 3] = [
         keeps_checkpoint: false,
     },
 ];
+
+/// Gives an oracle that answers from a plan for derived rules, if the job's rules have such.
+type Reduction = fn(&Job, Circumstances) -> Result<Option<Box<dyn Oracle>>>;
+
+const REDUCTIONS: [Reduction; 2] = [list_sum::reduce, sorted_key::reduce];
 
 pub(super) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it finds outcomes and \
     Grundy values of subtraction games, and in normal play of octal games and Grundy's game";
@@ -124,6 +132,12 @@ impl Plan {
             ));
         }
         let is_modest = analysis::is_modest(&self.job.instance.program);
+        let may_reduce = self.circumstances.engine == Engine::Auto && is_modest && !has_checkpoint;
+        for reduce in REDUCTIONS.iter().filter(|_| may_reduce) {
+            if let Some(oracle) = reduce(&self.job, self.circumstances)? {
+                return Ok(Some(oracle));
+            }
+        }
         let is_eligible = |specialist: &&Specialist| {
             self.circumstances.engine == Engine::Auto
                 && (is_modest || specialist.takes_any_size)
@@ -247,7 +261,14 @@ impl Plan {
         match ends() {
             Ok([Readiness::Ready | Readiness::Unfinished, Readiness::Ready]) => {
                 self.credit(Answerer::Specialist);
-                self.specialist.as_mut().expect("it is ready").run(first, field, values)
+                let run = self.specialist.as_mut().expect("it is ready").run(first, field, values);
+                match &run.result {
+                    // Between the ends, derived rules may fail. The error must be the reference's.
+                    Err(error) if error.kind() == ErrorKind::Rules => {
+                        Run::one_by_one(first, field, values, |state| self.value(state))
+                    }
+                    _ => run,
+                }
             }
             Ok([Readiness::Declined, Readiness::Declined]) => {
                 self.credit(Answerer::General);
@@ -303,12 +324,23 @@ impl Plan {
 
     /// When `state` was solved, in games where a winning move may go round in a circle.
     pub fn solved_at(&mut self, state: &State) -> Result<u64> {
-        if self.covering(state)?.is_some() { Ok(0) } else { self.general.solved_at(state) }
+        if let (Some(Answerer::Rival), Some(rival)) = (self.answered.last(), &mut self.rival) {
+            return if rival.is_at_hand(state) { rival.solved_at(state) } else { Ok(u64::MAX) };
+        }
+        match self.covering(state)? {
+            Some(specialist) => specialist.solved_at(state),
+            None => self.general.solved_at(state),
+        }
     }
 
     /// A move that reaches `goal`, if the engine names its own.
     pub fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
         self.ready(state, 0)?.map_or(Ok(None), |specialist| specialist.best_move(state, goal))
+    }
+
+    /// All the moves that reach `goal`, if the engine names its own.
+    pub fn winning_moves(&mut self, state: &State, goal: Goal) -> Result<Option<Vec<Origin>>> {
+        self.ready(state, 0)?.map_or(Ok(None), |specialist| specialist.winning_moves(state, goal))
     }
 
     /// Cuts the loops at `state` down to where the `wanted` moves to `goal` are.

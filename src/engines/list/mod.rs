@@ -1,0 +1,19 @@
+//! Rules over a list, turned into simpler rules that the planner solves with its other engines.
+//!
+//! [`HeapGame`] is for moves that each touch one item, and [`SortedGame`] for rules that ignore the
+//! order of the items. `docs/engines.md` says why both are sound.
+
+mod blind;
+mod effects;
+mod faults;
+mod heaps;
+mod inline;
+mod picks;
+mod pieces;
+mod sorted;
+mod symmetry;
+mod written_order;
+
+pub(crate) use heaps::HeapGame;
+pub(crate) use sorted::{SafeRegion, SortedGame};
+pub(crate) use written_order::sort_as_written;
