@@ -12,7 +12,8 @@ use crate::solve::domain::{Domain, work_for_rows};
 use crate::solve::{Part, Solver};
 use crate::values::{Measure, Outcome};
 
-const TABLE_ROWS: u64 = 1024;
+/// The tables that are tried in turn, until one takes too much work.
+const TABLE_ROWS: [u64; 3] = [64, 256, 1024];
 const MOST_LOOPS: usize = 8;
 /// For each place in the nest of loops, of which the first `MOST_PLACES` get any.
 const MOST_WITNESSES: usize = 6;
@@ -53,9 +54,10 @@ pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observe
     let mut observed = Observed::default();
     let mut points = Vec::new();
     let mut winners = Vec::new();
-    // The second half is for the moves of the rows that are sampled.
-    let seen = solver.attempt(2 * work_for_rows(TABLE_ROWS), |solver| {
-        let table = positions.table(solver, &positions.boxed(TABLE_ROWS))?;
+    let Some(rows) = affordable_rows(solver, positions)? else { return Ok(observed) };
+    // Half is for the moves of the rows that are sampled. If it runs out, those seen will do.
+    solver.attempt(2 * work_for_rows(rows), |solver| {
+        let table = positions.table(solver, &positions.boxed(rows))?;
         let is_win =
             |&(_, value): &(&[i64], i64)| positions.measure().outcome(value) == Outcome::Win;
         let wins: Vec<&[i64]> = table.rows().filter(is_win).map(|(point, _)| point).collect();
@@ -68,14 +70,25 @@ pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observe
             }
         }
         Ok(())
-    });
-    // The rows seen before the work ran out are as good as any.
-    seen?;
+    })?;
     if !points.is_empty() {
         let points: Vec<&[i64]> = points.iter().map(Vec::as_slice).collect();
         observed.witnesses = learn(positions, &points, &winners, solver.budget())?;
     }
     Ok(observed)
+}
+
+/// Endless play is so met in a small table, where it costs little.
+fn affordable_rows(solver: &mut Solver, positions: &Domain) -> Result<Option<u64>> {
+    let mut affordable = None;
+    for rows in TABLE_ROWS {
+        let table = |solver: &mut Solver| positions.table(solver, &positions.boxed(rows));
+        if solver.attempt(work_for_rows(rows), table)?.is_none() {
+            break;
+        }
+        affordable = Some(rows);
+    }
+    Ok(affordable)
 }
 
 /// The loop variables of the winning moves from `part`. Some of all its moves are added to `seen`.

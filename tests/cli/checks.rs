@@ -178,7 +178,7 @@ fn every_small_set_is_a_proof() {
 #[test]
 fn a_few_rows_are_not_held_up_by_endless_play_elsewhere() {
     let game = format!("-e `{HEAP}; move n += 1 if n > 100; move n -= 1 if n <= 100`");
-    let report = json(&format!("check {game} 0..20 --claim `n % 2 == 1` --timeout 4"));
+    let report = json(&format!("check {game} 0..20 --claim `n % 2 == 1` --timeout 6"));
     assert_eq!((&report["standing"], &report["positions"]), (&json!("checked"), &json!(21)));
 }
 

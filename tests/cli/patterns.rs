@@ -68,7 +68,7 @@ fn with_no_formula_the_first_losses_are_shown() {
     assert!(
         text("pattern subtract-a-square").contains("n = 0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34,")
     );
-    assert_ne!(json("pattern grundy")["standing"], "proved");
+    assert_ne!(json("pattern grundy 0..20000")["standing"], "proved");
     fails("pattern divisor 5", 2, "one to three");
     fails("pattern chomp", 2, "needs a value");
     fails("pattern nim + nim", 2, "not a sum");
