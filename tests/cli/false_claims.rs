@@ -47,8 +47,12 @@ fn subtraction_game(rng: &mut Rng) -> (String, String) {
 /// `None` if the rules were found to fail.
 fn standing(rules: &str, claim: &str, solver: &mut Solver) -> Option<Standing> {
     let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{error}"));
-    // A short range leaves most of the work of finding the flaw to the proof.
-    match solver.check(&rules.inputs(&["n=0..12"]).unwrap(), Candidate::Claim(claim)) {
+    // Short ranges are quick, and leave it to the proof to notice the flaw.
+    let ranges = match rules.source().starts_with("param p:") {
+        true => &["n=0..12"][..],
+        false => &["n=0..12", "p=0..2"],
+    };
+    match solver.check(&rules.inputs(ranges).unwrap(), Candidate::Claim(claim)) {
         Ok(report) => Some(report.evidence.standing),
         Err(error) if error.kind() == ErrorKind::Rules && error.to_string().contains("by zero") => {
             None
