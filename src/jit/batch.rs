@@ -22,7 +22,7 @@ pub(crate) enum Rest {
     Fault,
     /// The next move leads outside what the keys can hold.
     Outgrown,
-    /// The next move needs more scratch memory or a larger set than compiled code has.
+    /// The next move needs more scratch memory than compiled code has, or a value that it can't hold.
     NoRoom,
 }
 

@@ -9,8 +9,8 @@ use super::Exit;
 use super::emitter::{Emitter, Words, width};
 use super::runtime::{self, Argument, CallSite};
 use crate::language::arithmetic::Arith;
-use crate::language::builtins::{Builtin, Meaning};
-use crate::language::{Expr, Type};
+use crate::language::builtins::{Builtin, Meaning, Takes};
+use crate::language::{Expr, Op, Type};
 
 /// Below this, the floor of a double's square root is exact.
 const EXACT_ROOTS: i64 = 1 << 52;
@@ -28,6 +28,12 @@ impl Emitter<'_, '_> {
                 self.call(runtime::sort, list[0], list[1], 0);
                 return list;
             }
+            Builtin::Cells if !self.facts.can_fail(call) => return self.collect(call),
+            Builtin::CellsAround => return self.collect(call),
+            _ if let Some(graph) = self.fixed_graph(call) => return self.vertex_set(&graph, call),
+            Builtin::Height => self.value(first)[1],
+            Builtin::Width if !self.facts.can_fail(call) => self.board_width(first),
+            Builtin::Inside => self.inside(call),
             Builtin::Len => self.len(first),
             Builtin::Count => self.count(&call.args[1], first),
             Builtin::Any => self.quantify(first, true),
@@ -110,6 +116,11 @@ impl Emitter<'_, '_> {
             if takes.is_collection() {
                 words.extend(self.collect(argument));
                 arguments.push(Argument::Stored(Type::list(argument.item_type().clone())));
+            } else if let (Takes::Board, Op::Field(field)) = (takes, &argument.op)
+                && builtin.definition().reads_only_shape
+                && let Some(shape) = self.shape_of_field(*field)
+            {
+                arguments.push(Argument::Fixed(shape.grid_of(std::iter::repeat(0))));
             } else if let Some(value) = self.constants.value(argument) {
                 arguments.push(Argument::Fixed(value));
             } else {

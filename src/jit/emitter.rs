@@ -1,5 +1,7 @@
 //! The state of one function being emitted, and shorthands for plain instructions.
 
+use std::sync::Arc;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
@@ -14,6 +16,7 @@ use super::runtime::{CallSite, Helper};
 use crate::analysis::Facts;
 use crate::analysis::linear::Constants;
 use crate::language::Type;
+use crate::language::graph::Graph;
 use crate::runtime::Budget;
 
 /// A value of the language: one word for an integer or a boolean, two for a set, an address and a
@@ -89,6 +92,8 @@ pub(super) struct Emitter<'a, 'b> {
     /// How many times unrolling has copied it.
     pub copies: usize,
     pub data: Vec<Vec<i64>>,
+    /// The graphs whose tables the code reads.
+    pub graphs: Vec<Arc<Graph>>,
     pub call_sites: Vec<CallSite>,
     /// The address and length of each list parameter that has been stored.
     pub stored_params: HashMap<usize, Vec<i64>>,
@@ -128,6 +133,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             rounds: 1,
             copies: 1,
             data: Vec::new(),
+            graphs: Vec::new(),
             call_sites: Vec::new(),
             stored_params: HashMap::default(),
             exits: Default::default(),

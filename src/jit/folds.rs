@@ -7,7 +7,7 @@ use super::emitter::Emitter;
 use super::loops::Order;
 use super::{Exit, runtime};
 use crate::language::arithmetic::Arith;
-use crate::language::{Expr, Interval, Op, Type};
+use crate::language::{Expr, Interval, Op, SMALL_MEMBERS, Type};
 
 impl Emitter<'_, '_> {
     pub fn jump_if_found(&mut self, wanted: &[Value], source: &Expr, found: Block) {
@@ -16,6 +16,10 @@ impl Emitter<'_, '_> {
             let (low, high) = (self.int(&source.args[0]), self.int(&source.args[1]));
             self.jump_when(wanted[0], SignedLessThan, low, absent);
             self.jump_when(wanted[0], SignedLessThanOrEqual, high, found);
+        } else if !SMALL_MEMBERS.covers(self.facts.range(source))
+            && let Some(graph) = self.fixed_graph(source)
+        {
+            self.jump_if_listed(wanted[0], &graph, source, found);
         } else if source.ty == Type::Set {
             let (set, small) = (self.value(source), self.is_small_set(source));
             self.jump_when(wanted[0], UnsignedGreaterThan, if small { 63 } else { 127 }, absent);
@@ -108,6 +112,7 @@ impl Emitter<'_, '_> {
                 self.each(source, self.order_for(source), &mut |it, _| it.increase(count, 1));
                 self.word(count)
             }
+            _ if let Some(graph) = self.fixed_graph(source) => self.vertex_list(&graph, source)[1],
             _ if source.ty == Type::Set => {
                 let set = self.value(source);
                 let [low, high] = [set[0], set[1]].map(|word| self.builder.ins().popcnt(word));

@@ -2,10 +2,12 @@
 
 use super::Format;
 use crate::analysis::Facts;
-use crate::language::{Extent, Interval, State, Type, Value};
+use crate::language::{Alphabet, Declaration, Extent, Interval, State, Type, Value};
 use crate::values::Measure;
 
 const MOST_KEY_WORDS: usize = 512;
+/// Compiled code finds a character's place in its alphabet in a table with this many entries at most.
+const WIDEST_ALPHABET: u128 = 1 << 16;
 
 /// Some bits of one word. It holds a number less `origin`.
 #[derive(Clone, Copy, Debug)]
@@ -16,13 +18,22 @@ pub(super) struct Piece {
     pub origin: i64,
 }
 
-/// The items of a list, each less `origin`.
+/// The items of a list or the cells of a grid, each less `origin`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Items {
     pub bits: u32,
     pub origin: i64,
+    /// Whether an item is first replaced by its place in the field's alphabet.
+    pub by_alphabet: bool,
     pub lengths: Interval,
     pub len: Piece,
+}
+
+/// The size of a grid that keeps it throughout a game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub height: i64,
+    pub width: i64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +72,31 @@ impl Piece {
     }
 }
 
+impl Shape {
+    /// `None` unless every value in `extent` is a grid of one size that has cells.
+    pub fn of(ty: &Type, Extent { len, inner, .. }: Extent) -> Option<Self> {
+        let is_one_size = [len, inner].iter().all(|side| side.count() == 1 && side.low > 0);
+        (is_one_size && *ty == Type::rows()).then_some(Self { height: len.low, width: inner.low })
+    }
+
+    pub fn area(self) -> i64 {
+        self.height * self.width
+    }
+
+    /// The grid of the first `cells`, row by row.
+    pub fn grid_of(self, mut cells: impl Iterator<Item = i64>) -> Value {
+        (0..self.height)
+            .map(|_| cells.by_ref().take(self.width as usize).collect::<Value>())
+            .collect()
+    }
+}
+
 impl Items {
+    /// The alphabet that the items of `field` are stored by, if any.
+    pub fn alphabet(self, field: &Declaration) -> Option<&Alphabet> {
+        field.alphabet.as_ref().filter(|_| self.by_alphabet)
+    }
+
     pub fn per_word(self) -> usize {
         (64 / self.bits) as usize
     }
@@ -103,8 +138,12 @@ impl Space {
         Piece { word, shift: self.0[word] - bits, bits, origin }
     }
 
-    fn place(&mut self, ty: &Type, Extent { items, len: lengths, .. }: Extent) -> Option<Place> {
-        Some(match ty {
+    fn place(&mut self, field: &Declaration, extent: Extent) -> Option<Place> {
+        let Extent { items, len: mut lengths, .. } = extent;
+        if field.ty == Type::rows() {
+            lengths = Interval::point(Shape::of(&field.ty, extent)?.area());
+        }
+        Some(match field.ty {
             Type::Set => Place::Set([0, 64].map(|first| {
                 let half = items.meet(Interval::new(first, first + 63));
                 (
@@ -114,7 +153,15 @@ impl Space {
             })),
             Type::List(_) => {
                 let len = self.take(bits_for(lengths), lengths.low);
-                let items = Items { bits: bits_for(items).max(1), origin: items.low, lengths, len };
+                let alphabet = field
+                    .alphabet
+                    .as_ref()
+                    .filter(|alphabet| alphabet.span().count() <= WIDEST_ALPHABET);
+                let places =
+                    alphabet.map(|alphabet| Interval::new(0, alphabet.codes().len() as i64 - 1));
+                let stored = places.unwrap_or(items);
+                let (bits, origin) = (bits_for(stored).max(1), stored.low);
+                let items = Items { bits, origin, by_alphabet: places.is_some(), lengths, len };
                 if items.words() > MOST_KEY_WORDS {
                     return None;
                 } else if items.words() <= 1 && i64::from(items.bits) * lengths.high.max(1) < 64 {
@@ -145,10 +192,7 @@ impl Layout {
         for (field, &extent) in program.fields().zip(&facts.fields) {
             let nothing = Extent::scalar(Interval::point(0));
             fields.push(
-                space.place(
-                    &field.ty,
-                    if carried == Some(field.index) { nothing } else { extent },
-                )?,
+                space.place(field, if carried == Some(field.index) { nothing } else { extent })?,
             );
         }
         let turn = space.take(program.uses_turn.into(), 0);
@@ -176,10 +220,11 @@ impl Layout {
     }
 
     /// The entry of a state that the facts cover, and that can be packed.
-    pub fn pack(&self, state: &State) -> Vec<u64> {
+    pub fn pack(&self, state: &State, facts: &Facts) -> Vec<u64> {
         let mut entry = vec![0; self.format.entry_words];
         self.turn.put(&mut entry, state.turn.into());
-        for (&place, value) in self.fields.iter().zip(&state.fields) {
+        let fields = state.fields.iter().zip(facts.instance.program.fields());
+        for (&place, (value, field)) in self.fields.iter().zip(fields) {
             match place {
                 Place::Number(piece) => piece.put(&mut entry, value.int()),
                 Place::Set(halves) => {
@@ -189,13 +234,20 @@ impl Layout {
                     }
                 }
                 Place::Short(items, _) | Place::Long(items, _) => {
-                    let len = value.items().len();
+                    let rows = if field.ty == Type::rows() {
+                        value.items()
+                    } else {
+                        std::slice::from_ref(value)
+                    };
+                    let len: usize = rows.iter().map(|row| row.items().len()).sum();
                     items.len.put(&mut entry, len as i64);
-                    value
-                        .items()
-                        .iter()
-                        .enumerate()
-                        .for_each(|(index, it)| place.item(index, len).put(&mut entry, it.int()));
+                    for (index, item) in rows.iter().flat_map(Value::items).enumerate() {
+                        let in_alphabet = items
+                            .alphabet(field)
+                            .and_then(|alphabet| alphabet.place_of(item.int()));
+                        let stored = in_alphabet.map_or(item.int(), |place| place as i64);
+                        place.item(index, len).put(&mut entry, stored);
+                    }
                 }
             }
         }
@@ -203,7 +255,7 @@ impl Layout {
     }
 
     pub fn unpack(&self, entry: &[u64], facts: &Facts) -> State {
-        let value = |(&place, field): (&Place, &crate::language::Declaration)| match place {
+        let value = |(&place, field): (&Place, &Declaration)| match place {
             Place::Number(piece) if field.ty == Type::Bool => Value::Bool(piece.get(entry) != 0),
             Place::Number(piece) => Value::Int(piece.get(entry)),
             Place::Set(halves) => {
@@ -213,7 +265,14 @@ impl Layout {
             }
             Place::Short(items, _) | Place::Long(items, _) => {
                 let len = items.len.get(entry) as usize;
-                (0..len).map(|index| place.item(index, len).get(entry)).collect()
+                let stored = (0..len).map(|index| place.item(index, len).get(entry));
+                let alphabet = items.alphabet(field);
+                let cells = stored
+                    .map(|item| alphabet.map_or(item, |alphabet| alphabet.codes()[item as usize]));
+                match Shape::of(&field.ty, facts.fields[field.index]) {
+                    Some(shape) => shape.grid_of(cells),
+                    None => cells.collect(),
+                }
             }
         };
         let fields = self.fields.iter().zip(facts.instance.program.fields()).map(value).collect();

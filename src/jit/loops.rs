@@ -187,7 +187,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
     pub fn each(&mut self, source: &Expr, order: Order, visit: &mut Visit<'_, 'a, 'b>) {
         let (args, ty, most) =
             (&source.args[..], source.item_type(), self.facts.extent(source).len.high);
-        let few = |count: usize| self.copies * count <= MOST_COPIES;
+let copies = self.copies;
+ let few = |count: usize| copies * count <= MOST_COPIES;
         // A long range is walked quicker than it is read.
         let worth_storing = source.ty != Type::Set
             && most <= if source.op == Op::Range { MOST_COPIES as i64 } else { 1 << 16 };
@@ -228,6 +229,14 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Op::Call(Builtin::Digits) if order == Order::Any => {
                 let n = self.int(&args[0]);
                 self.each_digit_from_last(n, visit);
+            }
+            Op::Call(Builtin::Cells) if !self.facts.can_fail(source) => {
+                self.each_cell(&args[0], visit)
+            }
+            Op::Call(Builtin::CellsAround) => self.each_cell_around(source, visit),
+            _ if let Some(graph) = self.fixed_graph(source) => {
+                let vertices = self.vertex_list(&graph, source);
+                self.each_item(&vertices, ty, most, visit);
             }
             Op::For(slots) => self.each(&args[0], order, &mut |it, item| {
                 it.bind(slots, item, args[0].item_type());

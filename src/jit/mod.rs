@@ -6,11 +6,14 @@
 
 mod arithmetic;
 mod batch;
+mod boards;
 mod calls;
 mod emitter;
 mod expand;
 mod folds;
+mod graphs;
 mod layout;
+mod legality;
 mod lists;
 mod loops;
 mod module;
@@ -25,20 +28,6 @@ pub(crate) use expand::Moves;
 pub(crate) use layout::Layout;
 pub(crate) use sweep::{Filled, Filler};
 
-use crate::language::{Expr, Program, Type};
-
-/// Whether compiled code knows all that these rules use.
-fn supports(program: &Program) -> bool {
-    fn has_graph(expr: &Expr) -> bool {
-        expr.ty == Type::Graph || expr.args.iter().any(has_graph)
-    }
-    let endings = program.endings.iter().map(|ending| &ending.condition);
-    let mut exprs =
-        program.moves.iter().flat_map(|rule| rule.exprs()).chain(endings).chain(&program.payoff);
-    program.fields().all(|field| field.alphabet.is_none() && field.ty != Type::rows())
-        && !exprs.any(has_graph)
-}
-
 /// Why compiled code returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Exit {
@@ -49,7 +38,8 @@ enum Exit {
     Fault,
     /// A move leads outside the positions that the code was made for.
     Outside,
-    /// The scratch memory is full, or a set has a member above 127.
+    /// The scratch memory is full, or a value is beyond compiled code: a set with a member above
+    /// 127, a graph that is made in play, or a grid of another shape.
     NoRoom,
     /// A value is too large for its cell.
     TooWide,

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+use std::sync::Arc;
+
 use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
@@ -11,6 +13,7 @@ use super::Exit;
 use super::emitter::{ARENA_WORDS, Emitter};
 use super::runtime::Runtime;
 use crate::analysis::Facts;
+use crate::language::graph::Graph;
 use crate::runtime::memory::Buffer;
 use crate::runtime::work::{MILLISECOND, Work};
 use crate::runtime::{Budget, Result};
@@ -36,8 +39,9 @@ pub(super) struct Compiled {
     entry: Entry,
     runtime: Runtime,
     scratch: Buffer<i64>,
-    /// Constant lists, whose addresses are in the code.
+    /// Constant lists and graphs, whose addresses are in the code.
     _data: Vec<Vec<i64>>,
+    _graphs: Vec<Arc<Graph>>,
     _code: Code,
 }
 
@@ -51,7 +55,7 @@ impl Compiled {
         let supported = cfg!(all(
             target_pointer_width = "64",
             any(target_arch = "x86_64", target_arch = "aarch64")
-        )) && super::supports(&facts.instance.program);
+        ));
         let verify = if cfg!(debug_assertions) { "true" } else { "false" };
         let flags = [("opt_level", "speed"), ("enable_verifier", verify)];
         let builder =
@@ -69,6 +73,7 @@ impl Compiled {
             Emitter::new(FunctionBuilder::new(&mut context.func, &mut names), facts, budget);
         body(&mut emitter);
         let runtime = Runtime::new(std::mem::take(&mut emitter.call_sites), budget);
+        let graphs = std::mem::take(&mut emitter.graphs);
         let (builder, data, arenas) = emitter.finish();
         builder.finalize(module.target_config());
         let defined = module.define_function(id, &mut context);
@@ -81,7 +86,7 @@ impl Compiled {
             unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
         let scratch =
             Buffer::zeroed((arenas * ARENA_WORDS) as u64, budget, "scratch memory").ok()?;
-        Some(Self { entry, runtime, scratch, _data: data, _code: code })
+        Some(Self { entry, runtime, scratch, _data: data, _graphs: graphs, _code: code })
     }
 
     /// # Safety

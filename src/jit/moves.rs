@@ -4,12 +4,15 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{Block, Value};
 
 use super::Exit;
+use super::boards::Write;
 use super::emitter::{Emitter, Words, members};
+use super::layout::Shape;
+use super::legality::Illegal;
 use super::loops::Order;
 use crate::analysis::Trend;
 use crate::language::arithmetic::Arith;
 use crate::language::{
-    Assignment, Builtin, Clause, Effect, Expr, Interval, MoveRule, Op, Program, Type, Who,
+    Assignment, Builtin, Clause, Effect, Expr, MoveRule, Op, Program, Type, Who,
 };
 use crate::values::Outcome;
 
@@ -18,8 +21,8 @@ use crate::values::Outcome;
 pub(super) enum After<'a> {
     Same,
     Whole(Words),
-    /// The old list, with a new value at each of these indices.
-    Cells(Vec<(Value, Value)>),
+    /// The old list or grid, with these changes.
+    Cells(Vec<Write>),
     /// A list that can't fail and that nothing has needed yet.
     Unevaluated(&'a Expr),
 }
@@ -176,43 +179,6 @@ impl<'a, 'b> Emitter<'a, 'b> {
         escape.rising.filter(hopeless).map_or(escape.next, |it| it.1)
     }
 
-    /// Jumps to `below` or `above` if `value`, which comes from `expr`, is out of `range`.
-    fn keep_inside(
-        &mut self,
-        value: &[Value],
-        ty: &Type,
-        expr: &Expr,
-        range: Interval,
-        [below, above]: [Block; 2],
-    ) {
-        let known = self.facts.extent(expr);
-        match ty {
-            _ if range.covers(known.items) => {}
-            Type::Int => {
-                if known.items.low < range.low {
-                    self.jump_when(value[0], SignedLessThan, range.low, below);
-                }
-                if known.items.high > range.high {
-                    self.jump_when(value[0], SignedGreaterThan, range.high, above);
-                }
-            }
-            Type::Set => {
-                let outside: u128 =
-                    (0..128).filter(|&it| !range.contains(it)).map(|it| 1 << it).sum();
-                let (low, high) = (
-                    self.and(value[0], outside as i64),
-                    self.and(value[1], (outside >> 64) as i64),
-                );
-                let strays = self.or(low, high);
-                self.jump_if(strays, below);
-            }
-            Type::List(_) => self.each_item(value, &Type::Int, known.len.high, &mut |it, item| {
-                it.keep_inside(&item, &Type::Int, expr, range, [below, above]);
-            }),
-            _ => {}
-        }
-    }
-
     fn split(&mut self, expr: &'a Expr, illegal: Block, visit: &mut VisitMove<'_, 'a, 'b>) {
         let parts = match expr.op {
             Op::List if expr.args.len() <= 4 => {
@@ -220,12 +186,24 @@ impl<'a, 'b> Emitter<'a, 'b> {
             }
             _ => Parts::Stored(self.value(expr), expr),
         };
-        let instance = &self.facts.instance;
-        self.each_part(&parts, &mut |it, fields, _| {
-            for ((value, field), &range) in
-                fields.iter().zip(instance.program.fields()).zip(&instance.ranges)
-            {
-                it.keep_inside(value, &field.ty, expr, range, [illegal; 2]);
+        let program = self.program();
+        if program.fields().any(|field| field.ty == Type::rows()) {
+            self.each_part(&parts, &mut |emitter, fields, _| {
+                fields
+                    .iter()
+                    .enumerate()
+                    .for_each(|(field, value)| emitter.require_shape(field, value));
+            });
+        }
+        self.each_part(&parts, &mut |emitter, fields, _| {
+            for (value, field) in fields.iter().zip(program.fields()) {
+                emitter.require_allowed(
+                    field.index,
+                    value,
+                    &field.ty,
+                    expr,
+                    Illegal::going_to(illegal),
+                );
             }
         });
         visit(self, Made::Into(parts));
@@ -265,38 +243,36 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let (facts, mut after) = (self.facts, vec![After::Same; self.fields.len()]);
         let mut to_check = Vec::new();
         for Assignment { field, cells, value, .. } in rule.assignments() {
-            let range = facts.instance.ranges[*field];
             let can_wait = facts.is_safe(value, false)
-                && range.covers(facts.range(value))
+                && self.always_allows(*field, value)
                 && !self.ending_uses(*field);
-            if value.ty == Type::ints() && can_wait {
+            if cells.is_empty() && value.ty == Type::ints() && can_wait {
                 after[*field] = After::Unevaluated(value);
                 continue;
             }
-            let index = cells.first().map(|cell| self.index(cell, self.fields[*field][1]));
+            let index = (!cells.is_empty()).then(|| self.flat_index(*field, cells));
             let words = self.value(value);
-            match (index, &mut after[*field]) {
-                (Some(index), After::Cells(cells)) => {
-                    cells
-                        .iter()
-                        .for_each(|earlier| self.exit_when(earlier.0, Equal, index, Exit::Fault));
-                    cells.push((index, words[0]));
+            match index {
+                Some(index) => {
+                    let writes = self.writes(*field, index, &words);
+                    self.add_writes(&mut after[*field], writes);
                 }
-                (Some(index), slot) => *slot = After::Cells(vec![(index, words[0])]),
-                (None, slot) => *slot = After::Whole(words.clone()),
+                None => after[*field] = After::Whole(words.clone()),
             }
-            to_check.push((words, value, range));
+            to_check.push((*field, words, value));
         }
-        for (words, value, range) in to_check {
-            let targets =
-                [Trend::Falling, Trend::Rising].map(|wrong| self.escape_from(escape, value, wrong));
-            self.keep_inside(
-                &words,
-                &value.ty,
-                value,
-                range,
-                if value.ty == Type::Int { targets } else { [escape.next; 2] },
-            );
+        for (field, after) in after.iter().enumerate() {
+            if let After::Whole(words) = after {
+                self.require_shape(field, words);
+            }
+        }
+        for (field, words, value) in to_check {
+            let mut illegal = Illegal::going_to(escape.next);
+            if value.ty == Type::Int {
+                illegal.below = self.escape_from(escape, value, Trend::Falling);
+                illegal.above = self.escape_from(escape, value, Trend::Rising);
+            }
+            self.require_allowed(field, &words, &value.ty, value, illegal);
         }
         let gain = match &rule.score {
             Some(score) => self.int(score),
@@ -316,19 +292,36 @@ impl<'a, 'b> Emitter<'a, 'b> {
         visit(self, Made::To(after, gain));
     }
 
+    /// Writing a cell twice is a fault.
+    fn add_writes(&mut self, after: &mut After, writes: Vec<Write>) {
+        let After::Cells(all) = after else {
+            *after = After::Cells(writes);
+            return;
+        };
+        for earlier in all.iter() {
+            for write in &writes {
+                self.exit_when(earlier.index, Equal, write.index, Exit::Fault);
+            }
+        }
+        all.extend(writes);
+    }
+
     fn seen_by_endings(&mut self, field: usize, after: &After) -> Words {
-        let (old, most) = (self.fields[field].clone(), self.facts.fields[field].len.high);
         match after {
             After::Whole(words) => words.clone(),
-            After::Cells(cells) if self.ending_uses(field) => {
-                let copy = self.build(|it, push| it.each_item(&old, &Type::Int, most, push));
-                for &(index, value) in cells {
-                    let address = self.address(copy[0], index, 1);
-                    self.store(address, 0, value);
+            After::Cells(writes) if self.ending_uses(field) => {
+                let longest = self.facts.fields[field].len.high;
+                let most = self.shape_of_field(field).map_or(longest, Shape::area);
+                let old = self.flat_field(field);
+                let copy =
+                    self.build(|emitter, push| emitter.each_item(&old, &Type::Int, most, push));
+                for write in writes {
+                    let address = self.address(copy[0], write.index, 1);
+                    self.store(address, 0, write.value);
                 }
-                copy
+                self.unflattened(field, copy)
             }
-            _ => old,
+            After::Same | After::Cells(_) | After::Unevaluated(_) => self.fields[field].clone(),
         }
     }
 }

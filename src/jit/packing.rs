@@ -5,6 +5,7 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use smallvec::smallvec;
 
 use super::Exit;
+use super::boards::Write;
 use super::emitter::{Emitter, Operand, Words};
 use super::layout::{Items, Layout, Piece, Place, mask};
 use super::loops::{Order, Visit};
@@ -52,7 +53,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
     pub fn unpack(&mut self, layout: &Layout, address: Value) -> Source {
         self.turn = self.read_piece(address, layout.turn);
         let mut short = vec![None; layout.fields.len()];
-        for (&place, bits) in layout.fields.iter().zip(&mut short) {
+        for (field, (&place, bits)) in layout.fields.iter().zip(&mut short).enumerate() {
             let value = match place {
                 Place::Number(piece) => smallvec![self.read_piece(address, piece)],
                 Place::Set(halves) => (halves.into_iter())
@@ -63,14 +64,16 @@ impl<'a, 'b> Emitter<'a, 'b> {
                     .collect(),
                 Place::Short(items, piece) => {
                     let all = *bits.insert(self.read_piece(address, piece));
-                    self.unpack_list(address, items, |it, len, index| {
+                    self.unpack_list(field, address, items, |it, len, index| {
                         (all, it.shift_in_short(items, len, index))
                     })
                 }
-                Place::Long(items, first) => self.unpack_list(address, items, |it, _, index| {
-                    let (word, shift) = it.locate(address, first, items, index);
-                    (it.load(word, 0), shift)
-                }),
+                Place::Long(items, first) => {
+                    self.unpack_list(field, address, items, |it, _, index| {
+                        let (word, shift) = it.locate(address, first, items, index);
+                        (it.load(word, 0), shift)
+                    })
+                }
             };
             self.fields.push(value);
         }
@@ -80,19 +83,38 @@ impl<'a, 'b> Emitter<'a, 'b> {
     /// `find` gives the word and the shift of an item, from the length and its index.
     fn unpack_list(
         &mut self,
+        field: usize,
         entry: Value,
         items: Items,
         find: impl Fn(&mut Self, Value, Value) -> (Value, Value),
     ) -> Words {
         let len = self.read_piece(entry, items.len);
+        let alphabet = items.alphabet(self.program().field(field));
+        let codes = alphabet.map(|alphabet| self.keep(alphabet.codes().to_vec()));
         let list = self.build(|it, push| {
             it.each_index(len, items.lengths.high, &mut |it, index| {
                 let (word, shift) = find(it, len, index);
                 let item = it.extract(word, shift, items.bits, items.origin);
-                push(it, smallvec![item]);
+                let item = codes.map_or(smallvec![item], |codes| it.item(codes, item, &Type::Int));
+                push(it, item);
             });
         });
-        smallvec![list[0], len]
+        self.unflattened(field, smallvec![list[0], len])
+    }
+
+    /// The bits that stand for `item`, which `field` must allow.
+    fn bits_of(&mut self, field: usize, items: Items, item: Value) -> Value {
+        let Some(alphabet) = items.alphabet(self.program().field(field)) else {
+            return self.sub(item, items.origin);
+        };
+        let place_of = |code| alphabet.place_of(code).unwrap_or(0) as i64;
+        if let Some(code) = self.known(item) {
+            return self.word(place_of(code));
+        }
+        let span = alphabet.span();
+        let (places, offset) =
+            (self.keep((span.low..=span.high).map(place_of).collect()), self.sub(item, span.low));
+        self.item(places, offset, &Type::Int)[0]
     }
 
     /// Writes the key and the carried field of the position after a move.
@@ -140,8 +162,19 @@ impl<'a, 'b> Emitter<'a, 'b> {
         }
     }
 
-    fn each_new_item(&mut self, after: &After, most: i64, visit: &mut Visit<'_, 'a, 'b>) {
+    fn each_new_item(
+        &mut self,
+        field: usize,
+        after: &After,
+        most: i64,
+        visit: &mut Visit<'_, 'a, 'b>,
+    ) {
         match after {
+            After::Whole(rows) if let Some(shape) = self.shape_of_field(field) => {
+                self.each_item(rows, &Type::ints(), shape.height, &mut |emitter, row| {
+                    emitter.each_item(&row, &Type::Int, shape.width, visit)
+                })
+            }
             After::Whole(list) => self.each_item(list, &Type::Int, most, visit),
             After::Unevaluated(expr) => self.each(expr, Order::Written, visit),
             After::Same | After::Cells(_) => {}
@@ -159,16 +192,19 @@ impl<'a, 'b> Emitter<'a, 'b> {
         self.word(len)
     }
 
-    /// `word` with the item at `shift` changed from the field's item at `index` to `value`.
+    /// `word` with `write` made to the item at `shift`.
     fn patch(
         &mut self,
         field: usize,
+        items: Items,
         word: Value,
         shift: Value,
-        (index, value): (Value, Value),
+        write: Write,
     ) -> Value {
-        let old = self.item(self.fields[field][0], index, &Type::Int)[0];
-        let change = self.sub(value, old);
+        let first = self.flat_field(field)[0];
+        let old = self.item(first, write.index, &Type::Int)[0];
+        let [old, new] = [old, write.value].map(|item| self.bits_of(field, items, item));
+        let change = self.sub(new, old);
         let shifted = self.shl(change, shift);
         self.add(word, shifted)
     }
@@ -181,13 +217,13 @@ impl<'a, 'b> Emitter<'a, 'b> {
         old: Value,
         after: &After,
     ) -> (Value, Value) {
-        let old_len = self.fields[field][1];
+        let old_len = self.flat_field(field)[1];
         let pieces = match after {
             After::Same => return (old, old_len),
             After::Cells(cells) => {
                 let patched = cells.iter().fold(old, |word, &cell| {
-                    let shift = self.shift_in_short(items, old_len, cell.0);
-                    self.patch(field, word, shift, cell)
+                    let shift = self.shift_in_short(items, old_len, cell.index);
+                    self.patch(field, items, word, shift, cell)
                 });
                 return (patched, old_len);
             }
@@ -227,8 +263,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
                     copy(self, [first, index]);
                     copy(self, [next, old_len]);
                 }
-                _ => self.each_new_item(piece, items.lengths.high, &mut |it, item| {
-                    let (offset, one) = (it.sub(item[0], items.origin), it.word(1));
+                _ => self.each_new_item(field, piece, items.lengths.high, &mut |it, item| {
+                    let (offset, one) = (it.bits_of(field, items, item[0]), it.word(1));
                     append(it, offset, one);
                 }),
             }
@@ -252,21 +288,21 @@ impl<'a, 'b> Emitter<'a, 'b> {
         }
         if let After::Cells(cells) = after {
             for &cell in cells {
-                let (address, shift) = self.locate(out, first, items, cell.0);
+                let (address, shift) = self.locate(out, first, items, cell.index);
                 let word = self.load(address, 0);
-                let patched = self.patch(field, word, shift, cell);
+                let patched = self.patch(field, items, word, shift, cell);
                 self.store(address, 0, patched);
             }
         }
         if !is_new {
-            return self.fields[field][1];
+            return self.flat_field(field)[1];
         }
         let len = self.variable(0);
-        self.each_new_item(after, items.lengths.high, &mut |it, item| {
+        self.each_new_item(field, after, items.lengths.high, &mut |it, item| {
             it.exit_when(len, Equal, items.lengths.high, Exit::Outside);
             let index = it.word(len);
             let (address, shift) = it.locate(out, first, items, index);
-            let (word, offset) = (it.load(address, 0), it.sub(item[0], items.origin));
+            let (word, offset) = (it.load(address, 0), it.bits_of(field, items, item[0]));
             let shifted = it.shl(offset, shift);
             let joined = it.or(word, shifted);
             it.store(address, 0, joined);

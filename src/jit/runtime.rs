@@ -4,6 +4,7 @@
 
 use super::emitter::{ARENA_WORDS, width};
 use crate::language::arithmetic::{Arith, Computed};
+use crate::language::builtins::NO_SET_HOLDS_IT;
 use crate::language::{Builtin, Type, Value};
 use crate::runtime::sieve::Sieve;
 use crate::runtime::{Budget, Error, Work, numbers};
@@ -148,6 +149,14 @@ pub(super) unsafe extern "C" fn distinct(_: &mut Runtime, items: i64, len: i64, 
     items.is_sorted_by(|a, b| a < b).into()
 }
 
+/// The index of `wanted` among rising items, or -1. They may lie outside the scratch memory.
+pub(super) unsafe extern "C" fn find(_: &mut Runtime, items: i64, len: i64, wanted: i64) -> i64 {
+    let first = std::ptr::with_exposed_provenance::<i64>(items as usize);
+    // SAFETY: as `Helper` requires.
+    let items = unsafe { std::slice::from_raw_parts(first, len as usize) };
+    items.binary_search(&wanted).map_or(-1, |index| index as i64)
+}
+
 /// Unlike the others, this counts bytes.
 pub(super) unsafe extern "C" fn fill(_: &mut Runtime, address: i64, bytes: i64, byte: i64) -> i64 {
     // SAFETY: as `Helper` requires.
@@ -175,10 +184,15 @@ pub(super) unsafe extern "C" fn through_table(
     };
     let arguments: Vec<Value> = site.arguments.iter().map(read_argument).collect();
     let size = site.builtin.definition().size.map_or(0, |size| size(&arguments));
+    runtime.failed = 0;
     if size > ARENA_WORDS as u128 {
         return -1;
     }
     let result = site.builtin.apply(&arguments);
+    if result == Err(NO_SET_HOLDS_IT) {
+        // That is no error in a loop.
+        return -1;
+    }
     runtime.failed = result.is_err().into();
     runtime.rounds += 50 + 3 * size as Work;
     let Ok(result) = result else { return 0 };

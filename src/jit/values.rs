@@ -37,7 +37,8 @@ impl Emitter<'_, '_> {
         }
         let mut words = match expr.ty {
             Type::Int | Type::Bool | Type::Set => self.releasing(expr, |it| it.compute(expr)),
-            _ => self.compute(expr),
+            Type::List(_) | Type::Tuple(_) => self.compute(expr),
+            Type::Graph => self.give_way(&expr.ty),
         };
         if expr.ty == Type::Set && self.is_small_set(expr) {
             words[1] = self.word(0);
@@ -175,7 +176,7 @@ impl Emitter<'_, '_> {
         results.into_iter().map(|result| self.word(result)).collect()
     }
 
-    fn collect_set(&mut self, source: &Expr, can_fail: bool) -> Words {
+    pub fn collect_set(&mut self, source: &Expr, can_fail: bool) -> Words {
         let (low, high) = (self.variable(0), self.variable(0));
         let small = self.is_small_set(source);
         let may_be_large = self.facts.range(source).high > SMALL_MEMBERS.high;

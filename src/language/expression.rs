@@ -147,6 +147,21 @@ impl Expr {
         }
     }
 
+    /// The arguments that all the integers in its value come from, or none if it makes its own.
+    pub fn contributors(&self) -> &[Self] {
+        match self.op {
+            Op::List | Op::Concat | Op::Yield => &self.args,
+            Op::If | Op::Let(_) | Op::For(_) | Op::Filter => &self.args[1..],
+            Op::Index
+            | Op::Slice
+            | Op::Without
+            | Op::Reversed
+            | Op::Repeat
+            | Op::Call(Builtin::Sorted | Builtin::Stepped) => &self.args[..1],
+            _ => &[],
+        }
+    }
+
     pub fn depends_on_state(&self) -> bool {
         self.mentions(&|op| matches!(op, Op::Field(_) | Op::Turn))
     }

@@ -41,6 +41,11 @@ impl Alphabet {
         self.0.contains(&code)
     }
 
+    #[cfg(feature = "jit")]
+    pub fn place_of(&self, code: i64) -> Option<usize> {
+        self.0.iter().position(|&own| own == code)
+    }
+
     /// From its least code to its greatest.
     pub fn span(&self) -> Interval {
         self.0.iter().fold(Interval::EMPTY, |span, &code| span.join(Interval::point(code)))

@@ -64,6 +64,23 @@ const INTS: &[&str] = &[
     "sum(u * v for u, v in [(I, 1), (2, I)])",
     "count([L, L], L)",
     "len([x for r in rows for x in r if x > I])",
+    "gcd(L)",
+    "sum(y * y for x in L let y = x + I if y > 0)",
+    "sum(len(y) for x in S let y = L[x:])",
+    "len(neighbours(ring, I % 5))",
+    "sum(neighbours(far, [2, 9, 200, 5000][I % 4]))",
+    "distance(ring, I % 5, I % 5)",
+    "sum(u * v for u, v in edges(far) if u > I)",
+    "sum(r - 2 * c for r, c in cells(rows[I:]))",
+    "sum(map[p] for p in neighbours(map, I % 2, I % 3))",
+    "(height([L, L]) + width([[I, 1]] * (I % 2)))",
+    "len(components(ring, {I % 5, I % 5, 3}))",
+    "len(components([(I % 4, I % 4), (1, 2)]))",
+    "len(reachable(map, (I % 2, I % 3), 88))",
+    "sum(len(group) ** 2 for group in components(map, map[I % 2][:1]))",
+    "sum(sum(t) ** 2 for t in subsets(S & {1..3}))",
+    "sum(len(t) for t in subsets(L[:2]))",
+    "len(neighbours((ring if B else path(5)), 0))",
 ];
 const RISKY_INTS: &[&str] = &[
     "(I // I)",
@@ -88,6 +105,13 @@ const RISKY_INTS: &[&str] = &[
     "isqrt(I * 36028797018963968) % 7",
     "len(-9223372036854775807..I) % 3",
     "abs(I - 9223372036854775807) % 3",
+    "len(neighbours(ring, I))",
+    "len(neighbours(far, I))",
+    "len(neighbours(map, I, I))",
+    "map[I, I]",
+    "width(rows[I:])",
+    "len(reachable(ring, {I % 5}, {1..I % 5}))",
+    "len(reachable(far, 2))",
 ];
 const BOOLS: &[&str] = &[
     "(I < I)",
@@ -116,6 +140,16 @@ const BOOLS: &[&str] = &[
     "((I, L) == (I, L))",
     "distinct([S, S, S])",
     "(L in rows)",
+    "(S <= S)",
+    "(S > S)",
+    "(L < L)",
+    "((I, I) >= (I, I))",
+    "inside(rows, I, I)",
+    "((I, I) in cells(map))",
+    "(I in neighbours(ring, I % 5))",
+    "(I in neighbours(far, 9))",
+    "(I in vertices(far))",
+    "((I, I) in edges(ring))",
 ];
 const LISTS: &[&str] = &[
     "[I]",
@@ -139,8 +173,13 @@ const LISTS: &[&str] = &[
     "factors(1 + I % 50)",
     "indices(L)",
     "[1..2, I]",
+    "L[I:I:2]",
+    "L[::-1]",
+    "L[I::I % 2 * 3 - 2]",
+    "sorted(neighbours(ring, I % 5))",
 ];
-const RISKY_LISTS: &[&str] = &["without(L, I)", "digits(I)", "divisors(I)", "factors(I)"];
+const RISKY_LISTS: &[&str] =
+    &["without(L, I)", "digits(I)", "divisors(I)", "factors(I)", "L[:I:I]"];
 const SETS: &[&str] = &[
     "{I % 5}",
     "{I % 4, 60 + I % 9}",
@@ -149,11 +188,21 @@ const SETS: &[&str] = &[
     "(S - S)",
     "{1..I % 4}",
     "(S if B else S)",
+    "neighbours(ring, I % 5)",
+    "reachable(ring, I % 5, S & vertices(ring))",
+    "reachable([(1, I % 4), (3, 2)], {1})",
+    "({I % 2 * 200} & S)",
 ];
-const RISKY_SETS: &[&str] = &["{I}", "{CI}"];
+const RISKY_SETS: &[&str] = &["{I}", "{CI}", "{126 + I % 3}", "neighbours(far, 2 + I % 2 * 7)"];
 
 /// What the templates refer to.
-pub const PRELUDE: &str = "param row: list = [3, 1, 4, 1, 5]\nparam rows: grid = [[1, 2], [0, 3], [2]]\nlet twice(w) = w + w\n";
+pub const PRELUDE: &str = r#"param row: list = [3, 1, 4, 1, 5]
+param rows: grid = [[1, 2], [0, 3], [2]]
+param map: board = "X.X|XX."
+param ring = cycle(5)
+param far: graph = [(2, 9), (9, 200), (9, 5000)]
+let twice(w) = w + w
+"#;
 
 impl Writer {
     pub fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {

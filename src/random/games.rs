@@ -11,7 +11,7 @@ pub struct Sample {
     pub ranges: Vec<String>,
 }
 
-fn writer(seed: u64) -> Writer {
+pub(super) fn writer(seed: u64) -> Writer {
     let mut rng = Rng::with_seed(seed);
     Writer { risky: rng.u32(..3) == 0, rng, names: Vec::new(), fresh: 0 }
 }
@@ -48,7 +48,7 @@ pub fn wild(seed: u64) -> Sample {
             "s",
             Kind::Set,
             if it.rng.bool() { ": set in 1..70" } else { ": set" },
-            &["1,2,4", "3,63,64,70"],
+            &["1,2,4", "3,63,64,70", "1,2,4", "2,130"],
             &["s = S", "s -= {I % 5}", "s |= S"],
         ),
     ];
@@ -88,6 +88,15 @@ pub fn wild(seed: u64) -> Sample {
             let loop_over = it.fill(loop_over, 1);
             let name = it.variable();
             clauses += &format!(" for {name} in {loop_over}");
+            if it.rng.u32(..4) == 0 {
+                let value = it.fill("I", 1);
+                let value = it
+                    .pick(&["#", "@ + 1", "5 - @", "@ * #"])
+                    .replace('#', &value)
+                    .replace('@', &name);
+                clauses += &format!(" let {} = {value}", it.variable());
+            }
+            let name = it.names[it.names.len() - 1].0.clone();
             let condition = it
                 .pick(&["", " if B", " if # * # <= n", " if n % # == 0", " if # < I"])
                 .replace('#', &name);
@@ -175,6 +184,11 @@ pub fn arithmetical(seed: u64) -> Sample {
         "n //= D + 1 if n > 0",
         "n -= x for x in 1..n if n % D != 0",
         "n -= D if n < 100",
+        "n -= y for x in 1..D let y = x + D",
+        "n -= y for x in 1..n let y = n - x + 1 if y < DD",
+        "n -= x let most = n // D for x in 1..most",
+        "n -= x for x in 1..n let unused = 1 // (n - 7 * D)",
+        "n = y for x in divisors(max(n, 1)) let y = n - x if y > 0",
         "into [a, n - D - a] if n > 5 for a in 1..(n - 5) // 2",
     ];
     let going_up = [
@@ -200,6 +214,8 @@ pub fn arithmetical(seed: u64) -> Sample {
         "n -= x, m += x for x in 1..D",
         "n -= D if n > m",
         "m -= D if m > n",
+        "n -= x, m -= y for x in 1..30 let y = D * x",
+        "n -= x let room = m for x in 1..room",
     ];
     for _ in 0..it.rng.u32(1..4) {
         let rule = it.pick(if two {

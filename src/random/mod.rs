@@ -1,5 +1,6 @@
 //! Every way of solving must match the interpreter on random rules, errors included.
 
+mod boards;
 mod expressions;
 pub mod games;
 mod heaps;
@@ -136,6 +137,13 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
 fn any_rules_match_the_interpreter() {
     let expected = ["sweep (compiled)", "search (compiled)", "interpreted", "error"];
     compare(seeds(300).map(games::wild), Engine::Reference, &expected);
+}
+
+#[test]
+fn boards_texts_and_graphs_match_the_interpreter() {
+    for kind in [boards::board, boards::text, boards::graph] {
+        compare(seeds(100).map(kind), Engine::Reference, &["search (compiled)"]);
+    }
 }
 
 #[test]

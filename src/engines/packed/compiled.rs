@@ -98,7 +98,7 @@ impl Packed {
         self.facts.covers(state)
             && Layout::can_pack(state)
             && self.shares_invariant(state)
-            && self.search.knows(&self.layout.pack(state))
+            && self.search.knows(&self.layout.pack(state, &self.facts))
     }
 
     /// The facts must cover `state`. After any other setback than an interruption, this search is of no more use.
@@ -108,7 +108,7 @@ impl Packed {
         } else if !self.shares_invariant(state) {
             return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
         }
-        let halt = match self.search.value(&self.layout.pack(state), self.most) {
+        let halt = match self.search.value(&self.layout.pack(state, &self.facts), self.most) {
             Ok(value) => return Ok(value),
             Err(halt) => halt,
         };

@@ -1,12 +1,12 @@
 //! `reachable` and `components`, over a graph, a list of edges or a board.
 //!
-//! The last argument, WITHIN, may be left out. A board is searched as the graph of its cells.
+//! Except on a board, the last argument, WITHIN, may be left out.
 
 use super::boards::{self, OFF_THE_BOARD, pair};
 use super::{NO_SET_HOLDS_IT, graphs};
 use crate::language::Value;
 use crate::language::arithmetic::Computed;
-use crate::language::graph::{Direction, Edge, Graph, VertexList};
+use crate::language::graph::{Direction, Graph, VertexList};
 
 /// Authors differ on whether such a start counts, so neither meaning is guessed.
 const START_NOT_WITHIN: &str = "one of the starts is not in the last argument, WITHIN: \
@@ -75,63 +75,70 @@ pub(super) fn components_by_edges(of: &[Value]) -> Computed<Value> {
     as_sets(graph.components(within.as_deref())?)
 }
 
-/// Gives each cell of a board a number, rising row by row.
-struct Numbering<'a> {
+/// The cells of a board that a search may still enter.
+struct OpenCells<'a> {
     board: &'a Value,
-    width: i64,
+    /// Where each row begins in `is_open`.
+    row_starts: Vec<usize>,
+    is_open: Vec<bool>,
 }
 
-impl<'a> Numbering<'a> {
-    fn new(board: &'a Value) -> Self {
-        let widest = board.items().iter().map(|row| row.items().len()).max();
-        Self { board, width: widest.unwrap_or(0) as i64 }
+impl<'a> OpenCells<'a> {
+    fn new(board: &'a Value, within: &Value) -> Computed<Self> {
+        let (mut row_starts, mut count) = (Vec::new(), 0);
+        for row in board.items() {
+            row_starts.push(count);
+            count += row.items().len();
+        }
+        let mut open = Self { board, row_starts, is_open: vec![false; count] };
+        for pair in within.items() {
+            *open.mark(open.cell(pair)?) = true;
+        }
+        Ok(open)
     }
 
-    fn number(&self, [row, column]: [i64; 2]) -> i64 {
-        row * self.width + column
+    fn cell(&self, pair: &Value) -> Computed<[i64; 2]> {
+        let [row, column] = pair.items() else { return Err("a cell is a row and a column") };
+        let cell = [row.int(), column.int()];
+        if boards::is_inside(self.board, cell) { Ok(cell) } else { Err(OFF_THE_BOARD) }
     }
 
-    fn of_pair(&self, pair: &Value) -> Computed {
-        match pair.items() {
-            [row, column] if boards::is_inside(self.board, [row.int(), column.int()]) => {
-                Ok(self.number([row.int(), column.int()]))
+    fn mark(&mut self, [row, column]: [i64; 2]) -> &mut bool {
+        &mut self.is_open[self.row_starts[row as usize] + column as usize]
+    }
+
+    /// Closes the starts and all that they lead to, and lists those cells row by row.
+    fn flood(&mut self, mut reached: Vec<[i64; 2]>) -> Value {
+        reached.iter().for_each(|&start| *self.mark(start) = false);
+        let mut done = 0;
+        while let Some(&cell) = reached.get(done) {
+            for next in boards::cells_around(self.board, cell) {
+                reached.extend(std::mem::take(self.mark(next)).then_some(next));
             }
-            [_, _] => Err(OFF_THE_BOARD),
-            _ => Err("a cell is a pair of a row and a column"),
+            done += 1;
         }
-    }
-
-    fn of_pairs(&self, pairs: &Value) -> Computed<Vec<i64>> {
-        pairs.items().iter().map(|pair| self.of_pair(pair)).collect()
-    }
-
-    fn pairs(&self, numbers: Vec<i64>) -> Value {
-        numbers.into_iter().map(|cell| pair([cell / self.width, cell % self.width])).collect()
-    }
-
-    fn graph(&self) -> Computed<Graph> {
-        let mut edges = Vec::new();
-        for cell in boards::cells_of(self.board) {
-            let later = boards::cells_around(self.board, cell).filter(|&other| other > cell);
-            edges.extend(later.map(|to| Edge { from: self.number(cell), to: self.number(to) }));
-        }
-        let cells = boards::cells_of(self.board).map(|cell| self.number(cell));
-        Graph::new(Direction::BothWays, &edges, cells.collect())
+        reached.sort_unstable();
+        reached.dedup();
+        reached.into_iter().map(pair).collect()
     }
 }
 
 pub(super) fn reachable_cells(of: &[Value]) -> Computed<Value> {
-    let numbering = Numbering::new(&of[0]);
-    let starts = match of[1].items() {
-        [Value::Int(_), ..] => Starts::One(numbering.of_pair(&of[1])?),
-        _ => Starts::Several(numbering.of_pairs(&of[1])?),
-    };
-    let within = numbering.of_pairs(&of[2])?;
-    Ok(numbering.pairs(starts.reach(&numbering.graph()?, Some(within))?))
+    let mut open = OpenCells::new(&of[0], &of[2])?;
+    if let [Value::Int(_), ..] = of[1].items() {
+        return Ok(open.flood(vec![open.cell(&of[1])?]));
+    }
+    let starts: Vec<_> =
+        of[1].items().iter().map(|pair| open.cell(pair)).collect::<Computed<_>>()?;
+    if starts.iter().all(|&start| *open.mark(start)) {
+        Ok(open.flood(starts))
+    } else {
+        Err(START_NOT_WITHIN)
+    }
 }
 
 pub(super) fn components_of_cells(of: &[Value]) -> Computed<Value> {
-    let numbering = Numbering::new(&of[0]);
-    let pieces = numbering.graph()?.components(Some(&numbering.of_pairs(&of[1])?))?;
-    Ok(pieces.into_iter().map(|piece| numbering.pairs(piece)).collect())
+    let mut open = OpenCells::new(&of[0], &of[1])?;
+    let group = |cell| (*open.mark(cell)).then(|| open.flood(vec![cell]));
+    Ok(boards::cells_of(&of[0]).filter_map(group).collect())
 }

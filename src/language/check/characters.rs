@@ -6,7 +6,7 @@
 use super::scope::Checker;
 use crate::language::diagnostic::Checked;
 use crate::language::notation::show_character;
-use crate::language::{Builtin, Declaration, Expr, Notation, Op, Value};
+use crate::language::{Declaration, Expr, Notation, Op, Value};
 
 /// Where all the characters of a value come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,21 +15,6 @@ pub(in crate::language) enum Provenance {
     Declared(Op),
     /// The rules' own text, or more than one place.
     Elsewhere,
-}
-
-/// The arguments whose items end up in the value of `expr`.
-fn contributors(expr: &Expr) -> &[Expr] {
-    match expr.op {
-        Op::List | Op::Concat | Op::Yield => &expr.args,
-        Op::If | Op::Let(_) | Op::For(_) | Op::Filter => &expr.args[1..],
-        Op::Index
-        | Op::Slice
-        | Op::Without
-        | Op::Reversed
-        | Op::Repeat
-        | Op::Call(Builtin::Sorted | Builtin::Stepped) => &expr.args[..1],
-        _ => &[],
-    }
 }
 
 impl Checker<'_> {
@@ -44,7 +29,7 @@ impl Checker<'_> {
                     .then(|| Provenance::Declared(op.clone()))
             }
             _ => {
-                let mut provenances = contributors(expr).iter().map(|arg| self.provenance(arg));
+                let mut provenances = expr.contributors().iter().map(|arg| self.provenance(arg));
                 let first = provenances.next()??;
                 provenances.try_fold(first, |all, next| {
                     Some(if next? == all { all } else { Provenance::Elsewhere })
@@ -67,7 +52,7 @@ impl Checker<'_> {
             Op::Const(Value::List(codes)) => &codes[..],
             Op::Const(code @ Value::Int(_)) => std::slice::from_ref(code),
             _ => {
-                let mut parts = contributors(value).iter();
+                let mut parts = value.contributors().iter();
                 return parts.try_for_each(|part| self.refuse_strangers(part, declared));
             }
         };
@@ -94,6 +79,6 @@ impl Checker<'_> {
             let mut fields = parts.args.iter().zip(self.program.fields());
             return fields.try_for_each(|(value, field)| self.refuse_strangers(value, field));
         }
-        contributors(parts).iter().try_for_each(|part| self.refuse_strangers_in_parts(part))
+        parts.contributors().iter().try_for_each(|part| self.refuse_strangers_in_parts(part))
     }
 }

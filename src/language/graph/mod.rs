@@ -42,6 +42,7 @@ pub struct Graph {
     starts: Vec<usize>,
     neighbours: Vec<i64>,
     degrees: Interval,
+    is_tree: bool,
 }
 
 /// Rising vertices, which a loop can walk however large they are.
@@ -87,9 +88,12 @@ impl Graph {
             vertices,
             neighbours: Vec::new(),
             degrees: Interval::EMPTY,
+            is_tree: false,
         };
         graph.file_by_vertex(edges);
         graph.sort_neighbours();
+        let could_be_tree = graph.neighbours.len() + 2 == 2 * graph.vertices.len();
+        graph.is_tree = could_be_tree && graph.flaw_as_tree().is_none();
         let contents = (direction, &graph.vertices, &graph.starts, &graph.neighbours);
         graph.fingerprint = foldhash::fast::FixedState::default().hash_one(contents);
         Ok(graph)
@@ -192,6 +196,12 @@ impl Graph {
     /// Of the vertex at `place`, rising.
     pub(crate) fn neighbours_at(&self, place: usize) -> &[i64] {
         &self.neighbours[self.starts[place]..self.starts[place + 1]]
+    }
+
+    /// The neighbours of every vertex in turn, and where those of each begin and the last end.
+    #[cfg(feature = "jit")]
+    pub(crate) fn adjacency(&self) -> (&[i64], &[usize]) {
+        (&self.neighbours, &self.starts)
     }
 
     pub(crate) fn has_edge(&self, Edge { from, to }: Edge) -> bool {

@@ -103,6 +103,9 @@ impl Graph {
 
     /// Why this is no tree, if it isn't.
     pub(crate) fn flaw_as_tree(&self) -> Option<String> {
+        if self.is_tree {
+            return None;
+        }
         let mut groups = Groups::new(self.vertices.len());
         for [from, to] in self.edges() {
             if !groups.unite(self.place_of_known(from), self.place_of_known(to)) {
