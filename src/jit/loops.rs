@@ -187,8 +187,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
     pub fn each(&mut self, source: &Expr, order: Order, visit: &mut Visit<'_, 'a, 'b>) {
         let (args, ty, most) =
             (&source.args[..], source.item_type(), self.facts.extent(source).len.high);
-let copies = self.copies;
- let few = |count: usize| copies * count <= MOST_COPIES;
+        let copies = self.copies;
+        let few = |count: usize| copies * count <= MOST_COPIES;
         // A long range is walked quicker than it is read.
         let worth_storing = source.ty != Type::Set
             && most <= if source.op == Op::Range { MOST_COPIES as i64 } else { 1 << 16 };

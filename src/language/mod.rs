@@ -27,7 +27,7 @@ pub(crate) use expression::{Expr, Op};
 pub(crate) use extent::Extent;
 pub(crate) use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, Successor};
 pub(crate) use interval::Interval;
-pub(crate) use notation::{Alphabet, Notation};
+pub(crate) use notation::{Alphabet, Notation, show_character};
 pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
 pub(crate) use rewrite::dividend;
 pub(crate) use set::{MEMBERS, SMALL_MEMBERS, SetBuilder};

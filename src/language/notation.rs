@@ -58,12 +58,6 @@ impl Alphabet {
             cell => self.contains(cell.int()),
         }
     }
-
-    /// The first character of `row` that it lacks, and its index.
-    fn stranger(&self, row: &Value) -> Option<(usize, String)> {
-        let index = row.items().iter().position(|cell| !self.spells(cell))?;
-        Some((index, show_character(row.items()[index].int())))
-    }
 }
 
 impl fmt::Display for Alphabet {
@@ -104,25 +98,10 @@ impl Declaration {
 
     /// Why `value`, which is of its type, can't be its start value. `range` is its declared range.
     pub fn objection(&self, value: &Value, range: Interval) -> Option<String> {
-        let name = &self.name;
-        if let Some(flaw) = self.flaw_in_form(value) {
+        if let Some(flaw) = self.flaw(value) {
             return Some(flaw);
         }
-        if let Some(alphabet) = &self.alphabet {
-            let (cell, character) = match self.notation {
-                Notation::Board => value.items().iter().enumerate().find_map(|(row, cells)| {
-                    let (column, character) = alphabet.stranger(cells)?;
-                    Some((format!("[{row}][{column}]"), character))
-                })?,
-                _ => alphabet
-                    .stranger(value)
-                    .map(|(at, character)| (format!("[{at}]"), character))?,
-            };
-            return Some(format!(
-                "each character of {name} must be in {alphabet}, but {name}{cell} is {character}"
-            ));
-        }
-        let outside = value.find_outside(range)?;
+        let (name, outside) = (&self.name, value.find_outside(range)?);
         Some(match self.ty {
             Type::Int => format!("{name} must be in {range}, but it is {outside}"),
             Type::Graph => {
@@ -130,6 +109,28 @@ impl Declaration {
             }
             _ => format!("each item of {name} must be in {range}, but one is {outside}"),
         })
+    }
+
+    /// The objections that no other input can affect.
+    pub fn flaw(&self, value: &Value) -> Option<String> {
+        self.flaw_in_form(value).or_else(|| self.flaw_in_spelling(value))
+    }
+
+    fn flaw_in_spelling(&self, value: &Value) -> Option<String> {
+        let (name, alphabet) = (&self.name, self.alphabet.as_ref()?);
+        let in_row = |row: &Value| {
+            let index = row.items().iter().position(|cell| !alphabet.spells(cell))?;
+            Some(format!("[{index}] is {}", show_character(row.items()[index].int())))
+        };
+        let stranger = match self.notation == Notation::Board {
+            true => value
+                .items()
+                .iter()
+                .enumerate()
+                .find_map(|(index, row)| Some(format!("[{index}]{}", in_row(row)?))),
+            false => in_row(value),
+        }?;
+        Some(format!("each character of {name} must be in {alphabet}, but {name}{stranger}"))
     }
 
     fn flaw_in_form(&self, value: &Value) -> Option<String> {
@@ -164,6 +165,19 @@ impl Declaration {
                 Ok(rows.split('|').map(Value::codes).collect())
             }
             _ => value.conform(&self.ty).ok_or_else(unfit),
+        }
+    }
+
+    /// A value of this declaration on one line, shortened if it is long.
+    pub fn show(&self, value: &Value) -> String {
+        if self.notation != Notation::Board {
+            return format!("{:#}", self.present(value));
+        }
+        let divider = [Value::Int(b'|'.into())];
+        let cells = value.items().iter().flat_map(|row| divider.iter().chain(row.items()));
+        match cells.skip(1).cloned().collect::<Value>().as_text() {
+            text @ Value::Text(_) => format!("{text:#}"),
+            _ => format!("{value:#}"),
         }
     }
 

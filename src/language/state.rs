@@ -103,6 +103,8 @@ impl Program {
 pub(crate) fn show_bindings<'a>(
     bindings: impl IntoIterator<Item = (&'a Declaration, &'a Value)>,
 ) -> String {
-    let show = |(it, value): (&Declaration, _)| format!("{} = {:#}", it.name, it.present(value));
+    let show = |(declared, value): (&Declaration, _)| {
+        format!("{} = {}", declared.name, declared.show(value))
+    };
     bindings.into_iter().map(show).collect::<Vec<_>>().join(", ")
 }

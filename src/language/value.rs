@@ -146,10 +146,17 @@ impl Value {
         text.chars().map(|code| i64::from(u32::from(code))).collect()
     }
 
-    /// A list of character codes as text, unless some code is no character.
+    /// A character's code or a list of them as text, unless some code is no character.
     pub(crate) fn as_text(&self) -> Self {
-        let character = |code: &Value| u32::try_from(code.int()).ok().and_then(char::from_u32);
-        let text: Option<String> = self.items().iter().map(character).collect();
+        let codes = match self {
+            Self::List(rows) if matches!(rows.first(), Some(Self::List(_))) => {
+                return rows.iter().map(Self::as_text).collect();
+            }
+            Self::List(codes) => codes,
+            code => std::slice::from_ref(code),
+        };
+        let character = |code: &Value| char::from_u32(code.as_int()?.try_into().ok()?);
+        let text: Option<String> = codes.iter().map(character).collect();
         text.map_or_else(|| self.clone(), |text| Self::Text(text.into()))
     }
 }

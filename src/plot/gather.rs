@@ -115,6 +115,9 @@ fn title(inputs: &Inputs, grid: &Grid, grundy: bool) -> String {
             None => title += &format!(", {name} = {value:#}"),
         }
     }
+    if inputs.turn == 1 {
+        title += ", the second player starting";
+    }
     title += if grundy { ": Grundy values" } else { ": who wins" };
     let is_barred_from_xml =
         |character: char| character.is_control() || matches!(character, '\u{FFFE}' | '\u{FFFF}');
@@ -194,7 +197,10 @@ pub(super) fn gather(
         first.clone_into(&mut point);
         let last = point.len() - 1;
         for &value in values {
-            picture.add(&sides, &point, value, method.measure().outcome(value));
+            // The legend names the players, whoever starts.
+            let outcome = method.measure().outcome(value);
+            let for_first = if inputs.turn == 0 { outcome } else { outcome.opposite() };
+            picture.add(&sides, &point, value, for_first);
             point[last] = point[last].wrapping_add(1);
         }
         ControlFlow::Continue(())

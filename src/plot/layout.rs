@@ -154,7 +154,7 @@ impl Picture {
         };
         let largest = self.largest();
         if self.kind == Kind::Scatter {
-            entry(&[DOT], 14, "Grundy value; 0 is a win for the second player");
+            entry(&[DOT], 14, "Grundy value; 0 is a loss for the player to move");
         } else if !self.shows_grundy {
             self.legend().for_each(|style| entry(&[style.colour], 14, style.name));
         } else if largest < 10 {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::rules::Rules;
 use super::subject::{self, PartWords};
 use super::words::Reader;
-use super::{Answer, Columns, Request, Response, Subject};
+use super::{Answer, Columns, Request, Response, Side, Subject};
 use crate::language::{self, Program};
-use crate::runtime::{Budget, ErrorKind, Result};
+use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::{Inputs, Position, Row, Solver};
 
 /// Beyond this many games a solver starts afresh, so that editing rules doesn't pile them up.
@@ -85,7 +85,15 @@ impl Solver {
                 || error.as_ref().is_none_or(|error| error.is_interruption())
         };
         let answer = answer.filter(still_holds);
-        Response { answer, file, warnings: reader.warnings, error, engines: self.engines() }
+        let starter = request.subject().map_or(Side::First, Subject::starter);
+        Response {
+            answer,
+            file,
+            warnings: reader.warnings,
+            error,
+            engines: self.engines(),
+            starter,
+        }
     }
 }
 
@@ -107,7 +115,10 @@ impl Job<'_> {
 
     pub fn inputs(&mut self, subject: &Subject) -> Result<Inputs> {
         let parts = subject.parts(&mut |word| subject::load(word, &mut self.reader))?;
-        let mut inputs = Inputs { parts: Vec::new() };
+        if subject.turn > 1 {
+            return Err(Error::input(format!("turn is 0 or 1, not {}", subject.turn)));
+        }
+        let mut inputs = Inputs { parts: Vec::new(), turn: subject.turn };
         let mut reviewed: Vec<Arc<Program>> = Vec::new();
         for PartWords { rules, words, parameters } in parts {
             let program = self.kept(rules);

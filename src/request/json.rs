@@ -84,7 +84,7 @@ pub(super) fn line(line: &[(Move, Position)]) -> impl Serialize {
     Array(line.iter().map(|(choice, _)| choice))
 }
 
-/// A set is an array of its members. A graph is an array of its edges, then `[v]` for each vertex
+/// A set is an array of its members. A graph is an array of its edges, then of each vertex
 /// that is on none.
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -95,7 +95,7 @@ impl Serialize for Value {
             Self::Graph(graph) => {
                 let mut array = serializer.serialize_seq(None)?;
                 graph.edges().try_for_each(|edge| array.serialize_element(&edge))?;
-                graph.lone_vertices().try_for_each(|vertex| array.serialize_element(&[vertex]))?;
+                graph.lone_vertices().try_for_each(|vertex| array.serialize_element(&vertex))?;
                 array.end()
             }
             Self::List(items) => serializer.collect_seq(items.iter()),
@@ -116,7 +116,7 @@ impl Serialize for Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Move", 4)?;
         object.serialize_field("name", &self.name.as_deref())?;
-        object.serialize_field("with", &bindings(&self.with))?;
+        object.serialize_field("with", &bindings(&self.with_in_json()))?;
         object.serialize_field("part", &self.part)?;
         object.serialize_field("to", &self.to)?;
         object.end()

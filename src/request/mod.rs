@@ -14,6 +14,7 @@ pub(crate) mod catalogue;
 mod columns;
 mod commands;
 mod disk;
+mod drawing;
 mod family;
 mod files;
 mod job;
@@ -99,18 +100,25 @@ impl Request {
         heaps.map_or(Ok(()), |file| fetcher.fetch(file, Content::Input))
     }
 
+    fn subject(&self) -> Option<&Subject> {
+        Some(match self {
+            Self::Solve(request) => &request.subject,
+            Self::Table(request) => &request.subject,
+            Self::Explain(request) => &request.subject,
+            Self::Play(request) => &request.subject,
+            Self::Period(request) => &request.subject,
+            Self::Pattern(request) => &request.subject,
+            Self::Check(request) => &request.subject,
+            #[cfg(feature = "plot")]
+            Self::Plot(request) => &request.subject,
+            Self::Games(_) => return None,
+        })
+    }
+
     fn files(&self) -> &Files {
         match self {
-            Self::Solve(request) => &request.subject.files,
-            Self::Table(request) => &request.subject.files,
-            Self::Explain(request) => &request.subject.files,
-            Self::Play(request) => &request.subject.files,
-            Self::Period(request) => &request.subject.files,
-            Self::Pattern(request) => &request.subject.files,
-            Self::Check(request) => &request.subject.files,
-            #[cfg(feature = "plot")]
-            Self::Plot(request) => &request.subject.files,
             Self::Games(request) => &request.files,
+            _ => &self.subject().expect("every other command is about a game").files,
         }
     }
 

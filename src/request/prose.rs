@@ -2,16 +2,18 @@
 
 use std::fmt::{self, Formatter};
 
+use super::Side;
+use super::drawing::Drawing;
 use crate::proof::{Evidence, Standing};
 use crate::solve::{Move, Position};
 use crate::values::Outcome;
 
-/// The answer in a sentence, for the first player.
-pub(super) fn headline(outcome: Outcome, score: Option<i64>) -> String {
+/// The answer in a sentence, from the outcome for `starter`.
+pub(super) fn headline(starter: Side, outcome: Outcome, score: Option<i64>) -> String {
     let margin = margin(score);
     match (outcome, score) {
-        (Outcome::Win, _) => format!("First player wins{margin}."),
-        (Outcome::Loss, _) => format!("Second player wins{margin}."),
+        (Outcome::Win, _) => format!("{} player wins{margin}.", starter.title()),
+        (Outcome::Loss, _) => format!("{} player wins{margin}.", starter.other().title()),
         (Outcome::Draw, Some(_)) => "Draw: the scores are equal.".into(),
         (Outcome::Draw, None) => "Draw: neither player can force a win.".into(),
     }
@@ -25,16 +27,20 @@ pub(super) fn margin(score: Option<impl Into<i128>>) -> String {
 /// Prints a line of play. `better` holds, for some of its moves, the win that they missed.
 pub(super) fn print_line(
     f: &mut Formatter,
+    starter: Side,
     line: &[(Move, Position)],
     better: &[Option<Move>],
 ) -> fmt::Result {
     for (index, (choice, position)) in line.iter().enumerate() {
-        let player = ["First", "Second"][index % 2];
-        write!(f, "  {}. {player}: {}", index + 1, choice.leading_to(position))?;
+        let (player, drawing) = (starter.after(index).title(), Drawing::of(position));
+        let step =
+            if drawing.is_some() { choice.without_result() } else { choice.leading_to(position) };
+        write!(f, "  {}. {player}: {step}", index + 1)?;
         if let Some(Some(missed)) = better.get(index) {
             write!(f, "  (a mistake: {missed} wins)")?;
         }
         writeln!(f)?;
+        drawing.iter().try_for_each(|drawing| write!(f, "{drawing:7}"))?;
     }
     Ok(())
 }

@@ -27,6 +27,8 @@ pub struct Response {
     pub error: Option<Error>,
     /// As [`Solver::engines`] lists them.
     pub(super) engines: Vec<(String, String)>,
+    /// Who is to move at the start, and so whose outcome it is.
+    pub(super) starter: Side,
 }
 
 /// What a request found.
@@ -138,15 +140,15 @@ impl fmt::Display for Response {
         }
         let Some(answer) = &self.answer else { return Ok(()) };
         match answer {
-            Answer::Solve(answer) => answer.print(f)?,
+            Answer::Solve(answer) => answer.print(f, self.starter)?,
             Answer::Table(answer) => answer.print(f)?,
             Answer::Summary(answer) => answer.print(f)?,
-            Answer::Explain(answer) => answer.print(f)?,
-            Answer::SelfPlay(answer) => answer.print(f)?,
+            Answer::Explain(answer) => answer.print(f, self.starter)?,
+            Answer::SelfPlay(answer) => answer.print(f, self.starter)?,
             Answer::Play(answer) => answer.print(f)?,
             Answer::Period(answer) => answer.print(f)?,
-            Answer::Pattern(answer) => answer.print(f)?,
-            Answer::Check(answer) => answer.print(f)?,
+            Answer::Pattern(answer) => answer.print(f, self.starter)?,
+            Answer::Check(answer) => answer.print(f, self.starter)?,
             #[cfg(feature = "plot")]
             Answer::Plot(answer) => answer.print(f)?,
             Answer::Games(answer) => answer.print(f)?,

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::family;
 use super::files::{self, Content, Fetcher};
 use super::rules::Rules;
 use super::words::{self, Parameters, Reader};
+use super::{Side, family};
 use crate::runtime::{Error, Result};
 
 /// A game and its inputs, as on the command line. In JSON its keys are those of the request.
@@ -21,6 +21,8 @@ pub struct Subject {
     pub rules: Option<String>,
     /// Whether win and loss change places at every ending.
     pub misere: bool,
+    /// 1 if the second player is to move at the start. Outcomes stay those of the player to move.
+    pub turn: u8,
     /// The text of each file that the request names, by that name.
     pub files: BTreeMap<String, String>,
 }
@@ -36,6 +38,11 @@ pub(super) struct PartWords<'a> {
 type Load<'a> = dyn FnMut(&str) -> Result<Rules> + 'a;
 
 impl Subject {
+    /// Who is to move at the start.
+    pub(super) fn starter(&self) -> Side {
+        if self.turn == 0 { Side::First } else { Side::Second }
+    }
+
     /// Which words are files depends on the rules, so these are read first.
     pub(super) fn fetch(&self, fetcher: &mut Fetcher) -> Result<()> {
         let parts = self.parts(&mut |word| {
@@ -89,7 +96,7 @@ impl Subject {
         let is_wordlike = is_file(word) || (word.starts_with(char::is_alphabetic) && !is_boolean);
         if self.rules.is_some() || is_never_a_game(word) || !is_wordlike {
             Ok(None)
-        } else if previous.takes_text() && !is_file(word) {
+        } else if previous.program.takes_words() && !is_file(word) {
             Ok(load(word).ok())
         } else {
             load(word).map(Some)

@@ -30,11 +30,13 @@ pub(crate) struct PartInputs {
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub(crate) parts: Vec<PartInputs>,
+    /// Who is to move, as `turn` gives it.
+    pub(crate) turn: u8,
 }
 
 impl Inputs {
     pub(crate) fn of(program: Arc<Program>, given: Vec<Given>) -> Self {
-        Self { parts: vec![PartInputs { program, given }] }
+        Self { parts: vec![PartInputs { program, given }], turn: 0 }
     }
 
     /// Adds the parts of `other` to this sum.
@@ -89,7 +91,8 @@ impl Inputs {
             }
             match program.start(&values, budget)? {
                 Start::Refused(reason) => return Ok(Err(reason)),
-                Start::Ready(instance, state) => {
+                Start::Ready(instance, mut state) => {
+                    state.turn = if program.uses_turn { self.turn } else { 0 };
                     let same = parts.last().filter(|last: &&Part| last.instance == instance);
                     let instance = same.map_or(instance, |last| last.instance.clone());
                     parts.push(Part { instance, state });

@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Method;
-use crate::language::{Instance, Played, State, Successor, Value, show_bindings};
+use crate::language::{
+    Instance, Notation, Played, State, Successor, Value, show_bindings, show_character,
+};
 use crate::runtime::Result;
 use crate::values::Outcome;
 
@@ -108,6 +110,10 @@ pub struct Move {
     /// Whether the name and variables alone could mean another move.
     needs_result: bool,
     rule: RuleIndex,
+    /// The places in `with` of the variables that hold characters.
+    characters: Vec<usize>,
+    /// Whether its rules have a board or an alphabet.
+    has_alphabet: bool,
 }
 
 /// Which `move` statement gave a move. All are equal, since two that give the same move give one.
@@ -130,6 +136,13 @@ impl Move {
         let (name, with) = (played.name(), played.bindings());
         let rule = instance.program.moves.element_offset(played.rule);
         let rule = RuleIndex(rule.expect("a move comes from its own game's rules"));
+        let is_character =
+            |&index: &usize| played.rule.characters.contains(&played.rule.variables[index].1);
+        let characters: Vec<usize> = (0..with.len()).filter(is_character).collect();
+        let has_alphabet = !characters.is_empty()
+            && instance.program.declarations.iter().any(|declared| {
+                declared.alphabet.is_some() || declared.notation == Notation::Board
+            });
         let wrap = |state| Part { instance: instance.clone(), state };
         let to = match played.successor {
             Successor::To(state) => vec![wrap(state)],
@@ -147,12 +160,46 @@ impl Move {
             in_sum,
             needs_result,
             rule,
+            characters,
+            has_alphabet,
         }
     }
 
     /// The place of its statement among the rules' moves.
     pub(crate) fn rule(&self) -> usize {
         self.rule.0
+    }
+
+    /// Whether the loop variable at `index` holds a character, or a text.
+    pub(crate) fn has_characters_at(&self, index: usize) -> bool {
+        self.characters.contains(&index)
+    }
+
+    fn show_variable(&self, index: usize) -> String {
+        match &self.with[index] {
+            (name, Value::Int(code)) if self.has_characters_at(index) => {
+                format!("{name} = {}", show_character(*code))
+            }
+            (name, text) if self.has_characters_at(index) => {
+                format!("{name} = {:#}", text.as_text())
+            }
+            (name, value) => format!("{name} = {value:#}"),
+        }
+    }
+
+    /// The loop variables. A character is a string only in rules with a board or an alphabet: in
+    /// others, programs rely on its code.
+    pub(crate) fn with_in_json(&self) -> Vec<(Arc<str>, Value)> {
+        let mut with = self.with.clone();
+        for &index in self.characters.iter().filter(|_| self.has_alphabet) {
+            with[index].1 = with[index].1.as_text();
+        }
+        with
+    }
+
+    /// The move for a place where what it leaves is shown beside it.
+    pub(crate) fn without_result(&self) -> String {
+        Self { needs_result: false, ..self.clone() }.to_string()
     }
 
     /// The move as a step in a line of play, which shows the position `after` it only once.
@@ -162,7 +209,7 @@ impl Move {
         } else if self.name.is_none() && self.with.is_empty() {
             self.to_string()
         } else {
-            format!("{} -> {after}", Self { needs_result: false, ..self.clone() })
+            format!("{} -> {after}", self.without_result())
         }
     }
 }
@@ -172,8 +219,7 @@ impl fmt::Display for Move {
         if self.in_sum {
             write!(f, "in part {}, ", self.part + 1)?;
         }
-        let with: Vec<_> =
-            self.with.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
+        let with: Vec<_> = (0..self.with.len()).map(|index| self.show_variable(index)).collect();
         match (&self.name, with.join(", ")) {
             (None, with) if with.is_empty() => {
                 f.write_str("to ")?;

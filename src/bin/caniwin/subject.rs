@@ -14,6 +14,9 @@ pub struct Subject {
     /// Misère play: win and loss change places at every ending
     #[arg(long)]
     misere: bool,
+    /// Who starts: 0 for the first player, 1 for the second
+    #[arg(long, value_name = "0|1", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=1))]
+    turn: u8,
 }
 
 /// A subject that is one position.
@@ -32,6 +35,7 @@ impl From<Subject> for caniwin::request::Subject {
         subject.words = arguments.words;
         subject.rules = arguments.rules;
         subject.misere = arguments.misere;
+        subject.turn = arguments.turn;
         subject
     }
 }

@@ -230,10 +230,12 @@ impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let most = if f.alternate() { 40 } else { usize::MAX };
         let link = if self.is_directed() { "->" } else { "-" };
+        // With no edge beside them, two numbers and a comma would be read as one.
+        let gap = if self.neighbours.is_empty() { ";" } else { "," };
         let edges = self.edges().map(|[from, to]| format!("{from}{link}{to}"));
         let mut pieces = edges.chain(self.lone_vertices().map(|vertex| vertex.to_string()));
         for (index, piece) in pieces.by_ref().take(most).enumerate() {
-            write!(f, "{}{piece}", if index > 0 { "," } else { "" })?;
+            write!(f, "{}{piece}", if index > 0 { gap } else { "" })?;
         }
         match pieces.next() {
             Some(_) => write!(f, ",… on {} vertices", self.vertices.len()),

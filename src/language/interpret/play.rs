@@ -8,7 +8,9 @@ use smallvec::SmallVec;
 use super::Narrowing;
 use super::evaluate::{Flow, Scope, stop_if};
 use crate::language::arithmetic::OVERFLOW;
-use crate::language::{Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who};
+use crate::language::{
+    Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who, show_character,
+};
 use crate::runtime::{Budget, Error, Result, Ticker};
 use crate::values::Outcome;
 
@@ -214,8 +216,11 @@ impl Machine {
         Ok(match self.failing_clause(state, rule, values)? {
             Some(Clause::If(condition)) => format!("`{}` is false", program.quote(condition)),
             Some(Clause::For(slots, source)) => {
-                let shown: Vec<_> =
-                    slots.iter().map(|&slot| self.locals[slot].to_string()).collect();
+                let show = |slot: &usize| match &self.locals[*slot] {
+                    Value::Int(code) if rule.characters.contains(slot) => show_character(*code),
+                    value => value.to_string(),
+                };
+                let shown: Vec<_> = slots.iter().map(show).collect();
                 format!("{} is not in `{}`", shown.join(", "), program.quote(source))
             }
             Some(Clause::Let(..)) | None

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{Candidate, Counterexample, Report};
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
-use crate::request::{Answer, Subject, prose};
+use crate::request::{Answer, Side, Subject, prose};
 use crate::runtime::{Error, Result};
 use crate::solve::Move;
 use crate::values::Outcome;
@@ -93,29 +93,34 @@ impl CheckAnswer {
         keys.put("counterexample", object)
     }
 
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+    pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         if let Some(found) = &self.report.counterexample {
-            return self.print_counterexample(f, found);
+            return self.print_counterexample(f, starter, found);
         }
         writeln!(f, "The {} holds.", self.noun)?;
         prose::print_evidence(f, &self.report.evidence)
     }
 
-    fn print_counterexample(&self, f: &mut Formatter, found: &Counterexample) -> fmt::Result {
+    fn print_counterexample(
+        &self,
+        f: &mut Formatter,
+        starter: Side,
+        found: &Counterexample,
+    ) -> fmt::Result {
         let inputs: Vec<_> =
             found.inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
         let place = if inputs.is_empty() { "the start".into() } else { inputs.join(", ") };
         writeln!(f, "The {} fails at {place}.", self.noun)?;
         let truth = match found.outcome {
-            Outcome::Win => "The first player wins",
-            Outcome::Loss => "The second player wins",
-            Outcome::Draw => "It is a draw",
+            Outcome::Win => format!("The {} player wins", starter.name()),
+            Outcome::Loss => format!("The {} player wins", starter.other().name()),
+            Outcome::Draw => "It is a draw".into(),
         };
         if found.line.is_empty() {
             writeln!(f, "{truth}, but {}.", found.problem)?;
         } else {
             writeln!(f, "{truth}, but after")?;
-            prose::print_line(f, &found.line, &[])?;
+            prose::print_line(f, starter, &found.line, &[])?;
             writeln!(f, "{}.", found.problem)?;
         }
         found.winning_move.iter().try_for_each(|choice| writeln!(f, "Winning move: {choice}"))

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::SolveAnswer;
 use crate::check::{SelfPlay, Strategy};
+use crate::request::drawing::print_position;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
-use crate::request::{Answer, Subject, prose};
+use crate::request::{Answer, Side, Subject, prose};
 use crate::runtime::Result;
 use crate::solve::{Explanation, Move, Position, Question, Solution, Verdict};
 use crate::values::Outcome;
@@ -105,13 +106,13 @@ impl ExplainAnswer {
         keys.put_engine()
     }
 
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+    pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         let Self { position, explanation } = self;
-        writeln!(f, "{}", prose::headline(explanation.outcome, explanation.score))?;
+        writeln!(f, "{}", prose::headline(starter, explanation.outcome, explanation.score))?;
         if explanation.moves.is_empty() {
-            return writeln!(f, "The game is already over at {position}.");
+            return print_position(f, "The game is already over at", position, ".");
         }
-        writeln!(f, "\nMoves from {position}:")?;
+        print_position(f, "\nMoves from", position, ":")?;
         let verdicts = &explanation.moves;
         let labels: Vec<_> = verdicts.iter().map(|verdict| verdict.choice.to_string()).collect();
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
@@ -124,7 +125,7 @@ impl ExplainAnswer {
         }
         let doubt = if explanation.shortest_line { "" } else { ", which may not be the shortest" };
         writeln!(f, "\nOne line of best play{doubt}:")?;
-        prose::print_line(f, &explanation.line, &[])?;
+        prose::print_line(f, starter, &explanation.line, &[])?;
         print_end(f, explanation.whole_line)
     }
 }
@@ -139,11 +140,15 @@ impl SelfPlayAnswer {
         keys.put_engine()
     }
 
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+    pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         let Self { solution, game } = self;
-        writeln!(f, "With best play: {}", prose::headline(solution.outcome, solution.score))?;
+        writeln!(
+            f,
+            "With best play: {}",
+            prose::headline(starter, solution.outcome, solution.score)
+        )?;
         writeln!(f, "\nThe strategy against itself:")?;
-        prose::print_line(f, &game.line, &game.better)?;
+        prose::print_line(f, starter, &game.line, &game.better)?;
         match &game.illegal {
             Some(problem) => writeln!(f, "  The strategy can't go on: {problem}."),
             None => print_end(f, game.whole_line),

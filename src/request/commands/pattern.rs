@@ -10,7 +10,7 @@ use crate::language::Value;
 use crate::pattern::Pattern;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
-use crate::request::{Answer, Subject, prose};
+use crate::request::{Answer, Side, Subject, prose};
 use crate::runtime::Result;
 use crate::solve::Question;
 
@@ -84,7 +84,7 @@ impl PatternAnswer {
         keys.put_some("code", self.code.as_ref())
     }
 
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+    pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         if let Some(code) = &self.code {
             return f.write_str(code);
         }
@@ -95,7 +95,7 @@ impl PatternAnswer {
         };
         match self.is_grundy {
             true => writeln!(f, "The Grundy value is {formula}")?,
-            false => writeln!(f, "The first player wins exactly when {formula}")?,
+            false => writeln!(f, "The {} player wins exactly when {formula}", starter.name())?,
         }
         prose::print_evidence(f, &pattern.evidence)
     }

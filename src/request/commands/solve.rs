@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
-use crate::request::{Answer, Subject, prose};
+use crate::request::{Answer, Side, Subject, prose};
 use crate::runtime::Result;
 use crate::solve::{Move, Question, Solution};
 use crate::values::Outcome;
@@ -85,9 +85,9 @@ impl SolveAnswer {
         keys.put_engine()
     }
 
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+    pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         let solution = &self.solution;
-        writeln!(f, "{}", prose::headline(solution.outcome, solution.score))?;
+        writeln!(f, "{}", prose::headline(starter, solution.outcome, solution.score))?;
         match &solution.winning_moves[..] {
             [] => self.best_move.iter().try_for_each(|best| writeln!(f, "Best move: {best}"))?,
             [only] => writeln!(f, "Winning move: {only}")?,

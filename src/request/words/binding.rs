@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Reader, file_named};
-use crate::language::Program;
+use crate::language::{Declaration, Notation, Program, Type};
 use crate::runtime::{Error, Result};
 use crate::solve::inputs::usage;
 use crate::solve::{Given, Inputs};
@@ -83,19 +83,27 @@ fn bind<'a>(
         bindings[slot] = Binding::Word(value);
     }
     let mut plain = plain.into_iter();
+    let has_no_input = program.input_names().next().is_none();
+    let has_no_state_input = !program.fields().any(Declaration::is_input);
     for (declaration, binding) in declarations.iter().zip(&mut bindings) {
         if *binding != Binding::Nothing {
             continue;
         }
-        if declaration.is_param && parameters == Parameters::Inherited {
+        // A part's graph is what it is played on, although that is a parameter.
+        let is_own_graph = declaration.ty == Type::Graph && has_no_state_input && plain.len() > 0;
+        if declaration.is_param && parameters == Parameters::Inherited && !is_own_graph {
             *binding = Binding::Inherited;
-        } else if declaration.is_input() {
+        } else if declaration.is_input() || has_no_input && declaration.notation == Notation::Board
+        {
             *binding = plain.next().map_or(Binding::Nothing, Binding::Word);
         }
     }
     let Some(extra) = plain.next() else { return Ok(bindings) };
     let advice = match program.takes_text() {
         true => "A text with spaces needs quotes",
+        false if program.takes_words() => {
+            "A board is written ..#|... and a graph 1-2,2-3, as one word in quotes"
+        }
         false => "A list is written 1,2,3 and a sum 1 + 2 + 3",
     };
     Err(Error::input(format!("`{extra}` is one input too many: {}. {advice}", usage(program))))
@@ -124,6 +132,13 @@ fn is_name(word: &str) -> bool {
 }
 
 impl Program {
+    /// Whether a value for it may look like the name of a game.
+    pub(in crate::request) fn takes_words(&self) -> bool {
+        let is_wordlike =
+            |input: &Declaration| input.is_input() && input.notation != Notation::Plain;
+        self.declarations.iter().any(is_wordlike)
+    }
+
     pub(in crate::request) fn takes_text(&self) -> bool {
         self.declarations.iter().any(|declaration| declaration.is_input() && declaration.is_text())
     }

@@ -3,8 +3,11 @@
 //! Each kind of value has a file here, and an arm in [`Reader::value`].
 
 mod binding;
+mod board;
 mod cells;
 mod commas;
+mod edges;
+mod graph;
 mod grid;
 mod heaps;
 mod list;
@@ -16,7 +19,7 @@ pub(super) use binding::{Parameters, files_named};
 use source::Source;
 
 use super::files::{self, Files};
-use crate::language::{Declaration, Type, Value};
+use crate::language::{Declaration, Notation, Type, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Warning};
 use crate::solve::Given;
@@ -52,9 +55,19 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
-        if declaration.is_text() {
-            return text::read(self, word);
-        }
+        let value = match declaration.notation {
+            Notation::Plain => self.plain_value(declaration, word)?,
+            Notation::Text => text::read(self, word)?,
+            Notation::Board => board::read(self, declaration, word)?,
+            Notation::Graph | Notation::Digraph | Notation::Tree => {
+                graph::read(self, declaration.direction(), word)?
+            }
+        };
+        // A table skips the inputs that its rules refuse, so it would not report this.
+        declaration.flaw(&value).map_or(Ok(value), |flaw| Err(Error::input(flaw)))
+    }
+
+    fn plain_value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
         let source = self.source(word)?;
         match &declaration.ty {
             Type::Int => scalar::integer(&source),
@@ -62,7 +75,7 @@ impl<'a> Reader<'a> {
             Type::Set => list::set(self, &source),
             Type::List(item) if **item == Type::Int => list::read(self, &source),
             Type::List(_) | Type::Tuple(_) => grid::read(self, &source),
-            Type::Graph => declaration.conform(&grid::read(self, &source)?),
+            Type::Graph => unreachable!("a graph has a notation"),
         }
     }
 

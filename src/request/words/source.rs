@@ -61,6 +61,16 @@ impl<'a> Source<'a> {
         (self.is_file() && text.is_empty()).then(|| self.warning(text, "there is nothing in it"))
     }
 
+    /// The part of the plain text that stands for `part` of the written one.
+    pub fn plain_part(&self, part: &str) -> &str {
+        let start = part.as_ptr().addr() - self.written.as_ptr().addr();
+        let offset = |end: usize| {
+            let characters = self.plain().chars().take(self.written[..end].chars().count());
+            characters.map(char::len_utf8).sum::<usize>()
+        };
+        &self.plain()[offset(start)..offset(start + part.len())]
+    }
+
     pub fn error(&self, part: &str, cause: impl Into<String>) -> Error {
         let Warning { message, span } = self.warning(part, cause);
         match span {

@@ -90,6 +90,7 @@ pub(crate) struct Domain {
     pub variables: Vec<Variable>,
     pub quantity: Quantity,
     method: Method,
+    turn: u8,
 }
 
 impl Domain {
@@ -103,7 +104,7 @@ impl Domain {
         let variables = (0..given.len()).filter_map(variable).collect();
         let grundy = quantity == Quantity::Grundy;
         let method = Method::of([&*program].into_iter(), program.misere, grundy)?;
-        Ok(Self { program, given, variables, quantity, method })
+        Ok(Self { program, given, variables, quantity, method, turn: inputs.turn })
     }
 
     /// Every position of the game with these parameters, whether or not play can start there.
@@ -227,7 +228,7 @@ impl Domain {
         for (variable, value) in self.variables.iter().zip(each) {
             given[variable.slot] = value;
         }
-        Inputs::of(self.program.clone(), given)
+        Inputs { turn: self.turn, ..Inputs::of(self.program.clone(), given) }
     }
 
     fn inputs_at(&self, point: &[i64]) -> Inputs {

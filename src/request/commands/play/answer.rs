@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::{Ask, MoveId, PlayRequest, Side};
+use crate::request::drawing::print_position;
 use crate::request::json::{Keys, Written};
 use crate::request::prose;
 use crate::solve::{Move, Position};
@@ -125,7 +126,7 @@ impl PlayAnswer {
             return print_hint(f, hint);
         }
         match self.ask {
-            Ask::Position => writeln!(f, "\nPosition: {}", self.position)?,
+            Ask::Position => print_position(f, "\nPosition:", &self.position, "")?,
             Ask::Typed(_) if self.moves.len() == 1 => return Ok(()),
             Ask::Typed(_) => {
                 writeln!(f, "That could be several moves. Choose one by its # number.")?
@@ -143,7 +144,7 @@ impl PlayAnswer {
         f: &mut Formatter,
         Prospect { outcome, score }: Prospect,
     ) -> fmt::Result {
-        writeln!(f, "\nThe game ends at {}.", self.position)?;
+        print_position(f, "\nThe game ends at", &self.position, ".")?;
         let margin = prose::margin(score);
         let for_user = if self.turn == self.user { outcome } else { outcome.opposite() };
         match for_user {

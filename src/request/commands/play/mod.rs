@@ -41,11 +41,31 @@ pub struct PlayRequest {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
-    /// The player who starts.
+    /// The player who starts, unless `turn` is 1.
     #[default]
     First,
     /// The other.
     Second,
+}
+
+impl Side {
+    pub(in crate::request) fn other(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+
+    /// Who is to move so many moves after this side was.
+    pub(in crate::request) fn after(self, moves: usize) -> Self {
+        if moves.is_multiple_of(2) { self } else { self.other() }
+    }
+
+    pub(in crate::request) fn name(self) -> &'static str {
+        if self == Self::First { "first" } else { "second" }
+    }
+
+    /// Its name at the start of a sentence.
+    pub(in crate::request) fn title(self) -> &'static str {
+        if self == Self::First { "First" } else { "Second" }
+    }
 }
 
 /// What a step of play is for. Once the game is over, each gets the result instead.
@@ -69,7 +89,7 @@ pub enum Ask {
 impl PlayRequest {
     /// Who is to move after the moves so far.
     pub fn turn(&self) -> Side {
-        if self.moves.len().is_multiple_of(2) { Side::First } else { Side::Second }
+        self.subject.starter().after(self.moves.len())
     }
 
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
