@@ -16,6 +16,7 @@ mod problems;
 mod proofs;
 mod run;
 mod shortcuts;
+mod structures;
 mod two_games;
 
 #[test]
