@@ -158,6 +158,14 @@ fn graphs_are_read_as_people_write_them() {
     }
     let ran = with_input(&format!("{} @-", show_graph("graph")), "1 2\n2 3 7\n");
     assert!(ran.err.contains("line 2: `2 3 7` is no edge"), "{}", ran.err);
+    for (file, message) in [
+        ("1,2\n,3\n", "line 2: one end"),
+        ("#N/A,3\n1,2", "no edge"),
+        ("3 2\n1 2\n2 3", "looks like the size"),
+    ] {
+        let ran = with_input(&format!("{} @-", show_graph("graph")), file);
+        assert!(ran.err.contains(message), "{file:?}: {}", ran.err);
+    }
     fails(&format!("{} path:5e6 --memory 50M", show_graph("graph")), 3, "a graph of");
 }
 

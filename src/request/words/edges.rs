@@ -154,7 +154,15 @@ impl<'a> EdgeList<'a, '_> {
             }
             [Some("e" | "a"), Some(from), Some(to), None, _] => self.add_edge([from, to], line),
             _ if line.contains(LINKS) => self.read_links(line),
-            [Some(_), None, ..] => self.read_vertices(line),
+            [Some(_), None, ..] => {
+                if self.source.is_file() && line.contains([',', ';']) && self.lone.is_empty() {
+                    self.warn(
+                        line,
+                        "one end of this edge is empty, so the other is read as a vertex by itself",
+                    );
+                }
+                self.read_vertices(line)
+            }
             // The braces are what NetworkX writes for an edge with no attribute.
             [Some(from), Some(to), None | Some("{}"), None, _] => self.add_edge([from, to], line),
             _ if self.source.is_file() => {
@@ -248,14 +256,20 @@ impl<'a> EdgeList<'a, '_> {
         {
             self.warn(line, format!("this line promises {edges} edges, but there are {found}"));
         }
-        self.reader.warnings.extend(self.source.doubt_emptiness());
+        if found == 0 && self.header.is_none() && self.source.is_file() {
+            self.warn(self.source.plain().trim(), "there is no edge in it");
+        }
         Graph::new(self.direction, &self.edges, self.lone).map_err(Error::input)
     }
 }
 
 /// A line without its comment, unless nothing is left.
 fn content(line: &str) -> Option<&str> {
-    let line = line.split('#').next()?.trim();
+    // A spreadsheet's marks for a failed cell start like a comment.
+    let is_failed_cell = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"]
+        .iter()
+        .any(|mark| line.contains(mark));
+    let line = if is_failed_cell { line } else { line.split('#').next()? }.trim();
     let is_comment = line.starts_with('%')
         || line.starts_with("//")
         || line.split_whitespace().next() == Some("c");
