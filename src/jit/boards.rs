@@ -6,12 +6,12 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{Block, Value};
 use smallvec::smallvec;
 
-use super::Exit;
 use super::emitter::{Emitter, Words};
 use super::layout::Shape;
 use super::loops::Visit;
+use super::{Exit, runtime};
 use crate::language::builtins::boards::STEPS;
-use crate::language::{Expr, Type};
+use crate::language::{Expr, Op, Type};
 
 /// A row that a move replaces is written cell by cell, if it is no wider than this.
 const WIDEST_ROW_WRITTEN: i64 = 32;
@@ -115,6 +115,32 @@ impl<'a, 'b> Emitter<'a, 'b> {
             emitter.load(board[0], 1)
         };
         self.either(of_first_row, |emitter| emitter.word(0))
+    }
+
+    /// The shape of the board in a call of `reachable`, if [`runtime::flood`] can answer that call.
+    pub fn floodable(&self, call: &Expr) -> Option<Shape> {
+        let Op::Field(field) = call.args[0].op else { return None };
+        let fits = |shape: &Shape| shape.height * (shape.width + 1) <= 128;
+        self.shape_of_field(field).filter(fits).filter(|_| {
+            call.args[1].ty == Type::pair() && *call.args[2].item_type() == Type::pair()
+        })
+    }
+
+    pub fn flood(&mut self, shape: Shape, call: &Expr) -> Words {
+        let (start, within) = (self.value(&call.args[1]), self.collect(&call.args[2]));
+        let (height, width) = (self.word(shape.height), self.word(shape.width));
+        let arguments = [height, width, start[0], start[1], within[0], within[1]];
+        let address = self.allocate(arguments.len() as i64);
+        arguments
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, word)| self.store(address, index, word));
+        let written = self.fill_arena(address, |emitter, room| {
+            let written = emitter.call(runtime::flood, address, room, 0);
+            emitter.fault_if_helper_failed();
+            written
+        });
+        smallvec![address, self.shr(written, 1)]
     }
 
     pub fn each_cell(&mut self, board: &Expr, visit: &mut Visit<'_, 'a, 'b>) {

@@ -31,6 +31,9 @@ impl Emitter<'_, '_> {
             Builtin::Cells if !self.facts.can_fail(call) => return self.collect(call),
             Builtin::CellsAround => return self.collect(call),
             _ if let Some(graph) = self.fixed_graph(call) => return self.vertex_set(&graph, call),
+            Builtin::ReachableCells if let Some(shape) = self.floodable(call) => {
+                return self.flood(shape, call);
+            }
             Builtin::Height => self.value(first)[1],
             Builtin::Width if !self.facts.can_fail(call) => self.board_width(first),
             Builtin::Inside => self.inside(call),

@@ -5,6 +5,7 @@
 use super::emitter::{ARENA_WORDS, width};
 use crate::language::arithmetic::{Arith, Computed};
 use crate::language::builtins::NO_SET_HOLDS_IT;
+use crate::language::builtins::boards::OFF_THE_BOARD;
 use crate::language::{Builtin, Type, Value};
 use crate::runtime::sieve::Sieve;
 use crate::runtime::{Budget, Error, Work, numbers};
@@ -155,6 +156,42 @@ pub(super) unsafe extern "C" fn find(_: &mut Runtime, items: i64, len: i64, want
     // SAFETY: as `Helper` requires.
     let items = unsafe { std::slice::from_raw_parts(first, len as usize) };
     items.binary_search(&wanted).map_or(-1, |index| index as i64)
+}
+
+/// `reachable` from one cell of a board, on a bitboard whose rows each end in a spare bit.
+///
+/// Replaces the height, the width, the start and the list of open cells at `address` by the cells
+/// reached. Gives how many words those take, or -1 if there is too little room.
+pub(super) unsafe extern "C" fn flood(
+    runtime: &mut Runtime,
+    address: i64,
+    room: i64,
+    _: i64,
+) -> i64 {
+    // SAFETY: as `Helper` requires.
+    let out = unsafe { words(address, room) };
+    let [height, width, row, column, open, count] = std::array::from_fn(|index| out[index]);
+    let stride = width as u32 + 1;
+    let bit = |&[row, column]: &[i64; 2]| {
+        let is_inside = (0..height).contains(&row) && (0..width).contains(&column);
+        is_inside.then(|| 1u128 << (row * i64::from(stride) + column))
+    };
+    // SAFETY: the list was built in the scratch memory, before `address`.
+    let (open, _) = unsafe { words(open, 2 * count) }.as_chunks();
+    let open = open.iter().try_fold(0, |open, cell| Some(open | bit(cell)?));
+    let (Some(open), Some(mut reached)) = (open, bit(&[row, column])) else {
+        return runtime.deliver(Err(OFF_THE_BOARD));
+    };
+    let mut newest = reached;
+    while newest != 0 {
+        let vertical = newest.unbounded_shl(stride) | newest.unbounded_shr(stride);
+        newest = (newest << 1 | newest >> 1 | vertical) & open & !reached;
+        reached |= newest;
+    }
+    let written = 2 * reached.count_ones() as usize;
+    let halves = numbers::members(reached).flat_map(|cell| [cell / stride, cell % stride]);
+    out.iter_mut().zip(halves).for_each(|(word, half)| *word = half.into());
+    runtime.deliver(Ok(if written <= out.len() { written as i64 } else { -1 }))
 }
 
 /// Unlike the others, this counts bytes.

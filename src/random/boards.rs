@@ -28,6 +28,7 @@ const CONDITIONS: &[&str] = &[
     " let group = reachable(b, (r, c), '.') if len(group) > I",
     " if len(components(b, \"x#\")) < 2",
     " if b[r] <= b[0] and c < width(b) - 1",
+    " if sum(i * 3 + j for i, j in reachable(b, (r, c + I % 2), [(0, 0), (I % 3, 0), (0, 1)])) % 2 == 0",
     " if B",
 ];
 const ENDINGS: &[&str] = &[

@@ -63,7 +63,7 @@ const INTS: &[&str] = &[
     "len(I..I)",
     "sum(u * v for u, v in [(I, 1), (2, I)])",
     "count([L, L], L)",
-    "len([x for r in rows for x in r if x > I])",
+    "len([x for line in rows for x in line if x > I])",
     "gcd(L)",
     "sum(y * y for x in L let y = x + I if y > 0)",
     "sum(len(y) for x in S let y = L[x:])",

@@ -3,7 +3,7 @@
 use crate::language::arithmetic::Computed;
 use crate::language::{Extent, Interval, MOST_ITEMS, Value};
 
-pub(super) const OFF_THE_BOARD: &str = "the cell is off the board: test it with `inside` first";
+pub(crate) const OFF_THE_BOARD: &str = "the cell is off the board: test it with `inside` first";
 
 /// From a cell to its neighbours, in the order of `cells`.
 pub(crate) const STEPS: [[i64; 2]; 4] = [[-1, 0], [0, -1], [0, 1], [1, 0]];
