@@ -147,7 +147,7 @@ fn several_items(rng: &mut Rng) -> String {
 
 fn sample(rng: &mut Rng, statements: &str) -> Sample {
     let range = pick(rng, &["", " in 0..", " in 0..", " in 1..", " in 0..6"]);
-    let items: Vec<u8> = (0..pick(rng, &[0, 1, 2, 3, 3, 3, 4])).map(|_| rng.u8(1..6)).collect();
+    let items: Vec<u8> = (0..pick(rng, &[0, 1, 2, 2, 3, 3, 3])).map(|_| rng.u8(1..5)).collect();
     let inputs = vec![format!("{items:?}")];
     let source = format!("{PRELUDE}state a: list{range}\n{SHORTHANDS}{statements}\n");
     Sample { source, ranges: inputs.clone(), inputs }
