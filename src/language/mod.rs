@@ -30,7 +30,9 @@ pub(crate) use interval::Interval;
 pub(crate) use notation::{Alphabet, Notation, show_character};
 pub(crate) use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
 pub(crate) use rewrite::dividend;
-pub(crate) use set::{MEMBERS, SMALL_MEMBERS, SetBuilder};
+#[cfg(feature = "jit")]
+pub(crate) use set::SMALL_MEMBERS;
+pub(crate) use set::{MEMBERS, SetBuilder};
 pub(crate) use state::{Instance, State, show_bindings};
 pub use value::Value;
 pub(crate) use value::{MOST_ITEMS, Type, Words};

@@ -28,6 +28,7 @@ pub(crate) struct Definition {
     /// Whether the last argument may be left out.
     pub last_is_optional: bool,
     /// Whether it reads only the shape of the board that is its first argument, and no cell.
+    #[cfg_attr(not(feature = "jit"), allow(dead_code))]
     pub reads_only_shape: bool,
     /// About how many items it makes or visits, where that can be many more than it is given.
     pub size: Option<fn(&[Value]) -> u128>,
