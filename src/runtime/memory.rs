@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::Pod;
 
 use super::budget::Account;
-use super::system::pages::Pages;
+use super::system::pages::{Pages, SharedPages};
 use super::{Budget, Error, Result};
 
 /// A size in binary units, such as `1.5 GiB`.
@@ -142,5 +142,23 @@ impl<T: Pod> DerefMut for Buffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
         bytemuck::cast_slice_mut(self.pages.bytes_mut())
+    }
+}
+
+/// Zeroed words that threads share, which count against a budget.
+pub(crate) struct AtomicBuffer {
+    pages: SharedPages,
+    _lease: Lease,
+}
+
+impl AtomicBuffer {
+    pub(crate) fn zeroed(len: u64, budget: &Budget, what: &str) -> Result<Self> {
+        let Buffer { pages, _lease, .. } = Buffer::<u64>::zeroed(len, budget, what)?;
+        Ok(Self { pages: SharedPages::new(pages), _lease })
+    }
+
+    #[inline(always)]
+    pub(crate) fn items(&self) -> &[AtomicU64] {
+        self.pages.words()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering};
 
 #[cfg(not(target_family = "wasm"))]
 type Store = memmap2::MmapMut;
@@ -48,5 +49,28 @@ impl Pages {
     #[inline]
     pub fn bytes_mut(&mut self) -> &mut [u8] {
         &mut self.store[self.used.clone()]
+    }
+}
+
+/// Pages that are only ever reached as atomic words.
+pub(in crate::runtime) struct SharedPages {
+    /// Atomic only so that threads may share it.
+    first: AtomicPtr<AtomicU64>,
+    len: usize,
+    _pages: Pages,
+}
+
+impl SharedPages {
+    pub fn new(mut pages: Pages) -> Self {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(pages.bytes_mut());
+        Self { first: AtomicPtr::new(words.as_mut_ptr().cast()), len: words.len(), _pages: pages }
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn words(&self) -> &[AtomicU64] {
+        // SAFETY: the pointer is to `len` initialised, aligned and writable words of a mapping that
+        // stays in place while `self` lives, and nothing reaches them but through this slice.
+        unsafe { std::slice::from_raw_parts(self.first.load(Ordering::Relaxed), self.len) }
     }
 }
