@@ -38,11 +38,39 @@ impl Simd {
     }
 }
 
-/// Starts loading `item` into the cache, without waiting for it.
-#[cfg(feature = "jit")]
+/// Runs `work`, which must be inlined, with 256-bit vectors and the instructions that count and
+/// shift bits, where `simd` allows them and the processor has them.
 #[inline(always)]
 #[allow(unsafe_code)]
-pub(crate) fn prefetch(item: &u64) {
+pub(crate) fn with_bit_instructions<T>(simd: Simd, work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn run<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        if simd >= Simd::Avx2
+            && has!("avx2")
+            && has!("bmi1")
+            && has!("bmi2")
+            && has!("lzcnt")
+            && has!("popcnt")
+        {
+            // SAFETY: the processor was just found to have these instructions.
+            return unsafe { run(work) };
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = simd;
+    work()
+}
+
+/// Starts loading `item` into the cache, without waiting for it.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub(crate) fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor writes.
     unsafe {
@@ -50,5 +78,5 @@ pub(crate) fn prefetch(item: &u64) {
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    std::hint::black_box(*item);
+    std::hint::black_box(item);
 }
