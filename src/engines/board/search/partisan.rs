@@ -1,0 +1,165 @@
+//! Who wins in normal play, where the players have different moves.
+
+use smallvec::SmallVec;
+
+use super::team::{Child, Halt, Worker};
+use crate::engines::board::bitboards::Player;
+use crate::engines::board::bits::{Planes, Sites};
+use crate::engines::board::table::Key;
+
+/// How many more moves one player can make, in a game that only uses facts up.
+#[derive(Clone, Copy)]
+struct Reserve {
+    /// Whatever the opponent does.
+    least: u32,
+    most: u32,
+}
+
+impl<S: Sites, const P: usize> Player<S, P> {
+    /// Each legal move is charged to one fact that it needs and clears, and no fact is cleared twice.
+    /// Also gives every fact that the player could clear.
+    #[inline(always)]
+    fn most_moves(&self, position: Planes<S, P>) -> (u32, Planes<S, P>) {
+        let (mut charged, mut count, mut threatened) = (Planes::NONE, 0, Planes::NONE);
+        self.each_move(position, |choice| {
+            let is_new = (choice.need & choice.clear & charged).is_empty();
+            charged |= if is_new { choice.last_used_up } else { Planes::NONE };
+            count += u32::from(is_new);
+            threatened |= choice.clear;
+        });
+        (count, threatened)
+    }
+
+    /// The length of one sequence of moves that needs only the facts of `safe`.
+    #[inline(always)]
+    fn safe_moves(&self, mut safe: Planes<S, P>) -> u32 {
+        let mut count = 0;
+        self.each_move(safe, |choice| {
+            let is_legal = safe.includes(choice.need);
+            safe = if is_legal { choice.apply(safe) } else { safe };
+            count += u32::from(is_legal);
+        });
+        count
+    }
+}
+
+impl<S: Sites, const P: usize> Worker<'_, S, P> {
+    /// Of the player to move, and of the other.
+    #[inline(always)]
+    fn reserves(&self, position: Planes<S, P>, turn: usize) -> [Reserve; 2] {
+        let (mover, other) = (&self.board.players[turn], &self.board.players[1 - turn]);
+        let ((own_most, by_mover), (other_most, by_other)) =
+            (mover.most_moves(position), other.most_moves(position));
+        [
+            Reserve { least: mover.safe_moves(position & !by_other), most: own_most },
+            Reserve { least: other.safe_moves(position & !by_mover), most: other_most },
+        ]
+    }
+
+    /// An option in which `turn` is to move. Its rank is low where it looks good for the player who chose it.
+    #[inline(always)]
+    pub fn partisan_child(&self, position: Planes<S, P>, turn: usize) -> Child<S, P> {
+        let [next, mover] =
+            [turn, 1 - turn].map(|turn| self.board.players[turn].legal.count(position) as i32);
+        if !self.board.only_uses_up {
+            return Child { rank: next, position, extra: 0 };
+        }
+        let [own, other] = self.reserves(position, turn);
+        let rank = match () {
+            () if own.least > other.most => i32::MAX,
+            () if other.least >= own.most => i32::MIN,
+            () => {
+                4 * ((own.least + own.most) as i32 - (other.least + other.most) as i32) + next
+                    - mover
+            }
+        };
+        Child { rank, position, extra: 0 }
+    }
+
+    pub fn wins(&mut self, position: Planes<S, P>, turn: usize) -> Result<bool, Halt> {
+        let simplest = self.simplify(position)?;
+        self.key_wins(Key { position: simplest, turn })
+    }
+
+    /// The key of an equal game. A part that whoever starts loses is worth 0, and is left out.
+    #[inline(always)]
+    fn simplify(&mut self, position: Planes<S, P>) -> Result<Planes<S, P>, Halt> {
+        let board = self.board;
+        if board.only_uses_up && !board.has_walls {
+            return Ok(board.key(board.alive(position)));
+        }
+        let mut parts = SmallVec::<[Planes<S, P>; 16]>::new();
+        board.each_part(position, |part| parts.push(part));
+        let is_sum = parts.len() > 1;
+        let (mut kept, mut keys) = (Planes::NONE, SmallVec::<[Planes<S, P>; 16]>::new());
+        for part in parts {
+            let key = board.key(part);
+            if !is_sum
+                || self.key_wins(Key { position: key, turn: 0 })?
+                || self.key_wins(Key { position: key, turn: 1 })?
+            {
+                kept |= part;
+                keys.push(key);
+            }
+        }
+        Ok(if board.has_walls {
+            lined_up(&mut keys, board.sites).unwrap_or(kept)
+        } else {
+            board.key(kept)
+        })
+    }
+
+    fn key_wins(&mut self, key: Key<S, P>) -> Result<bool, Halt> {
+        if let Some(known) = self.table.get(key) {
+            return Ok(known == 1);
+        }
+        self.enter()?;
+        let (Key { position, turn }, first, since) = (key, self.children.len(), self.nodes);
+        let board = self.board;
+        let mut wins = false;
+        board.players[turn].each_move(position, |choice| {
+            let child = self.partisan_child(choice.apply(position), 1 - turn);
+            wins |= child.rank == i32::MIN;
+            self.children.extend((child.rank < i32::MAX).then_some(child));
+        });
+
+        // Every option is looked up before any is searched.
+        let end = if wins { first } else { self.children.len() };
+        for index in first..end {
+            self.children[index].position = self.simplify(self.children[index].position)?;
+            self.table.prefetch(Key { position: self.children[index].position, turn: 1 - turn });
+        }
+        let mut kept = first;
+        for index in first..end {
+            match self.table.get(Key { position: self.children[index].position, turn: 1 - turn }) {
+                Some(known) => wins |= known == 0,
+                None => {
+                    self.children[kept] = self.children[index];
+                    kept += 1;
+                }
+            }
+        }
+        self.children.truncate(if wins { first } else { kept });
+        wins |= self.try_children(key, first, 1 - turn, |worker, child| {
+            Ok(!worker.key_wins(Key { position: child.position, turn: 1 - turn })?)
+        })?;
+        self.learn(key, since, |_| wins.into());
+        Ok(wins)
+    }
+}
+
+/// The parts of a line in order, with a wall between each two, so that their places don't matter.
+/// `None` if they don't fit.
+fn lined_up<S: Sites, const P: usize>(
+    parts: &mut [Planes<S, P>],
+    sites: u32,
+) -> Option<Planes<S, P>> {
+    parts.sort_unstable();
+    let (mut line, mut length) = (Planes::NONE, 0);
+    for part in parts {
+        let last = Some(length + part.sites().highest()).filter(|&last| last < sites)?;
+        line |= part.map(|plane| plane << length);
+        length = last + 2;
+    }
+    Some(line)
+}
