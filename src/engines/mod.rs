@@ -1,5 +1,6 @@
 //! One folder for each way of solving, with its recogniser, its valid region and its algorithm.
 
+pub(crate) mod board;
 pub(crate) mod divisor;
 pub(crate) mod heap;
 pub(crate) mod list;

@@ -16,7 +16,7 @@ use crate::engines::heap::{self, Survey};
 use crate::engines::oracle::{
     Description, Goal, Job, Oracle, Readiness, Recogniser, Run, Tally, Wanted,
 };
-use crate::engines::{divisor, pool};
+use crate::engines::{board, divisor, pool};
 use crate::language::{Extent, Interval, Narrowing, Origin, State};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
@@ -30,7 +30,7 @@ struct Specialist {
     keeps_checkpoint: bool,
 }
 
-const SPECIALISTS: [Specialist; 3] = [
+const SPECIALISTS: [Specialist; 4] = [
     Specialist { recognise: heap::oracle::recognise, takes_any_size: true, keeps_checkpoint: true },
     Specialist {
         recognise: divisor::oracle::recognise,
@@ -39,6 +39,11 @@ const SPECIALISTS: [Specialist; 3] = [
     },
     Specialist {
         recognise: pool::oracle::recognise,
+        takes_any_size: false,
+        keeps_checkpoint: false,
+    },
+    Specialist {
+        recognise: board::oracle::recognise,
         takes_any_size: false,
         keeps_checkpoint: false,
     },

@@ -1,0 +1,16 @@
+//! Games on sets, boards, texts and short lists, solved on bitboards.
+//!
+//! The rules are evaluated ahead of time into [`ground`] moves, and all that follows reads only
+//! those, so it serves any spelling of any game. `docs/engines.md` proves why parts and symmetries
+//! are sound.
+
+mod bitboards;
+mod bits;
+mod ground;
+mod model;
+pub(crate) mod oracle;
+mod parts;
+mod patterns;
+mod search;
+mod symmetry;
+mod table;
