@@ -3,6 +3,7 @@
 mod boards;
 mod expressions;
 pub mod games;
+mod ground;
 mod heaps;
 mod lists;
 mod remoteness;
@@ -185,4 +186,10 @@ fn lists_that_are_sums_match_the_interpreter() {
 fn lists_in_any_order_match_the_interpreter() {
     let expected = ["sorted key", "search", "error"];
     compare(seeds(80).map(lists::unordered), Engine::Reference, &expected);
+}
+
+#[test]
+fn games_on_bitboards_match_the_interpreter() {
+    let expected = ["board (nimbers of parts)", "board (partisan)", "board (alpha-beta)", "error"];
+    compare(seeds(400).map(ground::any), Engine::Reference, &expected);
 }
