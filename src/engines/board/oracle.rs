@@ -94,8 +94,9 @@ impl Oracle for Boards {
     }
 
     /// The region is that of the layouts that ground, which `prepare` finds.
-    fn covers(&self, _state: &State) -> bool {
-        !self.has_given_up || !self.grounded.is_empty()
+    fn covers(&self, state: &State) -> bool {
+        !self.has_given_up
+            || self.grounded.iter().any(|grounded| grounded.layout.encode(state).is_some())
     }
 
     fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
