@@ -143,8 +143,9 @@ impl<'a, 'z> Induction<'a, 'z> {
         let ranks = rank::candidates(program, &self.observed.moves);
         let queries: Vec<_> = ranks.iter().map(|rank| self.obligations.rank_falls(rank)).collect();
         let rank = ranks[self.show("play always ends", queries)?].show(program);
+        let moves = self.moves_covered();
         self.derivation
-            .say(&format!("play ends, because every move lowers {rank}, which has a floor"));
+            .say(&format!("play ends, because every {moves} lowers {rank}, which has a floor"));
         self.show_statement()?;
         self.derivation.positions = Some(PositionFormula {
             claim: self.formula.clone(),
@@ -152,6 +153,12 @@ impl<'a, 'z> Induction<'a, 'z> {
             witnesses: (way == Some(Way::Witnesses)).then(|| self.observed.witnesses.clone()),
         });
         Ok(())
+    }
+
+    /// Nothing is shown of a move after which an ending holds.
+    fn moves_covered(&self) -> &'static str {
+        let has_endings = !self.obligations.setting.program().endings.is_empty();
+        if has_endings { "move that lets play go on" } else { "move" }
     }
 
     /// Assumes that a field with no least value stays from 0 up, where that can be shown.
@@ -190,7 +197,8 @@ impl<'a, 'z> Induction<'a, 'z> {
         if !signs.is_empty() {
             let holds = holds.unwrap_or("the statement holds".into());
             self.derivation.say(&format!("in any position where {signs}, {holds}"));
-            self.derivation.say(&format!("play starts with {signs}, and no move changes that"));
+            let moves = self.moves_covered();
+            self.derivation.say(&format!("play starts with {signs}, and no {moves} changes that"));
         } else if let Some(holds) = holds {
             self.derivation.say(&format!("in any position, {holds}"));
         }

@@ -265,3 +265,11 @@ fn no_proof_is_tried_twice() {
         assert_eq!(trivial.count(), 1, "{line}");
     }
 }
+
+#[test]
+fn an_argument_says_nothing_of_moves_that_end_the_game() {
+    let rules = "state n in 0..; state t = 0; move n -= 1, t += 1 if t >= -3 and n > 1; \
+                 move n = 0, t = -5 if n == 1; mover wins if n == 0";
+    let argument = text(&format!("check -e `{rules}` 0..20 --claim `n % 2 == 1`"));
+    assert!(argument.contains("no move that lets play go on changes that"), "{argument}");
+}
