@@ -22,7 +22,7 @@ const MOST_FILLINGS: u64 = 200_000;
 const BYTES_PER_FILLING: u64 = 400;
 const WORK_PER_FILLING: Work = 5 * MICROSECOND;
 /// For the rounds before the attempt at a proof, and for those after it.
-const WORK_BEFORE_PROOF: Work = SECOND;
+const WORK_BEFORE_PROOF: Work = SECOND / 4;
 const WORK_AFTER_PROOF: Work = 3 * SECOND;
 /// A proof is tried before going through given ranges with more rows than this.
 const LONG_RANGE: u64 = 1 << 20;
