@@ -30,6 +30,9 @@ fn a_line_that_may_not_be_the_shortest_is_marked() {
     };
     assert!(explain(100));
     assert!(!explain(1 << 50));
+
+    let heap = Rules::named("nim").unwrap().start([1 << 50]).unwrap();
+    assert!(Solver::default().explain(&heap).unwrap().shortest_line, "it is won in one move");
 }
 
 #[test]

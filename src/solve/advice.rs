@@ -22,6 +22,12 @@ impl Solver {
         self.advise_within_allowance(position)
     }
 
+    /// A fault in the rules is left for whoever plays on.
+    fn ends_play(&mut self, position: &Position, choice: &Move) -> bool {
+        choice.ends.is_some()
+            || self.legal_moves(&position.after(choice), 1).is_ok_and(|moves| moves.is_empty())
+    }
+
     pub(super) fn renew_advice(&mut self) {
         match &self.adviser {
             Some(adviser) => adviser.budget().renew(ALLOWANCE),
@@ -36,6 +42,13 @@ impl Solver {
         let valued = self.evaluate(position, false)?;
         let by_remoteness =
             valued.method.for_remoteness().ok().filter(|_| valued.outcome() != Outcome::Draw);
+        if valued.outcome() == Outcome::Win
+            && by_remoteness.is_some()
+            && let Some(choice) = self.best(&valued)?
+            && self.ends_play(position, &choice)
+        {
+            return Ok(Some(Advice { choice, is_fastest: true }));
+        }
         if let (Some(method), Some(adviser)) = (by_remoteness, &mut self.adviser) {
             match adviser.evaluate_by(position, method).and_then(|valued| adviser.best(&valued)) {
                 Ok(best) => return Ok(best.map(|choice| Advice { choice, is_fastest: true })),
