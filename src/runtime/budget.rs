@@ -230,6 +230,10 @@ impl Budget {
             .map_or_else(|| START.elapsed().as_nanos() as Work, |meter| meter.spent())
     }
 
+    pub(crate) fn has_timeout(&self) -> bool {
+        self.account.terms().timer.is_some()
+    }
+
     pub(crate) fn threads(&self) -> usize {
         if self.is_helper { 1 } else { self.account.terms().threads.count }
     }

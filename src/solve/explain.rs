@@ -2,7 +2,7 @@
 
 use super::moves::bytes_of;
 use crate::language::Value;
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, ErrorKind, Result};
 
 use crate::solve::{Move, Position, Solver};
 use crate::values::Outcome;
@@ -47,6 +47,20 @@ pub struct Explanation {
 
 impl Solver {
     pub(crate) fn explain_by_engines(&mut self, position: &Position) -> Result<Explanation> {
+        // Time that runs out on remoteness must not cost the explanation.
+        let mut unhurried = None;
+        if self.budget().has_timeout() {
+            self.adviser = None;
+            unhurried = Some(self.explanation(position)?);
+        }
+        self.renew_advice();
+        match (self.explanation(position), unhurried) {
+            (Err(error), Some(unhurried)) if error.kind() == ErrorKind::Time => Ok(unhurried),
+            (result, _) => result,
+        }
+    }
+
+    fn explanation(&mut self, position: &Position) -> Result<Explanation> {
         let valued = self.evaluate(position, false)?;
         let budget = self.budget().clone();
         let mut lease = budget.lease();
@@ -54,7 +68,6 @@ impl Solver {
             .cover(2 * bytes_of(&position.parts), || "explaining a position of this size".into())?;
 
         // The line has the first claim on the allowance for remoteness.
-        self.renew_advice();
         let mut shortest_line = true;
         let (line, whole_line) = play_out(position, &budget, |position| {
             let advice = self.advise_within_allowance(position)?;
