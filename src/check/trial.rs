@@ -246,6 +246,7 @@ impl<'a> Trial<'a> {
 
     /// Tries more rounds, until there have been `rounds` or the `work` for them all is used up.
     fn grow(&mut self, solver: &mut Solver, rounds: u32, work: Work) -> Result<()> {
+        solver.budget().forget_progress();
         solver.attempt(work, |solver| {
             while !self.is_refuted() && self.rounds < rounds && self.advance(solver)? {
                 // The tactic that suited a small box may not suit the next.

@@ -176,6 +176,14 @@ impl Budget {
         }
     }
 
+    /// Ends a phase of a job, whose rate says nothing of the time that the next one needs.
+    pub(crate) fn forget_progress(&self) {
+        if !self.is_helper {
+            *self.account.terms().latest.lock().unwrap_or_else(PoisonError::into_inner) =
+                Latest::default();
+        }
+    }
+
     /// Publishes the progress of a table, which outranks that of the engine at work on a row.
     pub(crate) fn report_rows(&self, done: u128, total: u128) {
         self.report(done as u64, total.try_into().ok(), progress::ROWS);

@@ -40,6 +40,7 @@ impl Solver {
         position: &Position,
     ) -> Result<Option<Advice>> {
         let valued = self.evaluate(position, false)?;
+        self.budget().forget_progress();
         let by_remoteness =
             valued.method.for_remoteness().ok().filter(|_| valued.outcome() != Outcome::Draw);
         if valued.outcome() == Outcome::Win
