@@ -1,4 +1,6 @@
 //! Positions, sums and tables, and the planner that chooses an engine for each.
+//!
+//! `Solver::solve`, `best_move` and `explain` are in `pattern/beyond.rs`, as they may use a proved formula.
 
 mod advice;
 mod best;

@@ -1,4 +1,4 @@
-//! Answers questions about one position.
+//! The solver: its settings, the plans that it keeps between questions, and its answer for one position.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
