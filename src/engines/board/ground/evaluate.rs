@@ -149,7 +149,7 @@ impl Evaluator {
                     self.case.definite(&list)?.into_iter().take(to as usize).skip(from as usize),
                 )
             }
-            (Op::ToSet, [source]) => self.to_set(source)?,
+            (Op::ToSet, [source]) => self.set_of(source)?,
             (Op::Union | Op::Intersection | Op::Difference, [left, right]) => {
                 let (left, right) = (self.symbol(left)?, self.symbol(right)?);
                 let set = combine_sets(&left, &right, |first, second| match expr.op {
@@ -286,7 +286,7 @@ impl Evaluator {
         Ok(Condition::any(parts))
     }
 
-    fn to_set(&mut self, source: &Expr) -> Progress<Symbol> {
+    fn set_of(&mut self, source: &Expr) -> Progress<Symbol> {
         let mut members = BTreeMap::<i64, Condition>::new();
         for Guarded { guard, item } in self.collect(source)? {
             let member = self.case.number(&item)?;
