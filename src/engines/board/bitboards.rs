@@ -189,6 +189,23 @@ impl<S: Sites, const P: usize> Board<S, P> {
         }
     }
 
+    /// Whether the second player of an impartial game can answer every move with its mirror image,
+    /// for ever. Then the value of `key` is 0.
+    #[inline(never)]
+    pub fn is_mirrored(&self, key: Planes<S, P>) -> bool {
+        self.only_uses_up
+            && self.folding.any_keeping(key, &|mirror| {
+                let mut has_answers = true;
+                self.players[0].each_move(key, |choice| {
+                    let cleared = choice.clear & key;
+                    has_answers = has_answers
+                        && (mirror(choice.need) & cleared).is_empty()
+                        && mirror(mirror(cleared)) == cleared;
+                });
+                has_answers
+            })
+    }
+
     /// The least image of a position, which is the same game.
     #[inline(always)]
     pub fn key(&self, position: Planes<S, P>) -> Planes<S, P> {

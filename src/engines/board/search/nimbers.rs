@@ -69,7 +69,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
 
     #[inline]
     fn nimber_of_part(&mut self, part: Planes<S, P>) -> Result<u32, Halt> {
-        let known = self.table.get(Key::impartial(part)).unwrap_or(0);
+        let known = self.knowledge(part);
         if known & EXACT != 0 {
             return Ok(known ^ EXACT);
         }
@@ -81,6 +81,18 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
             }
         }
         self.large_nimber(part)
+    }
+
+    /// Of a part that is about to be searched.
+    fn knowledge(&mut self, part: Planes<S, P>) -> Knowledge {
+        match self.table.get(Key::impartial(part)) {
+            Some(known) => known,
+            None if self.board.is_mirrored(part) => {
+                self.learn(Key::impartial(part), self.nodes, |_| EXACT);
+                EXACT
+            }
+            None => 0,
+        }
     }
 
     /// By the definition, for values that the table can't rule out one by one.
@@ -98,9 +110,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     fn part_has(&mut self, part: Planes<S, P>, value: u32) -> Result<bool, Halt> {
-        if let Some(verdict) =
-            self.table.get(Key::impartial(part)).and_then(|known| verdict(known, value))
-        {
+        if let Some(verdict) = verdict(self.knowledge(part), value) {
             return Ok(verdict);
         } else if value >= VALUE_BITS {
             return Ok(self.nimber_of_part(part)? == value);

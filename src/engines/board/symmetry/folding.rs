@@ -48,6 +48,7 @@ struct Turnings<S> {
     images: Images<S>,
     isometries: [Isometry; LANES],
     rows: u32,
+    columns: u32,
 }
 
 /// Gives positions that are the same game the same key, which is itself such a position.
@@ -62,15 +63,47 @@ pub struct Folded<S, const P: usize> {
 
 enum Fold<S> {
     Lattice {
-        columns: u32,
-        /// The row of each site.
-        row_of: Vec<u16>,
-        first_row: S,
+        frame: Frame<S>,
         straight: Turnings<S>,
         /// For what fits the square at the top.
         transposing: Option<Turnings<S>>,
     },
     Permutations(Vec<Images<S>>),
+}
+
+/// The rows and columns of a lattice.
+struct Frame<S> {
+    columns: u32,
+    /// The row of each site.
+    row_of: Vec<u16>,
+    first_row: S,
+}
+
+#[derive(Clone, Copy)]
+struct Size {
+    height: u32,
+    width: u32,
+}
+
+/// A symmetry, as it maps the facts of one position.
+pub type Map<'a, S, const P: usize> = &'a dyn Fn(Planes<S, P>) -> Planes<S, P>;
+
+impl<S: Sites> Frame<S> {
+    /// A position that is not empty, shifted into the top left corner.
+    #[inline(always)]
+    fn to_corner<const P: usize>(&self, position: Planes<S, P>) -> (Planes<S, P>, Size) {
+        let (sites, columns) = (position.sites(), self.columns);
+        let top = u32::from(self.row_of[sites.lowest() as usize]);
+        let bottom = u32::from(self.row_of[sites.highest() as usize]);
+        let (mut overlaid, mut shift) = (sites, columns);
+        while columns > 1 && shift < self.row_of.len() as u32 {
+            overlaid |= overlaid >> shift;
+            shift *= 2;
+        }
+        let used = if columns > 1 { overlaid & self.first_row } else { self.first_row };
+        let size = Size { height: bottom - top + 1, width: used.highest() - used.lowest() + 1 };
+        (position.map(|plane| plane >> (top * columns + used.lowest())), size)
+    }
 }
 
 impl<S: Sites> Turnings<S> {
@@ -94,26 +127,29 @@ impl<S: Sites> Turnings<S> {
             (if flips_rows { rows - 1 - row } else { row }) * columns
                 + if flips_columns { columns - 1 - column } else { column }
         };
-        Some(Self { images: Images::new(rows * columns, image), isometries, rows: rows as u32 })
+        Some(Self {
+            images: Images::new(rows * columns, image),
+            isometries,
+            rows: rows as u32,
+            columns: columns as u32,
+        })
     }
 
-    /// Of a position in the corner, whose images are `height` by `width`.
+    /// The images of facts within the corner, in a corner of `size`.
     #[inline(always)]
-    fn least<const P: usize>(
-        &self,
-        position: Planes<S, P>,
-        height: u32,
-        width: u32,
-        columns: u32,
-    ) -> Folded<S, P> {
-        let images = self.images.of(position);
-        let in_corner = |lane: usize| {
-            let Isometry { flips_rows, flips_columns, .. } = self.isometries[lane];
-            let shift = u32::from(flips_rows) * (self.rows - height) * columns
-                + u32::from(flips_columns) * (columns - width);
-            images[lane].map(|plane| plane >> shift)
-        };
-        let [a, b, c, d] = [in_corner(0), in_corner(1), in_corner(2), in_corner(3)];
+    fn in_corner<const P: usize>(&self, facts: Planes<S, P>, size: Size) -> [Planes<S, P>; LANES] {
+        let mut images = self.images.of(facts);
+        for (image, isometry) in images.iter_mut().zip(self.isometries) {
+            let shift = u32::from(isometry.flips_rows) * (self.rows - size.height) * self.columns
+                + u32::from(isometry.flips_columns) * (self.columns - size.width);
+            *image = image.map(|plane| plane >> shift);
+        }
+        images
+    }
+
+    #[inline(always)]
+    fn least<const P: usize>(&self, position: Planes<S, P>, size: Size) -> Folded<S, P> {
+        let [a, b, c, d] = self.in_corner(position, size);
         Folded { key: a.min(b).min(c.min(d)), is_symmetric: (a == b) | (a == c) | (a == d) }
     }
 }
@@ -122,10 +158,14 @@ impl<S: Sites> Folding<S> {
     pub fn new(symmetry: &Symmetry) -> Self {
         Self(match symmetry {
             Symmetry::Lattice(lattice) => Fold::Lattice {
-                columns: lattice.columns as u32,
-                row_of: (0..symmetry.sites()).map(|site| (site / lattice.columns) as u16).collect(),
-                first_row: (0..lattice.columns as u32)
-                    .fold(S::NONE, |row, site| row | S::site(site)),
+                frame: Frame {
+                    columns: lattice.columns as u32,
+                    row_of: (0..symmetry.sites())
+                        .map(|site| (site / lattice.columns) as u16)
+                        .collect(),
+                    first_row: (0..lattice.columns as u32)
+                        .fold(S::NONE, |row, site| row | S::site(site)),
+                },
                 straight: Turnings::new(lattice, false).expect("the identity is a symmetry"),
                 transposing: Turnings::new(lattice, true),
             },
@@ -149,29 +189,42 @@ impl<S: Sites> Folding<S> {
                 }
                 Folded { key, is_symmetric: false }
             }
-            &Fold::Lattice { columns, ref row_of, first_row, ref straight, ref transposing } => {
-                let sites = position.sites();
-                let [top, bottom] =
-                    [sites.lowest(), sites.highest()].map(|site| u32::from(row_of[site as usize]));
-                let (mut overlaid, mut shift) = (sites, columns);
-                while columns > 1 && shift < row_of.len() as u32 {
-                    overlaid |= overlaid >> shift;
-                    shift *= 2;
-                }
-                let used = if columns > 1 { overlaid & first_row } else { first_row };
-                let (height, width) = (bottom - top + 1, used.highest() - used.lowest() + 1);
-                let position = position.map(|plane| plane >> (top * columns + used.lowest()));
+            Fold::Lattice { frame, straight, transposing } => {
+                let (position, size @ Size { height, width }) = frame.to_corner(position);
                 match transposing {
                     Some(turned) if width >= height => {
-                        let folded = turned.least(position, width, height, columns);
+                        let folded = turned.least(position, Size { height: width, width: height });
                         if width > height {
                             folded
                         } else {
-                            folded.min(straight.least(position, height, width, columns))
+                            folded.min(straight.least(position, size))
                         }
                     }
-                    _ => straight.least(position, height, width, columns),
+                    _ => straight.least(position, size),
                 }
+            }
+        }
+    }
+
+    /// Whether `test` passes for some symmetry that leaves `key` as it is. Transposing is not tried.
+    pub fn any_keeping<const P: usize>(
+        &self,
+        key: Planes<S, P>,
+        test: &dyn Fn(Map<S, P>) -> bool,
+    ) -> bool {
+        let passes = |images: &dyn Fn(Planes<S, P>) -> [Planes<S, P>; LANES], first_lane: usize| {
+            let own = images(key);
+            (first_lane..LANES).any(|lane| own[lane] == key && test(&|facts| images(facts)[lane]))
+        };
+        match &self.0 {
+            _ if key.is_empty() => false,
+            Fold::Permutations(all) => {
+                all.iter().any(|images| passes(&|facts| images.of(facts), 0))
+            }
+            Fold::Lattice { frame, straight, .. } => {
+                // The first lane is the identity.
+                let (cornered, size) = frame.to_corner(key);
+                cornered == key && passes(&|facts| straight.in_corner(facts, size), 1)
             }
         }
     }
