@@ -1,5 +1,6 @@
 //! The command line, run as users run it.
 
+mod boards;
 mod checks;
 mod commands;
 mod false_claims;

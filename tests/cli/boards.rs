@@ -1,0 +1,74 @@
+//! The board engine: published values, spellings, threads and little memory.
+
+use crate::run::{json, outcome, with_input};
+
+fn grundy(inputs: &str) -> u64 {
+    json(&format!("solve {inputs} --grundy"))["grundy"].as_u64().unwrap()
+}
+
+#[test]
+fn cram_and_node_kayles_have_their_published_values() {
+    for (columns, value) in (3..).zip([0, 1, 1, 4, 1, 3, 1, 2]) {
+        assert_eq!(grundy(&format!("cram 3x{columns}")), value);
+        assert_eq!(grundy(&format!("benches/cram.game {columns} 3")), value);
+    }
+    for (columns, value) in (1..).zip([2, 1, 1, 0, 3, 3, 2, 2, 2, 3, 3, 5, 2, 4, 1, 3]) {
+        assert_eq!(grundy(&format!("node-kayles grid:3x{columns}")), value);
+        assert_eq!(grundy(&format!("benches/node-kayles.game 3 {columns}")), value);
+    }
+}
+
+#[test]
+fn partisan_games_have_their_published_outcomes() {
+    assert_eq!(outcome("domineering 5x5"), "loss");
+    assert_eq!(outcome("connect-four 4x5"), "draw");
+    for pairs in 1..=9 {
+        let wanted = if pairs == 3 { "loss" } else { "win" };
+        assert_eq!(outcome(&format!("clobber {}", "XO".repeat(pairs))), wanted);
+    }
+}
+
+#[test]
+fn parts_and_symmetry_are_found_in_every_spelling() {
+    let text = "-e `state s: text in \".#\"; move s[i] = '#', s[i + 1] = '#' for i in 0..len(s) - 2 if s[i] == s[i + 1] == '.'` ........";
+    for (inputs, found) in [
+        ("benches/cram.game 4 5", "in 8 of its 8 orientations"),
+        ("cram 4x5", "in 8 of its 8 orientations"),
+        ("node-kayles grid:4x5", "in 8 of its 8 orientations"),
+        ("domineering 4x5", "in 4 of its 8 orientations"),
+        ("node-kayles petersen:7,2", "14 symmetries"),
+        (text, "both ways along a line of 8"),
+    ] {
+        let said = with_input(&format!("solve {inputs} --verbose"), "").err;
+        assert!(said.contains(found) && said.contains("independent parts"), "{inputs}: {said}");
+    }
+}
+
+#[test]
+fn threads_and_a_full_table_change_nothing() {
+    for inputs in ["cram 4x7 --grundy", "domineering 6x5", "connect-four 4x5"] {
+        let wanted = json(&format!("solve {inputs} --threads 1"));
+        for budget in ["--threads 4", "--threads 1 --memory 1M", "--threads 2 --memory 1M"] {
+            assert_eq!(json(&format!("solve {inputs} {budget}")), wanted, "{inputs} {budget}");
+        }
+    }
+}
+
+#[test]
+fn a_mirror_strategy_settles_large_boards_and_no_near_miss() {
+    assert_eq!(outcome("cram 12x12"), "loss");
+    assert_eq!(outcome("cram 8x9"), "win");
+    // Each is symmetric, but has a move that meets its own image.
+    for inputs in [
+        "cram 2x3",
+        "cram 3x4",
+        "cram 1x6",
+        "cram ..#.|....|.#..",
+        "node-kayles cycle:3",
+        "node-kayles cycle:7",
+        "node-kayles grid:2x3",
+        "node-kayles petersen:6,2",
+    ] {
+        assert_eq!(grundy(inputs), grundy(&format!("{inputs} --engine reference")), "{inputs}");
+    }
+}
