@@ -4,7 +4,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use serde_json::Value as Json;
 
-use crate::run::{command, finish, json, rows, shell, with_input};
+use crate::run::{command, finish, json, rows, shell, text, with_input};
 
 #[test]
 fn each_obligation_can_be_the_only_one_that_fails() {
