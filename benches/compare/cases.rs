@@ -14,6 +14,8 @@ const SIMD_LEVELS: &[&str] = &["", "--threads 1", "--simd avx2", "--simd portabl
 
 const HEAP: &[&str] = &["--threads 1", "--threads 2", "--threads 1 --simd portable"];
 
+const ONE_AND_TWO_THREADS: &[&str] = &["--threads 1", "--threads 2"];
+
 const ONE_THREAD: &[&str] = &["--threads 1"];
 
 fn race(ours: &'static str, variants: &'static [&'static str], rival: &'static str) -> Case {
@@ -22,6 +24,10 @@ fn race(ours: &'static str, variants: &'static [&'static str], rival: &'static s
 
 fn alone(ours: &'static str, expected: &'static [(&'static str, &'static str)]) -> Case {
     Case { ours, variants: &[""], rival: None, expected }
+}
+
+fn one_thread(ours: &'static str, expected: &'static [(&'static str, &'static str)]) -> Case {
+    Case { variants: ONE_THREAD, ..alone(ours, expected) }
 }
 
 pub fn all() -> Vec<Case> {
@@ -102,6 +108,20 @@ pub fn all() -> Vec<Case> {
             "period octal:0.454",
             &[("standing", "proved"), ("preperiod", "160949019"), ("period", "60620715")],
         ),
+        race("solve cram.game 5 7 --grundy", ONE_THREAD, "igsolve cram -r 5 -c 7"),
+        race("solve cram.game 4 9 --grundy", ONE_THREAD, "igsolve cram -r 4 -c 9"),
+        race("solve cram.game 5 8 --grundy", ONE_AND_TWO_THREADS, "igsolve cram -r 5 -c 8"),
+        race("solve node-kayles.game 3 16 --grundy", ONE_THREAD, "boards node-kayles 3 16"),
+        race("solve domineering.game 7 6", ONE_AND_TWO_THREADS, "boards domineering 7 6"),
+        race("solve connect-four.game 6 5", ONE_AND_TWO_THREADS, "boards connect-four 6 5"),
+        one_thread("solve cram 5x7 --grundy", &[("grundy", "1")]),
+        one_thread("solve node-kayles grid:3x16 --grundy", &[("grundy", "3")]),
+        one_thread("solve domineering 7x6", &[("outcome", "loss")]),
+        one_thread("solve connect-four 5x6", &[("outcome", "draw")]),
+        one_thread("solve clobber.game 18", &[("outcome", "win")]),
+        one_thread("solve kings.game 8x8 --grundy", &[]),
+        one_thread("solve trominoes.game 6x6 --grundy", &[]),
+        one_thread("solve arc-kayles.game petersen:13,2 --grundy", &[]),
         alone("table squares.game 0..100000000 --summary", &[]),
         alone("table divisors.game 1..30000000 --summary", &[]),
         alone("table wythoff.game 0..4743 0..4743 --summary --grundy", &[]),
