@@ -55,6 +55,8 @@ fn grid_as_set(rng: &mut Rng) -> Sample {
         "free = {u for u in free if abs(row(u) - row(v)) + abs(col(u) - col(v)) > 1} @ for v in free",
         "free = {u for u in free if row(u) != row(v) and col(u) != col(v)} @ for v in free",
         "free -= {v} @ for v in free if v + n not in free",
+        "free = free - {v} | {v - n} @ for v in free if v >= n",
+        "free = free - {v} | ({v - 1} if v > 0 else {}) @ for v in free",
         "free -= {v} @ for v in free if v + n in free or v - n in free",
         "free -= {min(u for u in free if col(u) == c)} @ for c in 0..n - 1 if any(col(u) == c for u in free)",
     ];

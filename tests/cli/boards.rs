@@ -2,6 +2,15 @@
 
 use crate::run::{json, outcome, with_input};
 
+/// With every winning move.
+#[track_caller]
+fn assert_matches_reference(inputs: &str) {
+    assert_eq!(
+        json(&format!("solve {inputs} --all")),
+        json(&format!("solve {inputs} --all --engine reference"))
+    );
+}
+
 fn grundy(inputs: &str) -> u64 {
     json(&format!("solve {inputs} --grundy"))["grundy"].as_u64().unwrap()
 }
@@ -70,5 +79,15 @@ fn a_mirror_strategy_settles_large_boards_and_no_near_miss() {
         "node-kayles petersen:6,2",
     ] {
         assert_eq!(grundy(inputs), grundy(&format!("{inputs} --engine reference")), "{inputs}");
+    }
+}
+
+#[test]
+fn parts_are_joined_through_cells_that_are_empty_now() {
+    let meeting = "state s: set = {0, 1}; move s = s - {v} | {v + 2} for v in [0, 1] if v in s; move s -= {2, 3} if 2 in s and 3 in s";
+    let sliding =
+        "state s: set = {0, 1, 2, 4}; move s = s - {v} | ({v - 1} if v > 0 else {}) for v in s";
+    for rules in [meeting, sliding] {
+        assert_eq!(grundy(&format!("-e `{rules}`")), 1, "{rules}");
     }
 }

@@ -137,7 +137,7 @@ impl<S: Sites, const P: usize> Board<S, P> {
     }
 
     /// The facts that some move may still need. They are those of the moves that would be legal if
-    /// facts were only ever set, and never cleared.
+    /// facts were only ever set, and never cleared. Some are not true yet, and those join parts too.
     #[inline(always)]
     fn needed(&self, position: Planes<S, P>) -> Planes<S, P> {
         if self.only_uses_up {
@@ -167,13 +167,13 @@ impl<S: Sites, const P: usize> Board<S, P> {
         if self.is_decided_by_moves { position & self.needed(position) } else { position }
     }
 
-    /// `alive` of each, in an impartial game that has no ending and no payoff.
+    /// `needed` of each, in an impartial game.
     #[inline(always)]
-    pub fn all_alive(&self, positions: [Planes<S, P>; BATCH]) -> [Planes<S, P>; BATCH] {
+    pub fn all_needed(&self, positions: [Planes<S, P>; BATCH]) -> [Planes<S, P>; BATCH] {
         if self.only_uses_up && S::WORDS == 1 {
             self.players[0].legal.covers(positions)
         } else {
-            positions.map(|position| self.alive(position))
+            positions.map(|position| self.needed(position))
         }
     }
 

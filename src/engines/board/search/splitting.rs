@@ -84,13 +84,13 @@ fn split<S: Sites, const P: usize>(
         for (position, child) in positions.iter_mut().zip(&*batch) {
             *position = child.position;
         }
-        let alive = board.all_alive(positions);
-        let first_parts = board.neighbours.components(alive.map(Planes::sites));
+        let needed = board.all_needed(positions);
+        let first_parts = board.neighbours.components(needed.map(Planes::sites));
 
         for (lane, child) in batch.iter_mut().enumerate() {
-            let on = |sites: S| alive[lane].map(|plane| plane & sites);
+            let on = |sites: S| (positions[lane] & needed[lane]).map(|plane| plane & sites);
             let (mut largest, mut extra) = (first_parts[lane], 0);
-            let mut rest = alive[lane].sites() & !largest;
+            let mut rest = needed[lane].sites() & !largest;
             while !rest.is_empty() {
                 let mut part = board.neighbours.component(rest);
                 rest &= !part;
