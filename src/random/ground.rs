@@ -73,6 +73,7 @@ fn grid_as_set(rng: &mut Rng) -> Sample {
         "draw if len(free) <= 1",
         "payoff len(free)",
         "payoff 0",
+        "payoff len(free) + len(free & {1, 2})",
     ];
     assemble(rng, head, format!("{cells:?}").replace(' ', ""), &moves, &misses, &endings)
 }

@@ -91,3 +91,11 @@ fn parts_are_joined_through_cells_that_are_empty_now() {
         assert_eq!(grundy(&format!("-e `{rules}`")), 1, "{rules}");
     }
 }
+
+#[test]
+fn a_term_that_counts_twice_breaks_a_symmetry() {
+    for payoff in ["len(s) + len(s & {1})", "sum(v in s for v in [0, 0, 1])"] {
+        let rules = "state s: set = {0, 1}; move s -= {v} for v in s if len(s) == 2";
+        assert_matches_reference(&format!("-e `{rules}; payoff {payoff}`"));
+    }
+}

@@ -5,7 +5,7 @@
 //! its needs, and no test ever asks for a fact to be false.
 
 use foldhash::HashSet;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::ground::{Cube, Ground, GroundMove, Literal, Values};
 use crate::language::Origin;
@@ -79,6 +79,20 @@ pub(super) fn sorted(mut facts: Vec<Fact>) -> Vec<Fact> {
     facts
 }
 
+/// One term for each set of needs, so that a symmetry can't overlook a term that counts twice.
+fn merged(payoff: impl Iterator<Item = Action>) -> Vec<Action> {
+    let mut gains = IndexMap::<Vec<Fact>, i128>::new();
+    for term in payoff {
+        *gains.entry(term.need).or_default() += i128::from(term.gain);
+    }
+    // No search takes scores anywhere near these limits.
+    let clamped = |gain: i128| gain.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    gains
+        .into_iter()
+        .map(|(need, gain)| Action { gain: clamped(gain), ..Action::needing(need) })
+        .collect()
+}
+
 /// The test that the facts of one plane make.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Test {
@@ -147,7 +161,7 @@ impl Model {
             model.turns.push(Turn {
                 actions: actions.collect(),
                 endings: endings.collect(),
-                payoff: payoff.collect(),
+                payoff: merged(payoff),
             });
             model
                 .origins
