@@ -99,3 +99,10 @@ fn a_term_that_counts_twice_breaks_a_symmetry() {
         assert_matches_reference(&format!("-e `{rules}; payoff {payoff}`"));
     }
 }
+
+#[test]
+fn sets_that_change_places_keep_their_own_ranges() {
+    assert_matches_reference(
+        "-e `state mine: set in 0..1 = {}; state theirs: set in 0..7 = {}; move mine = theirs, theirs = mine | {v} for v in 0..7 if v not in mine | theirs`",
+    );
+}

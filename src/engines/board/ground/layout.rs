@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::condition::{Condition, Literal, Values};
 use super::symbol::{Guarded, Symbol};
-use crate::language::{Program, State, Type, Value};
+use crate::language::{Instance, Program, State, Type, Value};
 
 const LARGEST_ALPHABET: usize = Values::BITS as usize;
 pub const MOST_CELLS: usize = 1024;
@@ -76,10 +76,14 @@ fn has_same_shape(first: &Value, second: &Value) -> bool {
 
 impl Sets {
     /// The ways that may suit these rules, the most compact first.
-    pub fn candidates(program: &Program) -> &'static [Self] {
-        match program.fields().filter(|field| field.ty == Type::Set).count() {
-            0 | 1 => &[Self::Separate],
-            2 => &[Self::Disjoint, Self::Alternating, Self::Separate],
+    pub fn candidates(instance: &Instance) -> &'static [Self] {
+        let sets = instance.program.fields().filter(|field| field.ty == Type::Set);
+        match sets.map(|field| instance.ranges[field.index]).collect::<Vec<_>>()[..] {
+            [] | [_] => &[Self::Separate],
+            // Members change sets with no write, so no range is tested then.
+            [first, second] if first == second => {
+                &[Self::Disjoint, Self::Alternating, Self::Separate]
+            }
             _ => &[Self::Disjoint, Self::Separate],
         }
     }

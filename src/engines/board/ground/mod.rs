@@ -61,7 +61,7 @@ pub struct GroundEnding {
 impl Ground {
     /// For a layout that holds `start`. `None` if the rules could fail, or are too tangled.
     pub fn new(instance: &Arc<Instance>, start: &State, budget: &Budget) -> Result<Option<Self>> {
-        for &sets in Sets::candidates(&instance.program) {
+        for &sets in Sets::candidates(instance) {
             let mut next = Layout::new(&instance.program, start, sets);
             while let Some(layout) = next.take() {
                 let mut grounder = Grounder::new(instance, &layout, start, budget);
