@@ -14,3 +14,4 @@ mod patterns;
 mod search;
 mod symmetry;
 mod table;
+mod termination;

@@ -7,7 +7,7 @@ use super::model::Fact;
 
 /// A fact, as seen from the lowest site of its pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Test {
+struct Probe {
     plane: u32,
     offset: u32,
 }
@@ -16,7 +16,7 @@ struct Test {
 struct Family<S> {
     /// The lowest site of each.
     anchors: S,
-    tests: Vec<Test>,
+    tests: Vec<Probe>,
     /// The number of the pattern at each anchor.
     numbers: Vec<u32>,
 }
@@ -27,7 +27,7 @@ pub(super) struct Patterns<S, const P: usize> {
     singles: Vec<(Planes<S, P>, usize)>,
 }
 
-impl Test {
+impl Probe {
     #[inline(always)]
     fn read<S: Sites, const P: usize>(self, position: &Planes<S, P>) -> S {
         position.0[self.plane as usize % P] >> self.offset
@@ -52,9 +52,9 @@ impl<S: Sites, const P: usize> Patterns<S, P> {
         let anchor_of = |number: usize| patterns[number].first().map_or(0, |fact| fact.site);
         // Equal patterns go to families of their own, the first of each to one and so on.
         let mut repeats = foldhash::HashMap::<&Vec<Fact>, usize>::default();
-        let mut alike = IndexMap::<(Vec<Test>, usize), Vec<usize>>::new();
+        let mut alike = IndexMap::<(Vec<Probe>, usize), Vec<usize>>::new();
         for (number, &facts) in patterns.iter().enumerate() {
-            let test = |fact: &Fact| Test {
+            let test = |fact: &Fact| Probe {
                 plane: fact.plane as u32,
                 offset: (fact.site - anchor_of(number)) as u32,
             };

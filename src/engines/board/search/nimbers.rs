@@ -31,7 +31,7 @@ fn bit(value: u32) -> Knowledge {
 /// A part is likelier to have `value` for each other value that it is known not to have. A smaller
 /// one counts twice, as it would have to be ruled out too.
 #[inline(always)]
-fn promise(known: Knowledge, value: u32) -> i32 {
+fn rank_of_knowledge(known: Knowledge, value: u32) -> i32 {
     let smaller = known & bit(value).wrapping_sub(1);
     RANK_OF_EXCLUDED_VALUE * (known.count_ones() + smaller.count_ones()) as i32
 }
@@ -155,7 +155,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
             if known & EXACT != 0 {
                 reached |= bit(known ^ EXACT ^ child.extra as u32);
             } else if verdict(known, value ^ child.extra as u32).is_none() {
-                let rank = child.rank + promise(known, value ^ child.extra as u32);
+                let rank = child.rank + rank_of_knowledge(known, value ^ child.extra as u32);
                 self.children[kept] = Child { rank, ..child };
                 kept += 1;
             }

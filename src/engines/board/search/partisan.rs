@@ -7,6 +7,10 @@ use crate::engines::board::bitboards::Player;
 use crate::engines::board::bits::{Planes, Sites};
 use crate::engines::board::table::Key;
 
+// The ranks of options that counting moves decides, for the player who chooses them.
+const SURELY_WINNING: i32 = i32::MIN;
+const SURELY_LOSING: i32 = i32::MAX;
+
 /// How many more moves one player can make, in a game that only uses facts up.
 #[derive(Clone, Copy)]
 struct Reserve {
@@ -66,8 +70,8 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         }
         let [own, other] = self.reserves(position, turn);
         let rank = match () {
-            () if own.least > other.most => i32::MAX,
-            () if other.least >= own.most => i32::MIN,
+            () if own.least > other.most => SURELY_LOSING,
+            () if other.least >= own.most => SURELY_WINNING,
             () => {
                 4 * ((own.least + own.most) as i32 - (other.least + other.most) as i32) + next
                     - mover
@@ -85,6 +89,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     #[inline(always)]
     fn simplify(&mut self, position: Planes<S, P>) -> Result<Planes<S, P>, Halt> {
         let board = self.board;
+        // Such games are mostly settled by counting moves, which costs less than finding parts.
         if board.only_uses_up && !board.has_walls {
             return Ok(board.key(board.alive(position)));
         }
@@ -119,8 +124,8 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         let mut wins = false;
         board.players[turn].each_move(position, |choice| {
             let child = self.partisan_child(choice.apply(position), 1 - turn);
-            wins |= child.rank == i32::MIN;
-            self.children.extend((child.rank < i32::MAX).then_some(child));
+            wins |= child.rank == SURELY_WINNING;
+            self.children.extend((child.rank < SURELY_LOSING).then_some(child));
         });
 
         // Every option is looked up before any is searched.
