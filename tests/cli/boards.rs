@@ -38,7 +38,7 @@ fn partisan_games_have_their_published_outcomes() {
 }
 
 #[test]
-fn parts_and_symmetry_are_found_in_every_spelling() {
+fn symmetry_is_found_in_every_spelling() {
     let text = "-e `state s: text in \".#\"; move s[i] = '#', s[i + 1] = '#' for i in 0..len(s) - 2 if s[i] == s[i + 1] == '.'` ........";
     for (inputs, found) in [
         ("benches/cram.game 4 5", "in 8 of its 8 orientations"),
@@ -49,7 +49,7 @@ fn parts_and_symmetry_are_found_in_every_spelling() {
         (text, "both ways along a line of 8"),
     ] {
         let said = with_input(&format!("solve {inputs} --verbose"), "").err;
-        assert!(said.contains(found) && said.contains("independent parts"), "{inputs}: {said}");
+        assert!(said.contains(found), "{inputs}: {said}");
     }
 }
 

@@ -58,15 +58,20 @@ impl Grounded {
             return Ok(None);
         };
         let symmetry = Symmetry::find(&mut model);
-        let splitting = if matches!(technique, Technique::AlphaBeta(_)) {
-            ""
-        } else {
-            "; positions fall into independent parts"
+        let splitting = match technique {
+            Technique::Partisan if model.only_uses_up() => {
+                "; each player's remaining moves are counted"
+            }
+            Technique::Nimbers | Technique::Partisan => "; positions fall into independent parts",
+            Technique::AlphaBeta(_) => "",
         };
-        let moves = model.actions().count();
+        let counted = |count: usize, noun: &str| {
+            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        };
         let reason = format!(
-            "the rules are {moves} fixed moves on {} cells; {}{splitting}",
-            sites.len(),
+            "the rules are {} on {}; {}{splitting}",
+            counted(model.actions().count(), "fixed move"),
+            counted(sites.len(), "cell"),
             symmetry.describe()
         );
         let description = Description::new(technique.name(), reason);
