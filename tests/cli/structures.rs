@@ -17,6 +17,7 @@ fn expressions_have_their_documented_values() {
         r#"components(b, "XO") == [[(0, 0), (0, 1), (1, 1), (1, 2)]] and len(components(b, '.')) == 2"#,
         "vertices(g) == {v for v in g} == {1, 2, 3, 7, 8} and neighbours(g, 2) == {1, 3}",
         "edges(g) == [(1, 2), (2, 3), (7, 8)] and (2, 1) in edges(g) and (1, 0) not in edges(d)",
+        "all((2, 1) in named for k in [0] let same = edges(g) let named = same)",
         "distance(g, 3, 1) == 2 and distance(g, 1, 7) == distance(d, 2, 0) == 10**9",
         "reachable(g, 1) == {1, 2, 3} and reachable(g, 1, {3}) == {1} and reachable(d, 1) == {1, 2}",
         "components(g) == [{1, 2, 3}, {7, 8}] and components(d, {0, 2}) == [{0}, {2}]",

@@ -116,6 +116,7 @@ impl<'a> Checker<'a> {
                 let value = self.expr(node)?;
                 let (slot, local) = self.fresh_local(&value.ty, name.span);
                 self.note_provenance(slot, &value);
+                self.note_edges(slot, &value);
                 self.locals.push((name.text, local));
                 return Ok(Clause::Let(slot, value));
             }

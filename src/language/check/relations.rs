@@ -100,8 +100,22 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The call of `edges` that `expr` is, or names.
+    fn as_edges(&self, expr: &Expr) -> Option<Expr> {
+        match expr.op {
+            Op::Call(Builtin::Edges) => Some(expr.clone()),
+            Op::Local(slot) => self.edge_lists.get(&slot).cloned(),
+            _ => None,
+        }
+    }
+
+    /// Lets `in` mean the same for the local in `slot` as for its `value`.
+    pub(super) fn note_edges(&mut self, slot: usize, value: &Expr) {
+        self.edge_lists.extend(self.as_edges(value).map(|edges| (slot, edges)));
+    }
+
     fn membership(&mut self, item: Expr, source: Expr, span: Span) -> Checked<Expr> {
-        let mut source = collection(source)?;
+        let mut source = collection(self.as_edges(&source).unwrap_or(source))?;
         let place = item.span;
         let item = typed(item, source.item_type(), place)?;
         // Neither needs the list, and an edge of a graph may be named from either end.

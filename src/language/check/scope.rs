@@ -31,6 +31,8 @@ pub(in crate::language) struct Checker<'a> {
     pub quoted: foldhash::HashSet<Span>,
     /// The locals that hold characters.
     pub provenances: foldhash::HashMap<usize, Provenance>,
+    /// The locals that name the edges of a graph, each with its call of `edges`.
+    pub edge_lists: foldhash::HashMap<usize, Expr>,
     nodes: usize,
 }
 
@@ -46,6 +48,7 @@ impl<'a> Checker<'a> {
             depth: 0,
             quoted: Default::default(),
             provenances: Default::default(),
+            edge_lists: Default::default(),
             nodes: 0,
         }
     }
@@ -203,6 +206,7 @@ impl<'a> Checker<'a> {
         }
         let (slot, local) = self.fresh_local(&value.ty, value.span);
         self.note_provenance(slot, &value);
+        self.note_edges(slot, &value);
         bindings.push((slot, value));
         local
     }
