@@ -40,7 +40,10 @@ fn first_attempts_that_would_mean_something_else_are_refused() {
     for (condition, advice) in [
         (r#"b[0][0] == "X""#, "single quotes"),
         ("b[0][0] == 'x'", "'x' is not in the alphabet of `b`"),
-        ("b[0][0] == 0", "not in the alphabet"),
+        ("b[0][0] == 0", "write '0'"),
+        ("b[0][0] < 1", "write '1'"),
+        ("b[0][0] == 50", "not in the alphabet"),
+        ("count(b[0], 'x') == 2", "'x' is not in the alphabet of `b`"),
         ("b[n + 1][0] == 'X'", "`inside(b, r, c)`"),
         ("b[0][n - 2] == 'X'", "column -1 is off the board"),
         ("any(r > c for r, c in b)", "for r, c in cells(b)"),
@@ -56,6 +59,12 @@ fn first_attempts_that_would_mean_something_else_are_refused() {
     ] {
         fails(&format!("solve -e `{PRELUDE} and {condition}`"), 2, advice);
     }
+    fails("solve -e `state b: board; move b[0][0] = 1 if b[0][0] == '0'` 000", 2, "write '1'");
+    fails(
+        "solve -e `state b: board; move b[0][0] = '.' score b[0][0] if b[0][0] != '.'` 123",
+        2,
+        "subtract '0'",
+    );
     fails("solve -e `state g: graph; move g = g` path:2", 2, "only a `param`");
     fails(r#"solve -e `state s: text in "RB"; move s[0] = 'G'` R"#, 2, "not in the alphabet");
     fails("solve -e `state b: board; move b[0] = b[0][1:]` 2x2", 2, "a board is a rectangle");

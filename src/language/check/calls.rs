@@ -80,6 +80,9 @@ impl<'a> Checker<'a> {
         for (given, &takes) in written.into_iter().zip(builtin.definition().takes) {
             arguments.push(argument(name, given, takes, &arguments)?);
         }
+        if let (Builtin::Count, [items, wanted]) = (builtin, &arguments[..]) {
+            self.refuse_strangers_beside(wanted, items)?;
+        }
         Ok(wrap(bindings, call(builtin, arguments, span)))
     }
 

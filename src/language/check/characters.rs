@@ -17,6 +17,11 @@ pub(in crate::language) enum Provenance {
     Elsewhere,
 }
 
+/// A text with no alphabet may be used as a list of codes.
+fn has_strict_cells(declared: &Declaration) -> bool {
+    declared.alphabet.is_some() || declared.notation == Notation::Board
+}
+
 impl Checker<'_> {
     /// `None` unless `expr` is a character, or holds only characters.
     pub(super) fn provenance(&self, expr: &Expr) -> Option<Provenance> {
@@ -47,7 +52,9 @@ impl Checker<'_> {
 
     /// Refuses what is written out in `value` and is not in the alphabet of `declared`.
     pub(super) fn refuse_strangers(&self, value: &Expr, declared: &Declaration) -> Checked<()> {
-        let Some(alphabet) = &declared.alphabet else { return Ok(()) };
+        if !has_strict_cells(declared) {
+            return Ok(());
+        }
         let codes = match &value.op {
             Op::Const(Value::List(codes)) => &codes[..],
             Op::Const(code @ Value::Int(_)) => std::slice::from_ref(code),
@@ -56,6 +63,8 @@ impl Checker<'_> {
                 return parts.try_for_each(|part| self.refuse_strangers(part, declared));
             }
         };
+        self.refuse_bare_digit(value, declared)?;
+        let Some(alphabet) = &declared.alphabet else { return Ok(()) };
         let Some(stranger) = codes.iter().find(|code| !alphabet.spells(code)) else {
             return Ok(());
         };
@@ -66,9 +75,40 @@ impl Checker<'_> {
 
     /// The same for a value that is compared with the characters of `other`.
     pub(super) fn refuse_strangers_beside(&self, value: &Expr, other: &Expr) -> Checked<()> {
-        let Some(Provenance::Declared(source)) = self.provenance(other) else { return Ok(()) };
-        let declared = self.program.declaration_named_by(&source);
-        declared.map_or(Ok(()), |declared| self.refuse_strangers(value, declared))
+        self.holder_of(other).map_or(Ok(()), |declared| self.refuse_strangers(value, declared))
+    }
+
+    /// The board, or the text with an alphabet, that all the characters of `expr` come from.
+    fn holder_of(&self, expr: &Expr) -> Option<&Declaration> {
+        let Provenance::Declared(source) = self.provenance(expr)? else { return None };
+        self.program.declaration_named_by(&source).filter(|declared| has_strict_cells(declared))
+    }
+
+    /// Whoever writes 1 beside a character means '1', and not the character of code 1.
+    fn refuse_bare_digit(&self, value: &Expr, declared: &Declaration) -> Checked<()> {
+        match value.op {
+            Op::Const(Value::Int(digit @ 0..=9)) if !self.quoted.contains(&value.span) => {
+                let cause = format!(
+                    "the cells of `{}` are characters, and {digit} is a number",
+                    declared.name
+                );
+                Err(value
+                    .span
+                    .error(cause)
+                    .help(format!("write '{digit}', or keep numbers in a `grid` or `list`")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn refuse_bare_digit_beside(&self, value: &Expr, other: &Expr) -> Checked<()> {
+        self.holder_of(other).map_or(Ok(()), |declared| self.refuse_bare_digit(value, declared))
+    }
+
+    pub(super) fn refuse_character_as_score(&self, score: &Expr) -> Checked<()> {
+        let Some(declared) = self.holder_of(score) else { return Ok(()) };
+        let error = score.span.error(format!("this score is a character of `{}`", declared.name));
+        Err(error.help("subtract '0' for a digit's value, or keep numbers in a `grid` or `list`"))
     }
 
     /// The same for the list that follows `into`.

@@ -74,6 +74,8 @@ impl<'a> Checker<'a> {
                 [call(Builtin::Order, unify(left, right, span)?, span), Expr::int(0, span)]
             }
             _ => {
+                self.refuse_bare_digit_beside(&left, &right)?;
+                self.refuse_bare_digit_beside(&right, &left)?;
                 let (first, second) = (left.span, right.span);
                 [typed(left, &Type::Int, first)?, typed(right, &Type::Int, second)?]
             }
