@@ -267,3 +267,9 @@ fn catalogue_games_have_their_known_values() {
         );
     }
 }
+
+#[test]
+fn a_lone_number_for_a_graph_is_doubted() {
+    let ran = with_input("solve node-kayles 12", "");
+    assert!(ran.code == 0 && ran.err.contains("path:12"), "{}", ran.err);
+}

@@ -27,6 +27,13 @@ pub(super) fn read(reader: &mut Reader, source: &Source, direction: Direction) -
         }
         Some(inner) if !inner.contains('[') => list.read_lines(inner)?,
         _ if text.starts_with(['[', '(']) => list.read_pairs(text)?,
+        _ if text.parse::<u64>().is_ok_and(|number| number > 1) => {
+            list.warn(
+                text,
+                format!("this is one vertex called {text}; a path is written path:{text}"),
+            );
+            list.read_vertices(text)?
+        }
         _ => list.read_lines(text)?,
     }
     list.finish()
