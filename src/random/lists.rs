@@ -110,6 +110,19 @@ const ENDINGS: &[&str] = &[
     "payoff sum(a)",
 ];
 
+/// Endings that normal play implies, and some that only look so.
+const EXHAUSTION: &[&str] = &[
+    "mover wins if sum(a) == 0",
+    "next loses if max(a) == 0",
+    "mover wins if len(a) == 0",
+    "mover wins if all(q == 0 for q in a)",
+    "mover wins if all(q == 0 for q in a if q < 2)",
+    "mover loses if sum(a) == 0",
+    "next wins if sum(a) == 0; misere",
+    "mover wins if sum(a) == 0; move a[i] = -1 for i in indices(a) if a[i] >= 0",
+    "mover wins if sum(a) == 0; move a[i] = -1 for i in indices(a) if a[i] == 2",
+];
+
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
@@ -161,6 +174,7 @@ pub fn sum(seed: u64) -> Sample {
         0 | 1 => statements += &one_item(&mut rng, NEAR_ONE_ITEM),
         2 => statements += pick(&mut rng, ENDINGS),
         3 => statements += "misere",
+        4 | 5 => statements += pick(&mut rng, EXHAUSTION),
         _ => {}
     }
     sample(&mut rng, &statements)

@@ -111,3 +111,14 @@ fn a_fault_names_the_list_as_it_was_given() {
     let rules = format!("{LIST} move a[i] -= 6 // (a[i] - 2) for i in indices(a) if a[i] > 1");
     fails(&format!("solve -e `{rules}` 1,2,0"), 2, "at a = [1, 2, 0], with i = 1");
 }
+
+#[test]
+fn saying_that_the_last_counter_wins_leaves_a_sum() {
+    for condition in ["sum(a) == 0", "max(a) == 0", "all(x == 0 for x in a)"] {
+        for list in [LIST, "state a: list;"] {
+            let rules = format!("-e `{list} {NIM}; mover wins if {condition}`");
+            assert_eq!(outcome(&format!("{rules} 1000,2000,3000,4001")), "win");
+            assert_eq!(outcome(&format!("{rules} 1024,2048,3072")), "loss");
+        }
+    }
+}

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::exhaustion;
 use super::inline::{self, clause_expr_mut, with_args};
 use super::picks::Picks;
 use crate::analysis::linear::Constants;
@@ -24,6 +25,7 @@ pub(crate) struct HeapGame {
     pub instance: Arc<Instance>,
     /// For each of its rules.
     sources: Vec<Source>,
+    has_endings: bool,
 }
 
 /// The move over the list that a one-heap rule came from.
@@ -49,7 +51,7 @@ impl HeapGame {
         let program = &instance.program;
         let [list] = program.fields().collect::<Vec<_>>()[..] else { return None };
         let is_plain = list.ty == Type::ints() && list.notation == Notation::Plain;
-        if !is_plain || program.obstacle_to_sums().is_some() {
+        if !is_plain || program.scores() || program.uses_turn {
             return None;
         }
         let constants = Constants::new(instance, budget);
@@ -61,14 +63,27 @@ impl HeapGame {
             let index_place = written.variables.iter().position(is_index)?;
             sources.resize(moves.len(), Source { rule, index_place });
         }
-        let mut heap =
-            Program { moves, misere: false, requirements: Vec::new(), ..Program::clone(program) };
+        let mut heap = Program {
+            moves,
+            misere: false,
+            requirements: Vec::new(),
+            endings: Vec::new(),
+            ..Program::clone(program)
+        };
         for field in heap.declarations.iter_mut().filter(|declaration| !declaration.is_param) {
             (field.ty, field.start) = (Type::Int, None);
         }
         let (params, ranges) = (instance.params.clone(), instance.ranges.clone());
-        let program = Arc::new(heap.with_quicker_moves());
-        Some(Self { instance: Arc::new(Instance { program, params, ranges }), sources })
+        let heap =
+            Arc::new(Instance { program: Arc::new(heap.with_quicker_moves()), params, ranges });
+        let has_endings = !program.endings.is_empty();
+        let is_sum = !has_endings || exhaustion::endings_are_idle(program, &heap, budget);
+        is_sum.then_some(Self { instance: heap, sources, has_endings })
+    }
+
+    /// Whether the list of these `items` is their sum.
+    pub fn covers(&self, items: &[Value]) -> bool {
+        !self.has_endings || !items.is_empty() && items.iter().all(|item| item.int() >= 0)
     }
 
     /// The move over the list that is `played` in the item at `index`.

@@ -5,6 +5,7 @@
 
 mod blind;
 mod effects;
+mod exhaustion;
 mod faults;
 mod heaps;
 mod inline;

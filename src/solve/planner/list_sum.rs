@@ -70,10 +70,12 @@ impl ListSum {
         self.race.iter().for_each(|race| race.renew(allowance));
     }
 
-    /// `None` in misère play if an item is no Nim heap.
+    /// `None` if the list is no sum, or in misère play if an item is no Nim heap.
     fn evaluate(&mut self, state: &State) -> Result<Option<Valued>> {
         let items = state.fields[0].items();
-        if items.is_empty() {
+        if !self.game.covers(items) {
+            return Ok(None);
+        } else if items.is_empty() {
             // No heap is there to show a fault in the clauses before the loop over indices.
             let mut machine = Machine::new(&self.job.instance, &self.job.budget);
             machine.moves(state, &mut |_| Ok(ControlFlow::Break(())))?;
