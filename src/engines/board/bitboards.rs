@@ -101,7 +101,6 @@ impl<S: Sites, const P: usize> Player<S, P> {
     }
 
     /// The result for this player, if the move that left `position` ended the game.
-    #[inline(always)]
     pub fn ending(&self, position: Planes<S, P>) -> Option<Outcome> {
         self.endings.iter().find(|(_, patterns)| patterns.any(position)).map(|&(result, _)| result)
     }
@@ -138,7 +137,6 @@ impl<S: Sites, const P: usize> Board<S, P> {
 
     /// The facts that some move may still need. They are those of the moves that would be legal if
     /// facts were only ever set, and never cleared. Some are not true yet, and those join parts too.
-    #[inline(always)]
     fn needed(&self, position: Planes<S, P>) -> Planes<S, P> {
         if self.only_uses_up {
             return self
@@ -207,7 +205,6 @@ impl<S: Sites, const P: usize> Board<S, P> {
     }
 
     /// The least image of a position, which is the same game.
-    #[inline(always)]
     pub fn key(&self, position: Planes<S, P>) -> Planes<S, P> {
         self.fold(position).key
     }

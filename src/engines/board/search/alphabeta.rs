@@ -48,7 +48,6 @@ impl Window {
 
 impl<S: Sites, const P: usize> Worker<'_, S, P> {
     /// The sites where one more fact would let `turn` win by moving.
-    #[inline(always)]
     fn threats(&self, position: Planes<S, P>, turn: usize) -> S {
         let board = self.board;
         let wins = board.players[board.next(turn)]
@@ -75,7 +74,6 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     /// Moves that score, make threats and leave few replies go first.
-    #[inline(always)]
     pub fn scored_child(
         &self,
         position: Planes<S, P>,
@@ -136,7 +134,6 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         Ok(best)
     }
 
-    #[inline(always)]
     fn best_worth(&mut self, key: Key<S, P>, window: Window, stakes: Stakes) -> Result<i32, Halt> {
         self.enter()?;
         let (board, Key { position, turn }, first) = (self.board, key, self.children.len());

@@ -49,7 +49,6 @@ impl<S: Sites, const P: usize> Player<S, P> {
 
 impl<S: Sites, const P: usize> Worker<'_, S, P> {
     /// Of the player to move, and of the other.
-    #[inline(always)]
     fn reserves(&self, position: Planes<S, P>, turn: usize) -> [Reserve; 2] {
         let (mover, other) = (&self.board.players[turn], &self.board.players[1 - turn]);
         let ((own_most, by_mover), (other_most, by_other)) =
@@ -61,7 +60,6 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     /// An option in which `turn` is to move. Its rank is low where it looks good for the player who chose it.
-    #[inline(always)]
     pub fn partisan_child(&self, position: Planes<S, P>, turn: usize) -> Child<S, P> {
         let [next, mover] =
             [turn, 1 - turn].map(|turn| self.board.players[turn].legal.count(position) as i32);
@@ -86,7 +84,6 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     /// The key of an equal game. A part that whoever starts loses is worth 0, and is left out.
-    #[inline(always)]
     fn simplify(&mut self, position: Planes<S, P>) -> Result<Planes<S, P>, Halt> {
         let board = self.board;
         // Such games are mostly settled by counting moves, which costs less than finding parts.

@@ -101,7 +101,7 @@ fn split<S: Sites, const P: usize>(
                     extra ^= value;
                     continue;
                 }
-                let key = board.key(on(part));
+                let key = board.fold(on(part)).key;
                 table.prefetch(Key::impartial(key));
                 minor_parts.waiting.push(MinorPart {
                     as_it_lies: on(part),

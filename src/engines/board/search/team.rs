@@ -187,7 +187,6 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     /// Stores what was learnt about `key` since the count of nodes was `since`.
-    #[inline(always)]
     pub fn learn(
         &mut self,
         key: Key<S, P>,
