@@ -69,13 +69,13 @@ fn a_mirror_strategy_settles_large_boards_and_no_near_miss() {
     assert_eq!(outcome("cram 8x9"), "win");
     // Each is symmetric, but has a move that meets its own image.
     for inputs in [
-        "cram 2x3",
+        "cram 2x7",
         "cram 3x4",
-        "cram 1x6",
-        "cram ..#.|....|.#..",
-        "node-kayles cycle:3",
-        "node-kayles cycle:7",
-        "node-kayles grid:2x3",
+        "cram 1x14",
+        "cram ...#.|.....|.#...",
+        "node-kayles cycle:12",
+        "node-kayles cycle:17",
+        "node-kayles grid:2x7",
         "node-kayles petersen:6,2",
     ] {
         assert_eq!(grundy(inputs), grundy(&format!("{inputs} --engine reference")), "{inputs}");

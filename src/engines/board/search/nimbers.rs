@@ -83,16 +83,8 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         self.large_nimber(part)
     }
 
-    /// Of a part that is about to be searched.
-    fn knowledge(&mut self, part: Planes<S, P>) -> Knowledge {
-        match self.table.get(Key::impartial(part)) {
-            Some(known) => known,
-            None if self.board.is_mirrored(part) => {
-                self.learn(Key::impartial(part), self.nodes, |_| EXACT);
-                EXACT
-            }
-            None => 0,
-        }
+    fn knowledge(&self, part: Planes<S, P>) -> Knowledge {
+        self.table.get(Key::impartial(part)).unwrap_or(0)
     }
 
     /// By the definition, for values that the table can't rule out one by one.

@@ -11,6 +11,8 @@ const RANK_OF_MOVE: i32 = 64;
 const RANK_OF_SITE: i32 = 16;
 /// Half of the options of a symmetric part are repeats, and its value is often 0.
 const RANK_OF_SYMMETRY: i32 = -200;
+/// A smaller part is in the table sooner than it is tested for a mirror strategy.
+const FEWEST_SITES_TO_MIRROR: u32 = if cfg!(test) { 0 } else { 12 };
 
 /// A part beside the largest of a position.
 #[derive(Clone, Copy)]
@@ -110,6 +112,13 @@ fn split<S: Sites, const P: usize>(
                 });
             }
             let folded = board.fold(on(largest));
+            if folded.is_symmetric
+                && largest.count() >= FEWEST_SITES_TO_MIRROR
+                && board.is_mirrored(folded.key)
+            {
+                *child = Child { rank: 0, position: Planes::NONE, extra };
+                continue;
+            }
             table.prefetch(Key::impartial(folded.key));
             let rank = RANK_OF_MOVE * board.players[0].legal.count(on(largest)) as i32
                 + RANK_OF_SITE * largest.count() as i32

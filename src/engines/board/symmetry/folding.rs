@@ -57,7 +57,7 @@ pub struct Folding<S>(Fold<S>);
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Folded<S, const P: usize> {
     pub key: Planes<S, P>,
-    /// A hint that a reflection or half turn leaves the position as it is.
+    /// A hint that some symmetry leaves the position as it is.
     pub is_symmetric: bool,
 }
 
@@ -183,11 +183,14 @@ impl<S: Sites> Folding<S> {
         match &self.0 {
             _ if position.is_empty() => Folded { key: position, is_symmetric: false },
             Fold::Permutations(all) => {
-                let mut key = position;
+                let (mut key, mut is_symmetric) = (position, false);
                 for images in all {
-                    key = images.of(position).into_iter().fold(key, Ord::min);
+                    for image in images.of(position) {
+                        key = key.min(image);
+                        is_symmetric |= image == position;
+                    }
                 }
-                Folded { key, is_symmetric: false }
+                Folded { key, is_symmetric }
             }
             Fold::Lattice { frame, straight, transposing } => {
                 let (position, size @ Size { height, width }) = frame.to_corner(position);
