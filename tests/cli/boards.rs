@@ -1,14 +1,13 @@
 //! The board engine: published values, spellings, threads and little memory.
 
-use crate::run::{json, outcome, with_input};
+use crate::run::{json, outcome, text, with_input};
 
-/// With every winning move.
 #[track_caller]
 fn assert_matches_reference(inputs: &str) {
-    assert_eq!(
-        json(&format!("solve {inputs} --all")),
-        json(&format!("solve {inputs} --all --engine reference"))
-    );
+    for question in ["", "--all"] {
+        let line = format!("solve {inputs} {question}");
+        assert_eq!(text(&line), text(&format!("{line} --engine reference")));
+    }
 }
 
 fn grundy(inputs: &str) -> u64 {
@@ -39,14 +38,14 @@ fn partisan_games_have_their_published_outcomes() {
 
 #[test]
 fn symmetry_is_found_in_every_spelling() {
-    let text = "-e `state s: text in \".#\"; move s[i] = '#', s[i + 1] = '#' for i in 0..len(s) - 2 if s[i] == s[i + 1] == '.'` ........";
+    let line = "-e `state s: text in \".#\"; move s[i] = '#', s[i + 1] = '#' for i in 0..len(s) - 2 if s[i] == s[i + 1] == '.'` ........";
     for (inputs, found) in [
         ("benches/cram.game 4 5", "in 8 of its 8 orientations"),
         ("cram 4x5", "in 8 of its 8 orientations"),
         ("node-kayles grid:4x5", "in 8 of its 8 orientations"),
         ("domineering 4x5", "in 4 of its 8 orientations"),
         ("node-kayles petersen:7,2", "14 symmetries"),
-        (text, "both ways along a line of 8"),
+        (line, "both ways along a line of 8"),
     ] {
         let said = with_input(&format!("solve {inputs} --verbose"), "").err;
         assert!(said.contains(found), "{inputs}: {said}");
