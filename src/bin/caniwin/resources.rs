@@ -96,6 +96,7 @@ impl Resources {
         watch::stop();
         progress::hide();
         let saved = session.solver.save_checkpoint();
+        watch::saved();
         if self.verbose {
             for (name, reason) in session.solver.engines() {
                 to_stderr(&format!("engine: {name}, because {reason}"));

@@ -18,6 +18,8 @@ const GRACE: Duration = Duration::from_millis(600);
 
 /// Set by whoever gets to print the response: the job or a watcher.
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
+/// Set once nothing is left to do but to print.
+static IS_SAVED: AtomicBool = AtomicBool::new(false);
 #[cfg(unix)]
 static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
 
@@ -35,7 +37,7 @@ pub fn start(budget: &Budget, timeout: Option<Duration>) {
         presses += 1;
         budget.canceller().cancel();
         end_after(GRACE, &budget);
-        // The job has ended, but its output may be waiting for a reader.
+        in_background(end_unread_output);
         if presses > 1 {
             std::process::exit(exit_code(ErrorKind::Cancelled).into());
         }
@@ -78,6 +80,20 @@ pub fn stop() {
             thread::park();
         }
     }
+}
+
+/// Says that the job's checkpoint is safe, so that Ctrl-C need wait no longer.
+pub fn saved() {
+    IS_SAVED.store(true, Ordering::SeqCst);
+}
+
+/// The job has ended, but its output may wait for ever for a reader.
+fn end_unread_output() {
+    while !IS_SAVED.load(Ordering::SeqCst) {
+        thread::sleep(GRACE);
+    }
+    thread::sleep(GRACE);
+    std::process::exit(exit_code(ErrorKind::Cancelled).into());
 }
 
 fn end_after(delay: Duration, budget: &Budget) {
