@@ -83,6 +83,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         self.large_nimber(part)
     }
 
+    #[inline(always)]
     fn knowledge(&self, part: Planes<S, P>) -> Knowledge {
         self.table.get(Key::impartial(part)).unwrap_or(0)
     }
