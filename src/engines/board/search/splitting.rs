@@ -12,7 +12,7 @@ const RANK_OF_SITE: i32 = 16;
 /// Half of the options of a symmetric part are repeats, and its value is often 0.
 const RANK_OF_SYMMETRY: i32 = -200;
 /// A smaller part is in the table sooner than it is tested for a mirror strategy.
-const FEWEST_SITES_TO_MIRROR: u32 = if cfg!(test) { 0 } else { 12 };
+const FEWEST_SITES_TO_MIRROR: u32 = if cfg!(test) { 2 } else { 12 };
 
 /// A part beside the largest of a position.
 #[derive(Clone, Copy)]
