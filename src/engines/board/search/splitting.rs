@@ -6,7 +6,7 @@ use crate::engines::board::bits::{Planes, Sites};
 use crate::engines::board::table::{Key, Table};
 use crate::runtime::simd;
 
-// What makes a part costly to settle. The weights were fitted on Cram and Node Kayles.
+// What makes a part costly to settle. The weights were fitted on Cram.
 const RANK_OF_MOVE: i32 = 64;
 const RANK_OF_SITE: i32 = 16;
 /// Half of the options of a symmetric part are repeats, and its value is often 0.
