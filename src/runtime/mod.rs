@@ -10,6 +10,7 @@ mod progress;
 #[cfg(feature = "jit")]
 pub(crate) mod sieve;
 pub(crate) mod simd;
+pub(crate) mod slices;
 pub(crate) mod system;
 mod threads;
 mod warning;
