@@ -2,10 +2,12 @@
 
 mod grundy;
 mod outcome;
+pub(crate) mod partisan;
 mod remoteness;
 mod score;
 
 pub use outcome::Outcome;
+pub use partisan::OutcomeClass;
 pub(crate) use remoteness::Remoteness;
 
 /// A value as engines store it. Its [`Measure`] says what it means.
