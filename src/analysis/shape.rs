@@ -9,7 +9,7 @@ impl Facts {
     pub fn is_plain(&self) -> bool {
         let program = &self.instance.program;
         let integers = program.fields().all(|field| field.ty == Type::Int);
-        self.infallible && integers && program.obstacle_to_sums().is_none() && !program.splits()
+        self.infallible && integers && program.obstacle_to_nimbers().is_none() && !program.splits()
     }
 
     /// A guess at whether play reaches most of the box: each field can take a single step alone.

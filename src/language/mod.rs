@@ -19,6 +19,7 @@ mod set;
 mod state;
 mod syntax;
 mod value;
+mod written_value;
 
 pub(crate) use addition::{Choice, Claim, Evaluator};
 pub(crate) use builtins::Builtin;
@@ -36,6 +37,7 @@ pub(crate) use set::{MEMBERS, SetBuilder};
 pub(crate) use state::{Instance, State, show_bindings};
 pub use value::Value;
 pub(crate) use value::{MOST_ITEMS, Type, Words};
+pub(crate) use written_value::read_value;
 
 use crate::runtime::{Error, ErrorKind, Result};
 

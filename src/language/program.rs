@@ -28,6 +28,8 @@ pub(crate) struct Program {
     pub misere: bool,
     /// Whether a position's value can depend on who is to move.
     pub uses_turn: bool,
+    /// Whether these are the rules of `value:TEXT`, whose only field spells the position's value.
+    pub spells_value: bool,
     /// How many slots [`Op::Local`] needs.
     pub locals: usize,
 }
@@ -136,13 +138,17 @@ impl Program {
         self.payoff.is_some() || self.moves.iter().any(|rule| rule.score.is_some())
     }
 
-    /// What keeps these rules out of sums and from having Grundy values.
+    /// What keeps these rules out of sums and from having partisan values.
     pub fn obstacle_to_sums(&self) -> Option<&'static str> {
-        match () {
-            () if !self.endings.is_empty() => Some("an ending"),
-            () if self.scores() => Some("scoring"),
-            () => self.uses_turn.then_some("`turn`"),
+        match self.endings.is_empty() {
+            true => self.scores().then_some("scoring"),
+            false => Some("an ending"),
         }
+    }
+
+    /// What keeps these rules from having Grundy values, even in normal play.
+    pub fn obstacle_to_nimbers(&self) -> Option<&'static str> {
+        self.obstacle_to_sums().or(self.uses_turn.then_some("`turn`"))
     }
 
     /// Whether a move's name and loop variables leave its result unclear.

@@ -92,6 +92,13 @@ impl Program {
         words
     }
 
+    /// Gives the move in an encoded position to the other player.
+    pub fn pass_turn(&self, words: &mut [i64]) {
+        if self.uses_turn {
+            words[words.len() - 1] ^= 1;
+        }
+    }
+
     pub fn decode(&self, words: &[i64]) -> State {
         let mut words = words.iter();
         let fields = self.fields().map(|field| Value::decode(&field.ty, &mut words)).collect();

@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::{Halt, PositionFormula, Proving, Statement, Suspect, named_move};
 use crate::language::arithmetic::OVERFLOW;
-use crate::language::{Choice, Evaluator, Machine, Narrowing, Played, Successor};
+use crate::language::{Choice, Evaluator, Machine, Narrowing, Played};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
 use crate::runtime::{Budget, Error, Result, Work, numbers};
 use crate::solve::domain::{Domain, Quantity, draw_integer};
@@ -196,10 +196,7 @@ impl SpotChecker<'_> {
         if let Some(outcome) = played.ends {
             return Ok(Some((outcome != Outcome::Loss).into()));
         }
-        let parts = match &played.successor {
-            Successor::To(state) => std::slice::from_ref(state),
-            Successor::Into(parts) => parts,
-        };
+        let parts = played.successor.parts();
         if parts.len() > 1 && self.domain.quantity == Quantity::Wins {
             return Ok(None);
         }

@@ -12,7 +12,7 @@ pub(crate) fn is_divisor_game(instance: &Instance, constants: &Constants) -> boo
 fn matches(instance: &Instance, constants: &Constants) -> Option<bool> {
     let program = &instance.program;
     let ([rule], [range], None) =
-        (&program.moves[..], &instance.ranges[..], program.obstacle_to_sums())
+        (&program.moves[..], &instance.ranges[..], program.obstacle_to_nimbers())
     else {
         return None;
     };

@@ -10,7 +10,7 @@ use crate::analysis::determined::Determined;
 use crate::analysis::linear::Constants;
 use crate::engines::oracle::Description;
 use crate::jit::{Layout, Moves, Rest};
-use crate::language::{Extent, Machine, State, Successor};
+use crate::language::{Extent, Machine, State};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::values::Measure;
 
@@ -150,10 +150,7 @@ impl Packed {
         let (mut setback, mut any, mut ahead) = (Setback::Unfit, false, machine.clone());
         machine.moves(state, &mut |played| {
             any = true;
-            let parts = match &played.successor {
-                Successor::To(next) => std::slice::from_ref(next),
-                Successor::Into(parts) => parts,
-            };
+            let parts = played.successor.parts();
             for next in parts.iter().filter(|_| played.ends.is_none()) {
                 if ahead.ending(next)?.is_none() && !self.facts.covers(next) {
                     setback = Setback::Outgrown(Extent::all_of(next));

@@ -11,7 +11,7 @@ use super::{
 use crate::language::arithmetic::{Arith, Computed, OVERFLOW};
 use crate::language::graph::{Direction, Family, NO_PATH, VertexList};
 use crate::language::interval_arithmetic::{binary, hull, magnitude};
-use crate::language::{Extent, Interval, MOST_ITEMS, Value};
+use crate::language::{Extent, Interval, MOST_ITEMS, Value, written_value};
 use crate::runtime::numbers;
 
 macro_rules! builtins {
@@ -63,6 +63,9 @@ builtins! {
     Digits = of_values("digits", &[Takes::Int], Gives::Ints, digits)
         .bounds(digit_bounds)
         .fails(Outside(FROM_ZERO)),
+
+    // Of a partisan value, as a text.
+    ValueOptions = of_values("value_options", &[Takes::Ints, Takes::Int], Gives::ListsOfItems, written_value::options),
 
     // Over a collection.
     Len = fold("len", &[Takes::Collection], Some(0), |len, _, _| Ok(len + 1))

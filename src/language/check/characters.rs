@@ -6,7 +6,7 @@
 use super::scope::Checker;
 use crate::language::diagnostic::Checked;
 use crate::language::notation::show_character;
-use crate::language::{Declaration, Expr, Notation, Op, Value};
+use crate::language::{Builtin, Declaration, Expr, Notation, Op, Value};
 
 /// Where all the characters of a value come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,7 @@ impl Checker<'_> {
     pub(super) fn provenance(&self, expr: &Expr) -> Option<Provenance> {
         match &expr.op {
             Op::Const(_) => self.quoted.contains(&expr.span).then_some(Provenance::Elsewhere),
+            Op::Call(Builtin::ValueOptions) => Some(Provenance::Elsewhere),
             Op::Local(slot) => self.provenances.get(slot).cloned(),
             op @ (Op::Param(_) | Op::Field(_)) => {
                 let notation = self.program.declaration_named_by(op)?.notation;

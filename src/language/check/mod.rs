@@ -38,7 +38,7 @@ fn refuse_bad_mixes(program: &Program, statements: &[Statement]) -> Checked<()> 
     for rule in &program.moves {
         if let (Effect::Into(parts), Some(obstacle)) = (&rule.effect, program.obstacle_to_sums()) {
             let error = parts.span.error(format!("`into` can't go with {obstacle}"));
-            return Err(error.help("sums need rules with no ending, `turn` or scoring"));
+            return Err(error.help("sums need rules with no ending or scoring"));
         }
     }
     for statement in statements.iter().filter(|_| program.scores()) {

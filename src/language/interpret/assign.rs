@@ -72,10 +72,15 @@ impl Scope<'_> {
     }
 
     /// The parts that `into` leaves, unless a field of one is out of its range or its alphabet.
-    pub(super) fn parts(&mut self, list: &Expr, ranges: &[Interval]) -> Result<Option<Vec<State>>> {
+    pub(super) fn parts(
+        &mut self,
+        list: &Expr,
+        ranges: &[Interval],
+        turn: u8,
+    ) -> Result<Option<Vec<State>>> {
         let state = |part: &Value| State {
             fields: if ranges.len() > 1 { part.items().into() } else { [part.clone()].into() },
-            turn: 0,
+            turn,
         };
         let parts: Vec<State> = self.value(list)?.items().iter().map(state).collect();
         let mut legal = true;

@@ -22,6 +22,16 @@ pub(crate) enum Successor {
     Into(Vec<State>),
 }
 
+impl Successor {
+    /// What the move leaves in place of the position.
+    pub fn parts(&self) -> &[State] {
+        match self {
+            Self::To(state) => std::slice::from_ref(state),
+            Self::Into(parts) => parts,
+        }
+    }
+}
+
 /// A legal move.
 pub(crate) struct Played<'a> {
     pub rule: &'a MoveRule,
@@ -289,10 +299,13 @@ impl Mover<'_> {
     }
 
     fn make(&self, scope: &mut Scope, rule: &MoveRule, visit: &mut Visit) -> Flow {
+        let turn = if scope.program.uses_turn { 1 - scope.turn } else { 0 };
         let assignments = match &rule.effect {
             Effect::Assign(assignments) => assignments,
             Effect::Into(parts) => {
-                let Some(parts) = scope.parts(parts, self.ranges)? else { return Ok(Continue(())) };
+                let Some(parts) = scope.parts(parts, self.ranges, turn)? else {
+                    return Ok(Continue(()));
+                };
                 return visit(Played {
                     rule,
                     locals: scope.locals,
@@ -304,7 +317,6 @@ impl Mover<'_> {
         };
         let Some(fields) = scope.assign(assignments, self.ranges)? else { return Ok(Continue(())) };
         let gain = rule.score.as_ref().map_or(Ok(0), |score| scope.int(score))?;
-        let turn = if scope.program.uses_turn { 1 - scope.turn } else { 0 };
         let mut after = Scope {
             fields: &fields,
             turn,

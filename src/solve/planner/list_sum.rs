@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::{Circumstances, Plan};
 use crate::engines::list::{HeapGame, sort_as_written};
 use crate::engines::oracle::{Description, Goal, Job, Oracle, Readiness, Wanted};
-use crate::language::{BYTES_PER_MOVE, Extent, Machine, Narrowing, Origin, State, Successor};
+use crate::language::{BYTES_PER_MOVE, Extent, Machine, Narrowing, Origin, State};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Budget, ErrorKind, Result, Ticker, Work};
@@ -128,10 +128,7 @@ impl ListSum {
         machine.narrowing = narrowing;
         let (mut found, mut lease) = (Vec::new(), self.job.budget.lease());
         machine.moves(&heap, &mut |played| {
-            let parts = match &played.successor {
-                Successor::To(left) => std::slice::from_ref(left),
-                Successor::Into(parts) => parts,
-            };
+            let parts = played.successor.parts();
             let mut left = 0;
             for part in parts {
                 left ^= self.heaps.value(part)?;

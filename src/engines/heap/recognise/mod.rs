@@ -55,7 +55,7 @@ impl HeapRules {
     pub fn recognise(instance: &Arc<Instance>, budget: &Budget) -> Option<Self> {
         let program = &instance.program;
         let [range] = instance.ranges[..] else { return None };
-        if program.obstacle_to_sums().is_some() || program.heap_slot().is_none() {
+        if program.obstacle_to_nimbers().is_some() || program.heap_slot().is_none() {
             return None;
         }
         let Reading { mut cases, linear_loops } = cases::of(instance, budget)?;

@@ -1,0 +1,36 @@
+//! Partisan values as texts of the rule language.
+
+use super::Value;
+use super::arithmetic::Computed;
+use super::diagnostic::Span;
+use crate::runtime::{Error, ErrorKind, Result};
+use crate::values::partisan::{Form, Forms, Player, Unread, written_options};
+
+const MOST_OPTIONS: u64 = 100_000;
+
+/// Reads a value. An error marks the place in `text`, which it calls `name`.
+pub(crate) fn read_value(forms: &mut Forms, name: &str, text: &str) -> Result<Form> {
+    forms.read(text).map_err(|unread| match unread {
+        Unread::Failed(error) => error,
+        Unread::Malformed(flaw) => {
+            let span = Span { start: flaw.place.start as u32, end: flaw.place.end as u32 };
+            let error = span.error(flaw.cause).render(name, text);
+            Error::new(ErrorKind::Input, error.to_string())
+                .at(crate::runtime::Span::new(name, text, flaw.place))
+        }
+    })
+}
+
+/// `value_options(text, player)`
+pub(super) fn options(of: &[Value]) -> Computed<Value> {
+    let turn = u8::try_from(of[1].int()).ok().filter(|&turn| turn <= 1);
+    let player = Player::of_turn(turn.ok_or("the player is 0 or 1, as `turn` is")?);
+    let options = match of[0].as_text() {
+        Value::Text(text) => written_options(&text, player, MOST_OPTIONS),
+        _ => None,
+    };
+    let options = options.ok_or(
+        "`value_options` takes a value as `caniwin value` prints it, with at most 100,000 options",
+    )?;
+    Ok(options.iter().map(|option| Value::codes(option)).collect())
+}
