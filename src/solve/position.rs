@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Method;
 use crate::language::{
-    Instance, Notation, Played, State, Successor, Value, show_bindings, show_character,
+    Instance, Notation, Played, Program, State, Successor, Value, show_bindings, show_character,
 };
 use crate::runtime::Result;
 use crate::values::Outcome;
@@ -55,13 +55,26 @@ impl Position {
 
     /// The position after `choice`, which must be one of this position's moves.
     pub fn after(&self, choice: &Move) -> Self {
-        let mut parts = self.parts.clone();
+        let mut parts = self.passed().parts;
         parts.splice(choice.part..=choice.part, choice.to.iter().cloned());
         Self { parts, ended: choice.ends, misere: self.misere }
     }
 
+    /// The same with the other player to move.
+    pub(super) fn passed(&self) -> Self {
+        let mut passed = self.clone();
+        for part in passed.parts.iter_mut().filter(|part| part.instance.program.uses_turn) {
+            part.state.turn ^= 1;
+        }
+        passed
+    }
+
+    pub(crate) fn programs(&self) -> impl ExactSizeIterator<Item = &Program> + Clone {
+        self.parts.iter().map(|part| &*part.instance.program)
+    }
+
     pub(crate) fn method(&self, grundy: bool) -> Result<Method> {
-        Method::of(self.parts.iter().map(|part| &*part.instance.program), self.misere, grundy)
+        Method::of(self.programs(), self.misere, grundy)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::language::{Instance, Machine, State, Words};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::values::{Code, Measure, Outcome};
 
-/// Valid for parts with no ending, `turn` or scoring.
+/// Valid for parts with no ending or scoring.
 pub(crate) struct WholeSums {
     walk: Walk<Sums>,
     budget: Budget,
@@ -25,10 +25,7 @@ impl WholeSums {
     }
 
     pub fn description() -> Description {
-        Description::new(
-            "search (whole sum)",
-            "in misère play, and for remoteness, the values of parts don't add",
-        )
+        Description::new("search (whole sum)", "search over all the parts together fits any sum")
     }
 
     pub fn value<'a>(
@@ -42,12 +39,25 @@ impl WholeSums {
             let game = entry.index();
             let graph = entry.or_insert_with(|| Interpreted(Machine::new(instance, &self.budget)));
             let words = graph.encode(state);
-            if graph.has_move(&words)? {
+            if graph.is_alive(&words)? {
                 node.push((game, words));
             }
         }
         node.sort_unstable();
         self.walk.value(&node)
+    }
+}
+
+impl Interpreted {
+    /// Whether either player has a move in `part`.
+    fn is_alive(&mut self, part: &Words) -> Result<bool> {
+        let has_move = self.has_move(part)?;
+        if has_move || !self.0.instance.program.uses_turn {
+            return Ok(has_move);
+        }
+        let mut passed = part.clone();
+        self.0.instance.program.pass_turn(&mut passed);
+        self.has_move(&passed)
     }
 }
 
@@ -58,7 +68,7 @@ struct Sums {
 }
 
 impl Graph for Sums {
-    /// The game and state of each part, sorted.
+    /// The game and state of each part, sorted. Each part of a partisan game says who is to move.
     type Node = Vec<(usize, Words)>;
 
     fn ending(&mut self, _: &Self::Node) -> Result<Option<Outcome>> {
@@ -70,6 +80,10 @@ impl Graph for Sums {
         node: &Self::Node,
         visit: &mut dyn FnMut(Step<Self::Node>) -> ControlFlow<()>,
     ) -> Result<()> {
+        let mut passed = node.clone();
+        for (game, part) in &mut passed {
+            self.games[*game].0.instance.program.pass_turn(part);
+        }
         for (at, (game, part)) in
             node.iter().enumerate().filter(|&(at, part)| at == 0 || node[at - 1] != *part)
         {
@@ -81,9 +95,9 @@ impl Graph for Sums {
                     Step::Into(parts) => parts,
                     Step::Ends(_) => unreachable!("games in sums have no endings"),
                 };
-                let mut next = [&node[..at], &node[at + 1..]].concat();
+                let mut next = [&passed[..at], &passed[at + 1..]].concat();
                 let keep = |part| {
-                    probe.has_move(&part).map(|alive| next.extend(alive.then_some((*game, part))))
+                    probe.is_alive(&part).map(|alive| next.extend(alive.then_some((*game, part))))
                 };
                 flow = left.into_iter().try_for_each(keep).map(|()| {
                     next.sort_unstable();
@@ -99,7 +113,13 @@ impl Graph for Sums {
     }
 
     fn has_move(&mut self, node: &Self::Node) -> Result<bool> {
-        Ok(!node.is_empty())
+        for (game, part) in node {
+            let graph = &mut self.games[*game];
+            if !graph.0.instance.program.uses_turn || graph.has_move(part)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn stuck(&mut self, _: &Self::Node) -> Result<i64> {
