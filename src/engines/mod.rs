@@ -9,4 +9,5 @@ pub(crate) mod oracle;
 pub(crate) mod packed;
 pub(crate) mod pool;
 pub(crate) mod search;
+pub(crate) mod sums;
 pub(crate) mod sweep;
