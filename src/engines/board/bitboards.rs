@@ -1,11 +1,12 @@
 //! Ground rules on bitboards: moves, endings, parts and keys.
 
-use super::bits::{Planes, Sites};
+use super::bits::{Planes, Sites, Wide};
 use super::model::{Action, Model};
 use super::parts::Neighbours;
 use super::patterns::Patterns;
+use super::reach::Reach;
 use super::symmetry::{Folded, Folding, Symmetry};
-use crate::values::Outcome;
+use crate::values::{Outcome, partisan};
 
 /// How many positions are worked on side by side, in vector instructions.
 pub(super) const BATCH: usize = 8;
@@ -43,7 +44,36 @@ pub(super) struct Board<S, const P: usize> {
     /// The sites are in a line, and a site with no fact is a wall that no move reaches across.
     pub has_walls: bool,
     pub neighbours: Neighbours<S>,
+    /// Only where facts can become true, and the position falls into parts.
+    reach: Option<Reach<S, P>>,
     folding: Folding<S>,
+}
+
+/// A job that is written once for bitboards of any size.
+pub(super) trait OnBitboards {
+    type Output;
+
+    fn run<S: Sites, const P: usize>(self) -> Self::Output;
+}
+
+/// Runs `job` on the smallest bitboards that hold the game, if any do.
+pub(super) fn on_bitboards<J: OnBitboards>(
+    sites: usize,
+    planes: usize,
+    job: J,
+) -> Option<J::Output> {
+    Some(match (sites, planes) {
+        (..=64, ..=1) => job.run::<u64, 1>(),
+        (..=64, 2) => job.run::<u64, 2>(),
+        (..=64, ..=4) => job.run::<u64, 4>(),
+        (..=64, ..=8) => job.run::<u64, 8>(),
+        (..=128, ..=1) => job.run::<u128, 1>(),
+        (..=128, ..=4) => job.run::<u128, 4>(),
+        (..=256, ..=1) => job.run::<Wide<4>, 1>(),
+        (..=256, ..=4) => job.run::<Wide<4>, 4>(),
+        (..=1024, ..=1) => job.run::<Wide<16>, 1>(),
+        _ => return None,
+    })
 }
 
 impl<S: Sites, const P: usize> Move<S, P> {
@@ -126,8 +156,15 @@ impl<S: Sites, const P: usize> Board<S, P> {
             is_decided_by_moves: model.is_decided_by_moves(),
             has_walls: symmetry.is_line() && actions().all(is_solid),
             neighbours: Neighbours::new(symmetry.sites(), actions()),
+            reach: (!model.only_uses_up() && model.is_decided_by_moves())
+                .then(|| Reach::new(actions())),
             folding: Folding::new(symmetry),
         }
+    }
+
+    #[inline(always)]
+    pub fn player(&self, player: partisan::Player) -> &Player<S, P> {
+        &self.players[usize::from(player.turn()).min(self.players.len() - 1)]
     }
 
     #[inline(always)]
@@ -138,24 +175,12 @@ impl<S: Sites, const P: usize> Board<S, P> {
     /// The facts that some move may still need. They are those of the moves that would be legal if
     /// facts were only ever set, and never cleared. Some are not true yet, and those join parts too.
     fn needed(&self, position: Planes<S, P>) -> Planes<S, P> {
-        if self.only_uses_up {
-            return self
+        match &self.reach {
+            Some(reach) => reach.needed(position),
+            None => self
                 .players
                 .iter()
-                .fold(Planes::NONE, |all, player| all | player.legal.covers([position])[0]);
-        }
-        let mut possible = position;
-        loop {
-            let (before, mut needed) = (possible, Planes::NONE);
-            for player in &self.players {
-                player.each_move(possible, |choice| {
-                    possible |= choice.set;
-                    needed |= choice.need;
-                });
-            }
-            if possible == before {
-                return needed;
-            }
+                .fold(Planes::NONE, |all, player| all | player.legal.covers([position])[0]),
         }
     }
 

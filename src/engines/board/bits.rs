@@ -6,6 +6,7 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Shl, Shr};
 pub(super) trait Sites:
     Copy
     + Ord
+    + std::hash::Hash
     + Send
     + Sync
     + 'static
@@ -89,7 +90,7 @@ macro_rules! integer_sites {
 integer_sites!(u64, u128);
 
 /// `N` words, the lowest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Wide<const N: usize>([u64; N]);
 
 impl<const N: usize> Sites for Wide<N> {
@@ -160,7 +161,7 @@ impl<const N: usize> Shr<u32> for Wide<N> {
 }
 
 /// The facts that hold in a position: for each of `P` kinds, the sites that have it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Planes<S, const P: usize>(pub [S; P]);
 
 /// The operators that work item by item on an array.

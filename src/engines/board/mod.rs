@@ -6,11 +6,16 @@
 
 mod bitboards;
 mod bits;
+mod by_values;
 mod ground;
+pub(crate) mod grounded;
 mod model;
+mod numbered;
 pub(crate) mod oracle;
 mod parts;
 mod patterns;
+mod reach;
+mod reserve;
 mod search;
 mod symmetry;
 mod table;

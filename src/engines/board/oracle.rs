@@ -1,29 +1,27 @@
 //! Values and best moves for rules that ground.
 
-use super::ground::{Ground, Layout};
-use super::model::{Fact, Model};
+use std::sync::Arc;
+
+use super::by_values::ByValues;
+use super::grounded::{Attempt, Grounding, MOST_LAYOUTS, may_ground};
+use super::model::Fact;
+use super::numbered;
 use super::search::{self, BoardSearch, Technique};
-use super::symmetry::Symmetry;
 use crate::engines::oracle::{Description, Goal, Job, Oracle, Readiness};
 use crate::language::{Extent, Machine, Origin, State, Type};
-use crate::runtime::work::SECOND;
-use crate::runtime::{ErrorKind, Result, Work};
-use crate::values::{Code, Measure};
+use crate::runtime::{Result, Work};
+use crate::values::{Code, Measure, Outcome};
 
-/// Rules that take longer to ground are left to the general solver.
-const MOST_GROUNDING: Work = 4 * SECOND;
-/// The searches recurse, once for each move.
-const LONGEST_GAME: u64 = 2000;
-/// A sum may hold boards of several sizes.
-const MOST_LAYOUTS: usize = 16;
-const MOST_PLANES: usize = 8;
-
-/// The rules on the positions of one layout.
+/// The search of the positions of one layout.
 struct Grounded {
-    layout: Layout,
-    model: Model,
-    search: Box<dyn BoardSearch>,
+    grounding: Arc<Grounding>,
+    way: Way,
     description: Description,
+}
+
+enum Way {
+    Bitboards(Box<dyn BoardSearch>),
+    Values(Box<ByValues>),
 }
 
 struct Boards {
@@ -36,9 +34,7 @@ struct Boards {
 }
 
 pub(crate) fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
-    let program = &job.instance.program;
-    let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
-    let fits = has_cells && !program.splits() && job.measure != Measure::Remoteness;
+    let fits = may_ground(&job.instance.program) && job.measure != Measure::Remoteness;
     Ok(fits.then(|| {
         let machine = Machine::new(&job.instance, &job.budget);
         Box::new(Boards { job: job.clone(), machine, grounded: Vec::new(), has_given_up: false })
@@ -47,17 +43,24 @@ pub(crate) fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
 }
 
 impl Grounded {
-    fn new(ground: &Ground, job: &Job) -> Result<Option<Self>> {
-        let mut model = Model::new(ground);
-        let sites = model.sites();
-
-        let longest = (model.planes <= MOST_PLANES).then(|| model.longest_game()).flatten();
-        let longest = longest.filter(|&longest| longest <= LONGEST_GAME);
-        let Some(technique) = longest.and_then(|longest| Technique::choose(&model, job, longest))
-        else {
+    fn new(grounding: Arc<Grounding>, state: &State, job: &Job) -> Result<Option<Self>> {
+        let model = &grounding.model;
+        let Some(technique) = Technique::choose(model, job, grounding.longest) else {
             return Ok(None);
         };
-        let symmetry = Symmetry::find(&mut model);
+        let parts = |budget: &_| numbered::new(grounding.clone(), budget);
+        if let Technique::Partisan = technique
+            && let Some(by_values) = ByValues::new(state, &job.budget, parts)?
+        {
+            let reason = grounding.describe()
+                + "; positions soon fall into parts, and small ones get their values";
+            let description = Description::new("board (values of parts)", reason);
+            return Ok(Some(Self {
+                grounding,
+                way: Way::Values(Box::new(by_values)),
+                description,
+            }));
+        }
         let splitting = match technique {
             Technique::Partisan if model.only_uses_up() => {
                 "; each player's remaining moves are counted"
@@ -65,25 +68,18 @@ impl Grounded {
             Technique::Nimbers | Technique::Partisan => "; positions fall into independent parts",
             Technique::AlphaBeta(_) => "",
         };
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
-        let reason = format!(
-            "the rules are {} on {}; {}{splitting}",
-            counted(model.actions().count(), "fixed move"),
-            counted(sites.len(), "cell"),
-            symmetry.describe()
-        );
-        let description = Description::new(technique.name(), reason);
-        let search = search::for_model(&model, &symmetry, technique, job)?;
-        Ok(search.map(|search| Self { layout: ground.layout.clone(), model, search, description }))
+        let description = Description::new(technique.name(), grounding.describe() + splitting);
+        let search = search::for_grounding(&grounding, technique, job)?;
+        Ok(search.map(|search| Self { grounding, way: Way::Bitboards(search), description }))
     }
 
-    fn facts(&self, state: &State) -> Vec<Fact> {
-        self.model.facts_of(
-            &self.layout.encode(state).expect("the layout was prepared for this position"),
-        )
+    fn holds(&self, state: &State) -> bool {
+        self.grounding.layout.encode(state).is_some()
     }
+}
+
+fn facts(grounding: &Grounding, state: &State) -> Vec<Fact> {
+    grounding.facts(state).expect("the layout was prepared for this position")
 }
 
 impl Boards {
@@ -100,29 +96,23 @@ impl Oracle for Boards {
 
     /// The region is that of the layouts that ground, which `prepare` finds.
     fn covers(&self, state: &State) -> bool {
-        !self.has_given_up
-            || self.grounded.iter().any(|grounded| grounded.layout.encode(state).is_some())
+        !self.has_given_up || self.grounded.iter().any(|grounded| grounded.holds(state))
     }
 
     fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
-        if let Some(place) =
-            self.grounded.iter().rposition(|grounded| grounded.layout.encode(state).is_some())
-        {
+        if let Some(place) = self.grounded.iter().rposition(|grounded| grounded.holds(state)) {
             self.grounded[place..].rotate_left(1);
             return Ok(Readiness::Ready);
         } else if self.has_given_up {
             return Ok(Readiness::Declined);
         }
-        let ground =
-            match Ground::new(&self.job.instance, state, &self.job.budget.within(allowance)) {
-                Err(error) if error.kind() == ErrorKind::Time && allowance < MOST_GROUNDING => {
-                    return self.job.budget.check().map(|()| Readiness::Unfinished);
-                }
-                Err(_) => self.job.budget.check().map(|()| None)?,
-                Ok(ground) => ground,
-            };
-        let Some(grounded) = ground.map_or(Ok(None), |ground| Grounded::new(&ground, &self.job))?
-        else {
+        let grounded = match Grounding::new(&self.job.instance, state, &self.job.budget, allowance)?
+        {
+            Attempt::Made(grounding) => Grounded::new(Arc::new(grounding), state, &self.job)?,
+            Attempt::Unfinished => return Ok(Readiness::Unfinished),
+            Attempt::Declined => None,
+        };
+        let Some(grounded) = grounded else {
             self.has_given_up = true;
             return Ok(Readiness::Declined);
         };
@@ -146,17 +136,31 @@ impl Oracle for Boards {
             return Ok(outcome as Code);
         }
         let grounded = self.current();
-        let facts = grounded.facts(state);
-        grounded.search.value(&facts, state.turn.into())
+        match &mut grounded.way {
+            Way::Bitboards(search) => {
+                search.value(&facts(&grounded.grounding, state), state.turn.into())
+            }
+            Way::Values(by_values) => Ok(Outcome::win_if(by_values.wins(state)?) as Code),
+        }
+    }
+
+    fn is_at_hand(&mut self, state: &State) -> bool {
+        match &mut self.current().way {
+            Way::Bitboards(_) => true,
+            // Any error comes up again when the value is asked for.
+            Way::Values(by_values) => by_values.is_at_hand(state).unwrap_or(true),
+        }
     }
 
     fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
         if self.machine.ending(state)?.is_some() {
             return Ok(None);
         }
-        let (grounded, turn) = (self.current(), usize::from(state.turn));
-        let facts = grounded.facts(state);
-        let place = grounded.search.best_action(&facts, turn, goal)?;
-        Ok(place.map(|place| grounded.model.origins[turn][place].clone()))
+        let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
+            return Ok(None);
+        };
+        let turn = usize::from(state.turn);
+        let place = search.best_action(&facts(grounding, state), turn, goal)?;
+        Ok(place.map(|place| grounding.model.origins[turn][place].clone()))
     }
 }

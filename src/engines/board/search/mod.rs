@@ -9,12 +9,12 @@ mod team;
 use alphabeta::{LARGEST_SCORE, Stakes, Window};
 use team::{Child, Halt, Team, Worker};
 
-use super::bitboards::Board;
-use super::bits::{Planes, Sites, Wide};
+use super::bitboards::{Board, OnBitboards, on_bitboards};
+use super::bits::{Planes, Sites};
+use super::grounded::Grounding;
 use super::model::{Fact, Model};
-use super::symmetry::Symmetry;
 use crate::engines::oracle::{Goal, Job};
-use crate::runtime::{Budget, Result};
+use crate::runtime::Result;
 use crate::values::{Code, Measure, Outcome};
 
 #[derive(Clone, Copy)]
@@ -81,41 +81,25 @@ struct Searcher<S, const P: usize> {
 }
 
 /// `None` if no size of bitboard holds the game.
-pub(super) fn for_model(
-    model: &Model,
-    symmetry: &Symmetry,
+pub(super) fn for_grounding(
+    grounding: &Grounding,
     technique: Technique,
     job: &Job,
 ) -> Result<Option<Box<dyn BoardSearch>>> {
-    let new = match (symmetry.sites(), model.planes) {
-        (..=64, ..=1) => Searcher::<u64, 1>::boxed,
-        (..=64, 2) => Searcher::<u64, 2>::boxed,
-        (..=64, ..=4) => Searcher::<u64, 4>::boxed,
-        (..=64, ..=8) => Searcher::<u64, 8>::boxed,
-        (..=128, ..=1) => Searcher::<u128, 1>::boxed,
-        (..=128, ..=4) => Searcher::<u128, 4>::boxed,
-        (..=256, ..=1) => Searcher::<Wide<4>, 1>::boxed,
-        (..=256, ..=4) => Searcher::<Wide<4>, 4>::boxed,
-        (..=1024, ..=1) => Searcher::<Wide<16>, 1>::boxed,
-        _ => return Ok(None),
-    };
-    new(model, symmetry, technique, job.measure, &job.budget).map(Some)
-}
+    struct Searching<'a>(&'a Grounding, Technique, &'a Job);
 
-impl<S: Sites, const P: usize> Searcher<S, P> {
-    fn boxed(
-        model: &Model,
-        symmetry: &Symmetry,
-        technique: Technique,
-        measure: Measure,
-        budget: &Budget,
-    ) -> Result<Box<dyn BoardSearch>> {
-        Ok(Box::new(Self {
-            team: Team::new(Board::new(model, symmetry), budget)?,
-            technique,
-            measure,
-        }))
+    impl OnBitboards for Searching<'_> {
+        type Output = Result<Box<dyn BoardSearch>>;
+
+        fn run<S: Sites, const P: usize>(self) -> Self::Output {
+            let Self(Grounding { model, symmetry, .. }, technique, job) = self;
+            let team = Team::new(Board::<S, P>::new(model, symmetry), &job.budget)?;
+            Ok(Box::new(Searcher { team, technique, measure: job.measure }))
+        }
     }
+
+    let (sites, planes) = (grounding.symmetry.sites(), grounding.model.planes);
+    on_bitboards(sites, planes, Searching(grounding, technique, job)).transpose()
 }
 
 impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {

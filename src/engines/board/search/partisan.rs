@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::team::{Child, Halt, Worker};
-use crate::engines::board::bitboards::Player;
 use crate::engines::board::bits::{Planes, Sites};
 use crate::engines::board::table::Key;
 
@@ -11,54 +10,7 @@ use crate::engines::board::table::Key;
 const SURELY_WINNING: i32 = i32::MIN;
 const SURELY_LOSING: i32 = i32::MAX;
 
-/// How many more moves one player can make, in a game that only uses facts up.
-#[derive(Clone, Copy)]
-struct Reserve {
-    /// Whatever the opponent does.
-    least: u32,
-    most: u32,
-}
-
-impl<S: Sites, const P: usize> Player<S, P> {
-    /// Each legal move is charged to one fact that it needs and clears, and no fact is cleared twice.
-    /// Also gives every fact that the player could clear.
-    #[inline(always)]
-    fn most_moves(&self, position: Planes<S, P>) -> (u32, Planes<S, P>) {
-        let (mut charged, mut count, mut threatened) = (Planes::NONE, 0, Planes::NONE);
-        self.each_move(position, |choice| {
-            let is_new = (choice.need & choice.clear & charged).is_empty();
-            charged |= if is_new { choice.last_used_up } else { Planes::NONE };
-            count += u32::from(is_new);
-            threatened |= choice.clear;
-        });
-        (count, threatened)
-    }
-
-    /// The length of one sequence of moves that needs only the facts of `safe`.
-    #[inline(always)]
-    fn safe_moves(&self, mut safe: Planes<S, P>) -> u32 {
-        let mut count = 0;
-        self.each_move(safe, |choice| {
-            let is_legal = safe.includes(choice.need);
-            safe = if is_legal { choice.apply(safe) } else { safe };
-            count += u32::from(is_legal);
-        });
-        count
-    }
-}
-
 impl<S: Sites, const P: usize> Worker<'_, S, P> {
-    /// Of the player to move, and of the other.
-    fn reserves(&self, position: Planes<S, P>, turn: usize) -> [Reserve; 2] {
-        let (mover, other) = (&self.board.players[turn], &self.board.players[1 - turn]);
-        let ((own_most, by_mover), (other_most, by_other)) =
-            (mover.most_moves(position), other.most_moves(position));
-        [
-            Reserve { least: mover.safe_moves(position & !by_other), most: own_most },
-            Reserve { least: other.safe_moves(position & !by_mover), most: other_most },
-        ]
-    }
-
     /// An option in which `turn` is to move. Its rank is low where it looks good for the player who chose it.
     pub fn partisan_child(&self, position: Planes<S, P>, turn: usize) -> Child<S, P> {
         let [next, mover] =
@@ -66,7 +18,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         if !self.board.only_uses_up {
             return Child { rank: next, position, extra: 0 };
         }
-        let [own, other] = self.reserves(position, turn);
+        let [own, other] = self.board.reserves(position, turn);
         let rank = match () {
             () if own.least > other.most => SURELY_LOSING,
             () if other.least >= own.most => SURELY_WINNING,
