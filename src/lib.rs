@@ -51,10 +51,10 @@ pub use request::{Request, Response};
 pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span, Warning};
 pub use runtime::{read_file, write_file};
 pub use solve::{
-    Coverage, Engine, Explanation, Inputs, Move, Part, Position, Question, Row, Solution, Solver,
-    Summary, Verdict,
+    Coverage, Engine, Explanation, Inputs, Move, Part, PartisanValue, Position, Question, Row,
+    Solution, Solver, Summary, Verdict,
 };
-pub use values::Outcome;
+pub use values::{Outcome, OutcomeClass};
 
 /// LeetCode 1025: whether the first player wins the Divisor Game from `n`, which is at least 1.
 pub fn divisor_game(n: i64) -> Result<bool> {

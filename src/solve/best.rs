@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::{Method, Move, Part, Solver};
+use super::{Engine, Method, Move, Part, Solver};
 use crate::engines::oracle::{Goal, Wanted};
 use crate::language::BYTES_PER_MOVE;
 use crate::runtime::Result;
@@ -102,6 +102,16 @@ impl Solver {
             (Method::Whole(measure), [left]) if choice.ends.is_none() => {
                 self.oracle(&left.instance, measure).is_at_hand(&left.state)
             }
+            (Method::PARTISAN_SUM, _) if self.context.engine != Engine::Reference => {
+                let parts = valued.position.after(choice).parts;
+                let nimber = self.nimber_among(&parts)?;
+                self.sums().is_partisan_at_hand(&parts, nimber)
+            }
+            (Method::MISERE_SUM, _) => {
+                let parts = valued.position.after(choice).parts;
+                Ok(self.misere_nim(&parts, valued.method)?.is_some()
+                    || self.sums().is_misere_at_hand(&parts)?)
+            }
             _ => Ok(true),
         }
     }
@@ -121,6 +131,9 @@ impl Solver {
     /// Visits moves among which are the `wanted` best ones.
     fn each_candidate(&mut self, valued: &Valued, wanted: Wanted, visit: &mut Visit) -> Result<()> {
         let Valued { position, method, .. } = *valued;
+        if method == Method::PARTISAN_SUM && self.context.engine != Engine::Reference {
+            return self.each_partisan_candidate(valued, wanted, visit);
+        }
         let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
         for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
             let plan = self.oracle(&part.instance, method.measure());

@@ -1,8 +1,7 @@
 //! The value of a position, and what each of its moves is worth.
 
 use super::planner::NO_CHECKPOINT;
-use super::{Method, Move, Part, Position, Solver};
-use crate::engines::search::WholeSums;
+use super::{Engine, Method, Move, Part, Position, Solver};
 use crate::language::Extent;
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::values::{Code, Measure, Outcome, Remoteness};
@@ -61,17 +60,30 @@ impl Solver {
                 self.oracle(&parts[0].instance, measure).value(&parts[0].state)
             }
             Method::ByParts(measure) => self.add_parts(parts, measure),
-            Method::Jointly { measure, misere } => match self.misere_nim(parts, method)? {
-                Some(heaps) => Ok(misere_nim_outcome(&heaps) as Code),
-                None if self.context.checkpoint.is_some() => Err(Error::input(NO_CHECKPOINT)),
-                None => {
-                    self.idle.whole_sums = false;
-                    let new = || WholeSums::new(measure, misere, &self.context.budget);
-                    let sums = self.whole_sums.entry(method).or_insert_with(new);
-                    sums.value(parts.iter().map(|part| (&part.instance, &part.state)))
+            Method::Jointly { measure, misere } => {
+                if let Some(heaps) = self.misere_nim(parts, method)? {
+                    return Ok(misere_nim_outcome(&heaps) as Code);
+                } else if self.context.checkpoint.is_some() {
+                    return Err(Error::input(NO_CHECKPOINT));
+                } else if method == Method::PARTISAN_SUM && self.context.engine != Engine::Reference
+                {
+                    let nimber = self.nimber_among(parts)?;
+                    return Ok(Outcome::win_if(self.sums().partisan_wins(parts, nimber)?) as Code);
                 }
-            },
+                self.sums().searched(parts, measure, misere)
+            }
         }
+    }
+
+    /// The Grundy value of the sum of the impartial ones among `parts`.
+    pub(super) fn nimber_among(&mut self, parts: &[Part]) -> Result<u64> {
+        let mut nimber = 0;
+        for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
+            if !alike[0].instance.program.uses_turn {
+                nimber ^= self.add_parts(alike, Measure::Grundy)? as u64;
+            }
+        }
+        Ok(nimber)
     }
 
     fn add_parts(&mut self, parts: &[Part], measure: Measure) -> Result<Code> {
@@ -99,7 +111,7 @@ impl Solver {
         parts: &[Part],
         method: Method,
     ) -> Result<Option<Vec<i64>>> {
-        if method != (Method::Jointly { measure: Measure::Outcome, misere: true }) {
+        if method != Method::MISERE_SUM {
             return Ok(None);
         }
         let size = |part: &Part| {

@@ -11,11 +11,14 @@ pub(crate) enum Method {
     Whole(Measure),
     /// Each part by its engine, in a measure whose values add.
     ByParts(Measure),
-    /// All the parts together, by search.
+    /// All the parts together: the sum is partisan or in misère play, or its remoteness is asked.
     Jointly { measure: Measure, misere: bool },
 }
 
 impl Method {
+    pub const PARTISAN_SUM: Self = Self::Jointly { measure: Measure::Outcome, misere: false };
+    pub const MISERE_SUM: Self = Self::Jointly { measure: Measure::Outcome, misere: true };
+
     pub fn measure(self) -> Measure {
         match self {
             Self::Whole(measure) | Self::ByParts(measure) | Self::Jointly { measure, .. } => {
@@ -30,29 +33,36 @@ impl Method {
         misere: bool,
         grundy: bool,
     ) -> Result<Self> {
-        let alone = programs.clone().next().filter(|only| programs.len() == 1 && !only.splits());
-        if let Some(program) = alone.filter(|_| !grundy) {
+        let is_whole =
+            |only: &&Program| programs.len() == 1 && !only.splits() && !only.spells_value;
+        if let Some(program) = programs.clone().next().filter(is_whole).filter(|_| !grundy) {
             return Ok(Self::Whole(if program.scores() {
                 Measure::Score
             } else {
                 Measure::Outcome
             }));
         }
-        for program in programs {
-            let (name, wanted) = (&program.name, if grundy { "Grundy values" } else { "sums" });
-            if let Some(obstacle) = program.obstacle_to_sums() {
-                return Err(Error::input(format!(
-                    "{wanted} need rules with no ending, `turn` or scoring, but {name} has {obstacle}"
-                )));
+        for program in programs.clone() {
+            let name = &program.name;
+            if let Some(obstacle) = program.obstacle_to_sums().filter(|_| !grundy) {
+                let need = "sums need rules with no ending or scoring";
+                return Err(Error::input(format!("{need}, but {name} has {obstacle}")));
+            } else if let Some(obstacle) = program.obstacle_to_nimbers().filter(|_| grundy) {
+                let need = "Grundy values need rules with no ending, `turn` or scoring";
+                let has_value = program.obstacle_to_sums().is_none() && !misere;
+                let advice = if has_value { "; `value` gives its partisan value" } else { "" };
+                return Err(Error::input(format!("{need}, but {name} has {obstacle}{advice}")));
             } else if program.misere != misere {
                 let cause = format!("a sum can't mix misère and normal play, and {name} is normal");
                 return Err(Error::input(cause));
             }
         }
-        match (misere, grundy) {
-            (true, true) => Err(Error::input("Grundy values need normal play, not misère")),
-            (true, false) => Ok(Self::Jointly { measure: Measure::Outcome, misere }),
-            (false, _) => Ok(Self::ByParts(Measure::Grundy)),
+        if misere && grundy {
+            Err(Error::input("Grundy values need normal play, not misère"))
+        } else if misere || programs.clone().any(|program| program.uses_turn) {
+            Ok(Self::Jointly { measure: Measure::Outcome, misere })
+        } else {
+            Ok(Self::ByParts(Measure::Grundy))
         }
     }
 

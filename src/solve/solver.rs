@@ -7,11 +7,10 @@ use indexmap::IndexMap;
 
 use super::domain::Quantity;
 use super::evaluate::Valued;
-use super::planner::{Circumstances, Plan};
-use super::{Method, Move, Position};
+use super::planner::{Circumstances, Plan, SumPlans};
+use super::{Move, Position};
 use crate::engines::oracle::{Description, Job, Oracle};
 use crate::engines::pool::Workspace;
-use crate::engines::search::WholeSums;
 use crate::language::{Instance, Program};
 use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Budget, Host, Result, Work};
@@ -39,6 +38,7 @@ pub struct Question {
     pub(crate) all_moves: bool,
     pub(crate) grundy: bool,
     pub(crate) remoteness: bool,
+    pub(crate) value: bool,
 }
 
 impl Question {
@@ -55,6 +55,11 @@ impl Question {
     /// Asks how many moves the game lasts when the winner hurries and the loser delays.
     pub fn remoteness(self, remoteness: bool) -> Self {
         Self { remoteness, ..self }
+    }
+
+    /// Asks for the partisan value and class of each row of a table. See [`Solver::value`] for one position.
+    pub fn value(self, value: bool) -> Self {
+        Self { value, ..self }
     }
 }
 
@@ -78,21 +83,15 @@ pub struct Solution {
 pub struct Solver {
     pub(crate) context: Context,
     plans: IndexMap<(Arc<Instance>, Measure), Plan, foldhash::fast::RandomState>,
-    pub(super) whole_sums: IndexMap<Method, WholeSums>,
+    sums: Option<Box<SumPlans>>,
     /// Finds remoteness for `explain` and `play`, on an allowance of its own.
     pub(super) adviser: Option<Box<Solver>>,
     /// The name and reason of each engine whose plan has been dropped.
     retired: IndexMap<String, String>,
     /// The rules of earlier requests, whose solved positions a later one may reuse.
     pub(crate) programs: Vec<Arc<Program>>,
-    pub(super) idle: Idle,
-}
-
-/// What earlier requests have left, and the present one has not used.
-#[derive(Default)]
-pub(super) struct Idle {
-    plans: foldhash::HashSet<(Arc<Instance>, Measure)>,
-    pub whole_sums: bool,
+    /// The plans that earlier requests have left, and the present one has not used.
+    idle: foldhash::HashSet<(Arc<Instance>, Measure)>,
 }
 
 impl Default for Solver {
@@ -136,8 +135,8 @@ impl Solver {
             is_beyond_tables: false,
             formulas_sought: Vec::new(),
         };
-        let (plans, whole_sums, retired, programs, idle) = Default::default();
-        Self { context, plans, whole_sums, adviser: None, retired, programs, idle }
+        let (plans, retired, programs, idle) = Default::default();
+        Self { context, plans, sums: None, adviser: None, retired, programs, idle }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -184,9 +183,8 @@ impl Solver {
     /// The engines used so far, each with the reason it was chosen. The wording may change.
     pub fn engines(&self) -> Vec<(String, String)> {
         let mut engines = self.retired.clone();
-        let has_sums = !self.whole_sums.is_empty() && !self.idle.whole_sums;
-        let of_sums = has_sums.then(WholeSums::description);
-        let used = self.plans.iter().filter(|(game, _)| !self.idle.plans.contains(game));
+        let of_sums = self.sums.iter().flat_map(|sums| sums.descriptions());
+        let used = self.plans.iter().filter(|(game, _)| !self.idle.contains(game));
         let of_plans = used.flat_map(|(_, plan)| plan.descriptions());
         for Description { name, reason } in of_plans.chain(of_sums) {
             engines.insert(name, reason);
@@ -197,7 +195,8 @@ impl Solver {
     /// Makes [`Solver::engines`] list only those that are used from now on.
     pub(crate) fn start_engine_list(&mut self) {
         self.retired.clear();
-        self.idle = Idle { plans: self.plans.keys().cloned().collect(), whole_sums: true };
+        self.idle = self.plans.keys().cloned().collect();
+        self.sums.iter_mut().for_each(|sums| sums.start_list());
     }
 
     /// `established` gets the answer as far as it is known, should the budget run out after the outcome.
@@ -242,8 +241,8 @@ impl Solver {
     /// The plan that gives one game's values in one measure.
     pub(crate) fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Plan {
         let game = (instance.clone(), measure);
-        if !self.idle.plans.is_empty() {
-            self.idle.plans.remove(&game);
+        if !self.idle.is_empty() {
+            self.idle.remove(&game);
         }
         self.plans.entry(game).or_insert_with(|| {
             self.context.games += 1;
@@ -260,17 +259,23 @@ impl Solver {
         })
     }
 
+    /// The plans for the sums that no xor decides.
+    pub(super) fn sums(&mut self) -> &mut SumPlans {
+        let Context { budget, engine, .. } = &self.context;
+        self.sums.get_or_insert_with(|| Box::new(SumPlans::new(budget, *engine)))
+    }
+
     /// How many games have solved positions in memory.
     pub(crate) fn games(&self) -> usize {
-        self.plans.len()
+        self.plans.len() + self.sums.as_ref().map_or(0, |sums| sums.games())
     }
 
     /// Drops all solved positions, to free their memory.
     pub(crate) fn forget(&mut self) {
         self.retired = self.engines().into_iter().collect();
         self.plans.clear();
-        self.idle = Idle::default();
-        self.whole_sums.clear();
+        self.idle.clear();
+        self.sums = None;
         self.adviser = None;
         self.context.formulas_sought.clear();
     }

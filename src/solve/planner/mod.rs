@@ -7,8 +7,11 @@
 mod general;
 mod list_sum;
 mod sorted_key;
+mod sources;
+mod sums;
 
 use general::General;
+pub(super) use sums::SumPlans;
 
 use super::Engine;
 use crate::analysis;

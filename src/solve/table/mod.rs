@@ -10,13 +10,14 @@ pub(crate) use grid::{Grid, columns};
 pub(crate) use scan::Stretch;
 pub use summary::Summary;
 
+use super::partisan::require_values;
 use super::{Inputs, Method, Question, Solver};
 use crate::engines::oracle::Tally;
 use crate::language::Interval;
 use crate::language::Value;
 use crate::runtime::Result;
 use crate::values::Remoteness;
-use crate::values::{Measure, Outcome};
+use crate::values::{Measure, Outcome, OutcomeClass};
 
 /// The answer for one combination of inputs.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,18 @@ pub struct Row<'a> {
     pub score: Option<i64>,
     /// The remoteness, if it was asked for and the game is no draw.
     pub remoteness: Option<u64>,
+    /// The partisan value in the usual notation, if it was asked for.
+    pub value: Option<&'a str>,
+    /// Who wins, for either player starting, if the value was asked for.
+    pub class: Option<OutcomeClass>,
+}
+
+/// What is found of one row beside the measure of its scan.
+#[derive(Default)]
+struct Extras {
+    grundy: Option<u64>,
+    value: Option<String>,
+    class: Option<OutcomeClass>,
 }
 
 impl Inputs {
@@ -58,12 +71,17 @@ impl Solver {
     ) -> Result<()> {
         let grid = Grid::new(inputs);
         let mut method = grid.method(question.grundy)?;
-        // One scan has one measure, so Grundy values beside remoteness come row by row from a helper.
-        let mut beside = None;
+        if question.value {
+            require_values(inputs.parts.iter().map(|part| &*part.program))?;
+        }
         if question.remoteness {
             method = grid.method(false)?.for_remoteness()?;
-            beside = question.grundy.then(|| (self.worker(), inputs.clone()));
         }
+        // One scan has one measure, so whatever else is asked comes row by row from a helper.
+        let extra = Question::default()
+            .grundy(question.grundy && question.remoteness)
+            .value(question.value);
+        let mut beside = (extra.grundy || extra.value).then(|| (self.worker(), inputs.clone()));
         let measure = method.measure();
         let (mut shown, mut point, mut failure) = (grid.first_row(), Vec::new(), Ok(()));
         self.context.streams = true;
@@ -78,14 +96,16 @@ impl Solver {
                     point[last] = first[last] + offset as i64;
                     shown[axis.column] = Value::Int(point[last]);
                 }
-                let grundy = match &mut beside {
+                let extras = match &mut beside {
                     Some((helper, inputs)) => {
                         grid.place(inputs, &point);
-                        let grundy = helper.grundy_at(inputs).map_err(|error| failure = Err(error));
-                        Some(grundy.map_or(ControlFlow::Break(()), ControlFlow::Continue)?)
+                        let extras =
+                            helper.extras(inputs, extra).map_err(|error| failure = Err(error));
+                        extras.map_or(ControlFlow::Break(()), ControlFlow::Continue)?
                     }
-                    None => question.grundy.then_some(value as u64),
+                    None => Extras::default(),
                 };
+                let grundy = extras.grundy.or(question.grundy.then_some(value as u64));
                 let score = (measure == Measure::Score).then_some(value);
                 let remoteness = Remoteness(value).moves().filter(|_| question.remoteness);
                 visit(Row {
@@ -94,18 +114,30 @@ impl Solver {
                     grundy,
                     score,
                     remoteness,
+                    value: extras.value.as_deref(),
+                    class: extras.class,
                 })
             })
         })?;
+        beside.into_iter().for_each(|(helper, _)| self.absorb(helper));
         failure
     }
 
-    fn grundy_at(&mut self, inputs: &Inputs) -> Result<u64> {
+    fn extras(&mut self, inputs: &Inputs, question: Question) -> Result<Extras> {
         if self.games() > scan::MOST_GAMES_KEPT {
             self.forget();
         }
         let position = inputs.position(self.budget())?;
-        Ok(self.evaluate(&position, true)?.value as u64)
+        let mut extras = Extras::default();
+        if question.grundy {
+            extras.grundy = Some(self.evaluate(&position, true)?.value as u64);
+        }
+        if question.value {
+            let form = self.form(&position)?;
+            let forms = self.sums().forms();
+            (extras.value, extras.class) = (Some(forms.text(form)?), Some(forms.class(form)?));
+        }
+        Ok(extras)
     }
 
     /// Counts the outcomes of [`Solver::table`], without the cost of visiting each row.
