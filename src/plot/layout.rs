@@ -7,8 +7,8 @@ use super::{Axis, Kind, Picture};
 
 const TOP: i32 = 56;
 const MARGIN: i32 = 24;
-const SMALL: f32 = 13.0;
-const LARGE: f32 = 18.0;
+pub(super) const SMALL: f32 = 13.0;
+pub(super) const LARGE: f32 = 18.0;
 
 /// Where the cells are.
 struct Frame {
@@ -36,7 +36,7 @@ fn number_width(number: i128) -> i32 {
     text_width(&number.to_string(), SMALL)
 }
 
-fn label(text: impl ToString, (x, y): (i32, i32), anchor: Anchor) -> Label {
+pub(super) fn label(text: impl ToString, (x, y): (i32, i32), anchor: Anchor) -> Label {
     Label { text: text.to_string(), x, y, size: SMALL, anchor }
 }
 

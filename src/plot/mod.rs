@@ -6,6 +6,7 @@ mod layout;
 mod palette;
 mod render;
 mod terminal;
+mod thermograph;
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Rectangles and labels, as SVG or PNG.
+//! Rectangles, lines and labels, as SVG or PNG.
 
 use std::io::{self, Write};
 
@@ -16,6 +16,14 @@ pub(super) struct Rectangle {
     pub size: (i32, i32),
     pub colour: Colour,
 }
+
+/// A line through some points, `STROKE_WIDTH` wide.
+pub(super) struct Stroke {
+    pub points: Vec<(f32, f32)>,
+    pub colour: Colour,
+}
+
+const STROKE_WIDTH: f32 = 3.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Anchor {
@@ -42,6 +50,7 @@ pub(super) struct Scene {
     pub cells: Vec<Rectangle>,
     /// Axes and legend.
     pub marks: Vec<Rectangle>,
+    pub strokes: Vec<Stroke>,
     pub labels: Vec<Label>,
 }
 
@@ -82,10 +91,29 @@ impl Pixels {
         is_inside.then(|| &mut self.colours[(y * self.size.0 + x) as usize])
     }
 
-    fn add_ink(&mut self, x: i32, y: i32, coverage: f32) {
-        for (channel, ink) in self.at(x, y).into_iter().flatten().zip(INK) {
+    fn blend(&mut self, x: i32, y: i32, colour: Colour, coverage: f32) {
+        for (channel, ink) in self.at(x, y).into_iter().flatten().zip(colour) {
             let old = f32::from(*channel);
             *channel = (old + (f32::from(ink) - old) * coverage) as u8;
+        }
+    }
+
+    /// Each pixel is covered as far as its middle is inside the line.
+    fn draw(&mut self, stroke: &Stroke) {
+        for &[(x0, y0), (x1, y1)] in stroke.points.array_windows() {
+            let around =
+                |a: f32, b: f32| (a.min(b) - STROKE_WIDTH) as i32..(a.max(b) + STROKE_WIDTH) as i32;
+            let (across, down) = (x1 - x0, y1 - y0);
+            let length_squared = (across * across + down * down).max(f32::EPSILON);
+            for y in around(y0, y1) {
+                for x in around(x0, x1) {
+                    let (right, below) = (x as f32 + 0.5 - x0, y as f32 + 0.5 - y0);
+                    let along = ((right * across + below * down) / length_squared).clamp(0.0, 1.0);
+                    let distance = (right - along * across).hypot(below - along * down);
+                    let coverage = (STROKE_WIDTH / 2.0 + 0.5 - distance).clamp(0.0, 1.0);
+                    self.blend(x, y, stroke.colour, coverage);
+                }
+            }
         }
     }
 
@@ -107,7 +135,7 @@ impl Pixels {
                 let (along, down) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
                 let (x, y) =
                     if label.anchor == Anchor::Upright { (down, -along) } else { (along, down) };
-                self.add_ink(label.x + x, label.y + y, coverage.min(1.0));
+                self.blend(label.x + x, label.y + y, INK, coverage.min(1.0));
             });
         }
     }
@@ -135,6 +163,7 @@ fn hex([red, green, blue]: Colour) -> String {
 impl Scene {
     pub fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut pixels = Pixels::of(self.size, self.cells.iter().chain(&self.marks));
+        self.strokes.iter().for_each(|stroke| pixels.draw(stroke));
         self.labels.iter().for_each(|label| pixels.write(label));
         file.write_all(&pixels.png(&self.title)?)
     }
@@ -172,6 +201,16 @@ impl Scene {
                 file,
                 r#"<path fill="{}" shape-rendering="crispEdges" d="{path}"/>"#,
                 hex(colour)
+            )?;
+        }
+        for Stroke { points, colour } in &self.strokes {
+            let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
+            let style =
+                format!(r#"fill="none" stroke="{}" stroke-width="{STROKE_WIDTH}""#, hex(*colour));
+            writeln!(
+                file,
+                r#"<polyline {style} stroke-linejoin="round" points="{}"/>"#,
+                points.join(" ")
             )?;
         }
         writeln!(
