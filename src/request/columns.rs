@@ -41,6 +41,8 @@ enum Finding {
     Grundy,
     Score,
     Remoteness,
+    Value,
+    Class,
 }
 
 /// What a b-file lists, with the column of its one range.
@@ -60,6 +62,8 @@ pub(super) enum Cell<'a> {
     Outcome(Outcome),
     Count(u64),
     Score(i64),
+    /// A partisan value, or a class.
+    Notation(&'a str),
     /// The remoteness of a draw.
     Nothing,
 }
@@ -71,15 +75,19 @@ impl Finding {
             Self::Grundy => "grundy",
             Self::Score => "score",
             Self::Remoteness => "remoteness",
+            Self::Value => "value",
+            Self::Class => "class",
         }
     }
 
-    fn of(self, row: &Row) -> Cell<'static> {
+    fn of<'a>(self, row: &Row<'a>) -> Cell<'a> {
         match self {
             Self::Outcome => Cell::Outcome(row.outcome),
             Self::Grundy => row.grundy.map_or(Cell::Nothing, Cell::Count),
             Self::Score => row.score.map_or(Cell::Nothing, Cell::Score),
             Self::Remoteness => row.remoteness.map_or(Cell::Nothing, Cell::Count),
+            Self::Value => row.value.map_or(Cell::Nothing, Cell::Notation),
+            Self::Class => row.class.map_or(Cell::Nothing, |class| Cell::Notation(class.as_str())),
         }
     }
 }
@@ -90,6 +98,9 @@ impl Columns {
         findings.extend(request.grundy.then_some(Finding::Grundy));
         findings.extend(inputs.is_scored().then_some(Finding::Score));
         findings.extend(request.remoteness.then_some(Finding::Remoteness));
+        if request.value {
+            findings.extend([Finding::Class, Finding::Value]);
+        }
         let mut names = inputs.columns();
         for finding in &findings {
             if let Some(column) = names.iter().position(|name| name == finding.name()) {
@@ -106,7 +117,7 @@ impl Columns {
         Ok(Self { names, findings, format: request.format, sequence })
     }
 
-    /// The name of each column: the inputs, `outcome`, then the numbers asked for. All differ.
+    /// The name of each column: the inputs, `outcome`, then what else is asked for. All differ.
     pub fn names(&self) -> &[String] {
         &self.names
     }
@@ -131,7 +142,9 @@ impl Columns {
             Cell::Count(count) => count.into(),
             Cell::Score(score) => score.into(),
             Cell::Nothing => -1,
-            Cell::Outcome(_) | Cell::Input(_) => (row.outcome == Outcome::Win).into(),
+            Cell::Outcome(_) | Cell::Input(_) | Cell::Notation(_) => {
+                (row.outcome == Outcome::Win).into()
+            }
         }
     }
 }
@@ -141,6 +154,7 @@ fn sequence(request: &TableRequest, inputs: &Inputs) -> Result<Sequence> {
         |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
     match inputs.varying_columns()[..] {
         [value] if request.only.is_some() => Ok(Sequence::Inputs { value }),
+        _ if request.value => refusal("integers, which partisan values are not"),
         [_] if request.grundy && request.remoteness => {
             refusal("either Grundy values or remoteness")
         }

@@ -3,24 +3,34 @@
 use super::words::{self, Reader};
 use crate::runtime::{Error, Result};
 
+const FAMILIES: [&str; 3] = ["octal", "subtract", "value"];
+
 /// Whether a word is a family's name and argument, even if that holds a `/`.
 pub(super) fn is_member(name: &str) -> bool {
-    argument_of("octal", name).or(argument_of("subtract", name)).is_some()
+    FAMILIES.iter().any(|family| argument_of(family, name).is_some())
 }
 
-/// The file in `subtract:@FILE`.
+/// Whether a word is `value:TEXT`.
+pub(super) fn is_value(name: &str) -> bool {
+    argument_of("value", name).is_some()
+}
+
+/// The file in `subtract:@FILE` or `value:@FILE`.
 pub(super) fn file_named(name: &str) -> Option<&str> {
-    argument_of("subtract", name).and_then(words::file_named)
+    argument_of("subtract", name).or(argument_of("value", name)).and_then(words::file_named)
 }
 
-/// The rules of `octal:CODE` or `subtract:SET`.
+/// The rules of `octal:CODE`, `subtract:SET` or `value:TEXT`.
 pub(super) fn expand(name: &str, reader: &mut Reader) -> Result<String> {
     let rules = if let Some(code) = argument_of("octal", name) {
         octal(code)
     } else if let Some(set) = argument_of("subtract", name) {
         reader.integers(set).and_then(subtract)
+    } else if let Some(text) = argument_of("value", name) {
+        // Its errors show the text already.
+        return reader.partisan_value(text).map(|canonical| value(&canonical));
     } else {
-        Err(Error::input("the families are octal:CODE and subtract:SET"))
+        Err(Error::input("the families are octal:CODE, subtract:SET and value:TEXT"))
     };
     rules.map_err(|error| words::within(&format!("in the game `{name}`"), error))
 }
@@ -89,6 +99,14 @@ fn subtract(mut amounts: Vec<i64>) -> Result<String> {
         "# Subtract one of these amounts.\nstate n in 0..\nmove n -= x for x in {}\n",
         show_list(&amounts)
     ))
+}
+
+fn value(canonical: &str) -> String {
+    format!(
+        "# The canonical form of a value.\n\
+         state value: text in \"0123456789-/^v*{{,|}}\" = \"{canonical}\"\n\
+         move value = option for option in value_options(value, turn)\n"
+    )
 }
 
 /// A rising list as rules write it, with long runs as ranges.

@@ -104,6 +104,7 @@ impl Job<'_> {
             Request::Table(request) => request.run(self, visit),
             Request::Explain(request) => request.run(self),
             Request::Play(request) => request.run(self),
+            Request::Value(request) => request.run(self),
             Request::Period(request) => request.run(self),
             Request::Pattern(request) => request.run(self),
             Request::Check(request) => request.run(self),

@@ -51,6 +51,8 @@ pub enum Request {
     Explain(ExplainRequest),
     /// One step of a game against the perfect player.
     Play(PlayRequest),
+    /// What is a position worth, as a canonical form?
+    Value(ValueRequest),
     /// Where do a heap game's Grundy values start to repeat?
     Period(PeriodRequest),
     /// What is the closed form, and is it proved?
@@ -86,6 +88,7 @@ impl Request {
             Self::Solve(request) => (&request.subject, request.heaps.as_ref()),
             Self::Explain(request) => (&request.subject, request.heaps.as_ref()),
             Self::Play(request) => (&request.subject, request.heaps.as_ref()),
+            Self::Value(request) => (&request.subject, request.heaps.as_ref()),
             Self::Table(request) => (&request.subject, None),
             Self::Period(request) => (&request.subject, None),
             Self::Pattern(request) => (&request.subject, None),
@@ -106,6 +109,7 @@ impl Request {
             Self::Table(request) => &request.subject,
             Self::Explain(request) => &request.subject,
             Self::Play(request) => &request.subject,
+            Self::Value(request) => &request.subject,
             Self::Period(request) => &request.subject,
             Self::Pattern(request) => &request.subject,
             Self::Check(request) => &request.subject,
@@ -128,6 +132,7 @@ impl Request {
             Self::Table(request) => &mut request.subject.files,
             Self::Explain(request) => &mut request.subject.files,
             Self::Play(request) => &mut request.subject.files,
+            Self::Value(request) => &mut request.subject.files,
             Self::Period(request) => &mut request.subject.files,
             Self::Pattern(request) => &mut request.subject.files,
             Self::Check(request) => &mut request.subject.files,

@@ -110,6 +110,7 @@ impl Printer {
             Cell::Outcome(outcome) => text.write_str(outcome.as_str()),
             Cell::Count(count) => write!(text, "{count}"),
             Cell::Score(score) => write!(text, "{score}"),
+            Cell::Notation(notation) => text.write_str(notation),
             Cell::Nothing if format == Format::Csv => Ok(()),
             Cell::Nothing => text.write_str("-"),
         };

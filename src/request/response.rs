@@ -47,6 +47,8 @@ pub enum Answer {
     SelfPlay(SelfPlayAnswer),
     /// To `play`.
     Play(Box<PlayAnswer>),
+    /// To `value`.
+    Value(Box<ValueAnswer>),
     /// To `period`.
     Period(PeriodAnswer),
     /// To `pattern`.
@@ -117,6 +119,7 @@ impl Serialize for Response {
             Some(Answer::Explain(answer)) => answer.write_keys(keys)?,
             Some(Answer::SelfPlay(answer)) => answer.write_keys(keys)?,
             Some(Answer::Play(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Value(answer)) => answer.write_keys(keys)?,
             Some(Answer::Period(answer)) => answer.write_keys(keys)?,
             Some(Answer::Pattern(answer)) => answer.write_keys(keys)?,
             Some(Answer::Check(answer)) => answer.write_keys(keys)?,
@@ -146,6 +149,7 @@ impl fmt::Display for Response {
             Answer::Explain(answer) => answer.print(f, self.starter)?,
             Answer::SelfPlay(answer) => answer.print(f, self.starter)?,
             Answer::Play(answer) => answer.print(f)?,
+            Answer::Value(answer) => answer.print(f)?,
             Answer::Period(answer) => answer.print(f)?,
             Answer::Pattern(answer) => answer.print(f, self.starter)?,
             Answer::Check(answer) => answer.print(f, self.starter)?,

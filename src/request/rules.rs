@@ -32,7 +32,9 @@ impl Rules {
     /// A game of the catalogue, or one of a family.
     pub(super) fn by_name(name: &str, reader: &mut Reader) -> Result<Self> {
         if name.contains(':') {
-            return Self::compile(name, &family::expand(name, reader)?);
+            let mut program = crate::language::compile(name, &family::expand(name, reader)?)?;
+            program.spells_value = family::is_value(name);
+            return Ok(Self { program: Arc::new(program) });
         }
         let entry = catalogue::find(name)?;
         Self::compile(entry.name, entry.source)
@@ -50,6 +52,10 @@ impl Rules {
                 "scoring can't go with misère play, and {} is scored",
                 program.name
             )));
+        } else if program.spells_value {
+            return Err(Error::input(
+                "a value is one of normal play, so it can't go with misère play",
+            ));
         }
         program.misere = true;
         Ok(Self { program: Arc::new(program) })

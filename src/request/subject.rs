@@ -96,7 +96,7 @@ impl Subject {
         let is_wordlike = is_file(word) || (word.starts_with(char::is_alphabetic) && !is_boolean);
         if self.rules.is_some() || is_never_a_game(word) || !is_wordlike {
             Ok(None)
-        } else if previous.program.takes_words() && !is_file(word) {
+        } else if previous.program.takes_words() && !is_file(word) && !family::is_value(word) {
             Ok(load(word).ok())
         } else {
             load(word).map(Some)

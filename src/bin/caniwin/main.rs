@@ -18,6 +18,7 @@ mod session;
 mod solve;
 mod subject;
 mod table;
+mod value;
 mod watch;
 
 use std::process::ExitCode;
@@ -45,6 +46,7 @@ enum Command {
     Table(table::Table),
     Explain(explain::Explain),
     Play(play::Play),
+    Value(value::Value),
     Period(period::Period),
     Pattern(pattern::Pattern),
     Check(check::Check),
@@ -60,6 +62,7 @@ impl Command {
             Self::Solve(command) => command.json,
             Self::Table(command) => command.json,
             Self::Explain(command) => command.json,
+            Self::Value(command) => command.json,
             Self::Period(command) => command.json,
             Self::Pattern(command) => command.json,
             Self::Check(command) => command.json,
@@ -75,6 +78,7 @@ impl Command {
             Self::Table(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Play(command) => command.run(),
+            Self::Value(command) => command.run(),
             Self::Period(command) => command.run(),
             Self::Pattern(command) => command.run(),
             Self::Check(command) => command.run(),

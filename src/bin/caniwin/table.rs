@@ -23,8 +23,11 @@ pub struct Table {
     /// Give the number of moves too, when the winner hurries and the loser delays
     #[arg(long)]
     remoteness: bool,
+    /// Give the partisan value and class too
+    #[arg(long)]
+    value: bool,
     /// Print counts instead of rows
-    #[arg(long, conflicts_with_all = ["only", "format"])]
+    #[arg(long, conflicts_with_all = ["only", "format", "value"])]
     summary: bool,
     /// Print only the rows with this outcome
     #[arg(long, value_name = "OUTCOME", value_parser = choice(&[
@@ -59,6 +62,7 @@ impl Table {
         request.subject = self.subject.into();
         request.grundy = self.grundy;
         request.remoteness = self.remoteness;
+        request.value = self.value;
         request.summary = self.summary;
         request.only = self.only;
         request.format = match self.format {

@@ -10,6 +10,7 @@ mod play;
 mod plot;
 mod solve;
 mod table;
+mod value;
 
 pub use check::{CheckAnswer, CheckRequest};
 pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
@@ -21,3 +22,4 @@ pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect, Side
 pub use plot::{PlotAnswer, PlotRequest};
 pub use solve::{SolveAnswer, SolveRequest};
 pub use table::{SummaryAnswer, TableAnswer, TableRequest};
+pub use value::{ValueAnswer, ValueRequest};

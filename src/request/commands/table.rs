@@ -28,6 +28,8 @@ pub struct TableRequest {
     pub grundy: bool,
     /// Asks how many moves each game lasts when the winner hurries and the loser delays.
     pub remoteness: bool,
+    /// Asks for the partisan value and class of each row.
+    pub value: bool,
     /// Asks for counts instead of rows.
     pub summary: bool,
     /// Keeps only the rows with this outcome.
@@ -42,8 +44,11 @@ pub struct TableAnswer {
     columns: Columns,
     /// The inputs of each row in turn.
     inputs: Vec<Value>,
-    /// Each row, without its inputs.
+    /// Each row, without its inputs and its partisan value.
     results: Vec<Row<'static>>,
+    /// Those values, if they were asked for.
+    values: Vec<String>,
+    value_bytes: u64,
     /// Whether rows were handed out instead.
     pub(in crate::request) is_streamed: bool,
 }
@@ -62,8 +67,10 @@ impl TableRequest {
         let inputs = job.inputs(&self.subject)?;
         if !self.summary {
             return self.find_rows(job, &inputs, visit);
-        } else if self.only.is_some() || self.format != Format::Text {
-            return Err(Error::input("a summary has no rows, so it takes no `only` or `format`"));
+        } else if self.only.is_some() || self.value || self.format != Format::Text {
+            return Err(Error::input(
+                "a summary has no rows, so it takes no `only`, `value` or `format`",
+            ));
         }
         let summary = job.solver.summary(&inputs, self.question())?;
         job.answer =
@@ -72,7 +79,7 @@ impl TableRequest {
     }
 
     fn question(&self) -> Question {
-        Question::default().grundy(self.grundy).remoteness(self.remoteness)
+        Question::default().grundy(self.grundy).remoteness(self.remoteness).value(self.value)
     }
 
     fn find_rows(
@@ -83,8 +90,14 @@ impl TableRequest {
     ) -> Result<()> {
         let columns = Columns::new(self, inputs)?;
         let mut gaps = Gaps::new(&columns);
-        let mut table =
-            TableAnswer { columns, inputs: Vec::new(), results: Vec::new(), is_streamed: false };
+        let mut table = TableAnswer {
+            columns,
+            inputs: Vec::new(),
+            results: Vec::new(),
+            values: Vec::new(),
+            value_bytes: 0,
+            is_streamed: false,
+        };
         let mut lease = job.solver.budget().lease();
         let mut kept = Ok(());
         let scanned = job.solver.table(inputs, self.question(), |row| {
@@ -147,21 +160,38 @@ impl TableAnswer {
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         let width = self.columns.input_count();
         let rows = self.results.iter().enumerate();
-        rows.map(move |(index, row)| Row { inputs: &self.inputs[index * width..][..width], ..*row })
+        rows.map(move |(index, row)| Row {
+            inputs: &self.inputs[index * width..][..width],
+            value: self.values.get(index).map(String::as_str),
+            ..*row
+        })
     }
 
     fn push(&mut self, row: Row, lease: &mut Lease) -> Result<()> {
         let count = self.results.len();
-        if count == self.results.capacity() {
-            let more = count.max(16);
-            let bytes = (count + more) as u64 * (size_of::<Row>() + size_of_val(row.inputs)) as u64;
-            lease.cover(bytes, || format!("a table of more than {count} rows"))?;
-            self.results.reserve_exact(more);
-            self.inputs.reserve_exact(more * row.inputs.len());
-        }
-        let Row { inputs, outcome, grundy, score, remoteness } = row;
+        let room = if count == self.results.capacity() {
+            2 * count.max(8)
+        } else {
+            self.results.capacity()
+        };
+        self.value_bytes +=
+            row.value.map_or(0, |value| (value.len() + 3 * size_of::<String>()) as u64);
+        let bytes = room as u64 * (size_of::<Row>() + size_of_val(row.inputs)) as u64;
+        lease.cover(bytes + self.value_bytes, || format!("a table of more than {count} rows"))?;
+        self.results.reserve_exact(room - count);
+        self.inputs.reserve_exact((room - count) * row.inputs.len());
+        let Row { inputs, outcome, grundy, score, remoteness, value, class } = row;
         self.inputs.extend_from_slice(inputs);
-        self.results.push(Row { inputs: &[], outcome, grundy, score, remoteness });
+        self.values.extend(value.map(String::from));
+        self.results.push(Row {
+            inputs: &[],
+            outcome,
+            grundy,
+            score,
+            remoteness,
+            value: None,
+            class,
+        });
         Ok(())
     }
 

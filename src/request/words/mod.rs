@@ -19,10 +19,11 @@ pub(super) use binding::{Parameters, files_named};
 use source::Source;
 
 use super::files::{self, Files};
-use crate::language::{Declaration, Notation, Type, Value};
+use crate::language::{Declaration, Notation, Type, Value, read_value};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Warning};
 use crate::solve::Given;
+use crate::values::partisan::Forms;
 
 /// Reads the inputs of one request, whose memory stays counted for as long as it lives.
 pub(super) struct Reader<'a> {
@@ -43,6 +44,14 @@ impl<'a> Reader<'a> {
     pub fn integers(&mut self, word: &str) -> Result<Vec<i64>> {
         let source = self.source(word)?;
         list::integers(self, &source)
+    }
+
+    /// Reads a partisan value from a word or an `@FILE`, and writes its canonical form.
+    pub fn partisan_value(&mut self, word: &str) -> Result<String> {
+        let (source, mut forms) = (self.source(word)?, Forms::new(&self.budget));
+        let name = file_named(word).map_or("the value", files::shown_name);
+        let form = read_value(&mut forms, name, source.plain().trim_end())?;
+        forms.text(form)
     }
 
     fn given(&mut self, declaration: &Declaration, word: &str) -> Result<Given> {

@@ -1,0 +1,41 @@
+//! `caniwin value`
+
+use std::path::PathBuf;
+
+use caniwin::Request;
+use caniwin::request::ValueRequest;
+
+use crate::output::Done;
+use crate::resources::Resources;
+use crate::session::save_file;
+use crate::subject::Start;
+
+/// What is a position worth? Its canonical form, class, mean and temperature.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  caniwin value domineering 2x3
+  caniwin value toads-and-frogs TT.FF + nim 3
+  caniwin value 'value:{2|{1|-1}} + ^*' -o thermograph.svg")]
+pub struct Value {
+    #[command(flatten)]
+    start: Start,
+    /// Draw the thermograph in a .svg or .png file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+impl Value {
+    pub fn run(self) -> Done {
+        let mut request = ValueRequest::default();
+        request.subject = self.start.subject.into();
+        request.heaps = self.start.heaps;
+        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
+        save_file(self.resources.respond(Request::Value(request))?, self.output.as_deref())
+    }
+}

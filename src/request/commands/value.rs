@@ -1,0 +1,92 @@
+//! `value`
+
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::request::job::Job;
+use crate::request::json::{Keys, Object, Written};
+use crate::request::{Answer, Subject};
+use crate::runtime::Result;
+use crate::solve::PartisanValue;
+use crate::values::OutcomeClass;
+use crate::values::partisan::{Corner, Player};
+
+/// What is a position worth, as a canonical form?
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ValueRequest {
+    /// The game and its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The name of a file with one part of a sum for each number.
+    pub heaps: Option<String>,
+    /// A name that ends in `.svg` or `.png` asks for the thermograph, as the response's file.
+    #[cfg(feature = "plot")]
+    pub output: Option<String>,
+}
+
+/// The value of one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ValueAnswer {
+    /// The canonical form, and what follows from it.
+    pub value: PartisanValue,
+    output: Option<String>,
+}
+
+impl ValueRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        #[cfg(feature = "plot")]
+        let canvas = self.output.as_ref().map(crate::plot::Canvas::for_file).transpose()?;
+        let position = job.position(&self.subject, self.heaps.as_deref())?;
+        let answer = ValueAnswer { value: job.solver.value(&position)?, output: None };
+        #[cfg(feature = "plot")]
+        let answer = {
+            job.file = canvas.map(|canvas| answer.value.thermograph_on(canvas)).transpose()?;
+            ValueAnswer { output: self.output.clone(), ..answer }
+        };
+        job.answer = Some(Answer::Value(Box::new(answer)));
+        Ok(())
+    }
+}
+
+impl ValueAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        let value = &self.value;
+        keys.put("value", &value.text)?;
+        keys.put("class", value.class())?;
+        keys.put("mean", value.mean())?;
+        keys.put("temperature", value.temperature())?;
+        keys.put("left_stop", value.left_stop())?;
+        keys.put("right_stop", value.right_stop())?;
+        let wall = |player| -> Vec<[String; 2]> {
+            let point = |Corner { tax, stop }| [tax.to_string(), stop.to_string()];
+            value.thermograph.corners(player).into_iter().map(point).collect()
+        };
+        let walls = [("left", wall(Player::Left)), ("right", wall(Player::Right))];
+        keys.put("thermograph", Object(walls.into_iter()))?;
+        keys.put_some("output", self.output.as_ref())?;
+        keys.put_engine()
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        let (value, class) = (&self.value, self.value.class());
+        let meaning = match class {
+            OutcomeClass::Left => "the first player (Left) wins, whoever starts",
+            OutcomeClass::Right => "the second player (Right) wins, whoever starts",
+            OutcomeClass::Next => "whoever starts wins",
+            OutcomeClass::Previous => "whoever starts loses",
+        };
+        writeln!(f, "Value: {value}\nClass {class}: {meaning}.")?;
+        writeln!(
+            f,
+            "Stops: {} if Left starts, {} if Right does",
+            value.left_stop(),
+            value.right_stop()
+        )?;
+        writeln!(f, "Mean: {}\nTemperature: {}", value.mean(), value.temperature())
+    }
+}
