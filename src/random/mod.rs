@@ -7,6 +7,7 @@ mod ground;
 mod heaps;
 mod lists;
 mod remoteness;
+mod sums;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -190,6 +191,12 @@ fn lists_in_any_order_match_the_interpreter() {
 
 #[test]
 fn games_on_bitboards_match_the_interpreter() {
-    let expected = ["board (nimbers of parts)", "board (partisan)", "board (alpha-beta)", "error"];
+    let expected = [
+        "board (nimbers of parts)",
+        "board (partisan)",
+        "board (values of parts)",
+        "board (alpha-beta)",
+        "error",
+    ];
     compare(seeds(400).map(ground::any), Engine::Reference, &expected);
 }

@@ -19,6 +19,7 @@ mod run;
 mod shortcuts;
 mod structures;
 mod two_games;
+mod values;
 
 #[test]
 fn examples_in_the_docs_hold() {
