@@ -68,9 +68,10 @@ fn measure(command: &[String], most: usize) -> Measured {
         let output = process.stdin(Stdio::null()).output().expect("the program starts");
         let errors = String::from_utf8_lossy(&output.stderr).into_owned();
         assert!(output.status.success(), "{command:?} failed: {errors}");
+        let (seconds, printed) = (start.elapsed(), String::from_utf8_lossy(&output.stdout));
         (
-            start.elapsed().as_secs_f64(),
-            String::from_utf8_lossy(&output.stdout).into_owned(),
+            rivals::own_seconds(&printed).unwrap_or(seconds.as_secs_f64()),
+            printed.into_owned(),
             errors,
         )
     };
