@@ -30,7 +30,7 @@ pub(super) fn options(of: &[Value]) -> Computed<Value> {
         _ => None,
     };
     let options = options.ok_or(
-        "`value_options` takes a value as `caniwin value` prints it, with at most 100,000 options",
+        "the moves of this value can't be listed: it has over 100,000, or is not as `value` prints it",
     )?;
     Ok(options.iter().map(|option| Value::codes(option)).collect())
 }

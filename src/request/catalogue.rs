@@ -85,6 +85,7 @@ pub(super) fn find(name: &str) -> Result<&'static Entry> {
     }
     let advice = match nearest(&wanted) {
         Some(known) => format!("did you mean `{known}`?"),
+        None if name.starts_with(['{', '*', '^']) => format!("a value is written `value:{name}`"),
         None => "`caniwin games` lists the catalogue, and a rules file ends in .game".into(),
     };
     Err(Error::input(format!("unknown game `{name}`: {advice}")))

@@ -65,14 +65,18 @@ impl Solver {
                     return Ok(misere_nim_outcome(&heaps) as Code);
                 } else if self.context.checkpoint.is_some() {
                     return Err(Error::input(NO_CHECKPOINT));
-                } else if method == Method::PARTISAN_SUM && self.context.engine != Engine::Reference
-                {
+                } else if self.adds_values(method) {
                     let nimber = self.nimber_among(parts)?;
                     return Ok(Outcome::win_if(self.sums().partisan_wins(parts, nimber)?) as Code);
                 }
                 self.sums().searched(parts, measure, misere)
             }
         }
+    }
+
+    /// Whether `method` is that of a partisan sum, and values may stand in for its parts.
+    pub(super) fn adds_values(&self, method: Method) -> bool {
+        method == Method::PARTISAN_SUM && self.context.engine != Engine::Reference
     }
 
     /// The Grundy value of the sum of the impartial ones among `parts`.

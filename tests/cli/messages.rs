@@ -31,7 +31,7 @@ fn mistakes_in_rules() {
         ("state s: set = {}; move s -= 1", "one item is `{x}`"),
         ("move n -= 1 score 1; draw if n == 0", "scoring can't go with an ending"),
         ("move n -= 1 score 1; misere", "scoring can't go with `misere`"),
-        ("move into [(1, 1)] if turn == 0", "`into` can't go with `turn`"),
+        ("move into [(1, 1)]; draw if n == 0", "`into` can't go with an ending"),
         ("move n -= (1", "never closed"),
         ("\n  move n -= 1", "indented"),
         ("", "no move"),

@@ -82,8 +82,7 @@ fn impartial_games_are_nimbers_of_any_size() {
     assert_eq!(value("nim 10^18 + value:1/2"), "1/2*1000000000000000000");
     assert_eq!(outcome("nim 10^18 + value:v"), "loss");
     assert_eq!(outcome("nim 10^18 + value:{0|{0|-1}} --turn 1"), "win");
-    let moves =
-        json("solve value:{0,*|{0|-1}} + nim 10^18 + 10^17 --turn 1")["winning_moves"].take();
+    let moves = json("solve value:^ + nim 10^18 + 10^17 --turn 1")["winning_moves"].take();
     assert_eq!(moves[0]["part"], 1);
 }
 
@@ -148,8 +147,8 @@ fn a_table_gives_values_and_classes() {
 fn into_goes_with_turn() {
     // Cutcake, whose value is 0 on the diagonal and otherwise the spare cuts of the longer side.
     let cutcake = "-e `state m, n in 1..
-        move into [(a, n), (m - a, n)] if turn == 1 for a in 1..m // 2
-        move into [(m, a), (m, n - a)] if turn == 0 for a in 1..n // 2`";
+move into [(a, n), (m - a, n)] if turn == 1 for a in 1..m // 2
+move into [(m, a), (m, n - a)] if turn == 0 for a in 1..n // 2`";
     assert_eq!(value(&format!("{cutcake} 4 7")), "0");
     assert_eq!(value(&format!("{cutcake} 2 40 + 30 1")), "-10");
     assert_eq!(outcome(&format!("{cutcake} 40 90")), "win");
@@ -175,6 +174,8 @@ fn many_hot_parts_and_thin_boards_are_quick() {
     assert_eq!(outcome(&format!("{} + value:-820", switches.join(" + "))), "loss");
     assert_eq!(json("solve col path:40")["engine"], "board (values of parts)");
     assert_eq!(outcome("domineering 2x31"), "loss");
+    assert_eq!(outcome("nim 10^9 + domineering 4x4"), outcome("nim 20 + domineering 4x4"));
+    assert_eq!(outcome("snort path:28 --threads 1 --memory 2M"), "win");
 }
 
 /// Kayles' losses are those of CGSuite's tests.

@@ -116,18 +116,20 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
         let (board, position) = (&self.board, self.keys[part.0 as usize]);
         let legal = Pair::from_fn(|player| board.player(player).legal.count(position));
         let moves = legal.left + legal.right;
-        let floor = (board.only_uses_up && !self.is_impartial()).then(|| {
-            let [left, right] = board.reserves(position, 0);
-            Pair {
-                left: left.least as i32 - right.most as i32,
-                right: right.least as i32 - left.most as i32,
-            }
+        let reserves =
+            (board.only_uses_up && !self.is_impartial()).then(|| board.reserves(position, 0));
+        let floor = reserves.map(|[left, right]| Pair {
+            left: left.least as i32 - right.most as i32,
+            right: right.least as i32 - left.most as i32,
         });
+        let longest = reserves
+            .map_or(self.grounding.longest, |[left, right]| (left.most + right.most).into());
         let counted = floor.map_or(0, |floor| 4 * (floor.left - floor.right));
         Outlook {
             floor,
             lead: counted + legal.left as i32 - legal.right as i32,
             moves,
+            longest_play: Some(longest),
             is_small: position.sites().count() <= MOST_SITES_OF_SMALL
                 && moves <= MOST_MOVES_OF_SMALL,
         }

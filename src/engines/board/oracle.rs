@@ -9,7 +9,7 @@ use super::numbered;
 use super::search::{self, BoardSearch, Technique};
 use crate::engines::oracle::{Description, Goal, Job, Oracle, Readiness};
 use crate::language::{Extent, Machine, Origin, State, Type};
-use crate::runtime::{Result, Work};
+use crate::runtime::{ErrorKind, Result, Work};
 use crate::values::{Code, Measure, Outcome};
 
 /// The search of the positions of one layout.
@@ -61,8 +61,16 @@ impl Grounded {
                 description,
             }));
         }
+        Self::on_bitboards(grounding, technique, job)
+    }
+
+    fn on_bitboards(
+        grounding: Arc<Grounding>,
+        technique: Technique,
+        job: &Job,
+    ) -> Result<Option<Self>> {
         let splitting = match technique {
-            Technique::Partisan if model.only_uses_up() => {
+            Technique::Partisan if grounding.model.only_uses_up() => {
                 "; each player's remaining moves are counted"
             }
             Technique::Nimbers | Technique::Partisan => "; positions fall into independent parts",
@@ -135,13 +143,22 @@ impl Oracle for Boards {
         if let Some(outcome) = self.machine.ending(state)? {
             return Ok(outcome as Code);
         }
-        let grounded = self.current();
-        match &mut grounded.way {
-            Way::Bitboards(search) => {
-                search.value(&facts(&grounded.grounding, state), state.turn.into())
+        let grounded = self.grounded.last_mut().expect("a layout was prepared");
+        if let Way::Values(by_values) = &mut grounded.way {
+            match by_values.wins(state) {
+                // The table on bitboards replaces its entries, so it fits any memory.
+                Err(error) if error.kind() == ErrorKind::Memory => {
+                    let Grounded { grounding, .. } = self.grounded.pop().expect("it is there");
+                    let plain = Grounded::on_bitboards(grounding, Technique::Partisan, &self.job)?;
+                    self.grounded.push(plain.ok_or(error)?);
+                }
+                wins => return Ok(Outcome::win_if(wins?) as Code),
             }
-            Way::Values(by_values) => Ok(Outcome::win_if(by_values.wins(state)?) as Code),
         }
+        let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
+            unreachable!("values have answered or given way")
+        };
+        search.value(&facts(grounding, state), state.turn.into())
     }
 
     fn is_at_hand(&mut self, state: &State) -> bool {

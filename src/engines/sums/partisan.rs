@@ -63,15 +63,15 @@ impl PartisanSums {
     }
 
     pub fn value(&mut self, terms: &[Term]) -> Result<Form> {
-        let [atom, rest] = totals(&mut self.games, terms)?;
+        let Totals { atom, rest } = totals(&mut self.games, terms)?;
         self.games.fold.add(atom, rest)
     }
 
     /// Whether `player` wins by starting, if that needs no more search.
     pub fn known(&mut self, terms: &[Term], player: Player) -> Result<Option<bool>> {
         let mut play = Play::new(&mut self.games);
-        let (verdict, _) = play.assess(terms.iter().copied(), player)?;
-        Ok(verdict.or_else(|| self.search.known(&play.row, player)))
+        let wins = play.assess(terms.iter().copied(), player)?.wins;
+        Ok(wins.or_else(|| self.search.known(&play.row, player)))
     }
 
     /// Neither way is always the cheaper: a heap of a million has small values and deep play, and a
@@ -99,6 +99,7 @@ impl PartisanSums {
                 Ok(Some(wins)) => return Ok(wins),
                 Ok(None) => lap = lap.saturating_mul(2),
                 Err(Stop::Failed(error)) if error.kind() != ErrorKind::Memory => return Err(error),
+                // Search has met a cycle or a wide heap, or has no room. Values are all that is left.
                 Err(_) => break,
             }
         }
@@ -130,7 +131,7 @@ impl PartisanSums {
     ) -> Result<Option<bool>, Stop> {
         let searched = self.games.within(lap, |games| {
             let mut play = Play::new(games);
-            if let (Some(known), _) = play.assess(terms.iter().copied(), player)? {
+            if let Some(known) = play.assess(terms.iter().copied(), player)?.wins {
                 return Ok(Ok(known));
             }
             let row = play.row.clone();
@@ -143,8 +144,13 @@ impl PartisanSums {
     }
 }
 
-/// The sum of the atoms among the values of `terms`, and the sum of the rest.
-fn totals(games: &mut Games<Forms>, terms: &[Term]) -> Result<[Form; 2]> {
+/// The sum of the atoms among some values, and the sum of the rest.
+struct Totals {
+    atom: Form,
+    rest: Form,
+}
+
+fn totals(games: &mut Games<Forms>, terms: &[Term]) -> Result<Totals> {
     let mut values = Vec::with_capacity(terms.len());
     for &term in terms {
         values.push(match term {
@@ -159,11 +165,11 @@ fn totals(games: &mut Games<Forms>, terms: &[Term]) -> Result<[Form; 2]> {
         let total = if forms.as_atom(value).is_some() { &mut atom } else { &mut rest };
         *total = forms.add(*total, value)?;
     }
-    Ok([atom, rest])
+    Ok(Totals { atom, rest })
 }
 
 fn wins_by_totals(games: &mut Games<Forms>, terms: &[Term], player: Player) -> Result<bool> {
-    let [atom, rest] = totals(games, terms)?;
+    let Totals { atom, rest } = totals(games, terms)?;
     wins_beside_atom(&mut games.fold, atom, rest, player)
 }
 
@@ -171,6 +177,12 @@ fn wins_by_totals(games: &mut Games<Forms>, terms: &[Term], player: Player) -> R
 fn wins_beside_atom(forms: &mut Forms, atom: Form, other: Form, player: Player) -> Result<bool> {
     let balance = forms.negate(atom)?;
     Ok(!forms.is_as_good(player.other(), other, balance)?)
+}
+
+struct Assessment {
+    /// Whether the player to move wins, if that is plain.
+    wins: Option<bool>,
+    rank: i64,
 }
 
 /// The moves of rows of terms.
@@ -186,12 +198,8 @@ impl<'a> Play<'a> {
         Self { games, row: Vec::new(), compounds: Vec::new() }
     }
 
-    /// Makes a row of `terms`. Gives whether `player` wins it by starting, if that is plain, and its rank.
-    fn assess(
-        &mut self,
-        terms: impl Iterator<Item = Term>,
-        player: Player,
-    ) -> Result<(Option<bool>, i64)> {
+    /// Makes a row of `terms`, in which `player` is to move.
+    fn assess(&mut self, terms: impl Iterator<Item = Term>, player: Player) -> Result<Assessment> {
         let atom = self.gather(terms)?;
         let (mut prospect, is_all_known) = (Prospect::new(atom), self.row.is_empty());
         for term in &self.row {
@@ -203,12 +211,12 @@ impl<'a> Play<'a> {
         self.compounds.iter().try_for_each(|&form| prospect.add_form(form, forms))?;
         self.row.extend(self.compounds.iter().copied().map(Term::Value));
         self.row.sort_unstable();
-        self.row.insert(0, Term::Value(atom));
+        self.row.insert(0, Term::Value(prospect.least_atom(forms)?));
         let verdict = match self.compounds[..] {
             [only] if is_all_known => Some(wins_beside_atom(forms, atom, only, player)?),
             _ => prospect.verdict(player, forms),
         };
-        Ok((verdict, prospect.rank(player.other(), forms)))
+        Ok(Assessment { wins: verdict, rank: prospect.rank(player.other(), forms) })
     }
 
     /// Sorts `terms` into the unknown ones in the row, compound forms, and the total of the atoms.
@@ -258,9 +266,9 @@ impl<'a> Play<'a> {
         search.spend(WORK_PER_TERM * (2 + row.len() as Work))?;
         let others = row[..place].iter().chain(&row[place + 1..]).copied();
         match self.assess(others.chain(left), next)? {
-            (Some(false), _) => Ok(ControlFlow::Break(())),
-            (Some(true), _) => Ok(ControlFlow::Continue(())),
-            (None, rank) => search.offer(&self.row, next, rank),
+            Assessment { wins: Some(false), .. } => Ok(ControlFlow::Break(())),
+            Assessment { wins: Some(true), .. } => Ok(ControlFlow::Continue(())),
+            Assessment { wins: None, rank } => search.offer(&self.row, next, rank),
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) struct Outlook {
     pub lead: i32,
     /// Its legal moves, of both players.
     pub moves: u32,
+    /// No play of it is longer, in any order of moves.
+    pub longest_play: Option<u64>,
     /// Whether finding its value is cheaper than searching it as part of a sum.
     pub is_small: bool,
 }

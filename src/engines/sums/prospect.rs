@@ -4,6 +4,11 @@ use super::Outlook;
 use crate::runtime::Result;
 use crate::values::partisan::{Atom, Dyadic, Form, Forms, Pair, Player};
 
+const RANK_OF_MOVE: i64 = 1 << Dyadic::ROUGH_BITS;
+/// An up outranks the count of moves, and all ups together are a small part of a move.
+const RANK_OF_UP: i64 = 256;
+const MOST_UPS: i64 = 64;
+
 /// Gathers the terms of one sum.
 pub(super) struct Prospect {
     atom: Form,
@@ -13,6 +18,8 @@ pub(super) struct Prospect {
     floor: Option<Pair<i64>>,
     lead: i64,
     moves: i64,
+    /// Of all but the atom.
+    longest_play: u64,
 }
 
 #[derive(Default)]
@@ -23,10 +30,11 @@ struct Heat {
 
 impl Prospect {
     pub fn new(atom: Form) -> Self {
-        Self { atom, heat: None, floor: Some(Pair::default()), lead: 0, moves: 0 }
+        Self { atom, heat: None, floor: Some(Pair::default()), lead: 0, moves: 0, longest_play: 0 }
     }
 
     pub fn add_form(&mut self, form: Form, forms: &mut Forms) -> Result<()> {
+        self.longest_play = self.longest_play.saturating_add(forms.longest_play(form));
         let (thermograph, heat) = (forms.thermograph(form)?, self.heat.get_or_insert_default());
         heat.mean = &heat.mean + &thermograph.mean;
         if thermograph.temperature > heat.temperature {
@@ -40,6 +48,13 @@ impl Prospect {
         self.floor = floors.map(|(sum, own)| Pair::from_fn(|it| sum[it] + i64::from(own[it])));
         self.lead += i64::from(outlook.lead);
         self.moves += i64::from(outlook.moves);
+        self.longest_play =
+            self.longest_play.saturating_add(outlook.longest_play.unwrap_or(u64::MAX));
+    }
+
+    /// The atom, with its Nim heap no larger than can matter beside the other terms.
+    pub fn least_atom(&self, forms: &mut Forms) -> Result<Form> {
+        forms.nearer_star(self.atom, self.longest_play)
     }
 
     fn atom<'a>(&self, forms: &'a Forms) -> &'a Atom {
@@ -68,7 +83,7 @@ impl Prospect {
     pub fn rank(&self, mover: Player, forms: &Forms) -> i64 {
         let atom = self.atom(forms);
         let mean = self.heat.as_ref().map_or(0, |heat| heat.mean.rough());
-        let guess = (self.lead << (Dyadic::ROUGH_BITS - 2)) + atom.ups.clamp(-64, 64) * 256;
+        let guess = self.lead * RANK_OF_MOVE / 4 + atom.ups.clamp(-MOST_UPS, MOST_UPS) * RANK_OF_UP;
         let for_left = atom.number.rough().saturating_add(mean).saturating_add(guess);
         let for_other = if mover == Player::Left { for_left.saturating_neg() } else { for_left };
         for_other.saturating_add(self.moves)

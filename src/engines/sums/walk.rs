@@ -149,7 +149,7 @@ impl<Value: Copy> Walk<Value> {
                 (size_of_val(&self.slots[..]) + size_of_val(&self.frames[..]), self.count);
             self.lease
                 .cover(bytes as u64, || format!("the value, unfinished after {count} parts,"))?;
-            watcher.report(count, None, "parts");
+            watcher.report(count + self.frames.len() as u64, None, "parts");
             self.budget.spend(work)?;
         }
         Ok(())

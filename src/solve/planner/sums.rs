@@ -30,6 +30,8 @@ struct Misere {
     /// The reference, which needs no more of a part than play reaches, on the work of `rival_share`.
     rival: WholeSums,
     rival_share: Budget,
+    /// Whether that gave the latest answer.
+    is_outrun: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,6 +61,7 @@ impl SumPlans {
             sources: Sources::default(),
             rival: WholeSums::new(Measure::Outcome, true, &rival_share),
             rival_share,
+            is_outrun: false,
         });
         Self {
             budget: budget.clone(),
@@ -149,8 +152,9 @@ impl SumPlans {
 
     /// Whether the outcome of a misère sum needs no more search, as far as that can be told.
     pub fn is_misere_at_hand(&mut self, parts: &[Part]) -> Result<bool> {
-        let is_rivals = self.used.contains(&Answerer::Whole);
-        let Some(misere) = self.misere.as_mut().filter(|_| !is_rivals) else { return Ok(true) };
+        let Some(misere) = self.misere.as_mut().filter(|misere| !misere.is_outrun) else {
+            return Ok(true);
+        };
         let pieces = misere.pieces(parts, self.engine)?;
         Ok(misere.sums.known(&pieces, mover(parts)).is_some())
     }
@@ -158,7 +162,9 @@ impl SumPlans {
     /// `None` if it is left to the reference.
     fn misere_value(&mut self, parts: &[Part]) -> Result<Option<Code>> {
         let Some(misere) = &mut self.misere else { return Ok(None) };
-        let pieces = match misere.prepare(parts, self.engine, &self.budget) {
+        let prepared = misere.prepare(parts, self.engine, &self.budget);
+        misere.is_outrun = matches!(prepared, Ok(Prepared::Outrun(_)));
+        let pieces = match prepared {
             Ok(Prepared::Trees(pieces)) => pieces,
             Ok(Prepared::Outrun(value)) => {
                 self.used.insert(Answerer::Whole);

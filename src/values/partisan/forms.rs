@@ -145,6 +145,10 @@ impl Forms {
         &self.as_atom(self.node(form).stops[player]).expect("a stop is a number").number
     }
 
+    pub fn longest_play(&self, form: Form) -> u64 {
+        self.node(form).longest_play
+    }
+
     pub fn weight(&self, form: Form) -> u32 {
         self.node(form).weight
     }

@@ -88,7 +88,10 @@ impl Forms {
 
     /// One of the two is no number, so a move in a number is never needed.
     fn comparison(&mut self, low: Form, high: Form) -> Result<Comparison> {
-        let (low, high) = (self.nearer_star(low, high)?, self.nearer_star(high, low)?);
+        let (low, high) = (
+            self.nearer_star(low, self.longest_play(high))?,
+            self.nearer_star(high, self.longest_play(low))?,
+        );
         let moves =
             |form, player| if self.is_number(form) { 0 } else { self.option_count(form, player) };
         let untried = Pair { left: moves(low, Player::Left), right: moves(high, Player::Right) };
@@ -115,12 +118,12 @@ impl Forms {
         order.insert([low, high], holds);
     }
 
-    /// A form that compares with `other` as `form` does. Nim heaps that are larger than all the
+    /// A form as good as `form`, beside games that last at most `beside` moves. Nim heaps that are larger than all the
     /// rest can last are alike, as `docs/values.md` proves, so the least of them stands in.
-    fn nearer_star(&mut self, form: Form, other: Form) -> Result<Form> {
+    pub fn nearer_star(&mut self, form: Form, beside: u64) -> Result<Form> {
         let Some(atom) = self.as_atom(form).filter(|atom| atom.nimber > 1) else { return Ok(form) };
         let starless = Atom { nimber: 0, ..atom.clone() };
-        let rest = starless.longest_play().saturating_add(self.node(other).longest_play);
+        let rest = starless.longest_play().saturating_add(beside);
         if atom.nimber - 1 <= rest {
             return Ok(form);
         }
