@@ -17,7 +17,9 @@
 //! To write a game in Rust, implement [`Game`] and hand it to [`Search`].
 
 mod analysis;
+mod automata;
 mod check;
+mod count;
 mod engines;
 mod formula;
 #[cfg(feature = "jit")]
@@ -41,7 +43,7 @@ pub use engines::search::{Game, Search};
 pub use formula::Language;
 pub use language::Value;
 pub use language::number::parse_integer;
-pub use pattern::{Pattern, Period, Periodicity};
+pub use pattern::{AutomatonAnswer, Pattern, Period, Periodicity};
 #[cfg(feature = "plot")]
 pub use plot::{Canvas, Picture};
 pub use proof::{Evidence, Standing};

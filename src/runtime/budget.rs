@@ -205,6 +205,15 @@ impl Budget {
         fits
     }
 
+    /// For one of several jobs that each get the whole of the time, counted from now.
+    pub(crate) fn with_time_restarted(&self) -> Self {
+        let restart = |terms: &mut Terms| {
+            terms.timer = terms.timer.map(|timer| Timer { began: Instant::now(), ..timer });
+            terms.latest = Arc::default();
+        };
+        self.changed(restart).for_worker()
+    }
+
     /// For one of several jobs that run side by side, while their caller reports progress.
     pub(crate) fn for_worker(&self) -> Self {
         Self { is_helper: true, ..self.clone() }
