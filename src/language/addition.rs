@@ -22,6 +22,12 @@ pub(crate) struct Addition<T> {
 pub(crate) type Claim = Addition<Expr>;
 pub(crate) type Choice = Addition<Settings>;
 
+/// `winning(name)` in a column, whose list goes in the local at `slot`.
+pub(crate) struct Winning {
+    pub name: String,
+    pub slot: usize,
+}
+
 /// What a strategy says of its move.
 #[derive(Clone, Default)]
 pub(crate) struct Settings {
@@ -71,6 +77,32 @@ impl Claim {
         })
     }
 
+    /// An expression of any type, and the lists of winning moves that it uses. `is_of_move` says which
+    /// names those can list.
+    pub fn read_column(
+        rules: &Program,
+        text: &str,
+        is_of_move: impl Fn(&str) -> bool,
+    ) -> Result<(Self, Vec<Winning>)> {
+        let mut lists = Vec::new();
+        let column = Self::new(rules, "the column", text, |source, start, statements| {
+            let node = syntax::parse_expression(source, start)?;
+            let mut checker = Checker::after(Program::default(), statements)?;
+            checker.winning = Some(Vec::new());
+            let expr = checker.expr(&node)?;
+            for (name, slot) in checker.winning.take().unwrap_or_default() {
+                if !is_of_move(name.text) {
+                    return Err(name
+                        .span
+                        .error(format!("`{}` is no loop variable or field", name.text)));
+                }
+                lists.push(Winning { name: name.text.into(), slot });
+            }
+            Ok((expr, checker.program.locals))
+        })?;
+        Ok((column, lists))
+    }
+
     pub fn evaluator(&self, budget: &Budget) -> Evaluator<'_> {
         Evaluator { claim: self, machine: None, budget: budget.clone() }
     }
@@ -87,10 +119,21 @@ pub(crate) struct Evaluator<'a> {
 impl Evaluator<'_> {
     /// An integer, or a condition as 1 or 0.
     pub fn value(&mut self, instance: &Instance, state: &State) -> Result<i64> {
+        self.value_with(instance, state, []).map(|value| value.int())
+    }
+
+    /// A value of any type, with these in its locals.
+    pub fn value_with(
+        &mut self,
+        instance: &Instance,
+        state: &State,
+        locals: impl IntoIterator<Item = (usize, Value)>,
+    ) -> Result<Value> {
         self.machine.take_if(|machine| machine.instance.params != instance.params);
         let machine =
             self.machine.get_or_insert_with(|| self.claim.machine(instance, &self.budget));
-        machine.evaluate(state, &self.claim.content).map(|value: Value| value.int())
+        locals.into_iter().for_each(|(slot, value)| machine.bind(slot, value));
+        machine.evaluate(state, &self.claim.content)
     }
 }
 

@@ -21,7 +21,7 @@ mod syntax;
 mod value;
 mod written_value;
 
-pub(crate) use addition::{Choice, Claim, Evaluator};
+pub(crate) use addition::{Choice, Claim, Evaluator, Winning};
 pub(crate) use builtins::Builtin;
 pub(crate) use diagnostic::warnings;
 pub(crate) use expression::{Expr, Op};

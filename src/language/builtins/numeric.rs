@@ -46,6 +46,13 @@ pub(super) fn digits(of: &[Value]) -> Computed<Value> {
     Ok(places.map(|place| n / 10i64.pow(place) % 10).collect())
 }
 
+pub(super) fn digits_in_base(of: &[Value]) -> Computed<Value> {
+    let n @ 0.. = of[0].int() else { return Err("`digits` of a negative number") };
+    let base @ 2.. = of[1].int() else { return Err("a base is at least 2") };
+    let places = (0..1 + n.checked_ilog(base).unwrap_or(0)).rev();
+    Ok(places.map(|place| n / base.pow(place) % base).collect())
+}
+
 pub(super) fn count(so_far: i64, item: &Value, wanted: &[Value]) -> Computed {
     Ok(so_far + i64::from(*item == wanted[0]))
 }

@@ -2,8 +2,8 @@
 
 use super::Failure::{Never, Outside, Overflow, Sometimes};
 use super::numeric::{
-    FIBONACCI, ZERO, between, bit_count, count, digit_bounds, digits, distinct, divisors, factors,
-    ints, popcount, some_divisors, sorted, sums, up_to_len, v2,
+    FIBONACCI, ZERO, between, bit_count, count, digit_bounds, digits, digits_in_base, distinct,
+    divisors, factors, ints, popcount, some_divisors, sorted, sums, up_to_len, v2,
 };
 use super::{
     Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences,
@@ -63,6 +63,8 @@ builtins! {
     Digits = of_values("digits", &[Takes::Int], Gives::Ints, digits)
         .bounds(digit_bounds)
         .fails(Outside(FROM_ZERO)),
+
+    DigitsInBase = of_values("digits", &[Takes::Int, Takes::Int], Gives::Ints, digits_in_base),
 
     // Of a partisan value, as a text.
     ValueOptions = of_values("value_options", &[Takes::Ints, Takes::Int], Gives::ListsOfItems, written_value::options),

@@ -6,7 +6,7 @@ use super::scope::{Checker, Meaning, wrap};
 use crate::language::arithmetic::Arith;
 use crate::language::builtins::{self, Gives, Operator, Takes};
 use crate::language::diagnostic::{Checked, Span};
-use crate::language::syntax::{Name, Node};
+use crate::language::syntax::{Form, Name, Node};
 use crate::language::{Builtin, Expr, Op, Type};
 
 /// The right spelling for a function of another language.
@@ -49,6 +49,7 @@ impl<'a> Checker<'a> {
                 self.expand(shorthand, values, span)
             }
             (None, None) if Builtin::exists(name.text) => self.built_in(name.text, nodes, span),
+            (None, None) if name.text == "winning" => self.winning(nodes, span),
             (None, None) => Err(self.unknown(name, "function")),
             _ => {
                 let hides = Builtin::exists(name.text)
@@ -59,6 +60,16 @@ impl<'a> Checker<'a> {
                     .maybe_help(hides))
             }
         }
+    }
+
+    fn winning(&mut self, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
+        let [Node { form: Form::Name(text), span: place, .. }] = nodes else {
+            return Err(span.error("`winning` takes the name of a loop variable or of a field"));
+        };
+        let (slot, list) = self.fresh_local(&Type::ints(), span);
+        let elsewhere = || span.error("`winning` only has a meaning in a column of a table");
+        self.winning.as_mut().ok_or_else(elsewhere)?.push((Name { text, span: *place }, slot));
+        Ok(list)
     }
 
     fn built_in(&mut self, name: &str, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {

@@ -33,6 +33,8 @@ pub(in crate::language) struct Checker<'a> {
     pub provenances: foldhash::HashMap<usize, Provenance>,
     /// The locals that name the edges of a graph, each with its call of `edges`.
     pub edge_lists: foldhash::HashMap<usize, Expr>,
+    /// In a column of a table: each name in `winning(name)`, with the local that holds its list.
+    pub winning: Option<Vec<(Name<'a>, usize)>>,
     nodes: usize,
 }
 
@@ -49,6 +51,7 @@ impl<'a> Checker<'a> {
             quoted: Default::default(),
             provenances: Default::default(),
             edge_lists: Default::default(),
+            winning: None,
             nodes: 0,
         }
     }
