@@ -69,7 +69,7 @@ impl<'a> Statement<'a> {
                 let fields = strategy.content.fields.iter().map(|assignment| &assignment.value);
                 Some((&strategy.program, variables.chain(fields).collect()))
             }
-            Self::Program => None,
+            Self::Automaton | Self::Program => None,
         }
     }
 

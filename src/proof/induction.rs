@@ -251,7 +251,9 @@ impl<'a, 'z> Induction<'a, 'z> {
                 "from each winning position, the strategy's move is legal and leaves a losing one",
                 self.obligations.strategy_wins(strategy),
             ),
-            Statement::Program => Err(Halt::because("a program can only be run")),
+            Statement::Automaton | Statement::Program => {
+                Err(Halt::because("induction needs a formula"))
+            }
         }
     }
 }

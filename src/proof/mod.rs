@@ -1,12 +1,15 @@
-//! Proofs for all inputs: by induction in Z3, by a period, and by trying them all.
+//! Proofs for all inputs: by induction in Z3, by automata, by a period, and by trying them all.
 //!
 //! Each method gives a derivation that says what it covers. Only [`Theorem`] turns one into the
 //! standing `proved`, after holding it against the question and against the interpreter.
 
+mod automatic;
+mod by_automata;
 mod cycle;
 mod encode;
 mod evidence;
 mod expressible;
+mod family;
 mod idle;
 mod induction;
 mod named_move;
@@ -25,17 +28,23 @@ mod transcript;
 mod witness;
 mod z3;
 
+pub(crate) use automatic::{Solved, StartAutomaton, WinningMoves, describe};
+pub(crate) use by_automata::is_automatic;
 pub use evidence::{Evidence, Standing};
 pub(crate) use expressible::{find_move, is_expressible};
 pub(crate) use named_move::{named_move, only_part};
 pub(crate) use spot::is_overflow;
-pub(crate) use theorem::{PositionFormula, Theorem};
+pub(crate) use theorem::{PositionFormula, Theorem, sentence};
 use witness::Witness;
+
+use std::sync::Arc;
 
 use crate::language::{Choice, Claim, Interval};
 use crate::runtime::{Error, Result};
 use crate::solve::domain::{Domain, Filling};
 use crate::solve::{Part, Solver};
+use crate::values::Code;
+use by_automata::{Automata, Effort};
 use idle::Idle;
 use starts::StartsDefined;
 use theorem::{Admitted, Derivation, Scope};
@@ -51,6 +60,8 @@ pub(crate) enum Statement<'a> {
     Claim(&'a Claim),
     /// It wins from every winning position.
     Strategy(&'a Choice),
+    /// An automaton, which the prover finds, gives every value.
+    Automaton,
     /// A program is right. Nothing can be known of one but by running it.
     Program,
 }
@@ -76,6 +87,8 @@ pub(crate) struct Suspect {
 pub(crate) struct Obstacle {
     reason: String,
     pub suspect: Option<Suspect>,
+    /// The proved value at the suspect, if that is known to refute the statement.
+    pub truth: Option<Code>,
 }
 
 /// Why work on a proof ends early.
@@ -88,11 +101,11 @@ type Proving<T> = Result<T, Halt>;
 
 impl Halt {
     fn because(reason: impl Into<String>) -> Self {
-        Self::Stuck(Obstacle { reason: reason.into(), suspect: None })
+        Self::Stuck(Obstacle { reason: reason.into(), suspect: None, truth: None })
     }
 
     fn at(suspect: Suspect, reason: String) -> Self {
-        Self::Stuck(Obstacle { reason, suspect: Some(suspect) })
+        Self::Stuck(Obstacle { reason, suspect: Some(suspect), truth: None })
     }
 }
 
@@ -120,11 +133,18 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn stopped(reason: &str) -> Self {
-        Self { result: Err(Obstacle { reason: reason.into(), suspect: None }), queries: Vec::new() }
+        Self {
+            result: Err(Obstacle { reason: reason.into(), suspect: None, truth: None }),
+            queries: Vec::new(),
+        }
     }
 
     pub fn is_proof(&self) -> bool {
         self.result.is_ok()
+    }
+
+    pub fn is_refutation(&self) -> bool {
+        self.result.as_ref().is_err_and(|obstacle| obstacle.truth.is_some())
     }
 
     /// For a statement that held on every row of a box, with every value of each input that is no
@@ -153,14 +173,15 @@ impl Attempt {
     }
 }
 
-/// Makes all the attempts of one call, which share what Z3 may spend.
+/// Makes all the attempts of one call, about one domain. They share automata, and what Z3 may spend.
 pub(crate) struct Prover {
     z3: Option<Z3>,
+    automata: Automata,
 }
 
 impl Prover {
     pub fn new(solver: &Solver) -> Self {
-        Self { z3: Z3::find(solver.context.host) }
+        Self { z3: Z3::find(solver.context.host), automata: Automata::default() }
     }
 
     pub fn has_z3(&self) -> bool {
@@ -176,14 +197,31 @@ impl Prover {
         statement: Statement,
     ) -> Result<Attempt> {
         let mut transcript = Transcript::new(self.z3.as_mut(), solver.budget());
-        let result = settled(prove(solver, &mut transcript, Goal { domain, sample, statement }))?;
+        let goal = Goal { domain, sample, statement };
+        let result = settled(prove(solver, &mut transcript, &mut self.automata, goal))?;
         Ok(Attempt { result, queries: transcript.queries })
+    }
+
+    /// The values of all positions, if an automaton is proved to give them.
+    pub fn solve(
+        &mut self,
+        solver: &mut Solver,
+        domain: &Domain,
+        sample: &Part,
+    ) -> Result<Option<Arc<Solved>>> {
+        let attempt = self.prove(solver, domain, sample, Statement::Automaton)?;
+        Ok(attempt.result.ok().and_then(|theorem| theorem.automaton().cloned()))
     }
 }
 
-fn prove(solver: &mut Solver, transcript: &mut Transcript, goal: Goal) -> Proving<Theorem> {
+fn prove(
+    solver: &mut Solver,
+    transcript: &mut Transcript,
+    automata: &mut Automata,
+    goal: Goal,
+) -> Proving<Theorem> {
     let idle = Idle::of(goal);
-    match settled(derive(solver, transcript, Goal { domain: &idle.narrowed, ..goal }))? {
+    match settled(derive(solver, transcript, automata, Goal { domain: &idle.narrowed, ..goal }))? {
         Ok((mut derivation, starts)) => {
             idle.free(&mut derivation);
             Theorem::new(derivation, starts, solver, goal.domain, goal.statement)
@@ -195,14 +233,67 @@ fn prove(solver: &mut Solver, transcript: &mut Transcript, goal: Goal) -> Provin
     }
 }
 
+/// Automata are quick where the claim is its own guess. Z3 then still gets a short claim, since an
+/// induction names the winning move and can be checked again by anyone. Tables for a guess come last.
 fn derive(
+    solver: &mut Solver,
+    transcript: &mut Transcript,
+    automata: &mut Automata,
+    goal: Goal,
+) -> Proving<(Derivation, StartsDefined)> {
+    const LONGEST_FOR_BOTH: usize = 24;
+    let claim = match goal.statement {
+        Statement::Claim(claim) => claim,
+        Statement::Automaton => return automata.derive(solver, goal, Effort::Tables),
+        Statement::Strategy(_) | Statement::Program => {
+            return derive_otherwise(solver, transcript, goal);
+        }
+    };
+    match settled(automata.derive(solver, goal, Effort::Claim))? {
+        Ok((by_automata, starts)) => {
+            let has_period = goal.domain.program.heap_slot().is_some();
+            if (has_period || claim.content.size() <= LONGEST_FOR_BOTH)
+                && let Ok((mut other, starts)) =
+                    settled(derive_otherwise(solver, transcript, goal))?
+            {
+                other.automaton = by_automata.automaton;
+                return Ok((other, starts));
+            }
+            transcript.queries.clear();
+            return Ok((by_automata, starts));
+        }
+        Err(refutation) if refutation.truth.is_some() => return Err(Halt::Stuck(refutation)),
+        Err(_) => {}
+    }
+    let obstacle = match settled(derive_otherwise(solver, transcript, goal))? {
+        Ok(derived) => return Ok(derived),
+        Err(obstacle) => obstacle,
+    };
+    let is_beyond_z3 = goal.domain.program.uses_turn || goal.domain.program.splits();
+    match settled(automata.derive(solver, goal, Effort::Tables))? {
+        Ok(derived) => {
+            transcript.queries.clear();
+            Ok(derived)
+        }
+        Err(own) if own.truth.is_some() || is_beyond_z3 && obstacle.suspect.is_none() => {
+            Err(Halt::Stuck(own))
+        }
+        Err(_) => Err(Halt::Stuck(obstacle)),
+    }
+}
+
+/// By induction in Z3, by a period, or by the theorem of a family.
+fn derive_otherwise(
     solver: &mut Solver,
     transcript: &mut Transcript,
     goal: Goal,
 ) -> Proving<(Derivation, StartsDefined)> {
     let by_period = match goal.statement {
-        Statement::Claim(claim) => periodic::derive(solver, goal, claim)?,
-        Statement::Strategy(_) => None,
+        Statement::Claim(claim) => match family::derive(goal, claim, solver.budget()) {
+            None => periodic::derive(solver, goal, claim)?,
+            by_family => by_family,
+        },
+        Statement::Strategy(_) | Statement::Automaton => None,
         Statement::Program => return Err(Halt::because("a program can only be run")),
     };
     let can_induct = settled(expressible::can_induct(goal, transcript))?;

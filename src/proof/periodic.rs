@@ -149,7 +149,7 @@ fn cycle_of_game(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<
     let cycle = match domain.quantity {
         // Only Nim has a saltus, and all its heaps from 2 on are wins.
         Quantity::Wins if proved.saltus != 0 => Cycle { start: 2, period: 1, saltus: 0 },
-        Quantity::Wins | Quantity::Grundy => Cycle {
+        _ => Cycle {
             start: proved.preperiod as i64,
             period: proved.period as i64,
             saltus: proved.saltus,

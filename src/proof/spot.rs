@@ -8,9 +8,9 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Halt, PositionFormula, Proving, Statement, Suspect, named_move};
+use super::{Halt, PositionFormula, Proving, Solved, Statement, Suspect, named_move};
 use crate::language::arithmetic::OVERFLOW;
-use crate::language::{Choice, Evaluator, Machine, Narrowing, Played};
+use crate::language::{Choice, Machine, Narrowing, Played, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
 use crate::runtime::{Budget, Error, Result, Work, numbers};
 use crate::solve::domain::{Domain, Quantity, draw_integer};
@@ -38,9 +38,10 @@ pub(super) fn check(
     domain: &Domain,
     statement: Statement,
     positions: Option<&PositionFormula>,
+    automaton: Option<&Solved>,
 ) -> Proving<()> {
     let reference = solver.helper(solver.budget().within(0)).with_engine(Engine::Reference);
-    let mut checker = SpotChecker { reference, domain, statement, positions };
+    let mut checker = SpotChecker { reference, domain, statement, positions, automaton };
     let mut rng = Rng::with_seed(SEED);
     for bits in [SMALL_BITS, LARGE_BITS] {
         let mut starts = 0;
@@ -82,7 +83,11 @@ struct SpotChecker<'a> {
     domain: &'a Domain,
     statement: Statement<'a>,
     positions: Option<&'a PositionFormula>,
+    automaton: Option<&'a Solved>,
 }
+
+/// What a formula or an automaton gives at each position of one game.
+type Valuer<'a> = dyn FnMut(&State) -> Result<i64> + 'a;
 
 /// What the formula gives after the moves from one position.
 #[derive(Default)]
@@ -108,11 +113,24 @@ impl SpotChecker<'_> {
             values.push(claim.evaluator(&budget).value(instance, state)?);
         }
         if let Some(positions) = self.positions {
-            let value = positions.claim.evaluator(&budget).value(instance, state)?;
-            if !self.follows_from_moves(&start, value, positions)? {
+            let mut evaluator = positions.claim.evaluator(&budget);
+            let valuer = &mut |state: &State| evaluator.value(instance, state);
+            values.push(valuer(state)?);
+            if !self.follows_from_moves(&start, valuer)? {
                 return Ok(Finding::Disagrees);
             }
-            values.push(value);
+        } else if let Some(solved) = self.automaton {
+            let quantity = self.domain.quantity;
+            let valuer = &mut |state: &State| {
+                let value = solved.value(instance, state, &budget)?;
+                let wins = solved.measure().outcome(value) == Outcome::Win;
+                Ok(if quantity == Quantity::Wins { wins.into() } else { value })
+            };
+            values.push(valuer(state)?);
+            // With draws, the wins after the moves don't say which positions are wins.
+            if !solved.has_draws() && !self.follows_from_moves(&start, valuer)? {
+                return Ok(Finding::Disagrees);
+            }
         }
         let all_equal = |values: &[i64]| values.iter().all(|&value| value == values[0]);
         if bits == SMALL_BITS && !values.is_empty() && all_equal(&values) {
@@ -128,36 +146,32 @@ impl SpotChecker<'_> {
         Ok(self.domain.expected(value))
     }
 
-    fn follows_from_moves(
-        &mut self,
-        start: &Part,
-        value: i64,
-        positions: &PositionFormula,
-    ) -> Result<bool> {
+    fn follows_from_moves(&mut self, start: &Part, valuer: &mut Valuer) -> Result<bool> {
+        let value = valuer(&start.state)?;
         let budget = self.allow(WORK_FOR_MOVES);
         let mut machine = Machine::new(&start.instance, &budget);
         if let Some(outcome) = machine.ending(&start.state)? {
             return Ok(value == i64::from(outcome == Outcome::Win));
         }
-        let mut evaluator = positions.claim.evaluator(&budget);
         let mut options = Options::default();
-        self.walk(&mut machine, start, &mut evaluator, &mut options)?;
+        self.walk(&mut machine, start, valuer, &mut options)?;
         if options.is_partial {
             // A long loop was left near its beginning, so its other end is tried too.
             machine.narrowing = Some(Narrowing::keeping(8, Vec::new()));
-            self.walk(&mut machine, start, &mut evaluator, &mut options)?;
+            self.walk(&mut machine, start, valuer, &mut options)?;
         }
         let Options { values, is_partial } = options;
         let follows = match self.domain.quantity {
             Quantity::Grundy if is_partial => !values.contains(&value),
             Quantity::Grundy => value == numbers::mex(&values),
+            Quantity::Score => unreachable!("no formula for every position is about scores"),
             Quantity::Wins if values.contains(&0) => value == 1,
             Quantity::Wins if is_partial => true,
             Quantity::Wins => value == i64::from(values.is_empty() && self.domain.program.misere),
         };
         match self.statement {
             Statement::Strategy(strategy) if follows && value == 1 && !values.is_empty() => {
-                self.keeps_the_win(strategy, start, &mut evaluator)
+                self.keeps_the_win(strategy, start, valuer)
             }
             _ => Ok(follows),
         }
@@ -168,12 +182,12 @@ impl SpotChecker<'_> {
         &self,
         machine: &mut Machine,
         start: &Part,
-        evaluator: &mut Evaluator,
+        valuer: &mut Valuer,
         options: &mut Options,
     ) -> Result<()> {
         self.allow(WORK_FOR_MOVES);
         let walked = machine.moves(&start.state, &mut |played| {
-            match self.value_after(&played, start, evaluator)? {
+            match self.value_after(&played, valuer)? {
                 Some(value) => options.values.push(value),
                 None => options.is_partial = true,
             }
@@ -187,12 +201,7 @@ impl SpotChecker<'_> {
     }
 
     /// `None` for a sum, of which a formula for the wins says nothing.
-    fn value_after(
-        &self,
-        played: &Played,
-        start: &Part,
-        evaluator: &mut Evaluator,
-    ) -> Result<Option<i64>> {
+    fn value_after(&self, played: &Played, valuer: &mut Valuer) -> Result<Option<i64>> {
         if let Some(outcome) = played.ends {
             return Ok(Some((outcome != Outcome::Loss).into()));
         }
@@ -202,7 +211,7 @@ impl SpotChecker<'_> {
         }
         let mut sum = 0;
         for part in parts {
-            sum ^= evaluator.value(&start.instance, part)?;
+            sum ^= valuer(part)?;
         }
         Ok(Some(sum))
     }
@@ -211,7 +220,7 @@ impl SpotChecker<'_> {
         &mut self,
         strategy: &Choice,
         start: &Part,
-        evaluator: &mut Evaluator,
+        valuer: &mut Valuer,
     ) -> Result<bool> {
         self.allow(WORK_FOR_MOVES);
         let position = Position::of(vec![start.clone()]);
@@ -220,7 +229,7 @@ impl SpotChecker<'_> {
         };
         match choice.ends {
             Some(outcome) => Ok(outcome == Outcome::Loss),
-            None => Ok(evaluator.value(&start.instance, &choice.to[0].state)? == 0),
+            None => Ok(valuer(&choice.to[0].state)? == 0),
         }
     }
 }
@@ -238,7 +247,7 @@ mod tests {
         let claim = Claim::read(&domain.program, "the claim", formula, &quantity.ty()).unwrap();
         let positions = PositionFormula { claim, never_negative: Vec::new(), witnesses: None };
         let statement = Statement::Claim(&positions.claim);
-        check(&mut Solver::default(), &domain, statement, Some(&positions)).is_ok()
+        check(&mut Solver::default(), &domain, statement, Some(&positions), None).is_ok()
     }
 
     #[test]

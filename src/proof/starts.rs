@@ -23,6 +23,11 @@ impl StartsDefined {
         Self(())
     }
 
+    /// The translation of the starts to automata has ruled every failure out.
+    pub fn by_automata() -> Self {
+        Self(())
+    }
+
     pub fn show(transcript: &mut Transcript, goal: Goal) -> Proving<Self> {
         let domain = goal.domain;
         let setting = Setting::new(domain, &goal.sample.instance, 0, &transcript.budget)?;

@@ -1,7 +1,9 @@
 //! A statement that is proved, with the inputs that it covers and what it assumes.
 
+use std::sync::Arc;
+
 use super::starts::StartsDefined;
-use super::{Halt, Proving, Statement, Witness, spot};
+use super::{Halt, Proving, Solved, Statement, Witness, spot};
 use crate::language::{Claim, Instance, Interval, State, Value};
 use crate::solve::domain::{Domain, outer_range};
 use crate::solve::{Given, Solver};
@@ -81,17 +83,22 @@ pub(super) struct Derivation {
     method: &'static str,
     argument: Vec<String>,
     pub positions: Option<PositionFormula>,
+    pub automaton: Option<Arc<Solved>>,
 }
 
 impl Derivation {
     pub fn new(scope: Scope, method: &'static str) -> Self {
-        Self { scope, method, argument: Vec::new(), positions: None }
+        Self { scope, method, argument: Vec::new(), positions: None, automaton: None }
     }
 
     /// Adds a step to the argument, as a sentence.
     pub fn say(&mut self, step: &str) {
-        self.argument.push(format!("{}{}.", step[..1].to_uppercase(), &step[1..]));
+        self.argument.push(sentence(step));
     }
+}
+
+pub(crate) fn sentence(step: &str) -> String {
+    format!("{}{}.", step[..1].to_uppercase(), &step[1..])
 }
 
 /// A derivation that covers its question, and that the interpreter has agreed with.
@@ -111,7 +118,13 @@ impl Theorem {
             let method = derivation.method;
             return Err(Halt::because(format!("the proof {method} covers only some inputs")));
         }
-        spot::check(solver, question, statement, derivation.positions.as_ref())?;
+        spot::check(
+            solver,
+            question,
+            statement,
+            derivation.positions.as_ref(),
+            derivation.automaton.as_deref(),
+        )?;
         Ok(Self(derivation))
     }
 
@@ -121,6 +134,11 @@ impl Theorem {
 
     pub(super) fn argument(&self) -> &[String] {
         &self.0.argument
+    }
+
+    /// The values of all positions, where automata have proved them.
+    pub fn automaton(&self) -> Option<&Arc<Solved>> {
+        self.0.automaton.as_ref()
     }
 
     /// The formula for a position, unless that is outside what was proved.

@@ -24,6 +24,14 @@ impl Part {
         let fields = self.instance.program.fields().zip(&self.state.fields);
         fields.map(|(field, value)| (&*field.name, field.present(value)))
     }
+
+    /// The value of the parameter or field that is declared at `slot`.
+    pub(crate) fn declared(&self, slot: usize) -> &Value {
+        let declaration = &self.instance.program.declarations[slot];
+        let of_kind =
+            if declaration.is_param { &self.instance.params[..] } else { &self.state.fields };
+        &of_kind[declaration.index]
+    }
 }
 
 impl fmt::Display for Part {

@@ -123,7 +123,8 @@ impl Solver {
         Self::spending(budget.in_own_account())
     }
 
-    fn spending(budget: Budget) -> Self {
+    /// Unlike [`Solver::new`], it shares the account of `budget`.
+    pub(crate) fn spending(budget: Budget) -> Self {
         let context = Context {
             budget,
             host: Host::default(),
@@ -316,9 +317,19 @@ impl Solver {
         measure: Measure,
         oracle: Box<dyn Oracle>,
     ) {
-        self.forget();
+        self.plans.shift_remove(&(instance.clone(), measure));
         self.retired.clear();
         self.oracle(instance, measure).adopt(oracle);
+    }
+
+    /// Lists something that has answered and is no plan's.
+    pub(crate) fn credit(&mut self, name: &str, reason: String) {
+        self.retired.insert(name.into(), reason);
+    }
+
+    /// Whether a proof may answer in place of the engines.
+    pub(crate) fn may_prove(&self) -> bool {
+        self.context.engine == Engine::Auto && self.context.checkpoint.is_none()
     }
 
     pub(crate) fn absorb(&mut self, worker: Self) {

@@ -1,7 +1,7 @@
 //! The Divisor Game by its closed forms, which `docs/engines.md` proves.
 
 pub(crate) mod oracle;
-mod recognise;
+pub(crate) mod recognise;
 
 use std::ops::ControlFlow;
 

@@ -2,8 +2,8 @@
 
 use super::recognise::is_divisor_game;
 use crate::analysis::linear::Constants;
-use crate::engines::oracle::{Description, Job, Oracle};
-use crate::language::State;
+use crate::engines::oracle::{Description, Job, Oracle, Tally};
+use crate::language::{Interval, State};
 use crate::runtime::Result;
 use crate::values::{Code, Measure};
 
@@ -29,6 +29,28 @@ impl Oracle for Divisor {
     /// Some spellings of the rules allow numbers below 1.
     fn covers(&self, state: &State) -> bool {
         state.fields[0].int() >= 1
+    }
+
+    fn can_count(&self) -> bool {
+        true
+    }
+
+    /// From 4 on, the value depends only on how many factors 2 there are.
+    fn count(&mut self, range: Interval, measure: Measure, tally: &mut dyn Tally) -> Result<()> {
+        for n in range.low..=range.high.min(3) {
+            tally.add(&[self.value(&State::heap(n))?], measure, 1);
+        }
+        let (before, last) = (range.low.max(4) - 1, range.high.max(3));
+        for twos in 0..i64::BITS - 1 {
+            let up_to = |end: i64| (end >> twos) - (end >> twos >> 1);
+            let example = if twos < 2 { 5 << twos } else { 1 << twos };
+            tally.add(
+                &[self.value(&State::heap(example))?],
+                measure,
+                (up_to(last) - up_to(before)) as u128,
+            );
+        }
+        Ok(())
     }
 
     fn value(&mut self, state: &State) -> Result<Code> {

@@ -106,7 +106,9 @@ impl<'a> Obligations<'a> {
                     let leaves_a_win = self.leaves(&mut encoder, step, Leaving::Win)?;
                     all([step.legal.clone(), not(&value), not(&leaves_a_win)])
                 }
-                Quantity::Grundy => self.leaves(&mut encoder, step, Leaving::Value(&value))?,
+                Quantity::Grundy | Quantity::Score => {
+                    self.leaves(&mut encoder, step, Leaving::Value(&value))?
+                }
             });
         }
         Some(self.setting.query(&encoder, &all([goes_on, any(escapes)]), &steps.variables, &[]))

@@ -63,7 +63,7 @@ impl<'a> Obligations<'a> {
     fn demand_of_a_win(&self) -> Option<Demand<'a>> {
         let Here { mut encoder, value, goes_on } = self.here()?;
         let (premise, free) = match self.quantity() {
-            Quantity::Grundy => {
+            Quantity::Grundy | Quantity::Score => {
                 (format!("(and (<= 0 {GOAL}) (< {GOAL} {value}))"), vec![GOAL.into()])
             }
             // In misère play, a player with no move has already won.
@@ -128,7 +128,7 @@ impl<'a> Obligations<'a> {
         let mut encoder = self.here()?.encoder;
         let wanted = match self.quantity() {
             Quantity::Wins => Leaving::Loss,
-            Quantity::Grundy => Leaving::Value("0"),
+            Quantity::Grundy | Quantity::Score => Leaving::Value("0"),
         };
         let steps = encoder.transitions(Reach::Every("x"))?;
         let wins = steps.all.iter().map(|step| self.leaves(&mut encoder, step, wanted));

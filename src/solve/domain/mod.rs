@@ -13,6 +13,7 @@ pub(crate) use rows::{BoxTable, row_count, work_for_rows};
 use crate::language::{Declaration, Expr, Interval, Program, Type, Value};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
+use crate::solve::table::Grid;
 use crate::solve::{Given, Inputs, Method, Part, Solver};
 use crate::values::{Measure, Outcome};
 
@@ -22,6 +23,8 @@ pub(crate) enum Quantity {
     /// Whether the player to move wins, as 1 or 0.
     Wins,
     Grundy,
+    /// The margin of the player to move. Only claims are about it.
+    Score,
 }
 
 impl Quantity {
@@ -32,7 +35,7 @@ impl Quantity {
     pub fn ty(self) -> Type {
         match self {
             Self::Wins => Type::Bool,
-            Self::Grundy => Type::Int,
+            Self::Grundy | Self::Score => Type::Int,
         }
     }
 
@@ -41,6 +44,7 @@ impl Quantity {
         match self {
             Self::Wins => format!("the player to move wins exactly when {formula}"),
             Self::Grundy => format!("the Grundy value is {formula}"),
+            Self::Score => format!("the score is {formula}"),
         }
     }
 }
@@ -102,6 +106,9 @@ impl Domain {
         let (program, given) = (part.program.clone(), part.given.clone());
         let variable = |slot: usize| Variable::of(slot, &program.declarations[slot], &given[slot]);
         let variables = (0..given.len()).filter_map(variable).collect();
+        if quantity == Quantity::Score && !program.scores() {
+            return Err(Error::input(format!("{} is not played for a score", program.name)));
+        }
         let grundy = quantity == Quantity::Grundy;
         let method = Method::of([&*program].into_iter(), program.misere, grundy)?;
         Ok(Self { program, given, variables, quantity, method, turn: inputs.turn })
@@ -119,6 +126,17 @@ impl Domain {
             }
         }
         Self::new(&Inputs::of(Arc::new(program), given), self.quantity)
+    }
+
+    /// The same inputs, with another question about them.
+    pub fn asking(&self, quantity: Quantity) -> Result<Self> {
+        let inputs =
+            Inputs { turn: self.turn, ..Inputs::of(self.program.clone(), self.given.clone()) };
+        Self::new(&inputs, quantity)
+    }
+
+    pub fn starting_with(self, turn: u8) -> Self {
+        Self { turn, ..self }
     }
 
     pub fn measure(&self) -> Measure {
@@ -241,6 +259,15 @@ impl Domain {
         Ok(position.ok().and_then(|mut position| position.parts.pop()))
     }
 
+    /// A start among the smallest, if the rules allow one.
+    pub fn first_start(&self, budget: &Budget) -> Result<Option<Part>> {
+        let inputs = self.inputs(self.boxed(1 << 12).into_iter().map(Given::Range));
+        Grid::new(&inputs)
+            .points()
+            .find_map(|point| self.start(&point, budget).transpose())
+            .transpose()
+    }
+
     /// Every input at a point, by name and in declared order.
     pub fn bindings(&self, point: &[i64]) -> Vec<(String, Value)> {
         let inputs = self.inputs_at(point);
@@ -261,7 +288,7 @@ impl Domain {
     pub fn expected(&self, value: i64) -> i64 {
         match self.quantity {
             Quantity::Wins => (self.measure().outcome(value) == Outcome::Win).into(),
-            Quantity::Grundy => value,
+            Quantity::Grundy | Quantity::Score => value,
         }
     }
 

@@ -1,0 +1,73 @@
+//! Derivations from the proved automata of one domain.
+
+use std::sync::Arc;
+
+use super::automatic::{Automatic, Solved, step};
+use super::starts::StartsDefined;
+use super::theorem::{Admitted, Derivation, Scope};
+use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
+use crate::automata::Numeration;
+use crate::runtime::Budget;
+use crate::solve::domain::Domain;
+use crate::solve::{Part, Solver};
+
+/// Where a guess at the values may come from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// Only from the claim, taken for every position.
+    Claim,
+    Tables,
+}
+
+/// What automata can say of the game, once that has been looked into.
+#[derive(Default)]
+pub(super) struct Automata(Option<Result<Automatic, Obstacle>>);
+
+impl Automata {
+    pub fn derive(
+        &mut self,
+        solver: &mut Solver,
+        goal: Goal,
+        effort: Effort,
+    ) -> Proving<(Derivation, StartsDefined)> {
+        let (solved, budget) = (self.solve(solver, goal, effort)?, solver.budget());
+        step(budget, |budget| solved.cover_starts(budget))?;
+        let mut scope = Scope::fixed(goal.domain);
+        for slot in (0..goal.domain.given.len()).filter(|&slot| goal.domain.varies(slot)) {
+            scope.widen(slot, Admitted::Any);
+        }
+        let mut derivation = Derivation::new(scope, "by automata");
+        solved.argument().iter().for_each(|step| derivation.say(step));
+        if let Statement::Claim(claim) = goal.statement {
+            step(budget, |budget| solved.confirm(claim, budget))?;
+            derivation.say("the formula is an automaton too, and the two agree at every start");
+        }
+        derivation.automaton = Some(solved);
+        Ok((derivation, StartsDefined::by_automata()))
+    }
+
+    fn solve(&mut self, solver: &mut Solver, goal: Goal, effort: Effort) -> Proving<Arc<Solved>> {
+        let budget = &solver.budget().clone();
+        if self.0.is_none() {
+            self.0 = Some(settled(Automatic::new(goal.domain, goal.sample, budget))?);
+        }
+        let automatic = self.0.as_mut().expect("it was just made").as_mut();
+        let automatic = automatic.map_err(|obstacle| Halt::Stuck(obstacle.clone()))?;
+        let Statement::Claim(claim) = goal.statement else {
+            return automatic.solve_by_tables(solver, &Numeration::ALL);
+        };
+        let numeration = automatic.numeration_for(claim, budget)?;
+        match effort {
+            Effort::Tables => automatic.solve_by_tables(solver, &[numeration]),
+            Effort::Claim => {
+                let solved = automatic.solve_by_claim(claim, numeration, budget)?;
+                solved.ok_or_else(|| Halt::because("the claim is not true of every position"))
+            }
+        }
+    }
+}
+
+/// Whether automata can speak of the rules, and show that play ends.
+pub(crate) fn is_automatic(domain: &Domain, sample: &Part, budget: &Budget) -> bool {
+    Automatic::new(domain, sample, budget).is_ok()
+}
