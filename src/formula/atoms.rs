@@ -11,8 +11,17 @@ use crate::language::arithmetic::Compare;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Result, Work};
 
-const PROPERTIES: [Builtin; 4] =
-    [Builtin::IsPrime, Builtin::IsSquare, Builtin::IsPow2, Builtin::IsFib];
+static PROPERTIES: [Head; 9] = [
+    Head::Unary(Builtin::IsPrime),
+    Head::Unary(Builtin::IsSquare),
+    Head::Unary(Builtin::IsPow2),
+    Head::Unary(Builtin::IsFib),
+    Head::HasDigit { digit: 1, base: 3 },
+    Head::HasDigit { digit: 2, base: 3 },
+    Head::HasDigit { digit: 1, base: 4 },
+    Head::HasDigit { digit: 2, base: 4 },
+    Head::HasDigit { digit: 3, base: 4 },
+];
 /// The largest modulus that is tried on a term with each number of operations.
 const LARGEST_MODULUS: [i32; 4] = [24, 12, 4, 2];
 
@@ -23,7 +32,8 @@ enum Test {
         modulus: u8,
         among: u32,
     },
-    Is(Builtin),
+    /// By its place among the properties.
+    Is(u8),
     /// With another term of the bank.
     Term(Compare, u32),
 }
@@ -45,7 +55,7 @@ impl Atom {
                 let chosen: Vec<bool> = (0..modulus).map(|rest| among >> rest & 1 == 1).collect();
                 remainders(subject, &chosen)
             }
-            Test::Is(property) => Head::Unary(property).of([subject]),
+            Test::Is(property) => PROPERTIES[usize::from(property)].clone().of([subject]),
             Test::Term(op, other) => Head::Compare(op).of([subject, bank.term(other as usize)]),
         }
     }
@@ -211,10 +221,9 @@ impl<'a> Atoms<'a> {
 
     fn add_properties(&mut self, index: usize) {
         let column = &self.bank.columns[index];
-        for property in PROPERTIES {
-            let head = Head::Unary(property);
-            if self.bank.vocabulary.allows(&head) {
-                let rows = Rows::of(|row| property.of_int(column[row].into()) == Ok(1));
+        for (property, head) in (0..).zip(&PROPERTIES) {
+            if self.bank.vocabulary.allows(head) {
+                let rows = Rows::of(|row| head.apply(column[row].into(), 0) == Some(1));
                 self.add_test(index, Test::Is(property), head.cost(), rows);
             }
         }

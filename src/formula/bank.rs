@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
-use super::{Head, Term, Vocabulary};
+use super::{Head, Surd, Term, Vocabulary};
 use crate::language::Builtin;
 use crate::language::arithmetic::Arith;
 use crate::runtime::memory::Lease;
@@ -32,13 +32,19 @@ const BINARY: [Head; 11] = [
     Head::Arith(Arith::And),
     Head::Arith(Arith::Gcd),
 ];
-const UNARY: [Head; 6] = [
+const UNARY: [Head; 11] = [
     Head::Unary(Builtin::V2),
     Head::FactorCount,
     Head::Unary(Builtin::Isqrt),
     Head::Unary(Builtin::Popcount),
     Head::Golden,
     Head::DivisorCount,
+    Head::LowestBit,
+    Head::SquareBelow,
+    // The slopes of the losses in Wythoff's game where the amounts may differ by less than 2 or 3.
+    Head::Surd(Surd { plus: 0, radicand: 2, over: 1 }),
+    Head::Surd(Surd { plus: 0, radicand: 2, over: 2 }),
+    Head::Surd(Surd { plus: -1, radicand: 13, over: 6 }),
 ];
 
 /// A term, made of earlier ones.
@@ -182,7 +188,26 @@ impl<'a> Bank<'a> {
                 self.add_function(head, term);
             }
         }
+        if level == 2 {
+            self.add_sums_of_functions();
+        }
         Ok(())
+    }
+
+    /// Two functions of one variable, as in `isqrt(n) ** 2 + isqrt(n)`.
+    fn add_sums_of_functions(&mut self) {
+        let argument = |term: usize| {
+            if let Arguments::One(only) = self.nodes[term].args { Some(only) } else { None }
+        };
+        let terms = self.levels[1].clone();
+        let pairs = terms
+            .clone()
+            .flat_map(|later| (terms.start..later).map(move |earlier| (later, earlier)));
+        let pairs: Vec<_> =
+            pairs.filter(|&(a, b)| argument(a).is_some() && argument(a) == argument(b)).collect();
+        pairs
+            .into_iter()
+            .for_each(|(later, earlier)| self.combine(&Head::Arith(Arith::Add), later, earlier));
     }
 
     /// In each order that gives a new term, written as people would: `2 * x`, `x + y % 3`.
@@ -216,7 +241,8 @@ impl<'a> Bank<'a> {
         self.insert(head.clone(), args, column);
     }
 
-    /// Only the likeliest: a remainder, quotient or xor of two plain terms of one operation.
+    /// Only the likeliest: a remainder, quotient or xor of two plain terms of one operation, and two
+    /// variables plus a quotient, which counts the moves of many games.
     fn add_third_level(&mut self) -> Result<()> {
         let vocabulary = self.vocabulary;
         let plain: Vec<usize> =
@@ -227,6 +253,20 @@ impl<'a> Bank<'a> {
                 self.spend(plain.len())?;
                 plain.iter().for_each(|&right| self.combine(head, left, right));
             }
+        }
+        let having = |level: usize, op: Arith, ends_in_number: bool| -> Vec<usize> {
+            let is_such = |&term: &usize| {
+                matches!(self.nodes[term], Node { head: Head::Arith(own), args: Arguments::Two(left, right), .. }
+                    if own == op && !self.is_number(left) && self.is_number(right) == ends_in_number)
+            };
+            self.levels[level].clone().filter(is_such).collect()
+        };
+        let (sums, quotients) = (having(1, Arith::Add, false), having(2, Arith::Div, true));
+        for sum in sums {
+            self.spend(quotients.len())?;
+            quotients
+                .iter()
+                .for_each(|&quotient| self.combine(&Head::Arith(Arith::Add), sum, quotient));
         }
         Ok(())
     }

@@ -24,7 +24,8 @@ const TAKEN: &str = "_ None NULL EOF Self Some Ok Err abs alignas alignof and_eq
     impl import inline int is lambda let linux long loop macro match math max min mod move mut mutable namespace new noexcept \
     nonlocal nullptr operator override pass priv private protected pub public raise ref register requires return self short \
     signed sizeof static std stdin stdout stderr struct super switch template this throw trait try type typedef typeid \
-    typename typeof union unix unsafe unsigned unsized use using virtual void volatile where while with xor yield";
+    typename typeof union unix unsafe unsigned unsized use using virtual void volatile where while with xor yield \
+    run_automaton";
 
 /// Code that a formula may need before it.
 struct Helper {
@@ -57,7 +58,17 @@ impl Language {
         source.split(&heading).filter_map(|section| section.split_once('\n')).map(helper).collect()
     }
 
-    fn function(self, quantity: Quantity, inputs: &[String], body: &str) -> String {
+    /// With those replaced that the language or a helper has taken.
+    pub(super) fn safe_names(self, names: &[String]) -> Vec<String> {
+        let helpers = self.helpers();
+        let rename = |(index, name): (usize, &String)| match is_safe(name, &helpers) {
+            true => name.clone(),
+            false => format!("input_{}", index + 1),
+        };
+        names.iter().enumerate().map(rename).collect()
+    }
+
+    pub(super) fn function(self, quantity: Quantity, inputs: &[String], body: &str) -> String {
         let integer = match self {
             Self::Cpp => "long long",
             Self::Python => "int",
@@ -66,6 +77,7 @@ impl Language {
         let (name, result) = match quantity {
             Quantity::Wins => ("wins", "bool"),
             Quantity::Grundy => ("grundy", integer),
+            Quantity::Score => ("score", integer),
         };
         let declare = |input: &String| match self {
             Self::Cpp => format!("{integer} {input}"),
@@ -90,11 +102,7 @@ impl Term {
     /// A function called `wins` or `grundy`, after the helpers that it calls.
     pub fn emit(&self, names: &[String], quantity: Quantity, language: Language) -> String {
         let helpers = language.helpers();
-        let rename = |(index, name): (usize, &String)| match is_safe(name, &helpers) {
-            true => name.clone(),
-            false => format!("input_{}", index + 1),
-        };
-        let names: Vec<String> = names.iter().enumerate().map(rename).collect();
+        let names = language.safe_names(names);
         let mut printer = Printer::new(&names, Some(language));
         let function = language.function(quantity, &names, &printer.whole(self));
         let is_needed = |helper: &&Helper| helper.provides.iter().any(|name| printer.used(name));

@@ -1,6 +1,6 @@
 //! Learns a formula from tables over growing boxes: found on one, and confirmed on one far larger.
 
-use super::{Head, Term, Thoroughness, Vocabulary, search};
+use super::{Head, Term, Thoroughness, Vocabulary, cases, search};
 use crate::language::Claim;
 use crate::language::arithmetic::Compare;
 use crate::runtime::work::SECOND;
@@ -10,7 +10,7 @@ use crate::solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work
 
 /// Tables grow to about this many rows before a formula is looked for.
 pub(crate) const ROWS_TO_FIND: u64 = 1 << 16;
-pub(crate) const MOST_VARIABLES: usize = 3;
+pub(crate) const MOST_VARIABLES: usize = 8;
 const FIRST_ROWS: u64 = 16;
 /// For one series of growing tables.
 const WORK_FOR_TABLES: Work = 2 * SECOND;
@@ -105,9 +105,25 @@ impl<'a> Learner<'a> {
             return Ok(Vec::new());
         };
         let quantity = self.domain.quantity;
-        let mut terms = search(source, quantity, &self.vocabulary, thoroughness, solver.budget())?;
+        let large = cases::large_variable(self.domain);
+        let by_cases = large.and_then(|large| cases::fit(largest, large, quantity));
+        let by_cases = by_cases.filter(|term| term.fits(largest));
+        let mut vocabulary = self.vocabulary.clone();
+        if by_cases.is_some() {
+            vocabulary.keep_linear();
+        }
+        let mut terms = search(source, quantity, &vocabulary, thoroughness, solver.budget())?;
         terms.retain(|term| term.fits(largest));
+        if let Some(by_cases) = by_cases {
+            terms.push(by_cases);
+            terms.sort_by_key(Term::cost);
+        }
         Ok(terms)
+    }
+
+    /// Whether one variable is large and the others small, so that a period for each case is likely.
+    pub fn has_cases(&self) -> bool {
+        cases::large_variable(self.domain).is_some()
     }
 
     /// The formula, with a guard if it needs one below 0 in inputs that have no least value.
@@ -130,7 +146,9 @@ impl<'a> Learner<'a> {
                 guard.clone().join(Head::And, term.clone()),
                 guard.negated().join(Head::Or, term.clone()),
             ],
-            Quantity::Grundy => vec![Head::If.of([guard, term.clone(), Term::number(0)])],
+            Quantity::Grundy | Quantity::Score => {
+                vec![Head::If.of([guard, term.clone(), Term::number(0)])]
+            }
         };
         Ok(guarded.into_iter().find(|guarded| guarded.fits(&table)).unwrap_or(term))
     }

@@ -2,17 +2,22 @@
 
 mod atoms;
 mod bank;
+mod cases;
 mod emit;
+mod emit_automaton;
 mod learner;
 mod logic;
 mod periodic;
 mod print;
 mod rows;
 mod search;
+mod tidy;
 mod vocabulary;
+mod xors;
 
 pub(crate) use bank::{Bank, ROWS};
 pub use emit::Language;
+pub(crate) use emit_automaton::emit_automaton;
 pub(crate) use learner::{Formula, Growth, Learner, MOST_VARIABLES, ROWS_TO_FIND, guess};
 pub(crate) use rows::Rows;
 pub(crate) use search::Thoroughness;
@@ -42,6 +47,19 @@ pub(crate) enum Head {
     Distance,
     /// A number from 0 up times the golden ratio, rounded down.
     Golden,
+    /// A number from 0 up times another quadratic irrational, rounded down.
+    Surd(Surd),
+    /// `isqrt(radicand * a ** 2)`, of which those are written.
+    TimesRoot(i64),
+    /// `2 ** v2(a)`
+    LowestBit,
+    /// `isqrt(a) ** 2`
+    SquareBelow,
+    /// `digit in digits(a, base)`
+    HasDigit {
+        digit: i64,
+        base: i64,
+    },
     /// Prime factors, with repeats.
     FactorCount,
     DivisorCount,
@@ -55,6 +73,24 @@ pub(crate) enum Head {
     Or,
     /// Condition, then, else.
     If,
+}
+
+/// (`plus` + √`radicand`) / `over`
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Surd {
+    plus: i64,
+    radicand: i64,
+    over: i64,
+}
+
+impl Surd {
+    /// Its multiple of `term`, in plainer operations.
+    fn times(self, term: &Term) -> Term {
+        let root = Head::TimesRoot(self.radicand).of([term.clone()]);
+        let sum =
+            Head::Arith(Arith::Add).of([root, term.clone().arith(Arith::Mul, self.plus)]).tidied();
+        if self.over == 1 { sum } else { sum.arith(Arith::Div, self.over) }
+    }
 }
 
 /// What a variable or a small number costs. Shorter formulas cost less, as do those that can be proved.
@@ -75,11 +111,39 @@ impl Head {
             Self::Arith(Arith::And) => 9,
             Self::Unary(test) if test.is_test() => 9,
             Self::Unary(_) | Self::FactorCount | Self::Arith(Arith::Gcd) => 10,
-            Self::Golden | Self::DivisorCount => 12,
+            Self::Golden | Self::DivisorCount | Self::LowestBit | Self::SquareBelow => 12,
+            Self::Surd(_) | Self::TimesRoot(_) | Self::HasDigit { .. } => 16,
             Self::Lookup(items) | Self::In(items) | Self::NotIn(items) => {
                 LEAF + LEAF * items.len() as u32
             }
             _ => LEAF,
+        }
+    }
+
+    /// Whether it belongs to the arithmetic of sums, multiples and remainders.
+    fn is_plain(&self) -> bool {
+        match self {
+            Self::Arith(op) => !matches!(op, Arith::And | Arith::Gcd | Arith::Xor),
+            Self::Unary(_)
+            | Self::Golden
+            | Self::Surd(_)
+            | Self::TimesRoot(_)
+            | Self::LowestBit => false,
+            Self::SquareBelow | Self::HasDigit { .. } | Self::FactorCount | Self::DivisorCount => {
+                false
+            }
+            Self::Variable(_)
+            | Self::Number(_)
+            | Self::Truth(_)
+            | Self::Distance
+            | Self::Lookup(_) => true,
+            Self::Compare(_)
+            | Self::In(_)
+            | Self::NotIn(_)
+            | Self::Not
+            | Self::And
+            | Self::Or
+            | Self::If => true,
         }
     }
 
@@ -91,6 +155,17 @@ impl Head {
             Self::Unary(function) => function.of_int(a).ok(),
             Self::Distance => a.checked_sub(b)?.checked_abs(),
             Self::Golden if a >= 0 => Some((a + a.checked_mul(a)?.checked_mul(5)?.isqrt()) / 2),
+            Self::TimesRoot(radicand) => Some(a.checked_mul(a)?.checked_mul(*radicand)?.isqrt()),
+            Self::Surd(Surd { plus, radicand, over }) if a >= 0 => {
+                Some((Self::TimesRoot(*radicand).apply(a, 0)? + plus * a) / over)
+            }
+            Self::LowestBit if a >= 1 => Some(a & -a),
+            Self::SquareBelow => Some(a.checked_isqrt()?.pow(2)),
+            Self::HasDigit { digit, base } if a >= 0 => {
+                let rests =
+                    std::iter::successors(Some(a), |rest| Some(rest / base).filter(|&it| it > 0));
+                Some(rests.map(|rest| rest % base).any(|own| own == *digit).into())
+            }
             Self::FactorCount if a >= 1 => Some(numbers::factors(a as u64).len() as i64),
             Self::DivisorCount if a >= 1 => Some(numbers::divisors(a as u64).len() as i64),
             Self::Lookup(items) => items.get(usize::try_from(a).ok()?).copied(),
@@ -155,6 +230,10 @@ impl Term {
 
     pub fn cost(&self) -> u32 {
         self.head.cost() + self.args.iter().map(Self::cost).sum::<u32>()
+    }
+
+    fn is_plain(&self) -> bool {
+        self.head.is_plain() && self.args.iter().all(Self::is_plain)
     }
 
     /// The first row of `table` whose value it doesn't give.

@@ -11,7 +11,7 @@ const MOST_SPELT_OUT: usize = 8;
 const LONGEST_LIST: usize = 1000;
 
 /// Whether `subject` is one of `items`, which rise.
-fn among(subject: Term, items: Vec<i64>) -> Term {
+pub(super) fn among(subject: Term, items: Vec<i64>) -> Term {
     match items[..] {
         [] => Term::truth(false),
         [only] => subject.compare(Compare::Eq, only),
@@ -33,16 +33,16 @@ pub(super) fn remainders(subject: Term, chosen: &[bool]) -> Term {
     }
 }
 
-/// A formula for `values`, which belong to `first` and the numbers after it.
-pub(super) fn fit(first: i64, values: &[i64], quantity: Quantity) -> Option<Term> {
-    let sequence = Repeating::observe(first, values)?;
+/// A formula in `variable` for `values`, which belong to `first` and the numbers after it.
+pub(super) fn fit(variable: usize, first: i64, values: &[i64], quantity: Quantity) -> Option<Term> {
+    let sequence = Repeating::observe(variable, first, values)?;
     let (term, most_leaves) = match quantity {
         Quantity::Wins => {
             let wins = sequence.round.iter().filter(|&&value| value == 1).count();
             let listed = wins.min(sequence.round.len() - wins).min(LONGEST_LIST);
             (sequence.condition(), MOST_EXCEPTIONS + listed + 10)
         }
-        Quantity::Grundy => (sequence.value(), LONGEST_LIST),
+        Quantity::Grundy | Quantity::Score => (sequence.value(), LONGEST_LIST),
     };
     (term.cost() <= LEAF * most_leaves as u32).then_some(term)
 }
@@ -55,14 +55,11 @@ struct Entry {
 
 /// After the `early` values, the value at n is `round[n % period] + saltus * (n // period)`.
 struct Repeating<'a> {
+    variable: usize,
     first: i64,
     early: &'a [i64],
     round: Vec<i64>,
     saltus: i64,
-}
-
-fn n() -> Term {
-    Term::variable(0)
 }
 
 fn entries(first: i64, values: &[i64]) -> impl Iterator<Item = Entry> {
@@ -70,7 +67,7 @@ fn entries(first: i64, values: &[i64]) -> impl Iterator<Item = Entry> {
 }
 
 impl<'a> Repeating<'a> {
-    fn observe(first: i64, values: &'a [i64]) -> Option<Self> {
+    fn observe(variable: usize, first: i64, values: &'a [i64]) -> Option<Self> {
         let (repeat, saltus) = repeat::observe(values)?;
         let period = repeat.period as i64;
         let mut round = vec![0; repeat.period];
@@ -78,7 +75,11 @@ impl<'a> Repeating<'a> {
             let gained = saltus.checked_mul(at.div_euclid(period))?;
             round[at.rem_euclid(period) as usize] = value.checked_sub(gained)?;
         }
-        Some(Self { first, early: &values[..repeat.preperiod], round, saltus })
+        Some(Self { variable, first, early: &values[..repeat.preperiod], round, saltus })
+    }
+
+    fn n(&self) -> Term {
+        Term::variable(self.variable)
     }
 
     fn period(&self) -> i64 {
@@ -95,7 +96,7 @@ impl<'a> Repeating<'a> {
 
     fn condition(&self) -> Term {
         let wins: Vec<bool> = self.round.iter().map(|&value| value == 1).collect();
-        let regular = self.is_exception(0).negated().join(Head::And, remainders(n(), &wins));
+        let regular = self.is_exception(0).negated().join(Head::And, remainders(self.n(), &wins));
         self.is_exception(1).join(Head::Or, regular)
     }
 
@@ -106,29 +107,37 @@ impl<'a> Repeating<'a> {
         let end = places.last().map_or(self.first, |last| last + 1);
         let before = &self.early[..(end - self.first) as usize];
         match before.len() > 1 && before.iter().all(|&early| early == value) {
-            true => n().compare(Compare::Lt, end),
-            false => among(n(), places),
+            true => self.n().compare(Compare::Lt, end),
+            false => among(self.n(), places),
         }
     }
 
     fn value(&self) -> Term {
         let mut term = match self.round[..] {
             [only] => Term::number(only),
-            _ => Head::Lookup(self.round.clone()).of([n().arith(Arith::Mod, self.period())]),
+            _ => Head::Lookup(self.round.clone()).of([self.n().arith(Arith::Mod, self.period())]),
         };
-        if self.saltus != 0 {
-            let rounds = n().arith(Arith::Div, self.period());
+        if self.saltus == self.period() && self.saltus > 1 {
+            let shifts = (0..).zip(&self.round).map(|(rest, value)| value - rest).collect();
+            let shift = Head::Lookup(shifts).of([self.n().arith(Arith::Mod, self.period())]);
+            term = Head::Arith(Arith::Add).of([self.n(), shift]);
+        } else if self.saltus != 0 {
+            let rounds = self.n().arith(Arith::Div, self.period());
             let gained = Head::Arith(Arith::Mul).of([Term::number(self.saltus), rounds]);
             term = Head::Arith(Arith::Add).of([term, gained]);
         }
         let exceptions = self.exceptions();
         if exceptions.len() <= MOST_SPELT_OUT {
             return exceptions.iter().rev().fold(term, |rest, entry| {
-                Head::If.of([n().compare(Compare::Eq, entry.at), Term::number(entry.value), rest])
+                Head::If.of([
+                    self.n().compare(Compare::Eq, entry.at),
+                    Term::number(entry.value),
+                    rest,
+                ])
             });
         }
-        let index = if self.first == 0 { n() } else { n().arith(Arith::Sub, self.first) };
-        let is_early = n().compare(Compare::Lt, self.first + self.early.len() as i64);
+        let index = if self.first == 0 { self.n() } else { self.n().arith(Arith::Sub, self.first) };
+        let is_early = self.n().compare(Compare::Lt, self.first + self.early.len() as i64);
         Head::If.of([is_early, Head::Lookup(self.early.into()).of([index]), term])
     }
 }

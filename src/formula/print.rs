@@ -14,10 +14,11 @@ pub(super) fn functions_of(head: &Head) -> &'static [&'static str] {
         Head::Arith(Arith::Max) => &["max"],
         Head::Arith(Arith::Gcd) => &["gcd"],
         Head::Distance => &["abs"],
-        Head::Golden => &["isqrt"],
+        Head::Golden | Head::Surd(_) | Head::TimesRoot(_) | Head::SquareBelow => &["isqrt"],
+        Head::HasDigit { .. } => &["digits"],
         Head::FactorCount => &["factors", "len", "max"],
         Head::DivisorCount => &["divisors", "len", "max"],
-        Head::Unary(Builtin::V2) => &["v2", "max"],
+        Head::Unary(Builtin::V2) | Head::LowestBit => &["v2", "max"],
         Head::Unary(function) => std::slice::from_ref(&function.definition().name),
         _ => &[],
     }
@@ -119,6 +120,27 @@ impl<'a> Printer<'a> {
                 Product.of(format!("({inner} + isqrt(5 * {base} ** 2)) // 2"))
             }
             (Head::Golden, _) => self.call("times_phi", args),
+            (Head::Surd(surd), _) => self.print(&surd.times(&args[0])),
+            (Head::TimesRoot(radicand), None) => {
+                Atom.of(format!("isqrt({radicand} * {} ** 2)", self.at(&args[0], Atom)))
+            }
+            (&Head::TimesRoot(radicand), _) => {
+                self.call("times_root", &[args[0].clone(), Term::number(radicand)])
+            }
+            (Head::LowestBit, None) => Product.of(format!("2 ** {}", self.call("v2", args).text)),
+            (Head::LowestBit, _) => self.call("lowest_bit", args),
+            (Head::SquareBelow, None) => {
+                Product.of(format!("{} ** 2", self.call("isqrt", args).text))
+            }
+            (Head::SquareBelow, _) => {
+                Product.of(format!("{0} * {0}", self.call("isqrt", args).text))
+            }
+            (Head::HasDigit { digit, base }, None) => {
+                Comparison.of(format!("{digit} in digits({}, {base})", self.whole(&args[0])))
+            }
+            (&Head::HasDigit { digit, base }, _) => {
+                self.call("has_digit", &[args[0].clone(), Term::number(base), Term::number(digit)])
+            }
             (Head::FactorCount, None) => {
                 Atom.of(format!("len({})", self.call("factors", args).text))
             }

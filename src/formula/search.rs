@@ -6,12 +6,14 @@ use super::atoms::Atoms;
 use super::bank::{Bank, ROWS};
 use super::logic::Joiner;
 use super::rows::Rows;
-use super::{Head, LEAF, Term, Vocabulary, periodic};
+use super::{Head, LEAF, Term, Vocabulary, periodic, xors};
 use crate::runtime::{Budget, Result, Work};
 use crate::solve::domain::{BoxTable, Quantity};
 
 /// A formula that costs this much would explain little.
 const DEAREST: u32 = 112;
+/// With more variables, there are too many terms of two operations.
+const MOST_FOR_DEEP: usize = 3;
 /// Evaluating a formula on one row, or sampling that row.
 const WORK_PER_ROW: Work = 30;
 
@@ -35,7 +37,7 @@ struct Pass {
 const SHALLOW: Pass = Pass { depth: 1, rounds: 6, widths: &[16, 9, 3] };
 const DEEP: Pass = Pass { depth: 3, rounds: 2, widths: &[6, 3] };
 
-/// Formulas that fit all of `table`, shortest first.
+/// Formulas that fit all of `table`: the plainest first, and then the shortest.
 pub(super) fn search(
     table: &BoxTable,
     quantity: Quantity,
@@ -47,21 +49,39 @@ pub(super) fn search(
     if table.values.iter().all(|&value| value == first) {
         return Ok(vec![match quantity {
             Quantity::Wins => Term::truth(first == 1),
-            Quantity::Grundy => Term::number(first),
+            Quantity::Grundy | Quantity::Score => Term::number(first),
         }]);
     }
     let repeating =
-        table.first_of_run().and_then(|first| periodic::fit(first, &table.values, quantity));
-    let bound = repeating.as_ref().map_or(DEAREST, |term| term.cost().min(DEAREST));
-    let failures = IndexSet::new();
-    let mut search = Search { table, quantity, vocabulary, best: None, bound, failures, budget };
-    search.run(&SHALLOW)?;
-    // A term with two operations costs at least five leaves, and comparing it two more.
-    let cheapest_deep = LEAF * if quantity == Quantity::Wins { 7 } else { 5 };
-    if thoroughness == Thoroughness::Full && repeating.is_none() && search.bound > cheapest_deep {
-        search.run(&DEEP)?;
+        table.first_of_run().and_then(|first| periodic::fit(0, first, &table.values, quantity));
+    let candidates = xors::candidates(table.ranges.len(), quantity, vocabulary);
+    if let Some(xor) = candidates.into_iter().find(|term| term.fits(table)) {
+        return Ok(vec![xor]);
     }
-    Ok(search.best.into_iter().chain(repeating).collect())
+    let bound = repeating.as_ref().map_or(DEAREST, |term| term.cost().min(DEAREST));
+    let goes_deep = thoroughness == Thoroughness::Full
+        && repeating.is_none()
+        && table.ranges.len() <= MOST_FOR_DEEP;
+    let shortest = |vocabulary| {
+        let failures = IndexSet::new();
+        let mut search =
+            Search { table, quantity, vocabulary, best: None, bound, failures, budget };
+        search.run(&SHALLOW)?;
+        // A term with two operations costs at least five leaves, and comparing it two more.
+        let cheapest_deep = LEAF * if quantity == Quantity::Wins { 7 } else { 5 };
+        if goes_deep && search.bound > cheapest_deep {
+            search.run(&DEEP)?;
+        }
+        Result::<_>::Ok(search.best)
+    };
+    let (best, mut linear) = (shortest(vocabulary)?, vocabulary.clone());
+    linear.keep_linear();
+    let (plain, other) = match best {
+        Some(best) if !best.is_plain() => (shortest(&linear)?, Some(best)),
+        best => (best, None),
+    };
+    let terms = plain.into_iter().chain(repeating).chain(other);
+    Ok(terms.map(|term| term.tidied()).collect())
 }
 
 struct Search<'a> {
@@ -140,7 +160,7 @@ impl Search<'_> {
         let bank = Bank::new(&points, self.vocabulary, pass.depth, self.budget)?;
         match self.quantity {
             Quantity::Wins => self.find_condition(&bank, Rows::of(|row| wanted(row) == 1), pass),
-            Quantity::Grundy => self.find_value(&points, &pieces(&bank, wanted)),
+            Quantity::Grundy | Quantity::Score => self.find_value(&points, &pieces(&bank, wanted)),
         }
     }
 

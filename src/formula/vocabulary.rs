@@ -4,9 +4,9 @@ use indexmap::IndexSet;
 
 use super::Head;
 use super::print::functions_of;
-use crate::language::arithmetic::Arith;
 use crate::language::{Expr, Program, Value};
 
+#[derive(Clone)]
 pub(crate) struct Vocabulary {
     /// From 1 up, with 1 first.
     pub(super) numbers: Vec<i64>,
@@ -38,17 +38,13 @@ impl Vocabulary {
         }
     }
 
-    /// Only what the prover can translate.
+    /// Only what is plain, which every prover can translate.
     pub fn keep_linear(&mut self) {
         self.is_linear = true;
     }
 
     pub(super) fn allows(&self, head: &Head) -> bool {
-        let translates = match head {
-            Head::Arith(op) => !matches!(op, Arith::And | Arith::Gcd | Arith::Xor),
-            other => *other == Head::Distance,
-        };
         let is_hidden = |name: &&str| self.hidden.iter().any(|own| own == name);
-        (translates || !self.is_linear) && !functions_of(head).iter().any(is_hidden)
+        (head.is_plain() || !self.is_linear) && !functions_of(head).iter().any(is_hidden)
     }
 }

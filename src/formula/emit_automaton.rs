@@ -1,0 +1,39 @@
+//! An automaton as a function in a programming language.
+
+use super::Language;
+use crate::automata::Automaton;
+use crate::solve::domain::Quantity;
+
+fn list(items: impl Iterator<Item = impl ToString>) -> String {
+    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// A function called `wins` or `grundy`, of inputs from 0 up. `automaton` has a track for each, and
+/// for a Grundy value one more.
+pub(crate) fn emit_automaton(
+    automaton: &Automaton,
+    names: &[String],
+    quantity: Quantity,
+    language: Language,
+) -> String {
+    let (template, [open, close]) = match language {
+        Language::Cpp => (include_str!("helpers/automaton-cpp.txt"), ['{', '}']),
+        Language::Python => (include_str!("helpers/automaton-python.txt"), ['[', ']']),
+        Language::Rust => (include_str!("helpers/automaton-rust.txt"), ['[', ']']),
+    };
+    let (numeration, states) = (automaton.numeration(), || 0..automaton.states() as u32);
+    let rows =
+        states().map(|state| format!("\n    {open}{}{close},", list(automaton.row(state).iter())));
+    let weights = numeration.weights(i64::MAX as u128);
+    let runner = template
+        .replace("$MOVES", &rows.collect::<String>())
+        .replace("$ACCEPTING", &list(states().map(|state| u8::from(automaton.is_accepting(state)))))
+        .replace("$WEIGHTS", &list(weights.iter()))
+        .replace("$LETTERS", &automaton.row(0).len().to_string())
+        .replace("$RADIX", &numeration.radix().to_string());
+    let names = language.safe_names(names);
+    let call = format!("run_automaton({open}{}{close})", list(names.iter()));
+    let body = if quantity == Quantity::Wins { format!("{call} >= 0") } else { call };
+    let gap = if language == Language::Python { "\n\n" } else { "\n" };
+    format!("{runner}{gap}{}", language.function(quantity, &names, &body))
+}
