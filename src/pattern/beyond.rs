@@ -1,15 +1,20 @@
-//! Answers for positions too large to compute, from a formula that has been proved.
+//! Answers for positions too large to compute, from a formula or an automaton that has been proved.
 
+use std::sync::Arc;
+
+use super::automaton_oracle::ByAutomaton;
 use super::oracle::Proved;
+use crate::engines::oracle::{Description, Oracle};
 use crate::formula;
 use crate::language::{Interval, Value};
-use crate::proof::{self, Prover, Statement};
+use crate::proof::{self, Prover, Solved, Statement, Theorem};
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{
-    Engine, Explanation, Given, Inputs, Move, Part, Position, Question, Solution, Solver,
+    Explanation, Given, Inputs, Method, Move, Part, Position, Question, Solution, Solver,
 };
+use crate::values::Measure;
 
 /// A box with more positions than this is unlikely to be solved quickly.
 const LARGE: f64 = 3e8;
@@ -18,10 +23,18 @@ const FIRST_TRY: Work = 400 * MILLISECOND;
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 /// A parameter up to this is taken as a constant of the rules.
 const SMALL: u64 = 64;
+/// In one sum.
+const MOST_GAMES: usize = 8;
 
 impl Solver {
     /// The name under which [`Solver::engines`] lists a proved formula.
     pub const PROVED: &str = "proved formula";
+
+    pub(crate) const PROVED_AUTOMATON: &str = "proved automaton";
+
+    fn has_sought(&self, part: &Part, quantity: Quantity) -> bool {
+        self.context.formulas_sought.contains(&(part.instance.clone(), quantity))
+    }
 
     /// Who wins, and with which moves.
     pub fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
@@ -41,20 +54,28 @@ impl Solver {
     }
 
     /// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
-    /// formula and proves it with Z3. A formula that is only checked is never used.
+    /// formula or an automaton and proves it. A formula that is only checked is never used.
     pub fn beyond_tables<T>(
         &mut self,
         position: &Position,
         grundy: bool,
         mut job: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let context = &self.context;
-        let may_prove = context.engine == Engine::Auto
-            && context.checkpoint.is_none()
-            && !context.is_beyond_tables;
-        let ([part], true) = (&position.parts[..], may_prove) else { return job(self) };
+        if !self.may_prove() || self.context.is_beyond_tables {
+            return job(self);
+        }
         self.context.is_beyond_tables = true;
-        let answer = answer(self, part, Quantity::grundy_if(grundy), &mut job);
+        let answer = match &position.parts[..] {
+            [part] => answer(self, part, Quantity::grundy_if(grundy), &mut job),
+            parts
+                if position
+                    .method(grundy)
+                    .is_ok_and(|it| it == Method::ByParts(Measure::Grundy)) =>
+            {
+                answer_for_sum(self, parts, &mut job)
+            }
+            _ => job(self),
+        };
         self.context.is_beyond_tables = false;
         answer
     }
@@ -66,17 +87,16 @@ fn answer<T>(
     quantity: Quantity,
     job: &mut impl FnMut(&mut Solver) -> Result<T>,
 ) -> Result<T> {
-    if solver.context.formulas_sought.contains(&(part.instance.clone(), quantity)) {
+    if solver.has_sought(part, quantity) {
         return job(solver);
     }
     if part.is_large()
         && let Some(domain) = part.provable_domain(quantity, solver)
-        && Prover::new(solver).has_z3()
     {
         if let Some(answer) = solver.attempt(FIRST_TRY, &mut *job)? {
             return Ok(answer);
         }
-        adopt_formula(solver, part, &domain)?;
+        adopt_theorem(solver, part, &domain)?;
         return job(solver);
     }
     let error = match job(solver) {
@@ -84,34 +104,81 @@ fn answer<T>(
         result => return result,
     };
     let Some(domain) = part.provable_domain(quantity, solver) else { return Err(error) };
-    if !Prover::new(solver).has_z3() {
-        let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
-        return Err(error.with_note(advice));
-    }
     solver.forget();
-    if adopt_formula(solver, part, &domain)? { job(solver) } else { Err(error) }
+    if adopt_theorem(solver, part, &domain)? {
+        job(solver)
+    } else if Prover::new(solver).has_z3() {
+        Err(error)
+    } else {
+        Err(error.with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
+    }
 }
 
-/// Whether a formula was proved, and now answers for the game of `part`.
-fn adopt_formula(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bool> {
-    let proved = solver.attempt(WORK_FOR_A_FORMULA, |solver| {
-        let Some(formula) = formula::guess(solver, domain)? else { return Ok(None) };
-        let statement = Statement::Claim(&formula.claim);
-        let attempt = Prover::new(solver).prove(solver, domain, part, statement)?;
-        Ok(attempt.result.ok().map(|theorem| (theorem, formula.text)))
-    });
-    let proved = match proved {
-        Err(error) if error.is_interruption() => return Err(error),
-        // Rules may fail in positions that play from this one doesn't reach.
-        other => other.ok().flatten().flatten(),
-    };
-    let is_proved = proved.is_some();
-    if let Some((theorem, text)) = proved {
-        let oracle = Proved::new(theorem, &text, domain, &part.instance, solver);
-        solver.adopt(&part.instance, domain.measure(), Box::new(oracle));
+/// Looks for a theorem on the Grundy values of each game that has a part too large for its engine.
+fn answer_for_sum<T>(
+    solver: &mut Solver,
+    parts: &[Part],
+    job: &mut impl FnMut(&mut Solver) -> Result<T>,
+) -> Result<T> {
+    let mut seen = foldhash::HashSet::default();
+    let large = parts.iter().filter(|part| part.is_large() && seen.insert(&part.instance));
+    for part in large.take(MOST_GAMES) {
+        let value =
+            |solver: &mut Solver| solver.oracle(&part.instance, Measure::Grundy).value(&part.state);
+        if !solver.has_sought(part, Quantity::Grundy)
+            && let Some(domain) = part.provable_domain(Quantity::Grundy, solver)
+            && solver.attempt(FIRST_TRY, value)?.is_none()
+        {
+            adopt_theorem(solver, part, &domain)?;
+        }
     }
+    job(solver)
+}
+
+/// Whether a formula or an automaton was proved, and now answers for the game of `part`.
+fn adopt_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bool> {
+    let found =
+        match solver.attempt(WORK_FOR_A_FORMULA, |solver| find_theorem(solver, part, domain)) {
+            Err(error) if error.is_interruption() => return Err(error),
+            // Rules may fail in positions that play from this one doesn't reach.
+            other => other.ok().flatten().flatten(),
+        };
     solver.context.formulas_sought.push((part.instance.clone(), domain.quantity));
-    Ok(is_proved)
+    let (instance, budget) = (&part.instance, solver.budget());
+    let oracle: Box<dyn Oracle> = match found {
+        None => return Ok(false),
+        Some(Found::Formula { theorem, text }) => match theorem.automaton() {
+            Some(solved) => {
+                let description =
+                    Description::new(Solver::PROVED, domain.quantity.statement(&text));
+                Box::new(ByAutomaton::new(solved.clone(), description, instance, budget))
+            }
+            None => Box::new(Proved::new(*theorem, &text, domain, instance, solver)),
+        },
+        Some(Found::Automaton(solved)) => {
+            let description = Description::new(Solver::PROVED_AUTOMATON, solved.describe());
+            Box::new(ByAutomaton::new(solved, description, instance, budget))
+        }
+    };
+    solver.adopt(instance, domain.measure(), oracle);
+    Ok(true)
+}
+
+enum Found {
+    Formula { theorem: Box<Theorem>, text: String },
+    Automaton(Arc<Solved>),
+}
+
+/// A formula says more, so it comes first.
+fn find_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<Option<Found>> {
+    let mut prover = Prover::new(solver);
+    if let Some(formula) = formula::guess(solver, domain)?
+        && let Ok(theorem) =
+            prover.prove(solver, domain, part, Statement::Claim(&formula.claim))?.result
+    {
+        return Ok(Some(Found::Formula { theorem: Box::new(theorem), text: formula.text }));
+    }
+    Ok(prover.solve(solver, domain, part)?.map(Found::Automaton))
 }
 
 impl Part {
@@ -120,7 +187,7 @@ impl Part {
         self.instance.params.iter().chain(&self.state.fields).map(size).product::<f64>() > LARGE
     }
 
-    /// Every position of this game, with its large parameters left free, if Z3 can speak of them.
+    /// Every position of this game, with its large parameters left free, if a prover can speak of them.
     fn provable_domain(&self, quantity: Quantity, solver: &Solver) -> Option<Domain> {
         let program = &self.instance.program;
         let mut given = vec![Given::Nothing; program.declarations.len()];
@@ -136,6 +203,9 @@ impl Part {
         }
         let starts = Domain::new(&Inputs::of(program.clone(), given), quantity).ok()?;
         let domain = starts.of_positions().ok()?;
-        proof::is_expressible(&domain, &self.instance, solver.budget()).then_some(domain)
+        let budget = solver.budget();
+        let is_in_reach = proof::is_expressible(&domain, &self.instance, budget)
+            || proof::is_automatic(&domain, self, budget);
+        is_in_reach.then_some(domain)
     }
 }

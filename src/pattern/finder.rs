@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::Pattern;
+use super::{AutomatonAnswer, Pattern};
 use crate::formula::{Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
 use crate::language::{Interval, Value};
 use crate::proof::{Attempt, Evidence, Prover, Statement};
@@ -12,6 +12,8 @@ use crate::solve::domain::{Coverage, Domain, Quantity};
 
 /// A formula that isn't proved is tested on about this many rows.
 const ROWS_TO_TEST: u64 = 1 << 20;
+/// Periods mostly show, and can be proved, on this many.
+const ROWS_FOR_CASES: u64 = 1 << 12;
 const LOSSES_SHOWN: usize = 20;
 const VALUES_SHOWN: usize = 40;
 const CUT_SHORT: &str = "the search was cut short";
@@ -36,6 +38,16 @@ impl<'a> Finder<'a> {
     }
 
     pub fn run(&mut self, solver: &mut Solver) -> Result<Pattern> {
+        if self.learner.has_cases() {
+            self.learner.grow(solver, ROWS_FOR_CASES)?;
+            if !self.learner.largest().values.is_empty() {
+                self.look(solver, Thoroughness::Full)?;
+            }
+            if let Some(fit) = self.fit.take().filter(|fit| fit.attempt.is_proof()) {
+                self.fit = Some(fit);
+                return self.conclude(solver);
+            }
+        }
         let growth = self.learner.grow(solver, ROWS_TO_FIND)?;
         if self.learner.largest().values.is_empty() {
             return Err(self.learner.coverage().nothing_allowed());
@@ -70,7 +82,9 @@ impl<'a> Finder<'a> {
             let attempt =
                 self.prover.prove(solver, self.domain, &sample, Statement::Claim(&claim))?;
             let is_proof = attempt.is_proof();
-            if is_first || is_proof {
+            if attempt.is_refutation() {
+                self.fit.take_if(|_| is_first);
+            } else if is_first || is_proof {
                 self.fit = Some(Fit { term, attempt });
             }
             if is_proof {
@@ -98,7 +112,24 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// The pattern, with an automaton if a proof has made one, or if that is all there can be.
     fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
+        let solved = match self.fit.as_ref().map(|fit| &fit.attempt.result) {
+            Some(Ok(theorem)) => theorem.automaton().cloned(),
+            _ => match self.domain.start(self.learner.largest().point(0), solver.budget())? {
+                Some(sample) => self.prover.solve(solver, self.domain, &sample)?,
+                None => None,
+            },
+        };
+        let mut pattern = self.settle_formula(solver)?;
+        if let Some(solved) = solved {
+            let answer = |starts| AutomatonAnswer::new(starts, &solved);
+            pattern.automaton = solved.on_starts(solver.budget())?.map(answer);
+        }
+        Ok(pattern)
+    }
+
+    fn settle_formula(&mut self, solver: &mut Solver) -> Result<Pattern> {
         const NONE_FITS: &str = "no short formula fits";
         let Some(Fit { term, attempt }) = &self.fit else {
             return Ok(self.without_formula(NONE_FITS));
@@ -148,6 +179,7 @@ impl<'a> Finder<'a> {
             evidence,
             first_losses: Vec::new(),
             first_values: Vec::new(),
+            automaton: None,
             term: None,
             names: self.domain.names(),
             quantity: self.domain.quantity,

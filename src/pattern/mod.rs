@@ -1,12 +1,16 @@
 //! The closed form of a game: learned from a table, confirmed on a larger one, then proved if it can be.
 
+mod automaton;
+mod automaton_oracle;
 mod beyond;
 mod finder;
 mod oracle;
 mod period;
 
+pub use automaton::AutomatonAnswer;
 use finder::Finder;
 pub use period::{Period, Periodicity};
+pub(crate) use period::{allows_some_heap, free_heap};
 
 use crate::formula::{Language, MOST_VARIABLES, Term};
 use crate::language::Value;
@@ -27,14 +31,20 @@ pub struct Pattern {
     pub first_losses: Vec<Vec<(String, Value)>>,
     /// With no formula for the Grundy value, the smallest inputs, each with its value.
     pub first_values: Vec<(Vec<(String, Value)>, u64)>,
+    /// An automaton that is proved to give the answer, whether or not there is a formula.
+    pub automaton: Option<AutomatonAnswer>,
     term: Option<Term>,
     names: Vec<String>,
     quantity: Quantity,
 }
 
 impl Pattern {
-    /// The formula as a function of the inputs that vary, called `wins` or `grundy`.
+    /// A function of the inputs that vary, called `wins` or `grundy`: the formula, or with none
+    /// the automaton.
     pub fn code(&self, language: Language) -> Option<String> {
+        if let (None, Some(automaton)) = (&self.term, &self.automaton) {
+            return Some(automaton.code(language));
+        }
         let function = self.term.as_ref()?.emit(&self.names, self.quantity, language);
         let heading = match self.evidence.standing {
             Standing::Proved => "Proved for every input.".into(),
@@ -62,7 +72,7 @@ fn require_a_few_integers(domain: &Domain) -> Result<()> {
     match domain.variables.len() {
         1..=MOST_VARIABLES => Ok(()),
         count => Err(Error::input(format!(
-            "a formula is over one to three integer inputs, but {count} are left out or given a range"
+            "a formula is over 1 to {MOST_VARIABLES} integer inputs, but {count} are left out or given a range"
         ))),
     }
 }
@@ -70,7 +80,7 @@ fn require_a_few_integers(domain: &Domain) -> Result<()> {
 impl Solver {
     /// Looks for a short formula for the wins, or for the Grundy value, and tries to prove it.
     ///
-    /// It is over the one to three integer inputs that were left out or given a range.
+    /// It is over the one to eight integer inputs that were left out or given a range.
     pub fn pattern(&mut self, inputs: &Inputs, question: Question) -> Result<Pattern> {
         self.find_pattern(inputs, question, &mut None)
     }

@@ -85,7 +85,7 @@ impl Oracle for Proved {
         let value = formula.evaluator(&self.budget).value(&self.instance, state)?;
         Ok(match self.domain.quantity {
             Quantity::Wins => Outcome::win_if(value == 1) as Code,
-            Quantity::Grundy => value,
+            Quantity::Grundy | Quantity::Score => value,
         })
     }
 

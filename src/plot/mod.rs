@@ -1,5 +1,6 @@
 //! Pictures of tables. Rows are gathered into a bounded grid as they come, so any table fits.
 
+mod automaton;
 mod axis;
 mod gather;
 mod layout;
@@ -109,13 +110,10 @@ impl Picture {
 
     /// The contents of the file.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
         match self.canvas {
-            Canvas::Svg => self.scene().write_svg(&mut bytes)?,
-            Canvas::Png => self.scene().write_png(&mut bytes)?,
-            Canvas::Terminal(_) => bytes = self.text(false).into_bytes(),
+            Canvas::Terminal(_) => Ok(self.text(false).into_bytes()),
+            canvas => self.scene().file(canvas),
         }
-        Ok(bytes)
     }
 
     fn rows(&self) -> impl DoubleEndedIterator<Item = (usize, &[Cell])> {

@@ -6,7 +6,9 @@ use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
 use base64::Engine;
 use indexmap::IndexMap;
 
+use super::Canvas;
 use super::palette::{Colour, INK, PAPER};
+use crate::runtime::Result;
 
 /// With more cells than this, an SVG holds them as an image.
 const MOST_SHAPES: usize = 20_000;
@@ -161,14 +163,25 @@ fn hex([red, green, blue]: Colour) -> String {
 }
 
 impl Scene {
-    pub fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
+    /// The contents of a PNG file, or else of an SVG file.
+    pub fn file(&self, canvas: Canvas) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        if canvas == Canvas::Png {
+            self.write_png(&mut bytes)?
+        } else {
+            self.write_svg(&mut bytes)?
+        }
+        Ok(bytes)
+    }
+
+    fn write_png(&self, file: &mut dyn Write) -> io::Result<()> {
         let mut pixels = Pixels::of(self.size, self.cells.iter().chain(&self.marks));
         self.strokes.iter().for_each(|stroke| pixels.draw(stroke));
         self.labels.iter().for_each(|label| pixels.write(label));
         file.write_all(&pixels.png(&self.title)?)
     }
 
-    pub fn write_svg(&self, file: &mut dyn Write) -> io::Result<()> {
+    fn write_svg(&self, file: &mut dyn Write) -> io::Result<()> {
         let (width, height) = self.size;
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(

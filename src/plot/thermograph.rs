@@ -53,12 +53,7 @@ fn shortened(text: impl ToString, longest: usize) -> String {
 impl PartisanValue {
     /// The contents of a file of this kind.
     pub(crate) fn thermograph_on(&self, canvas: Canvas) -> Result<Vec<u8>> {
-        let (scene, mut bytes) = (self.scene(), Vec::new());
-        match canvas {
-            Canvas::Png => scene.write_png(&mut bytes)?,
-            Canvas::Svg | Canvas::Terminal(_) => scene.write_svg(&mut bytes)?,
-        }
-        Ok(bytes)
+        self.scene().file(canvas)
     }
 
     fn scene(&self) -> Scene {

@@ -34,6 +34,10 @@ pub struct Response {
 /// What a request found.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one for each request, and released variants can't be boxed"
+)]
 pub enum Answer {
     /// To `solve`.
     Solve(SolveAnswer),
@@ -51,6 +55,8 @@ pub enum Answer {
     Value(Box<ValueAnswer>),
     /// To `period`.
     Period(PeriodAnswer),
+    /// To `period` for a family of games.
+    Periods(PeriodsAnswer),
     /// To `pattern`.
     Pattern(Box<PatternAnswer>),
     /// To `check`.
@@ -102,8 +108,12 @@ impl Response {
 
     /// What the formula says, if the answer came from one.
     pub(super) fn formula(&self) -> Option<&str> {
-        let (_, formula) = self.engines.iter().find(|(name, _)| name == Solver::PROVED)?;
-        Some(formula)
+        self.reason_for(Solver::PROVED)
+    }
+
+    fn reason_for(&self, engine: &str) -> Option<&str> {
+        let (_, reason) = self.engines.iter().find(|(name, _)| name == engine)?;
+        Some(reason)
     }
 }
 
@@ -121,6 +131,7 @@ impl Serialize for Response {
             Some(Answer::Play(answer)) => answer.write_keys(keys)?,
             Some(Answer::Value(answer)) => answer.write_keys(keys)?,
             Some(Answer::Period(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Periods(answer)) => answer.write_keys(keys)?,
             Some(Answer::Pattern(answer)) => answer.write_keys(keys)?,
             Some(Answer::Check(answer)) => answer.write_keys(keys)?,
             #[cfg(feature = "plot")]
@@ -151,17 +162,20 @@ impl fmt::Display for Response {
             Answer::Play(answer) => answer.print(f)?,
             Answer::Value(answer) => answer.print(f)?,
             Answer::Period(answer) => answer.print(f)?,
+            Answer::Periods(answer) => answer.print(f)?,
             Answer::Pattern(answer) => answer.print(f, self.starter)?,
             Answer::Check(answer) => answer.print(f, self.starter)?,
             #[cfg(feature = "plot")]
             Answer::Plot(answer) => answer.print(f)?,
             Answer::Games(answer) => answer.print(f)?,
         }
-        match (answer, self.formula()) {
-            (Answer::Solve(_) | Answer::Explain(_), Some(formula)) => {
-                writeln!(f, "From a formula, proved for every position: {formula}")
-            }
-            _ => Ok(()),
+        if !matches!(answer, Answer::Solve(_) | Answer::Explain(_)) {
+            return Ok(());
+        } else if let Some(formula) = self.formula() {
+            writeln!(f, "From a formula, proved for every position: {formula}")?;
         }
+        let automaton = self.reason_for(Solver::PROVED_AUTOMATON);
+        automaton
+            .map_or(Ok(()), |automaton| writeln!(f, "From {automaton}, proved for every position."))
     }
 }

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::{Engine, Method, Move, Part, Solver};
+use super::{Method, Move, Part, Solver};
 use crate::engines::oracle::{Goal, Wanted};
 use crate::language::BYTES_PER_MOVE;
 use crate::runtime::Result;
@@ -102,7 +102,7 @@ impl Solver {
             (Method::Whole(measure), [left]) if choice.ends.is_none() => {
                 self.oracle(&left.instance, measure).is_at_hand(&left.state)
             }
-            (Method::PARTISAN_SUM, _) if self.context.engine != Engine::Reference => {
+            (method, _) if self.adds_values(method) => {
                 let parts = valued.position.after(choice).parts;
                 let nimber = self.nimber_among(&parts)?;
                 self.sums().is_partisan_at_hand(&parts, nimber)
@@ -131,7 +131,7 @@ impl Solver {
     /// Visits moves among which are the `wanted` best ones.
     fn each_candidate(&mut self, valued: &Valued, wanted: Wanted, visit: &mut Visit) -> Result<()> {
         let Valued { position, method, .. } = *valued;
-        if method == Method::PARTISAN_SUM && self.context.engine != Engine::Reference {
+        if self.adds_values(method) {
             return self.each_partisan_candidate(valued, wanted, visit);
         }
         let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };

@@ -33,6 +33,9 @@ pub struct Pattern {
     /// Save the queries of the proof as SMT-LIB, for anyone to check again
     #[arg(long, value_name = "FILE")]
     smt: Option<PathBuf>,
+    /// Draw the automaton in a .svg or .png file
+    #[arg(short, long, value_name = "FILE", conflicts_with = "smt")]
+    output: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -47,10 +50,11 @@ impl Pattern {
         request.grundy = self.grundy;
         request.emit = self.emit;
         request.smt = self.smt.is_some();
+        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
         let response = self.resources.respond(Request::Pattern(request))?;
         if self.json || self.emit.is_some() {
             output::note(&response);
         }
-        save_file(response, self.smt.as_deref())
+        save_file(response, self.smt.or(self.output).as_deref())
     }
 }

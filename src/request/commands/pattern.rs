@@ -8,9 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::formula::Language;
 use crate::language::Value;
 use crate::pattern::Pattern;
+use crate::proof::Standing;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
+#[cfg(feature = "plot")]
+use crate::runtime::Error;
 use crate::runtime::Result;
 use crate::solve::Question;
 
@@ -28,6 +31,9 @@ pub struct PatternRequest {
     pub emit: Option<Language>,
     /// Asks for the queries of the proof, as the response's file.
     pub smt: bool,
+    /// A name that ends in `.svg` or `.png` asks for a picture of the automaton, as that file instead.
+    #[cfg(feature = "plot")]
+    pub output: Option<String>,
 }
 
 /// A formula, if one was found.
@@ -43,6 +49,13 @@ pub struct PatternAnswer {
 
 impl PatternRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        #[cfg(feature = "plot")]
+        let canvas = match &self.output {
+            Some(_) if self.smt => {
+                return Err(Error::input("a response has one file: the picture or the queries"));
+            }
+            output => output.as_ref().map(crate::plot::Canvas::for_file).transpose()?,
+        };
         let inputs = job.inputs(&self.subject)?;
         let answer = |pattern: Pattern| {
             let code = self.emit.and_then(|language| pattern.code(language));
@@ -54,6 +67,12 @@ impl PatternRequest {
         job.answer = established.map(answer);
         let pattern = found?;
         job.file = self.smt.then(|| pattern.evidence.script().into_bytes());
+        #[cfg(feature = "plot")]
+        if let Some(canvas) = canvas {
+            let none =
+                || Error::input("no automaton was proved for this game, so there is none to draw");
+            job.file = Some(pattern.automaton.as_ref().ok_or_else(none)?.drawn_on(canvas)?);
+        }
         job.answer = Some(answer(pattern));
         Ok(())
     }
@@ -63,6 +82,13 @@ impl PatternRequest {
 struct ValueObject<I> {
     inputs: I,
     grundy: u64,
+}
+
+#[derive(Serialize)]
+struct AutomatonObject {
+    numeration: String,
+    states: usize,
+    standing: &'static str,
 }
 
 impl PatternAnswer {
@@ -81,6 +107,12 @@ impl PatternAnswer {
             });
             keys.put("first_values", Array(values))?;
         }
+        let automaton = pattern.automaton.as_ref().map(|automaton| AutomatonObject {
+            numeration: automaton.numeration(),
+            states: automaton.states(),
+            standing: automaton.standing().as_str(),
+        });
+        keys.put_found("automaton", automaton)?;
         keys.put_some("code", self.code.as_ref())
     }
 
@@ -91,13 +123,21 @@ impl PatternAnswer {
         let pattern = &self.pattern;
         let Some(formula) = &pattern.formula else {
             writeln!(f, "No formula found for {}.", pattern.evidence.checked)?;
-            return if self.is_grundy { self.print_values(f) } else { self.print_losses(f) };
+            if self.is_grundy {
+                self.print_values(f)?
+            } else {
+                self.print_losses(f)?
+            }
+            return pattern.automaton.iter().try_for_each(|automaton| write!(f, "{automaton}"));
         };
         match self.is_grundy {
             true => writeln!(f, "The Grundy value is {formula}")?,
             false => writeln!(f, "The {} player wins exactly when {formula}", starter.name())?,
         }
-        prose::print_evidence(f, &pattern.evidence)
+        prose::print_evidence(f, &pattern.evidence)?;
+        let instead =
+            pattern.automaton.as_ref().filter(|_| pattern.evidence.standing != Standing::Proved);
+        instead.map_or(Ok(()), |automaton| write!(f, "{automaton}"))
     }
 
     fn print_losses(&self, f: &mut Formatter) -> fmt::Result {
