@@ -3,10 +3,10 @@
 use super::examiner::Examiner;
 use super::program::{Expected, Runner};
 use super::{Candidate, Counterexample};
-use crate::language::{Choice, Claim, Evaluator, Program, Type};
+use crate::language::{Choice, Claim, Evaluator, Program};
 use crate::proof::{Statement, is_overflow};
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
-use crate::solve::domain::Domain;
+use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Move, Position, Solver};
 use crate::values::Outcome;
 
@@ -35,8 +35,8 @@ pub(super) enum Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(candidate: Candidate<'a>, rules: &Program, solver: &Solver) -> Result<Self> {
         Ok(match candidate {
-            Candidate::Claim(text) => {
-                Self::Claim(Claim::read(rules, "the claim", text, &Type::Bool)?)
+            Candidate::Claim(text) | Candidate::Grundy(text) | Candidate::Score(text) => {
+                Self::Claim(Claim::read(rules, "the claim", text, &candidate.quantity().ty())?)
             }
             Candidate::Strategy(text) => {
                 Self::Strategy(Examiner::new(Choice::read(rules, text)?, solver.budget()))
@@ -91,9 +91,15 @@ impl Sitting<'_, '_> {
         let blunder = match test {
             Test::Claim(evaluator) => {
                 let Some(start) = domain.start(point, budget)? else { return Ok(None) };
-                let holds = evaluator.value(&start.instance, &start.state)? == 1;
-                let is_wrong = holds != (outcome == Outcome::Win);
-                is_wrong.then(|| Blunder::plain(format!("the claim is {holds}")))
+                let claimed = evaluator.value(&start.instance, &start.state)?;
+                let problem = || match domain.quantity {
+                    Quantity::Wins => format!("the claim is {}", claimed == 1),
+                    Quantity::Grundy => {
+                        format!("the claim is {claimed} where the Grundy value is {value}")
+                    }
+                    Quantity::Score => format!("the claim is {claimed} where the score is {value}"),
+                };
+                (claimed != domain.expected(value)).then(problem).map(Blunder::plain)
             }
             Test::Strategy(..) if outcome != Outcome::Win => None,
             Test::Strategy(examiner, solver) => {

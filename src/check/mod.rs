@@ -17,6 +17,7 @@ use trial::Trial;
 use crate::language::Value;
 use crate::proof::Evidence;
 use crate::runtime::Result;
+use crate::solve::domain::Quantity;
 use crate::solve::{Inputs, Move, Position, Solver};
 use crate::values::Outcome;
 
@@ -26,10 +27,24 @@ use crate::values::Outcome;
 pub enum Candidate<'a> {
     /// A condition that should be true exactly on the first player's wins.
     Claim(&'a str),
+    /// A number that should be the Grundy value.
+    Grundy(&'a str),
+    /// A number that should be the score.
+    Score(&'a str),
     /// A [`Strategy`] that should win every winning start against every defence.
     Strategy(&'a str),
     /// A shell command that reads the inputs and prints who wins, and its time limit for each input.
     Program(&'a str, Duration),
+}
+
+impl Candidate<'_> {
+    fn quantity(self) -> Quantity {
+        match self {
+            Self::Grundy(_) => Quantity::Grundy,
+            Self::Score(_) => Quantity::Score,
+            Self::Claim(_) | Self::Strategy(_) | Self::Program(..) => Quantity::Wins,
+        }
+    }
 }
 
 /// Inputs at which a candidate is wrong.

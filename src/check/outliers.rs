@@ -20,6 +20,7 @@ use crate::solve::Solver;
 use crate::solve::domain::{
     Filling, Variable, draw_integer, outer_range, row_count, work_for_rows,
 };
+use crate::values::Code;
 
 const SEED: u64 = 0x5EED;
 /// How many fillings go with a box of outlying integers.
@@ -62,6 +63,15 @@ impl Trial<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Tries a start that needs no solving, as its value is proved.
+    pub fn try_refutation(&mut self, solver: &Solver, start: &Suspect, truth: Code) -> Result<()> {
+        if self.is_refuted() {
+            return Ok(());
+        }
+        let domain = self.domain.filled(&start.filling);
+        self.findings.try_row(&mut self.judge.sit(&domain, solver), &start.point, truth).map(drop)
     }
 
     fn numbers_in_claim(&self) -> Vec<i64> {

@@ -110,7 +110,7 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(solver: &mut Solver, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
-        let mut domain = Domain::new(inputs, Quantity::Wins)?;
+        let mut domain = Domain::new(inputs, candidate.quantity())?;
         let judge = Judge::new(candidate, &domain.program, solver)?;
         fillings::require_fillable(&domain)?;
         domain.avoid_failing_zero(solver);
@@ -157,7 +157,10 @@ impl<'a> Trial<'a> {
                 runner.begin_extra_runs();
             }
             self.grow(solver, rounds_in_all, WORK_AFTER_PROOF)?;
-            self.try_suspects(solver, obstacle.suspect.as_ref())?;
+            match (&obstacle.suspect, obstacle.truth) {
+                (Some(suspect), Some(truth)) => self.try_refutation(solver, suspect, truth)?,
+                (suspect, _) => self.try_suspects(solver, suspect.as_ref())?,
+            }
         }
         if let Some((round, tally)) = self.passed.as_ref().filter(|_| !self.is_refuted()) {
             let tried = round.smallest_box(&self.domain);
@@ -323,6 +326,9 @@ impl<'a> Trial<'a> {
         match (&self.judge, &self.findings.sample) {
             _ if self.is_refuted() => Ok(Attempt::stopped("it is refuted")),
             (Judge::Program(_), _) => Ok(Attempt::stopped("a program can only be run")),
+            _ if self.domain.quantity == Quantity::Score => {
+                Ok(Attempt::stopped("the prover knows no rules with scoring"))
+            }
             _ if self.domain.variables.is_empty() && !self.has_collections() => {
                 Ok(Attempt::stopped("a proof needs an integer input that is free or has a range"))
             }

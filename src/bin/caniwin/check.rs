@@ -27,6 +27,12 @@ pub struct Check {
     /// A condition that should be true exactly when the first player wins
     #[arg(long, value_name = "EXPR", group = "candidate", allow_hyphen_values = true)]
     claim: Option<String>,
+    /// The claim is the Grundy value
+    #[arg(long, conflicts_with_all = ["score", "strategy", "program"])]
+    grundy: bool,
+    /// The claim is the score
+    #[arg(long, conflicts_with_all = ["strategy", "program"])]
+    score: bool,
     /// Values for a move's loop variables or fields that should win every winning start
     #[arg(long, value_name = "ASSIGNMENTS", group = "candidate")]
     strategy: Option<String>,
@@ -51,6 +57,8 @@ impl Check {
         let mut request = CheckRequest::default();
         request.subject = self.subject.into();
         request.claim = self.claim;
+        request.grundy = self.grundy;
+        request.score = self.score;
         request.strategy = self.strategy;
         request.program = self.program;
         let milliseconds = self.program_timeout.as_nanos().div_ceil(1_000_000);

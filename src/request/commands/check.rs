@@ -26,6 +26,10 @@ pub struct CheckRequest {
     pub subject: Subject,
     /// A condition that should be true exactly when the first player wins.
     pub claim: Option<String>,
+    /// Says that the claim is a number: the Grundy value.
+    pub grundy: bool,
+    /// Says that the claim is a number: the score.
+    pub score: bool,
     /// Values for a move's loop variables or fields that should win every winning start.
     pub strategy: Option<String>,
     /// A shell command that reads the inputs and prints who wins, or the score. It is run unless
@@ -52,12 +56,20 @@ impl CheckRequest {
         let inputs = job.inputs(&self.subject)?;
         let timeout = self.program_timeout_ms.map_or(PROGRAM_TIMEOUT, Duration::from_millis);
         let (noun, candidate) = match (&self.claim, &self.strategy, &self.program) {
+            _ if self.grundy && self.score => {
+                return Err(Error::input("a claim is the Grundy value or the score, not both"));
+            }
+            (None, ..) if self.grundy || self.score => {
+                return Err(Error::input("`grundy` and `score` go with a claim"));
+            }
+            (Some(claim), None, None) if self.grundy => ("claim", Candidate::Grundy(claim)),
+            (Some(claim), None, None) if self.score => ("claim", Candidate::Score(claim)),
             (Some(claim), None, None) => ("claim", Candidate::Claim(claim)),
             (None, Some(strategy), None) => ("strategy", Candidate::Strategy(strategy)),
             (None, None, Some(command)) => ("program", Candidate::Program(command, timeout)),
             _ => return Err(Error::input("give exactly one of a claim, a strategy and a program")),
         };
-        if let Candidate::Claim(text) | Candidate::Strategy(text) = candidate {
+        if let Some(text) = self.claim.as_ref().or(self.strategy.as_ref()) {
             job.review(&format!("the {noun}"), text);
         }
         let answer = |report| Answer::Check(Box::new(CheckAnswer { report, noun }));
