@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::TableRequest;
-use crate::language::Value;
+use crate::language::{Type, Value};
 use crate::runtime::{Error, Result};
+use crate::solve::table::RowExpression;
 use crate::solve::{Inputs, Row};
 use crate::values::Outcome;
 
@@ -43,6 +44,8 @@ enum Finding {
     Remoteness,
     Value,
     Class,
+    /// By its place among those that the request adds.
+    Added(usize),
 }
 
 /// What a b-file lists, with the column of its one range.
@@ -69,7 +72,7 @@ pub(super) enum Cell<'a> {
 }
 
 impl Finding {
-    fn name(self) -> &'static str {
+    fn name<'a>(self, added: &[&'a str]) -> &'a str {
         match self {
             Self::Outcome => "outcome",
             Self::Grundy => "grundy",
@@ -77,6 +80,7 @@ impl Finding {
             Self::Remoteness => "remoteness",
             Self::Value => "value",
             Self::Class => "class",
+            Self::Added(place) => added[place],
         }
     }
 
@@ -86,6 +90,7 @@ impl Finding {
             Self::Grundy => row.grundy.map_or(Cell::Nothing, Cell::Count),
             Self::Score => row.score.map_or(Cell::Nothing, Cell::Score),
             Self::Remoteness => row.remoteness.map_or(Cell::Nothing, Cell::Count),
+            Self::Added(place) => Cell::Input(&row.columns[place]),
             Self::Value => row.value.map_or(Cell::Nothing, Cell::Notation),
             Self::Class => row.class.map_or(Cell::Nothing, |class| Cell::Notation(class.as_str())),
         }
@@ -93,7 +98,12 @@ impl Finding {
 }
 
 impl Columns {
-    pub(super) fn new(request: &TableRequest, inputs: &Inputs) -> Result<Self> {
+    pub(super) fn new(
+        request: &TableRequest,
+        inputs: &Inputs,
+        added_names: &[&str],
+        added: &[RowExpression],
+    ) -> Result<Self> {
         let mut findings = vec![Finding::Outcome];
         findings.extend(request.grundy.then_some(Finding::Grundy));
         findings.extend(inputs.is_scored().then_some(Finding::Score));
@@ -102,18 +112,25 @@ impl Columns {
             findings.extend([Finding::Class, Finding::Value]);
         }
         let mut names = inputs.columns();
+        findings.extend((0..added.len()).map(Finding::Added));
         for finding in &findings {
-            if let Some(column) = names.iter().position(|name| name == finding.name()) {
+            let own = finding.name(added_names);
+            if let Some(column) = names.iter().position(|name| name == own) {
+                if let Finding::Added(_) = finding {
+                    return Err(Error::input(format!(
+                        "the table already has a column called {own}"
+                    )));
+                }
                 let mut renamed = names[column].clone();
                 while names.contains(&renamed) {
                     renamed.insert_str(0, "input_");
                 }
                 names[column] = renamed;
             }
-            names.push(finding.name().into());
+            names.push(own.into());
         }
         let is_bfile = request.format == Format::Bfile;
-        let sequence = is_bfile.then(|| sequence(request, inputs)).transpose()?;
+        let sequence = is_bfile.then(|| sequence(request, inputs, added)).transpose()?;
         Ok(Self { names, findings, format: request.format, sequence })
     }
 
@@ -131,6 +148,10 @@ impl Columns {
         self.names.len() - self.findings.len()
     }
 
+    pub(super) fn added_count(&self) -> usize {
+        self.findings.iter().filter(|finding| matches!(finding, Finding::Added(_))).count()
+    }
+
     pub(super) fn cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Cell<'a>> {
         let findings = self.findings.iter().map(|finding| finding.of(row));
         row.inputs.iter().map(Cell::Input).chain(findings)
@@ -141,19 +162,21 @@ impl Columns {
         match self.findings[self.findings.len() - 1].of(row) {
             Cell::Count(count) => count.into(),
             Cell::Score(score) => score.into(),
+            Cell::Input(added) => added.int().into(),
             Cell::Nothing => -1,
-            Cell::Outcome(_) | Cell::Input(_) | Cell::Notation(_) => {
-                (row.outcome == Outcome::Win).into()
-            }
+            Cell::Outcome(_) | Cell::Notation(_) => (row.outcome == Outcome::Win).into(),
         }
     }
 }
 
-fn sequence(request: &TableRequest, inputs: &Inputs) -> Result<Sequence> {
+fn sequence(request: &TableRequest, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
     let refusal =
         |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
     match inputs.varying_columns()[..] {
         [value] if request.only.is_some() => Ok(Sequence::Inputs { value }),
+        _ if added.len() > 1 || added.iter().any(|it| it.claim.content.ty != Type::Int) => {
+            refusal("at most one added column, of integers")
+        }
         _ if request.value => refusal("integers, which partisan values are not"),
         [_] if request.grundy && request.remoteness => {
             refusal("either Grundy values or remoteness")

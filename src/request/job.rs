@@ -119,7 +119,7 @@ impl Job<'_> {
         if subject.turn > 1 {
             return Err(Error::input(format!("turn is 0 or 1, not {}", subject.turn)));
         }
-        let mut inputs = Inputs { parts: Vec::new(), turn: subject.turn };
+        let mut inputs = Inputs { parts: Vec::new(), turn: subject.turn, filter: None };
         let mut reviewed: Vec<Arc<Program>> = Vec::new();
         for PartWords { rules, words, parameters } in parts {
             let program = self.kept(rules);

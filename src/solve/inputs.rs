@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::table::RowExpression;
 use super::{Part, Position};
 use crate::language::{Declaration, Interval, Program, Start, Value};
 use crate::runtime::{Budget, Error, Result};
@@ -32,11 +33,13 @@ pub struct Inputs {
     pub(crate) parts: Vec<PartInputs>,
     /// Who is to move, as `turn` gives it.
     pub(crate) turn: u8,
+    /// A table has only the rows where this holds.
+    pub(crate) filter: Option<Arc<RowExpression>>,
 }
 
 impl Inputs {
     pub(crate) fn of(program: Arc<Program>, given: Vec<Given>) -> Self {
-        Self { parts: vec![PartInputs { program, given }], turn: 0 }
+        Self { parts: vec![PartInputs { program, given }], turn: 0, filter: None }
     }
 
     /// Adds the parts of `other` to this sum.

@@ -100,6 +100,9 @@ fn bind<'a>(
     }
     let Some(extra) = plain.next() else { return Ok(bindings) };
     let advice = match program.takes_text() {
+        _ if program.spells_value => {
+            "Write a sum or a difference of values inside one word, as in 'value:1 - *'"
+        }
         true => "A text with spaces needs quotes",
         false if program.takes_words() => {
             "A board is written ..#|... and a graph 1-2,2-3, as one word in quotes"

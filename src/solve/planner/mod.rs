@@ -287,6 +287,10 @@ impl Plan {
         }
     }
 
+    pub fn can_count(&mut self) -> Result<bool> {
+        Ok(self.specialist()?.is_some_and(|specialist| specialist.can_count()))
+    }
+
     /// Counts as much of a range of the only field as needs no walk through its rows, and gives the rest.
     pub fn count(&mut self, range: Interval, tally: &mut dyn Tally) -> Result<Interval> {
         let Some(specialist) = self.specialist()?.filter(|specialist| specialist.can_count())

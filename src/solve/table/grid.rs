@@ -1,7 +1,9 @@
 //! The combinations of inputs that a table runs over.
 
-use crate::language::{Declaration, Interval, Value};
-use crate::runtime::Result;
+use std::sync::Arc;
+
+use crate::language::{Declaration, Instance, Interval, Value};
+use crate::runtime::{Budget, Result};
 use crate::solve::Given;
 use crate::solve::{Inputs, Method};
 
@@ -48,6 +50,41 @@ impl<'a> Grid<'a> {
         self.inputs.require_all()?;
         let programs = self.inputs.parts.iter().map(|part| &*part.program);
         Method::of(programs.clone(), programs.clone().any(|program| program.misere), grundy)
+    }
+
+    pub fn row_count(&self) -> u128 {
+        count(&self.axes)
+    }
+
+    /// For a table of all the rows over the only field of one game: that game, and the range.
+    pub(super) fn as_heaps(
+        &self,
+        method: Method,
+        budget: &Budget,
+    ) -> Result<Option<(Arc<Instance>, Interval)>> {
+        let ([axis], [part]) = (&self.axes[..], &self.inputs.parts[..]) else { return Ok(None) };
+        let is_heap =
+            part.program.heap_slot() == Some(axis.slot) && part.program.is_plain_input(axis.slot);
+        let is_whole = self.inputs.filter.is_none() && !axis.range.is_empty();
+        if !is_heap || !is_whole || matches!(method, Method::Jointly { .. }) {
+            return Ok(None);
+        }
+        let mut inputs = self.inputs.clone();
+        self.place(&mut inputs, &[axis.range.low]);
+        let Ok(mut position) = inputs.position_or_refusal(budget)? else { return Ok(None) };
+        let instance = position.parts.remove(0).instance;
+        let range = axis.range.meet(instance.ranges[0]);
+        Ok(Some((instance, range)))
+    }
+
+    /// Each combination of the axes, in table order.
+    pub fn points(&self) -> impl Iterator<Item = Vec<i64>> {
+        let first =
+            (self.row_count() > 0).then(|| self.axes.iter().map(|axis| axis.range.low).collect());
+        std::iter::successors(first, |point: &Vec<i64>| {
+            let mut next = point.clone();
+            advance(&self.axes, &mut next).then_some(next)
+        })
     }
 
     pub fn declaration(&self, axis: &Axis) -> &Declaration {

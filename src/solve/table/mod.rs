@@ -1,19 +1,20 @@
 //! Answers over ranges of inputs.
 
+mod expression;
 mod grid;
 mod scan;
 mod summary;
 
 use std::ops::ControlFlow;
 
-pub(crate) use grid::{Grid, columns};
+pub(crate) use expression::RowExpression;
+pub(crate) use grid::{Axis, Grid, columns};
 pub(crate) use scan::Stretch;
 pub use summary::Summary;
 
 use super::partisan::require_values;
 use super::{Inputs, Method, Question, Solver};
 use crate::engines::oracle::Tally;
-use crate::language::Interval;
 use crate::language::Value;
 use crate::runtime::Result;
 use crate::values::Remoteness;
@@ -37,6 +38,8 @@ pub struct Row<'a> {
     pub value: Option<&'a str>,
     /// Who wins, for either player starting, if the value was asked for.
     pub class: Option<OutcomeClass>,
+    /// The columns that a request has added.
+    pub columns: &'a [Value],
 }
 
 /// What is found of one row beside the measure of its scan.
@@ -45,6 +48,7 @@ struct Extras {
     grundy: Option<u64>,
     value: Option<String>,
     class: Option<OutcomeClass>,
+    columns: Vec<Value>,
 }
 
 impl Inputs {
@@ -67,6 +71,16 @@ impl Solver {
         &mut self,
         inputs: &Inputs,
         question: Question,
+        visit: impl FnMut(Row) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.table_with(inputs, question, &[], visit)
+    }
+
+    pub(crate) fn table_with(
+        &mut self,
+        inputs: &Inputs,
+        question: Question,
+        columns: &[RowExpression],
         mut visit: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<()> {
         let grid = Grid::new(inputs);
@@ -81,7 +95,8 @@ impl Solver {
         let extra = Question::default()
             .grundy(question.grundy && question.remoteness)
             .value(question.value);
-        let mut beside = (extra.grundy || extra.value).then(|| (self.worker(), inputs.clone()));
+        let mut beside = (extra.grundy || extra.value || !columns.is_empty())
+            .then(|| (self.worker(), inputs.clone()));
         let measure = method.measure();
         let (mut shown, mut point, mut failure) = (grid.first_row(), Vec::new(), Ok(()));
         self.context.streams = true;
@@ -99,8 +114,9 @@ impl Solver {
                 let extras = match &mut beside {
                     Some((helper, inputs)) => {
                         grid.place(inputs, &point);
-                        let extras =
-                            helper.extras(inputs, extra).map_err(|error| failure = Err(error));
+                        let extras = helper
+                            .extras(inputs, extra, columns)
+                            .map_err(|error| failure = Err(error));
                         extras.map_or(ControlFlow::Break(()), ControlFlow::Continue)?
                     }
                     None => Extras::default(),
@@ -116,6 +132,7 @@ impl Solver {
                     remoteness,
                     value: extras.value.as_deref(),
                     class: extras.class,
+                    columns: &extras.columns,
                 })
             })
         })?;
@@ -123,7 +140,12 @@ impl Solver {
         failure
     }
 
-    fn extras(&mut self, inputs: &Inputs, question: Question) -> Result<Extras> {
+    fn extras(
+        &mut self,
+        inputs: &Inputs,
+        question: Question,
+        columns: &[RowExpression],
+    ) -> Result<Extras> {
         if self.games() > scan::MOST_GAMES_KEPT {
             self.forget();
         }
@@ -136,6 +158,15 @@ impl Solver {
             let form = self.form(&position)?;
             let forms = self.sums().forms();
             (extras.value, extras.class) = (Some(forms.text(form)?), Some(forms.class(form)?));
+        }
+        let mut winning_moves = Vec::new();
+        if columns.iter().any(RowExpression::needs_winning_moves) {
+            winning_moves = self
+                .solve_by_engines(&position, Question::default().all_moves(true), &mut None)?
+                .winning_moves;
+        }
+        for column in columns {
+            extras.columns.push(column.evaluator(self.budget()).value(&position, &winning_moves)?);
         }
         Ok(extras)
     }
@@ -157,40 +188,30 @@ impl Solver {
         if question.grundy { self.count_rows(grid, method, summary) } else { Ok(lengths) }
     }
 
-    fn count_rows(
-        &mut self,
-        mut grid: Grid,
-        method: Method,
-        mut summary: Summary,
-    ) -> Result<Summary> {
-        if let Some(rest) = self.count_without_rows(&grid, method, &mut summary)? {
-            grid.axes[0].range = rest;
-        }
-        self.scan(&grid, method, &mut |stretch| {
-            summary.add(stretch.values, method.measure(), 1);
-            ControlFlow::Continue(())
-        })?;
+    fn count_rows(&mut self, grid: Grid, method: Method, mut summary: Summary) -> Result<Summary> {
+        self.tally_rows(grid, method, &mut summary)?;
         Ok(summary)
     }
 
-    /// For a table over the only field of one game: lets its engine count what it can, and gives the rest.
-    fn count_without_rows(
+    /// Gives `tally` the value of every row.
+    pub(crate) fn tally_rows(
         &mut self,
-        grid: &Grid,
+        mut grid: Grid,
         method: Method,
-        summary: &mut Summary,
-    ) -> Result<Option<Interval>> {
-        let ([axis], [part]) = (&grid.axes[..], &grid.inputs.parts[..]) else { return Ok(None) };
-        let is_heap =
-            part.program.heap_slot() == Some(axis.slot) && part.program.is_plain_input(axis.slot);
-        if !is_heap || axis.range.is_empty() || matches!(method, Method::Jointly { .. }) {
-            return Ok(None);
+        tally: &mut dyn Tally,
+    ) -> Result<()> {
+        if let Some((instance, range)) = grid.as_heaps(method, self.budget())? {
+            grid.axes[0].range = self.oracle(&instance, method.measure()).count(range, tally)?;
         }
-        let mut inputs = grid.inputs.clone();
-        grid.place(&mut inputs, &[axis.range.low]);
-        let Ok(position) = inputs.position_or_refusal(self.budget())? else { return Ok(None) };
-        let instance = &position.parts[0].instance;
-        let range = axis.range.meet(instance.ranges[0]);
-        self.oracle(instance, method.measure()).count(range, summary).map(Some)
+        self.scan(&grid, method, &mut |stretch| {
+            tally.add(stretch.values, method.measure(), 1);
+            ControlFlow::Continue(())
+        })
+    }
+
+    /// Whether an engine may count the rows without going through them.
+    pub(crate) fn may_count_at_once(&mut self, grid: &Grid, method: Method) -> Result<bool> {
+        let Some((instance, _)) = grid.as_heaps(method, self.budget())? else { return Ok(false) };
+        self.oracle(&instance, method.measure()).can_count()
     }
 }

@@ -5,13 +5,14 @@
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
+use super::expression::RowEvaluator;
 use super::grid::{self, Grid};
 use crate::analysis;
 use crate::engines::oracle::Run;
-use crate::language::Value;
+use crate::language::{Interval, Value};
 use crate::runtime::work::{MILLISECOND, Pace, Work};
 use crate::runtime::{ErrorKind, Result, Ticker};
-use crate::solve::{Method, Part, Solver};
+use crate::solve::{Method, Part, Position, Solver};
 
 /// The values of consecutive rows along the last axis.
 pub(crate) struct Stretch<'a> {
@@ -28,6 +29,7 @@ const LARGEST_SHARED_BLOCK: u128 = 1 << 14;
 /// Finding the start of a row, and reading one value of a stretch.
 const WORK_PER_START: Work = 400;
 const WORK_PER_VALUE: Work = 5;
+const WORK_PER_FILTER: Work = 40;
 /// Blocks are shared out in batches that grow up to about this much work, so that rows still stream.
 const BATCH_WORK: Work = 50 * MILLISECOND;
 
@@ -139,6 +141,7 @@ impl Solver {
         });
         let stepped = split..grid.axes.len() - usize::from(plain.is_some());
         let mut inputs = grid.inputs.clone();
+        let mut filter = grid.inputs.filter.as_ref().map(|filter| filter.evaluator(self.budget()));
         let mut announced = None;
         let mut ticker = Ticker::default();
         let (mut values, mut pace) = (Vec::new(), Pace::new(1, LONGEST_STRETCH));
@@ -150,13 +153,33 @@ impl Solver {
                     announced = Some(position.parts[0].instance.clone());
                 }
                 if let Some(axis) = plain {
-                    let Part { instance, state } = &mut position.parts[0];
                     let (field, mut first) = (grid.declaration(axis).index, point.clone());
                     let mut left = axis.range.count();
                     while left > 0 {
                         values.resize(left.min(pace.begin(self.budget()).into()) as usize, 0);
                         first[stepped.end] =
                             (i128::from(axis.range.high) - left as i128 + 1) as i64;
+                        if let Some(filter) = &mut filter {
+                            let run = Interval::new(
+                                first[stepped.end],
+                                first[stepped.end] + (values.len() as i64 - 1),
+                            );
+                            let admitted = first_admitted(filter, &mut position, field, run)?;
+                            let skipped = if admitted.is_empty() {
+                                run.count()
+                            } else {
+                                (admitted.low - run.low) as u128
+                            };
+                            (left, done, first[stepped.end]) =
+                                (left - skipped, done + skipped, admitted.low);
+                            values.truncate(admitted.count() as usize);
+                            self.budget().spend(skipped as Work * WORK_PER_FILTER)?;
+                            if admitted.is_empty() {
+                                pace.end(run.count() as u64, self.budget());
+                                continue;
+                            }
+                        }
+                        let Part { instance, state } = &mut position.parts[0];
                         state.fields[field] = Value::Int(first[stepped.end]);
 
                         let Run { found, result } =
@@ -170,7 +193,7 @@ impl Solver {
                         self.budget().report_rows(done, total);
                         self.budget().spend(found as Work * WORK_PER_VALUE)?;
                     }
-                } else {
+                } else if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 1 {
                     let value = match self.value_of(&position.parts, method) {
                         // Games of earlier rows may be holding the memory.
                         Err(error)
@@ -216,4 +239,23 @@ impl Solver {
             self.oracle(&first.instance, method.measure()).expect(&starts, count);
         }
     }
+}
+
+/// The first unbroken run of values of `field`, within `run`, that pass `filter`.
+fn first_admitted(
+    filter: &mut RowEvaluator,
+    position: &mut Position,
+    field: usize,
+    run: Interval,
+) -> Result<Interval> {
+    let mut admitted = Interval::EMPTY;
+    for value in run.low..=run.high {
+        position.parts[0].state.fields[field] = Value::Int(value);
+        if filter.int(position)? == 1 {
+            admitted = admitted.join(Interval::point(value));
+        } else if !admitted.is_empty() {
+            break;
+        }
+    }
+    Ok(admitted)
 }

@@ -24,7 +24,7 @@ pub struct Summary {
 impl Summary {
     /// All rows.
     pub fn positions(&self) -> u128 {
-        self.wins + self.losses + self.draws
+        self.wins.saturating_add(self.losses).saturating_add(self.draws)
     }
 }
 
