@@ -90,6 +90,8 @@ impl Request {
             Self::Play(request) => (&request.subject, request.heaps.as_ref()),
             Self::Value(request) => (&request.subject, request.heaps.as_ref()),
             Self::Table(request) => (&request.subject, None),
+            // A code with `?` names no file, and is no game yet.
+            Self::Period(request) if request.has_open_code() => return Ok(()),
             Self::Period(request) => (&request.subject, None),
             Self::Pattern(request) => (&request.subject, None),
             Self::Check(request) => (&request.subject, None),

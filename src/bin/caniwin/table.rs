@@ -4,7 +4,7 @@ use caniwin::request::{self, TableRequest};
 use caniwin::{Outcome, Request};
 
 use crate::output::Done;
-use crate::resources::{Resources, choice};
+use crate::resources::{Resources, choice, parse_count};
 use crate::subject::Subject;
 
 /// Who wins, over ranges of inputs such as 1..100?
@@ -13,7 +13,8 @@ use crate::subject::Subject;
 Examples:
   caniwin table pick 20 1..210 --only loss
   caniwin table pick 1..10 1..55 --format csv
-  caniwin table divisor 1..10^6 --summary --grundy")]
+  caniwin table divisor 1..10^6 --summary --grundy
+  caniwin table nim 1..100 --summary --copies 3 --unordered")]
 pub struct Table {
     #[command(flatten)]
     subject: Subject,
@@ -34,6 +35,24 @@ pub struct Table {
         ("win", Outcome::Win), ("loss", Outcome::Loss), ("draw", Outcome::Draw),
     ]))]
     only: Option<Outcome>,
+    /// Keep only the inputs where this condition holds
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    filter: Option<String>,
+    /// Add a column, in which winning(x) lists x over the winning moves
+    #[arg(long, value_name = "NAME=EXPR", conflicts_with = "summary")]
+    column: Vec<String>,
+    /// Add this up over the wins, the losses and the draws
+    #[arg(long, value_name = "EXPR", requires = "summary", allow_hyphen_values = true)]
+    sum: Option<String>,
+    /// Count over every sum of K parts, each from the ranges
+    #[arg(long, value_name = "K", requires = "summary", value_parser = parse_count)]
+    copies: Option<u64>,
+    /// Count each multiset of those parts once
+    #[arg(long, requires = "copies")]
+    unordered: bool,
+    /// Give counts and sums modulo M
+    #[arg(long = "mod", value_name = "M", requires = "summary", value_parser = parse_count)]
+    modulus: Option<u64>,
     /// How to print the rows [default: text]
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<Format>,
@@ -45,7 +64,7 @@ pub struct Table {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// Aligned columns
     Text,
     /// Comma-separated, with a header
@@ -54,6 +73,17 @@ enum Format {
     Jsonl,
     /// The OEIS form: an index and a value a line
     Bfile,
+}
+
+impl From<Format> for request::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Text => Self::Text,
+            Format::Csv => Self::Csv,
+            Format::Jsonl => Self::Jsonl,
+            Format::Bfile => Self::Bfile,
+        }
+    }
 }
 
 impl Table {
@@ -65,12 +95,13 @@ impl Table {
         request.value = self.value;
         request.summary = self.summary;
         request.only = self.only;
-        request.format = match self.format {
-            None | Some(Format::Text) => request::Format::Text,
-            Some(Format::Csv) => request::Format::Csv,
-            Some(Format::Jsonl) => request::Format::Jsonl,
-            Some(Format::Bfile) => request::Format::Bfile,
-        };
+        request.filter = self.filter;
+        request.column = self.column;
+        request.sum = self.sum;
+        request.copies = self.copies;
+        request.unordered = self.unordered;
+        request.modulus = self.modulus;
+        request.format = self.format.map(Into::into).unwrap_or_default();
         self.resources.respond(Request::Table(request))
     }
 }

@@ -9,6 +9,7 @@ mod play;
 #[cfg(feature = "plot")]
 mod plot;
 mod solve;
+mod summary;
 mod table;
 mod value;
 
@@ -16,10 +17,11 @@ pub use check::{CheckAnswer, CheckRequest};
 pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
 pub use games::{GamesAnswer, GamesRequest};
 pub use pattern::{PatternAnswer, PatternRequest};
-pub use period::{PeriodAnswer, PeriodRequest};
+pub use period::{PeriodAnswer, PeriodRequest, PeriodsAnswer};
 pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect, Side};
 #[cfg(feature = "plot")]
 pub use plot::{PlotAnswer, PlotRequest};
 pub use solve::{SolveAnswer, SolveRequest};
-pub use table::{SummaryAnswer, TableAnswer, TableRequest};
+pub use summary::SummaryAnswer;
+pub use table::{TableAnswer, TableRequest};
 pub use value::{ValueAnswer, ValueRequest};

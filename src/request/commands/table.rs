@@ -2,18 +2,20 @@
 
 use std::fmt::{self, Formatter};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::language::Value;
+use crate::language::{Type, Value};
 use crate::request::columns::Sequence;
 use crate::request::job::{Job, Visit};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::{Answer, Columns, Format, Printer, Subject};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Error, Result, Warning};
-use crate::solve::{Inputs, Question, Row, Summary};
+use crate::solve::table::RowExpression;
+use crate::solve::{Inputs, Question, Row};
 use crate::values::Outcome;
 
 /// Who wins, over ranges of inputs?
@@ -34,6 +36,20 @@ pub struct TableRequest {
     pub summary: bool,
     /// Keeps only the rows with this outcome.
     pub only: Option<Outcome>,
+    /// Keeps only the inputs where this condition holds, in rows and in summaries.
+    #[serde(rename = "where")]
+    pub filter: Option<String>,
+    /// More columns, each as `NAME=EXPR`.
+    pub column: Vec<String>,
+    /// In a summary, asks for the total of this integer over the rows of each outcome.
+    pub sum: Option<String>,
+    /// In a summary, counts over every sum of this many parts, each of which is a row.
+    pub copies: Option<u64>,
+    /// Counts each multiset of those parts once.
+    pub unordered: bool,
+    /// In a summary, asks for counts and sums modulo this.
+    #[serde(rename = "mod")]
+    pub modulus: Option<u64>,
     /// How the rows are written as text.
     pub format: Format,
 }
@@ -42,7 +58,7 @@ pub struct TableRequest {
 #[derive(Clone, Debug)]
 pub struct TableAnswer {
     columns: Columns,
-    /// The inputs of each row in turn.
+    /// The inputs of each row in turn, and its added columns.
     inputs: Vec<Value>,
     /// Each row, without its inputs and its partisan value.
     results: Vec<Row<'static>>,
@@ -53,32 +69,28 @@ pub struct TableAnswer {
     pub(in crate::request) is_streamed: bool,
 }
 
-/// Counts over a table.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SummaryAnswer {
-    /// The counts.
-    pub summary: Summary,
-    has_remoteness: bool,
-}
-
 impl TableRequest {
     pub(in crate::request) fn run(&self, job: &mut Job, visit: Option<&mut Visit>) -> Result<()> {
-        let inputs = job.inputs(&self.subject)?;
-        if !self.summary {
-            return self.find_rows(job, &inputs, visit);
-        } else if self.only.is_some() || self.value || self.format != Format::Text {
-            return Err(Error::input(
-                "a summary has no rows, so it takes no `only`, `value` or `format`",
-            ));
+        let mut inputs = job.inputs(&self.subject)?;
+        if let Some(text) = &self.filter {
+            job.review("the condition", text);
+            inputs.filter =
+                Some(Arc::new(RowExpression::read(&inputs, "the condition", text, &Type::Bool)?));
         }
-        let summary = job.solver.summary(&inputs, self.question())?;
-        job.answer =
-            Some(Answer::Summary(SummaryAnswer { summary, has_remoteness: self.remoteness }));
-        Ok(())
+        if self.summary {
+            self.summarise(job, &inputs)
+        } else if self.sum.is_some()
+            || self.copies.is_some()
+            || self.unordered
+            || self.modulus.is_some()
+        {
+            Err(Error::input("`sum`, `copies`, `unordered` and `mod` go with `summary`"))
+        } else {
+            self.find_rows(job, &inputs, visit)
+        }
     }
 
-    fn question(&self) -> Question {
+    pub(super) fn question(&self) -> Question {
         Question::default().grundy(self.grundy).remoteness(self.remoteness).value(self.value)
     }
 
@@ -88,7 +100,26 @@ impl TableRequest {
         inputs: &Inputs,
         mut visit: Option<&mut Visit>,
     ) -> Result<()> {
-        let columns = Columns::new(self, inputs)?;
+        let (mut names, mut added) = (Vec::new(), Vec::new());
+        for column in &self.column {
+            let is_name = |(name, _): &(&str, &str)| {
+                !name.trim().is_empty()
+                    && name.trim().chars().all(|it| it.is_alphanumeric() || it == '_')
+            };
+            let (name, text) = column
+                .split_once('=')
+                .filter(is_name)
+                .filter(|(_, text)| !text.starts_with('='))
+                .ok_or_else(|| {
+                    Error::input(format!(
+                        "a column is written NAME=EXPR, but `{column}` has no name"
+                    ))
+                })?;
+            job.review("the column", text);
+            names.push(name.trim());
+            added.push(RowExpression::read_column(inputs, text)?);
+        }
+        let columns = Columns::new(self, inputs, &names, &added)?;
         let mut gaps = Gaps::new(&columns);
         let mut table = TableAnswer {
             columns,
@@ -100,7 +131,7 @@ impl TableRequest {
         };
         let mut lease = job.solver.budget().lease();
         let mut kept = Ok(());
-        let scanned = job.solver.table(inputs, self.question(), |row| {
+        let scanned = job.solver.table_with(inputs, self.question(), &added, |row| {
             if self.only.is_some_and(|only| only != row.outcome) {
                 return ControlFlow::Continue(());
             }
@@ -158,12 +189,12 @@ impl TableAnswer {
 
     /// The rows, unless they were handed out as they came.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
-        let width = self.columns.input_count();
+        let width = self.columns.input_count() + self.columns.added_count();
         let rows = self.results.iter().enumerate();
-        rows.map(move |(index, row)| Row {
-            inputs: &self.inputs[index * width..][..width],
-            value: self.values.get(index).map(String::as_str),
-            ..*row
+        rows.map(move |(index, row)| {
+            let (inputs, columns) =
+                self.inputs[index * width..][..width].split_at(self.columns.input_count());
+            Row { inputs, columns, value: self.values.get(index).map(String::as_str), ..*row }
         })
     }
 
@@ -180,8 +211,11 @@ impl TableAnswer {
         lease.cover(bytes + self.value_bytes, || format!("a table of more than {count} rows"))?;
         self.results.reserve_exact(room - count);
         self.inputs.reserve_exact((room - count) * row.inputs.len());
-        let Row { inputs, outcome, grundy, score, remoteness, value, class } = row;
+        let Row { inputs, outcome, grundy, score, remoteness, value, class, columns } = row;
         self.inputs.extend_from_slice(inputs);
+        self.inputs.extend_from_slice(columns);
+        self.value_bytes +=
+            columns.iter().map(|it| (it.weight() * size_of::<Value>()) as u64).sum::<u64>();
         self.values.extend(value.map(String::from));
         self.results.push(Row {
             inputs: &[],
@@ -190,6 +224,7 @@ impl TableAnswer {
             score,
             remoteness,
             value: None,
+            columns: &[],
             class,
         });
         Ok(())
@@ -211,31 +246,5 @@ impl TableAnswer {
         };
         written.map_err(|_| fmt::Error)?;
         f.write_str(&String::from_utf8_lossy(&text))
-    }
-}
-
-impl SummaryAnswer {
-    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
-        let summary = &self.summary;
-        keys.put("positions", summary.positions())?;
-        keys.put("wins", summary.wins)?;
-        keys.put("losses", summary.losses)?;
-        keys.put("draws", summary.draws)?;
-        keys.put_some("grundy_max", summary.grundy_max)?;
-        keys.put_some("grundy_sum", summary.grundy_sum)?;
-        if self.has_remoteness {
-            keys.put("remoteness_max", summary.remoteness_max)?;
-        }
-        keys.put_engine()
-    }
-
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
-        let Summary { wins, losses, draws, grundy_max, grundy_sum, remoteness_max } = self.summary;
-        writeln!(f, "Positions: {}", self.summary.positions())?;
-        writeln!(f, "Wins: {wins}\nLosses: {losses}\nDraws: {draws}")?;
-        if let (Some(max), Some(sum)) = (grundy_max, grundy_sum) {
-            writeln!(f, "Largest Grundy value: {max}\nSum of Grundy values: {sum}")?;
-        }
-        remoteness_max.map_or(Ok(()), |max| writeln!(f, "Largest remoteness: {max}"))
     }
 }

@@ -1,0 +1,146 @@
+//! `table --summary`
+
+use std::fmt::{self, Formatter};
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+use serde::ser::{Error as _, SerializeMap};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::TableRequest;
+use crate::count::{Census, Copies, Totals};
+use crate::language::Type;
+use crate::request::job::Job;
+use crate::request::json::{Keys, Object, Written};
+use crate::request::{Answer, Format};
+use crate::runtime::{Error, Result};
+use crate::solve::table::RowExpression;
+use crate::solve::{Inputs, Summary};
+use crate::values::Outcome;
+
+const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+
+/// Counts over a table.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SummaryAnswer {
+    /// The counts, after any modulus. One that passes 128 bits is the largest `u128` here.
+    pub summary: Summary,
+    positions: Whole,
+    /// For each of `OUTCOMES`.
+    counts: [Whole; 3],
+    sums: Option<[Whole; 3]>,
+    modulus: Option<u64>,
+    has_remoteness: bool,
+}
+
+/// An integer of any size, which JSON holds as a number.
+#[derive(Clone, Debug)]
+struct Whole(BigInt);
+
+impl Serialize for Whole {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self.0.to_u128(), self.0.to_i128()) {
+            (Some(natural), _) => serializer.serialize_u128(natural),
+            (_, Some(negative)) => serializer.serialize_i128(negative),
+            _ => RawValue::from_string(self.0.to_string())
+                .map_err(S::Error::custom)?
+                .serialize(serializer),
+        }
+    }
+}
+
+impl TableRequest {
+    /// Why these options can't go together in a summary.
+    fn objection(&self) -> Option<&'static str> {
+        let has_rows = self.only.is_some()
+            || self.value
+            || self.format != Format::Text
+            || !self.column.is_empty();
+        match self.copies {
+            _ if has_rows => {
+                Some("a summary has no rows, so it takes no `only`, `value`, `column` or `format`")
+            }
+            _ if self.modulus == Some(0) => Some("the modulus must be at least 1"),
+            None if self.unordered => Some("`unordered` goes with `copies`"),
+            Some(0) => Some("a sum needs at least one copy"),
+            Some(_) if self.grundy || self.remoteness => {
+                Some("`copies` counts outcomes, so it takes no `grundy` or `remoteness`")
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn summarise(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
+        if let Some(objection) = self.objection() {
+            return Err(Error::input(objection));
+        }
+        self.sum.iter().for_each(|text| job.review("the summand", text));
+        let read = |text: &String| RowExpression::read(inputs, "the summand", text, &Type::Int);
+        let summand = self.sum.as_ref().map(read).transpose()?;
+        let copies = self.copies.map(|count| Copies { count, is_unordered: self.unordered });
+        let census = Census { summand: summand.as_ref(), copies, modulus: self.modulus };
+
+        // The largest Grundy value and remoteness come only from the rows.
+        let by_rows = (self.grundy || self.remoteness)
+            .then(|| job.solver.summary(inputs, self.question()))
+            .transpose()?;
+        let totals = match &by_rows {
+            Some(summary) if summand.is_none() => Totals::from(summary),
+            _ => job.solver.census(inputs, census)?,
+        };
+        let counts = OUTCOMES.map(|outcome| Whole(census.reduced(&totals[outcome].count)));
+        let [wins, losses, draws] =
+            counts.each_ref().map(|count| count.0.to_u128().unwrap_or(u128::MAX));
+        let mut summary = Summary { wins, losses, draws, ..by_rows.unwrap_or_default() };
+        summary.grundy_sum =
+            summary.grundy_sum.and_then(|sum| census.reduced(&sum.into()).to_u128());
+        job.answer = Some(Answer::Summary(SummaryAnswer {
+            summary,
+            positions: Whole(census.reduced(&counts.iter().map(|count| &count.0).sum())),
+            sums: census
+                .summand
+                .map(|_| OUTCOMES.map(|outcome| Whole(census.reduced(&totals[outcome].sum)))),
+            counts,
+            modulus: self.modulus,
+            has_remoteness: self.remoteness,
+        }));
+        Ok(())
+    }
+}
+
+impl SummaryAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        keys.put("positions", &self.positions)?;
+        for (key, count) in ["wins", "losses", "draws"].iter().zip(&self.counts) {
+            keys.put(key, count)?;
+        }
+        keys.put_some("sums", self.sums.as_ref().map(|sums| Object(OUTCOMES.iter().zip(sums))))?;
+        keys.put_some("grundy_max", self.summary.grundy_max)?;
+        keys.put_some("grundy_sum", self.summary.grundy_sum)?;
+        if self.has_remoteness {
+            keys.put("remoteness_max", self.summary.remoteness_max)?;
+        }
+        keys.put_some("mod", self.modulus)?;
+        keys.put_engine()
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        let [wins, losses, draws] = self.counts.each_ref().map(|count| &count.0);
+        writeln!(
+            f,
+            "Positions: {}\nWins: {wins}\nLosses: {losses}\nDraws: {draws}",
+            self.positions.0
+        )?;
+        for (rows, sum) in ["wins", "losses", "draws"].iter().zip(self.sums.iter().flatten()) {
+            writeln!(f, "Sum over the {rows}: {}", sum.0)?;
+        }
+        let Summary { grundy_max, grundy_sum, remoteness_max, .. } = self.summary;
+        if let (Some(max), Some(sum)) = (grundy_max, grundy_sum) {
+            writeln!(f, "Largest Grundy value: {max}\nSum of Grundy values: {sum}")?;
+        }
+        remoteness_max.map_or(Ok(()), |max| writeln!(f, "Largest remoteness: {max}"))?;
+        self.modulus.map_or(Ok(()), |modulus| writeln!(f, "Counts and sums are modulo {modulus}."))
+    }
+}
