@@ -1,14 +1,15 @@
-//! Where the Grundy values of a game of one number start to repeat.
+//! Where the Grundy values or the outcomes of a game start to repeat.
 
 use std::ops::ControlFlow;
 
 use crate::engines::heap::repeat;
-use crate::language::{Interval, State};
+use crate::language::{Interval, State, Type};
 use crate::proof::Standing;
-use crate::runtime::{Budget, Error, Result};
+use crate::runtime::{Budget, Error, Result, Ticker, numbers};
+use crate::solve::domain::Quantity;
 use crate::solve::table::Grid;
 use crate::solve::{Given, Inputs, Method, Part, Solver};
-use crate::values::Measure;
+use crate::values::{Code, Outcome};
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
 const FEWEST_OBSERVED: usize = 1 << 12;
@@ -62,6 +63,10 @@ impl Periodicity {
         }
     }
 
+    pub(crate) fn of_nothing() -> Self {
+        Self::of(0, std::iter::empty())
+    }
+
     /// What can be seen in `values`, which begin at heap `first`.
     fn observed(first: u64, values: &[i64]) -> Self {
         let plain = Self::of(first, values.iter().map(|&value| value as u64));
@@ -101,29 +106,34 @@ impl Periodicity {
 }
 
 impl Solver {
-    /// Finds the period of a game with one integer field, which `inputs` must leave out.
+    /// Finds the period of the Grundy values along the one integer field that `inputs` leave out.
     ///
     /// It computes at most `limit` heaps. With no limit it goes on until it has a period or the
     /// budget is spent.
     pub fn period(&mut self, inputs: &Inputs, limit: Option<u64>) -> Result<Periodicity> {
-        self.find_period(inputs, limit, &mut None)
+        self.find_period(inputs, Quantity::Grundy, limit, &mut None)
     }
 
     /// [`Solver::period`], which leaves in `established` what it knew when it was cut short.
     pub(crate) fn find_period(
         &mut self,
         inputs: &Inputs,
+        quantity: Quantity,
         limit: Option<u64>,
         established: &mut Option<Periodicity>,
     ) -> Result<Periodicity> {
-        let heaps = Heaps::new(inputs, limit, self.budget())?;
+        let heaps = Heaps::new(inputs, quantity, limit, self.budget())?;
         let mut so_far = None;
         let answer = match heaps.by_the_heap_engine(self, &mut so_far) {
             Ok(None) => heaps.by_observation(self, &mut so_far),
             Ok(Some(answer)) => Ok(answer),
             Err(error) => Err(error),
         };
-        match (answer, so_far) {
+        let about_quantity = |known: Periodicity| Periodicity {
+            largest: known.largest.filter(|_| quantity == Quantity::Grundy),
+            ..known
+        };
+        match (answer.map(about_quantity), so_far.map(about_quantity)) {
             (Err(error), Some(so_far)) if error.is_interruption() => {
                 Err(error.with_note(established.insert(so_far).note()))
             }
@@ -132,27 +142,53 @@ impl Solver {
     }
 }
 
-/// The heaps of a game with one integer field, from the least that the rules allow.
+/// The values of one integer field, from the least that the rules allow.
 struct Heaps {
     inputs: Inputs,
     slot: usize,
     method: Method,
+    quantity: Quantity,
     smallest: Part,
     /// The first heap that is not to be computed.
     end: u64,
 }
 
 impl Heaps {
-    fn new(inputs: &Inputs, limit: Option<u64>, budget: &Budget) -> Result<Self> {
+    fn new(
+        inputs: &Inputs,
+        quantity: Quantity,
+        limit: Option<u64>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let slot = free_heap(inputs)?;
-        let method = Grid::new(&with_heap(inputs, slot, Given::One(0.into()))).method(true)?;
-        let smallest = smallest_heap(inputs, slot, budget)?;
-        let end = limit.unwrap_or(u64::MAX).min(smallest.instance.ranges[0].high as u64 + 1);
-        Ok(Self { inputs: inputs.clone(), slot, method, smallest, end })
+        let method = Grid::new(&with_heap(inputs, slot, Given::One(0.into())))
+            .method(quantity == Quantity::Grundy)?;
+        let smallest = smallest_heap(inputs, slot, budget)?.map_err(Error::input)?;
+        let field = smallest.instance.program.declarations[slot].index;
+        let end = limit.unwrap_or(u64::MAX).min(smallest.instance.ranges[field].high as u64 + 1);
+        Ok(Self { inputs: inputs.clone(), slot, method, quantity, smallest, end })
     }
 
     fn first(&self) -> u64 {
-        self.smallest.state.fields[0].int() as u64
+        self.smallest.declared(self.slot).int() as u64
+    }
+
+    /// Where a split has two loops, the work grows with the cube of the number of heaps.
+    fn fewest_observed(&self) -> usize {
+        let program = &self.smallest.instance.program;
+        let is_cubic =
+            program.splits() && program.moves.iter().any(|rule| rule.loops().count() > 2);
+        if is_cubic { FEWEST_OBSERVED / 8 } else { FEWEST_OBSERVED }
+    }
+
+    /// What is to repeat, from an engine's value. It is 0 just for a loss.
+    fn term(&self, value: Code) -> i64 {
+        match (self.quantity, self.method.measure().outcome(value)) {
+            (Quantity::Grundy, _) => value,
+            (_, Outcome::Loss) => 0,
+            (_, Outcome::Win) => 1,
+            (_, Outcome::Draw) => 2,
+        }
     }
 
     /// The answer for a heap game, whose period is proved or not reported. `None` for other games.
@@ -161,7 +197,11 @@ impl Heaps {
         solver: &mut Solver,
         so_far: &mut Option<Periodicity>,
     ) -> Result<Option<Periodicity>> {
-        let oracle = solver.oracle(&self.smallest.instance, Measure::Grundy);
+        let (Method::Whole(measure) | Method::ByParts(measure)) = self.method else {
+            return Ok(None);
+        };
+        let budget = solver.budget().clone();
+        let oracle = solver.oracle(&self.smallest.instance, measure);
         let Some(base) = oracle.survey(0)?.map(|survey| survey.base as u64) else {
             return Ok(None);
         };
@@ -182,7 +222,10 @@ impl Heaps {
         };
 
         // The rules may allow numbers below the empty heap, or not allow that heap.
-        let mut value = |heap: u64| oracle.value(&State::heap(heap as i64));
+        let mut value = |heap: u64| oracle.value(&State::heap(heap as i64)).map(|it| self.term(it));
+        if self.quantity != Quantity::Grundy {
+            found = of_outcomes(found, self.first(), &mut value, &budget)?;
+        }
         while (self.first() + 1..=base).contains(&found.preperiod) {
             let before = found.preperiod - 1;
             let later = before.saturating_add(found.period);
@@ -207,7 +250,7 @@ impl Heaps {
         let mut lease = solver.budget().lease();
         loop {
             let known = first + values.len() as u64;
-            let wanted = known.saturating_add(values.len().max(FEWEST_OBSERVED) as u64);
+            let wanted = known.saturating_add(values.len().max(self.fewest_observed()) as u64);
             let end = wanted.min(self.end).max(known);
             let room = lease.cover(24 * (end - first), || format!("going on from {known} heaps"));
             if let Err(error) = room.and_then(|()| self.extend(solver, &mut values, end)) {
@@ -234,7 +277,7 @@ impl Heaps {
             if stretch.first[0] as u64 != next(values) {
                 return ControlFlow::Break(());
             }
-            values.extend(stretch.values);
+            values.extend(stretch.values.iter().map(|&value| self.term(value)));
             ControlFlow::Continue(())
         })?;
         if next(values) != end {
@@ -246,21 +289,63 @@ impl Heaps {
     }
 }
 
+/// The least period of the outcomes from heap `first` on, given a period of the values behind them.
+fn of_outcomes(
+    known: Period,
+    first: u64,
+    outcome: &mut impl FnMut(u64) -> Result<i64>,
+    budget: &Budget,
+) -> Result<Period> {
+    // Only taking from 1 to k has a longer period without being computed, and that has one loss a round.
+    const LONGEST: u64 = 1 << 28;
+    // Only Nim has a saltus, and all its heaps from the third on are wins.
+    let start = (known.preperiod + if known.saltus == 0 { 0 } else { 2 }).max(first);
+    let mut ticker = Ticker::default();
+    let mut repeats = |heap: u64, period: u64| {
+        ticker.tick(100, budget)?;
+        Ok(outcome(heap)? == outcome(heap + period)?)
+    };
+    let mut found = Period { preperiod: start, period: known.period, saltus: 0 };
+    if known.period > LONGEST {
+        return Ok(found);
+    }
+    for period in numbers::divisors(known.period).into_iter().map(|it| it as u64) {
+        let mut round = (start..start + known.period).map(|heap| repeats(heap, period));
+        if round.find(|same: &Result<bool>| *same != Ok(true)).transpose()?.is_none() {
+            found.period = period;
+            break;
+        }
+    }
+    while found.preperiod > first && repeats(found.preperiod - 1, found.period)? {
+        found.preperiod -= 1;
+    }
+    Ok(found)
+}
+
 fn with_heap(inputs: &Inputs, slot: usize, given: Given) -> Inputs {
     let mut inputs = inputs.clone();
     inputs.parts[0].given[slot] = given;
     inputs
 }
 
-/// The place of the only field, which must be an integer with no value given.
-fn free_heap(inputs: &Inputs) -> Result<usize> {
+/// The place of the one integer field that has no value given.
+pub(crate) fn free_heap(inputs: &Inputs) -> Result<usize> {
     let [part] = &inputs.parts[..] else {
         return Err(Error::input("a period belongs to one game, not to a sum"));
     };
-    let Some(slot) = part.program.heap_slot() else {
-        let game = &part.program.name;
-        let cause =
-            format!("a period needs one integer field and no other, which {game} does not have");
+    let declarations = &part.program.declarations;
+    let is_open = |&slot: &usize| {
+        declarations[slot].ty == Type::Int
+            && declarations[slot].is_input()
+            && matches!(part.given[slot], Given::Nothing)
+    };
+    let open: Vec<usize> = part.program.field_slots.iter().copied().filter(is_open).collect();
+    let Some(slot) = part.program.heap_slot().or(open.first().copied().filter(|_| open.len() == 1))
+    else {
+        let (game, count) = (&part.program.name, open.len());
+        let cause = format!(
+            "a period needs one integer field left out and the others given, but {game} has {count} left out"
+        );
         return Err(Error::input(cause));
     };
     if !matches!(part.given[slot], Given::Nothing) {
@@ -271,15 +356,27 @@ fn free_heap(inputs: &Inputs) -> Result<usize> {
     Ok(slot)
 }
 
-/// The least heap from 0 up that the rules allow.
-fn smallest_heap(inputs: &Inputs, slot: usize, budget: &Budget) -> Result<Part> {
-    let declared = inputs.parts[0].program.declarations[slot].constant_range();
-    let low = declared.map_or(0, |range| range.low.max(0));
-    let of_size = |size: i64| with_heap(inputs, slot, Given::One(size.into()));
-    for size in low..low.saturating_add(FEWEST_OBSERVED as i64) {
-        if let Ok(mut position) = of_size(size).position_or_refusal(budget)? {
-            return Ok(position.parts.remove(0));
+/// Whether the rules allow these inputs with some small heap.
+pub(crate) fn allows_some_heap(inputs: &Inputs, budget: &Budget) -> Result<bool> {
+    Ok(smallest_heap(inputs, free_heap(inputs)?, budget)?.is_ok())
+}
+
+/// The least heap from 0 up that the rules allow, or else why they refuse the least.
+fn smallest_heap(inputs: &Inputs, slot: usize, budget: &Budget) -> Result<Result<Part, String>> {
+    let program = &inputs.parts[0].program;
+    let low = program.declarations[slot].constant_range().map_or(0, |range| range.low.max(0));
+    let of_size = |size: i64| {
+        let position =
+            with_heap(inputs, slot, Given::One(size.into())).position_or_refusal(budget)?;
+        Ok(position.map(|mut position| position.parts.remove(0)))
+    };
+    // Where only the parameters can be at fault, one heap speaks for all.
+    let is_plain =
+        program.is_plain_input(slot) && program.declarations[slot].constant_range().is_some();
+    for size in low..low.saturating_add(if is_plain { 0 } else { FEWEST_OBSERVED as i64 }) {
+        if let Ok(part) = of_size(size)? {
+            return Ok(Ok(part));
         }
     }
-    of_size(low).position(budget).map(|mut position| position.parts.remove(0))
+    of_size(low)
 }

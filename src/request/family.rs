@@ -3,7 +3,7 @@
 use super::words::{self, Reader};
 use crate::runtime::{Error, Result};
 
-const FAMILIES: [&str; 3] = ["octal", "subtract", "value"];
+const FAMILIES: [&str; 4] = ["octal", "hex", "subtract", "value"];
 
 /// Whether a word is a family's name and argument, even if that holds a `/`.
 pub(super) fn is_member(name: &str) -> bool {
@@ -20,19 +20,40 @@ pub(super) fn file_named(name: &str) -> Option<&str> {
     argument_of("subtract", name).or(argument_of("value", name)).and_then(words::file_named)
 }
 
-/// The rules of `octal:CODE`, `subtract:SET` or `value:TEXT`.
+/// The rules of `octal:CODE`, `hex:CODE`, `subtract:SET` or `value:TEXT`.
 pub(super) fn expand(name: &str, reader: &mut Reader) -> Result<String> {
     let rules = if let Some(code) = argument_of("octal", name) {
-        octal(code)
+        take_and_break(code, 8)
+    } else if let Some(code) = argument_of("hex", name) {
+        take_and_break(code, 16)
     } else if let Some(set) = argument_of("subtract", name) {
         reader.integers(set).and_then(subtract)
     } else if let Some(text) = argument_of("value", name) {
         // Its errors show the text already.
         return reader.partisan_value(text).map(|canonical| value(&canonical));
     } else {
-        Err(Error::input("the families are octal:CODE, subtract:SET and value:TEXT"))
+        Err(Error::input("the families are octal:CODE, hex:CODE, subtract:SET and value:TEXT"))
     };
     rules.map_err(|error| words::within(&format!("in the game `{name}`"), error))
+}
+
+/// The names that a code with `?` for some digits stands for, in order. `None` for any other word.
+pub(super) fn codes_like(name: &str) -> Option<Result<Vec<String>>> {
+    const MOST_CODES: usize = 1 << 16;
+    let radix = argument_of("octal", name).map(|_| 8).or(argument_of("hex", name).map(|_| 16))?;
+    let open = Some(name.split_once('.')?.1.matches('?').count()).filter(|&open| open > 0)?;
+    if usize::checked_pow(radix, open as u32).is_none_or(|count| count > MOST_CODES) {
+        return Some(Err(Error::input(format!(
+            "`{name}` stands for more than {MOST_CODES} games"
+        ))));
+    }
+    let fill = |names: Vec<String>, _| {
+        let with_each = |name: &String| {
+            (0..radix).map(|digit| name.replacen('?', &format!("{digit:X}"), 1)).collect::<Vec<_>>()
+        };
+        names.iter().flat_map(with_each).collect()
+    };
+    Some(Ok((0..open).fold(vec![name.to_owned()], fill)))
 }
 
 fn argument_of<'a>(family: &str, name: &'a str) -> Option<&'a str> {
@@ -40,23 +61,29 @@ fn argument_of<'a>(family: &str, name: &'a str) -> Option<&'a str> {
     prefix.eq_ignore_ascii_case(family).then_some(argument)
 }
 
-/// What one bit of an octal digit allows a move to leave.
+/// What one bit of a digit of a code allows a move to leave.
 struct Leaving {
     bit: u8,
     heaps: &'static str,
     clause: &'static str,
 }
 
-const LEAVINGS: [Leaving; 3] = [
+const LEAVINGS: [Leaving; 4] = [
     Leaving { bit: 1, heaps: "[]", clause: "if k == n" },
     Leaving { bit: 2, heaps: "[n - k]", clause: "if k < n" },
     Leaving { bit: 4, heaps: "[a, n - k - a]", clause: "for a in 1..(n - k) // 2" },
+    Leaving {
+        bit: 8,
+        heaps: "[a, b, n - k - a - b]",
+        clause: "for a in 1..(n - k) // 3 for b in a..(n - k - a) // 2",
+    },
 ];
 
-fn octal(code: &str) -> Result<String> {
-    let digits = octal_digits(code)?;
+fn take_and_break(code: &str, radix: u32) -> Result<String> {
+    let (digits, kind) =
+        (digits_of(code, radix)?, if radix == 8 { "octal" } else { "hexadecimal" });
     let mut rules = format!(
-        "# The octal game {code}: take k from a heap, and leave the heaps that digit k allows.\n\
+        "# The {kind} game {code}: take k from a heap, and leave the heaps that digit k allows.\n\
          state n in 0..\n"
     );
     // Rules need a move, even in the game that has none.
@@ -72,20 +99,31 @@ fn octal(code: &str) -> Result<String> {
 }
 
 /// The digit for each amount taken, from 0.
-fn octal_digits(code: &str) -> Result<Vec<u8>> {
-    let is_code = |(whole, places): &(&str, &str)| {
-        ["", "0", "4"].contains(whole) && places.chars().all(|digit| digit.is_digit(8))
+fn digits_of(code: &str, radix: u32) -> Result<Vec<u8>> {
+    let digits = |text: &str| {
+        text.chars()
+            .map(|digit| digit.to_digit(radix).map(|it| it as u8))
+            .collect::<Option<Vec<u8>>>()
     };
-    let Some((whole, places)) = code.split_once('.').filter(is_code) else {
-        let form = "a code is `0.` or `4.` and then digits from 0 to 7, such as 0.77";
-        return Err(Error::input(form));
-    };
-    if places.is_empty() && whole != "4" {
-        return Err(Error::input("the code has no digits"));
+    // A move that takes nothing must split the heap.
+    let read = code.split_once('.').and_then(|(whole, places)| match digits(whole)?[..] {
+        [] => Some((0, digits(places)?)),
+        [first] if first % 4 == 0 => Some((first, digits(places)?)),
+        _ => None,
+    });
+    match read {
+        Some((0, places)) if places.is_empty() => Err(Error::input("the code has no digits")),
+        Some((first, places)) => Ok([vec![first], places].concat()),
+        None if code.contains('?') => {
+            Err(Error::input("only `period` takes `?` for digits, after the point"))
+        }
+        None if radix == 8 => {
+            Err(Error::input("a code is `0.` or `4.` and then digits from 0 to 7, such as 0.77"))
+        }
+        None => Err(Error::input(
+            "a code is `0.`, `4.`, `8.` or `C.` and then digits from 0 to F, such as 0.3F",
+        )),
     }
-    let mut digits = vec![if whole == "4" { 4 } else { 0 }];
-    digits.extend(places.bytes().map(|digit| digit - b'0'));
-    Ok(digits)
 }
 
 fn subtract(mut amounts: Vec<i64>) -> Result<String> {

@@ -6,6 +6,7 @@ use caniwin::request::PeriodRequest;
 use crate::output::Done;
 use crate::resources::{Resources, parse_count};
 use crate::subject::Subject;
+use crate::table::Format;
 
 /// Where do a heap game's Grundy values start to repeat?
 #[derive(clap::Args)]
@@ -13,6 +14,7 @@ use crate::subject::Subject;
 Examples:
   caniwin period kayles
   caniwin period octal:0.16
+  caniwin period 'octal:0.??' --limit 10^4
   caniwin period octal:0.6 --limit 10^7 --checkpoint officers.ckpt")]
 pub struct Period {
     #[command(flatten)]
@@ -20,6 +22,12 @@ pub struct Period {
     /// Compute at most this many heaps [default: until a period is found or the budget is spent]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     limit: Option<u64>,
+    /// Find the period of wins and losses, also in misère play
+    #[arg(long)]
+    outcomes: bool,
+    /// How to print the rows of a family of games [default: text]
+    #[arg(long, value_enum, conflicts_with = "json")]
+    format: Option<Format>,
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
@@ -32,6 +40,11 @@ impl Period {
         let mut request = PeriodRequest::default();
         request.subject = self.subject.into();
         request.limit = self.limit;
-        self.resources.respond(Request::Period(request))
+        request.outcomes = self.outcomes;
+        request.format = self.format.map(Into::into).unwrap_or_default();
+        let is_family =
+            request.subject.words.iter().any(|word| word.contains('?') || word.contains(".."));
+        let resources = if is_family { self.resources.timing_each_game() } else { self.resources };
+        resources.respond(Request::Period(request))
     }
 }

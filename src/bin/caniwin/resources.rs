@@ -22,6 +22,8 @@ pub struct Resources {
     /// Give up after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     timeout: Option<Duration>,
+    #[arg(skip)]
+    times_each_game: bool,
     /// `search` uses no engine for a family of games; `reference` also interprets the rules
     #[arg(long, default_value = "auto", value_parser = choice(&[
         ("auto", Engine::Auto), ("search", Engine::Search), ("reference", Engine::Reference),
@@ -77,6 +79,11 @@ pub fn parse_seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Resources {
+    /// For a job in which the time-out applies to each of many games, so that the whole may take longer.
+    pub fn timing_each_game(self) -> Self {
+        Self { times_each_game: true, ..self }
+    }
+
     /// Answers one request within these limits.
     pub fn respond(&self, request: Request) -> Done {
         self.run(|session| session.respond(request))
@@ -85,7 +92,7 @@ impl Resources {
     /// Runs `job` with a solver that keeps to these limits.
     pub fn run(&self, job: impl FnOnce(&mut Session) -> Done) -> Done {
         let budget = self.budget();
-        watch::start(&budget, self.timeout);
+        watch::start(&budget, self.timeout.filter(|_| !self.times_each_game));
         let mut solver = Solver::new(budget.clone()).with_engine(self.engine);
         if let Some(path) = &self.checkpoint {
             solver = solver.with_checkpoint(path);

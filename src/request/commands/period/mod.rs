@@ -1,5 +1,7 @@
 //! `period`
 
+mod family;
+
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
@@ -9,8 +11,10 @@ use crate::pattern::{Period, Periodicity};
 use crate::proof::Standing;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
-use crate::request::{Answer, Subject};
+use crate::request::{Answer, Format, Subject};
 use crate::runtime::{Error, Result};
+use crate::solve::domain::Quantity;
+pub use family::PeriodsAnswer;
 
 /// Where do a heap game's Grundy values start to repeat?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,6 +26,10 @@ pub struct PeriodRequest {
     pub subject: Subject,
     /// The most heaps to compute. Without it, work goes on until the budget is spent.
     pub limit: Option<u64>,
+    /// Asks for the period of wins and losses rather than of Grundy values.
+    pub outcomes: bool,
+    /// How the rows of a family of games are written as text.
+    pub format: Format,
 }
 
 /// What is known of a heap game's Grundy values.
@@ -37,13 +45,23 @@ impl PeriodRequest {
         if self.limit == Some(0) {
             return Err(Error::input("the limit must be at least 1"));
         }
-        let inputs = job.inputs(&self.subject)?;
+        let games = self.games(job)?;
+        let inputs = match &games[..] {
+            [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {
+                &only.inputs
+            }
+            _ => return self.run_family(job, &games),
+        };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;
-        let found = job.solver.find_period(&inputs, self.limit, &mut established);
+        let found = job.solver.find_period(inputs, self.quantity(), self.limit, &mut established);
         job.answer = established.map(answer);
         job.answer = Some(answer(found?));
         Ok(())
+    }
+
+    fn quantity(&self) -> Quantity {
+        Quantity::grundy_if(!self.outcomes)
     }
 }
 
