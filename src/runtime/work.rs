@@ -69,6 +69,34 @@ impl Ticker {
     }
 }
 
+/// Ever larger jobs on one allowance, of which one that can't be finished is better not begun.
+pub(crate) struct Series {
+    allowance: Work,
+    spent: Work,
+    /// The work of the last two jobs.
+    before: Work,
+    last: Work,
+}
+
+impl Series {
+    /// Below this, fixed costs hide how the work grows.
+    const TELLING: Work = 10 * MILLISECOND;
+    const MOST_GROWTH: Work = 64;
+
+    pub fn new(allowance: Work) -> Self {
+        Self { allowance, spent: 0, before: 0, last: 0 }
+    }
+
+    /// To be asked before each job. `budget` has counted those so far, and nothing else.
+    pub fn is_next_in_reach(&mut self, budget: &Budget) -> bool {
+        let spent = budget.effort();
+        (self.before, self.last, self.spent) = (self.last, spent - self.spent, spent);
+        let growth = self.last.checked_div(self.before).unwrap_or(1).min(Self::MOST_GROWTH);
+        // The forecast may be twice too high.
+        self.last < Self::TELLING || self.last * growth / 2 <= self.allowance.saturating_sub(spent)
+    }
+}
+
 /// The size of the next piece of a long job: large enough to be efficient, small enough to stay
 /// responsive. It never changes an answer.
 pub(crate) struct Pace {

@@ -86,6 +86,8 @@ struct Search<const ONE_WORD: bool> {
 
 /// Storing a position and looking up its moves, beside what compiled code charges.
 const WORK_PER_BATCH: Work = 150;
+/// Looking up a key of several words.
+const WORK_PER_LONG_KEY: Work = 30;
 
 /// The best worth before any move is valued.
 const NO_MOVE: i64 = i64::MIN;
@@ -160,6 +162,9 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         }
         let (below, out) = self.stack[..needed].split_at_mut(base);
         let batch = self.expander.expand(&below[at..at + stride], skip, limit, out)?;
+        if !ONE_WORD {
+            self.ticker.tick(WORK_PER_LONG_KEY * (batch.words / stride) as Work, &self.budget)?;
+        }
         let frame = &mut self.frames[depth];
         (frame.cursor, frame.end) = (base, base + batch.words);
         (frame.moves, frame.rest) = (batch.moves, batch.rest);

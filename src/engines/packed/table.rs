@@ -219,7 +219,8 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
         loop {
             let slot = &self.slots[at * words..][..words];
             let same = slot[last] >> self.code_bits == key[last];
-            if (same && (ONE_WORD || slot[..last] == key[..last])) || slot[last] == 0 {
+            // Comparing slices would call `memcmp`, which costs more than these few words.
+            if (same && (ONE_WORD || slot[..last].iter().eq(&key[..last]))) || slot[last] == 0 {
                 return at * words;
             }
             at = (at + 1) & ((1 << self.scale) - 1);

@@ -30,7 +30,7 @@ use translator::Translator;
 use super::{Halt, Obstacle, Proving, settled};
 use crate::automata::{Numeration, Var};
 use crate::language::Claim;
-use crate::runtime::work::{MILLISECOND, SECOND};
+use crate::runtime::work::{MILLISECOND, SECOND, Series};
 use crate::runtime::{Budget, Result, Stop, Work};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Part, Solver};
@@ -191,13 +191,17 @@ impl Automatic {
         solver: &mut Solver,
         numerations: &[Numeration],
     ) -> Proving<Arc<Solved>> {
-        let open = numerations.iter().filter(|it| !self.exhausted.contains(it));
+        // The values of parts are added by xor, which only base 2 can do.
+        let can_add =
+            |numeration| numeration == Numeration::BINARY || !self.setting.program().splits();
+        let open = numerations.iter().filter(|&&it| can_add(it) && !self.exhausted.contains(&it));
         let mut lines: Vec<Line> =
             open.map(|&numeration| Line { numeration, latest: None, is_settled: false }).collect();
         let quantity = if self.is_grundy() { Quantity::Grundy } else { Quantity::Wins };
         let positions = self.setting.domain.asking(quantity)?.of_positions()?;
         let (share, mut mistake, mut earlier) =
             (solver.budget().within(WORK_FOR_TABLES), None, Vec::new());
+        let mut forecast = Series::new(WORK_FOR_TABLES);
         for cells in TABLE_CELLS {
             if self.known(numerations).is_some() || lines.is_empty() {
                 break;
@@ -213,6 +217,9 @@ impl Automatic {
                 == sides.len()
             {
                 continue;
+            }
+            if !forecast.is_next_in_reach(&share) {
+                break;
             }
             earlier.clone_from(&sides);
             let table = match TrackTable::new(
