@@ -1,9 +1,9 @@
 //! Learns a formula from tables over growing boxes: found on one, and confirmed on one far larger.
 
-use super::{Head, Term, Thoroughness, Vocabulary, cases, search};
+use super::{Head, LEAF, Term, Thoroughness, Vocabulary, cases, search};
 use crate::language::Claim;
 use crate::language::arithmetic::Compare;
-use crate::runtime::work::SECOND;
+use crate::runtime::work::{SECOND, Series};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
 use crate::solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work_for_rows};
@@ -12,6 +12,9 @@ use crate::solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work
 pub(crate) const ROWS_TO_FIND: u64 = 1 << 16;
 pub(crate) const MOST_VARIABLES: usize = 8;
 const FIRST_ROWS: u64 = 16;
+/// A table that is too small to confirm anything may still show one comparison or remainder.
+const FEWEST_ROWS: usize = 5;
+const DEAREST_UNCONFIRMED: u32 = 6 * LEAF;
 /// For one series of growing tables.
 const WORK_FOR_TABLES: Work = 2 * SECOND;
 
@@ -46,17 +49,24 @@ pub(crate) struct Learner<'a> {
     tables: Vec<BoxTable>,
     /// The size asked of the last table.
     rows: u64,
+    growth: Growth,
 }
 
 impl<'a> Learner<'a> {
     pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
-        let first = domain.table(solver, &domain.boxed(FIRST_ROWS))?;
+        let first =
+            solver.attempt(WORK_FOR_TABLES, |it| domain.table(it, &domain.boxed(FIRST_ROWS)))?;
+        let (first, growth) = match first {
+            Some(first) => (first, Growth::Complete),
+            None => (largest_in_reach(solver, domain)?, Growth::OutOfWork),
+        };
         Ok(Self {
             domain,
             purpose: Purpose::Answer,
             vocabulary: Vocabulary::of(&domain.program, domain.fixed_params()),
             tables: vec![first.into_expected(domain)],
             rows: FIRST_ROWS,
+            growth,
         })
     }
 
@@ -75,9 +85,16 @@ impl<'a> Learner<'a> {
 
     /// Adds larger tables, up to `rows`.
     pub fn grow(&mut self, solver: &mut Solver, rows: u64) -> Result<Growth> {
+        if self.growth == Growth::OutOfWork {
+            return Ok(self.growth);
+        }
         let domain = self.domain;
+        let mut forecast = Series::new(WORK_FOR_TABLES);
         let grown = solver.attempt(WORK_FOR_TABLES, |series| {
             while self.rows < rows && !self.is_whole() {
+                if !forecast.is_next_in_reach(series.budget()) {
+                    return Ok(Growth::OutOfWork);
+                }
                 let next = 4 * self.rows;
                 let work = match self.purpose {
                     Purpose::Answer => WORK_FOR_TABLES,
@@ -90,20 +107,43 @@ impl<'a> Learner<'a> {
                 self.tables.push(table.into_expected(domain));
                 self.rows = next;
             }
-            Ok(())
+            Ok(Growth::Complete)
         })?;
-        Ok(grown.map_or(Growth::OutOfWork, |()| Growth::Complete))
+        self.growth = grown.unwrap_or(Growth::OutOfWork);
+        Ok(self.growth)
     }
 
     /// Formulas that hold on a table at least ten times the size of the one they came from, or on
-    /// all there is.
+    /// all there is. Where tables are too costly for that, less confirmation must do.
     pub fn learn(&self, solver: &Solver, thoroughness: Thoroughness) -> Result<Vec<Term>> {
-        let largest = self.largest();
+        let rows = self.largest().values.len();
         let can_be_confirmed =
-            |table: &&BoxTable| self.is_whole() || 10 * table.values.len() <= largest.values.len();
-        let Some(source) = self.tables.iter().rfind(can_be_confirmed) else {
-            return Ok(Vec::new());
-        };
+            |table: &BoxTable| self.is_whole() || 10 * table.values.len() <= rows;
+        let source = self.tables.iter().rposition(can_be_confirmed);
+        let learn_from = |table: usize| self.learn_from(&self.tables[table], solver, thoroughness);
+        let mut terms = source.map_or(Ok(Vec::new()), learn_from)?;
+        let is_hard = self.growth == Growth::OutOfWork && self.purpose == Purpose::Answer;
+        if !terms.is_empty() || !is_hard || rows < FEWEST_ROWS {
+            return Ok(terms);
+        }
+        let before_last = self.tables.len().checked_sub(2);
+        if before_last != source {
+            terms = before_last.map_or(Ok(Vec::new()), learn_from)?;
+        }
+        if terms.is_empty() && self.tables.len() == 1 {
+            terms = learn_from(0)?;
+            terms.retain(|term| term.cost() <= DEAREST_UNCONFIRMED);
+        }
+        Ok(terms)
+    }
+
+    fn learn_from(
+        &self,
+        source: &BoxTable,
+        solver: &Solver,
+        thoroughness: Thoroughness,
+    ) -> Result<Vec<Term>> {
+        let largest = self.largest();
         let quantity = self.domain.quantity;
         let large = cases::large_variable(self.domain);
         let by_cases = large.and_then(|large| cases::fit(largest, large, quantity));
@@ -159,6 +199,18 @@ impl<'a> Learner<'a> {
         let claim = Claim::read(program, "the formula", &text, &quantity.ty())?;
         Ok(Formula { text, claim })
     }
+}
+
+/// For a game in which even the first table is out of reach: the largest that is not, or the least.
+fn largest_in_reach(solver: &mut Solver, domain: &Domain) -> Result<BoxTable> {
+    let mut table = domain.table(solver, &domain.boxed(1))?;
+    solver.attempt(WORK_FOR_TABLES, |solver| {
+        for rows in 2..FIRST_ROWS {
+            table = domain.table(solver, &domain.boxed(rows))?;
+        }
+        Ok(())
+    })?;
+    Ok(table)
 }
 
 /// A formula that the prover can translate, and that fits a large table of `domain`.
