@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::bank::{Bank, Column, ROWS, WORK_PER_COLUMN, fingerprint};
 use super::periodic::remainders;
 use super::rows::Rows;
-use super::{Head, LEAF, Term};
+use super::{Head, LEAF, TWO_TERMS, Term};
 use crate::language::Builtin;
 use crate::language::arithmetic::Compare;
 use crate::runtime::memory::Lease;
@@ -149,9 +149,8 @@ impl<'a> Atoms<'a> {
     fn add_comparison(&mut self, left: usize, op: Compare, right: usize) {
         let bank = self.bank;
         let mut cost = bank.cost(right) + LEAF;
-        // Two unrelated terms often compare right by accident, which explains nothing.
         if left.min(right) >= bank.levels[0].end {
-            cost += 2 * LEAF;
+            cost += TWO_TERMS;
         }
         if bank.cost(left) + cost >= self.bound {
             return;

@@ -95,6 +95,8 @@ impl Surd {
 
 /// What a variable or a small number costs. Shorter formulas cost less, as do those that can be proved.
 const LEAF: u32 = 4;
+/// Two unrelated terms often compare right by accident, which explains nothing.
+const TWO_TERMS: u32 = 2 * LEAF;
 
 impl Head {
     pub fn of(self, args: impl Into<Vec<Term>>) -> Term {
@@ -229,7 +231,10 @@ impl Term {
     }
 
     pub fn cost(&self) -> u32 {
-        self.head.cost() + self.args.iter().map(Self::cost).sum::<u32>()
+        let compares_terms = matches!(self.head, Head::Compare(_))
+            && self.args.iter().all(|side| !side.args.is_empty());
+        let penalty = if compares_terms { TWO_TERMS } else { 0 };
+        self.head.cost() + penalty + self.args.iter().map(Self::cost).sum::<u32>()
     }
 
     fn is_plain(&self) -> bool {
