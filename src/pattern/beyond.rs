@@ -95,8 +95,9 @@ fn answer<T>(
     {
         if let Some(answer) = solver.attempt(FIRST_TRY, &mut *job)? {
             return Ok(answer);
+        } else if !has_closed_form(solver, part, domain.measure())? {
+            adopt_theorem(solver, part, &domain)?;
         }
-        adopt_theorem(solver, part, &domain)?;
         return job(solver);
     }
     let error = match job(solver) {
@@ -112,6 +113,15 @@ fn answer<T>(
     } else {
         Err(error.with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
     }
+}
+
+/// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
+fn has_closed_form(solver: &mut Solver, part: &Part, measure: Measure) -> Result<bool> {
+    let found = solver.attempt(FIRST_TRY, |solver| {
+        let plan = solver.oracle(&part.instance, measure);
+        Ok(plan.can_count()? && plan.value(&part.state).map(|_| true)?)
+    })?;
+    Ok(found == Some(true))
 }
 
 /// Looks for a theorem on the Grundy values of each game that has a part too large for its engine.

@@ -1,11 +1,12 @@
 //! The search for a pattern: tables, a formula, a proof, and with no proof larger tables.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::{AutomatonAnswer, Pattern};
 use crate::formula::{Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
 use crate::language::{Interval, Value};
-use crate::proof::{Attempt, Evidence, Prover, Statement};
+use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
 use crate::runtime::Result;
 use crate::solve::Solver;
 use crate::solve::domain::{Coverage, Domain, Quantity};
@@ -112,15 +113,26 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The pattern, with an automaton if a proof has made one, or if that is all there can be.
+    /// The automaton that a proof has made, or else one from tables.
+    fn automaton(&mut self, solver: &mut Solver) -> Result<Option<Arc<Solved>>> {
+        if let Some(fit) = &self.fit {
+            if let Ok(theorem) = &fit.attempt.result {
+                return Ok(theorem.automaton().cloned());
+            }
+            // The formula has shown which numeration suits the game, and that has been tried.
+            let claim = self.learner.read(&fit.term)?.claim;
+            if self.prover.has_tried_automata_on(&claim, solver.budget()) {
+                return Ok(None);
+            }
+        }
+        match self.domain.start(self.learner.largest().point(0), solver.budget())? {
+            Some(sample) => self.prover.solve(solver, self.domain, &sample),
+            None => Ok(None),
+        }
+    }
+
     fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
-        let solved = match self.fit.as_ref().map(|fit| &fit.attempt.result) {
-            Some(Ok(theorem)) => theorem.automaton().cloned(),
-            _ => match self.domain.start(self.learner.largest().point(0), solver.budget())? {
-                Some(sample) => self.prover.solve(solver, self.domain, &sample)?,
-                None => None,
-            },
-        };
+        let solved = self.automaton(solver)?;
         let mut pattern = self.settle_formula(solver)?;
         if let Some(solved) = solved {
             let answer = |starts| AutomatonAnswer::new(starts, &solved);

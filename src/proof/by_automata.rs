@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::automatic::{Automatic, Solved, step};
 use super::starts::StartsDefined;
 use super::theorem::{Admitted, Derivation, Scope};
-use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
+use super::{Goal, Halt, Obstacle, Proving, Statement, Suspect, settled};
 use crate::automata::Numeration;
+use crate::language::Claim;
 use crate::runtime::Budget;
 use crate::solve::domain::Domain;
 use crate::solve::{Part, Solver};
@@ -24,6 +25,11 @@ pub(super) enum Effort {
 pub(super) struct Automata(Option<Result<Automatic, Obstacle>>);
 
 impl Automata {
+    /// Whether `claim` is an automaton in some numeration, once the rules are known to be.
+    pub fn can_express(&self, claim: &Claim, budget: &Budget) -> bool {
+        matches!(&self.0, Some(Ok(automatic)) if automatic.numeration_for(claim, budget).is_ok())
+    }
+
     pub fn derive(
         &mut self,
         solver: &mut Solver,
@@ -39,7 +45,14 @@ impl Automata {
         let mut derivation = Derivation::new(scope, "by automata");
         solved.argument().iter().for_each(|step| derivation.say(step));
         if let Statement::Claim(claim) = goal.statement {
-            step(budget, |budget| solved.confirm(claim, budget))?;
+            if let Err(mut obstacle) =
+                settled(step(budget, |budget| solved.confirm(claim, budget)))?
+            {
+                // A failure outside the ranges that were given rules a proof out, but refutes nothing.
+                let is_asked = |suspect: &Suspect| goal.domain.is_in_given_ranges(&suspect.point);
+                obstacle.truth = obstacle.truth.filter(|_| obstacle.suspect.iter().all(is_asked));
+                return Err(Halt::Stuck(obstacle));
+            }
             derivation.say("the formula is an automaton too, and the two agree at every start");
         }
         derivation.automaton = Some(solved);

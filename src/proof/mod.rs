@@ -40,7 +40,7 @@ use witness::Witness;
 use std::sync::Arc;
 
 use crate::language::{Choice, Claim, Interval};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Budget, Error, Result};
 use crate::solve::domain::{Domain, Filling};
 use crate::solve::{Part, Solver};
 use crate::values::Code;
@@ -188,6 +188,11 @@ impl Prover {
         self.z3.is_some()
     }
 
+    /// Whether an attempt on `claim` has been an attempt by automata too.
+    pub fn has_tried_automata_on(&self, claim: &Claim, budget: &Budget) -> bool {
+        self.automata.can_express(claim, budget)
+    }
+
     /// `sample` is any start position of the domain.
     pub fn prove(
         &mut self,
@@ -270,14 +275,14 @@ fn derive(
         Err(obstacle) => obstacle,
     };
     let is_beyond_z3 = goal.domain.program.uses_turn || goal.domain.program.splits();
+    let says_more =
+        |own: &Obstacle| (is_beyond_z3 || own.suspect.is_some()) && obstacle.suspect.is_none();
     match settled(automata.derive(solver, goal, Effort::Tables))? {
         Ok(derived) => {
             transcript.queries.clear();
             Ok(derived)
         }
-        Err(own) if own.truth.is_some() || is_beyond_z3 && obstacle.suspect.is_none() => {
-            Err(Halt::Stuck(own))
-        }
+        Err(own) if own.truth.is_some() || says_more(&own) => Err(Halt::Stuck(own)),
         Err(_) => Err(Halt::Stuck(obstacle)),
     }
 }

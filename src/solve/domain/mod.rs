@@ -219,6 +219,11 @@ impl Domain {
         self.variables.iter().map(range).collect()
     }
 
+    pub fn is_in_given_ranges(&self, point: &[i64]) -> bool {
+        let mut sides = self.variables.iter().zip(point);
+        sides.all(|(variable, &value)| variable.is_free || variable.range.contains(value))
+    }
+
     /// Whether no larger box than this one is asked for.
     pub fn is_largest_box(&self, ranges: &[Interval]) -> bool {
         self.variables.iter().map(|variable| &variable.range).eq(ranges)
