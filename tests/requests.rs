@@ -49,7 +49,7 @@ fn every_command_has_its_keys_in_order() {
         ),
         (
             json!({"command": "pattern", "words": ["take-three", "0..99"], "emit": "rust"}),
-            &format!("{evidence} wins_when code"),
+            &format!("{evidence} wins_when automaton code"),
         ),
         (
             json!({"command": "check", "words": ["nim", "0..9"], "claim": "n > 1", "smt": true}),

@@ -134,6 +134,6 @@ pub fn all() -> Vec<Case> {
         alone("solve ends.game 47434", &[]),
         alone("solve juniper.game 12", &[]),
         alone("solve kayles 10^18 + 10^17", &[]),
-        alone("pattern wythoff", &[("standing", "checked")]),
+        alone("pattern wythoff", &[("standing", "proved")]),
     ]
 }

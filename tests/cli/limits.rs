@@ -10,7 +10,7 @@ fn too_little_memory_says_what_was_needed() {
 
 #[test]
 fn too_little_time_says_how_far_it_got() {
-    fails("table divisor 1..10^15 --summary --engine reference --timeout 0.3", 3, "time budget");
+    fails("table divisor 1..10^13 --summary --engine reference --timeout 0.3", 3, "time budget");
 }
 
 #[test]
@@ -92,12 +92,12 @@ fn each_limit_has_a_refusal() {
 fn every_kind_of_long_job_keeps_to_its_budget() {
     for job in [
         "solve pick 70 400",
-        "solve wythoff 10^9 10^9+7",
+        "solve wythoff 10^9 10^9+7 --engine search",
         "solve kayles 60 + 70 + 80 --misere",
         "explain pick 34 400",
         "period octal:0.007",
         "period subtract-a-square",
-        "pattern wythoff 0..10^5 0..10^5",
+        "pattern euclid 1..10^5 1..10^5",
         "check divisor 1..10^9 --strategy 'x = 1 + 0 * v2(n)'",
         "check divisor --program 'sleep 100'",
         "plot grundy 0..10^9",

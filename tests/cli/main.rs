@@ -1,8 +1,10 @@
 //! The command line, run as users run it.
 
+mod automata;
 mod boards;
 mod checks;
 mod commands;
+mod counts;
 mod false_claims;
 mod heaps;
 mod inputs;

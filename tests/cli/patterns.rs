@@ -55,9 +55,9 @@ fn formulas_of_number_theory_are_found() {
         finds("tests/games/cf1194d.game k=6", "proved", "10^9..10^9+99"),
         "n % 7 not in [0, 3]"
     );
-    assert_eq!(finds("tests/games/pe366.game", "checked", "0..1000"), "not is_fib(n)");
-    assert!(finds("tests/games/no-more-than-last.game", "checked", "0..1000").contains("is_pow2"));
-    assert!(finds("wythoff", "checked", "1200..1300 1900..2200").contains("isqrt(5 *"));
+    assert_eq!(finds("tests/games/pe366.game", "proved", "0..1000"), "not is_fib(n)");
+    assert!(finds("tests/games/no-more-than-last.game", "proved", "0..1000").contains("is_pow2"));
+    assert!(finds("wythoff", "proved", "1200..1300 1900..2200").contains("isqrt(5 *"));
     assert!(finds("euclid", "checked", "1200..1300 1900..2200").contains("isqrt(5 *"));
 }
 
@@ -69,7 +69,7 @@ fn with_no_formula_the_first_losses_are_shown() {
         text("pattern subtract-a-square").contains("n = 0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34,")
     );
     assert_ne!(json("pattern grundy 0..20000")["standing"], "proved");
-    fails("pattern divisor 5", 2, "one to three");
+    fails("pattern divisor 5", 2, "1 to 8");
     fails("pattern chomp", 2, "needs a value");
     fails("pattern nim + nim", 2, "not a sum");
 }
@@ -90,7 +90,7 @@ fn a_huge_position_is_answered_only_from_a_proved_formula() {
         json("solve -e `state n in 0..; move n -= 2; next loses if n == 0` 10^18+2")["outcome"],
         "win"
     );
-    fails("solve wythoff 10^9 10^9+5 --memory 50MiB", 3, "memory");
+    fails("solve tests/games/cf1537d.game 2^60 --memory 5MiB", 3, "memory");
 }
 
 /// Builds and runs emitted code, which prints its value on each row of a table.
@@ -171,7 +171,7 @@ fn with_no_formula_for_the_grundy_value_the_first_values_are_kept() {
 
 #[test]
 fn a_time_out_keeps_what_was_found() {
-    fails("pattern divisor 1..10^15 --grundy --timeout 3", 3, "the Grundy value is v2(n)");
+    fails("pattern tests/games/hr-towers.game 1..10^15 --grundy --timeout 3", 3, "len(factors(m))");
     // Each heap takes longer than the last, and its value is its size.
     let slow = "-e `state n in 0..; move into [a, b] for a in 0..n - 1 for b in 0..n - 1 - a for c in 0..n // 8`";
     fails(

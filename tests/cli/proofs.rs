@@ -102,7 +102,7 @@ fn a_prover_that_is_missing_or_broken_proves_nothing() {
             std::fs::write(&path, format!("#!/bin/sh\n{script}\n")).unwrap();
             std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o755)).unwrap();
         }
-        let mut check = command("check divisor 1..99 --claim `n % 2 == 0` --json");
+        let mut check = command("check divisor 1..99 --claim `(n + 1) % 2 == 1` --json");
         check.env("CANIWIN_Z3", &path);
         let ran = finish(check, b"");
         assert_eq!(
@@ -215,12 +215,7 @@ fn an_argument_states_its_assumptions() {
 #[test]
 fn the_real_obstacle_is_named() {
     for (line, obstacle) in [
-        ("check -e `state n in 0..; move n -= 1 if turn < 2` 0..9 --claim `n % 2 == 1`", "`turn`"),
         ("check grundy 3..3 --claim true", "`into`"),
-        (
-            "check -e `state n in 0..; state a = [1]; move n -= a[0]` 0..9 --claim `n % 2 == 1`",
-            "a is a list",
-        ),
         (
             "check -e `state n in 0..; state s = \"a\"; move n -= len(s)` 0..9 --claim `n % 2 == 1`",
             "s is a text",

@@ -82,7 +82,7 @@ fn impartial_games_are_nimbers_of_any_size() {
     assert_eq!(value("nim 10^18 + value:1/2"), "1/2*1000000000000000000");
     assert_eq!(outcome("nim 10^18 + value:v"), "loss");
     assert_eq!(outcome("nim 10^18 + value:{0|{0|-1}} --turn 1"), "win");
-    let moves = json("solve value:^ + nim 10^18 + 10^17 --turn 1")["winning_moves"].take();
+    let moves = json("solve value:v* + nim 10^18 + 10^17 --turn 1")["winning_moves"].take();
     assert_eq!(moves[0]["part"], 1);
 }
 

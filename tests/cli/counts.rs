@@ -1,0 +1,166 @@
+//! Filters, columns, sums and counts of tables, and the periods of families.
+
+use serde_json::{Value as Json, json};
+
+use crate::run::{column, fails, json, rows, text};
+
+#[track_caller]
+fn summary(inputs: &str) -> Json {
+    let mut answer = json(&format!("table {inputs} --summary"));
+    answer.as_object_mut().unwrap().remove("engine");
+    answer
+}
+
+#[test]
+fn project_euler_has_its_answers() {
+    let ordered = "--where `x <= y <= z` --sum `x + y + z`";
+    assert_eq!(
+        summary(&format!("tests/games/pe260.game 0..100 0..100 0..100 {ordered}"))["sums"]["loss"],
+        173895
+    );
+    assert_eq!(summary("tests/games/pe301.game 1..2^30")["losses"], 2178309);
+    assert_eq!(summary("octal:0.07 1..10^6")["wins"], 852938);
+    assert_eq!(
+        summary("subtract-a-square 0..10^5 --copies 3 --unordered")["losses"],
+        2586528661783u64
+    );
+    let unbalanced = |last: &str| {
+        format!(
+            "tests/games/pe488.game 1..{last} 1..{last} 1..{last} --where `a < b < c` --sum `a + b + c`"
+        )
+    };
+    assert_eq!(summary(&unbalanced("127"))["sums"]["loss"], 496062);
+    assert_eq!(summary(&(unbalanced("10^18-1") + " --mod 10^9"))["sums"]["loss"], 216737278);
+    assert_eq!(
+        summary("divisor 1..123456787654321 --copies 3 --mod 1234567890")["wins"],
+        151725678
+    );
+    assert_eq!(summary("subtract:2,3,5,7 0..10000018 --copies 200 --mod 10^9")["wins"], 924668016);
+}
+
+#[test]
+fn automata_count_as_the_rows_do() {
+    let inputs = "wythoff 3..4500 0..4400 --where `x % 3 != 1 and y > x // 2` --sum `abs(x - y) + y % 5 - 700`";
+    assert_eq!(
+        json(&format!("table {inputs} --summary"))["engine"]
+            .as_str()
+            .unwrap()
+            .matches("proved automaton")
+            .count(),
+        1
+    );
+    assert_eq!(summary(inputs), summary(&format!("{inputs} --engine search")));
+}
+
+#[test]
+fn histograms_count_as_the_rows_do() {
+    for game in ["kayles", "divisor", "nim"] {
+        let tuples = format!("{game} 1..17 + 1..17 + 1..17");
+        let by_rows = summary(&format!("{tuples} --sum `n + n_2 + n_3`"));
+        assert_eq!(summary(&format!("{game} 1..17 --copies 3 --sum n")), by_rows);
+        assert_eq!(summary(&tuples)["wins"], by_rows["wins"]);
+        let multisets = format!(
+            "{game} 2..9 + 2..9 + 2..9 + 2..9 --where `n <= n_2 <= n_3 <= n_4` --sum `n + n_2 + n_3 + n_4`"
+        );
+        for modulus in ["", "--mod 12"] {
+            let wanted = summary(&format!("{multisets} {modulus}"));
+            assert_eq!(
+                summary(&format!("{game} 2..9 --copies 4 --unordered --sum n {modulus}")),
+                wanted
+            );
+        }
+        assert_eq!(
+            summary(&format!("{game} 1..17 --copies 3 --sum n --mod 12")),
+            summary(&format!("{tuples} --sum `n + n_2 + n_3` --mod 12"))
+        );
+    }
+    for inputs in ["divisor 1..1000 --grundy", "divisor 3..77 --misere", "divisor 2..2"] {
+        assert_eq!(summary(inputs), summary(&format!("{inputs} --engine search")));
+    }
+}
+
+#[test]
+fn counts_are_exact_at_any_size_or_are_refused_at_once() {
+    let half = "803469022129495137770981046170581301261101496891396417650688";
+    assert_eq!(summary("nim 0..1 --copies 200")["wins"].to_string(), half);
+    fails("table euclid 1..10^12 1..10^12 --summary", 3, "would go through");
+    fails("table nim 0..10^12 --summary --copies 2", 3, "Grundy values");
+    fails("table nim 0..9 --summary --copies 10^9", 3, "--mod");
+    fails("table kayles 0..9 --summary --copies 2 --misere", 2, "normal play");
+}
+
+#[test]
+fn a_filter_spares_the_rows_that_it_leaves_out() {
+    assert_eq!(
+        column("nim 0..20000 --where `n % 9000 < 2`", "n"),
+        [0, 1, 9000, 9001, 18000, 18001]
+    );
+    let failing = "-e `param k; state n in 0..; move n -= 6 // k` 0..2 6";
+    assert_eq!(column(&format!("{failing} --where `k != 0`"), "k"), [1, 2]);
+    fails("table nim 0..3 --where n", 2, "the condition");
+}
+
+#[test]
+fn columns_list_winning_moves() {
+    let table = rows("take-three 4..6 --column `left=winning(n)` --column `twice=2 * n`");
+    let found: Vec<_> = table.iter().map(|row| json!([row["left"], row["twice"]])).collect();
+    assert_eq!(json!(found), json!([[[], 8], [[4], 10], [[4], 12]]));
+    assert_eq!(
+        text("table divisor 11..12 --column `count=len(winning(x))` --format bfile"),
+        "11 0\n12 2\n"
+    );
+    fails("table nim 0..3 --column `a=winning(y)`", 2, "no loop variable or field");
+    fails("table nim 0..3 --column n=1", 2, "already has a column");
+    fails("table nim 0..3 --column `n == 1`", 2, "NAME=EXPR");
+}
+
+fn periods(inputs: &str) -> Vec<Json> {
+    serde_json::from_value(json(&format!("period {inputs}"))["rows"].take()).unwrap()
+}
+
+#[test]
+fn a_family_has_one_row_for_each_game() {
+    let sets = periods(
+        "-e `param a, b, c; require a < b < c; state n in 0..; move n -= x for x in [a, b, c]` 1..20 1..20 1..20",
+    );
+    assert_eq!(sets.len(), 1140);
+    for row in sets.iter().step_by(97) {
+        let alone = json(&format!("period subtract:{},{},{}", row["a"], row["b"], row["c"]));
+        assert!(
+            ["standing", "preperiod", "period"].iter().all(|key| row[key] == alone[key]),
+            "{row}"
+        );
+    }
+    let codes = periods("octal:0.?7 --limit 2000");
+    let found = |row: &Json| json!([row["game"], row["standing"], row["period"]]);
+    assert_eq!(found(&codes[0]), json!(["octal:0.07", "proved", 34]));
+    assert_eq!(found(&codes[3]), json!(["octal:0.37", "none", null]));
+    assert_eq!(found(&codes[7]), json!(["octal:0.77", "proved", 12]));
+    assert!(
+        text("period octal:0.7? --limit 500 --format csv")
+            .starts_with("game,standing,preperiod,period,")
+    );
+    fails("solve octal:0.?7 3", 2, "only `period`");
+}
+
+#[test]
+fn a_time_out_applies_to_each_game() {
+    let codes = periods("octal:0.?7 --timeout 0.5 --threads 1");
+    assert_eq!(
+        (codes[3]["standing"].as_str(), codes[7]["standing"].as_str()),
+        (Some("none"), Some("proved"))
+    );
+}
+
+#[test]
+fn outcomes_and_other_fields_have_periods() {
+    let period = |inputs: &str| {
+        let answer = json(&format!("period {inputs}"));
+        json!([answer["standing"], answer["preperiod"], answer["period"], answer["saltus"]])
+    };
+    assert_eq!(period("kayles --outcomes"), json!(["proved", 1, 1, 0]));
+    assert_eq!(period("nim --outcomes --misere"), json!(["proved", 2, 1, 0]));
+    assert_eq!(period("subtract:1,2 --outcomes --misere"), json!(["proved", 0, 3, 0]));
+    assert_eq!(period("wythoff y=1"), json!(["checked", 0, 3, 3]));
+    assert_eq!(period("hex:0.3F"), json!(["checked", 0, 6, 3]));
+}
