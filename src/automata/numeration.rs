@@ -33,7 +33,7 @@ impl Numeration {
     }
 
     /// Each weight is these multiples of the last and of the one before.
-    fn recurrence(self) -> [u8; 2] {
+    pub fn recurrence(self) -> [u8; 2] {
         match self {
             Self::Base(base) => [base, 0],
             Self::Ostrowski(k) => [k, 1],

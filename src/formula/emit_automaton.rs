@@ -25,7 +25,10 @@ pub(crate) fn emit_automaton(
     let rows =
         states().map(|state| format!("\n    {open}{}{close},", list(automaton.row(state).iter())));
     let weights = numeration.weights(i64::MAX as u128);
+    let [last, before] = numeration.recurrence();
     let runner = template
+        .replace("$LAST", &last.to_string())
+        .replace("$BEFORE", &before.to_string())
         .replace("$MOVES", &rows.collect::<String>())
         .replace("$ACCEPTING", &list(states().map(|state| u8::from(automaton.is_accepting(state)))))
         .replace("$WEIGHTS", &list(weights.iter()))
