@@ -16,7 +16,7 @@ use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Error, ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::table::{Axis, Grid, RowExpression, Stretch};
-use crate::solve::{Given, Inputs, Method, Position, Solver, Summary};
+use crate::solve::{Given, Inputs, Method, Position, Question, Solver, Summary};
 use crate::values::{Code, Measure, Outcome};
 
 /// Going through more rows than this would take days.
@@ -50,17 +50,25 @@ pub(crate) struct Copies {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Totals([Total; 3]);
 
+fn place_of(outcome: Outcome) -> usize {
+    match outcome {
+        Outcome::Loss => 0,
+        Outcome::Draw => 1,
+        Outcome::Win => 2,
+    }
+}
+
 impl Index<Outcome> for Totals {
     type Output = Total;
 
     fn index(&self, outcome: Outcome) -> &Total {
-        &self.0[(outcome as isize + 1) as usize]
+        &self.0[place_of(outcome)]
     }
 }
 
 impl IndexMut<Outcome> for Totals {
     fn index_mut(&mut self, outcome: Outcome) -> &mut Total {
-        &mut self.0[(outcome as isize + 1) as usize]
+        &mut self.0[place_of(outcome)]
     }
 }
 
@@ -118,10 +126,23 @@ impl Solver {
         // A row adds at most 2^63, and there are fewer than 2^47 rows.
         let mut totals = [[0i128; 2]; 3];
         self.each_summand(&grid, method, summand, &mut |value, added| {
-            let [count, sum] = &mut totals[(method.measure().outcome(value) as isize + 1) as usize];
+            let [count, sum] = &mut totals[place_of(method.measure().outcome(value))];
             (*count, *sum) = (*count + 1, *sum + i128::from(added));
         })?;
         Ok(Totals(totals.map(|[count, sum]| Total { count: count.into(), sum: sum.into() })))
+    }
+
+    /// [`Solver::summary`], unless that would go through too many rows.
+    pub(crate) fn reachable_summary(
+        &mut self,
+        inputs: &Inputs,
+        question: Question,
+    ) -> Result<Summary> {
+        let grid = Grid::new(inputs);
+        if question.remoteness || !self.may_count_at_once(&grid, grid.method(question.grundy)?)? {
+            require_reachable(grid.row_count())?;
+        }
+        self.summary(inputs, question)
     }
 
     /// Visits the value of each row, and that of `summand` there.
@@ -171,6 +192,10 @@ impl Solver {
             })?,
             None => self.tally_rows(grid, method, &mut histogram)?,
         }
+        self.credit(
+            "histogram",
+            "a sum is lost where the Grundy values of its parts have xor 0".into(),
+        );
         histogram.finished()
     }
 
@@ -198,18 +223,13 @@ impl Solver {
             let ranges: Vec<Interval> =
                 domain.variables.iter().map(|variable| variable.range).collect();
             let Some(sample) = domain.first_start(solver.budget())? else { return Ok(None) };
-            let Some(solved) = Prover::new(solver).solve(solver, &domain, &sample)? else {
-                return Ok(None);
-            };
-            let (mut totals, filter) =
-                (Totals::default(), inputs.filter.as_ref().map(|filter| &filter.claim));
+            let filter = inputs.filter.as_ref().map(|filter| &filter.claim);
+            let summand = summand.map(|summand| &summand.claim);
+            let mut prover = Prover::new(solver).able_to_express(filter.into_iter().chain(summand));
+            let Some(solved) = prover.solve(solver, &domain, &sample)? else { return Ok(None) };
+            let mut totals = Totals::default();
             for outcome in [Outcome::Win, Outcome::Loss, Outcome::Draw] {
-                let total = solved.total(
-                    &ranges,
-                    outcome,
-                    [filter, summand.map(|it| &it.claim)],
-                    solver.budget(),
-                )?;
+                let total = solved.total(&ranges, outcome, filter, summand, solver.budget())?;
                 let Some(total) = total else { return Ok(None) };
                 totals[outcome] = total;
             }

@@ -75,7 +75,7 @@ pub(super) fn of_copies(
     let characters = transformed(&histogram, size, budget)?;
     let all = &characters[0];
     let too_large = |cause: &str| Err(Error::new(ErrorKind::Time, cause));
-    let bits = u128::from(copies.count) * u128::from((&all.count - 1u8).bits());
+    let bits = u128::from(copies.count) * u128::from((&all.count - 1u8).max(BigInt::ZERO).bits());
     if copies.is_unordered && copies.count > MOST_UNORDERED_COPIES {
         return too_large("unordered sums are counted for up to 131,072 copies");
     } else if bits > MOST_BITS && modulus.is_none() && !copies.is_unordered {
@@ -111,8 +111,8 @@ fn over_tuples(
     Ok(Total { count: &signed.count * &others, sum: &signed.sum * others * copies })
 }
 
-/// Newton's identities. An odd power of a sign is the sign and an even one is 1, so the signed count
-/// of the multisets of size n is a sum over the smaller sizes that alternates between two factors.
+/// Newton's identities: n h(n) = Σ p(k) h(n - k), where h counts multisets with their signs and p(k)
+/// adds the k-th powers of the signs. So p(k) is `signed` for odd k, and `all` for even k.
 fn over_multisets(signed: &Total, all: &Total, copies: u64, budget: &Budget) -> Result<Total> {
     // The totals of the counts of the sizes that are less than the next by an odd and by an even number.
     let (mut odd, mut even, mut total) = (BigInt::from(1), BigInt::ZERO, Total::default());

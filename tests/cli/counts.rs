@@ -164,3 +164,17 @@ fn outcomes_and_other_fields_have_periods() {
     assert_eq!(period("wythoff y=1"), json!(["checked", 0, 3, 3]));
     assert_eq!(period("hex:0.3F"), json!(["checked", 0, 6, 3]));
 }
+
+#[test]
+fn a_condition_chooses_the_numeration() {
+    let fibonacci = std::iter::successors(Some((1u64, 2)), |&(a, b)| Some((b, a + b)));
+    let below: Vec<u64> = fibonacci.map(|(a, _)| a).take_while(|&a| a <= 10u64.pow(18)).collect();
+    let counts = summary("subtract:1,2 1..10^18 --where `is_fib(n)`");
+    assert_eq!(counts["positions"], below.len());
+    assert_eq!(counts["losses"], below.iter().filter(|&a| a % 3 == 0).count());
+}
+
+#[test]
+fn grundy_values_of_too_many_rows_are_refused_at_once() {
+    fails("table wythoff 0..10^9 0..10^9 --summary --grundy", 3, "would go through");
+}

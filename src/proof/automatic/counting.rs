@@ -17,7 +17,8 @@ impl Solved {
         &self,
         ranges: &[Interval],
         outcome: Outcome,
-        [filter, summand]: [Option<&Claim>; 2],
+        filter: Option<&Claim>,
+        summand: Option<&Claim>,
         budget: &Budget,
     ) -> Result<Option<Total>> {
         let side = |(input, range): (&Track, &Interval)| {
@@ -60,6 +61,7 @@ impl Translator<'_> {
                 it.reading(summand, |it, expr| it.int(expr, &mut |it, int| add_case(it, &int.form)))
             })
         })?;
+        // A start is missing if one of its helper variables is too large to be counted.
         if all.count == plain.count {
             Ok(all)
         } else {

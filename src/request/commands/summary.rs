@@ -84,7 +84,7 @@ impl TableRequest {
 
         // The largest Grundy value and remoteness come only from the rows.
         let by_rows = (self.grundy || self.remoteness)
-            .then(|| job.solver.summary(inputs, self.question()))
+            .then(|| job.solver.reachable_summary(inputs, self.question()))
             .transpose()?;
         let totals = match &by_rows {
             Some(summary) if summand.is_none() => Totals::from(summary),
