@@ -22,12 +22,16 @@ pub(super) enum Effort {
 
 /// What automata can say of the game, once that has been looked into.
 #[derive(Default)]
-pub(super) struct Automata(Option<Result<Automatic, Obstacle>>);
+pub(super) struct Automata {
+    game: Option<Result<Automatic, Obstacle>>,
+    /// What else must be expressed in the numeration of the values.
+    pub needed: Vec<Claim>,
+}
 
 impl Automata {
     /// Whether `claim` is an automaton in some numeration, once the rules are known to be.
     pub fn can_express(&self, claim: &Claim, budget: &Budget) -> bool {
-        matches!(&self.0, Some(Ok(automatic)) if automatic.numeration_for(claim, budget).is_ok())
+        matches!(&self.game, Some(Ok(automatic)) if automatic.numeration_for(claim, budget).is_ok())
     }
 
     pub fn derive(
@@ -61,17 +65,35 @@ impl Automata {
 
     fn solve(&mut self, solver: &mut Solver, goal: Goal, effort: Effort) -> Proving<Arc<Solved>> {
         let budget = &solver.budget().clone();
-        if self.0.is_none() {
-            self.0 = Some(settled(Automatic::new(goal.domain, goal.sample, budget))?);
+        if self.game.is_none() {
+            self.game = Some(settled(Automatic::new(goal.domain, goal.sample, budget))?);
         }
-        let automatic = self.0.as_mut().expect("it was just made").as_mut();
+        let automatic = self.game.as_mut().expect("it was just made").as_mut();
         let automatic = automatic.map_err(|obstacle| Halt::Stuck(obstacle.clone()))?;
         let Statement::Claim(claim) = goal.statement else {
+            for claim in &self.needed {
+                // What base 2 can't express has only one numeration.
+                let numeration = automatic.numeration_for(claim, budget)?;
+                if numeration != Numeration::BINARY {
+                    return automatic.solve_by_tables(solver, &[numeration]);
+                }
+            }
             return automatic.solve_by_tables(solver, &Numeration::ALL);
         };
         let numeration = automatic.numeration_for(claim, budget)?;
         match effort {
-            Effort::Tables => automatic.solve_by_tables(solver, &[numeration]),
+            Effort::Tables => {
+                match (automatic.solve_by_tables(solver, &[numeration]), automatic.misstep.take()) {
+                    (Err(Halt::Stuck(_)), Some(suspect)) => {
+                        let place = goal.domain.filled(&suspect.filling).show_point(&suspect.point);
+                        Err(Halt::at(
+                            suspect,
+                            format!("it fails at {place} to follow from the moves"),
+                        ))
+                    }
+                    (solved, _) => solved,
+                }
+            }
             Effort::Claim => {
                 let solved = automatic.solve_by_claim(claim, numeration, budget)?;
                 solved.ok_or_else(|| Halt::because("the claim is not true of every position"))

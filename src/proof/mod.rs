@@ -184,6 +184,12 @@ impl Prover {
         Self { z3: Z3::find(solver.context.host), automata: Automata::default() }
     }
 
+    /// Makes [`Self::solve`] choose a numeration in which these are automata too.
+    pub fn able_to_express<'a>(mut self, claims: impl Iterator<Item = &'a Claim>) -> Self {
+        self.automata.needed.extend(claims.cloned());
+        self
+    }
+
     pub fn has_z3(&self) -> bool {
         self.z3.is_some()
     }
@@ -283,6 +289,9 @@ fn derive(
             Ok(derived)
         }
         Err(own) if own.truth.is_some() || says_more(&own) => Err(Halt::Stuck(own)),
+        Err(own) if obstacle.reason == NO_Z3 => {
+            Err(Halt::because(format!("{}, and {NO_Z3}", own.reason)))
+        }
         Err(_) => Err(Halt::Stuck(obstacle)),
     }
 }

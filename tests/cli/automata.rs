@@ -170,3 +170,16 @@ fn an_automaton_is_the_answer_where_no_formula_is() {
         assert_eq!(ran.out.trim(), wanted, "{language}: {}", ran.err);
     }
 }
+
+#[test]
+fn functions_of_lists_are_no_functions_of_integers() {
+    let rules = "state n in 0..; state y in 0..2; move n -= x for x in sorted([y + 1, 3])";
+    assert_ne!(without_z3(&format!("pattern -e `{rules}`"))["standing"], "none");
+}
+
+#[test]
+fn a_step_that_fails_in_an_automaton_is_tried() {
+    let rules = format!("{HEAP} move n -= 1; move n -= 2 if n == 10 ** 6");
+    let report = without_z3(&format!("check -e `{rules}` --claim `n % 2 == 1`"));
+    assert_eq!(report["counterexample"]["inputs"]["n"], 1_000_000);
+}

@@ -4,7 +4,7 @@ use super::symbol::{Int, Symbol, UNBOUNDED};
 use super::translator::{Made, Then, Translator};
 use crate::automata::{Automaton, Bitwise, Built, Classes, Counter, Numeration};
 use crate::language::arithmetic::{Arith, Compare};
-use crate::language::{Builtin, Expr, Op};
+use crate::language::{Builtin, Expr, Op, Type};
 use crate::proof::Proving;
 
 /// The count and the argument, if `expr` counts binary digits.
@@ -246,7 +246,7 @@ impl<'a> Translator<'a> {
                     })
                 });
             }
-            _ if expr.args.len() == 1 && argument.ty == expr.ty => {
+            _ if expr.args.len() == 1 && argument.ty == Type::Int && expr.ty == Type::Int => {
                 return self.of_small_int(function, expr, then);
             }
             _ => return Err(self.unknown(expr)),

@@ -27,7 +27,7 @@ pub(crate) use solution::{Solved, StartAutomaton, WinningMoves, describe};
 use table::{TrackTable, cell_count};
 use translator::Translator;
 
-use super::{Halt, Obstacle, Proving, settled};
+use super::{Halt, Obstacle, Proving, Suspect, settled};
 use crate::automata::{Numeration, Var};
 use crate::language::Claim;
 use crate::runtime::work::{MILLISECOND, SECOND, Series};
@@ -81,10 +81,20 @@ pub(super) struct Automatic {
     pub solved: Vec<Arc<Solved>>,
     /// Those in which no table has suggested the values.
     exhausted: Vec<Numeration>,
+    /// A start at which the latest claim doesn't follow from the moves.
+    pub misstep: Option<Suspect>,
+}
+
+/// What came of holding a guess against the rules.
+enum Verdict {
+    Right,
+    /// What each track holds at a position where it is wrong.
+    WrongAt(Vec<u128>),
+    WrongBeyond64Bits,
 }
 
 /// The search for an automaton in one numeration.
-struct Line {
+struct Search {
     numeration: Numeration,
     latest: Option<Values>,
     /// Whether that is known to be wrong, or to be too costly.
@@ -105,6 +115,7 @@ impl Automatic {
                         why_play_ends,
                         solved: Vec::new(),
                         exhausted: Vec::new(),
+                        misstep: None,
                     });
                 }
                 Err(obstacle) if obstacle.is_in_the_arithmetic() => {
@@ -151,19 +162,18 @@ impl Automatic {
         self.solved.iter().find(|solved| numerations.contains(&solved.numeration())).cloned()
     }
 
-    /// A position at which `values` are wrong, or else they are kept as proved.
-    fn decide(&mut self, values: &Values, budget: &Budget) -> Proving<Option<Vec<u128>>> {
+    /// Values that are right are kept as proved.
+    fn decide(&mut self, values: &Values, budget: &Budget) -> Proving<Verdict> {
         let mut translator = Translator::new(&self.setting, values.main().numeration(), budget);
         let mistakes = translator.mistakes(values)?;
         if !mistakes.is_empty() {
             let sides: Vec<_> = self.setting.tracks.iter().map(|track| track.side()).collect();
-            return Ok(Some(
-                translator.logic.members(&mistakes, &sides, 1)?.pop().unwrap_or_default(),
-            ));
+            let first = translator.logic.members(&mistakes, &sides, 1)?.pop();
+            return Ok(first.map_or(Verdict::WrongBeyond64Bits, Verdict::WrongAt));
         }
         let (setting, why_play_ends) = (self.setting.clone(), self.why_play_ends.clone());
         self.solved.push(Arc::new(Solved { setting, values: values.clone(), why_play_ends }));
-        Ok(None)
+        Ok(Verdict::Right)
     }
 
     /// The values, if they are known already or if `claim` gives them for every position.
@@ -176,11 +186,15 @@ impl Automatic {
         let is_grundy = self.setting.domain.quantity == Quantity::Grundy;
         if self.known(&[numeration]).is_none() && is_grundy == self.is_grundy() && !self.has_draws()
         {
-            let _ = settled(step(budget, |budget| {
+            let verdict = settled(step(budget, |budget| {
                 let values = Translator::new(&self.setting, numeration, budget)
                     .values_claimed(claim, is_grundy)?;
                 self.decide(&values, budget)
             }))?;
+            self.misstep = match verdict {
+                Ok(Verdict::WrongAt(position)) => self.setting.as_start(&position),
+                Ok(Verdict::Right | Verdict::WrongBeyond64Bits) | Err(_) => None,
+            };
         }
         Ok(self.known(&[numeration]))
     }
@@ -195,26 +209,21 @@ impl Automatic {
         let can_add =
             |numeration| numeration == Numeration::BINARY || !self.setting.program().splits();
         let open = numerations.iter().filter(|&&it| can_add(it) && !self.exhausted.contains(&it));
-        let mut lines: Vec<Line> =
-            open.map(|&numeration| Line { numeration, latest: None, is_settled: false }).collect();
+        let mut searches: Vec<Search> = open
+            .map(|&numeration| Search { numeration, latest: None, is_settled: false })
+            .collect();
         let quantity = if self.is_grundy() { Quantity::Grundy } else { Quantity::Wins };
         let positions = self.setting.domain.asking(quantity)?.of_positions()?;
         let (share, mut mistake, mut earlier) =
             (solver.budget().within(WORK_FOR_TABLES), None, Vec::new());
         let mut forecast = Series::new(WORK_FOR_TABLES);
         for cells in TABLE_CELLS {
-            if self.known(numerations).is_some() || lines.is_empty() {
+            if self.known(numerations).is_some() || searches.is_empty() {
                 break;
             }
-            let mut sides = self.setting.sides(cells);
-            // A position where a guess went wrong says where the table must reach.
-            let stretched =
-                mistake.take().map(|at: Vec<u128>| self.setting.sides_around(&sides, &at));
-            let is_affordable =
-                |it: &Vec<i64>| it.len() == sides.len() && cell_count(it) <= TABLE_CELLS[4];
-            sides = stretched.filter(is_affordable).unwrap_or(sides);
-            if sides.iter().zip(&earlier).filter(|(side, earlier)| side <= earlier).count()
-                == sides.len()
+            let sides = self.next_sides(cells, mistake.take());
+            if !earlier.is_empty()
+                && sides.iter().zip(&earlier).all(|(side, earlier)| side <= earlier)
             {
                 continue;
             }
@@ -235,8 +244,8 @@ impl Automatic {
                 }
                 Ok(table) => table,
             };
-            for line in &mut lines {
-                mistake = mistake.or(self.follow(line, &table, solver.budget())?);
+            for search in &mut searches {
+                mistake = mistake.or(self.follow(search, &table, solver.budget())?);
                 if self.known(numerations).is_some() {
                     break;
                 }
@@ -248,25 +257,32 @@ impl Automatic {
         })
     }
 
+    /// Of a table of about `cells` cells, stretched to where a guess went wrong if that is affordable.
+    fn next_sides(&self, cells: u64, mistake: Option<Vec<u128>>) -> Vec<i64> {
+        let sides = self.setting.sides(cells);
+        let stretched = mistake.map(|position| self.setting.sides_around(&sides, &position));
+        stretched.filter(|sides| cell_count(sides) <= TABLE_CELLS[4]).unwrap_or(sides)
+    }
+
     /// Guesses from `table`, and decides. Gives a position at which the guess is wrong, if it finds one.
     fn follow(
         &mut self,
-        line: &mut Line,
+        search: &mut Search,
         table: &TrackTable,
         budget: &Budget,
     ) -> Result<Option<Vec<u128>>> {
         let guessed =
-            within(WORK_FOR_A_GUESS, budget, |budget| self.guess(table, line.numeration, budget));
+            within(WORK_FOR_A_GUESS, budget, |budget| self.guess(table, search.numeration, budget));
         let Ok(Some(values)) = settled(guessed)? else { return Ok(None) };
-        let is_repeat = line.latest.as_ref() == Some(&values);
-        if is_repeat && line.is_settled {
+        let is_repeat = search.latest.as_ref() == Some(&values);
+        if is_repeat && search.is_settled {
             return Ok(None);
         }
         let is_final = is_repeat || table.is_whole.iter().all(|&is_whole| is_whole);
         let work = if is_final { WORK_FOR_A_STEP } else { WORK_FOR_A_NEW_GUESS };
         let decided = settled(within(work, budget, |budget| self.decide(&values, budget)))?;
-        (line.latest, line.is_settled) = (Some(values), is_final || decided.is_ok());
-        Ok(decided.ok().flatten())
+        (search.latest, search.is_settled) = (Some(values), is_final || decided.is_ok());
+        Ok(if let Ok(Verdict::WrongAt(position)) = decided { Some(position) } else { None })
     }
 
     fn guess(

@@ -186,6 +186,12 @@ impl Setting {
         (naturals.len() == self.tracks.len()).then_some(naturals)
     }
 
+    /// A position as a start, if every position is one.
+    pub(super) fn as_start(&self, naturals: &[u128]) -> Option<Suspect> {
+        let values = self.tracks.iter().zip(naturals).map(|(track, &natural)| track.value(natural));
+        (self.inputs.len() == self.tracks.len()).then(|| self.start_at(values))
+    }
+
     /// The start at which the inputs have these `values`.
     pub(super) fn start_at(&self, values: impl Iterator<Item = i64>) -> Suspect {
         let mut start = Suspect { filling: Vec::new(), point: Vec::new() };

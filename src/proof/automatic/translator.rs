@@ -2,7 +2,8 @@
 //!
 //! An integer expression is linear only case by case, and perhaps in a helper variable such as a
 //! quotient. So it is translated with what comes `then`: that is called for each case, and the result
-//! is the union over the cases, with the helpers projected away at once.
+//! is the union over the cases, with the helpers projected away at once. For `n // 2 > 3`, the
+//! quotient is a new variable q with 0 ≤ n - 2q < 2, `then` builds q > 3, and q is projected from the two.
 
 use foldhash::HashMap;
 
@@ -22,7 +23,9 @@ const WORK_PER_CASE: Work = 200;
 
 pub(super) const BEYOND_ARITHMETIC: &str = "is beyond the arithmetic that the prover knows";
 
+/// The set of the tracks' values at which something holds.
 pub(super) type Made = Proving<Automaton>;
+/// The rest of a translation, given the value of a part in one case.
 pub(super) type Then<'t, 'a, T> = &'t mut dyn FnMut(&mut Translator<'a>, T) -> Made;
 
 pub(super) struct Translator<'a> {
