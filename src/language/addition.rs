@@ -50,10 +50,13 @@ impl<T> Addition<T> {
         let source = format!("{}\n{}", rules.source, text.replace(['\r', '\n'], " ").trim());
         let start = rules.source.len() + 1;
         let mut program = Program { source, addition: Some((start, name)), ..rules.clone() };
-        let statements = syntax::parse(&rules.source);
+        let mut statements = syntax::parse(&rules.source);
+        if let (true, Ok(statements)) = (rules.is_of_one_item, &mut statements) {
+            keep_to_one_item(statements);
+        }
         let read = statements.and_then(|statements| read(&program.source, start, &statements));
         let (content, locals) = read.map_err(|diagnostic| program.render(diagnostic))?;
-        program.locals = locals;
+        program.locals = locals.max(rules.locals);
         Ok(Self { content, program: Arc::new(program) })
     }
 
@@ -68,11 +71,32 @@ impl<T> Addition<T> {
     }
 }
 
+impl Program {
+    /// What the statements are read into again. Those that are left out still own their locals.
+    fn scope_of_addition(&self) -> Self {
+        Self { locals: if self.is_of_one_item { self.locals } else { 0 }, ..Self::default() }
+    }
+}
+
+/// Leaves the scope of the game on one item: the parameters, and the list as an integer.
+fn keep_to_one_item(statements: &mut Vec<syntax::Statement>) {
+    let mut is_before_the_list = true;
+    statements.retain_mut(|statement| match statement {
+        syntax::Statement::Declare(list) if !list.is_param => {
+            (list.ty, list.start, is_before_the_list) = (None, None, false);
+            true
+        }
+        syntax::Statement::Declare(_) => true,
+        syntax::Statement::Let(_) => is_before_the_list,
+        _ => false,
+    });
+}
+
 impl Claim {
     pub fn read(rules: &Program, name: &'static str, text: &str, ty: &Type) -> Result<Self> {
         Self::new(rules, name, text, |source, start, statements| {
             let node = syntax::parse_expression(source, start)?;
-            let mut checker = Checker::after(Program::default(), statements)?;
+            let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
             Ok((checker.expect(&node, ty)?, checker.program.locals))
         })
     }
@@ -87,7 +111,7 @@ impl Claim {
         let mut lists = Vec::new();
         let column = Self::new(rules, "the column", text, |source, start, statements| {
             let node = syntax::parse_expression(source, start)?;
-            let mut checker = Checker::after(Program::default(), statements)?;
+            let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
             checker.winning = Some(Vec::new());
             let expr = checker.expr(&node)?;
             for (name, slot) in checker.winning.take().unwrap_or_default() {
@@ -147,7 +171,7 @@ impl Choice {
         let fields: IndexSet<&str> = rules.fields().map(|field| &*field.name).collect();
         Self::new(rules, Self::NAME, text, |source, start, statements| {
             let written = syntax::parse_assignments(source, start)?;
-            let mut checker = Checker::after(Program::default(), statements)?;
+            let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
             let mut settings = Settings::default();
             for assignment in &written {
                 let (name, span) = (assignment.field.text, assignment.field.span);

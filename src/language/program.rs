@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Span};
-use super::{Alphabet, Expr, Interval, Notation, Op, Type};
+use super::{Alphabet, ContestFormat, Expr, Interval, Notation, Objective, Op, Type};
 use crate::runtime::Error;
 use crate::values::Outcome;
 
@@ -25,11 +25,16 @@ pub(crate) struct Program {
     pub written_moves: Vec<MoveRule>,
     pub endings: Vec<Ending>,
     pub payoff: Option<Expr>,
+    /// Where both players add to one total. The scores above are then already those of each mover.
+    pub objective: Option<Objective>,
+    pub format: ContestFormat,
     pub misere: bool,
     /// Whether a position's value can depend on who is to move.
     pub uses_turn: bool,
     /// Whether these are the rules of `value:TEXT`, whose only field spells the position's value.
     pub spells_value: bool,
+    /// Whether the only field is one item of the list that `source` declares.
+    pub is_of_one_item: bool,
     /// How many slots [`Op::Local`] needs.
     pub locals: usize,
 }
@@ -128,6 +133,19 @@ impl Program {
     pub fn is_board(&self, expr: &Expr) -> bool {
         self.declaration_named_by(&expr.op)
             .is_some_and(|declared| declared.notation == Notation::Board)
+    }
+
+    /// Every expression of the rules.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let declared = self
+            .declarations
+            .iter()
+            .flat_map(|each| each.low.iter().chain(&each.high).chain(&each.start));
+        declared
+            .chain(self.requirements.iter().map(|(_, condition)| condition))
+            .chain(self.moves.iter().flat_map(|rule| rule.exprs()))
+            .chain(self.endings.iter().map(|ending| &ending.condition))
+            .chain(&self.payoff)
     }
 
     pub fn splits(&self) -> bool {

@@ -27,9 +27,15 @@ impl Eq for Instance {}
 impl Hash for Instance {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         Arc::as_ptr(&self.program).hash(hasher);
-        // Long lists are left out to keep lookups quick; equality still compares them.
-        let scalars = self.params.iter().filter(|value| !matches!(value, Value::List(_)));
-        scalars.for_each(|value| value.hash(hasher));
+        for value in &self.params {
+            match value {
+                // The rest of a list is left out to keep lookups quick; equality still compares it.
+                Value::List(items) => {
+                    items.iter().take(8).for_each(|item| item.as_int().hash(hasher))
+                }
+                other => other.hash(hasher),
+            }
+        }
     }
 }
 

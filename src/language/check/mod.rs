@@ -3,6 +3,7 @@
 mod calls;
 mod characters;
 mod collections;
+mod contest;
 mod declarations;
 mod expressions;
 mod indexing;
@@ -31,6 +32,7 @@ pub(super) fn program<'a>(
     let sided = |ending: &Ending| matches!(ending.who, Who::First | Who::Second);
     program.uses_turn |= program.payoff.is_some() || program.endings.iter().any(sided);
     refuse_bad_mixes(&program, statements)?;
+    contest::add(&mut program, statements)?;
     Ok(program)
 }
 
@@ -88,6 +90,7 @@ impl<'a> Checker<'a> {
             }
             Statement::Payoff(node) => self.program.payoff = Some(self.expect(node, &Type::Int)?),
             Statement::Misere(_) => self.program.misere = true,
+            Statement::Contest(..) => {}
         }
         Ok(())
     }

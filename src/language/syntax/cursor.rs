@@ -9,9 +9,9 @@ const RESERVED: [&str; 14] = [
     "score", "into",
 ];
 
-pub(super) const STATEMENT_WORDS: [&str; 12] = [
+pub(super) const STATEMENT_WORDS: [&str; 14] = [
     "param", "state", "let", "require", "move", "mover", "next", "first", "second", "draw",
-    "payoff", "misere",
+    "payoff", "misere", "input", "output",
 ];
 
 pub(super) struct Parser<'a> {

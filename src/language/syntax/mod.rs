@@ -10,9 +10,9 @@ pub(super) use carets::doubtful_carets;
 pub(super) use cursor::too_deep;
 pub(super) use statements::{parse, parse_assignments, parse_expression};
 
-use super::Who;
 use super::arithmetic::{Arith, Compare};
 use super::diagnostic::Span;
+use super::{Objective, Who};
 use crate::values::Outcome;
 
 /// How deep brackets, operators, clauses and shorthands may nest.
@@ -125,6 +125,15 @@ pub(super) enum Statement<'a> {
     Ending(Who, Outcome, Node<'a>),
     Payoff(Node<'a>),
     Misere(Span),
+    Contest(Contest, Span),
+}
+
+#[derive(Debug)]
+pub(super) enum Contest {
+    Input(String),
+    Words(Vec<String>),
+    Total,
+    Objective(Objective),
 }
 
 impl<'a> Clause<'a> {

@@ -3,9 +3,9 @@
 use super::cursor::{Parser, STATEMENT_WORDS};
 use super::expressions::{ARITHMETIC, operator};
 use super::lexer::{self, Kind};
-use super::{Assignment, Declaration, Effect, Form, Move, Node, Shorthand, Statement};
-use crate::language::Who;
+use super::{Assignment, Contest, Declaration, Effect, Form, Move, Node, Shorthand, Statement};
 use crate::language::diagnostic::{Checked, suggest};
+use crate::language::{Objective, Who};
 use crate::values::Outcome;
 
 const SAY_WHO: &str = "write `mover wins if …` for the player who has just moved, `next wins if …` \
@@ -57,6 +57,14 @@ pub(in crate::language) fn parse_assignments(
     })
 }
 
+fn objective(word: &str) -> Option<Objective> {
+    match word {
+        "maximises" | "maximizes" => Some(Objective::Maximise),
+        "minimises" | "minimizes" => Some(Objective::Minimise),
+        _ => None,
+    }
+}
+
 impl<'a> Parser<'a> {
     fn expect_end(&self) -> Checked<()> {
         match self.peek().kind {
@@ -74,6 +82,30 @@ impl<'a> Parser<'a> {
             "move" => Statement::Move(self.move_rule()?),
             "payoff" => Statement::Payoff(self.expression()?),
             "misere" | "misère" => Statement::Misere(word.span),
+            "input" => {
+                self.contest(|parser| parser.quoted("the layout in quotes").map(Contest::Input))?
+            }
+            "output" if self.sees("total") => {
+                self.contest(|parser| parser.expect("total").map(|()| Contest::Total))?
+            }
+            "output" => self.contest(|parser| {
+                parser
+                    .separated(|parser| parser.quoted("a word in quotes, or `total`"))
+                    .map(Contest::Words)
+            })?,
+            "first" if let Some(objective) = objective(self.peek().text) => {
+                self.contest(|parser| {
+                    parser.advance();
+                    parser.expect("score").map(|()| Contest::Objective(objective))
+                })?
+            }
+            "second" if objective(self.peek().text).is_some() => {
+                let help = "write `first maximises score` or `first minimises score`";
+                return Err(word
+                    .span
+                    .error("the second player does the opposite of the first")
+                    .help(help));
+            }
             "mover" => self.ending(Who::Mover)?,
             "next" => self.ending(Who::Next)?,
             "first" => self.ending(Who::First)?,
@@ -103,6 +135,23 @@ impl<'a> Parser<'a> {
                     .help(help));
             }
         })
+    }
+
+    fn contest(
+        &mut self,
+        rest: impl FnOnce(&mut Self) -> Checked<Contest>,
+    ) -> Checked<Statement<'a>> {
+        let first = self.peek().span;
+        Ok(Statement::Contest(rest(self)?, first.to(self.previous().span)))
+    }
+
+    fn quoted(&mut self, wanted: &str) -> Checked<String> {
+        let unexpected = self.unexpected(wanted);
+        match self.expression() {
+            Ok(Node { form: Form::Text(text), .. }) => Ok(text),
+            Err(error) if self.previous().text.starts_with(['"', '\'']) => Err(error),
+            Ok(_) | Err(_) => Err(unexpected),
+        }
     }
 
     fn ending(&mut self, who: Who) -> Checked<Statement<'a>> {
