@@ -8,14 +8,28 @@ use crate::proof::{Evidence, Standing};
 use crate::solve::{Move, Position};
 use crate::values::Outcome;
 
-/// The answer in a sentence, from the outcome for `starter`.
-pub(super) fn headline(starter: Side, outcome: Outcome, score: Option<i64>) -> String {
-    let margin = margin(score);
-    match (outcome, score) {
-        (Outcome::Win, _) => format!("{} player wins{margin}.", starter.title()),
-        (Outcome::Loss, _) => format!("{} player wins{margin}.", starter.other().title()),
-        (Outcome::Draw, Some(_)) => "Draw: the scores are equal.".into(),
-        (Outcome::Draw, None) => "Draw: neither player can force a win.".into(),
+/// What the score of a position stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Scoring {
+    Margin,
+    SharedTotal,
+}
+
+impl Scoring {
+    pub fn of(position: &Position) -> Self {
+        if position.shares_a_total() { Self::SharedTotal } else { Self::Margin }
+    }
+
+    /// The answer in a sentence, from the outcome for `starter`.
+    pub fn headline(self, starter: Side, outcome: Outcome, score: Option<i64>) -> String {
+        let margin = margin(score);
+        match (outcome, score) {
+            (_, Some(total)) if self == Self::SharedTotal => format!("The total is {total}."),
+            (Outcome::Win, _) => format!("{} player wins{margin}.", starter.title()),
+            (Outcome::Loss, _) => format!("{} player wins{margin}.", starter.other().title()),
+            (Outcome::Draw, Some(_)) => "Draw: the scores are equal.".into(),
+            (Outcome::Draw, None) => "Draw: neither player can force a win.".into(),
+        }
     }
 }
 
@@ -48,7 +62,15 @@ pub(super) fn print_line(
 /// Says how far a statement holds.
 pub(super) fn print_evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Result {
     if evidence.standing != Standing::Proved {
-        return writeln!(f, "Checked on {}.\nNot proved: {}.", evidence.checked, evidence.method);
+        writeln!(f, "Checked on {}.", evidence.checked)?;
+        return match evidence.proved_lengths {
+            Some([low, high]) => writeln!(
+                f,
+                "Proved for lengths {low}..{high}, with any items.\nNot proved for others: {}.",
+                evidence.method
+            ),
+            None => writeln!(f, "Not proved: {}.", evidence.method),
+        };
     }
     writeln!(f, "Proved for every input, {}.", evidence.method)?;
     evidence.argument.iter().try_for_each(|step| writeln!(f, "  {step}"))

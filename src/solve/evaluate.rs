@@ -20,7 +20,7 @@ impl Valued<'_> {
     }
 
     pub fn score(&self) -> Option<i64> {
-        (self.method.measure() == Measure::Score).then_some(self.value)
+        (self.method.measure() == Measure::Score).then(|| self.position.score_sign() * self.value)
     }
 
     pub fn remoteness(&self) -> Option<u64> {
@@ -127,6 +127,7 @@ impl Solver {
     /// What `choice` is worth to the mover. Its sign is the outcome, and with a score it is the final margin.
     pub(crate) fn worth(&mut self, valued: &Valued, choice: &Move) -> Result<Code> {
         let Valued { position, method, value } = *valued;
+        self.context.moves_valued += 1;
         let valuation = method.measure().valuation();
         let left = match (choice.ends, method) {
             (Some(outcome), _) => outcome as Code,

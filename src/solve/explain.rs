@@ -33,6 +33,8 @@ pub struct Explanation {
     pub outcome: Outcome,
     /// That player's margin, in a scoring game.
     pub score: Option<i64>,
+    /// That player's own total and the opponent's, where those are cheap to find.
+    pub totals: Option<[i64; 2]>,
     /// The legal moves in written order, up to a thousand.
     pub moves: Vec<Verdict>,
     /// Whether `moves` holds every move.
@@ -97,7 +99,8 @@ impl Solver {
             } else {
                 self.advise_within_allowance(&position.after(&choice))?
             };
-            let (outcome, score) = (Outcome::from_sign(worth), valued.score().map(|_| worth));
+            let (outcome, score) =
+                (Outcome::from_sign(worth), valued.score().map(|_| position.score_sign() * worth));
             moves.push(Verdict {
                 choice,
                 outcome,
@@ -106,7 +109,17 @@ impl Solver {
             });
         }
         let (outcome, score) = (valued.outcome(), valued.score());
-        Ok(Explanation { outcome, score, moves, all_moves, line, whole_line, shortest_line })
+        let totals = self.affordable_totals(position)?;
+        Ok(Explanation {
+            outcome,
+            score,
+            totals,
+            moves,
+            all_moves,
+            line,
+            whole_line,
+            shortest_line,
+        })
     }
 }
 

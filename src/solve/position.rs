@@ -81,6 +81,16 @@ impl Position {
         self.parts.iter().map(|part| &*part.instance.program)
     }
 
+    /// Whether both players add to one total.
+    pub(crate) fn shares_a_total(&self) -> bool {
+        self.programs().any(|program| program.objective.is_some())
+    }
+
+    /// The score is the margin of the player to move times this, and the reverse.
+    pub(crate) fn score_sign(&self) -> i64 {
+        self.parts.first().map_or(1, |part| part.instance.program.score_sign(part.state.turn))
+    }
+
     pub(crate) fn method(&self, grundy: bool) -> Result<Method> {
         Method::of(self.programs(), self.misere, grundy)
     }
@@ -124,7 +134,7 @@ pub struct Move {
     pub part: usize,
     /// The parts that it leaves in place of that one.
     pub to: Vec<Part>,
-    /// What it scores for the mover.
+    /// What it scores for the mover. What it adds to a shared total is a loss for whoever minimises that.
     pub score: i64,
     pub(crate) ends: Option<Outcome>,
     in_sum: bool,

@@ -73,7 +73,8 @@ pub struct Solution {
     pub winning_moves: Vec<Move>,
     /// The Grundy value, if it was asked for.
     pub grundy: Option<u64>,
-    /// In a scoring game, the total of the player to move minus the opponent's.
+    /// In a scoring game, the total of the player to move minus the opponent's, or the total
+    /// that both add to.
     pub score: Option<i64>,
     /// The remoteness, if it was asked for and the game is no draw. One winning move is then a fastest.
     pub remoteness: Option<u64>,
@@ -112,6 +113,8 @@ pub(crate) struct Context {
     pub is_beyond_tables: bool,
     /// The games for which a proved formula has been adopted, or was looked for in vain.
     pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
+    /// How many moves have been valued one by one, outside the engines.
+    pub(super) moves_valued: u64,
     /// How many plans have been made.
     games: usize,
     workspace: Arc<Mutex<Workspace>>,
@@ -130,6 +133,7 @@ impl Solver {
             host: Host::default(),
             engine: Engine::Auto,
             workspace: Arc::default(),
+            moves_valued: 0,
             games: 0,
             streams: false,
             checkpoint: None,

@@ -47,6 +47,10 @@ impl Swept {
         }))
     }
 
+    pub fn cells(&self) -> u64 {
+        self.lattice.len
+    }
+
     pub fn description(&self) -> Description {
         let (name, reason) = self.description;
         let reason =

@@ -10,6 +10,7 @@ use crate::check::{SelfPlay, Strategy};
 use crate::request::drawing::print_position;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
+use crate::request::prose::Scoring;
 use crate::request::{Answer, Side, Subject, prose};
 use crate::runtime::Result;
 use crate::solve::{Explanation, Move, Position, Question, Solution, Verdict};
@@ -47,6 +48,7 @@ pub struct SelfPlayAnswer {
     pub solution: Solution,
     /// What the strategy does.
     pub game: SelfPlay,
+    scoring: Scoring,
 }
 
 impl ExplainRequest {
@@ -62,7 +64,7 @@ impl ExplainRequest {
             established = Some(solution);
             solver.explain_by_engines(&position)
         });
-        job.answer = established.map(SolveAnswer::established);
+        job.answer = established.map(|solution| SolveAnswer::established(solution, &position));
         job.answer = Some(Answer::Explain(ExplainAnswer { explanation: explained?, position }));
         Ok(())
     }
@@ -72,9 +74,10 @@ fn play_itself(job: &mut Job, position: &Position, text: &str) -> Result<()> {
     job.review("the strategy", text);
     let mut strategy = Strategy::new(position, text)?;
     let solution = job.solver.solve(position, Question::default())?;
-    job.answer = Some(SolveAnswer::established(solution.clone()));
+    job.answer = Some(SolveAnswer::established(solution.clone(), position));
     let game = strategy.play_itself(job.solver, position)?;
-    job.answer = Some(Answer::SelfPlay(SelfPlayAnswer { solution, game }));
+    job.answer =
+        Some(Answer::SelfPlay(SelfPlayAnswer { solution, game, scoring: Scoring::of(position) }));
     Ok(())
 }
 
@@ -103,12 +106,14 @@ impl ExplainAnswer {
         keys.put("whole_line", explanation.whole_line)?;
         keys.put("shortest_line", explanation.shortest_line)?;
         keys.put_some("score", explanation.score)?;
+        keys.put_some("totals", explanation.score.map(|_| explanation.totals))?;
         keys.put_engine()
     }
 
     pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         let Self { position, explanation } = self;
-        writeln!(f, "{}", prose::headline(starter, explanation.outcome, explanation.score))?;
+        let scoring = Scoring::of(position);
+        writeln!(f, "{}", scoring.headline(starter, explanation.outcome, explanation.score))?;
         if explanation.moves.is_empty() {
             return print_position(f, "The game is already over at", position, ".");
         }
@@ -118,7 +123,7 @@ impl ExplainAnswer {
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
         for (label, verdict) in labels.iter().zip(verdicts) {
             let padding = " ".repeat(width - label.chars().count());
-            writeln!(f, "  {label}{padding}  {}", result_of(verdict))?;
+            writeln!(f, "  {label}{padding}  {}", result_of(verdict, scoring))?;
         }
         if !explanation.all_moves {
             writeln!(f, "  … and more: these are the first {}", labels.len())?;
@@ -141,11 +146,11 @@ impl SelfPlayAnswer {
     }
 
     pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
-        let Self { solution, game } = self;
+        let Self { solution, game, scoring } = self;
         writeln!(
             f,
             "With best play: {}",
-            prose::headline(starter, solution.outcome, solution.score)
+            scoring.headline(starter, solution.outcome, solution.score)
         )?;
         writeln!(f, "\nThe strategy against itself:")?;
         prose::print_line(f, starter, &game.line, &game.better)?;
@@ -156,7 +161,10 @@ impl SelfPlayAnswer {
     }
 }
 
-fn result_of(verdict: &Verdict) -> String {
+fn result_of(verdict: &Verdict, scoring: Scoring) -> String {
+    if let (Some(total), Scoring::SharedTotal) = (verdict.score, scoring) {
+        return format!("makes the total {total}");
+    }
     let margin = prose::margin(verdict.score);
     match (verdict.outcome, &verdict.reply) {
         (Outcome::Win, _) => format!("wins{margin}"),

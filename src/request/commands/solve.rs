@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
-use crate::request::{Answer, Side, Subject, prose};
+use crate::request::prose::Scoring;
+use crate::request::{Answer, Side, Subject};
 use crate::runtime::Result;
-use crate::solve::{Move, Question, Solution};
+use crate::solve::{Move, Position, Question, Solution};
 use crate::values::Outcome;
 
 /// Who wins, and with which move?
@@ -38,7 +39,11 @@ pub struct SolveAnswer {
     pub solution: Solution,
     /// In a scoring game that can't be won, the move that loses least.
     pub best_move: Option<Move>,
+    /// In a scoring game, the own totals of the player to move and of the opponent along one line
+    /// of best play, where those are cheap to find or the rules say `output total`.
+    pub totals: Option<[i64; 2]>,
     has_remoteness: bool,
+    scoring: Scoring,
 }
 
 impl SolveRequest {
@@ -46,26 +51,39 @@ impl SolveRequest {
         let position = job.position(&self.subject, self.heaps.as_deref())?;
         let question =
             Question::default().all_moves(self.all).grundy(self.grundy).remoteness(self.remoteness);
-        let answer = |solution, best_move| {
-            Answer::Solve(SolveAnswer { solution, best_move, has_remoteness: self.remoteness })
+        let plain = |solution| SolveAnswer {
+            has_remoteness: self.remoteness,
+            ..SolveAnswer::new(solution, &position)
         };
         let mut established = None;
         let solved = job.solver.beyond_tables(&position, self.grundy, |solver| {
             solver.solve_by_engines(&position, question, &mut established)
         });
-        job.answer = established.map(|solution| answer(solution, None));
-        let solution = solved?;
-        let needs_advice = solution.outcome != Outcome::Win && solution.score.is_some();
-        let best_move = if needs_advice { job.solver.best_move(&position)? } else { None };
-        job.answer = Some(answer(solution, best_move));
+        job.answer = established.map(plain).map(Answer::Solve);
+        let mut answer = plain(solved?);
+        if answer.solution.outcome != Outcome::Win && answer.solution.score.is_some() {
+            answer.best_move = job.solver.best_move(&position)?;
+        }
+        answer.totals = job.solver.affordable_totals(&position)?;
+        job.answer = Some(Answer::Solve(answer));
         Ok(())
     }
 }
 
 impl SolveAnswer {
+    fn new(solution: Solution, position: &Position) -> Self {
+        Self {
+            solution,
+            best_move: None,
+            totals: None,
+            has_remoteness: false,
+            scoring: Scoring::of(position),
+        }
+    }
+
     /// For a command that needed the outcome first, and was cut short after that.
-    pub(super) fn established(solution: Solution) -> Answer {
-        Answer::Solve(Self { solution, best_move: None, has_remoteness: false })
+    pub(super) fn established(solution: Solution, position: &Position) -> Answer {
+        Answer::Solve(Self::new(solution, position))
     }
 
     pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
@@ -78,6 +96,9 @@ impl SolveAnswer {
         }
         keys.put_some("grundy", solution.grundy)?;
         keys.put_some("score", solution.score)?;
+        if solution.score.is_some() {
+            keys.put_found("totals", self.totals)?;
+        }
         if self.has_remoteness {
             keys.put_found("remoteness", solution.remoteness)?;
         }
@@ -87,14 +108,18 @@ impl SolveAnswer {
 
     pub(in crate::request) fn print(&self, f: &mut Formatter, starter: Side) -> fmt::Result {
         let solution = &self.solution;
-        writeln!(f, "{}", prose::headline(starter, solution.outcome, solution.score))?;
+        writeln!(f, "{}", self.scoring.headline(starter, solution.outcome, solution.score))?;
         match &solution.winning_moves[..] {
             [] => self.best_move.iter().try_for_each(|best| writeln!(f, "Best move: {best}"))?,
+            [best] if self.scoring == Scoring::SharedTotal => writeln!(f, "Best move: {best}")?,
             [only] => writeln!(f, "Winning move: {only}")?,
             moves => {
                 writeln!(f, "Winning moves ({}):", moves.len())?;
                 moves.iter().try_for_each(|choice| writeln!(f, "  {choice}"))?;
             }
+        }
+        if let (Some([own, other]), Scoring::Margin) = (self.totals, self.scoring) {
+            writeln!(f, "Totals: {} {own}, {} {other}", starter.name(), starter.other().name())?;
         }
         if let Some(grundy) = solution.grundy {
             writeln!(f, "Grundy value: {grundy}")?;

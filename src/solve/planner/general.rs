@@ -30,6 +30,8 @@ const FEW_GAMES: usize = 4;
 const FIRST_TRY_NEARBY: Work = 20 * MILLISECOND;
 /// Search would need more memory for this many starts than a sweep.
 const MANY_STARTS: u128 = 1 << 16;
+/// A sweep keeps only its last rows, and to go back through it is to sweep again and keep them all.
+const MOST_CELLS_RETRACED: u64 = 1 << 25;
 
 enum Tactic {
     /// The interpreter, on a small allowance of work.
@@ -287,6 +289,10 @@ impl General {
             }
         }
         Run::one_by_one(first, field, values, |state| self.value(state))
+    }
+
+    pub fn can_retrace(&self) -> bool {
+        !matches!(&self.tactic, Tactic::Swept(swept) if swept.cells() > MOST_CELLS_RETRACED)
     }
 
     pub fn is_at_hand(&mut self, state: &State) -> bool {

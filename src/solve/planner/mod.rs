@@ -334,6 +334,11 @@ impl Plan {
         })
     }
 
+    /// False where following a line of play from the last start would be a large job of its own.
+    pub fn can_retrace(&self) -> bool {
+        self.general.can_retrace()
+    }
+
     /// When `state` was solved, in games where a winning move may go round in a circle.
     pub fn solved_at(&mut self, state: &State) -> Result<u64> {
         if let (Some(Answerer::Rival), Some(rival)) = (self.answered.last(), &mut self.rival) {

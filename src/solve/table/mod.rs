@@ -98,6 +98,7 @@ impl Solver {
         let mut beside = (extra.grundy || extra.value || !columns.is_empty())
             .then(|| (self.worker(), inputs.clone()));
         let measure = method.measure();
+        let score_sign = inputs.parts[0].program.score_sign(inputs.turn);
         let (mut shown, mut point, mut failure) = (grid.first_row(), Vec::new(), Ok(()));
         self.context.streams = true;
         self.scan(&grid, method, &mut |Stretch { first, values }| {
@@ -122,7 +123,7 @@ impl Solver {
                     None => Extras::default(),
                 };
                 let grundy = extras.grundy.or(question.grundy.then_some(value as u64));
-                let score = (measure == Measure::Score).then_some(value);
+                let score = (measure == Measure::Score).then(|| score_sign * value);
                 let remoteness = Remoteness(value).moves().filter(|_| question.remoteness);
                 visit(Row {
                     inputs: &shown,

@@ -57,7 +57,7 @@ pub struct Offer {
 pub struct Prospect {
     /// The result.
     pub outcome: Outcome,
-    /// In a scoring game, the margin over the whole game.
+    /// In a scoring game, the margin or the shared total over the whole game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<i128>,
 }
@@ -123,7 +123,7 @@ impl PlayAnswer {
         } else if let Some(reply) = &self.reply {
             return writeln!(f, "I play {}", reply.text);
         } else if let Some(hint) = &self.hint {
-            return print_hint(f, hint);
+            return print_hint(f, hint, &self.position);
         }
         match self.ask {
             Ask::Position => print_position(f, "\nPosition:", &self.position, "")?,
@@ -145,6 +145,9 @@ impl PlayAnswer {
         Prospect { outcome, score }: Prospect,
     ) -> fmt::Result {
         print_position(f, "\nThe game ends at", &self.position, ".")?;
+        if let Some(total) = score.filter(|_| self.position.shares_a_total()) {
+            return writeln!(f, "The total is {total}.");
+        }
         let margin = prose::margin(score);
         let for_user = if self.turn == self.user { outcome } else { outcome.opposite() };
         match for_user {
@@ -155,8 +158,11 @@ impl PlayAnswer {
     }
 }
 
-fn print_hint(f: &mut Formatter, hint: &Hint) -> fmt::Result {
+fn print_hint(f: &mut Formatter, hint: &Hint, position: &Position) -> fmt::Result {
     let best = &hint.best.text;
+    if let Some(total) = hint.prospect.score.filter(|_| position.shares_a_total()) {
+        return writeln!(f, "Hint: {best} makes the total {total}.");
+    }
     let margin = prose::margin(hint.prospect.score);
     match hint.prospect.outcome {
         Outcome::Win => writeln!(f, "Hint: {best} wins{margin}."),

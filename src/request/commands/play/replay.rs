@@ -72,8 +72,10 @@ impl Reached {
     /// The result of best play for the player to move, counting what has been scored.
     pub fn prospect(&self, solver: &mut Solver) -> Result<Prospect> {
         let solution = solver.solve(&self.position, Question::default())?;
-        let score = solution.score.map(|score| i128::from(score) + self.lead);
-        let by_score = score.map(|score| Outcome::from_sign(score.signum() as i64));
+        let sign = i128::from(self.position.score_sign());
+        let margin = solution.score.map(|score| sign * i128::from(score) + self.lead);
+        let by_score = margin.map(|margin| Outcome::from_sign(margin.signum() as i64));
+        let score = margin.map(|margin| sign * margin);
         Ok(Prospect { outcome: by_score.unwrap_or(solution.outcome), score })
     }
 }
