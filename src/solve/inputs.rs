@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
+use super::cases::Bound;
 use super::table::RowExpression;
 use super::{Part, Position};
 use crate::language::{Declaration, Interval, Program, Start, Value};
@@ -23,6 +24,8 @@ pub(crate) enum Given {
 pub(crate) struct PartInputs {
     pub program: Arc<Program>,
     pub given: Vec<Given>,
+    /// Of collections that are left free.
+    pub bounds: Vec<Bound>,
 }
 
 /// A game, or a sum of games, with values or ranges for its inputs.
@@ -39,7 +42,11 @@ pub struct Inputs {
 
 impl Inputs {
     pub(crate) fn of(program: Arc<Program>, given: Vec<Given>) -> Self {
-        Self { parts: vec![PartInputs { program, given }], turn: 0, filter: None }
+        Self {
+            parts: vec![PartInputs { program, given, bounds: Vec::new() }],
+            turn: 0,
+            filter: None,
+        }
     }
 
     /// Adds the parts of `other` to this sum.
@@ -73,7 +80,7 @@ impl Inputs {
     pub(crate) fn position_or_refusal(&self, budget: &Budget) -> Result<Result<Position, String>> {
         let mut parts = Vec::with_capacity(self.parts.len());
         let mut values: Vec<Option<Value>> = Vec::new();
-        for PartInputs { program, given } in &self.parts {
+        for PartInputs { program, given, .. } in &self.parts {
             values.resize(given.len(), None);
             for ((declaration, given), value) in
                 program.declarations.iter().zip(given).zip(&mut values)
@@ -107,7 +114,7 @@ impl Inputs {
 
     /// Fails unless every input has a value or a range.
     pub(crate) fn require_all(&self) -> Result<()> {
-        for PartInputs { program, given } in &self.parts {
+        for PartInputs { program, given, .. } in &self.parts {
             for (declaration, given) in program.declarations.iter().zip(given) {
                 if matches!(given, Given::Nothing) && declaration.is_input() {
                     return Err(missing(program, declaration));

@@ -4,6 +4,7 @@
 
 mod advice;
 mod best;
+pub(crate) mod cases;
 pub(crate) mod domain;
 mod evaluate;
 pub(crate) mod explain;
@@ -15,6 +16,7 @@ mod planner;
 mod position;
 pub(crate) mod solver;
 pub(crate) mod table;
+pub(crate) mod totals;
 mod typed_move;
 
 pub use domain::Coverage;

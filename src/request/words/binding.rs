@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Reader, file_named};
+use super::{Reader, bounds, file_named};
 use crate::language::{Declaration, Notation, Program, Type};
 use crate::runtime::{Error, Result};
 use crate::solve::inputs::usage;
@@ -46,7 +46,10 @@ impl Reader<'_> {
                 Binding::Inherited => Given::Inherited,
             });
         }
-        Ok(Inputs::of(program.clone(), given))
+        let bounds = bounds::read(program, words, &given)?;
+        let mut inputs = Inputs::of(program.clone(), given);
+        inputs.parts[0].bounds = bounds;
+        Ok(inputs)
     }
 }
 
@@ -72,7 +75,7 @@ fn bind<'a>(
     let declarations = &program.declarations;
     let mut bindings = vec![Binding::Nothing; declarations.len()];
     let mut plain = Vec::new();
-    for word in words.iter().map(AsRef::as_ref) {
+    for word in words.iter().map(AsRef::as_ref).filter(|word| !bounds::is_bound(program, word)) {
         let Some(Named { slot, value }) = named(program, word)? else {
             plain.push(word);
             continue;

@@ -49,7 +49,7 @@ impl Reader<'_> {
 }
 
 /// The place among the declarations of the one integer field, which must have no value yet.
-fn free_heap(PartInputs { program, given }: &PartInputs) -> Result<usize> {
+fn free_heap(PartInputs { program, given, .. }: &PartInputs) -> Result<usize> {
     let Some(slot) = program.heap_slot() else {
         let name = &program.name;
         return Err(Error::input(format!(

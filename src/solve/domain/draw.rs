@@ -41,9 +41,12 @@ impl Domain {
         mut draw_item: impl FnMut(&mut Rng, Interval) -> i64,
     ) -> Filling {
         let mut filling = Filling::new();
-        for declaration in self.unfilled() {
+        for (place, declaration) in self.unfilled().enumerate() {
             let declared = outer_range(declaration);
-            let draws = 0..rng.u32(1..=LONGEST_DRAWN);
+            let draws = 0..self
+                .lengths
+                .as_ref()
+                .map_or_else(|| rng.u32(1..=LONGEST_DRAWN), |lengths| lengths[place] as u32);
             filling.push(match declaration.ty {
                 Type::Bool => rng.bool().into(),
                 Type::Set => {

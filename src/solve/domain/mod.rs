@@ -94,7 +94,9 @@ pub(crate) struct Domain {
     pub variables: Vec<Variable>,
     pub quantity: Quantity,
     method: Method,
-    turn: u8,
+    pub turn: u8,
+    /// Pins the length of each list that was left out, for a proof about that length alone.
+    pub lengths: Option<Vec<usize>>,
 }
 
 impl Domain {
@@ -111,7 +113,7 @@ impl Domain {
         }
         let grundy = quantity == Quantity::Grundy;
         let method = Method::of([&*program].into_iter(), program.misere, grundy)?;
-        Ok(Self { program, given, variables, quantity, method, turn: inputs.turn })
+        Ok(Self { program, given, variables, quantity, method, turn: inputs.turn, lengths: None })
     }
 
     /// Every position of the game with these parameters, whether or not play can start there.
@@ -133,6 +135,10 @@ impl Domain {
         let inputs =
             Inputs { turn: self.turn, ..Inputs::of(self.program.clone(), self.given.clone()) };
         Self::new(&inputs, quantity)
+    }
+
+    pub fn with_lengths(self, lengths: Vec<usize>) -> Self {
+        Self { lengths: Some(lengths), ..self }
     }
 
     pub fn starting_with(self, turn: u8) -> Self {
@@ -254,7 +260,7 @@ impl Domain {
         Inputs { turn: self.turn, ..Inputs::of(self.program.clone(), given) }
     }
 
-    fn inputs_at(&self, point: &[i64]) -> Inputs {
+    pub fn inputs_at(&self, point: &[i64]) -> Inputs {
         self.inputs(point.iter().map(|&value| Given::One(value.into())))
     }
 
@@ -293,7 +299,8 @@ impl Domain {
     pub fn expected(&self, value: i64) -> i64 {
         match self.quantity {
             Quantity::Wins => (self.measure().outcome(value) == Outcome::Win).into(),
-            Quantity::Grundy | Quantity::Score => value,
+            Quantity::Grundy => value,
+            Quantity::Score => self.program.score_sign(self.turn) * value,
         }
     }
 

@@ -49,6 +49,21 @@ impl BoxTable {
         }
     }
 
+    /// A table of any rows, in which no variable has a size.
+    pub fn of_rows(
+        width: usize,
+        rows: impl Iterator<Item = (Vec<i64>, i64)>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (ranges, origins) = (vec![Interval::ALL; width], vec![None; width]);
+        let mut table =
+            Self { ranges, points: Vec::new(), values: Vec::new(), origins, lease: budget.lease() };
+        for (point, value) in rows {
+            let _ = table.push(&point, value)?;
+        }
+        Ok(table)
+    }
+
     fn push(&mut self, point: &[i64], value: i64) -> Result<ControlFlow<()>> {
         self.points.extend(point);
         self.values.push(value);
