@@ -92,8 +92,7 @@ impl Series {
         let spent = budget.effort();
         (self.before, self.last, self.spent) = (self.last, spent - self.spent, spent);
         let growth = self.last.checked_div(self.before).unwrap_or(1).min(Self::MOST_GROWTH);
-        // The forecast may be twice too high.
-        self.last < Self::TELLING || self.last * growth / 2 <= self.allowance.saturating_sub(spent)
+        self.last < Self::TELLING || self.last * growth <= self.allowance.saturating_sub(spent)
     }
 }
 

@@ -19,6 +19,9 @@ const MOST_PLANES: usize = 8;
 /// A sum may hold boards of several sizes.
 pub(crate) const MOST_LAYOUTS: usize = 16;
 
+/// Of one action or site under one symmetry.
+const WORK_PER_IMAGE: Work = 500;
+
 /// The rules on the positions of one layout.
 pub(super) struct Grounding {
     pub layout: Layout,
@@ -71,7 +74,18 @@ impl Grounding {
             Err(_) => budget.check().map(|()| None)?,
             Ok(ground) => ground,
         };
-        Ok(ground.and_then(Self::of).map_or(Attempt::Declined, Attempt::Made))
+        let Some(grounding) = ground.and_then(Self::of) else { return Ok(Attempt::Declined) };
+        budget.spend(grounding.work_of_symmetry())?;
+        Ok(Attempt::Made(grounding))
+    }
+
+    /// About what finding the symmetry has taken, and making its tables will.
+    fn work_of_symmetry(&self) -> Work {
+        let images = match &self.symmetry {
+            Symmetry::Lattice(_) => 8,
+            Symmetry::Permutations(permutations) => permutations.len(),
+        };
+        (images * (self.model.actions().count() + self.symmetry.sites())) as Work * WORK_PER_IMAGE
     }
 
     fn of(ground: Ground) -> Option<Self> {
