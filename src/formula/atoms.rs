@@ -135,8 +135,9 @@ impl<'a> Atoms<'a> {
         }
         // Each term meets every variable, and the smallest meet each other.
         let partners = match depth {
-            0 | 1 => 0..index,
-            2 => bank.levels[0].clone(),
+            0 => 0..index,
+            1 if bank.vocabulary.prices.is_empty() => 0..index,
+            1 | 2 => bank.levels[0].clone(),
             _ => 0..0,
         };
         for other in partners.filter(|&other| !bank.is_number(other)) {
@@ -148,7 +149,8 @@ impl<'a> Atoms<'a> {
 
     fn add_comparison(&mut self, left: usize, op: Compare, right: usize) {
         let bank = self.bank;
-        let mut cost = bank.cost(right) + LEAF;
+        let mut cost =
+            bank.cost(right) + LEAF + bank.vocabulary.mismatch(bank.head(left), bank.head(right));
         if left.min(right) >= bank.levels[0].end {
             cost += TWO_TERMS;
         }

@@ -140,7 +140,11 @@ impl<'a> Bank<'a> {
             Arguments::Guarded(only) => self.cost(only) + GUARD,
             Arguments::Two(left, right) => self.cost(left) + self.cost(right),
         };
-        self.nodes.push(Node { cost: head.cost() + inner, head, args });
+        self.nodes.push(Node {
+            cost: head.cost() + self.vocabulary.surcharge(&head) + inner,
+            head,
+            args,
+        });
         self.columns.push(column);
     }
 
@@ -285,6 +289,10 @@ impl<'a> Bank<'a> {
 
     pub fn cost(&self, index: usize) -> u32 {
         self.nodes[index].cost
+    }
+
+    pub(super) fn head(&self, index: usize) -> &Head {
+        &self.nodes[index].head
     }
 
     pub(super) fn is_number(&self, index: usize) -> bool {

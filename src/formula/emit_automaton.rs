@@ -1,7 +1,10 @@
 //! An automaton as a function in a programming language.
 
 use super::Language;
+use super::emit::{Function, Names, Returns};
+use super::features::Input;
 use crate::automata::Automaton;
+use crate::language::Structure;
 use crate::solve::domain::Quantity;
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
@@ -34,9 +37,13 @@ pub(crate) fn emit_automaton(
         .replace("$WEIGHTS", &list(weights.iter()))
         .replace("$LETTERS", &automaton.row(0).len().to_string())
         .replace("$RADIX", &numeration.radix().to_string());
-    let names = language.safe_names(names);
-    let call = format!("run_automaton({open}{}{close})", list(names.iter()));
-    let body = if quantity == Quantity::Wins { format!("{call} >= 0") } else { call };
-    let gap = if language == Language::Python { "\n\n" } else { "\n" };
-    format!("{runner}{gap}{}", language.function(quantity, &names, &body))
+    let inputs: Vec<Input> =
+        names.iter().map(|name| Input { name: name.clone(), structure: Structure::Int }).collect();
+    let inputs = &Names::new(language).for_inputs(&inputs);
+    let call =
+        format!("run_automaton({open}{}{close})", list(inputs.iter().map(|input| &input.name)));
+    let result = &if quantity == Quantity::Wins { format!("{call} >= 0") } else { call };
+    let (name, returns) = Returns::of(quantity);
+    let function = Function { name, returns, inputs, statements: "", result };
+    format!("{runner}{}{}", language.gap(), function.code(language))
 }

@@ -12,6 +12,9 @@ use crate::runtime::{Budget, Result, Work};
 const CHEAPEST_CASE: u32 = 4 * LEAF;
 /// How many last atoms are tested on the whole table, after the same earlier ones.
 const MOST_ENDINGS: usize = 4;
+/// How many conditions are tried for a choice, and how many rows each must leave to either branch.
+const MOST_TESTS: usize = 1000;
+const FEWEST_IN_BRANCH: u32 = 12;
 const WORK_PER_ATOM: Work = 6;
 
 /// An atom or its negation, and the answer wherever that holds.
@@ -47,6 +50,41 @@ impl<'a> Joiner<'a> {
     pub fn run(&mut self, open: Rows) -> Result<()> {
         // Short conditions first, as they lower the bound for the others.
         (0..=self.widths.len()).try_for_each(|length| self.extend(&mut Vec::new(), open, length))
+    }
+
+    /// Looks for `a if b else c` on all rows.
+    pub fn try_choices(&mut self) -> Result<()> {
+        let splits_well = |atom: &&Atom| {
+            (FEWEST_IN_BRANCH..=Rows::ALL.len() - FEWEST_IN_BRANCH).contains(&atom.rows.len())
+        };
+        for test in self.atoms.iter().filter(splits_well).take(MOST_TESTS) {
+            let spent = test.cost + LEAF;
+            let Some(then) = self.cheapest_on(test.rows, spent + CHEAPEST_CASE - LEAF)? else {
+                continue;
+            };
+            let spent = spent + then.atom.cost;
+            let Some(otherwise) = self.cheapest_on(test.rows.complement(), spent)? else {
+                continue;
+            };
+            let [then_term, otherwise_term] =
+                [then, otherwise].map(|branch| self.join(&[], branch));
+            if (self.accept)(Head::If.of([test.term(self.bank), then_term, otherwise_term]))? {
+                self.bound = spent + otherwise.atom.cost;
+            }
+        }
+        Ok(())
+    }
+
+    /// The first atom or negation that equals the target on `rows`, and is affordable after `spent`.
+    fn cheapest_on(&self, rows: Rows, spent: u32) -> Result<Option<Case<'a>>> {
+        let atoms =
+            &self.atoms[..self.atoms.partition_point(|atom| spent + atom.cost < self.bound)];
+        self.budget.spend(WORK_PER_ATOM / 2 * atoms.len() as Work)?;
+        let (yes, no) = (rows.and(self.target), rows.and(self.target.complement()));
+        Ok(atoms.iter().find_map(|atom| {
+            let own = atom.rows.and(rows);
+            (own == yes || own == no).then_some(Case { atom, holds: own == yes, answer: true })
+        }))
     }
 
     /// Adds to `cases` until there are `length` of them, and then a last atom.

@@ -5,6 +5,8 @@ mod bank;
 mod cases;
 mod emit;
 mod emit_automaton;
+mod emit_main;
+mod features;
 mod learner;
 mod logic;
 mod periodic;
@@ -17,7 +19,10 @@ mod xors;
 
 pub(crate) use bank::{Bank, ROWS};
 pub use emit::Language;
+pub(crate) use emit::{Helpers, Returns};
 pub(crate) use emit_automaton::emit_automaton;
+pub(crate) use emit_main::{Printing, emit_main};
+pub(crate) use features::{Expression, SampleLearner};
 pub(crate) use learner::{Formula, Growth, Learner, MOST_VARIABLES, ROWS_TO_FIND, guess};
 pub(crate) use rows::Rows;
 pub(crate) use search::Thoroughness;
@@ -40,6 +45,8 @@ pub(crate) struct Term {
 pub(crate) enum Head {
     Variable(usize),
     Number(i64),
+    /// A number that is shown as the character with that code.
+    Character(i64),
     Truth(bool),
     Arith(Arith),
     Unary(Builtin),
@@ -136,6 +143,7 @@ impl Head {
             }
             Self::Variable(_)
             | Self::Number(_)
+            | Self::Character(_)
             | Self::Truth(_)
             | Self::Distance
             | Self::Lookup(_) => true,
@@ -255,7 +263,7 @@ impl Term {
         let arg = |index: usize| self.args[index].value(point);
         match self.head {
             Head::Variable(index) => Some(point[index]),
-            Head::Number(value) => Some(value),
+            Head::Number(value) | Head::Character(value) => Some(value),
             Head::Truth(value) => Some(value.into()),
             Head::And if arg(0)? == 0 => Some(0),
             Head::Or if arg(0)? != 0 => Some(1),

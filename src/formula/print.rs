@@ -1,9 +1,7 @@
 //! A formula as an expression: in the rule language, or in a programming language.
 
-use std::collections::BTreeSet;
-
 use super::Language::{self, Cpp, Python, Rust};
-use super::{Head, Term};
+use super::{Head, Helpers, Term};
 use crate::language::Builtin;
 use crate::language::arithmetic::{Arith, Compare};
 
@@ -58,21 +56,24 @@ pub(super) struct Printer<'a> {
     names: &'a [String],
     /// `None` is the rule language.
     language: Option<Language>,
-    helpers: BTreeSet<&'static str>,
+    helpers: Helpers,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(names: &'a [String], language: Option<Language>) -> Self {
-        Self { names, language, helpers: BTreeSet::new() }
+        Self { names, language, helpers: Helpers::default() }
     }
 
     pub fn whole(&mut self, term: &Term) -> String {
         self.print(term).text
     }
 
-    /// Whether anything printed so far needs this name.
-    pub fn used(&self, name: &str) -> bool {
-        self.helpers.contains(name)
+    /// The same, and adds what it calls to `helpers`.
+    pub fn noting(mut self, helpers: &mut Helpers, term: &Term) -> String {
+        self.helpers = std::mem::take(helpers);
+        let text = self.whole(term);
+        *helpers = self.helpers;
+        text
     }
 
     /// Whether the language writes `and`, `not` and `in`, and rounds division down.
@@ -87,7 +88,7 @@ impl<'a> Printer<'a> {
     }
 
     fn call(&mut self, name: &'static str, args: &[Term]) -> Printed {
-        self.helpers.extend(name.split('<').next());
+        self.helpers.add(name.split('<').next().unwrap_or(name));
         let args: Vec<_> = args.iter().map(|arg| self.whole(arg)).collect();
         Binding::Atom.of(format!("{name}({})", args.join(", ")))
     }
@@ -103,6 +104,7 @@ impl<'a> Printer<'a> {
             (Head::Variable(index), _) => Atom.of(&self.names[*index]),
             (Head::Number(value @ ..0), _) => Sum.of(value.to_string()),
             (Head::Number(value), _) => Atom.of(value.to_string()),
+            (Head::Character(code), _) => Atom.of(self.character(*code)),
             (Head::Truth(value), Some(Python)) => Atom.of(if *value { "True" } else { "False" }),
             (Head::Truth(value), _) => Atom.of(value.to_string()),
             (Head::Arith(op), _) => self.arith(*op, args),
@@ -200,11 +202,24 @@ impl<'a> Printer<'a> {
         }
     }
 
+    /// As its code, where quotes would need an escape.
+    fn character(&self, code: i64) -> String {
+        let plain = u8::try_from(code)
+            .ok()
+            .filter(|byte| byte.is_ascii_graphic() && !b"'\"\\".contains(byte));
+        match (plain.map(char::from), self.language) {
+            (None, _) => code.to_string(),
+            (Some(character), None | Some(Cpp)) => format!("'{character}'"),
+            (Some(character), Some(Python)) => format!("ord(\"{character}\")"),
+            (Some(character), Some(Rust)) => format!("i64::from(b'{character}')"),
+        }
+    }
+
     fn lookup(&mut self, items: &[i64], index: &Term) -> String {
         let items = join(items, ", ");
         match self.language {
             Some(Cpp) => {
-                self.helpers.insert("std::vector");
+                self.helpers.add("std::vector");
                 format!("std::vector<long long>{{{items}}}[{}]", self.whole(index))
             }
             Some(Rust) => format!("[{items}][{} as usize]", self.at(index, Binding::Atom)),
@@ -220,7 +235,7 @@ impl<'a> Printer<'a> {
                 Binding::Atom.of(format!("{sign}matches!({subject}, {})", join(items, " | ")))
             }
             Some(Cpp) => {
-                self.helpers.insert("among");
+                self.helpers.add("among");
                 Binding::Atom.of(format!("{sign}among({subject}, {{{}}})", join(items, ", ")))
             }
             Some(Python) | None => {

@@ -32,10 +32,53 @@ struct Pass {
     rounds: usize,
     /// How many ways to go on are tried after each condition.
     widths: &'static [usize],
+    /// Whether `a if b else c` is tried too.
+    has_choices: bool,
 }
 
-const SHALLOW: Pass = Pass { depth: 1, rounds: 6, widths: &[16, 9, 3] };
-const DEEP: Pass = Pass { depth: 3, rounds: 2, widths: &[6, 3] };
+const SHALLOW: Pass = Pass { depth: 1, rounds: 6, widths: &[16, 9, 3], has_choices: false };
+const DEEP: Pass = Pass { depth: 3, rounds: 2, widths: &[6, 3], has_choices: false };
+
+/// Which features of some collections a table holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Breadth {
+    /// They are too many for arithmetic.
+    All,
+    Plain,
+    /// One of many such tables.
+    OneRare,
+}
+
+/// The cheapest formula in features that fits all of `table` and costs less than `bound`.
+pub(super) fn among_features(
+    table: &BoxTable,
+    quantity: Quantity,
+    vocabulary: &Vocabulary,
+    breadth: Breadth,
+    bound: Option<u32>,
+    budget: &Budget,
+) -> Result<Option<Term>> {
+    if let Some(constant) = constant(table, quantity) {
+        return Ok(Some(constant));
+    }
+    let pass = match breadth {
+        Breadth::All => Pass { depth: 0, rounds: 6, widths: &[9, 4], has_choices: true },
+        Breadth::Plain => Pass { depth: 1, rounds: 4, widths: &[9, 4], has_choices: true },
+        Breadth::OneRare => Pass { depth: 1, rounds: 3, widths: &[4], has_choices: false },
+    };
+    let (bound, failures) = (bound.unwrap_or(DEAREST), IndexSet::new());
+    let mut search = Search { table, quantity, vocabulary, best: None, bound, failures, budget };
+    search.run(&pass)?;
+    Ok(search.best)
+}
+
+fn constant(table: &BoxTable, quantity: Quantity) -> Option<Term> {
+    let first = *table.values.first()?;
+    table.values.iter().all(|&value| value == first).then(|| match quantity {
+        Quantity::Wins => Term::truth(first == 1),
+        Quantity::Grundy | Quantity::Score => Term::number(first),
+    })
+}
 
 /// Formulas that fit all of `table`: the plainest first, and then the shortest.
 pub(super) fn search(
@@ -45,12 +88,9 @@ pub(super) fn search(
     thoroughness: Thoroughness,
     budget: &Budget,
 ) -> Result<Vec<Term>> {
-    let Some(&first) = table.values.first() else { return Ok(Vec::new()) };
-    if table.values.iter().all(|&value| value == first) {
-        return Ok(vec![match quantity {
-            Quantity::Wins => Term::truth(first == 1),
-            Quantity::Grundy | Quantity::Score => Term::number(first),
-        }]);
+    let constant = constant(table, quantity);
+    if constant.is_some() || table.values.is_empty() {
+        return Ok(Vec::from_iter(constant));
     }
     let repeating =
         table.first_of_run().and_then(|first| periodic::fit(0, first, &table.values, quantity));
@@ -144,8 +184,8 @@ impl Search<'_> {
         let wrong = term.first_misfit(self.table);
         self.budget.spend(WORK_PER_ROW * wrong.unwrap_or(self.table.values.len()) as Work)?;
         self.failures.extend(wrong);
-        if wrong.is_none() && term.cost() < self.bound {
-            self.bound = term.cost();
+        if wrong.is_none() && self.vocabulary.price(&term) < self.bound {
+            self.bound = self.vocabulary.price(&term);
             self.best = Some(term);
         }
         Ok(wrong.is_none())
@@ -160,7 +200,9 @@ impl Search<'_> {
         let bank = Bank::new(&points, self.vocabulary, pass.depth, self.budget)?;
         match self.quantity {
             Quantity::Wins => self.find_condition(&bank, Rows::of(|row| wanted(row) == 1), pass),
-            Quantity::Grundy | Quantity::Score => self.find_value(&points, &pieces(&bank, wanted)),
+            Quantity::Grundy | Quantity::Score => {
+                self.find_value(&points, &pieces(&bank, wanted), pass)
+            }
         }
     }
 
@@ -168,11 +210,13 @@ impl Search<'_> {
         let (bound, budget, widths) = (self.bound, self.budget, pass.widths);
         let atoms = Atoms::new(bank, target, bound, budget)?;
         let accept = &mut |term| self.offer(term);
-        Joiner { bank, atoms: &atoms.all, target, widths, bound, accept, budget }.run(Rows::ALL)
+        let mut joiner = Joiner { bank, atoms: &atoms.all, target, widths, bound, accept, budget };
+        joiner.run(Rows::ALL)?;
+        if pass.has_choices { joiner.try_choices() } else { Ok(()) }
     }
 
     /// One piece that fits every row, or two that do between them, with a condition that chooses.
-    fn find_value(&mut self, points: &[&[i64]], pieces: &[Piece]) -> Result<()> {
+    fn find_value(&mut self, points: &[&[i64]], pieces: &[Piece], pass: &Pass) -> Result<()> {
         for whole in pieces.iter().filter(|piece| piece.right_on == Rows::ALL) {
             if self.offer(whole.term.clone())? {
                 return Ok(());
@@ -187,7 +231,7 @@ impl Search<'_> {
         }
         pairs.sort_by_key(|(main, other)| main.cost + other.cost);
         let budget = self.budget;
-        let bank = &Bank::new(points, self.vocabulary, 1, budget)?;
+        let bank = &Bank::new(points, self.vocabulary, pass.depth.min(1), budget)?;
         for (main, other) in pairs.into_iter().take(6) {
             let target = main.right_on.complement();
             let bound = self.bound.saturating_sub(main.cost + other.cost + LEAF);

@@ -2,9 +2,12 @@
 
 use indexmap::IndexSet;
 
-use super::Head;
 use super::print::functions_of;
+use super::{Head, TWO_TERMS, Term};
 use crate::language::{Expr, Program, Value};
+
+/// Every formula may use the numbers up to this.
+const SMALL: i64 = 4;
 
 #[derive(Clone)]
 pub(crate) struct Vocabulary {
@@ -13,6 +16,8 @@ pub(crate) struct Vocabulary {
     /// The rules' own names, which hide any function so called.
     hidden: Vec<String>,
     is_linear: bool,
+    /// What each variable costs beyond a plain integer. Where there are some, the variables are features.
+    pub(super) prices: Vec<u32>,
 }
 
 /// The integers that are written in the moves and endings.
@@ -28,14 +33,51 @@ impl Vocabulary {
         let given = params.filter_map(|value| value.as_int());
         let own = given.chain(constants_of(program)).filter_map(i64::checked_abs);
         let own: IndexSet<i64> = own.filter(|number| (4..1 << 20).contains(number)).collect();
-        let mut numbers: IndexSet<i64> = (1..=4).collect();
+        let mut numbers: IndexSet<i64> = (1..=SMALL).collect();
         numbers.extend(own.iter().take(2).flat_map(|&number| [number, number + 1]));
         numbers.extend(own.iter().skip(2).take(2));
         Self {
             numbers: numbers.into_iter().collect(),
             hidden: program.names.clone(),
             is_linear: false,
+            prices: Vec::new(),
         }
+    }
+
+    pub(super) fn numbers_of_the_rules(&self) -> &[i64] {
+        &self.numbers[SMALL as usize..]
+    }
+
+    pub(super) fn with_prices(&self, prices: Vec<u32>) -> Self {
+        Self { prices, ..self.clone() }
+    }
+
+    /// What `head` costs beyond the usual.
+    pub(super) fn surcharge(&self, head: &Head) -> u32 {
+        if let Head::Variable(index) = head {
+            self.prices.get(*index).copied().unwrap_or(0)
+        } else {
+            0
+        }
+    }
+
+    /// Features of different kinds, which show in their prices, often compare right by accident.
+    pub(super) fn mismatch(&self, first: &Head, second: &Head) -> u32 {
+        let [first, second] = [first, second].map(|head| self.surcharge(head));
+        if first != second && first.min(second) > 0 { 2 * TWO_TERMS } else { 0 }
+    }
+
+    pub(super) fn price(&self, term: &Term) -> u32 {
+        fn surcharges(vocabulary: &Vocabulary, term: &Term) -> u32 {
+            let own = match (&term.head, &term.args[..]) {
+                (Head::Compare(_), [first, second]) => {
+                    vocabulary.mismatch(&first.head, &second.head)
+                }
+                (head, _) => vocabulary.surcharge(head),
+            };
+            own + term.args.iter().map(|arg| surcharges(vocabulary, arg)).sum::<u32>()
+        }
+        term.cost() + surcharges(self, term)
     }
 
     /// Only what is plain, which every prover can translate.
