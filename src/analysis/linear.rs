@@ -9,16 +9,26 @@ use crate::runtime::Budget;
 use crate::runtime::work::MILLISECOND;
 
 /// Evaluates what is fixed for a whole game.
-pub(crate) struct Constants(RefCell<Machine>);
+pub(crate) struct Constants {
+    machine: RefCell<Machine>,
+    knows_parameters: bool,
+}
 
 impl Constants {
     pub fn new(instance: &Arc<Instance>, budget: &Budget) -> Self {
         // Play may never reach a costly constant, so analysis gives up on one.
-        Self(RefCell::new(Machine::new(instance, &budget.within(300 * MILLISECOND))))
+        let machine = Machine::new(instance, &budget.within(300 * MILLISECOND));
+        Self { machine: RefCell::new(machine), knows_parameters: true }
+    }
+
+    /// For what must hold whatever the parameters are.
+    pub fn without_parameters(self) -> Self {
+        Self { knows_parameters: false, ..self }
     }
 
     pub fn value(&self, expr: &Expr) -> Option<Value> {
-        expr.is_fixed().then(|| self.0.borrow_mut().constant(expr))?
+        let is_known = self.knows_parameters || !expr.mentions(&|op| matches!(op, Op::Param(_)));
+        (is_known && expr.is_fixed()).then(|| self.machine.borrow_mut().constant(expr))?
     }
 
     pub fn int(&self, expr: &Expr) -> Option<i64> {

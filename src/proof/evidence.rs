@@ -46,12 +46,22 @@ pub struct Evidence {
     pub argument: Vec<String>,
     /// The inputs that were tried one by one.
     pub checked: Coverage,
-    queries: Vec<Query>,
+    /// Where it is only checked: the least and greatest length at which it is proved for lists
+    /// and texts of any items.
+    pub proved_lengths: Option<[u64; 2]>,
+    pub(super) queries: Vec<Query>,
 }
 
 impl Evidence {
     fn plain(standing: Standing, method: &str, checked: Coverage) -> Self {
-        Self { standing, method: method.into(), argument: Vec::new(), checked, queries: Vec::new() }
+        Self {
+            standing,
+            method: method.into(),
+            argument: Vec::new(),
+            checked,
+            proved_lengths: None,
+            queries: Vec::new(),
+        }
     }
 
     pub(crate) fn refuted(checked: Coverage) -> Self {

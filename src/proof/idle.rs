@@ -3,7 +3,7 @@
 
 use super::theorem::{Admitted, Derivation};
 use super::{Goal, Suspect};
-use crate::language::{Expr, Op, Program, Type};
+use crate::language::{Op, Type};
 use crate::solve::Given;
 use crate::solve::domain::Domain;
 
@@ -13,17 +13,6 @@ pub(super) struct Idle {
     pub narrowed: Domain,
 }
 
-fn all_exprs(program: &Program) -> impl Iterator<Item = &Expr> {
-    let declarations = program.declarations.iter();
-    let declared =
-        declarations.flat_map(|each| each.low.iter().chain(&each.high).chain(&each.start));
-    declared
-        .chain(program.requirements.iter().map(|(_, condition)| condition))
-        .chain(program.moves.iter().flat_map(|rule| rule.exprs()))
-        .chain(program.endings.iter().map(|ending| &ending.condition))
-        .chain(&program.payoff)
-}
-
 impl Idle {
     pub fn of(goal: Goal) -> Self {
         let program = &goal.domain.program;
@@ -31,7 +20,7 @@ impl Idle {
         let mut idle = Self { slots: Vec::new(), narrowed: goal.domain.clone() };
         for slot in goal.domain.unfilled_slots() {
             let input = &program.declarations[slot];
-            let mut exprs = all_exprs(program).chain(stated.iter().copied());
+            let mut exprs = program.exprs().chain(stated.iter().copied());
             let is_collection = input.is_param && input.ty != Type::Bool;
             if is_collection && !exprs.any(|expr| expr.uses(&Op::Param(input.index))) {
                 let value = goal.sample.instance.params[input.index].clone();

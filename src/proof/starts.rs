@@ -23,6 +23,11 @@ impl StartsDefined {
         Self(())
     }
 
+    /// The parameters are those of a theorem, and each `require` on the rest is total by its shape.
+    pub fn by_shape() -> Self {
+        Self(())
+    }
+
     /// The translation of the starts to automata has ruled every failure out.
     pub fn by_automata() -> Self {
         Self(())

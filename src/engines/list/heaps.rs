@@ -48,13 +48,22 @@ struct Case {
 
 impl HeapGame {
     pub fn of(instance: &Arc<Instance>, budget: &Budget) -> Option<Self> {
+        Self::knowing(instance, Constants::new(instance, budget), budget)
+    }
+
+    /// One whose rules are those of an item for every value of the parameters.
+    pub fn for_any_parameters(instance: &Arc<Instance>, budget: &Budget) -> Option<Self> {
+        let constants = Constants::new(instance, budget).without_parameters();
+        instance.program.endings.is_empty().then(|| Self::knowing(instance, constants, budget))?
+    }
+
+    fn knowing(instance: &Arc<Instance>, constants: Constants, budget: &Budget) -> Option<Self> {
         let program = &instance.program;
         let [list] = program.fields().collect::<Vec<_>>()[..] else { return None };
         let is_plain = list.ty == Type::ints() && list.notation == Notation::Plain;
         if !is_plain || program.scores() || program.uses_turn {
             return None;
         }
-        let constants = Constants::new(instance, budget);
         let (mut moves, mut sources) = (Vec::new(), Vec::new());
         for (rule, written) in program.written_moves.iter().enumerate() {
             let mut reader = Reader(Picks::new(list.index, &constants));

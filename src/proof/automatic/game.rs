@@ -103,7 +103,9 @@ impl<'a> Translator<'a> {
         let mut ints: Vec<Symbol> = own.map(int).map(Symbol::Int).collect();
         let is_field_of_position = !declaration.is_param && matches!(among, Among::Positions);
         let value = match (&setting.domain.given[slot], &declaration.start) {
-            _ if is_field_of_position && declaration.ty == Type::ints() => Some(Symbol::List(ints)),
+            _ if declaration.ty == Type::ints() && (is_field_of_position || !ints.is_empty()) => {
+                Some(Symbol::List(ints))
+            }
             _ if !ints.is_empty() => ints.pop(),
             _ if declaration.is_param && setting.is_fixed_param(declaration.index) => {
                 Symbol::of(&setting.sample.instance.params[declaration.index])

@@ -98,11 +98,12 @@ impl Setting {
             if matches!(declaration.ty, Type::Int | Type::Bool) {
                 tracks.push(Track::new(slot, declaration, name.to_string()));
                 inputs.extend(tracks.last().filter(|_| varies).cloned());
-            } else if is_list && !varies {
-                let len = sample.state.fields[declaration.index].items().len().min(MOST_TRACKS + 1);
-                tracks.extend(
-                    (0..len).map(|at| Track::new(slot, declaration, format!("{name}[{at}]"))),
-                );
+            } else if is_list && (!varies || domain.lengths.is_some()) {
+                let len = sample.declared(slot).items().len().min(MOST_TRACKS + 1);
+                let items =
+                    (0..len).map(|at| Track::new(slot, declaration, format!("{name}[{at}]")));
+                tracks.extend(items.clone());
+                inputs.extend(items.filter(|_| varies));
             } else {
                 return unknown(&format!("in which {name} is {}", declaration.type_name()));
             }
@@ -161,11 +162,9 @@ impl Setting {
                 true => place.params[declaration.index].as_ref()?.ints(),
                 false => place.fields[declaration.index].ints(),
             };
-            let usual = if declaration.is_param {
-                1
-            } else {
-                ints_of(&self.sample.state.fields[declaration.index]).len()
-            };
+            let Part { instance, state } = &self.sample;
+            let of_kind = if declaration.is_param { &instance.params[..] } else { &state.fields };
+            let usual = ints_of(&of_kind[declaration.index]).len();
             ints.extend((own.len() == usual).then_some(own)?);
         }
         ints.extend(self.program().uses_turn.then_some(&place.turn));
@@ -193,12 +192,14 @@ impl Setting {
     }
 
     /// The start at which the inputs have these `values`.
-    pub(super) fn start_at(&self, values: impl Iterator<Item = i64>) -> Suspect {
+    pub(super) fn start_at(&self, mut values: impl Iterator<Item = i64>) -> Suspect {
         let mut start = Suspect { filling: Vec::new(), point: Vec::new() };
-        for (input, value) in self.inputs.iter().zip(values) {
-            match input.slot.map(|slot| &self.program().declarations[slot].ty) {
-                Some(Type::Bool) => start.filling.push(Value::Bool(value != 0)),
-                _ => start.point.push(value),
+        for own in self.inputs.chunk_by(|first, second| first.slot == second.slot) {
+            let mut own_values = values.by_ref().take(own.len());
+            match own[0].slot.map(|slot| &self.program().declarations[slot].ty) {
+                Some(Type::Bool) => start.filling.push(Value::Bool(own_values.next() == Some(1))),
+                Some(Type::List(_)) => start.filling.push(own_values.collect()),
+                _ => start.point.extend(own_values),
             }
         }
         start

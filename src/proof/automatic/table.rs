@@ -4,12 +4,16 @@ use std::ops::ControlFlow;
 
 use super::setting::Setting;
 use crate::language::{Interval, Type, Value};
-use crate::runtime::Result;
 use crate::runtime::memory::Lease;
+use crate::runtime::work::MICROSECOND;
+use crate::runtime::{Result, Work};
 use crate::solve::Solver;
 use crate::solve::domain::{Domain, Filling};
 use crate::values::Code;
 
+const WORK_PER_FILLING: Work = 5 * MICROSECOND;
+/// Each value of a parameter is another game.
+const MOST_GAMES_KEPT: usize = 16;
 /// In a cell that is no position.
 const NOTHING: i32 = i32::MIN;
 
@@ -86,6 +90,10 @@ impl TrackTable {
             }
             let turn =
                 naturals.last().filter(|_| setting.program().uses_turn).map_or(0, |&it| it as u8);
+            solver.budget().spend(WORK_PER_FILLING)?;
+            if solver.games() > MOST_GAMES_KEPT {
+                solver.forget();
+            }
             let filled =
                 positions.filled(&filling(setting, positions, &naturals)).starting_with(turn);
             filled.each_row(solver, &ranges, |point, value| {

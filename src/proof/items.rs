@@ -1,0 +1,114 @@
+//! From the proved Grundy values of one item to every list that is a sum of such items.
+
+use super::starts::StartsDefined;
+use super::theorem::{Admitted, Derivation, Scope};
+use super::{Attempt, Evidence, Standing, Statement, Theorem, settled};
+use crate::engines::list::HeapGame;
+use crate::language::arithmetic::Arith;
+use crate::language::{Builtin, Claim, Expr, Op, Value};
+use crate::runtime::Result;
+use crate::solve::Solver;
+use crate::solve::domain::{Domain, Quantity, outer_range};
+use crate::solve::{Part, Position};
+
+/// What is known of the game on one item.
+pub(crate) struct OneItem<'a> {
+    pub game: &'a HeapGame,
+    /// Of its Grundy value.
+    pub formula: &'a str,
+    pub evidence: &'a Evidence,
+}
+
+/// Whether it has a value for every list, by its shape.
+fn is_total(expr: &Expr) -> bool {
+    let is_own_total = match expr.op {
+        Op::Const(_) | Op::Param(_) | Op::Field(_) | Op::Local(_) | Op::Let(_) | Op::Compare(_) => {
+            true
+        }
+        Op::Not
+        | Op::And
+        | Op::Or
+        | Op::If
+        | Op::For(_)
+        | Op::Filter
+        | Op::Yield
+        | Op::Range
+        | Op::Contains => true,
+        Op::Arith(Arith::Div | Arith::Mod) => {
+            expr.args[1].as_int().is_some_and(|divisor| divisor != 0)
+        }
+        Op::Arith(op) => {
+            matches!(op, Arith::Add | Arith::Sub | Arith::Mul | Arith::Min | Arith::Max)
+        }
+        Op::Call(function) => matches!(
+            function,
+            Builtin::Len | Builtin::Sum | Builtin::Any | Builtin::All | Builtin::Distinct
+        ),
+        _ => false,
+    };
+    is_own_total && expr.args.iter().all(is_total)
+}
+
+/// `claim` must be the xor of that formula over the list, or the condition that this is not 0.
+pub(crate) fn by_items(
+    solver: &mut Solver,
+    domain: &Domain,
+    sample: &Part,
+    item: OneItem,
+    claim: &Claim,
+) -> Result<Attempt> {
+    let program = &domain.program;
+    let mut of_the_list =
+        program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
+    if item.evidence.standing != Standing::Proved {
+        return Ok(Attempt::stopped(&format!("for one item, {}", item.evidence.method)));
+    } else if let Some((_, condition)) = of_the_list.find(|(_, condition)| !is_total(condition)) {
+        return Ok(Attempt::stopped(&format!(
+            "`{}` might fail, for all the prover knows",
+            program.quote(condition)
+        )));
+    } else if !item.game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
+        return Ok(Attempt::stopped("with its ending, a list with a negative item is no sum"));
+    } else if !item.game.covers(&[]) && !holds_if_empty(solver, domain, sample, claim)? {
+        return Ok(Attempt::stopped("it fails on the empty list"));
+    }
+    let mut scope = Scope::fixed(domain);
+    for slot in (0..domain.given.len()).filter(|&slot| domain.varies(slot)) {
+        scope.widen(slot, Admitted::Any);
+    }
+    let mut derivation = Derivation::new(scope, "as a sum of its items");
+    derivation.say(
+        "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
+    );
+    let name = &program.field(0).name;
+    derivation.say(&format!(
+        "where {name} is one item, that is {}, which is proved {}",
+        item.formula, item.evidence.method
+    ));
+    item.evidence.argument.iter().for_each(|step| derivation.say(step.trim_end_matches('.')));
+    let result = settled(Theorem::new(
+        derivation,
+        StartsDefined::by_shape(),
+        solver,
+        domain,
+        Statement::Claim(claim),
+    ))?;
+    Ok(Attempt { result, queries: item.evidence.queries.clone() })
+}
+
+/// Rules with an ending are only a sum with their parameters fixed, so this is one position.
+fn holds_if_empty(
+    solver: &mut Solver,
+    domain: &Domain,
+    sample: &Part,
+    claim: &Claim,
+) -> Result<bool> {
+    let mut empty = sample.clone();
+    empty.state.fields[0] = Value::List([].into());
+    let is_start = domain.filled(&empty.state.fields).start(&[], solver.budget())?.is_some();
+    let claimed = claim.evaluator(solver.budget()).value(&empty.instance, &empty.state)?;
+    let position = Position::of(vec![empty]);
+    Ok(!is_start
+        || domain.expected(solver.evaluate(&position, domain.quantity == Quantity::Grundy)?.value)
+            == claimed)
+}
