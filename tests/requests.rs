@@ -27,7 +27,7 @@ fn keys(object: &Json) -> String {
 
 #[test]
 fn every_command_has_its_keys_in_order() {
-    let evidence = "standing method argument checked positions";
+    let evidence = "standing method argument checked positions proved_lengths";
     let solver = &mut Solver::default().isolated();
     for (object, expected) in [
         (

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::automaton_oracle::ByAutomaton;
 use super::oracle::Proved;
 use crate::engines::oracle::{Description, Oracle};
-use crate::formula;
+use crate::formula::{self, Formula};
 use crate::language::{Interval, Value};
 use crate::proof::{self, Prover, Solved, Statement, Theorem};
 use crate::runtime::work::{MILLISECOND, SECOND};
@@ -22,7 +22,7 @@ const LARGE: f64 = 3e8;
 const FIRST_TRY: Work = 400 * MILLISECOND;
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 /// A parameter up to this is taken as a constant of the rules.
-const SMALL: u64 = 64;
+pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
 
@@ -157,14 +157,16 @@ fn adopt_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bo
     let (instance, budget) = (&part.instance, solver.budget());
     let oracle: Box<dyn Oracle> = match found {
         None => return Ok(false),
-        Some(Found::Formula { theorem, text }) => match theorem.automaton() {
-            Some(solved) => {
-                let description =
-                    Description::new(Solver::PROVED, domain.quantity.statement(&text));
-                Box::new(ByAutomaton::new(solved.clone(), description, instance, budget))
+        Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
+            match theorem.automaton() {
+                Some(solved) => {
+                    let description =
+                        Description::new(Solver::PROVED, domain.quantity.statement(&text));
+                    Box::new(ByAutomaton::new(solved.clone(), description, instance, budget))
+                }
+                None => Box::new(Proved::new(*theorem, &text, domain, instance, solver)),
             }
-            None => Box::new(Proved::new(*theorem, &text, domain, instance, solver)),
-        },
+        }
         Some(Found::Automaton(solved)) => {
             let description = Description::new(Solver::PROVED_AUTOMATON, solved.describe());
             Box::new(ByAutomaton::new(solved, description, instance, budget))
@@ -174,25 +176,29 @@ fn adopt_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bo
     Ok(true)
 }
 
-enum Found {
-    Formula { theorem: Box<Theorem>, text: String },
+pub(super) enum Found {
+    Formula { theorem: Box<Theorem>, formula: Formula },
     Automaton(Arc<Solved>),
 }
 
 /// A formula says more, so it comes first.
-fn find_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<Option<Found>> {
+pub(super) fn find_theorem(
+    solver: &mut Solver,
+    part: &Part,
+    domain: &Domain,
+) -> Result<Option<Found>> {
     let mut prover = Prover::new(solver);
     if let Some(formula) = formula::guess(solver, domain)?
         && let Ok(theorem) =
             prover.prove(solver, domain, part, Statement::Claim(&formula.claim))?.result
     {
-        return Ok(Some(Found::Formula { theorem: Box::new(theorem), text: formula.text }));
+        return Ok(Some(Found::Formula { theorem: Box::new(theorem), formula }));
     }
     Ok(prover.solve(solver, domain, part)?.map(Found::Automaton))
 }
 
 impl Part {
-    fn is_large(&self) -> bool {
+    pub(super) fn is_large(&self) -> bool {
         let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
         self.instance.params.iter().chain(&self.state.fields).map(size).product::<f64>() > LARGE
     }

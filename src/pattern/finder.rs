@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{AutomatonAnswer, Pattern};
-use crate::formula::{Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
+use super::{AutomatonAnswer, CUT_SHORT, LOSSES_SHOWN, Pattern, VALUES_SHOWN};
+use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
 use crate::language::{Interval, Value};
 use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
-use crate::runtime::Result;
+use crate::runtime::work::MILLISECOND;
+use crate::runtime::{Result, Work};
 use crate::solve::Solver;
 use crate::solve::domain::{Coverage, Domain, Quantity};
 
@@ -15,9 +16,8 @@ use crate::solve::domain::{Coverage, Domain, Quantity};
 const ROWS_TO_TEST: u64 = 1 << 20;
 /// Periods mostly show, and can be proved, on this many.
 const ROWS_FOR_CASES: u64 = 1 << 12;
-const LOSSES_SHOWN: usize = 20;
-const VALUES_SHOWN: usize = 40;
-const CUT_SHORT: &str = "the search was cut short";
+/// Where a formula fits that no automaton can express, there seldom is one.
+const WORK_BESIDE_A_FORMULA: Work = 600 * MILLISECOND;
 
 /// A formula that has fitted every table so far.
 struct Fit {
@@ -125,10 +125,12 @@ impl<'a> Finder<'a> {
                 return Ok(None);
             }
         }
-        match self.domain.start(self.learner.largest().point(0), solver.budget())? {
-            Some(sample) => self.prover.solve(solver, self.domain, &sample),
-            None => Ok(None),
-        }
+        let first = self.domain.start(self.learner.largest().point(0), solver.budget())?;
+        let Some(sample) = first else { return Ok(None) };
+        let work = if self.fit.is_some() { WORK_BESIDE_A_FORMULA } else { Work::MAX };
+        Ok(solver
+            .attempt(work, |solver| self.prover.solve(solver, self.domain, &sample))?
+            .flatten())
     }
 
     fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
@@ -185,28 +187,17 @@ impl<'a> Finder<'a> {
         Ok(rows)
     }
 
-    fn pattern(&self, evidence: Evidence) -> Pattern {
-        Pattern {
-            formula: None,
-            evidence,
-            first_losses: Vec::new(),
-            first_values: Vec::new(),
-            automaton: None,
-            term: None,
-            names: self.domain.names(),
-            quantity: self.domain.quantity,
-        }
-    }
-
     fn with_formula(&self, fit: Fit, checked: Coverage) -> Pattern {
         let formula = Some(fit.term.show(&self.domain.names()));
         let evidence = Evidence::of(fit.attempt, checked);
-        Pattern { formula, term: Some(fit.term), ..self.pattern(evidence) }
+        let expression = Some(Expression::of_integers(self.domain.names(), &fit.term));
+        Pattern { formula, expression, term: Some(fit.term), ..Pattern::new(evidence, self.domain) }
     }
 
     fn without_formula(&self, reason: &str) -> Pattern {
         let table = self.learner.largest();
-        let mut pattern = self.pattern(Evidence::of_nothing(reason, self.learner.coverage()));
+        let mut pattern =
+            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
         let inputs = |row: usize| -> Vec<(String, Value)> {
             let values = table.point(row).iter().map(|&value| value.into());
             self.domain.names().into_iter().zip(values).collect()

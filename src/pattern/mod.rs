@@ -3,21 +3,33 @@
 mod automaton;
 mod automaton_oracle;
 mod beyond;
+mod collections;
 mod finder;
+pub(crate) mod items;
 mod oracle;
 mod period;
+mod referee;
+mod submission;
 
 pub use automaton::AutomatonAnswer;
+use collections::{CollectionFinder, Draws};
 use finder::Finder;
 pub use period::{Period, Periodicity};
 pub(crate) use period::{allows_some_heap, free_heap};
+pub(crate) use referee::Referee;
+pub(crate) use submission::Submission;
 
-use crate::formula::{Language, MOST_VARIABLES, Term};
-use crate::language::Value;
-use crate::proof::{Evidence, Standing};
+use crate::formula::{Expression, MOST_VARIABLES, Term};
+use crate::language::{Structure, Value};
+use crate::proof::Evidence;
 use crate::runtime::{Error, Result};
+use crate::solve::cases::Space;
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Inputs, Question, Solver};
+
+const LOSSES_SHOWN: usize = 20;
+const VALUES_SHOWN: usize = 40;
+const CUT_SHORT: &str = "the search was cut short";
 
 /// A formula for a game, if one was found.
 #[derive(Clone, Debug)]
@@ -33,24 +45,31 @@ pub struct Pattern {
     pub first_values: Vec<(Vec<(String, Value)>, u64)>,
     /// An automaton that is proved to give the answer, whether or not there is a formula.
     pub automaton: Option<AutomatonAnswer>,
+    /// The formula, where it is over integers alone.
     term: Option<Term>,
-    names: Vec<String>,
+    expression: Option<Expression>,
+    draws: Option<Draws>,
     quantity: Quantity,
 }
 
 impl Pattern {
-    /// A function of the inputs that vary, called `wins` or `grundy`: the formula, or with none
-    /// the automaton.
-    pub fn code(&self, language: Language) -> Option<String> {
-        if let (None, Some(automaton)) = (&self.term, &self.automaton) {
-            return Some(automaton.code(language));
+    fn new(evidence: Evidence, domain: &Domain) -> Self {
+        Self {
+            formula: None,
+            evidence,
+            first_losses: Vec::new(),
+            first_values: Vec::new(),
+            automaton: None,
+            term: None,
+            expression: None,
+            draws: None,
+            quantity: domain.quantity,
         }
-        let function = self.term.as_ref()?.emit(&self.names, self.quantity, language);
-        let heading = match self.evidence.standing {
-            Standing::Proved => "Proved for every input.".into(),
-            _ => format!("Not proved. Checked on {}.", self.evidence.checked),
-        };
-        Some(format!("{} {heading}\n{function}", language.comment()))
+    }
+
+    /// When it is a draw, in a game of lists or texts that has draws. This is only checked.
+    pub fn draws_when(&self) -> Option<String> {
+        self.draws.as_ref().map(|draws| draws.expression.show())
     }
 
     /// What is known, for the error that cut the search short.
@@ -63,24 +82,24 @@ impl Pattern {
     }
 }
 
-fn require_a_few_integers(domain: &Domain) -> Result<()> {
-    if let Some(input) = domain.unfilled().next() {
+fn require_formula_inputs(domain: &Domain) -> Result<()> {
+    let is_sequence = |input| matches!(Structure::of(input), Structure::List | Structure::Text);
+    if let Some(input) = domain.unfilled().find(|input| !is_sequence(input)) {
         let (name, kind) = (&input.name, input.type_name());
-        let cause = format!("a formula is over integers, so {name} needs a value: it is {kind}");
+        let cause = format!(
+            "a formula is over integers, lists and texts, so {name} needs a value: it is {kind}"
+        );
         return Err(Error::input(cause));
+    } else if domain.variables.is_empty() && domain.unfilled().next().is_none() {
+        return Err(Error::input("a formula needs an input that is left out or given a range"));
     }
-    match domain.variables.len() {
-        1..=MOST_VARIABLES => Ok(()),
-        count => Err(Error::input(format!(
-            "a formula is over 1 to {MOST_VARIABLES} integer inputs, but {count} are left out or given a range"
-        ))),
-    }
+    Ok(())
 }
 
 impl Solver {
     /// Looks for a short formula for the wins, or for the Grundy value, and tries to prove it.
     ///
-    /// It is over the one to eight integer inputs that were left out or given a range.
+    /// It is over the integers, lists and texts that were left out or given a range.
     pub fn pattern(&mut self, inputs: &Inputs, question: Question) -> Result<Pattern> {
         self.find_pattern(inputs, question, &mut None)
     }
@@ -93,12 +112,24 @@ impl Solver {
         established: &mut Option<Pattern>,
     ) -> Result<Pattern> {
         let mut domain = Domain::new(inputs, Quantity::grundy_if(question.grundy))?;
-        require_a_few_integers(&domain)?;
-        domain.avoid_failing_zero(self);
-        let mut finder = Finder::new(self, &domain)?;
-        match finder.run(self) {
+        require_formula_inputs(&domain)?;
+        // Boxes of many integers are too thin to learn from, so those are sampled like lists.
+        let (result, so_far) =
+            if domain.unfilled().next().is_some() || domain.variables.len() > MOST_VARIABLES {
+                let space = Space::plain(inputs)?;
+                let mut finder = CollectionFinder::new(self, &domain, &space)?;
+                (finder.run(self), finder.without_formula(CUT_SHORT))
+            } else {
+                domain.avoid_failing_zero(self);
+                let mut finder = Finder::new(self, &domain)?;
+                match finder.run(self) {
+                    Ok(pattern) => return Ok(pattern),
+                    failure => (failure, finder.so_far()),
+                }
+            };
+        match result {
             Err(error) if error.is_interruption() => {
-                Err(error.with_note(established.insert(finder.so_far()).progress()))
+                Err(error.with_note(established.insert(so_far).progress()))
             }
             result => result,
         }

@@ -52,7 +52,8 @@ impl<M: SerializeMap> Keys<'_, M> {
         self.put("argument", &evidence.argument)?;
         let ranges = evidence.checked.ranges.iter();
         self.put("checked", Object(ranges.map(|(name, low, high)| (name, [low, high]))))?;
-        self.put("positions", evidence.checked.positions)
+        self.put("positions", evidence.checked.positions)?;
+        self.put_found("proved_lengths", evidence.proved_lengths)
     }
 }
 

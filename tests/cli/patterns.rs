@@ -69,8 +69,8 @@ fn with_no_formula_the_first_losses_are_shown() {
         text("pattern subtract-a-square").contains("n = 0, 2, 5, 7, 10, 12, 15, 17, 20, 22, 34,")
     );
     assert_ne!(json("pattern grundy 0..20000")["standing"], "proved");
-    fails("pattern divisor 5", 2, "1 to 8");
-    fails("pattern chomp", 2, "needs a value");
+    fails("pattern divisor 5", 2, "needs an input");
+    fails("pattern cram", 2, "needs a value");
     fails("pattern nim + nim", 2, "not a sum");
 }
 

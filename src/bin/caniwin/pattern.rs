@@ -12,7 +12,7 @@ use crate::subject::Subject;
 
 /// What is the closed form, and is it proved?
 ///
-/// The formula is over the integer inputs that are left out or given a range.
+/// The formula is over the integers, lists and texts that are left out or given a range.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,6 +30,9 @@ pub struct Pattern {
         ("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust),
     ]))]
     emit: Option<Language>,
+    /// Print a whole program, which follows the rules' `input` and `output`
+    #[arg(long, requires = "emit")]
+    main: bool,
     /// Save the queries of the proof as SMT-LIB, for anyone to check again
     #[arg(long, value_name = "FILE")]
     smt: Option<PathBuf>,
@@ -49,6 +52,7 @@ impl Pattern {
         request.subject = self.subject.into();
         request.grundy = self.grundy;
         request.emit = self.emit;
+        request.main = self.main;
         request.smt = self.smt.is_some();
         request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
         let response = self.resources.respond(Request::Pattern(request))?;

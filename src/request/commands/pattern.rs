@@ -5,16 +5,15 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use super::contest::layout_of;
 use crate::formula::Language;
 use crate::language::Value;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, Submission};
 use crate::proof::Standing;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
-#[cfg(feature = "plot")]
-use crate::runtime::Error;
-use crate::runtime::Result;
+use crate::runtime::{Error, Result};
 use crate::solve::Question;
 
 /// What is the closed form, and is it proved?
@@ -29,6 +28,8 @@ pub struct PatternRequest {
     pub grundy: bool,
     /// Asks for the formula as a function in this language.
     pub emit: Option<Language>,
+    /// Asks for a whole program instead, which follows the rules' `input` and `output`.
+    pub main: bool,
     /// Asks for the queries of the proof, as the response's file.
     pub smt: bool,
     /// A name that ends in `.svg` or `.png` asks for a picture of the automaton, as that file instead.
@@ -57,15 +58,36 @@ impl PatternRequest {
             output => output.as_ref().map(crate::plot::Canvas::for_file).transpose()?,
         };
         let inputs = job.inputs(&self.subject)?;
-        let answer = |pattern: Pattern| {
-            let code = self.emit.and_then(|language| pattern.code(language));
-            Answer::Pattern(Box::new(PatternAnswer { pattern, code, is_grundy: self.grundy }))
+        let program = &inputs.parts[0].program;
+        let submission = match (self.main, self.emit) {
+            (false, _) => None,
+            (true, None) => return Err(Error::input("`main` goes with `emit`")),
+            (true, Some(_)) => Some(Submission::new(
+                program,
+                &program.format,
+                layout_of(&program.format)?,
+                self.grundy,
+            )?),
         };
-        let question = Question::default().grundy(self.grundy);
+        let question = submission
+            .as_ref()
+            .map_or(Question::default().grundy(self.grundy), Submission::question);
+        let answer = |pattern, code| {
+            Answer::Pattern(Box::new(PatternAnswer { pattern, code, is_grundy: question.grundy }))
+        };
+        let function = |pattern: &Pattern| {
+            self.emit.filter(|_| !self.main).and_then(|language| pattern.code(language))
+        };
         let mut established = None;
         let found = job.solver.find_pattern(&inputs, question, &mut established);
-        job.answer = established.map(answer);
-        let pattern = found?;
+        job.answer = established.map(|pattern| answer(pattern.clone(), function(&pattern)));
+        let mut pattern = found?;
+        let code = match submission.zip(self.emit) {
+            Some((submission, language)) => {
+                submission.program(job.solver, &inputs, &mut pattern, language)?
+            }
+            None => function(&pattern),
+        };
         job.file = self.smt.then(|| pattern.evidence.script().into_bytes());
         #[cfg(feature = "plot")]
         if let Some(canvas) = canvas {
@@ -73,7 +95,7 @@ impl PatternRequest {
                 || Error::input("no automaton was proved for this game, so there is none to draw");
             job.file = Some(pattern.automaton.as_ref().ok_or_else(none)?.drawn_on(canvas)?);
         }
-        job.answer = Some(answer(pattern));
+        job.answer = Some(answer(pattern, code));
         Ok(())
     }
 }
@@ -96,6 +118,7 @@ impl PatternAnswer {
         let pattern = &self.pattern;
         keys.put_evidence(&pattern.evidence)?;
         keys.put(if self.is_grundy { "grundy_formula" } else { "wins_when" }, &pattern.formula)?;
+        keys.put_some("draws_when", pattern.draws_when())?;
         if pattern.formula.is_none() {
             let losses = pattern.first_losses.iter().map(|inputs| json::bindings(inputs));
             keys.put("first_losses", Array(losses))?;
@@ -134,6 +157,10 @@ impl PatternAnswer {
             true => writeln!(f, "The Grundy value is {formula}")?,
             false => writeln!(f, "The {} player wins exactly when {formula}", starter.name())?,
         }
+        pattern
+            .draws_when()
+            .iter()
+            .try_for_each(|draws| writeln!(f, "It is a draw exactly when {draws}"))?;
         prose::print_evidence(f, &pattern.evidence)?;
         let instead =
             pattern.automaton.as_ref().filter(|_| pattern.evidence.standing != Standing::Proved);

@@ -1,0 +1,210 @@
+//! Answers many cases of one game: by the engines, and by a theorem once they prove too slow.
+
+use std::sync::Arc;
+
+use super::beyond::{Found, find_theorem};
+use super::items;
+use crate::language::{Claim, Value};
+use crate::proof::{self, Solved};
+use crate::runtime::work::{MILLISECOND, SECOND};
+use crate::runtime::{Budget, Error, Result, Work};
+use crate::solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
+use crate::solve::domain::{Domain, Quantity};
+use crate::solve::{Given, Inputs, Method, Part, Position, Solver};
+use crate::values::{Code, Measure, Outcome};
+
+const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
+/// What the engines get for all the cases of a contest before a theorem is looked for, and for one
+/// that is unlikely to be solved at all.
+const FIRST_TRY: Work = 500 * MILLISECOND;
+const FIRST_TRY_IF_LARGE: Work = 30 * MILLISECOND;
+
+/// What is proved of every start.
+enum Proved {
+    Formula(Claim),
+    Automaton(Arc<Solved>),
+}
+
+pub(crate) struct Referee<'a> {
+    pub cases: CaseSolver<'a>,
+    /// The inputs that a theorem must cover.
+    inputs: Inputs,
+    has_sought: bool,
+    proved: Option<Proved>,
+}
+
+impl Proved {
+    /// In the measure of `method`.
+    fn value(&self, part: &Part, method: Method, is_grundy: bool, budget: &Budget) -> Result<Code> {
+        let (measure, value) = match self {
+            Self::Automaton(solved) => {
+                (solved.measure(), solved.value(&part.instance, &part.state, budget)?)
+            }
+            Self::Formula(claim) => {
+                let value = claim.evaluator(budget).value(&part.instance, &part.state)?;
+                match is_grundy {
+                    true => (Measure::Grundy, value),
+                    false => (Measure::Outcome, Outcome::win_if(value == 1) as Code),
+                }
+            }
+        };
+        Ok(match method.measure() {
+            _ if is_grundy => value,
+            Measure::Grundy => (measure.outcome(value) == Outcome::Win).into(),
+            _ => measure.outcome(value) as Code,
+        })
+    }
+
+    /// `None` where it can't be evaluated in 64 bits.
+    fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
+        let (method, mut value) = (space.method(false).ok()?, 0);
+        for part in &position.parts {
+            value ^= self.value(part, method, space.is_of_sums(), budget).ok()?;
+        }
+        Some(Truth { value, outcome: method.measure().outcome(value), number: None })
+    }
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(
+        solver: &Solver,
+        space: &'a Space,
+        asked: Asked,
+        work_per_case: Work,
+    ) -> Result<Self> {
+        let cases = CaseSolver::new(solver, space, asked, work_per_case)?;
+        let has_sought = asked != Asked::Outcome || space.program.scores() || !solver.may_prove();
+        Ok(Self { cases, inputs: space.inputs.clone(), has_sought, proved: None })
+    }
+
+    pub fn keep_to_engines(&mut self) {
+        self.has_sought = true;
+    }
+
+    /// Within the allowance for one case.
+    pub fn solve(&mut self, solver: &mut Solver, case: &Case) -> Result<Reached> {
+        let (space, budget) = (self.cases.space, self.cases.solver.budget().clone());
+        let reached = self
+            .cases
+            .solve_with(case, |position| self.proved.as_ref()?.truth(space, position, &budget))?;
+        if matches!(reached, Reached::OutOfReach) && self.seek(solver, case)? {
+            return self.solve(solver, case);
+        }
+        Ok(reached)
+    }
+
+    /// Looks for a theorem, once. True if there is a new one.
+    fn seek(&mut self, solver: &mut Solver, case: &Case) -> Result<bool> {
+        let space = self.cases.space;
+        if std::mem::replace(&mut self.has_sought, true) {
+            return Ok(false);
+        }
+        let sample = space
+            .position(case, solver.budget())?
+            .ok()
+            .and_then(|mut position| position.parts.pop());
+        let quantity = Quantity::grundy_if(space.is_of_sums());
+        let (Some(sample), Ok(domain)) = (sample, Domain::new(&self.inputs, quantity)) else {
+            return Ok(false);
+        };
+        self.proved =
+            match solver.attempt(WORK_FOR_A_THEOREM, |solver| prove(solver, &domain, &sample)) {
+                Err(error) if error.is_interruption() => return Err(error),
+                // Rules may fail on inputs that no case has.
+                other => other.ok().flatten().flatten(),
+            };
+        match &self.proved {
+            Some(Proved::Formula(claim)) => solver
+                .credit(Solver::PROVED, quantity.statement(&claim.program.quote(&claim.content))),
+            Some(Proved::Automaton(solved)) => {
+                solver.credit(Solver::PROVED_AUTOMATON, solved.describe())
+            }
+            None => {}
+        }
+        Ok(self.proved.is_some())
+    }
+}
+
+fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<Proved>> {
+    if domain.unfilled().next().is_some() {
+        let by_items =
+            items::formula(solver, domain, sample)?.filter(|found| found.attempt.is_proof());
+        return Ok(by_items.map(|found| Proved::Formula(found.claim)));
+    }
+    let budget = solver.budget();
+    if !proof::is_expressible(domain, &sample.instance, budget)
+        && !proof::is_automatic(domain, sample, budget)
+    {
+        return Ok(None);
+    }
+    // A formula for the wins says nothing of draws.
+    let has_draws = domain.program.endings.iter().any(|ending| ending.result == Outcome::Draw);
+    Ok(match find_theorem(solver, sample, domain)? {
+        Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
+        Some(Found::Formula { formula, .. }) if !has_draws => Some(Proved::Formula(formula.claim)),
+        Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned().map(Proved::Automaton),
+        None => None,
+    })
+}
+
+impl Solver {
+    /// The answer to each of `cases`, which the rules allow, whatever it takes.
+    pub(crate) fn judge_cases(
+        &mut self,
+        space: &Space,
+        cases: &[Case],
+        answers: &mut Vec<Truth>,
+    ) -> Result<()> {
+        let mut referee = Referee::new(self, space, space.asked(), FIRST_TRY)?;
+        referee.inputs = with_shared_parameters(space, cases);
+        referee.cases.allow(FIRST_TRY);
+        for case in cases {
+            self.budget().report(answers.len() as u64, Some(cases.len() as u64), "cases");
+            let in_case =
+                |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
+            let truth = self.judge_case(&mut referee, case).map_err(in_case)?;
+            answers.push(truth);
+        }
+        referee.cases.credit(self);
+        Ok(())
+    }
+
+    fn judge_case(&mut self, referee: &mut Referee, case: &Case) -> Result<Truth> {
+        let (space, asked) = (referee.cases.space, referee.cases.asked);
+        let position = space.position(case, self.budget())?.map_err(Error::input)?;
+        if !referee.has_sought {
+            let is_large = position.parts.iter().any(Part::is_large);
+            let reading =
+                position.parts.iter().map(|part| 100 + 4 * part.state.heap_bytes()).sum::<Work>();
+            referee.cases.work_per_case =
+                reading + if is_large { FIRST_TRY_IF_LARGE } else { FIRST_TRY };
+            match referee.cases.solve(case)? {
+                Reached::Known(truth) => return Ok(truth),
+                Reached::Failed(error) => return Err(error),
+                Reached::OutOfReach | Reached::OutOfWork | Reached::Refused => {
+                    _ = referee.seek(self, case)?
+                }
+            }
+        }
+        let proved =
+            referee.proved.as_ref().and_then(|it| it.truth(space, &position, self.budget()));
+        match proved.or_else(|| referee.cases.if_tiny(&position)) {
+            Some(truth) => self.budget().check().map(|()| truth),
+            None => self.beyond_tables(&position, false, |solver| solver.truth(&position, asked)),
+        }
+    }
+}
+
+/// A parameter that is the same in all cases is a constant of the rules, unless it is large.
+fn with_shared_parameters(space: &Space, cases: &[Case]) -> Inputs {
+    let mut inputs = space.inputs.clone();
+    for free in space.free.iter().filter(|free| space.declaration(free).is_param) {
+        let Some(Some(first)) = cases.first().map(|case| &case[free.slot]) else { continue };
+        let is_large =
+            matches!(first, Value::Int(number) if number.unsigned_abs() > super::beyond::SMALL);
+        if !is_large && cases.iter().all(|case| case[free.slot].as_ref() == Some(first)) {
+            inputs.parts[0].given[free.slot] = Given::One(first.clone());
+        }
+    }
+    inputs
+}
