@@ -1,11 +1,12 @@
 //! Holds a candidate against the true value of one start.
 
 use super::examiner::Examiner;
-use super::program::{Expected, Runner};
+use super::program::{Runner, excerpt};
 use super::{Candidate, Counterexample};
 use crate::language::{Choice, Claim, Evaluator, Program};
 use crate::proof::{Statement, is_overflow};
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
+use crate::solve::cases::{Asked, Known, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Move, Position, Solver};
 use crate::values::Outcome;
@@ -97,7 +98,10 @@ impl Sitting<'_, '_> {
                     Quantity::Grundy => {
                         format!("the claim is {claimed} where the Grundy value is {value}")
                     }
-                    Quantity::Score => format!("the claim is {claimed} where the score is {value}"),
+                    Quantity::Score => format!(
+                        "the claim is {claimed} where the score is {}",
+                        domain.expected(value)
+                    ),
                 };
                 (claimed != domain.expected(value)).then(problem).map(Blunder::plain)
             }
@@ -107,11 +111,15 @@ impl Sitting<'_, '_> {
                 examiner.examine(solver, start)?
             }
             Test::Program(runner) => {
-                let expected = match domain.program.scores() {
-                    true => Expected::Score(value),
-                    false => Expected::Outcome(outcome),
-                };
-                runner.fault(&domain.bindings(point), expected, budget)?.map(Blunder::plain)
+                let space = Space::plain(&domain.inputs_at(point))?;
+                let number = (space.asked() == Asked::Score)
+                    .then(|| domain.program.score_sign(domain.turn) * value);
+                let known =
+                    [Known { case: space.case([]), truth: Truth { value, outcome, number } }];
+                runner.fault(&space, &known, budget)?.map(|fault| {
+                    let line = excerpt(&space.write([&known[0].case].into_iter()));
+                    Blunder::plain(format!("given {line}, the program {}", fault.problem))
+                })
             }
         };
         Ok(blunder.map(|Blunder { problem, line, winning_move }| Counterexample {
@@ -120,6 +128,7 @@ impl Sitting<'_, '_> {
             problem,
             line,
             winning_move,
+            input: None,
         }))
     }
 

@@ -1,22 +1,27 @@
 //! Is a user's formula, strategy or program right?
 
 mod examiner;
-mod fillings;
+mod generate;
 mod judge;
 mod outliers;
 mod program;
+mod random;
 mod strategy;
-mod tally;
+mod stress;
 mod trial;
 
 use std::time::Duration;
 
+use program::Runner;
 pub use strategy::{SelfPlay, Strategy};
+use stress::Stress;
 use trial::Trial;
 
-use crate::language::Value;
+use crate::language::{ContestFormat, Value};
 use crate::proof::Evidence;
-use crate::runtime::Result;
+use crate::runtime::work::MILLISECOND;
+use crate::runtime::{Result, Work};
+use crate::solve::cases::Space;
 use crate::solve::domain::Quantity;
 use crate::solve::{Inputs, Move, Position, Solver};
 use crate::values::Outcome;
@@ -61,6 +66,24 @@ pub struct Counterexample {
     pub line: Vec<(Move, Position)>,
     /// For a strategy, the move that would have won instead.
     pub winning_move: Option<Move>,
+    /// For a program in a contest's format, all that it was given.
+    pub input: Option<String>,
+}
+
+/// The random inputs that follow the small ones.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Randomness {
+    /// `None` leaves it to the check.
+    pub count: Option<u64>,
+    pub seed: u64,
+}
+
+impl Randomness {
+    /// For solving them all.
+    fn work(self) -> Work {
+        stress::WORK_PER_STAGE
+            .saturating_add(self.count.unwrap_or(0).saturating_mul(10 * MILLISECOND))
+    }
 }
 
 /// The result of a check.
@@ -78,7 +101,8 @@ impl Solver {
     ///
     /// An input that was left out is tried in growing boxes, and one with a range on that range.
     pub fn check(&mut self, inputs: &Inputs, candidate: Candidate) -> Result<Report> {
-        self.run_check(inputs, candidate, &mut None)
+        let format = inputs.parts[0].program.format.clone();
+        self.run_check(inputs, candidate, format, Randomness::default(), &mut None)
     }
 
     /// [`Solver::check`], which leaves in `established` what it knew when it was cut short.
@@ -86,12 +110,25 @@ impl Solver {
         &mut self,
         inputs: &Inputs,
         candidate: Candidate,
+        format: ContestFormat,
+        randomness: Randomness,
         established: &mut Option<Report>,
     ) -> Result<Report> {
-        let mut trial = Trial::new(self, inputs, candidate)?;
-        match trial.run(self) {
+        let (result, so_far) = match candidate {
+            Candidate::Program(command, limit) if format.is_given() => {
+                let space = Space::new(inputs, format)?;
+                let mut stress =
+                    Stress::new(self, &space, Runner::new(self.context.host, command, limit))?;
+                (stress.run(self, randomness), stress.so_far())
+            }
+            _ => {
+                let mut trial = Trial::new(self, inputs, candidate)?;
+                (trial.run(self, randomness), trial.so_far())
+            }
+        };
+        match result {
             Err(error) if error.is_interruption() => {
-                let Some(report) = trial.so_far() else { return Err(error) };
+                let Some(report) = so_far else { return Err(error) };
                 let checked = &established.insert(report).evidence.checked;
                 Err(error.with_note(format_args!("so far it holds on {checked}")))
             }

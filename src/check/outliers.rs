@@ -7,16 +7,15 @@
 use fastrand::Rng;
 use indexmap::IndexSet;
 
-use super::fillings::{Signs, fillings};
 use super::judge::Judge;
-use super::tally::Tally;
 use super::trial::Trial;
 use crate::formula::constants_of;
-use crate::language::{Extent, Interval, Value};
+use crate::language::{Extent, Interval, Structure, Value};
 use crate::proof::Suspect;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
+use crate::solve::cases::{Free, Signs, Tally};
 use crate::solve::domain::{
     Filling, Variable, draw_integer, outer_range, row_count, work_for_rows,
 };
@@ -44,6 +43,14 @@ impl Trial<'_> {
         }
         if self.has_collections() {
             self.try_collections(solver, self.with_negative_items())?;
+        }
+        let is_of_numbers = |free: &Free| {
+            matches!(
+                free.shape.structure,
+                Structure::Int | Structure::Bool | Structure::List | Structure::Set
+            )
+        };
+        if self.has_collections() && self.space.free.iter().all(is_of_numbers) {
             self.try_collections(solver, self.with_large_items())?;
         }
         Ok(())
@@ -95,7 +102,7 @@ impl Trial<'_> {
     fn with_negative_items(&self) -> Vec<Filling> {
         let has_negative =
             |filling: &Filling| filling.iter().any(|value| Extent::of(value).items.low < 0);
-        let mut lightest = fillings(&self.domain, Signs::Both, COLLECTIONS).lightest;
+        let mut lightest = self.fillings(Signs::Both, COLLECTIONS).lightest;
         lightest.retain(has_negative);
         lightest
     }
@@ -114,6 +121,14 @@ impl Trial<'_> {
         let mut rng = Rng::with_seed(SEED);
         let mut drawn: IndexSet<Filling> =
             (0..COLLECTIONS).map(|_| self.domain.draw_filling(&mut rng, draw_item)).collect();
+        let shapes = || {
+            self.space
+                .free
+                .iter()
+                .map(|free| &free.shape)
+                .filter(|shape| shape.structure != Structure::Int)
+        };
+        drawn.retain(|filling| shapes().zip(filling).all(|(shape, value)| shape.holds(value)));
         drawn.sort_by_cached_key(|filling| filling.iter().map(size).fold(0, u64::saturating_add));
         drawn.into_iter().collect()
     }
@@ -134,7 +149,7 @@ impl Trial<'_> {
     }
 
     fn try_with_first_fillings(&mut self, solver: &mut Solver, ranges: &[Interval]) -> Result<()> {
-        let first = fillings(&self.domain, Signs::FromZero, FILLINGS_PER_BOX).lightest;
+        let first = self.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
         let work = work_to_reach(ranges) / first.len() as Work;
         for filling in &first {
             self.try_outlying_box(solver, filling, ranges, work)?;
@@ -150,7 +165,7 @@ impl Trial<'_> {
         ranges: &[Interval],
         work: Work,
     ) -> Result<Tally> {
-        let mut tally = Tally::new(&self.domain);
+        let mut tally = Tally::new(&self.space);
         if self.is_refuted() || row_count(ranges) == 0 {
             return Ok(tally);
         }
@@ -163,7 +178,10 @@ impl Trial<'_> {
                 match self.findings.try_row(&mut sitting, point, table.values[row]) {
                     Err(error) if sitting.excuses(&error) => {}
                     Err(error) => return Err(error),
-                    Ok(flow) if flow.is_break() => break,
+                    Ok(flow) if flow.is_break() => {
+                        self.outlying = Some(self.space.join(filling, point));
+                        break;
+                    }
                     Ok(_) => tally.add(filling, point),
                 }
             }

@@ -1,32 +1,35 @@
-//! Runs a user's program on one input, and reads its answer.
+//! Runs a user's program on some cases, and reads its answers.
 
 use std::time::Duration;
 
 use foldhash::HashSet;
 
-use crate::language::Value;
 use crate::runtime::{Budget, Error, ErrorKind, Host, Instant, Result};
+use crate::solve::cases::{Known, Space, Truth};
 use crate::values::Outcome;
 
 const WINS: [&str; 6] = ["true", "yes", "first", "alice", "win", "1"];
-const LOSSES: [&str; 6] = ["false", "no", "second", "bob", "lose", "0"];
-
-/// What a program should print.
-#[derive(Clone, Copy)]
-pub(super) enum Expected {
-    Outcome(Outcome),
-    Score(i64),
-}
+const LOSSES: [&str; 7] = ["false", "no", "second", "bob", "lose", "loss", "0"];
+const DRAWS: [&str; 2] = ["draw", "tie"];
 
 pub(super) struct Runner<'a> {
     host: Host,
     command: &'a str,
-    /// For each input.
+    /// For each run.
     limit: Duration,
-    /// The input lines that it has passed.
+    /// The inputs that it has passed.
     passed: HashSet<String>,
     /// When the runs that nobody asked for began.
     extra_since: Option<Instant>,
+}
+
+/// What is wrong with a run.
+pub(super) struct Fault {
+    /// It follows "the program".
+    pub problem: String,
+    pub is_too_slow: bool,
+    /// The place of the first wrong answer.
+    pub case: Option<usize>,
 }
 
 impl<'a> Runner<'a> {
@@ -40,73 +43,90 @@ impl<'a> Runner<'a> {
         self.extra_since = Some(Instant::now());
     }
 
-    /// What is wrong with the program's answer, if anything.
+    pub fn end_extra_runs(&mut self) {
+        self.extra_since = None;
+    }
+
+    /// Runs it once, on all of `cases`.
     pub fn fault(
         &mut self,
-        inputs: &[(String, Value)],
-        expected: Expected,
+        space: &Space,
+        cases: &[Known],
         budget: &Budget,
-    ) -> Result<Option<String>> {
-        let line = inputs.iter().map(|(_, value)| words(value)).collect::<Vec<_>>().join(" ");
-        if self.passed.contains(&line) {
+    ) -> Result<Option<Fault>> {
+        let input = space.write(cases.iter().map(|known| &known.case));
+        if self.passed.contains(&input) {
             return Ok(None);
         } else if self.extra_since.is_some_and(|since| since.elapsed() / 2 > self.limit) {
             return Err(Error::new(ErrorKind::Time, "the program has had its share of time"));
         }
-        let arguments = ["-c", self.command];
-        let finished = self.host.run("sh", &arguments, format!("{line}\n"), self.limit, budget)?;
-        let problem = match finished.status {
-            None => Some(format!("gave no answer within {} s", self.limit.as_secs_f64())),
-            Some(status) if status.success() => wrong_answer(&finished.output, expected),
-            Some(status) => Some(match finished.errors.trim().lines().last() {
+        let finished =
+            self.host.run("sh", &["-c", self.command], input.clone(), self.limit, budget)?;
+        let of_the_run =
+            |problem| Some(Fault { problem, is_too_slow: finished.status.is_none(), case: None });
+        let fault = match finished.status {
+            None => of_the_run(format!("gave no answer within {} s", self.limit.as_secs_f64())),
+            Some(status) if status.success() => wrong_output(space, &finished.output, cases),
+            Some(status) => of_the_run(match finished.errors.trim().lines().last() {
                 Some(last) => format!("failed ({status}): {}", excerpt(last)),
                 None => format!("failed ({status})"),
             }),
         };
-        let Some(problem) = problem else {
-            self.passed.insert(line);
-            return Ok(None);
-        };
-        Ok(Some(format!("given {}, the program {problem}", excerpt(&line))))
+        if fault.is_none() && cases.len() == 1 {
+            self.passed.insert(input);
+        }
+        Ok(fault)
     }
 }
 
-/// A value as a program reads it. A collection is its length and then its items.
-fn words(value: &Value) -> String {
-    let counted = |items: Vec<String>| [vec![items.len().to_string()], items].concat().join(" ");
-    match value {
-        Value::List(items) => counted(items.iter().map(words).collect()),
-        Value::Set(_) | Value::LargeSet(_) => {
-            counted(value.members().map(|item| item.to_string()).collect())
-        }
-        Value::Graph(graph) => {
-            counted(graph.edges().map(|[from, to]| format!("{from} {to}")).collect())
-        }
-        Value::Text(text) => text.to_string(),
-        Value::Int(_) | Value::Bool(_) => value.int().to_string(),
-    }
-}
-
-fn excerpt(text: &str) -> String {
+pub(super) fn excerpt(text: &str) -> String {
     let shown: String = text.trim().chars().take(200).collect();
     format!("{shown:?}{}", if shown.len() < text.trim().len() { "…" } else { "" })
 }
 
-fn wrong_answer(output: &str, expected: Expected) -> Option<String> {
-    let (answer, printed) = (output.trim().to_lowercase(), excerpt(output));
-    match expected {
-        Expected::Score(right) => match answer.parse::<i64>() {
-            Ok(score) if score == right => None,
-            Ok(score) => Some(format!("printed {score}, but the score is {right}")),
-            Err(_) => Some(format!("printed {printed}, which is not a score")),
-        },
-        Expected::Outcome(right) => {
-            let says_win = WINS.contains(&answer.as_str());
-            if !says_win && !LOSSES.contains(&answer.as_str()) {
-                let known = "true/false, yes/no, first/second, alice/bob, win/lose or 1/0";
-                return Some(format!("printed {printed}, which is none of {known}"));
-            }
-            (says_win != (right == Outcome::Win)).then(|| format!("printed {printed}"))
+/// Each case takes as many words as its answer has, and the last takes all that are left.
+fn wrong_output(space: &Space, output: &str, cases: &[Known]) -> Option<Fault> {
+    let mut words = output.split_whitespace();
+    for (index, known) in cases.iter().enumerate() {
+        let is_last = index + 1 == cases.len();
+        let count =
+            if is_last { usize::MAX } else { space.answer(known.truth).split_whitespace().count() };
+        let printed = words.by_ref().take(count).collect::<Vec<_>>().join(" ");
+        if let Some(problem) = wrong_answer(space, &printed, known.truth) {
+            let place =
+                if cases.len() == 1 { String::new() } else { format!(", in case {}", index + 1) };
+            return Some(Fault {
+                problem: problem + &place,
+                is_too_slow: false,
+                case: Some(index),
+            });
         }
     }
+    None
+}
+
+fn wrong_answer(space: &Space, printed: &str, truth: Truth) -> Option<String> {
+    let (answer, printed) = (printed.to_lowercase(), excerpt(printed));
+    if let Some(right) = truth.number {
+        let noun = if space.format.output.is_some() { "total" } else { "score" };
+        return match answer.parse::<i64>() {
+            Ok(number) if number == right => None,
+            Ok(number) => Some(format!("printed {number}, but the {noun} is {right}")),
+            Err(_) => Some(format!("printed {printed}, which is not a {noun}")),
+        };
+    } else if let Some(verdicts) = space.format.verdicts() {
+        let right = verdicts.word(truth.outcome);
+        let is_right = right.to_lowercase().split_whitespace().eq(answer.split_whitespace());
+        return (!is_right).then(|| format!("printed {printed} rather than {right:?}"));
+    }
+    let is_right = match answer.as_str() {
+        word if WINS.contains(&word) => truth.outcome == Outcome::Win,
+        word if LOSSES.contains(&word) => truth.outcome != Outcome::Win,
+        word if DRAWS.contains(&word) => truth.outcome == Outcome::Draw,
+        _ => {
+            let known = "true/false, yes/no, first/second, alice/bob, win/lose or 1/0";
+            return Some(format!("printed {printed}, which is none of {known}"));
+        }
+    };
+    (!is_right).then(|| format!("printed {printed}"))
 }

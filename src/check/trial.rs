@@ -4,15 +4,15 @@ use std::ops::ControlFlow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::fillings::{self, Signs};
 use super::judge::{Judge, Sitting};
-use super::tally::Tally;
-use super::{Candidate, Counterexample, Report};
-use crate::language::{Interval, Type, Value};
-use crate::proof::{Attempt, Evidence, Prover};
+use super::{Candidate, Counterexample, Randomness, Report};
+use crate::language::{Interval, Structure, Value};
+use crate::pattern;
+use crate::proof::{self, Attempt, Evidence, Prover, Refutation};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MICROSECOND, SECOND};
 use crate::runtime::{Result, Work};
+use crate::solve::cases::{Case, Shape, Signs, Smallest, Space, Tally, smallest};
 use crate::solve::domain::{Coverage, Domain, Filling, Quantity, row_count};
 use crate::solve::{Inputs, Part, Solver};
 
@@ -97,6 +97,7 @@ impl Findings {
 
 pub(super) struct Trial<'a> {
     pub domain: Domain,
+    pub space: Space,
     pub judge: Judge<'a>,
     pub findings: Findings,
     /// How many rounds have passed, and the last of them. Each holds all that came before it.
@@ -106,17 +107,23 @@ pub(super) struct Trial<'a> {
     current: Tally,
     /// The collections that have passed outside any round.
     pub outliers: HashMap<Filling, Tally>,
+    pub random: Tally,
+    /// A counterexample that may not be the smallest.
+    pub outlying: Option<Case>,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(solver: &mut Solver, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
         let mut domain = Domain::new(inputs, candidate.quantity())?;
         let judge = Judge::new(candidate, &domain.program, solver)?;
-        fillings::require_fillable(&domain)?;
+        let space = Space::plain(inputs)?;
         domain.avoid_failing_zero(solver);
         Ok(Self {
-            current: Tally::new(&domain),
+            current: Tally::new(&space),
+            random: Tally::new(&space),
+            outlying: None,
             domain,
+            space,
             judge,
             findings: Findings::default(),
             rounds: 0,
@@ -130,10 +137,18 @@ impl<'a> Trial<'a> {
     }
 
     pub fn has_collections(&self) -> bool {
-        self.domain.unfilled().any(|input| input.ty != Type::Bool)
+        self.space.has_collections()
     }
 
-    pub fn run(&mut self, solver: &mut Solver) -> Result<Report> {
+    /// Up to `most` values for the inputs that are no integers, lightest first.
+    pub fn fillings(&self, signs: Signs, most: usize) -> Smallest {
+        let shapes = self.space.free.iter().map(|free| &free.shape);
+        let others: Vec<&Shape> =
+            shapes.filter(|shape| shape.structure != Structure::Int).collect();
+        smallest(&others, signs, most)
+    }
+
+    pub fn run(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<Report> {
         // A strategy is slower to judge than a claim, and a program slower still.
         let (rounds_before_proof, rounds_in_all) = match self.judge {
             Judge::Claim(_) => (5, 9),
@@ -148,6 +163,7 @@ impl<'a> Trial<'a> {
         self.advance(solver)?;
         self.grow(solver, rounds_before_proof, WORK_BEFORE_PROOF)?;
         self.try_outliers(solver)?;
+        self.shrink_outlier(solver)?;
         let mut attempt = match early {
             Some(failed) => failed,
             None => self.prove(solver)?,
@@ -161,17 +177,41 @@ impl<'a> Trial<'a> {
                 (Some(suspect), Some(truth)) => self.try_refutation(solver, suspect, truth)?,
                 (suspect, _) => self.try_suspects(solver, suspect.as_ref())?,
             }
+            if let Judge::Program(runner) = &mut self.judge {
+                runner.end_extra_runs();
+            }
+            self.try_random(solver, randomness)?;
         }
         if let Some((round, tally)) = self.passed.as_ref().filter(|_| !self.is_refuted()) {
             let tried = round.smallest_box(&self.domain);
-            if tally.positions == 0 && self.outliers.is_empty() {
+            if tally.positions + self.random.positions == 0 && self.outliers.is_empty() {
                 return Err(self.domain.coverage(&tried, 0).nothing_allowed());
             } else if round.has_every_filling {
                 let statement = self.judge.statement();
                 attempt = attempt.or_by_exhaustion(solver, &self.domain, statement, &tried)?;
             }
         }
-        Ok(self.report(attempt))
+        let lengths = self.prove_lengths(solver, &attempt)?;
+        let mut report = self.report(attempt);
+        report.evidence.proved_lengths = lengths;
+        Ok(report)
+    }
+
+    /// Where a claim is not proved for lists of every length, those for which it is.
+    fn prove_lengths(
+        &mut self,
+        solver: &mut Solver,
+        attempt: &Attempt,
+    ) -> Result<Option<[u64; 2]>> {
+        let Judge::Claim(claim) = &self.judge else { return Ok(None) };
+        if attempt.is_proof() || self.is_refuted() {
+            return Ok(None);
+        }
+        let lengths = proof::by_lengths(solver, &self.domain, &self.space, claim)?;
+        if let Some(Refutation { start, truth }) = &lengths.refutation {
+            self.try_refutation(solver, start, *truth)?;
+        }
+        Ok(lengths.proved.filter(|_| !self.is_refuted()))
     }
 
     fn report(&mut self, attempt: Attempt) -> Report {
@@ -194,15 +234,18 @@ impl<'a> Trial<'a> {
         let Some((round, tally)) = &self.passed else { return Coverage::default() };
         let ranges = round.smallest_box(&self.domain);
         let mut coverage = self.domain.coverage(&ranges, tally.positions);
-        if self.has_collections() {
+        if self.has_collections() || self.random.positions > 0 {
             let in_round: HashSet<&Filling> = round.fillings.iter().collect();
             let mut all = tally.clone();
             for (_, outlier) in self.outliers.iter().filter(|(own, _)| !in_round.contains(own)) {
                 all.absorb(outlier);
             }
-            coverage = all.coverage(&self.domain);
+            all.absorb(&self.random);
+            coverage = all.coverage(&self.space);
         }
-        coverage.is_sparse = !round.has_every_filling || ranges != round.ranges(&self.domain, 0);
+        coverage.is_sparse = self.random.positions > 0
+            || !round.has_every_filling
+            || ranges != round.ranges(&self.domain, 0);
         coverage
     }
 
@@ -210,7 +253,7 @@ impl<'a> Trial<'a> {
     fn furthest_coverage(&self) -> Coverage {
         let passed = self.coverage();
         if self.current.positions > passed.positions {
-            self.current.coverage(&self.domain)
+            self.current.coverage(&self.space)
         } else {
             passed
         }
@@ -221,7 +264,7 @@ impl<'a> Trial<'a> {
             if self.domain.unfilled().next().is_some() { fillings.min(MOST_FILLINGS) } else { 1 };
         let mut lease = solver.budget().lease();
         lease.cover(BYTES_PER_FILLING * most, || format!("a list of {most} inputs"))?;
-        let found = fillings::fillings(&self.domain, Signs::FromZero, most as usize);
+        let found = self.fillings(Signs::FromZero, most as usize);
         Ok(Round {
             fillings: found.lightest,
             has_every_filling: found.is_complete,
@@ -261,7 +304,7 @@ impl<'a> Trial<'a> {
     }
 
     fn try_round(&mut self, solver: &mut Solver, round: Round) -> Result<()> {
-        self.current = Tally::new(&self.domain);
+        self.current = Tally::new(&self.space);
         for (index, filling) in round.fillings.iter().enumerate() {
             solver.budget().spend(WORK_PER_FILLING)?;
             self.try_box(solver, filling, &round.ranges(&self.domain, index))?;
@@ -334,6 +377,13 @@ impl<'a> Trial<'a> {
             }
             (_, None) => Ok(Attempt::stopped("the rules allow none of the smallest inputs")),
             (judge, Some(sample)) => {
+                if let Judge::Claim(claim) = judge
+                    && let Some(found) = pattern::items::formula(solver, &self.domain, sample)?
+                    && found.claim.content == claim.content
+                    && found.attempt.is_proof()
+                {
+                    return Ok(found.attempt);
+                }
                 Prover::new(solver).prove(solver, &self.domain, sample, judge.statement())
             }
         }

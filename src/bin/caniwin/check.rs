@@ -6,6 +6,7 @@ use std::time::Duration;
 use caniwin::Request;
 use caniwin::request::CheckRequest;
 
+use crate::contest::Format;
 use crate::output::{self, Done};
 use crate::resources::{Resources, parse_seconds};
 use crate::session::save_file;
@@ -20,7 +21,8 @@ use crate::subject::Subject;
 Examples:
   caniwin check divisor --claim 'n % 2 == 0'
   caniwin check pick 1..8 1..36 --strategy 'x = max(pool)'
-  caniwin check divisor 1..200 --program 'python3 solution.py'")]
+  caniwin check divisor 1..200 --program 'python3 solution.py'
+  caniwin check nim-heaps 'a[]=1..10^9' --input 't: n / a[n]' --output Alice,Bob --program ./a.out")]
 pub struct Check {
     #[command(flatten)]
     subject: Subject,
@@ -36,12 +38,20 @@ pub struct Check {
     /// Values for a move's loop variables or fields that should win every winning start
     #[arg(long, value_name = "ASSIGNMENTS", group = "candidate")]
     strategy: Option<String>,
-    /// A shell command that reads the inputs from one line and prints who wins, or the score
+    /// A shell command that reads the contest's input, or else one line, and prints who wins, or the score
     #[arg(long, value_name = "COMMAND", group = "candidate")]
     program: Option<String>,
     /// How long the program may take on each input
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = parse_seconds)]
     program_timeout: Duration,
+    #[command(flatten)]
+    format: Format,
+    /// After the small inputs, try this many random ones, and shrink any that fails
+    #[arg(long, value_name = "N")]
+    random: Option<u64>,
+    /// The same seed gives the same random inputs
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
     /// Save the queries of the proof as SMT-LIB, for anyone to check again
     #[arg(long, value_name = "FILE")]
     smt: Option<PathBuf>,
@@ -63,6 +73,10 @@ impl Check {
         request.program = self.program;
         let milliseconds = self.program_timeout.as_nanos().div_ceil(1_000_000);
         request.program_timeout_ms = Some(milliseconds.try_into().unwrap_or(u64::MAX));
+        request.input = self.format.input;
+        request.output = self.format.output;
+        request.random = self.random;
+        request.seed = self.seed;
         request.smt = self.smt.is_some();
         let response = self.resources.respond(Request::Check(request))?;
         if self.json {

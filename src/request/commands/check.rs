@@ -6,7 +6,8 @@ use std::time::Duration;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{Candidate, Counterexample, Report};
+use super::contest::format_of;
+use crate::check::{Candidate, Counterexample, Randomness, Report};
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
@@ -37,6 +38,14 @@ pub struct CheckRequest {
     pub program: Option<String>,
     /// How long the program may take on each input, in milliseconds. The default is 5000.
     pub program_timeout_ms: Option<u64>,
+    /// The layout of the program's input, in place of the rules' `input`.
+    pub input: Option<String>,
+    /// Its words for a win, a loss and perhaps a draw, with commas between, or `total`.
+    pub output: Option<String>,
+    /// How many random inputs follow the small ones.
+    pub random: Option<u64>,
+    /// The same seed gives the same random inputs.
+    pub seed: u64,
     /// Asks for the queries of the proof, as the response's file.
     pub smt: bool,
 }
@@ -49,6 +58,8 @@ pub struct CheckAnswer {
     pub report: Report,
     /// `claim`, `strategy` or `program`.
     noun: &'static str,
+    /// Whether a program is to print a number, of which the winner says nothing.
+    has_number: bool,
 }
 
 impl CheckRequest {
@@ -72,9 +83,19 @@ impl CheckRequest {
         if let Some(text) = self.claim.as_ref().or(self.strategy.as_ref()) {
             job.review(&format!("the {noun}"), text);
         }
-        let answer = |report| Answer::Check(Box::new(CheckAnswer { report, noun }));
         let mut established = None;
-        let checked = job.solver.run_check(&inputs, candidate, &mut established);
+        if self.program.is_none() && (self.input.is_some() || self.output.is_some()) {
+            return Err(Error::input("`input` and `output` go with a program"));
+        }
+        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let has_number = self.program.is_some()
+            && format.is_given()
+            && inputs.is_scored()
+            && format.verdicts().is_none();
+        let answer = |report| Answer::Check(Box::new(CheckAnswer { report, noun, has_number }));
+        let randomness = Randomness { count: self.random, seed: self.seed };
+        let checked =
+            job.solver.run_check(&inputs, candidate, format, randomness, &mut established);
         job.answer = established.map(answer);
         let report = checked?;
         job.file = self.smt.then(|| report.evidence.script().into_bytes());
@@ -90,6 +111,8 @@ struct CounterexampleObject<'a, I, L> {
     problem: &'a str,
     line: L,
     winning_move: &'a Option<Move>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<&'a str>,
 }
 
 impl CheckAnswer {
@@ -101,6 +124,7 @@ impl CheckAnswer {
             problem: &found.problem,
             line: json::line(&found.line),
             winning_move: &found.winning_move,
+            input: found.input.as_deref(),
         });
         keys.put("counterexample", object)
     }
@@ -128,13 +152,16 @@ impl CheckAnswer {
             Outcome::Loss => format!("The {} player wins", starter.other().name()),
             Outcome::Draw => "It is a draw".into(),
         };
-        if found.line.is_empty() {
+        if self.has_number {
+            writeln!(f, "There {}.", found.problem)?;
+        } else if found.line.is_empty() {
             writeln!(f, "{truth}, but {}.", found.problem)?;
         } else {
             writeln!(f, "{truth}, but after")?;
             prose::print_line(f, starter, &found.line, &[])?;
             writeln!(f, "{}.", found.problem)?;
         }
+        found.input.iter().try_for_each(|input| write!(f, "Its input:\n{input}"))?;
         found.winning_move.iter().try_for_each(|choice| writeln!(f, "Winning move: {choice}"))
     }
 }

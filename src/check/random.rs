@@ -1,0 +1,83 @@
+//! The random inputs of a trial, and the shrinking of a counterexample among them.
+
+use super::judge::Judge;
+use super::stress::{WORK_PER_CASE, WORK_PER_STAGE};
+use super::trial::Trial;
+use super::{Counterexample, Randomness};
+use crate::pattern::Referee;
+use crate::runtime::Result;
+use crate::solve::Solver;
+use crate::solve::cases::{Asked, Case, Reached, Sampler, Signs, Truth};
+
+const USUAL_COUNT: u64 = 500;
+
+impl Trial<'_> {
+    /// Unasked, only for collections, which the growing rounds keep short and small. A program
+    /// that reads plain lines gets none unasked, as it has not been told their limits.
+    pub fn try_random(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<()> {
+        let is_unasked = self.has_collections() && !matches!(self.judge, Judge::Program(_));
+        let count = randomness.count.unwrap_or(if is_unasked { USUAL_COUNT } else { 0 });
+        if count == 0 || self.is_refuted() {
+            return Ok(());
+        }
+        let space = self.space.clone();
+        let mut referee =
+            Referee::new(solver, &space, Asked::of(self.domain.quantity), WORK_PER_CASE)?;
+        if randomness.count.is_none() {
+            referee.keep_to_engines();
+        }
+        referee.cases.allow(randomness.work());
+        let mut sampler = Sampler::new(&space, Signs::Both, randomness.seed);
+        for _ in 0..count {
+            let Some(known) = sampler.next(&mut |case| referee.solve(solver, case))? else { break };
+            self.findings.counterexample = self.try_case(solver, &known.case, known.truth)?;
+            if self.is_refuted() {
+                referee.cases.allow(WORK_PER_STAGE);
+                return self.shrink(solver, &mut referee, known.case);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn shrink_outlier(&mut self, solver: &mut Solver) -> Result<()> {
+        let Some(case) = self.outlying.take().filter(|_| self.has_collections()) else {
+            return Ok(());
+        };
+        let space = self.space.clone();
+        let mut referee =
+            Referee::new(solver, &space, Asked::of(self.domain.quantity), WORK_PER_CASE)?;
+        referee.keep_to_engines();
+        referee.cases.allow(WORK_PER_STAGE);
+        self.shrink(solver, &mut referee, case)
+    }
+
+    fn shrink(&mut self, solver: &mut Solver, referee: &mut Referee, case: Case) -> Result<()> {
+        let space = referee.cases.space;
+        space.shrink(case, 1, &mut |cases| {
+            let [case] = cases else { return Ok(None) };
+            let Reached::Known(truth) = referee.solve(solver, case)? else { return Ok(None) };
+            let Some(found) = self.try_case(solver, case, truth)? else { return Ok(None) };
+            self.findings.counterexample = Some(found);
+            Ok(Some(0))
+        })
+    }
+
+    /// A case that takes too long to judge is left out.
+    fn try_case(
+        &mut self,
+        solver: &mut Solver,
+        case: &Case,
+        truth: Truth,
+    ) -> Result<Option<Counterexample>> {
+        let (filling, point) = self.space.split(case);
+        let domain = self.domain.filled(&filling);
+        let judged = solver.attempt(WORK_PER_CASE, |solver| {
+            let mut sitting = self.judge.sit(&domain, solver);
+            match sitting.judge(&point, truth.value) {
+                Err(error) if sitting.excuses(&error) => Ok(None),
+                judged => judged.inspect(|_| self.random.add(&filling, &point)),
+            }
+        })?;
+        Ok(judged.flatten())
+    }
+}
