@@ -108,6 +108,8 @@ impl Job<'_> {
             Request::Period(request) => request.run(self),
             Request::Pattern(request) => request.run(self),
             Request::Check(request) => request.run(self),
+            Request::Judge(request) => request.run(self),
+            Request::Gen(request) => request.run(self),
             #[cfg(feature = "plot")]
             Request::Plot(request) => request.run(self),
             Request::Games(request) => request.run(self),

@@ -59,6 +59,10 @@ pub enum Request {
     Pattern(PatternRequest),
     /// Is a formula, strategy or program right?
     Check(CheckRequest),
+    /// What does an accepted solution print for a contest's input?
+    Judge(JudgeRequest),
+    /// A contest's input of random cases.
+    Gen(GenRequest),
     /// A picture of a table.
     #[cfg(feature = "plot")]
     Plot(PlotRequest),
@@ -95,6 +99,11 @@ impl Request {
             Self::Period(request) => (&request.subject, None),
             Self::Pattern(request) => (&request.subject, None),
             Self::Check(request) => (&request.subject, None),
+            Self::Gen(request) => (&request.subject, None),
+            Self::Judge(request) => {
+                request.subject.fetch(fetcher)?;
+                return fetcher.fetch(request.file(), Content::Input);
+            }
             #[cfg(feature = "plot")]
             Self::Plot(request) => (&request.subject, None),
             Self::Games(request) => {
@@ -115,6 +124,8 @@ impl Request {
             Self::Period(request) => &request.subject,
             Self::Pattern(request) => &request.subject,
             Self::Check(request) => &request.subject,
+            Self::Judge(request) => &request.subject,
+            Self::Gen(request) => &request.subject,
             #[cfg(feature = "plot")]
             Self::Plot(request) => &request.subject,
             Self::Games(_) => return None,
@@ -138,6 +149,8 @@ impl Request {
             Self::Period(request) => &mut request.subject.files,
             Self::Pattern(request) => &mut request.subject.files,
             Self::Check(request) => &mut request.subject.files,
+            Self::Judge(request) => &mut request.subject.files,
+            Self::Gen(request) => &mut request.subject.files,
             #[cfg(feature = "plot")]
             Self::Plot(request) => &mut request.subject.files,
             Self::Games(request) => &mut request.files,

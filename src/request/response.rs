@@ -61,6 +61,10 @@ pub enum Answer {
     Pattern(Box<PatternAnswer>),
     /// To `check`.
     Check(Box<CheckAnswer>),
+    /// To `judge`.
+    Judge(JudgeAnswer),
+    /// To `gen`.
+    Gen(GenAnswer),
     /// To `plot`.
     #[cfg(feature = "plot")]
     Plot(PlotAnswer),
@@ -134,6 +138,8 @@ impl Serialize for Response {
             Some(Answer::Periods(answer)) => answer.write_keys(keys)?,
             Some(Answer::Pattern(answer)) => answer.write_keys(keys)?,
             Some(Answer::Check(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Judge(answer)) => answer.write_keys(keys)?,
+            Some(Answer::Gen(answer)) => answer.write_keys(keys)?,
             #[cfg(feature = "plot")]
             Some(Answer::Plot(answer)) => answer.write_keys(keys)?,
             Some(Answer::Games(answer)) => answer.write_keys(keys)?,
@@ -165,6 +171,8 @@ impl fmt::Display for Response {
             Answer::Periods(answer) => answer.print(f)?,
             Answer::Pattern(answer) => answer.print(f, self.starter)?,
             Answer::Check(answer) => answer.print(f, self.starter)?,
+            Answer::Judge(answer) => answer.print(f)?,
+            Answer::Gen(answer) => f.write_str(&answer.input)?,
             #[cfg(feature = "plot")]
             Answer::Plot(answer) => answer.print(f)?,
             Answer::Games(answer) => answer.print(f)?,

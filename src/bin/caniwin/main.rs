@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod contest;
 mod explain;
 mod games;
 #[cfg(unix)]
@@ -50,6 +51,8 @@ enum Command {
     Period(period::Period),
     Pattern(pattern::Pattern),
     Check(check::Check),
+    Judge(contest::Judge),
+    Gen(contest::Gen),
     Plot(plot::Plot),
     Games(games::Games),
     Completions(manual::Completions),
@@ -66,6 +69,8 @@ impl Command {
             Self::Period(command) => command.json,
             Self::Pattern(command) => command.json,
             Self::Check(command) => command.json,
+            Self::Judge(command) => command.json,
+            Self::Gen(command) => command.json,
             Self::Plot(command) => command.json,
             Self::Games(command) => command.json,
             Self::Play(_) | Self::Completions(_) | Self::Man(_) => false,
@@ -82,6 +87,8 @@ impl Command {
             Self::Period(command) => command.run(),
             Self::Pattern(command) => command.run(),
             Self::Check(command) => command.run(),
+            Self::Judge(command) => command.run(),
+            Self::Gen(command) => command.run(),
             Self::Plot(command) => command.run(),
             Self::Games(command) => command.run(),
             Self::Completions(command) => command.run(Cli::command()),

@@ -1,6 +1,7 @@
 //! One file for each command: its request, how that is answered, and the answer's keys and text.
 
 mod check;
+mod contest;
 mod explain;
 mod games;
 mod pattern;
@@ -14,6 +15,7 @@ mod table;
 mod value;
 
 pub use check::{CheckAnswer, CheckRequest};
+pub use contest::{GenAnswer, GenRequest, JudgeAnswer, JudgeRequest};
 pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
 pub use games::{GamesAnswer, GamesRequest};
 pub use pattern::{PatternAnswer, PatternRequest};

@@ -4,8 +4,10 @@
 
 mod binding;
 mod board;
+mod bounds;
 mod cells;
 mod commas;
+mod contest;
 mod edges;
 mod graph;
 mod grid;

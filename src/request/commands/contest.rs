@@ -1,0 +1,179 @@
+//! `judge` and `gen`
+
+use std::fmt::{self, Formatter};
+
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+use crate::language::{ContestFormat, Layout, MOST_ITEMS, Output};
+use crate::request::job::Job;
+use crate::request::json::{Keys, Written};
+use crate::request::{Answer, Subject};
+use crate::runtime::{Error, Result, Warning};
+use crate::solve::Inputs;
+use crate::solve::cases::{Space, Truth};
+use crate::values::Outcome;
+
+const USUAL_COUNT: u64 = 10;
+
+/// What does an accepted solution print for a contest's input?
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct JudgeRequest {
+    /// The game, and any inputs that the contest doesn't give.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// The name of the file with the contest's input. The default is `-`.
+    pub cases: Option<String>,
+    /// The layout of that input, in place of the rules' `input`.
+    pub input: Option<String>,
+    /// The words for a win, a loss and perhaps a draw, with commas between, or `total`.
+    pub output: Option<String>,
+}
+
+/// Makes a contest's input of random cases.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GenRequest {
+    /// The game, with values, ranges and bounds for its inputs.
+    #[serde(flatten)]
+    pub subject: Subject,
+    /// How many cases. The default is 10, or 1 where the input has no count of cases.
+    pub count: Option<u64>,
+    /// The same seed gives the same cases.
+    pub seed: u64,
+    /// As for [`JudgeRequest::input`].
+    pub input: Option<String>,
+    /// As for [`JudgeRequest::output`].
+    pub output: Option<String>,
+}
+
+/// What an accepted solution prints.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct JudgeAnswer {
+    /// A line for each case. After a failure, those that came before it.
+    pub answers: Vec<String>,
+}
+
+/// A contest's input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GenAnswer {
+    /// The input, in whole lines.
+    pub input: String,
+    /// What an accepted solution prints for each case.
+    pub answers: Vec<String>,
+}
+
+/// The rules' format, with whatever the request puts in its place.
+pub(super) fn format_of(
+    inputs: &Inputs,
+    input: Option<&str>,
+    output: Option<&str>,
+) -> Result<ContestFormat> {
+    let program = &inputs.parts[0].program;
+    let mut format = program.format.clone();
+    if let Some(template) = input {
+        let layout = Layout::parse(template, program);
+        format.input = Some(
+            layout.map_err(|cause| Error::input(format!("in the layout of the input: {cause}")))?,
+        );
+    }
+    if let Some(words) = output {
+        let output = match words.trim() {
+            "total" => Output::Total
+                .objection(program)
+                .map_or(Ok(Output::Total), |cause| Err(cause.into())),
+            words => Output::of_words(&words.split(',').collect::<Vec<_>>()),
+        };
+        format.output = Some(
+            output.map_err(|cause| Error::input(format!("in the words of the output: {cause}")))?,
+        );
+    }
+    Ok(format)
+}
+
+pub(super) fn layout_of(format: &ContestFormat) -> Result<&Layout> {
+    let advice = "add a line like `input \"t: n / a[n]\"` to the rules";
+    format.input.as_ref().ok_or_else(|| {
+        Error::input(format!("the layout of the contest's input is not known: {advice}"))
+    })
+}
+
+fn answers(job: &mut Job, space: &Space, truths: &[Truth]) -> Vec<String> {
+    let draw = truths.iter().position(|truth| truth.outcome == Outcome::Draw);
+    if let (Some(index), Some(verdicts)) =
+        (draw, space.format.verdicts().filter(|words| words.draw.is_none()))
+    {
+        let message = format!(
+            "case {} is a draw, which has no word of its own and is printed as {:?}",
+            index + 1,
+            verdicts.loss
+        );
+        job.reader.warnings.push(Warning { message, span: None });
+    }
+    truths.iter().map(|&truth| space.answer(truth)).collect()
+}
+
+impl JudgeRequest {
+    pub(in crate::request) fn file(&self) -> &str {
+        self.cases.as_deref().unwrap_or("-")
+    }
+
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let inputs = job.inputs(&self.subject)?;
+        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let layout = layout_of(&format)?;
+        let space = Space::new(&inputs, format.clone())?;
+        let cases = job.reader.cases(&space, layout, self.file())?;
+        let mut truths = Vec::new();
+        let judged = job.solver.judge_cases(&space, &cases, &mut truths);
+        job.answer = Some(Answer::Judge(JudgeAnswer { answers: answers(job, &space, &truths) }));
+        judged
+    }
+}
+
+impl GenRequest {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let inputs = job.inputs(&self.subject)?;
+        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let count = match (self.count, layout_of(&format)?.has_many_cases()) {
+            (None, true) => USUAL_COUNT,
+            (None | Some(1), _) => 1,
+            (Some(count), true) if (1..=MOST_ITEMS as u64).contains(&count) => count,
+            (Some(_), true) => return Err(Error::input("the count must be from 1 to 10 million")),
+            (Some(_), false) => {
+                return Err(Error::input(
+                    "this input holds one case: begin its layout with `t:`, or use a seed for each",
+                ));
+            }
+        };
+        let space = Space::new(&inputs, format)?;
+        let cases = job.solver.generate(&space, count as usize, self.seed)?;
+        let truths: Vec<Truth> = cases.iter().map(|known| known.truth).collect();
+        let input = space.write(cases.iter().map(|known| &known.case));
+        job.answer = Some(Answer::Gen(GenAnswer { input, answers: answers(job, &space, &truths) }));
+        Ok(())
+    }
+}
+
+impl JudgeAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        keys.put("answers", &self.answers)?;
+        keys.put_engine()
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        self.answers.iter().try_for_each(|answer| writeln!(f, "{answer}"))
+    }
+}
+
+impl GenAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        keys.put("input", &self.input)?;
+        keys.put("answers", &self.answers)
+    }
+}
