@@ -3,7 +3,9 @@
 mod automata;
 mod boards;
 mod checks;
+mod collections;
 mod commands;
+mod contests;
 mod counts;
 mod false_claims;
 mod heaps;
@@ -19,6 +21,7 @@ mod problems;
 mod proofs;
 mod run;
 mod shortcuts;
+mod stress;
 mod structures;
 mod two_games;
 mod values;
