@@ -15,6 +15,41 @@ const LEAST_WORK: Work = 3 * SECOND;
 const SPARE_DRAWS: usize = 200;
 const DRAWS_PER_CASE: usize = 8;
 
+/// The different cases so far, by outcome.
+struct Drawn {
+    wins: IndexMap<Case, Known>,
+    others: IndexMap<Case, Known>,
+    count: usize,
+    /// How many of those should be wins, unless the answer is a number.
+    wins_wanted: Option<usize>,
+}
+
+impl Drawn {
+    fn add(&mut self, known: Known) {
+        let own =
+            if known.truth.outcome == Outcome::Win { &mut self.wins } else { &mut self.others };
+        own.insert(known.case.clone(), known);
+    }
+
+    fn is_enough(&self) -> bool {
+        match self.wins_wanted {
+            Some(wins) => self.wins.len() >= wins && self.others.len() >= self.count - wins,
+            None => self.wins.len() + self.others.len() >= self.count,
+        }
+    }
+
+    /// Up to `count`, as evenly as they allow.
+    fn balanced(self) -> Vec<Known> {
+        let wins = self.wins_wanted.unwrap_or(0).max(self.count.saturating_sub(self.others.len()));
+        self.wins
+            .into_values()
+            .take(wins)
+            .chain(self.others.into_values())
+            .take(self.count)
+            .collect()
+    }
+}
+
 impl Solver {
     /// They have the same header, and differ unless there are too few.
     pub(crate) fn generate(
@@ -26,49 +61,34 @@ impl Solver {
         let mut referee = Referee::new(self, space, space.asked(), WORK_PER_CASE)?;
         referee.cases.allow(LEAST_WORK + count as Work * MILLISECOND);
         let mut sampler = Sampler::new(space, Signs::FromZero, seed);
-        let mut lease = self.budget().lease();
-        // The wins, and then all the others.
-        let mut found: [IndexMap<Case, Known>; 2] = Default::default();
-        let wants_a_win = seed % 2 == 1;
-        let halves =
-            [(count + usize::from(wants_a_win)) / 2, (count + usize::from(!wants_a_win)) / 2];
-        let mut bytes = 0;
-        for _ in 0..SPARE_DRAWS + DRAWS_PER_CASE * count {
-            let has_enough = match space.asked() {
-                Asked::Outcome => found.iter().zip(halves).all(|(found, half)| found.len() >= half),
-                _ => found[0].len() + found[1].len() >= count,
-            };
-            if has_enough {
-                break;
-            }
+        let (mut lease, mut largest) = (self.budget().lease(), 0);
+        // The seed decides an odd case, so that single cases are wins and losses in turn.
+        let wins_wanted =
+            (space.asked() == Asked::Outcome).then_some((count + (seed % 2) as usize) / 2);
+        let mut drawn =
+            Drawn { wins: IndexMap::new(), others: IndexMap::new(), count, wins_wanted };
+        for draw in 0..SPARE_DRAWS + DRAWS_PER_CASE * count {
             let Some(mut known) = sampler.next(&mut |case| referee.solve(self, case))? else {
                 break;
             };
-            if bytes == 0 {
+            if draw == 0 {
                 sampler.keep_header_of(&known.case);
             }
-            bytes += 3 * space.bytes_of(&known.case);
-            lease.cover(bytes, || format!("{count} cases"))?;
-            if known.truth.outcome == Outcome::Win && found[0].len() > found[1].len() {
+            largest = space.bytes_of(&known.case).max(largest);
+            lease.cover(largest * (2 * draw + count) as u64, || {
+                format!("a list of {count} cases")
+            })?;
+            if known.truth.outcome == Outcome::Win && drawn.wins.len() > drawn.others.len() {
                 known = self.after_a_winning_move(&mut referee, &known.case)?.unwrap_or(known);
             }
-            found[usize::from(known.truth.outcome != Outcome::Win)]
-                .insert(known.case.clone(), known);
+            drawn.add(known);
+            if drawn.is_enough() {
+                break;
+            }
         }
-        let [wins, others] = found.map(|found| found.into_values().collect::<Vec<_>>());
-        let from_wins = wins.len().min(halves[0].max(count.saturating_sub(others.len())));
-        let distinct: Vec<Known> =
-            wins.into_iter().take(from_wins).chain(others).take(count).collect();
-        if distinct.is_empty() {
-            return Err(referee.cases.nothing_solved());
-        }
-        let largest = distinct.iter().map(|known| space.bytes_of(&known.case)).max().unwrap_or(0);
-        lease.cover(bytes + largest * (count - distinct.len()) as u64, || {
-            format!("{count} cases")
-        })?;
-        let mut cases: Vec<Known> = distinct.into_iter().cycle().take(count).collect();
+        let mut cases: Vec<Known> = drawn.balanced().into_iter().cycle().take(count).collect();
         fastrand::Rng::with_seed(seed).shuffle(&mut cases);
-        Ok(cases)
+        if cases.is_empty() { Err(referee.cases.nothing_solved()) } else { Ok(cases) }
     }
 
     /// Losses may be too rare to be drawn, but a winning move leaves one, which is often a case too.
@@ -94,7 +114,7 @@ impl Solver {
             }
         };
         let left = space.with_fields_of(case, &position.after(&choice));
-        if !space.holds(&left) || space.header_slots().any(|slot| left[slot] != case[slot]) {
+        if !space.holds(&left) || space.header(&left) != space.header(case) {
             return Ok(None);
         }
         Ok(match referee.solve(self, &left)? {

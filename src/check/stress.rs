@@ -4,13 +4,12 @@ use indexmap::IndexMap;
 
 use super::program::{Fault, Runner};
 use super::{Counterexample, Randomness, Report};
-use crate::language::Value;
 use crate::pattern::Referee;
 use crate::proof::{Attempt, Evidence};
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
-use crate::solve::cases::{Known, Reached, Sampler, Signs, Space, Tally};
+use crate::solve::cases::{Header, Known, Reached, Sampler, Signs, Space, Tally};
 
 pub(super) const WORK_PER_CASE: Work = 40 * MILLISECOND;
 /// For the small cases, for the random ones, and for shrinking.
@@ -94,10 +93,9 @@ impl<'a> Stress<'a> {
     }
 
     fn first_failure(&mut self, solver: &Solver, cases: Vec<Known>) -> Result<Option<Failure>> {
-        let mut by_header = IndexMap::<Vec<Option<Value>>, Vec<Known>>::new();
+        let mut by_header = IndexMap::<Header, Vec<Known>>::new();
         for known in cases {
-            let header = self.space.header_slots().map(|slot| known.case[slot].clone()).collect();
-            by_header.entry(header).or_default().push(known);
+            by_header.entry(self.space.header(&known.case)).or_default().push(known);
         }
         let per_run = self.cases_per_run();
         for run in by_header.values().flat_map(|alike| alike.chunks(per_run)) {

@@ -86,9 +86,11 @@ impl ContestFormat {
 impl Program {
     /// Engines find the margin of the player to move. It is the score times this, and the reverse.
     pub fn score_sign(&self, turn: u8) -> i64 {
-        match (self.objective, turn) {
-            (None, _) | (Some(Objective::Maximise), 0) | (Some(Objective::Minimise), 1..) => 1,
-            (Some(Objective::Maximise), 1..) | (Some(Objective::Minimise), 0) => -1,
+        let mover = 1 - 2 * i64::from(turn);
+        match self.objective {
+            None => 1,
+            Some(Objective::Maximise) => mover,
+            Some(Objective::Minimise) => -mover,
         }
     }
 }

@@ -127,6 +127,17 @@ impl Size {
         }
     }
 
+    /// The value of the only unknown name that makes it `wanted`.
+    pub fn solved_for(&self, name: usize, wanted: i64, numbers: &[Option<i64>]) -> Option<i64> {
+        let mut numbers = numbers.to_vec();
+        // Sizes such as `n - 1` and `n // 2` are never far below their name.
+        let guesses = [wanted, wanted + 1].into_iter().chain(0..4 * wanted + 64);
+        guesses.into_iter().find(|&guess| {
+            numbers[name] = Some(guess);
+            self.value(&numbers) == Some(wanted)
+        })
+    }
+
     fn of(node: &Node, names: &IndexSet<String>) -> Parsed<Self> {
         match &node.form {
             Form::Int(number) => Ok(Self::Number(*number)),
@@ -148,6 +159,13 @@ impl Size {
 impl Collection {
     pub fn uses(&self, name: usize) -> bool {
         self.vertices == Some(name) || self.sizes.iter().any(|size| size.uses(name))
+    }
+
+    /// Contests count the vertices just before the edges, as in `n m / a[n] / g[m]`. A tree needs no count.
+    fn vertex_count_among(&self, earlier: &[usize]) -> Option<usize> {
+        let before_the_edges =
+            earlier.windows(2).find(|pair| !self.uses(pair[0]) && self.uses(pair[1]));
+        before_the_edges.filter(|_| self.structure != Structure::Tree).map(|pair| pair[0])
     }
 
     /// Whether a contest gives a size for it that the layout has left out.
@@ -178,6 +196,9 @@ impl Layout {
                 "it reads no input of the game for a case: {}",
                 inputs_of(program)
             ));
+        }
+        if layout.has_many_cases() && layout.collections().any(|read| read.uses(0)) {
+            return Err("the count of cases can't be a length too".into());
         }
         layout.imply_sizes(program)?;
         Ok(layout)
@@ -271,17 +292,17 @@ impl Layout {
         Ok(())
     }
 
-    /// A length that no size uses is that of the next text, the width of the next board, or the
-    /// number of vertices of the next graph. A graph may also share that number with a list.
+    /// A length that no size uses belongs to the next collection that lacks one: `n / s`,
+    /// `h w / b[h]`, `n m / g[m]`.
     fn imply_sizes(&mut self, program: &Program) -> Parsed<()> {
         let is_used: Vec<bool> =
             (0..self.names.len()).map(|name| self.collections().any(|it| it.uses(name))).collect();
-        let (mut lengths, mut unused) = (Vec::new(), Vec::new());
+        let (mut earlier, mut unused) = (Vec::new(), Vec::new());
         for entry in self.header.iter_mut().skip(1).chain(&mut self.case) {
             match entry {
-                Entry::Number { name, slot: None } => {
-                    lengths.push(*name);
-                    unused.extend((!is_used[*name]).then_some(*name));
+                Entry::Number { name, slot } => {
+                    earlier.push(*name);
+                    unused.extend((slot.is_none() && !is_used[*name]).then_some(*name));
                 }
                 Entry::Collection(read) if read.lacks_a_size() => {
                     if let [first, second, ..] = unused[..] {
@@ -290,14 +311,13 @@ impl Layout {
                         return Err(format!(
                             "`{first}` and `{second}` are no inputs, and either could be the size of {name}"
                         ));
-                    } else if !read.structure.has_edges() {
+                    } else if read.structure.has_edges() {
+                        read.vertices = unused.pop().or_else(|| read.vertex_count_among(&earlier));
+                    } else {
                         read.sizes.extend(unused.pop().map(Size::Name));
-                    } else if read.structure != Structure::Tree || !unused.is_empty() {
-                        let shared = lengths.iter().copied().find(|&name| !read.uses(name));
-                        read.vertices = unused.pop().or(shared);
                     }
                 }
-                Entry::Number { .. } | Entry::Collection(_) | Entry::LineBreak => {}
+                Entry::Collection(_) | Entry::LineBreak => {}
             }
         }
         // To skip such a number would be to solve another game.

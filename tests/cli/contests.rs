@@ -190,3 +190,26 @@ fn a_shared_total_is_pushed_both_ways() {
         }
     }
 }
+
+#[test]
+fn a_length_may_be_shared_by_all_cases() {
+    let game = "nim-heaps --input `t n: a[n]`";
+    let made = json(&format!("gen {game} --count 6"));
+    let answers: Vec<String> = serde_json::from_value(made["answers"].clone()).unwrap();
+    assert_eq!(judged(game, made["input"].as_str().unwrap()).lines().collect::<Vec<_>>(), answers);
+    fails("judge nim-heaps --input `t: a[t]`", 2, "count of cases");
+}
+
+#[test]
+fn an_input_may_count_the_vertices() {
+    let rules = "param n in 1..; param g: graph; state left: set = vertices(g); move left -= {v} for v in left";
+    assert_eq!(
+        judged(&format!("-e `{rules}` --input `t: n m / g[m]`"), "2  3 1 1 2  4 1 1 2"),
+        "win\nloss\n"
+    );
+}
+
+#[test]
+fn the_total_is_the_first_players_whoever_starts() {
+    assert_eq!(judged("tests/contest/cses-removal.game --turn 1", "3 1 10 2"), "10\n");
+}

@@ -38,6 +38,7 @@ fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> C
     if !program.scores() {
         return Err(span.error("these rules have no `score` or `payoff`"));
     }
+    // The mover's sign is first × (1 - 2 × turn).
     let first = if objective == Objective::Maximise { 1 } else { -1 };
     let turn = Expr::new(Op::Turn, [], Type::Int, span);
     let swing = Expr::arith(Arith::Mul, Expr::int(2 * first, span), turn, span);

@@ -100,7 +100,7 @@ impl<'a> Scanner<'a, '_> {
     }
 
     fn hold(&mut self, items: usize) -> Result<()> {
-        self.reader.held.add((items * BYTES_PER_ITEM) as u64, || "the cases".into())
+        self.reader.held.add((items * BYTES_PER_ITEM) as u64, || "the contest's input".into())
     }
 
     fn next_word(&mut self, name: &str) -> Result<&'a str> {
@@ -184,8 +184,14 @@ impl<'a> Scanner<'a, '_> {
             }
             Structure::Set => {
                 let members = self.list(name, count.len(), range)?;
-                Ok(Value::set_of(members.items().iter().map(Value::int))
-                    .expect("they are in range"))
+                let set = Value::set_of(members.items().iter().map(Value::int))
+                    .expect("they are in range");
+                let is_repeated = set.member_count() < count.len() as i64;
+                if is_repeated {
+                    Err(self.error(format!("{name} is a set, but has a member twice")))
+                } else {
+                    Ok(set)
+                }
             }
             Structure::Int | Structure::Bool | Structure::List | Structure::Parts => {
                 self.list(name, count.len(), range)
@@ -204,9 +210,8 @@ impl<'a> Scanner<'a, '_> {
         while len.map_or(codes.is_empty(), |len| codes.len() < len) {
             let word = self.next_word(name)?;
             let own = word.chars().count();
-            if let Some(len) =
-                len.filter(|&len| own != if codes.is_empty() && own > 1 { len } else { 1 })
-            {
+            let is_whole_word = codes.is_empty() && len == Some(own);
+            if let Some(len) = len.filter(|_| own > 1 && !is_whole_word) {
                 return Err(self.error(format!(
                     "{name} needs {len} characters here, but `{}` has {own}",
                     excerpt(word)
@@ -241,22 +246,33 @@ impl<'a> Scanner<'a, '_> {
         let vertices =
             read.vertices.map(|vertices| self.size(&Size::Name(vertices), name)).transpose()?;
         let vertices = vertices.or((read.structure == Structure::Tree && count == 0).then_some(1));
-        let ends = Interval::new(0, vertices.map_or(i64::MAX, |vertices| vertices as i64));
+        let (least, last) =
+            (self.range(read.slot).low, vertices.map_or(i64::MAX, |count| count as i64));
+        let ends = Interval::new(0, last.saturating_add(least.max(1) - 1));
         let mut edges = Vec::new();
         for _ in 0..count {
             self.hold(2)?;
             edges.push(Edge { from: self.integer(name, ends)?, to: self.integer(name, ends)? });
         }
         let has = |vertex: i64| edges.iter().any(|edge| edge.from == vertex || edge.to == vertex);
-        let first = if has(0) || self.range(read.slot).low == 0 && !has(ends.high) { 0 } else { 1 };
-        if first == 0 && has(ends.high) {
-            return Err(
-                self.error(format!("{name} has {0} vertices, so not both 0 and {0}", ends.high))
-            );
-        }
+        let first = match (has(0), has(ends.high)) {
+            (true, true) => {
+                return Err(self.error(format!(
+                    "{name} has {last} vertices, so not both 0 and {}",
+                    ends.high
+                )));
+            }
+            (true, false) => 0,
+            (false, true) => least.max(1),
+            (false, false) => least,
+        };
         self.hold(vertices.unwrap_or(0))?;
-        let all = (first..).take(vertices.unwrap_or(0)).collect();
+        let all = (first..=i64::MAX).take(vertices.unwrap_or(0)).collect();
         let graph = Graph::new(declaration.direction(), &edges, all);
-        graph.map(Value::from).map_err(|cause| self.error(cause.into()))
+        let graph = graph.map_err(|cause| self.error(cause.into()))?;
+        if read.structure == Structure::Tree && graph.edges().count() < count {
+            return Err(self.error(format!("{name} must be a tree, but it has an edge twice")));
+        }
+        Ok(graph.into())
     }
 }

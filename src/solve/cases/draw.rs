@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::shape::{Shape, Signs, rows_of};
-use super::{Case, Free, Space};
+use super::{Case, Free, Header, Space};
 use crate::language::layout::{Collection, Entry, Size};
 use crate::language::{Interval, Structure, Value};
 
@@ -33,11 +33,28 @@ enum Flavour {
     NoRuns,
     Sorted,
     Distinct,
+    Palindrome,
+    AllEqual,
 }
 
-const FLAVOURS: [Flavour; 10] = {
+const FLAVOURS: [Flavour; 14] = {
     use Flavour::*;
-    [Mixed, Mixed, Mixed, NearTheLimit, FewValues, FewValues, Runs, NoRuns, Sorted, Distinct]
+    [
+        Mixed,
+        Mixed,
+        Mixed,
+        NearTheLimit,
+        FewValues,
+        FewValues,
+        Runs,
+        NoRuns,
+        Sorted,
+        Distinct,
+        Palindrome,
+        AllEqual,
+        Mixed,
+        Mixed,
+    ]
 };
 
 impl Shape {
@@ -85,6 +102,7 @@ impl Space {
         signs: Signs,
         scale: Scale,
         landmarks: &[i64],
+        header: Option<&Header>,
     ) -> Option<Case> {
         let flavour = FLAVOURS[rng.u8(..FLAVOURS.len() as u8) as usize];
         let names = self.format.input.as_ref().map_or(0, |layout| layout.names.len());
@@ -97,10 +115,17 @@ impl Space {
             landmarks,
             earlier: Vec::new(),
             last_len: None,
-            numbers: vec![None; names],
+            numbers: header.map_or_else(|| vec![None; names], |header| header.numbers.clone()),
         };
         let values: Option<Vec<Value>> = self.free.iter().map(|free| drawer.value(free)).collect();
-        Some(self.case(values?)).filter(|case| self.holds(case))
+        let mut case = self.case(values?);
+        for (slot, value) in
+            self.header_slots().zip(header.iter().flat_map(|header| &header.inputs))
+        {
+            case[slot].clone_from(value);
+        }
+        (self.holds(&case) && header.is_none_or(|header| *header == self.header(&case)))
+            .then_some(case)
     }
 }
 
@@ -222,8 +247,13 @@ impl Drawer<'_> {
                 last.filter(|_| flavour == Flavour::Runs && self.rng.u8(..3) > 0).unwrap_or(item),
             );
         }
-        if flavour == Flavour::Sorted {
-            items.sort_unstable();
+        match flavour {
+            Flavour::Sorted => items.sort_unstable(),
+            Flavour::Palindrome => {
+                (0..count / 2).for_each(|place| items[count - 1 - place] = items[place])
+            }
+            Flavour::AllEqual => (1..count).for_each(|place| items[place] = items[0]),
+            _ => {}
         }
         Some(items)
     }

@@ -16,6 +16,7 @@ pub(crate) use shape::{Bound, Shape, Signs};
 pub(crate) use smallest::{Smallest, smallest};
 pub(crate) use solving::{Asked, CaseSolver, Reached, Truth};
 pub(crate) use tally::Tally;
+pub(crate) use write::Header;
 
 use super::domain::Filling;
 use super::{Given, Inputs, Method, Part, Position};
@@ -85,7 +86,7 @@ impl Space {
             }
             let mut shape = Shape::new(program, declaration, structure, &bound)?;
             // A contest has no empty collections unless it says so.
-            if layout.is_some() && bound.len.is_none() {
+            if (layout.is_some() || program.format.input.is_some()) && bound.len.is_none() {
                 shape.len.low = 1;
             }
             free.push(Free { slot, shape });

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use indexmap::IndexSet;
 
 use super::draw::Scale;
-use super::{Case, Reached, Signs, Space, Truth};
+use super::{Case, Header, Reached, Signs, Space, Truth};
 use crate::language::Expr;
 use crate::runtime::Result;
 
@@ -29,8 +29,8 @@ pub(crate) struct Sampler<'a> {
     landmarks: Vec<i64>,
     seen: foldhash::HashSet<Case>,
     failed: Vec<Scale>,
-    /// Inputs that every case must share with this one, by their slots.
-    pinned: Option<(Case, Vec<usize>)>,
+    /// What every case must have.
+    header: Option<Header>,
 }
 
 impl Scale {
@@ -50,7 +50,7 @@ impl<'a> Sampler<'a> {
             landmarks: landmarks.into_iter().collect(),
             seen: Default::default(),
             failed: Vec::new(),
-            pinned: None,
+            header: None,
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Sampler<'a> {
 
     /// From now on, cases have the header of `case`.
     pub fn keep_header_of(&mut self, case: &Case) {
-        self.pinned = Some((case.clone(), self.space.header_slots().collect()));
+        self.header = Some(self.space.header(case));
     }
 
     /// Small, large or anywhere between, each about as often.
@@ -99,15 +99,14 @@ impl<'a> Sampler<'a> {
             {
                 continue;
             }
-            let drawn = self.space.draw(&mut self.rng, self.signs, scale, &self.landmarks);
-            let Some(mut case) = drawn else { continue };
-            if let Some((first, slots)) = &self.pinned {
-                slots.iter().for_each(|&slot| case[slot].clone_from(&first[slot]));
-            }
-            if self.pinned.is_some() && !self.space.holds(&case) || !self.seen.insert(case.clone())
-            {
-                continue;
-            }
+            let drawn = self.space.draw(
+                &mut self.rng,
+                self.signs,
+                scale,
+                &self.landmarks,
+                self.header.as_ref(),
+            );
+            let Some(case) = drawn.filter(|case| self.seen.insert(case.clone())) else { continue };
             match solve(&case)? {
                 Reached::Known(truth) => return Ok(Some(Known { case, truth })),
                 Reached::OutOfReach => self.failed.push(scale),

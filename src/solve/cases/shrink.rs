@@ -7,6 +7,7 @@ use crate::runtime::Result;
 
 /// Each may run a program.
 const MOST_TRIES: usize = 1000;
+const LONGEST_MERGED: usize = 64;
 
 /// Gives the place of a case that fails, if one does.
 type FindFailure<'a> = dyn FnMut(&[Case]) -> Result<Option<usize>> + 'a;
@@ -126,7 +127,7 @@ fn without(shape: &Shape, value: &Value, cut: &Cut) -> Option<Value> {
     }
 }
 
-/// With an edge or a column less, or with one number nearer to the simplest.
+/// With an edge or a column less, with two neighbours added up, or with one number nearer to the simplest.
 fn simpler(shape: &Shape, value: Value) -> Box<dyn Iterator<Item = Value> + '_> {
     if shape.structure.has_edges() {
         let (vertices, edges) = (length(&value), edges_by_place(&value));
@@ -151,6 +152,12 @@ fn simpler(shape: &Shape, value: Value) -> Box<dyn Iterator<Item = Value> + '_> 
             rows_of(&kept.map(|(_, &item)| item).collect::<Vec<_>>(), width - 1)
         })
         .collect();
+    let merge = |place: usize| {
+        let sum = items[place - 1].checked_add(items[place])?;
+        shape.of_items(&[&items[..place - 1], &[sum], &items[place + 1..]].concat())
+    };
+    let can_merge = shape.structure == Structure::List && items.len() <= LONGEST_MERGED;
+    let merged: Vec<Value> = (1..items.len()).filter(|_| can_merge).filter_map(merge).collect();
     let lower = (0..items.len()).flat_map(move |place| {
         let items = items.clone();
         nearer(shape, items[place]).into_iter().filter_map(move |item| {
@@ -159,7 +166,7 @@ fn simpler(shape: &Shape, value: Value) -> Box<dyn Iterator<Item = Value> + '_> 
             if width > 0 { Some(rows_of(&items, width)) } else { shape.of_items(&items) }
         })
     });
-    Box::new(narrower.into_iter().chain(lower))
+    Box::new(narrower.into_iter().chain(merged).chain(lower))
 }
 
 /// Earlier characters, or numbers between the simplest and `item`.

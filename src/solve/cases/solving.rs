@@ -23,8 +23,10 @@ pub(crate) enum Asked {
     Outcome,
     Grundy,
     Score,
-    /// The first player's own total.
-    Total,
+    /// The first player's own total, where this is the `turn` of whoever starts.
+    Total {
+        starter: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +61,7 @@ impl Space {
     /// What the contest wants printed.
     pub fn asked(&self) -> Asked {
         match self.format.output {
-            Some(Output::Total) => Asked::Total,
+            Some(Output::Total) => Asked::Total { starter: self.inputs.turn },
             None if self.program.scores() => Asked::Score,
             Some(Output::Words(_)) | None => Asked::Outcome,
         }
@@ -76,9 +78,8 @@ impl Solver {
             Asked::Outcome => None,
             Asked::Grundy => Some(valued.value),
             Asked::Score => valued.score(),
-            Asked::Total => {
-                let first = usize::from(position.parts[0].state.turn);
-                self.totals(position, Effort::Any)?.map(|totals| totals[first])
+            Asked::Total { starter } => {
+                self.totals(position, Effort::Any)?.map(|totals| totals[usize::from(starter)])
             }
         };
         Ok(Truth { value: valued.value, outcome: valued.outcome(), number })
@@ -194,7 +195,7 @@ impl<'a> CaseSolver<'a> {
 
     /// The error for a job that has found no case to work with.
     pub fn nothing_solved(&mut self) -> Error {
-        let cause = "none of the inputs tried is both allowed and quick to solve: give values or ranges that are";
+        let cause = "none of the inputs tried is allowed by the rules and by any layout, and quick to solve: give values or ranges that are";
         self.first_failure.take().unwrap_or_else(|| Error::input(cause))
     }
 }

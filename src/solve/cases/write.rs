@@ -4,14 +4,40 @@ use super::{Case, Space, Truth};
 use crate::language::layout::{Collection, Entry, Size};
 use crate::language::{Layout, Structure, Value};
 
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Header {
+    /// In the order of the layout.
+    pub(super) inputs: Vec<Option<Value>>,
+    /// For each name of the layout, if it is in the header.
+    pub(super) numbers: Vec<Option<i64>>,
+}
+
 impl Space {
     pub fn takes_many_cases(&self) -> bool {
         self.format.input.as_ref().is_some_and(Layout::has_many_cases)
     }
 
     /// Of the inputs that are read once for all cases.
-    pub fn header_slots(&self) -> impl Iterator<Item = usize> {
+    pub(super) fn header_slots(&self) -> impl Iterator<Item = usize> {
         self.format.input.iter().flat_map(|layout| &layout.header).filter_map(Entry::slot)
+    }
+
+    /// What `case` puts before the first case, which all in one input must share.
+    pub fn header(&self, case: &Case) -> Header {
+        let mut header = Header {
+            inputs: self.header_slots().map(|slot| case[slot].clone()).collect(),
+            numbers: Vec::new(),
+        };
+        let Some(layout) = &self.format.input else { return header };
+        let is_shared = |name: usize| {
+            layout
+                .header
+                .iter()
+                .any(|entry| matches!(entry, Entry::Number { name: own, .. } if *own == name))
+        };
+        let numbers = solve_lengths(layout, case).unwrap_or_default().into_iter().enumerate();
+        header.numbers = numbers.map(|(name, number)| number.filter(|_| is_shared(name))).collect();
+        header
     }
 
     /// What an accepted solution prints.
@@ -24,7 +50,7 @@ impl Space {
     }
 
     pub(super) fn can_write(&self, case: &Case) -> bool {
-        self.format.input.as_ref().is_none_or(|layout| numbers(layout, case).is_some())
+        self.format.input.as_ref().is_none_or(|layout| solve_lengths(layout, case).is_some())
     }
 
     /// `cases` must be in the space, and have the same header. With no layout, a case is one line.
@@ -35,7 +61,7 @@ impl Space {
                 text += &(plain_line(&self.bindings(case)) + "\n");
                 continue;
             };
-            let mut numbers = numbers(layout, case).expect("the case is in the space");
+            let mut numbers = solve_lengths(layout, case).expect("the case is in the space");
             let mut lines = Lines(&mut text);
             if layout.has_many_cases() && index == 0 {
                 numbers[0] = Some(count as i64);
@@ -92,7 +118,7 @@ fn measures(read: &Collection, value: &Value) -> Option<Vec<i64>> {
 }
 
 /// The value of each name of the layout that makes all its sizes right.
-fn numbers(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
+fn solve_lengths(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
     let mut numbers = vec![None; layout.names.len()];
     let mut equations = Vec::new();
     for entry in layout.entries() {
@@ -116,11 +142,7 @@ fn numbers(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
         if let Some(name) =
             (0..numbers.len()).find(|&name| numbers[name].is_none() && size.uses(name))
         {
-            let fits = |guess: &i64| {
-                numbers[name] = Some(*guess);
-                size.value(&numbers) == Some(*measure)
-            };
-            [*measure, measure + 1].into_iter().chain(0..4 * measure + 64).find(fits)?;
+            numbers[name] = Some(size.solved_for(name, *measure, &numbers)?);
         }
         (size.value(&numbers) == Some(*measure)).then_some(())?;
     }
