@@ -121,6 +121,7 @@ fn wrong_answer(space: &Space, printed: &str, truth: Truth) -> Option<String> {
     }
     let is_right = match answer.as_str() {
         word if WINS.contains(&word) => truth.outcome == Outcome::Win,
+        word if LOSSES.contains(&word) && space.format.is_given() => truth.outcome == Outcome::Loss,
         word if LOSSES.contains(&word) => truth.outcome != Outcome::Win,
         word if DRAWS.contains(&word) => truth.outcome == Outcome::Draw,
         _ => {

@@ -15,7 +15,9 @@ impl Trial<'_> {
     /// Unasked, only for collections, which the growing rounds keep short and small. A program
     /// that reads plain lines gets none unasked, as it has not been told their limits.
     pub fn try_random(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<()> {
-        let is_unasked = self.has_collections() && !matches!(self.judge, Judge::Program(_));
+        let is_unasked = self.has_collections()
+            && !self.has_tried_every_filling()
+            && !matches!(self.judge, Judge::Program(_));
         let count = randomness.count.unwrap_or(if is_unasked { USUAL_COUNT } else { 0 });
         if count == 0 || self.is_refuted() {
             return Ok(());
@@ -28,6 +30,9 @@ impl Trial<'_> {
         }
         referee.cases.allow(randomness.work());
         let mut sampler = Sampler::new(&space, Signs::Both, randomness.seed);
+        if self.domain.variables.is_empty() {
+            self.fillings_tried().for_each(|filling| sampler.exclude(space.join(filling, &[])));
+        }
         for _ in 0..count {
             let Some(known) = sampler.next(&mut |case| referee.solve(solver, case))? else { break };
             self.findings.counterexample = self.try_case(solver, &known.case, known.truth)?;

@@ -11,7 +11,7 @@ use crate::pattern;
 use crate::proof::{self, Attempt, Evidence, Prover, Refutation};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MICROSECOND, SECOND};
-use crate::runtime::{Result, Work};
+use crate::runtime::{ErrorKind, Result, Work};
 use crate::solve::cases::{Case, Shape, Signs, Smallest, Space, Tally, smallest};
 use crate::solve::domain::{Coverage, Domain, Filling, Quantity, row_count};
 use crate::solve::{Inputs, Part, Solver};
@@ -138,6 +138,14 @@ impl<'a> Trial<'a> {
 
     pub fn has_collections(&self) -> bool {
         self.space.has_collections()
+    }
+
+    pub fn has_tried_every_filling(&self) -> bool {
+        self.passed.as_ref().is_some_and(|(round, _)| round.has_every_filling)
+    }
+
+    pub fn fillings_tried(&self) -> impl Iterator<Item = &Filling> {
+        self.passed.iter().flat_map(|(round, _)| &round.fillings).chain(self.outliers.keys())
     }
 
     /// Up to `most` values for the inputs that are no integers, lightest first.
@@ -307,7 +315,16 @@ impl<'a> Trial<'a> {
         self.current = Tally::new(&self.space);
         for (index, filling) in round.fillings.iter().enumerate() {
             solver.budget().spend(WORK_PER_FILLING)?;
-            self.try_box(solver, filling, &round.ranges(&self.domain, index))?;
+            let has_empty =
+                filling.iter().any(|value| matches!(value, Value::List(items) if items.is_empty()));
+            match self.try_box(solver, filling, &round.ranges(&self.domain, index)) {
+                Err(error) if has_empty && error.kind() == ErrorKind::Rules => {
+                    return Err(error.with_note(
+                        "a `require`, or a bound such as 'len(a)=1..9', leaves the empty list out",
+                    ));
+                }
+                tried => tried?,
+            }
             if self.is_refuted() {
                 return Ok(());
             } else if !filling.is_empty() {

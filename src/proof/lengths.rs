@@ -52,26 +52,33 @@ pub(crate) fn by_lengths(
     if collections.is_empty() || !collections.iter().all(is_sequence) {
         return Ok(lengths);
     }
+    let asked =
+        collections.iter().fold(Interval::from(1), |asked, free| asked.meet(free.shape.len));
+    // Lengths that the rules allow no start of are passed over, until one is proved.
+    let mut first_proved = None;
     solver.attempt(WORK_FOR_ALL_LENGTHS, |solver| {
-        for longest in 1..=LONGEST {
-            let shortest = lengths.proved.map_or(longest, |[low, _]| low as usize);
-            let mut has_starts = false;
-            for own in combinations(collections.len(), shortest, longest) {
-                let mut step = by_trying_all(solver, domain, space, claim, own[0])?;
-                if matches!(step, Step::Open) {
-                    step = by_automata(solver, domain.clone().with_lengths(own), space, claim)?;
-                }
+        for longest in asked.low as usize..=LONGEST.min(asked.high as usize) {
+            for own in combinations(collections.len(), first_proved.unwrap_or(longest), longest) {
+                let step = match by_trying_all(solver, domain, space, claim, longest)? {
+                    Step::Open => {
+                        by_automata(solver, domain.clone().with_lengths(own), space, claim)?
+                    }
+                    step => step,
+                };
                 match step {
-                    Step::Proved => has_starts = true,
-                    Step::NoStart if lengths.proved.is_none() => {}
+                    Step::Proved => _ = first_proved.get_or_insert(longest),
+                    Step::NoStart if first_proved.is_none() => {}
                     Step::NoStart | Step::Open => return Ok(()),
                     Step::Refuted(refutation) => {
-                        lengths.refutation = Some(refutation);
+                        // A failure outside the bounds that were given refutes nothing.
+                        let Suspect { filling, point } = &refutation.start;
+                        lengths.refutation =
+                            space.holds(&space.join(filling, point)).then_some(refutation);
                         return Ok(());
                     }
                 }
             }
-            lengths.proved = has_starts.then_some([shortest as u64, longest as u64]);
+            lengths.proved = first_proved.map(|first| [first as u64, longest as u64]);
         }
         Ok(())
     })?;

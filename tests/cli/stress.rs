@@ -131,3 +131,19 @@ fn random_inputs_reach_what_the_small_ones_miss() {
     assert_eq!(bounded["checked"], json!({"len(a)": [2, 5], "a[]": [3, 50]}));
     assert_eq!(bounded["standing"], "checked");
 }
+
+#[test]
+fn nothing_is_refuted_outside_its_bounds() {
+    assert_eq!(
+        report("nim-heaps len(a)=2 --claim `a[0] != a[-1]`")["proved_lengths"],
+        json!([2, 2])
+    );
+    assert_eq!(report("nim-heaps a[]=1 --claim `len(a) % 2 == 1`")["standing"], "checked");
+}
+
+#[test]
+fn a_draw_is_no_loss_in_a_contest() {
+    let game = "-e `state n in 5..20; move n -= 1; draw if n == 5` --input n";
+    assert_eq!(report(&format!("{game} --program `echo loss`"))["standing"], "refuted");
+    assert_eq!(report(&format!("{game} --program `echo draw`"))["standing"], "checked");
+}
