@@ -85,29 +85,12 @@ impl Main<'_> {
     }
 
     fn begin(&mut self) {
-        let (before, heading, setup): (_, _, &[&str]) = match self.language {
-            Cpp => (
-                "#include <iostream>\n#include <string>\n#include <vector>\n\n",
-                "int main()",
-                &["std::ios::sync_with_stdio(false);", "std::cin.tie(nullptr);"],
-            ),
-            Python => (
-                "",
-                "def main() -> None",
-                &["words = iter(open(0, encoding=\"utf-8\").read().split())"],
-            ),
-            Rust => (
-                "#[allow(unused_variables)]\n",
-                "fn main()",
-                &[
-                    "let words = std::io::read_to_string(std::io::stdin()).unwrap();",
-                    "let mut words = words.split_whitespace();",
-                ],
-            ),
+        self.code += match self.language {
+            Cpp => include_str!("helpers/main-cpp.txt"),
+            Python => include_str!("helpers/main-python.txt"),
+            Rust => include_str!("helpers/main-rust.txt"),
         };
-        self.code += before;
-        self.open(heading);
-        setup.iter().for_each(|line| self.line(line));
+        self.depth = 1;
     }
 
     fn end(&mut self) {
@@ -157,7 +140,7 @@ impl Main<'_> {
             ],
             (_, Python) => vec![format!("{name} = [int(next(words)) for _ in range({size})]")],
             (_, Rust) => vec![format!(
-                "let {name}: &[i64] = &Vec::from_iter((0..{size}).map(|_| words.next().unwrap().parse().unwrap()));"
+                "let {name}: &[i64] = &(0..{size}).map(|_| words.next().unwrap().parse().unwrap()).collect::<Vec<_>>();"
             )],
         };
         lines.iter().for_each(|line| self.line(line));
@@ -225,7 +208,7 @@ impl Main<'_> {
         self.line(&match self.language {
             Cpp => format!("std::cout << ({answer}) << '\\n';"),
             Python => format!("print({answer})"),
-            Rust => format!("println!(\"{{}}\", {answer});"),
+            Rust => format!("print(&({answer}));"),
         });
     }
 

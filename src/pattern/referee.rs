@@ -10,7 +10,7 @@ use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Budget, Error, Result, Work};
 use crate::solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Given, Inputs, Method, Part, Position, Solver};
+use crate::solve::{Given, Inputs, Part, Position, Solver};
 use crate::values::{Code, Measure, Outcome};
 
 const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
@@ -18,6 +18,10 @@ const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
 /// that is unlikely to be solved at all.
 const FIRST_TRY: Work = 500 * MILLISECOND;
 const FIRST_TRY_IF_LARGE: Work = 30 * MILLISECOND;
+
+/// Just to read a position.
+const WORK_PER_PART: Work = 100;
+const WORK_PER_BYTE: Work = 4;
 
 /// What is proved of every start.
 enum Proved {
@@ -29,39 +33,44 @@ pub(crate) struct Referee<'a> {
     pub cases: CaseSolver<'a>,
     /// The inputs that a theorem must cover.
     inputs: Inputs,
-    has_sought: bool,
+    /// A theorem is looked for at most once.
+    may_seek: bool,
     proved: Option<Proved>,
 }
 
 impl Proved {
-    /// In the measure of `method`.
-    fn value(&self, part: &Part, method: Method, is_grundy: bool, budget: &Budget) -> Result<Code> {
-        let (measure, value) = match self {
-            Self::Automaton(solved) => {
-                (solved.measure(), solved.value(&part.instance, &part.state, budget)?)
-            }
-            Self::Formula(claim) => {
-                let value = claim.evaluator(budget).value(&part.instance, &part.state)?;
-                match is_grundy {
-                    true => (Measure::Grundy, value),
-                    false => (Measure::Outcome, Outcome::win_if(value == 1) as Code),
-                }
-            }
-        };
-        Ok(match method.measure() {
-            _ if is_grundy => value,
-            Measure::Grundy => (measure.outcome(value) == Outcome::Win).into(),
-            _ => measure.outcome(value) as Code,
+    fn outcome(&self, part: &Part, budget: &Budget) -> Result<Outcome> {
+        let value = self.value(part, budget)?;
+        Ok(match self {
+            Self::Automaton(solved) => solved.measure().outcome(value),
+            Self::Formula(_) => Outcome::win_if(value == 1),
         })
     }
 
-    /// `None` where it can't be evaluated in 64 bits.
-    fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
-        let (method, mut value) = (space.method(false).ok()?, 0);
-        for part in &position.parts {
-            value ^= self.value(part, method, space.is_of_sums(), budget).ok()?;
+    fn value(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Code> {
+        match self {
+            Self::Automaton(solved) => solved.value(instance, state, budget),
+            Self::Formula(claim) => claim.evaluator(budget).value(instance, state),
         }
-        Some(Truth { value, outcome: method.measure().outcome(value), number: None })
+    }
+
+    /// Of sums, it is the Grundy values that were proved. `None` where they pass 64 bits.
+    fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
+        if space.is_of_sums() {
+            let value = position
+                .parts
+                .iter()
+                .try_fold(0, |xor, part| Some(xor ^ self.value(part, budget).ok()?))?;
+            return Some(Truth { value, outcome: Outcome::win_if(value != 0), number: None });
+        }
+        let outcome = self.outcome(&position.parts[0], budget).ok()?;
+        // Where rules split, the engines' value is a Grundy value, of which only the outcome is read.
+        let value = if space.method(false).ok()?.measure() == Measure::Grundy {
+            (outcome == Outcome::Win).into()
+        } else {
+            outcome as Code
+        };
+        Some(Truth { value, outcome, number: None })
     }
 }
 
@@ -73,12 +82,12 @@ impl<'a> Referee<'a> {
         work_per_case: Work,
     ) -> Result<Self> {
         let cases = CaseSolver::new(solver, space, asked, work_per_case)?;
-        let has_sought = asked != Asked::Outcome || space.program.scores() || !solver.may_prove();
-        Ok(Self { cases, inputs: space.inputs.clone(), has_sought, proved: None })
+        let may_seek = asked == Asked::Outcome && !space.program.scores() && solver.may_prove();
+        Ok(Self { cases, inputs: space.inputs.clone(), may_seek, proved: None })
     }
 
     pub fn keep_to_engines(&mut self) {
-        self.has_sought = true;
+        self.may_seek = false;
     }
 
     /// Within the allowance for one case.
@@ -96,7 +105,7 @@ impl<'a> Referee<'a> {
     /// Looks for a theorem, once. True if there is a new one.
     fn seek(&mut self, solver: &mut Solver, case: &Case) -> Result<bool> {
         let space = self.cases.space;
-        if std::mem::replace(&mut self.has_sought, true) {
+        if !std::mem::take(&mut self.may_seek) {
             return Ok(false);
         }
         let sample = space
@@ -169,13 +178,17 @@ impl Solver {
         Ok(())
     }
 
+    /// By the engines on an allowance, then by a theorem, and last by the engines with none.
     fn judge_case(&mut self, referee: &mut Referee, case: &Case) -> Result<Truth> {
         let (space, asked) = (referee.cases.space, referee.cases.asked);
         let position = space.position(case, self.budget())?.map_err(Error::input)?;
-        if !referee.has_sought {
+        if referee.may_seek {
             let is_large = position.parts.iter().any(Part::is_large);
-            let reading =
-                position.parts.iter().map(|part| 100 + 4 * part.state.heap_bytes()).sum::<Work>();
+            let reading = position
+                .parts
+                .iter()
+                .map(|part| WORK_PER_PART + WORK_PER_BYTE * part.state.heap_bytes())
+                .sum::<Work>();
             referee.cases.work_per_case =
                 reading + if is_large { FIRST_TRY_IF_LARGE } else { FIRST_TRY };
             match referee.cases.solve(case)? {

@@ -85,7 +85,7 @@ impl<'a> Submission<'a> {
         let space = Space::plain(inputs)?;
         let wants_draws = self.verdicts.draw.is_some() && pattern.quantity == Quantity::Wins;
         if wants_draws && pattern.draws.is_none() && pattern.code(language).is_some() {
-            pattern.draws = find_draws(solver, &space)?;
+            pattern.draws = find_draws(solver, &space, pattern)?;
         }
         let draws = pattern.draws.as_ref().filter(|_| wants_draws);
         let printing = match self.is_grundy {
@@ -100,16 +100,17 @@ impl<'a> Submission<'a> {
     }
 }
 
-/// `None` if no draw is met. It fails if one is, and no formula fits.
-fn find_draws(solver: &mut Solver, space: &Space) -> Result<Option<Draws>> {
+/// `None` if there can be no draw. It fails if no formula fits those that there are.
+fn find_draws(solver: &mut Solver, space: &Space, pattern: &Pattern) -> Result<Option<Draws>> {
     let program = &space.program;
-    let may_draw =
+    let may_end_drawn =
         program.scores() || program.endings.iter().any(|ending| ending.result == Outcome::Draw);
-    let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
-    learner.add_smallest()?;
-    if !may_draw && learner.all().all(|known| known.truth.outcome != Outcome::Draw) {
+    let play_ends = pattern.evidence.shows_that_play_ends() || pattern.automaton.is_some();
+    if play_ends && !may_end_drawn {
         return Ok(None);
     }
+    let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
+    learner.add_smallest()?;
     let none =
         || Error::input("no formula was found for the draws, which have a word of their own");
     Draws::learn(&mut learner, solver)?.ok_or_else(none).map(Some)

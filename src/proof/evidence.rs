@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Attempt;
 use super::transcript::Query;
+use super::{Attempt, BY_EXHAUSTION};
 use crate::runtime::Result;
 use crate::runtime::system::files;
 use crate::solve::domain::Coverage;
@@ -82,6 +82,11 @@ impl Evidence {
             Err(obstacle) => Self::plain(Standing::Checked, &obstacle.reason, checked),
         };
         Self { queries: attempt.queries, ..evidence }
+    }
+
+    /// Every proof does, but one that only tries each input.
+    pub(crate) fn shows_that_play_ends(&self) -> bool {
+        self.standing == Standing::Proved && self.method != BY_EXHAUSTION
     }
 
     /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.

@@ -55,6 +55,7 @@ use theorem::{Admitted, Derivation, Scope};
 use transcript::{Query, Transcript};
 use z3::Z3;
 
+const BY_EXHAUSTION: &str = "by trying every input";
 const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
 
 /// What is to be proved.
@@ -170,7 +171,7 @@ impl Attempt {
         if self.is_proof() || varying.is_empty() || !scope.covers(domain) {
             return Ok(self);
         }
-        let derivation = Derivation::new(scope, "by trying every input");
+        let derivation = Derivation::new(scope, BY_EXHAUSTION);
         let starts = StartsDefined::by_exhaustion();
         let result = settled(Theorem::new(derivation, starts, solver, domain, statement))?;
         Ok(Self { result, queries: Vec::new() })
