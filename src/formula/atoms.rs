@@ -25,6 +25,8 @@ static PROPERTIES: [Head; 9] = [
 /// The largest modulus that is tried on a term with each number of operations.
 const LARGEST_MODULUS: [i32; 4] = [24, 12, 4, 2];
 
+const PERIODS_SEEN: i32 = 4;
+
 #[derive(Clone, Copy)]
 enum Test {
     Number(Compare, i32),
@@ -194,7 +196,17 @@ impl<'a> Atoms<'a> {
 
     fn add_remainders(&mut self, index: usize, depth: usize) {
         let column = &self.bank.columns[index];
-        for modulus in 2..=LARGEST_MODULUS[depth] {
+        // A feature such as a count has few values, and a remainder that doesn't come round would only list them.
+        let (least, greatest) = column
+            .iter()
+            .fold((i32::MAX, i32::MIN), |(low, high), &cell| (low.min(cell), high.max(cell)));
+        let is_feature = !self.bank.vocabulary.prices.is_empty();
+        let observed = if is_feature {
+            (greatest.saturating_sub(least) / PERIODS_SEEN).max(3)
+        } else {
+            i32::MAX
+        };
+        for modulus in 2..=LARGEST_MODULUS[depth].min(observed) {
             // Constant divisors are far quicker, and these are tried on every term.
             let rests = match modulus {
                 2 => column.map(|cell| cell & 1),

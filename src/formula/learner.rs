@@ -54,8 +54,12 @@ pub(crate) struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
-        let first =
-            solver.attempt(WORK_FOR_TABLES, |it| domain.table(it, &domain.boxed(FIRST_ROWS)))?;
+        let table = |solver: &mut Solver| domain.table(solver, &domain.boxed(FIRST_ROWS));
+        // A side job would not keep the checkpoint.
+        let first = match solver.context.checkpoint {
+            Some(_) => Some(table(solver)?),
+            None => solver.attempt(WORK_FOR_TABLES, table)?,
+        };
         let (first, growth) = match first {
             Some(first) => (first, Growth::Complete),
             None => (largest_in_reach(solver, domain)?, Growth::OutOfWork),

@@ -238,6 +238,7 @@ fn every_language_reads_and_prints_as_the_contest_does() {
         // Names that the languages or the emitted code have taken, and words that need escapes.
         r#"param i in 1..; state words: list in 0..; move words[j] -= x for j in indices(words) for x in 1..i
 input "main i: int / words[2 * int]"; output "\"é\\ ??/{}", "%s*/""#,
+        r#"state n in 0..5000; move n -= 1 if n != 4500; move n = n if n == 4500; input "t: n"; output "A", "B", "D""#,
         r#"state s: text in "é♠"; move s = s[1:] if len(s) > 0 and s[0] == "é♠"[turn]; input "t: n / s""#,
         r#"state a: list in 1..; state top = 10**18; move a = without(a, i), top = a[i] for i in indices(a) if a[i] <= top; input "t: n / a[n]""#,
         r#"state a: list in 0..; move a[i] -= x, a[i - 1] += x for i in 1..len(a) - 1 for x in 1..a[i]; input "t: n / a[n]""#,
@@ -252,4 +253,24 @@ input "main i: int / words[2 * int]"; output "\"é\\ ??/{}", "%s*/""#,
     }
     fails("pattern nim --emit cpp --main", 2, "layout of the contest's input");
     fails("pattern tests/contest/lc1872.game --emit cpp --main", 2, "wants a score");
+}
+
+#[test]
+fn counts_are_set_against_each_other_and_never_just_listed() {
+    let pairs = r#"state s: text in "01"; move s = s[:i] + s[i + 2:] for i in 0..len(s) - 2 if s[i] != s[i + 1]"#;
+    let formula = json(&format!("pattern -e `{pairs}`"))["wins_when"].take();
+    assert!(formula.as_str().unwrap().starts_with("min(count(s, "), "{formula}");
+    let palindromes = r#"state s: text in "01"; require s == reversed(s); state n = count(s, '0')
+move n -= 1 if n > 1; move n -= 3 if n == 3"#;
+    let formula = json(&format!("pattern -e `{palindromes}`"))["wins_when"].take();
+    let report = json(&format!("check -e `{palindromes}` --claim `{}`", formula.as_str().unwrap()));
+    assert!(report["counterexample"].is_null(), "{formula}");
+}
+
+#[test]
+fn a_formula_may_use_the_least_absent_number() {
+    let rules = r#"state a: list in 1..; move a = [x - k for x in a if x > k] if len(a) > 0 for k in 1..min(a); input "t: n / a[n]""#;
+    let code = text(&format!("pattern -e `{rules}` --emit cpp --main"));
+    let input = "4  3 1 2 3  4 2 1 2 1  3 1 2 1000000000  2 1 1000000000".to_owned();
+    assert_eq!(outputs("cpp", &code, &[input])[0], "win\nloss\nwin\nloss\n");
 }

@@ -16,6 +16,8 @@ const MOST_NUMBERS: usize = 3;
 pub(super) struct Candidates {
     pub features: Vec<Feature>,
     pub prices: Vec<u32>,
+    /// The counts of the kinds of item in one collection, which formulas often set against each other.
+    pub censuses: Vec<Vec<usize>>,
 }
 
 impl Candidates {
@@ -79,7 +81,7 @@ impl Candidates {
         extremes
     }
 
-    /// Counts of `test`, in all places and in every other, and where it first fails.
+    /// The count of `test` first, then where it first fails, and its counts in every other place.
     fn add_test(&mut self, input: usize, test: Term) {
         self.add_fold(Fold::of(Folding::Count, input, test.clone()));
         for short_by in 0..2 {
@@ -95,15 +97,33 @@ impl Candidates {
         }
     }
 
-    fn add_parities(&mut self, input: usize) {
-        for rest in [1, 0] {
-            self.add_test(input, item(0).arith(Arith::Mod, 2).compare(Compare::Eq, rest));
+    /// Each item passes at most one of `tests`.
+    fn add_census(&mut self, input: usize, tests: impl Iterator<Item = Term>) {
+        let mut counts = Vec::new();
+        for test in tests {
+            counts.push(self.features.len());
+            self.add_test(input, test);
         }
+        self.censuses.push(counts);
+    }
+
+    fn add_parities(&mut self, input: usize) {
+        self.add_census(
+            input,
+            [1, 0].into_iter().map(|rest| item(0).arith(Arith::Mod, 2).compare(Compare::Eq, rest)),
+        );
     }
 
     fn add_of_numbers(&mut self, input: usize, scalars: &[Term]) {
         let with = |op: Arith, other: Term| Head::Arith(op).of([item(0), other]);
         self.add_parities(input);
+        for from in 0..2 {
+            self.add(Feature::Mex { input, from }, PLAIN);
+        }
+        self.add_census(
+            input,
+            (0..3).map(|rest| item(0).arith(Arith::Mod, 3).compare(Compare::Eq, rest)),
+        );
         for test in [
             item(0).compare(Compare::Eq, 1),
             item(0).compare(Compare::Gt, 1),
@@ -118,7 +138,6 @@ impl Candidates {
             item(0).arith(Arith::Mod, 4),
         ];
         let mut tests = vec![item(0).compare(Compare::Lt, 0), item(0).compare(Compare::Eq, 2)];
-        tests.extend((0..3).map(|rest| item(0).arith(Arith::Mod, 3).compare(Compare::Eq, rest)));
         for scalar in scalars {
             let above = scalar.clone().arith(Arith::Add, 1).tidied();
             terms.extend([
@@ -156,14 +175,15 @@ impl Candidates {
         {
             self.add_parities(input);
         }
-        for &code in alphabet.iter().take(MOST_CHARACTERS) {
-            let is_it =
-                |place| Head::Compare(Compare::Eq).of([item(place), Head::Character(code).of([])]);
-            self.add_test(input, is_it(0));
-            for width in [2, 3] {
-                let run = (1..width).fold(is_it(0), |run, place| run.join(Head::And, is_it(place)));
-                self.add_fold(Fold { width, ..Fold::of(Folding::Count, input, run) });
-            }
+        let codes = alphabet.iter().copied().take(MOST_CHARACTERS);
+        let is_at = |code, place| {
+            Head::Compare(Compare::Eq).of([item(place), Head::Character(code).of([])])
+        };
+        self.add_census(input, codes.clone().map(|code| is_at(code, 0)));
+        for (code, width) in codes.flat_map(|code| [(code, 2), (code, 3)]) {
+            let run = (1..width)
+                .fold(is_at(code, 0), |run, place| run.join(Head::And, is_at(code, place)));
+            self.add_fold(Fold { width, ..Fold::of(Folding::Count, input, run) });
         }
     }
 

@@ -1,5 +1,7 @@
 //! A formula over inputs of any kind as a function, with a loop for each fold.
 
+use foldhash::HashMap;
+
 use super::{Expression, Feature, Fold, Folding, Order, WINDOW};
 use crate::formula::Language::{Cpp, Python, Rust};
 use crate::formula::emit::{Function, Helpers, Names, Returns};
@@ -14,6 +16,8 @@ struct Coder<'a> {
     names: Names,
     /// Of each input's numbers, which for a text are its codes.
     lists: Vec<String>,
+    /// The name of each list that is made of another, by the call that makes it.
+    derived: HashMap<String, String>,
     index: String,
     /// The code of each variable.
     variables: Vec<String>,
@@ -33,8 +37,16 @@ impl Expression {
         let inputs = names.for_inputs(&self.inputs);
         let lists = inputs.iter().map(|input| input.name.clone()).collect();
         let (index, variables) = (names.fresh("i"), vec![String::new(); WINDOW]);
-        let mut coder =
-            Coder { language, helpers, names, lists, index, variables, statements: String::new() };
+        let mut coder = Coder {
+            language,
+            helpers,
+            names,
+            lists,
+            derived: HashMap::default(),
+            index,
+            variables,
+            statements: String::new(),
+        };
         for (place, input) in inputs.iter().enumerate() {
             match input.structure {
                 Structure::Text => coder.lists[place] = coder.derived_list("codes", &input.name),
@@ -63,6 +75,10 @@ impl Coder<'_> {
 
     /// Gives a name to what the helper `function` makes of `list`.
     fn derived_list(&mut self, function: &'static str, list: &str) -> String {
+        let call = format!("{function}({list})");
+        if let Some(name) = self.derived.get(&call) {
+            return name.clone();
+        }
         self.helpers.add(function);
         let name = self.names.fresh(&format!("{list}_{function}"));
         self.line(
@@ -73,6 +89,7 @@ impl Coder<'_> {
                 Rust => format!("let {name} = &{function}({list})[..];"),
             },
         );
+        self.derived.insert(call, name.clone());
         name
     }
 
@@ -93,6 +110,10 @@ impl Coder<'_> {
             (Feature::Last(input), Cpp) => format!("{}.back()", self.lists[*input]),
             (Feature::Last(input), Python) => format!("{}[-1]", self.lists[*input]),
             (Feature::Last(input), Rust) => format!("{0}[{0}.len() - 1]", self.lists[*input]),
+            (Feature::Mex { input, from }, _) => {
+                self.helpers.add("least_absent");
+                format!("least_absent({}, {from})", self.lists[*input])
+            }
             (Feature::Fold(fold), _) => self.fold(fold),
         }
     }

@@ -28,6 +28,8 @@ const BITS_TO_LEARN_FROM: u32 = 10;
 const LARGEST_FEATURE: u64 = 1 << 24;
 /// How often a formula that fails its confirmation is looked for again.
 const ATTEMPTS: usize = 3;
+/// A formula at this price is one simple condition, and not worth many more searches.
+const PLAIN_ENOUGH: u32 = 32;
 /// With fewer cases, some formula would fit by chance.
 const FEWEST_CASES: usize = 20;
 
@@ -230,7 +232,7 @@ impl<'a> SampleLearner<'a> {
             if let Given::One(value) = given { Some(value.clone()) } else { None }
         });
         let vocabulary = Vocabulary::of(&space.program, fixed);
-        let Candidates { features, prices } =
+        let Candidates { features, prices, censuses } =
             Candidates::new(space, &inputs, vocabulary.numbers_of_the_rules());
         let mut expression = Expression {
             inputs,
@@ -246,7 +248,7 @@ impl<'a> SampleLearner<'a> {
             (values_of(&expression.features, space.values(&known.case)), target(&known.truth))
         });
         let rows: Vec<(Vec<i64>, i64)> = rows.filter(|(row, _)| is_small(row)).collect();
-        if rows.len() < FEWEST_CASES {
+        if rows.len() < FEWEST_CASES && rows.iter().any(|(_, value)| *value != rows[0].1) {
             return Ok(None);
         }
         let texts = expression.texts();
@@ -259,8 +261,9 @@ impl<'a> SampleLearner<'a> {
 
         let (mut best, mut bound) = (None, None);
         solver.attempt(WORK_FOR_A_SEARCH, |solver| {
-            for (columns, breadth) in selections(&usable, &prices, &expression.features) {
-                if breadth == Breadth::OneRare && best.is_some() {
+            for (columns, breadth) in selections(&usable, &prices, &expression.features, &censuses)
+            {
+                if breadth == Breadth::OneRare && bound.is_some_and(|price| price <= PLAIN_ENOUGH) {
                     break;
                 }
                 let own = rows.iter().map(|(row, value)| {
@@ -285,12 +288,13 @@ impl<'a> SampleLearner<'a> {
     }
 }
 
-/// The features of each search in turn: all side by side, the plain ones in arithmetic, and each
-/// other one in arithmetic with the integers and the lengths.
+/// The features of each search in turn: all side by side, the plain ones in arithmetic, and then each
+/// census and each other feature in arithmetic with the integers and the lengths.
 fn selections(
     usable: &[usize],
     prices: &[u32],
     features: &[Feature],
+    censuses: &[Vec<usize>],
 ) -> Vec<(Vec<usize>, Breadth)> {
     let (plain, rare): (Vec<usize>, Vec<usize>) =
         usable.iter().partition(|&&index| prices[index] <= PLAIN);
@@ -300,8 +304,13 @@ fn selections(
         .filter(|&index| matches!(features[index], Feature::Integer(_) | Feature::Len(_)));
     let with_sizes = |index: usize| (sizes.clone().chain([index]).collect(), Breadth::OneRare);
     let first = [(usable.to_vec(), Breadth::All), (plain.clone(), Breadth::Plain)];
+    let of_census = |counts: &Vec<usize>| {
+        let counts = counts.iter().copied().filter(|count| usable.contains(count));
+        (sizes.clone().chain(counts).collect(), Breadth::Plain)
+    };
     first
         .into_iter()
+        .chain(censuses.iter().map(of_census))
         .chain(rare.into_iter().map(with_sizes))
         .filter(|(columns, _)| !columns.is_empty())
         .collect()

@@ -29,6 +29,11 @@ enum Feature {
     Len(usize),
     First(usize),
     Last(usize),
+    /// The least number from 0, or from 1, that is no item.
+    Mex {
+        input: usize,
+        from: i64,
+    },
     Fold(Fold),
 }
 
@@ -146,6 +151,9 @@ fn values_of<'a>(features: &[Feature], inputs: impl Iterator<Item = &'a Value>) 
             Feature::Integer(input) | Feature::First(input) => inputs[*input].first().copied(),
             Feature::Len(input) => Some(inputs[*input].len() as i64),
             Feature::Last(input) => inputs[*input].last().copied(),
+            Feature::Mex { input, from } => {
+                (*from..).find(|number| !inputs[*input].contains(number))
+            }
             Feature::Fold(fold) => fold.value(&inputs[fold.input], &mut point),
         };
         point.push(value.unwrap_or(UNDEFINED));
@@ -226,7 +234,7 @@ impl Expression {
             grundy.substituted(&|index| if index == list { item(0) } else { feature(index) });
         let (fold, term) = match of_item.as_parity() {
             Some(inner) => (
-                Fold::of(Folding::By(Arith::Add), list, inner),
+                Fold::of(Folding::By(Arith::Add), list, inner.arith(Arith::Mod, 2)),
                 feature(inputs.len()).arith(Arith::Mod, 2),
             ),
             None => (Fold::of(Folding::By(Arith::Xor), list, of_item), feature(inputs.len())),

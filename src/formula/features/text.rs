@@ -19,6 +19,8 @@ impl Expression {
                 Feature::Len(input) => format!("len({})", name(input)),
                 Feature::First(input) => format!("{}[0]", name(input)),
                 Feature::Last(input) => format!("{}[-1]", name(input)),
+                Feature::Mex { input, from: 0 } => format!("mex({})", name(input)),
+                Feature::Mex { input, .. } => format!("mex({} + [0])", name(input)),
                 Feature::Fold(fold) => self.fold_text(fold, texts.clone()),
             });
         }
