@@ -19,6 +19,8 @@ const MOST_PLANES: usize = 8;
 /// A sum may hold boards of several sizes.
 pub(crate) const MOST_LAYOUTS: usize = 16;
 
+/// Of making a model and its search, however small.
+const WORK_FOR_ANY: Work = 400_000;
 /// Of one action or site under one symmetry.
 const WORK_PER_IMAGE: Work = 500;
 
@@ -85,7 +87,9 @@ impl Grounding {
             Symmetry::Lattice(_) => 8,
             Symmetry::Permutations(permutations) => permutations.len(),
         };
-        (images * (self.model.actions().count() + self.symmetry.sites())) as Work * WORK_PER_IMAGE
+        WORK_FOR_ANY
+            + (images * (self.model.actions().count() + self.symmetry.sites())) as Work
+                * WORK_PER_IMAGE
     }
 
     fn of(ground: Ground) -> Option<Self> {

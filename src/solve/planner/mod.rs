@@ -62,6 +62,7 @@ pub(super) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint:
 
 /// A specialist that search could outrun works this long before search gets a turn.
 const FIRST_LAP: Work = 16 * MILLISECOND;
+const WORK_TO_STUDY_A_LIST: Work = 120 * MICROSECOND;
 /// Search gets this part of the specialist's work.
 const RIVAL_SHARE: Work = 4;
 /// How many copies of a position the interpreter may hold while it makes a move.
@@ -141,6 +142,9 @@ impl Plan {
         }
         let is_modest = analysis::is_modest(&self.job.instance.program);
         let may_reduce = self.circumstances.engine == Engine::Auto && is_modest && !has_checkpoint;
+        if may_reduce && self.job.instance.program.fields().any(|field| field.ty.is_sequence()) {
+            self.job.budget.spend(WORK_TO_STUDY_A_LIST)?;
+        }
         for reduce in REDUCTIONS.iter().filter(|_| may_reduce) {
             if let Some(oracle) = reduce(&self.job, self.circumstances)? {
                 return Ok(Some(oracle));
