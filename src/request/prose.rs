@@ -64,10 +64,12 @@ pub(super) fn print_evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Res
     if evidence.standing != Standing::Proved {
         writeln!(f, "Checked on {}.", evidence.checked)?;
         return match evidence.proved_lengths {
+            Some([low, high]) if low == high => {
+                writeln!(f, "Proved for length {low}, with any items, and for no other.")
+            }
             Some([low, high]) => writeln!(
                 f,
-                "Proved for lengths {low}..{high}, with any items.\nNot proved for others: {}.",
-                evidence.method
+                "Proved for lengths {low} to {high}, with any items, and for no others."
             ),
             None => writeln!(f, "Not proved: {}.", evidence.method),
         };

@@ -156,8 +156,8 @@ fn emitted_code_agrees_with_the_table() {
 }
 
 #[test]
-fn a_text_is_called_text() {
-    fails("pattern colored-pieces", 2, "it is a text");
+fn characters_are_written_as_characters() {
+    assert!(text("pattern colored-pieces").contains("s[i] == 'A'"));
 }
 
 #[test]

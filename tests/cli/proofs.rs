@@ -215,7 +215,7 @@ fn an_argument_states_its_assumptions() {
 #[test]
 fn the_real_obstacle_is_named() {
     for (line, obstacle) in [
-        ("check grundy 3..3 --claim true", "`into`"),
+        ("check grundy 3..3 --claim true", "no small automaton"),
         (
             "check -e `state n in 0..; state s = \"a\"; move n -= len(s)` 0..9 --claim `n % 2 == 1`",
             "s is a text",

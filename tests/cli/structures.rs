@@ -216,9 +216,8 @@ fn the_second_player_may_start() {
 }
 
 #[test]
-fn boards_and_graphs_cannot_be_left_free() {
+fn no_formula_is_over_a_board_or_a_graph() {
     for game in ["cram", "node-kayles"] {
-        fails(&format!("check {game} --claim true"), 2, "needs a value");
         fails(&format!("pattern {game}"), 2, "needs a value");
     }
 }

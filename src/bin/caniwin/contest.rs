@@ -1,9 +1,9 @@
 //! `caniwin judge` and `caniwin gen`
 
 use caniwin::Request;
-use caniwin::request::{GenRequest, JudgeRequest};
+use caniwin::request::{Answer, GenRequest, JudgeRequest};
 
-use crate::output::Done;
+use crate::output::{self, Done};
 use crate::resources::Resources;
 use crate::subject::Subject;
 
@@ -66,7 +66,14 @@ impl Judge {
         request.subject = self.subject.into();
         request.input = self.format.input;
         request.output = self.format.output;
-        self.resources.respond(Request::Judge(request))
+        let response = self.resources.respond(Request::Judge(request))?;
+        // Samples often end with one huge case, which must not cost the answers before it.
+        if let (Some(Answer::Judge(so_far)), true) =
+            (&response.answer, response.error.is_some() && !self.json)
+        {
+            so_far.answers.iter().try_for_each(|answer| output::print(format!("{answer}\n")))?;
+        }
+        Ok(response)
     }
 }
 
