@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::setting::Setting;
-use crate::language::{Interval, Type, Value};
+use super::setting::{Setting, Track};
+use crate::language::{Interval, Op, Type, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Result, Work};
@@ -30,6 +30,18 @@ pub(super) struct TrackTable {
 impl Setting {
     fn value_counts(&self) -> impl Iterator<Item = i64> {
         self.tracks.iter().map(|track| i64::try_from(track.side().high + 1).unwrap_or(i64::MAX))
+    }
+
+    /// Whether a track is a parameter that has no bearing on play once it has started.
+    fn only_starts_read(&self, track: &Track) -> bool {
+        let program = self.program();
+        let declaration = track.slot.map(|slot| &program.declarations[slot]);
+        declaration.filter(|it| it.is_param).is_some_and(|param| {
+            let read = Op::Param(param.index);
+            let starts = program.fields().flat_map(|field| &field.start);
+            program.exprs().filter(|it| it.uses(&read)).count()
+                == starts.filter(|it| it.uses(&read)).count()
+        })
     }
 
     /// Equal sides, as far as the tracks allow, for about `cells` cells.
@@ -75,15 +87,16 @@ impl TrackTable {
         };
         let (integers, others): (Vec<usize>, Vec<usize>) =
             (0..setting.tracks.len()).partition(is_integer);
-        let range = |&track: &usize| {
-            Interval::new(
-                setting.tracks[track].floor,
-                setting.tracks[track].value(table.sides[track] as u128 - 1),
-            )
+        let range = |&index: &usize| {
+            let track = &setting.tracks[index];
+            let last = track.value(table.sides[index] as u128 - 1);
+            Interval::new(if setting.only_starts_read(track) { last } else { track.floor }, last)
         };
         let ranges: Vec<Interval> = integers.iter().map(range).collect();
         let mut naturals = vec![0; setting.tracks.len()];
-        for mut number in 0..others.iter().map(|&track| table.sides[track]).product() {
+        // The largest comes first, so that an engine made for it serves the rest.
+        let fillings: i64 = others.iter().map(|&track| table.sides[track]).product();
+        for mut number in (0..fillings).rev() {
             for &track in &others {
                 (naturals[track], number) =
                     (number % table.sides[track], number / table.sides[track]);
@@ -105,7 +118,23 @@ impl TrackTable {
                 Ok(ControlFlow::Continue(()))
             })?;
         }
+        for &index in integers.iter().filter(|&&it| setting.only_starts_read(&setting.tracks[it])) {
+            table.copy_along(index, &setting.tracks[index]);
+        }
         Ok(table)
+    }
+
+    /// Gives every value of a track the cells of its last.
+    fn copy_along(&mut self, index: usize, track: &Track) {
+        let stride = cell_count(&self.sides[..index]) as usize;
+        for slab in self.cells.chunks_mut(stride * self.sides[index] as usize) {
+            let (earlier, last) = slab.split_at_mut(slab.len() - stride);
+            for (natural, cells) in earlier.chunks_mut(stride).enumerate() {
+                if track.range.contains(track.value(natural as u128)) {
+                    cells.copy_from_slice(last);
+                }
+            }
+        }
     }
 
     #[inline]
