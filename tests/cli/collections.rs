@@ -239,7 +239,7 @@ fn every_language_reads_and_prints_as_the_contest_does() {
         r#"param i in 1..; state words: list in 0..; move words[j] -= x for j in indices(words) for x in 1..i
 input "main i: int / words[2 * int]"; output "\"é\\ ??/{}", "%s*/""#,
         r#"state n in 0..5000; move n -= 1 if n != 4500; move n = n if n == 4500; input "t: n"; output "A", "B", "D""#,
-        r#"state s: text in "é♠"; move s = s[1:] if len(s) > 0 and s[0] == "é♠"[turn]; input "t: n / s""#,
+        r#"state s: text in "é♠"; move s = s[:i] + s[i + 1:] for i in indices(s) if s[i] == "é♠"[turn]; input "t: n / s""#,
         r#"state a: list in 1..; state top = 10**18; move a = without(a, i), top = a[i] for i in indices(a) if a[i] <= top; input "t: n / a[n]""#,
         r#"state a: list in 0..; move a[i] -= x, a[i - 1] += x for i in 1..len(a) - 1 for x in 1..a[i]; input "t: n / a[n]""#,
     ] {

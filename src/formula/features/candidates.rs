@@ -37,6 +37,10 @@ impl Candidates {
                 None => all.add_of_numbers(input, &scalars),
             }
             all.add_of_order(input, extremes);
+            // Two characters are more plainly counted by name.
+            if space.free[input].shape.alphabet.as_ref().is_none_or(|it| it.len() > 2) {
+                all.add_of_multiplicities(input);
+            }
         }
         all
     }
@@ -198,6 +202,9 @@ impl Candidates {
             let test = Head::Compare(relation).of([item(0), item(1)]);
             self.add_fold(Fold { width: 2, ..Fold::of(Folding::Count, input, test) });
         }
+    }
+
+    fn add_of_multiplicities(&mut self, input: usize) {
         let view = View { order: Order::Multiplicities, alternate: None };
         self.add_fold(Fold { view, ..Fold::of(Folding::By(Arith::Max), input, item(0)) });
         for test in
