@@ -28,5 +28,5 @@ mod values;
 
 #[test]
 fn examples_in_the_docs_hold() {
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    trycmd::TestCases::new().timeout(run::PATIENCE).case("README.md").case("docs/*.md");
 }

@@ -2,10 +2,14 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_caniwin");
+/// A command that runs this long is stuck. It fails its own test, and the others go on.
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Ran {
     pub code: i32,
@@ -31,6 +35,13 @@ pub fn command(line: &str) -> Command {
 pub fn finish(mut command: Command, input: &[u8]) -> Ran {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
+    let (_running, ended) = mpsc::channel::<()>();
+    let id = child.id().to_string();
+    std::thread::spawn(move || {
+        if ended.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            Command::new("kill").args(["-9", &id]).status().unwrap();
+        }
+    });
     // A command that refuses its input may close the pipe early.
     let _ = child.stdin.take().unwrap().write_all(input);
     let output = child.wait_with_output().unwrap();
