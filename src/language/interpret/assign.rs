@@ -8,7 +8,10 @@ use super::evaluate::{Scope, Within};
 use crate::language::diagnostic::Span;
 use crate::language::notation::raggedness;
 use crate::language::{Assignment, Expr, Interval, Notation, Op, State, Value};
-use crate::runtime::Result;
+use crate::runtime::{Result, Work};
+
+/// Making and looking up a part, beyond the two that the price of a move covers.
+const WORK_PER_FURTHER_PART: Work = 100;
 
 /// A field, then the indices of what is written in it.
 type Path = SmallVec<[usize; 3]>;
@@ -83,6 +86,8 @@ impl Scope<'_> {
             turn,
         };
         let parts: Vec<State> = self.value(list)?.items().iter().map(state).collect();
+        self.ticker
+            .tick(WORK_PER_FURTHER_PART * parts.len().saturating_sub(2) as Work, self.budget)?;
         let mut legal = true;
         for (field, value) in parts.iter().flat_map(|part| part.fields.iter().enumerate()) {
             self.require_rectangle(field, value, list.span)?;
