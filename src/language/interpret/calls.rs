@@ -20,6 +20,12 @@ impl Scope<'_> {
             Meaning::Fold(_) if builtin == Builtin::Len && !needs_walk(&call.args[0]) => {
                 self.len(call)
             }
+            Meaning::Fold(_)
+                if builtin == Builtin::Sum
+                    && let Some(sum) = self.sum_of_slice(&call.args[0])? =>
+            {
+                Ok(sum)
+            }
             Meaning::Fold(fold) => self.fold(fold, call),
             _ => Ok(self.call(builtin, call)?.int()),
         }
@@ -71,6 +77,18 @@ impl Scope<'_> {
             Ok(stop_if(total == fold.decisive))
         })?;
         self.checked(call, total.ok_or(NO_ITEMS))
+    }
+
+    /// The sum of a slice of a parameter, if running sums give it.
+    fn sum_of_slice(&mut self, slice: &Expr) -> Result<Option<i64>> {
+        let params = self.params;
+        let (Op::Slice, [Expr { op: Op::Param(index), .. }, ..]) = (&slice.op, &slice.args[..])
+        else {
+            return Ok(None);
+        };
+        let Value::List(list) = &params[*index] else { return Ok(None) };
+        let ends = self.slice_ends(slice, list.len())?;
+        Ok(self.running_sums.as_mut().and_then(|sums| sums.of(list, ends)))
     }
 
     /// The length of a collection that needs no walk.

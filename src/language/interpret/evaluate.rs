@@ -1,7 +1,9 @@
 //! Evaluates expressions.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 
+use super::running_sums::RunningSums;
 use crate::language::arithmetic::{Compare, Computed};
 use crate::language::diagnostic::{Diagnostic, Span};
 use crate::language::set::SetBuilder;
@@ -28,6 +30,8 @@ pub(crate) struct Scope<'a> {
     pub variables: &'a [(std::sync::Arc<str>, usize)],
     pub budget: &'a Budget,
     pub ticker: &'a mut Ticker,
+    /// Without them, every sum is added up as it is written.
+    pub running_sums: Option<&'a mut RunningSums>,
 }
 
 /// What an index points into, for messages.
@@ -220,10 +224,8 @@ impl Scope<'_> {
                 list.items().iter().cycle().take(len as usize).cloned().collect()
             }
             Op::Slice => {
-                let (list, from, to) =
-                    (self.value(&args[0])?, self.int(&args[1])?, self.int(&args[2])?);
-                let clamp = |end: i64| end.clamp(0, list.items().len() as i64) as usize;
-                list.items()[clamp(from)..clamp(to.max(from))].to_vec()
+                let list = self.value(&args[0])?;
+                list.items()[self.slice_ends(expr, list.items().len())?].to_vec()
             }
             Op::Without => {
                 let mut items = self.value(&args[0])?.items().to_vec();
@@ -248,6 +250,13 @@ impl Scope<'_> {
             Op::Reversed => self.collect(&args[0])?.into_iter().rev().collect(),
             _ => self.collect(expr)?,
         })
+    }
+
+    /// The places that `slice` takes from a list of `len` items.
+    pub(super) fn slice_ends(&mut self, slice: &Expr, len: usize) -> Result<Range<usize>> {
+        let (from, to) = (self.int(&slice.args[1])?, self.int(&slice.args[2])?);
+        let clamp = |end: i64| end.clamp(0, len as i64) as usize;
+        Ok(clamp(from)..clamp(to.max(from)))
     }
 
     pub fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {

@@ -5,6 +5,7 @@ mod calls;
 mod evaluate;
 mod narrowing;
 mod play;
+mod running_sums;
 mod start;
 
 pub(crate) use narrowing::Narrowing;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Narrowing;
 use super::evaluate::{Flow, Scope, stop_if};
+use super::running_sums::RunningSums;
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{
     Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who, show_character,
@@ -75,6 +76,7 @@ pub(crate) struct Machine {
     locals: Vec<Value>,
     budget: Budget,
     ticker: Ticker,
+    running_sums: RunningSums,
 }
 
 impl Machine {
@@ -87,11 +89,12 @@ impl Machine {
             locals,
             budget: budget.clone(),
             ticker: Ticker::default(),
+            running_sums: RunningSums::default(),
         }
     }
 
     fn split<'a>(&'a mut self, state: &'a State) -> (Scope<'a>, Mover<'a>) {
-        let Self { instance, narrowing, locals, budget, ticker, .. } = self;
+        let Self { instance, narrowing, locals, budget, ticker, running_sums, as_written } = self;
         let Instance { program, params, ranges } = &**instance;
         let scope = Scope {
             program,
@@ -102,6 +105,7 @@ impl Machine {
             variables: &[],
             budget,
             ticker,
+            running_sums: (!*as_written).then_some(running_sums),
         };
         (scope, Mover { ranges, narrowing: narrowing.as_ref() })
     }
@@ -109,6 +113,14 @@ impl Machine {
     /// The result for the player to move, if an ending other than a `mover` one holds.
     pub fn ending(&mut self, state: &State) -> Result<Option<Outcome>> {
         first_ending(&mut self.split(state).0, false)
+    }
+
+    /// The result for the player to move, if the game is over when a move leads to `state`.
+    pub fn ending_on_arrival(&mut self, state: &State) -> Result<Option<Outcome>> {
+        match first_ending(&mut self.split(state).0, true)? {
+            None => self.ending(state),
+            of_mover => Ok(of_mover),
+        }
     }
 
     /// The value of a position with no move: an outcome's sign, or the payoff for the player to move.
@@ -323,6 +335,7 @@ impl Mover<'_> {
             locals: scope.locals,
             variables: &[],
             ticker: scope.ticker,
+            running_sums: scope.running_sums.as_deref_mut(),
             ..*scope
         };
         let ends = first_ending(&mut after, true)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::evaluate::Scope;
+use super::running_sums::RunningSums;
 use crate::language::{Expr, Instance, Interval, Program, State, Value};
 use crate::runtime::{Budget, Result, Ticker};
 
@@ -19,7 +20,7 @@ impl Program {
     pub fn start(self: &Arc<Self>, given: &[Option<Value>], budget: &Budget) -> Result<Start> {
         let (mut params, mut fields, mut ranges) = (Vec::new(), SmallVec::new(), Vec::new());
         let mut locals = vec![Value::Int(0); self.locals];
-        let mut ticker = Ticker::default();
+        let (mut ticker, mut running_sums) = (Ticker::default(), RunningSums::default());
         // One more round than there are declarations, for the preconditions after the last.
         for (slot, given) in given.iter().chain([&None]).enumerate() {
             let (locals, ticker) = (&mut locals[..], &mut ticker);
@@ -32,6 +33,7 @@ impl Program {
                 variables: &[],
                 budget,
                 ticker,
+                running_sums: Some(&mut running_sums),
             };
             for (_, condition) in self.requirements.iter().filter(|it| it.0 == slot) {
                 if !scope.test(condition)? {

@@ -1,0 +1,42 @@
+//! Sums of slices of a long fixed list, each as the difference of two running sums.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::language::Value;
+
+/// A shorter list is added up as quickly.
+const FEWEST_ITEMS: usize = if cfg!(test) { 2 } else { 64 };
+
+#[derive(Clone, Default)]
+pub(crate) struct RunningSums(Vec<Summed>);
+
+#[derive(Clone)]
+struct Summed {
+    list: Arc<[Value]>,
+    /// From 0 on, or `None` if adding up some slice might overflow.
+    sums: Option<Arc<[i64]>>,
+}
+
+impl RunningSums {
+    /// `None` where the items should be added one by one. `list` is one of a game's few fixed lists.
+    pub fn of(&mut self, list: &Arc<[Value]>, slice: Range<usize>) -> Option<i64> {
+        if list.len() < FEWEST_ITEMS {
+            return None;
+        }
+        let place = self.0.iter().take_while(|known| !Arc::ptr_eq(&known.list, list)).count();
+        if place == self.0.len() {
+            self.0.push(Summed { list: list.clone(), sums: running_sums(list) });
+        }
+        self.0[place].sums.as_ref().map(|sums| sums[slice.end] - sums[slice.start])
+    }
+}
+
+fn running_sums(list: &[Value]) -> Option<Arc<[i64]>> {
+    list.iter().try_fold(0i64, |total, item| total.checked_add(item.int().checked_abs()?))?;
+    let later = list.iter().scan(0, |total, item| {
+        *total += item.int();
+        Some(*total)
+    });
+    Some(std::iter::once(0).chain(later).collect())
+}
