@@ -18,7 +18,16 @@ pub(crate) struct Instance {
 
 impl PartialEq for Instance {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.program, &other.program) && self.params == other.params
+        // The rows of a table share their long lists.
+        let is_same = |(own, other): (&Value, &Value)| match (own, other) {
+            (Value::List(own), Value::List(other)) if Arc::ptr_eq(own, other) => true,
+            _ => own == other,
+        };
+        let has_same_params = || {
+            self.params.len() == other.params.len()
+                && self.params.iter().zip(&other.params).all(is_same)
+        };
+        Arc::ptr_eq(&self.program, &other.program) && has_same_params()
     }
 }
 
