@@ -14,6 +14,8 @@ pub(super) struct Known<'a> {
     locals: HashMap<usize, Extent>,
     /// `(a, b, gap)`: the variable or expression `a`, plus `gap`, is at most `b`.
     order: Vec<(Side<'a>, &'a Expr, i64)>,
+    /// What each variable that counts through a range starts from.
+    loop_starts: HashMap<usize, &'a Expr>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,7 +26,12 @@ enum Side<'a> {
 
 impl Known<'_> {
     pub fn new(fields: Vec<Extent>) -> Self {
-        Self { fields, locals: HashMap::default(), order: Vec::new() }
+        Self {
+            fields,
+            locals: HashMap::default(),
+            order: Vec::new(),
+            loop_starts: HashMap::default(),
+        }
     }
 }
 
@@ -150,6 +157,10 @@ impl<'a> Bounds<'a> {
                 let (range, fails) = binary(Arith::Sub, a.items, b.items);
                 scalar((range.meet(tight), fails))
             }
+            Op::Arith(Arith::Add) => {
+                let (range, fails) = binary(Arith::Add, a.items, b.items);
+                scalar((range.meet(Interval::up_to(self.ceiling_of_sum(expr))), fails))
+            }
             Op::Arith(op) => scalar(binary(*op, a.items, b.items)),
             Op::Call(builtin) => {
                 let unknown = Extent::inside(Interval::ALL, &expr.ty);
@@ -224,6 +235,43 @@ impl<'a> Bounds<'a> {
         below_b.filter_map(|(small, _, gap)| gap.checked_add(lead_over_a(small)?)).max()
     }
 
+    /// The most that `i + x` can be, where a loop or a condition has said that `x <= n - i` or `i + x <= n`.
+    fn ceiling_of_sum(&self, sum: &Expr) -> i64 {
+        let is = |side: &Side, expr: &Expr| match side {
+            Side::Local(slot) => expr.op == Op::Local(*slot),
+            Side::Expr(own) => *own == expr,
+        };
+        let [left, right] = [&sum.args[0], &sum.args[1]];
+        let ceilings = self.known.order.iter().filter_map(|(small, large, gap)| {
+            let limit = match (&large.op, &large.args[..]) {
+                _ if is(small, sum) => *large,
+                (Op::Arith(Arith::Sub), [whole, less]) if less == left && is(small, right) => whole,
+                (Op::Arith(Arith::Sub), [whole, less]) if less == right && is(small, left) => whole,
+                _ => return None,
+            };
+            Some(self.latest(limit).high).filter(|&high| high < i64::MAX)?.checked_sub(*gap)
+        });
+        ceilings.min().unwrap_or(i64::MAX)
+    }
+
+    /// Whether `condition` may hold.
+    pub fn may_hold(&mut self, condition: &'a Expr) -> bool {
+        match (&condition.op, &condition.args[..]) {
+            (Op::Or, all) => all.iter().any(|it| self.may_hold(it)),
+            (Op::And, all) => all.iter().all(|it| self.may_hold(it)),
+            (Op::Compare(op), [a, b]) if a.ty == Type::Int => {
+                let (a, b) = (self.eval(a).items, self.eval(b).items);
+                match op {
+                    Compare::Eq => !a.meet(b).is_empty(),
+                    Compare::Ne => true,
+                    Compare::Lt | Compare::Le => op.apply(a.low, b.high),
+                    Compare::Gt | Compare::Ge => op.apply(a.high, b.low),
+                }
+            }
+            _ => true,
+        }
+    }
+
     /// Bounds on `a - b` that intervals alone would miss. Both have been evaluated.
     pub fn difference(&self, a: &Expr, b: &Expr) -> Interval {
         let low = self.gap(b, a).unwrap_or(i64::MIN);
@@ -240,6 +288,9 @@ impl<'a> Bounds<'a> {
         };
         ordered.meet(match (&a.op, &a.args[..]) {
             _ if a == b => Interval::point(0),
+            (Op::Local(slot), _) if let Some(start) = self.known.loop_starts.get(slot) => {
+                Interval::from(self.difference(start, b).low)
+            }
             (Op::Arith(Arith::Add), [left, right]) if right == b => self.latest(left),
             (Op::Arith(op @ (Arith::Add | Arith::Sub)), [left, right]) => shared(*op, left, right),
             (Op::Arith(Arith::Div | Arith::Mod | Arith::Shr), [left, right])
@@ -286,6 +337,7 @@ impl<'a> Bounds<'a> {
         }
         match source.op {
             Op::Range | Op::Candidates => {
+                self.known.loop_starts.insert(slots[0], &source.args[0]);
                 self.note_order(Side::Local(slots[0]), &source.args[1], 0)
             }
             Op::Call(Builtin::Divisors | Builtin::Factors | Builtin::Digits) => {

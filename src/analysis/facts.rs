@@ -143,6 +143,13 @@ impl Facts {
         rule.exprs().all(|expr| self.is_safe(expr, walked(expr)))
     }
 
+    /// Whether an ending may hold at some position in the box `fields`.
+    pub fn may_end_in(&self, fields: &[Extent]) -> bool {
+        let mut bounds = Bounds::new(&self.instance);
+        bounds.known = Known::new(fields.to_vec());
+        self.instance.program.endings.iter().any(|ending| bounds.may_hold(&ending.condition))
+    }
+
     pub fn covers(&self, state: &State) -> bool {
         self.fields.iter().zip(&state.fields).all(|(field, value)| field.covers(Extent::of(value)))
     }

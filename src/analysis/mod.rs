@@ -16,7 +16,7 @@ pub(crate) use facts::Facts;
 #[cfg(feature = "jit")]
 pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
-pub(crate) use termination::runaway;
+pub(crate) use termination::{SHORTEST_SUSPECT_LINE, runaway};
 pub(crate) use trend::Trend;
 
 use crate::language::Program;

@@ -7,7 +7,7 @@ use super::{Facts, is_modest};
 use crate::language::{Declaration, Extent, Instance, Interval, State, Type, Value};
 
 /// Shorter lines of play say nothing about whether a game ends.
-const SHORTEST_SUSPECT_LINE: usize = 256;
+pub(crate) const SHORTEST_SUSPECT_LINE: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Side {
@@ -20,7 +20,22 @@ impl Facts {
     /// order of moves, and every winning move makes progress.
     #[cfg(feature = "jit")]
     pub fn allows_any_order(&self) -> bool {
-        self.infallible && self.every_move_advances(|_, _| true)
+        self.infallible && self.has_no_cycle()
+    }
+
+    pub fn has_no_cycle(&self) -> bool {
+        self.every_move_advances(|_, _| true)
+    }
+
+    pub fn is_sure_to_end(&self) -> bool {
+        self.every_move_advances(|field, side| self.is_bounded(field, side))
+    }
+
+    /// Whether every number in a position has both bounds.
+    pub fn is_finite(&self) -> bool {
+        let mut fields = self.instance.program.fields();
+        fields
+            .all(|field| self.is_bounded(field, Side::Lower) && self.is_bounded(field, Side::Upper))
     }
 
     /// A field that goes only one way can't return, so the rules that always move it are on no
@@ -76,7 +91,7 @@ pub(crate) fn runaway(instance: &Arc<Instance>, depth: usize, line: &[State; 3])
         return None;
     }
     let facts = Facts::new(instance, &Extent::around(line.iter()));
-    if facts.every_move_advances(|field, side| facts.is_bounded(field, side)) {
+    if facts.is_sure_to_end() {
         return None;
     }
     let symptom = instance.program.fields().find_map(|field| unbounded(&facts, field, line))?;
