@@ -72,6 +72,12 @@ impl Cells {
         Ok(())
     }
 
+    /// [`Self::widen`], unless the cells are words already.
+    #[cfg(feature = "jit")]
+    pub fn widen_if_narrow(&mut self, used: usize, budget: &Budget) -> Result<(), super::Stop> {
+        if self.width == 8 { Err(super::Stop::Unfit) } else { Ok(self.widen(used, budget)?) }
+    }
+
     pub fn read(&self, first: usize, values: &mut [i64]) {
         typed!(self.width, cast_slice(&self.bytes), |cells| {
             values.iter_mut().zip(&cells[first..]).for_each(|(value, &cell)| *value = cell as _);

@@ -1,5 +1,6 @@
 //! What every job runs on: errors, budgets, counted memory, threads, and all that differs on wasm32.
 
+pub(crate) mod bits;
 mod budget;
 pub(crate) mod cells;
 mod error;

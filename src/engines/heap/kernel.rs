@@ -67,26 +67,6 @@ pub(super) fn union(planes: &[u8], terms: &[Vec<u32>; 8]) -> Row {
     all
 }
 
-/// Turns a row for each of 64 values into, for each sum `s`, its values at `[s % 64][s / 64]`.
-#[inline(always)]
-pub(super) fn transpose(rows: &mut [Row; 64]) {
-    let (mut width, mut mask) = (32, u64::from(u32::MAX));
-    while width > 0 {
-        for pair in rows.chunks_exact_mut(2 * width) {
-            let (low, high) = pair.split_at_mut(width);
-            for (low, high) in low.iter_mut().zip(high) {
-                for index in 0..WORDS {
-                    let swapped = (low[index] >> width ^ high[index]) & mask;
-                    (low[index], high[index]) =
-                        (low[index] ^ swapped << width, high[index] ^ swapped);
-                }
-            }
-        }
-        width /= 2;
-        mask ^= mask << width;
-    }
-}
-
 /// The first chunk that holds a pair with this xor, with `falling` read from its end.
 #[inline(always)]
 pub(super) fn first_pair(
