@@ -5,6 +5,7 @@ mod census;
 mod checkpoint;
 mod head;
 mod kernel;
+mod mex;
 pub(crate) mod oracle;
 mod planes;
 mod recognise;

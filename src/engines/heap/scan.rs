@@ -80,7 +80,7 @@ impl Wanted {
         let mut passed = 0;
         #[cfg(target_arch = "x86_64")]
         while simd >= Simd::Avx2 && passed < rising.len() && self.has_others() {
-            let count = BATCH.min(rising.len() - passed);
+            let count = if self.is_fresh { BATCH / 2 } else { BATCH }.min(rising.len() - passed);
             let second = &falling[falling.len() - passed - count..falling.len() - passed];
             // SAFETY: a budget's level is never above what the processor has.
             unsafe { self.sift_avx2(&rising[passed..passed + count], second, hits) };

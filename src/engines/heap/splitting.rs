@@ -8,6 +8,7 @@ use super::block::Block;
 use super::census::Census;
 use super::head::Head;
 use super::kernel::{self, CHUNK, Job, LANES, Row};
+use super::mex::Charge;
 use super::planes::Planes;
 use super::target::Target;
 use crate::engines::heap::recognise::Family;
@@ -79,7 +80,19 @@ impl Splitting {
         }
         self.head.extend(&values[..start.min(start / 2 + HEAD)], &self.budget)?;
         let end = start + step.min(LANES - self.lead);
-        kernel::dispatch(self.budget.simd(), Block::new(self, values, end))?;
+        let marks = std::mem::take(&mut self.marks);
+        let solved =
+            kernel::dispatch(self.budget.simd(), Block { game: self, values, end, marks })?;
+        self.marks = solved.marks;
+        for Charge { xor, cost, found } in solved.charges {
+            self.targets.get_mut(xor).into_iter().for_each(|target| target.charge(cost, found));
+        }
+        for &value in &values[start..] {
+            self.targets
+                .get_mut(usize::from(value))
+                .into_iter()
+                .for_each(|target| target.absences += 1);
+        }
         if start >= FIRST_BLOCK {
             self.absorb(values, start)?;
         }
