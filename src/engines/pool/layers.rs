@@ -13,7 +13,8 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Pile;
-use super::tile::{Shape, Tile, Tiling};
+use super::outer::Outer;
+use super::tile::{Frontier, Shape, Tile, Tiling};
 use super::word::solve_tile;
 use crate::runtime::memory::Buffer;
 use crate::runtime::{Budget, Result, numbers};
@@ -39,12 +40,13 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn of(pile: Pile, misere: bool, shape: Shape) -> Self {
-        let outer: Vec<u32> = numbers::members(pile.free).skip(shape.numbers() as usize).collect();
-        let need = (pile.need as usize).min(1 + outer.iter().sum::<u32>() as usize);
-        // ways[k][s] counts the sets of k outer numbers with sum s.
-        let mut ways = vec![vec![0.0; need]; outer.len() + 1];
+        let outer = Outer::of(pile, shape);
+        let counted: Vec<u32> = numbers::members(outer.all & !outer.passes).collect();
+        let need = (pile.need as usize).min(1 + counted.iter().sum::<u32>() as usize);
+        // ways[k][s] counts the sets of k of them with sum s.
+        let mut ways = vec![vec![0.0; need]; counted.len() + 1];
         ways[0][0] = 1.0;
-        for (index, &number) in outer.iter().enumerate() {
+        for (index, &number) in counted.iter().enumerate() {
             for size in (0..=index).rev() {
                 let short =
                     (pile.need as usize).saturating_sub(reach(number, pile.free, misere) as usize);
@@ -53,11 +55,16 @@ impl Estimate {
                 }
             }
         }
-        let layers = ways.iter().map(|layer| layer.iter().sum::<f64>());
+        let mut layers = vec![0.0; outer.all.count_ones() as usize + 1];
+        for (size, sets) in ways.iter().enumerate() {
+            let with_passes = &mut layers[size..=size + outer.passes.count_ones() as usize];
+            let count: f64 = sets.iter().sum();
+            with_passes.iter_mut().for_each(|layer| *layer += count);
+        }
         let tile_bytes = shape.tile_len() as f64 * 8.0;
         Self {
-            subsets: layers.clone().sum::<f64>() * tile_bytes * 8.0,
-            bytes: layers.fold(0.0, f64::max) * tile_bytes,
+            subsets: layers.iter().sum::<f64>() * tile_bytes * 8.0,
+            bytes: layers.into_iter().fold(0.0, f64::max) * tile_bytes,
         }
     }
 }
@@ -65,6 +72,7 @@ impl Estimate {
 /// What a solved table leaves behind: the positions within two moves of its root.
 pub(super) struct Sliced {
     root: Pile,
+    outer: Outer,
     /// Whether the player to move loses, at the [`Self::place`] of the numbers taken since the root.
     loses: Vec<Option<bool>>,
 }
@@ -77,8 +85,9 @@ impl Sliced {
     pub fn wins(&self, pile: Pile) -> Option<bool> {
         let taken = Pile { free: self.root.free ^ pile.free, need: 0 };
         let follows = pile.free & !self.root.free == 0 && self.root.need - taken.sum() == pile.need;
+        let is_near = follows && taken.free.count_ones() <= 2;
         let loses =
-            (follows && taken.free.count_ones() <= 2).then(|| self.loses[Self::place(taken.free)]);
+            is_near.then(|| self.loses[Self::place(self.outer.with_least_passes(taken.free))]);
         loses.flatten().map(|loses| !loses)
     }
 
@@ -98,12 +107,14 @@ struct Schedule {
 }
 
 impl Schedule {
-    fn new(outer: u128, need: i64, misere: bool, batch: usize) -> Self {
+    fn new(outer: Outer, need: i64, misere: bool, batch: usize) -> Self {
         let mut tiles = vec![(0, 0)];
-        for number in numbers::members(outer) {
+        for number in numbers::members(outer.all) {
             for index in 0..tiles.len() {
                 let (taken, sum) = tiles[index];
-                if sum + i64::from(reach(number, outer, misere)) < need {
+                if outer.moves(taken) >> number & 1 == 1
+                    && sum + i64::from(reach(number, outer.all, misere)) < need
+                {
                     tiles.push((taken | 1 << number, sum + i64::from(number)));
                 }
             }
@@ -119,12 +130,12 @@ impl Schedule {
     }
 
     /// The most tiles alive at once.
-    fn peak(&self, outer: u128) -> usize {
+    fn peak(&self, outer: Outer) -> usize {
         let mut alive = foldhash::HashSet::default();
         let peaks = self.batches().map(|batch| {
             alive.extend(batch.iter().copied());
             let peak = alive.len();
-            for spent in batch.iter().flat_map(|&taken| last_needed_by(taken, outer)) {
+            for spent in batch.iter().flat_map(|&taken| outer.last_needed_by(taken)) {
                 alive.remove(&spent);
             }
             peak
@@ -138,11 +149,6 @@ fn reach(number: u32, outer: u128, misere: bool) -> u32 {
     if misere { number } else { outer.ilog2() }
 }
 
-/// The tiles that nothing needs once the tile `taken` is solved.
-fn last_needed_by(taken: u128, outer: u128) -> impl Iterator<Item = u128> {
-    numbers::members(outer & taken.wrapping_sub(1) & !taken).map(move |number| taken | 1 << number)
-}
-
 /// Solves a pile whose total is within reach and not yet reached.
 pub(super) fn solve(
     pile: Pile,
@@ -152,14 +158,14 @@ pub(super) fn solve(
     budget: &Budget,
 ) -> Result<Sliced> {
     let inner: Vec<u32> = numbers::members(pile.free).take(shape.numbers() as usize).collect();
-    let outer = inner.iter().fold(pile.free, |outer, number| outer & !(1 << number));
+    let outer = Outer::of(pile, shape);
     let what = format!("a table of the subsets of {} numbers", pile.free.count_ones());
     let estimate = Estimate::of(pile, misere, shape);
     if estimate.bytes > (budget.free_memory() + workspace.bytes()) as f64 {
         workspace.buffer = None;
         return Err(budget.lease().refusal(estimate.bytes, &what));
     }
-    let per_thread = if outer.count_ones() > 10 { 16 } else { 2 };
+    let per_thread = if outer.all.count_ones() > 10 { 16 } else { 2 };
     let schedule = Schedule::new(outer, pile.need, misere, per_thread * budget.threads());
     let len = schedule.peak(outer) * shape.tile_len();
     let buffer = match workspace.buffer.take().filter(|buffer| buffer.len() >= len) {
@@ -174,10 +180,19 @@ pub(super) fn solve(
     let tiling = &*workspace.tiling.insert(reusable.unwrap_or_else(|| Tiling::new(shape, padded)));
 
     let inner_sum: i64 = inner.iter().copied().map(i64::from).sum();
+    let frontier = |taken: u128| {
+        let slack = (inner_sum + Pile { free: taken, need: 0 }.sum() - pile.need) as i32;
+        // Where the largest free number is the same throughout, normal play is decided a move before it ends.
+        let largest = (outer.all & !taken).checked_ilog2().filter(|_| !misere);
+        Frontier { slack: slack + largest.unwrap_or(0) as i32, is_won: misere || largest.is_some() }
+    };
     let mut vacant: Vec<&mut [u64]> = buffer.chunks_exact_mut(shape.tile_len()).rev().collect();
     let mut alive: HashMap<u128, &mut [u64]> = HashMap::default();
-    let mut sliced =
-        Sliced { root: pile, loses: vec![None; Sliced::place(1 << pile.free.ilog2()) + 129] };
+    let mut sliced = Sliced {
+        root: pile,
+        outer,
+        loses: vec![None; Sliced::place(1 << pile.free.ilog2()) + 129],
+    };
     let mut done = 0;
     for batch in schedule.batches() {
         budget.report(done, Some(schedule.tiles.len() as u64), "tiles");
@@ -185,17 +200,18 @@ pub(super) fn solve(
         let slots = vacant.split_off(vacant.len() - batch.len());
         let mut jobs: Vec<_> = batch.iter().copied().zip(slots).collect();
         budget.each(&mut jobs, |(taken, bits)| {
-            let moves = numbers::members(outer & !*taken);
-            let child = |number: u32| alive.get(&(*taken | 1 << number)).map(|bits| &**bits);
-            let children: SmallVec<[&[u64]; 24]> = moves.clone().filter_map(child).collect();
-            let can_end = children.len() < moves.count();
-            let slack = (inner_sum + Pile { free: *taken, need: 0 }.sum() - pile.need) as i32;
-            solve_tile(tiling, &mut Tile { bits, children: &children, can_end, slack, misere });
+            let options = numbers::members(outer.moves(*taken)).map(|number| *taken | 1 << number);
+            let children: SmallVec<[_; 24]> = options
+                .filter_map(|child| Some((&**alive.get(&child)?, frontier(child))))
+                .collect();
+            solve_tile(tiling, &mut Tile { bits, frontier: frontier(*taken), children: &children });
         });
         for (taken, bits) in jobs {
-            keep_near_root(&mut sliced, taken, &inner, |free| tiling.loses(bits, free));
+            keep_near_root(&mut sliced, taken, &inner, |free| {
+                tiling.loses(bits, frontier(taken), free)
+            });
             alive.insert(taken, bits);
-            vacant.extend(last_needed_by(taken, outer).filter_map(|spent| alive.remove(&spent)));
+            vacant.extend(outer.last_needed_by(taken).filter_map(|spent| alive.remove(&spent)));
         }
         done += batch.len() as u64;
     }

@@ -3,6 +3,7 @@
 mod game;
 mod layers;
 pub(crate) mod oracle;
+mod outer;
 mod pruned;
 mod recognise;
 #[cfg(test)]

@@ -6,7 +6,10 @@ fn random_game(rng: &mut fastrand::Rng, most: usize) -> (PickGame, PickPosition,
     let pool = rng.choose_multiple(0..spread, most);
     let pool = &pool[..rng.usize(2..=most)];
     let misere = rng.bool();
-    let game = PickGame::new(rng.u32(1..=pool.iter().sum()));
+    let sum: u32 = pool.iter().sum();
+    // A small slack makes passes of the larger numbers.
+    let least = if rng.u32(..3) == 0 { sum.saturating_sub(spread).max(1) } else { 1 };
+    let game = PickGame::new(rng.u32(least..=sum));
     let game = if misere { game.misere() } else { game };
     (game, game.start(pool.iter().copied()).unwrap(), misere)
 }
