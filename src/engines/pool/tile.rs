@@ -8,16 +8,25 @@
 //! numbers holds the block subset `t - p`. Its lane moves then lead into block `t - 1`, which is
 //! finished, and one round is enough. Lanes whose `t - p` is out of range hold noise that no
 //! real lane reads.
+//!
+//! Where the [`Frontier`] is of wins, a row that lies wholly beyond it is left unwritten, and reads as no loss.
+
+use std::hint::select_unpredictable;
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::word::{Word, lane_numbers};
-use crate::runtime::Simd;
+use crate::runtime::{Simd, bits};
 
 /// Words that are kept in registers together: all subsets of the first three word numbers.
 const ROW: usize = 8;
+
+/// A pool with no more numbers than this is one tile.
+const FEWEST_TO_CUT: u32 = 18;
+/// Of a larger pool, at least this many are left out of the tile.
+const OUTER_NUMBERS: u32 = 2;
 
 /// How many numbers go to each group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +40,9 @@ pub(super) struct Shape {
 impl Shape {
     /// Blocks of up to 4 KiB and tiles of about half a MiB, which stay in the nearest caches.
     pub fn fastest(count: u32, simd: Simd) -> Self {
-        let spare = count.saturating_sub(lane_numbers(simd) + 3);
+        // A tile is quicker while a larger number is free, which is so in all tiles but one.
+        let outer = count.saturating_sub(FEWEST_TO_CUT).min(OUTER_NUMBERS);
+        let spare = (count - outer).saturating_sub(lane_numbers(simd) + 3);
         let block_numbers = spare.min(7);
         let word_numbers = (3 + spare - block_numbers).min(15 - lane_numbers(simd));
         Self { simd, word_numbers, block_numbers }
@@ -55,16 +66,28 @@ impl Shape {
     }
 }
 
+/// The subsets of a tile that need no look at their moves.
+#[derive(Clone, Copy)]
+pub(super) struct Frontier {
+    /// Their free numbers sum to no more than this.
+    pub slack: i32,
+    /// For the player to move.
+    pub is_won: bool,
+}
+
 /// One tile to solve: a fixed subset of the larger numbers is free.
 pub(super) struct Tile<'a> {
     pub bits: &'a mut [u64],
+    pub frontier: Frontier,
     /// The solved tiles that taking a larger number leads to.
-    pub children: &'a [&'a [u64]],
-    /// Taking some larger number ends the game from every subset of this tile.
-    pub can_end: bool,
-    /// The game has ended where the tile's free numbers sum to no more than this.
-    pub slack: i32,
-    pub misere: bool,
+    pub children: &'a [(&'a [u64], Frontier)],
+}
+
+impl Frontier {
+    /// A row is unwritten if no subset in it has a larger sum than this.
+    fn unwritten(self) -> i32 {
+        if self.is_won { self.slack } else { i32::MIN }
+    }
 }
 
 /// A set of lanes, wide and aligned enough for any word.
@@ -99,6 +122,8 @@ pub(super) struct Tiling {
     pub numbers: Vec<i32>,
     blocks: Vec<Block>,
     word_sums: Vec<[i32; ROW]>,
+    /// For each row of each block, the largest sum of a subset in it.
+    largest_sums: Vec<i32>,
     /// Rung `i` holds the lanes whose sum is below the block's least sum plus `i`.
     ladders: Vec<Vec<Lanes>>,
 }
@@ -141,76 +166,107 @@ impl Tiling {
             });
             Block { moves: moves.collect(), least_sum, ladder }
         };
-        let blocks = (0..shape.blocks()).map(block).collect();
-        let word_sums = subset_sums(for_words).as_chunks().0.to_vec();
-        Self { shape, numbers, blocks, word_sums, ladders }
+        let blocks: Vec<Block> = (0..shape.blocks()).map(block).collect();
+        let word_sums: Vec<[i32; ROW]> = subset_sums(for_words).as_chunks().0.to_vec();
+        let largest_in = |block: &Block| block.least_sum + ladders[block.ladder].len() as i32 - 2;
+        let largest_sums = blocks
+            .iter()
+            .map(largest_in)
+            .flat_map(|sum| word_sums.iter().map(move |row| sum + row[ROW - 1]))
+            .collect();
+        Self { shape, numbers, blocks, word_sums, largest_sums, ladders }
     }
 
     /// Whether the player to move loses in a solved tile when the subset `free` is free.
-    pub fn loses(&self, bits: &[u64], free: u32) -> bool {
+    pub fn loses(&self, bits: &[u64], frontier: Frontier, free: u32) -> bool {
         let lanes = lane_numbers(self.shape.simd);
         let in_block = lanes + self.shape.word_numbers;
         let time = (free >> in_block) + (free % (1 << lanes)).count_ones();
         let bit = ((time << in_block) + free % (1 << in_block)) as usize;
-        bits[bit / 64] >> (bit % 64) & 1 == 1
+        self.largest_sums[(bit >> lanes) / ROW] > frontier.unwritten() && bits::get(bits, bit)
     }
 
     #[inline(always)]
     pub fn solve<W: Word>(&self, tile: &mut Tile) {
-        if tile.misere { self.sweep::<W, true>(tile) } else { self.sweep::<W, false>(tile) }
+        if tile.frontier.is_won {
+            self.sweep::<W, true>(tile)
+        } else {
+            self.sweep::<W, false>(tile)
+        }
     }
 
     #[inline(always)]
-    fn sweep<W: Word, const MISERE: bool>(&self, tile: &mut Tile) {
+    fn sweep<W: Word, const IS_WON: bool>(&self, tile: &mut Tile) {
         let (none, all) = (W::zeroed(), Lanes([!0; 8]).word::<W>());
-        let rows = self.word_sums.len();
+        let (rows, no_losses, slack) = (self.word_sums.len(), [none; ROW], tile.frontier.slack);
         let bits: &mut [[W; ROW]] = cast_slice_mut(tile.bits);
-        let children: SmallVec<[&[[W; ROW]]; 24]> =
-            tile.children.iter().map(|child| cast_slice(child)).collect();
+        let largest_sums = &self.largest_sums[..bits.len()];
+        let children: SmallVec<[_; 24]> = (tile.children.iter())
+            .map(|(bits, frontier)| (cast_slice::<u64, [W; ROW]>(bits), frontier.unwritten()))
+            .collect();
+        let children = &children[..];
         for (time, block) in self.blocks.iter().enumerate() {
-            let ladder = &self.ladders[block.ladder][..];
-            let top_rung = ladder.len() as i32 - 1;
+            let (ladder, moves) = (&self.ladders[block.ladder][..], &block.moves[..]);
+            let (Some(top_rung), reach) =
+                (ladder.len().checked_sub(1), slack - block.least_sum + 1)
+            else {
+                continue;
+            };
             for (row, sums) in self.word_sums.iter().enumerate() {
                 let at = time * rows + row;
-                let reach = tile.slack - block.least_sum + 1;
-                if reach - sums[ROW - 1] >= top_rung {
-                    bits[at] = [if MISERE { none } else { all }; ROW];
+                if largest_sums[at] <= slack {
+                    if !IS_WON {
+                        bits[at] = [all; ROW];
+                    }
                     continue;
                 }
+                let earlier = |at: usize| {
+                    select_unpredictable(IS_WON && largest_sums[at] <= slack, &no_losses, &bits[at])
+                };
 
-                let mut wins = [none; ROW];
-                if tile.can_end && !MISERE {
-                    wins = [all; ROW];
-                } else {
-                    if time > 0 {
-                        for (won, lost) in wins.iter_mut().zip(&bits[at - rows]) {
-                            *won = lost.parents();
-                        }
-                    }
-                    for (back, lanes) in &block.moves {
-                        merge(&mut wins, &bits[at - back * rows], lanes.word());
-                    }
-                    for child in &children {
-                        merge(&mut wins, &child[at], all);
-                    }
-                    let mut members = row;
-                    while members != 0 {
-                        merge(&mut wins, &bits[at - (1 << members.trailing_zeros())], all);
-                        members &= members - 1;
-                    }
+                let mut wins = parents(if time > 0 { earlier(at - rows) } else { &no_losses });
+                for (back, lanes) in moves {
+                    merge(&mut wins, earlier(at - back * rows), lanes.word());
+                }
+                for &(child, unwritten) in children {
+                    merge(
+                        &mut wins,
+                        select_unpredictable(largest_sums[at] <= unwritten, &no_losses, &child[at]),
+                        all,
+                    );
+                }
+                let mut members = row;
+                while members != 0 {
+                    merge(&mut wins, earlier(at - (1 << members.trailing_zeros())), all);
+                    members &= members - 1;
                 }
 
-                let mut ended = [none; ROW];
+                let mut beyond = [none; ROW];
                 if reach > sums[0] {
                     for index in 0..ROW {
-                        let rung = (reach - sums[index]).max(0).min(top_rung);
-                        ended[index] = ladder[rung as usize].word();
+                        let rung = ((reach - sums[index]).max(0) as usize).min(top_rung);
+                        beyond[index] = ladder[rung].word();
                     }
                 }
-                bits[at] = finish_row::<W, MISERE>(wins, ended, all);
+                bits[at] = finish_row::<W, IS_WON>(wins, beyond, all);
             }
         }
     }
+}
+
+/// Written out, since a loop this large would not be unrolled, and the row would leave its registers.
+#[inline(always)]
+fn parents<W: Word>(&[a, b, c, d, e, f, g, h]: &[W; ROW]) -> [W; ROW] {
+    [
+        a.parents(),
+        b.parents(),
+        c.parents(),
+        d.parents(),
+        e.parents(),
+        f.parents(),
+        g.parents(),
+        h.parents(),
+    ]
 }
 
 #[inline(always)]
@@ -222,7 +278,7 @@ fn merge<W: Word>(wins: &mut [W; ROW], losses: &[W; ROW], lanes: W) {
 
 /// Adds the moves inside a row, and turns wins into losses.
 #[inline(always)]
-fn finish_row<W: Word, const MISERE: bool>(wins: [W; ROW], ended: [W; ROW], all: W) -> [W; ROW] {
+fn finish_row<W: Word, const IS_WON: bool>(wins: [W; ROW], beyond: [W; ROW], all: W) -> [W; ROW] {
     let mut losses = <[W; ROW]>::zeroed();
     for index in 0..ROW {
         let mut won = wins[index];
@@ -232,7 +288,7 @@ fn finish_row<W: Word, const MISERE: bool>(wins: [W; ROW], ended: [W; ROW], all:
             }
         }
         losses[index] =
-            if MISERE { won.or(ended[index]).xor(all) } else { won.xor(all).or(ended[index]) };
+            if IS_WON { won.or(beyond[index]).xor(all) } else { won.xor(all).or(beyond[index]) };
     }
     losses
 }

@@ -102,10 +102,11 @@ mod x86 {
         fn parents(self) -> Self {
             // SAFETY: only `solve_avx2` uses this type.
             unsafe {
-                let having = |member: usize| _mm256_set1_epi64x(HAVING[member] as i64);
-                (_mm256_add_epi64(self, self).and(having(0)))
-                    .or(_mm256_slli_epi64::<2>(self).and(having(1)))
-                    .or(_mm256_slli_epi64::<4>(self).and(having(2)))
+                let nibbles = _mm256_set1_epi8(15);
+                let of_low = bytemuck::cast([PARENTS_IN_BYTE[0]; 2]);
+                let of_high = bytemuck::cast([PARENTS_IN_BYTE[1]; 2]);
+                _mm256_shuffle_epi8(of_low, self.and(nibbles))
+                    .or(_mm256_shuffle_epi8(of_high, _mm256_srli_epi16::<4>(self).and(nibbles)))
                     .or(_mm256_slli_epi16::<8>(self))
                     .or(_mm256_slli_epi32::<16>(self))
                     .or(_mm256_slli_epi64::<32>(self))
@@ -140,6 +141,18 @@ mod x86 {
             }
         }
     }
+
+    /// The parents within a byte of each value of its low half, and of its high half.
+    const PARENTS_IN_BYTE: [[u8; 16]; 2] = {
+        let (mut tables, mut index) = ([[0; 16]; 2], 0);
+        while index < 32 {
+            let byte = (index as u64 % 16) << (4 * (index / 16));
+            tables[index / 16][index % 16] =
+                (byte << 1 & HAVING[0] | byte << 2 & HAVING[1] | byte << 4 & HAVING[2]) as u8;
+            index += 1;
+        }
+        tables
+    };
 
     /// The truth table of `a | b | c`.
     const ANY: i32 = 0xFE;
