@@ -3,39 +3,11 @@
 //! The moves in one direction reach exactly the earlier cells of one line. Each line keeps the set
 //! of its values so far, so a cell's value is the first gap in the union of a few sets.
 
-use foldhash::HashSet;
-
+use super::pencils::{Pencil, Pencils};
 use super::{Sweep, advance, fits, offset};
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
 use crate::runtime::{Budget, Result, Stop, Ticker};
-
-/// Lines are only worth keeping if they stand for this many moves, and few other moves remain.
-const FEWEST_MOVES: u64 = 8;
-const MOST_OTHER_MOVES: usize = 64;
-
-/// All the lines of one direction.
-struct Pencil {
-    direction: Vec<u64>,
-    /// The first dimension in which the direction moves.
-    pivot: usize,
-    /// How many lines there are along each dimension.
-    sizes: Vec<u64>,
-    first_line: u64,
-}
-
-impl Pencil {
-    fn line(&self, at: &[u64], box_sizes: &[u64]) -> usize {
-        let steps = at[self.pivot] / self.direction[self.pivot];
-        let most_steps = box_sizes[self.pivot] / self.direction[self.pivot];
-        let mut line = 0;
-        for (index, (&size, &direction)) in self.sizes.iter().zip(&self.direction).enumerate() {
-            let lift = if index == self.pivot { 0 } else { most_steps * direction };
-            line = line * size + at[index] + lift - steps * direction;
-        }
-        (self.first_line + line) as usize
-    }
-}
 
 pub(crate) struct Lines {
     sizes: Vec<u64>,
@@ -55,49 +27,10 @@ pub(crate) struct Lines {
 impl Lines {
     /// `None` unless nearly all of the sorted `shifts` make up whole lines.
     pub fn new(sizes: Vec<u64>, shifts: &[Vec<u64>], budget: &Budget) -> Result<Option<Self>> {
-        let mut left: HashSet<&[u64]> = shifts.iter().map(|shift| &shift[..]).collect();
-        let (mut pencils, mut others, mut lines) = (Vec::new(), Vec::new(), 0u64);
-        for shift in shifts {
-            if !left.contains(&shift[..]) {
-                continue;
-            }
-            let most = shift
-                .iter()
-                .zip(&sizes)
-                .filter_map(|(&step, size)| (size - 1).checked_div(step))
-                .min()
-                .unwrap_or(0);
-            let multiples =
-                (1..=most).map(|times| shift.iter().map(|step| step * times).collect::<Vec<_>>());
-            if most >= FEWEST_MOVES
-                && multiples.clone().all(|multiple| shifts.binary_search(&multiple).is_ok())
-            {
-                multiples.for_each(|multiple| _ = left.remove(&multiple[..]));
-                let pivot = shift.iter().take_while(|&&step| step == 0).count();
-                let span = |index: usize| match index == pivot {
-                    true => shift[pivot],
-                    false => sizes[index]
-                        .saturating_add((sizes[pivot] / shift[pivot]).saturating_mul(shift[index])),
-                };
-                let spans: Vec<u64> = (0..sizes.len()).map(span).collect();
-                let count = spans.iter().fold(1u64, |count, span| count.saturating_mul(*span));
-                pencils.push(Pencil {
-                    direction: shift.clone(),
-                    pivot,
-                    sizes: spans,
-                    first_line: lines,
-                });
-                lines = lines.saturating_add(count);
-            } else {
-                others.push((shift.clone(), offset(shift, &sizes)));
-            }
-            if others.len() + pencils.len() > MOST_OTHER_MOVES {
-                return Ok(None);
-            }
-        }
-        if pencils.is_empty() {
+        let Some(Pencils { pencils, others, lines }) = Pencils::of(&sizes, shifts) else {
             return Ok(None);
-        }
+        };
+        let others = others.iter().map(|shift| (shift.clone(), offset(shift, &sizes))).collect();
         Ok(Some(Self {
             sets: Buffer::zeroed(lines.saturating_add(1).saturating_mul(4), budget, SETS)?,
             words: 4,
@@ -122,7 +55,7 @@ impl Lines {
                 self.budget.report(self.done as u64, Some(self.values.len() as u64), "positions");
             }
             for (line, pencil) in lines.iter_mut().zip(&self.pencils) {
-                *line = pencil.line(&self.at, &self.sizes);
+                *line = pencil.line(&self.at);
             }
             let value = self.first_gap(&lines);
             if value == 64 * self.words {

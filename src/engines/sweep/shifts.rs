@@ -14,27 +14,26 @@ use crate::runtime::{Budget, Result};
 
 const MOST_SHIFTS: usize = 1 << 20;
 
-/// Whether a rule has that form, given which way each field goes as its coordinate grows.
-pub(super) fn is_uniform(
-    rule: &MoveRule,
-    facts: &Facts,
-    constants: &Constants,
-    step: impl Fn(usize) -> i64,
-) -> bool {
-    let growing = |op: &Op| match op {
-        Op::Field(field) if step(*field) == 1 => Trend::Rising,
-        Op::Field(_) => Trend::Falling,
-        _ => Trend::Flat,
-    };
-    let trend = |expr| Trend::of(expr, facts, &growing);
-    let allows_more = rule.clauses.iter().all(|clause| match clause {
+/// Whether a rule's loops and conditions allow more, never less, as variables go the way of `growing`.
+pub(super) fn allows_more(rule: &MoveRule, facts: &Facts, growing: &impl Fn(&Op) -> Trend) -> bool {
+    let trend = |expr| Trend::of(expr, facts, growing);
+    rule.clauses.iter().all(|clause| match clause {
         Clause::If(condition) => trend(condition).never_falls(),
         Clause::For(_, source) if source.op == Op::Range => {
             trend(&source.args[0]).reversed().never_falls() && trend(&source.args[1]).never_falls()
         }
         Clause::For(_, value) | Clause::Let(_, value) => !value.depends_on_state(),
-    });
-    allows_more
+    })
+}
+
+/// Whether a rule has that form.
+fn is_uniform(rule: &MoveRule, facts: &Facts, constants: &Constants, lattice: &Lattice) -> bool {
+    let growing = |op: &Op| match op {
+        Op::Field(field) if lattice.along(*field).step == 1 => Trend::Rising,
+        Op::Field(_) => Trend::Falling,
+        _ => Trend::Flat,
+    };
+    allows_more(rule, facts, &growing)
         && rule.assignments().iter().all(|it| {
             let parts = constants.linear(&it.value).split(&Op::Field(it.field));
             parts.is_some_and(|(multiple, rest)| {
@@ -50,7 +49,7 @@ pub(crate) fn find(
     budget: &Budget,
 ) -> Result<Option<Vec<Vec<u64>>>> {
     let constants = Constants::new(&facts.instance, budget);
-    let uniform = |rule| is_uniform(rule, facts, &constants, |field| lattice.along(field).step);
+    let uniform = |rule| is_uniform(rule, facts, &constants, lattice);
     if !facts.is_plain()
         || facts.most_moves > 16 * MOST_SHIFTS as u128
         || !facts.instance.program.moves.iter().all(uniform)
