@@ -1,6 +1,7 @@
-//! Counts and sums over a table, at any size: by histograms, by automata, or row by row.
+//! Counts and sums over a table, at any size: by histograms, by the losses alone, by automata, or row by row.
 
 mod histogram;
+mod losses;
 mod transform;
 
 use std::ops::{ControlFlow, Index, IndexMut};
@@ -114,7 +115,9 @@ impl Solver {
             return transform::of_parts(histograms, self.budget());
         }
         if census.summand.is_some() || !self.may_count_at_once(&grid, method)? {
-            if let Some(totals) = self.census_by_automata(&grid, census.summand)? {
+            if let Some(totals) = self.census_by_losses(&grid, method, census.summand)? {
+                return Ok(totals);
+            } else if let Some(totals) = self.census_by_automata(&grid, census.summand)? {
                 return Ok(totals);
             }
             require_reachable(grid.row_count())?;

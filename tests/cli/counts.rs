@@ -15,8 +15,8 @@ fn summary(inputs: &str) -> Json {
 fn project_euler_has_its_answers() {
     let ordered = "--where `x <= y <= z` --sum `x + y + z`";
     assert_eq!(
-        summary(&format!("tests/games/pe260.game 0..100 0..100 0..100 {ordered}"))["sums"]["loss"],
-        173895
+        summary(&format!("tests/games/pe260.game 0..1000 0..1000 0..1000 {ordered}"))["sums"]["loss"],
+        167542057
     );
     assert_eq!(summary("tests/games/pe301.game 1..2^30")["losses"], 2178309);
     assert_eq!(summary("octal:0.07 1..10^6")["wins"], 852938);
@@ -40,7 +40,7 @@ fn project_euler_has_its_answers() {
 
 #[test]
 fn automata_count_as_the_rows_do() {
-    let inputs = "wythoff 3..4500 0..4400 --where `x % 3 != 1 and y > x // 2` --sum `abs(x - y) + y % 5 - 700`";
+    let inputs = "tests/games/cf36d.game 2 3..4500 1..4400 --where `n % 3 != 1 and m > n // 2` --sum `abs(n - m) + m % 5 - 700`";
     assert_eq!(
         json(&format!("table {inputs} --summary"))["engine"]
             .as_str()
@@ -177,4 +177,40 @@ fn a_condition_chooses_the_numeration() {
 #[test]
 fn grundy_values_of_too_many_rows_are_refused_at_once() {
     fails("table wythoff 0..10^9 0..10^9 --summary --grundy", 3, "would go through");
+}
+
+#[test]
+fn lines_of_any_step_are_counted_as_the_rows_are() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut by_rays = 0;
+    for round in 0..24 {
+        let (fields, ranges) = if round % 2 == 0 {
+            (&["x", "y"][..], "2..45 0..135")
+        } else {
+            (&["x", "y", "z"][..], "0..18 1..17 0..70")
+        };
+        let mut rules = format!("state {} in 0..", fields.join(", "));
+        for rule in 0..rng.usize(2..6) {
+            let mut steps: Vec<u8> = fields.iter().map(|_| rng.u8(0..3) % rng.u8(1..4)).collect();
+            steps[rng.usize(..fields.len())] = rng.u8(1..3);
+            let taken: Vec<String> = fields
+                .iter()
+                .zip(steps)
+                .map(|(field, step)| format!("{field} -= {step} * k"))
+                .collect();
+            let most = if rule > 0 && rng.bool() {
+                "2".into()
+            } else {
+                format!("max({})", fields.join(", "))
+            };
+            rules += &format!("; move {} for k in 1..{most}", taken.join(", "));
+        }
+        let inputs = format!("-e `{rules}` {ranges} {}", if rng.bool() { "--misere" } else { "" });
+        by_rays +=
+            usize::from(json(&format!("table {inputs} --summary"))["engine"] == "sweep (rays)");
+        assert_eq!(summary(&inputs), summary(&format!("{inputs} --engine reference")), "{inputs}");
+    }
+    assert!(by_rays >= 20, "{by_rays}");
+    let filtered = "wythoff 3..1500 0..1400 --where `x % 3 != 1 and y > x // 2` --sum `abs(x - y) - 700` --misere";
+    assert_eq!(summary(filtered), summary(&format!("{filtered} --engine search")));
 }
