@@ -7,16 +7,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::Sweep;
+use super::segments::Segments;
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Result, Stop};
 use crate::values::Measure;
 
-/// Fills in the intervals that the moves from a cell reach, the same number every time.
-pub(crate) type Reach = Box<dyn FnMut(u64, &mut Vec<Range<u64>>) -> Result<()> + Send>;
-
 pub(crate) struct Windows {
-    reach: Reach,
+    segments: Segments,
     measure: Measure,
     misere: bool,
     /// Grundy values, or 0 for a loss and 1 for a win.
@@ -33,33 +31,42 @@ pub(crate) struct Windows {
 impl Windows {
     pub fn new(
         len: u64,
-        reach: Reach,
+        segments: Segments,
         measure: Measure,
         misere: bool,
         budget: &Budget,
     ) -> Result<Self> {
         let (values, lease, budget) =
             (Cells::zeroed(len, 1, budget)?, budget.lease(), budget.clone());
-        let (windows, counts, absent) = Default::default();
-        Ok(Self { reach, measure, misere, values, done: 0, windows, counts, absent, lease, budget })
+        let (counts, absent) = Default::default();
+        let windows = vec![0..0; segments.rules()];
+        Ok(Self {
+            segments,
+            measure,
+            misere,
+            values,
+            done: 0,
+            windows,
+            counts,
+            absent,
+            lease,
+            budget,
+        })
     }
 
     fn solve(&mut self, end: u64) -> Result<(), Stop> {
-        let (mut wanted, mut work) = (Vec::new(), 0);
+        let mut work = 0;
         while self.done < end {
-            (self.reach)(self.done, &mut wanted)?;
-            self.windows.resize(wanted.len(), 0..0);
-            for (index, new) in wanted.iter().enumerate() {
-                if new.end > self.done {
-                    return Err(Stop::Unfit);
-                }
-                let old = std::mem::replace(&mut self.windows[index], new.clone());
-                work += self.count(new, &old, 1) + self.count(&old, new, -1) + 64;
+            self.segments.go_to(self.done)?;
+            for rule in 0..self.windows.len() {
+                let new = self.segments.reached(rule);
+                let old = std::mem::replace(&mut self.windows[rule], new.clone());
+                work += self.count(&new, &old, 1) + self.count(&old, &new, -1) + 64;
             }
             let gap = self.absent.first().copied().unwrap_or(self.counts.len());
             let value = match self.measure {
                 Measure::Grundy => gap,
-                _ => usize::from(gap > 0 || self.misere && wanted.iter().all(Range::is_empty)),
+                _ => usize::from(gap > 0 || self.misere && self.segments.has_no_move()),
             };
             while value >= self.counts.len() {
                 self.lease.cover(48 * value as u64, || format!("counting {value} values"))?;
