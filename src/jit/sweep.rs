@@ -8,7 +8,7 @@ use std::sync::Arc;
 use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, Value, types};
 use cranelift_frontend::Variable;
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::emitter::{Emitter, Operand};
 use super::loops::Order;
@@ -36,6 +36,8 @@ const DIMENSIONS: usize = 6;
 /// With no more moves than this, trying them all beats a branch that is hard to predict.
 const FEW_MOVES: u128 = 6;
 
+const SEEN_VALUES: &str = "the Grundy values of a position's moves";
+
 pub(crate) enum Filled {
     All,
     /// The value of this cell doesn't fit. Those before it are done.
@@ -61,7 +63,7 @@ impl Filler {
         measure: Measure,
         budget: &Budget,
     ) -> crate::runtime::Result<Self> {
-        let seen = Buffer::zeroed(129, budget, "the Grundy values of a position's moves")?;
+        let seen = Buffer::zeroed(129, budget, SEEN_VALUES)?;
         Ok(Self {
             facts: facts.clone(),
             lattice: lattice.clone(),
@@ -70,6 +72,11 @@ impl Filler {
             seen,
             budget: budget.clone(),
         })
+    }
+
+    /// Another of the same rules, for another thread.
+    pub(super) fn twin(&self) -> crate::runtime::Result<Self> {
+        Self::new(&self.facts, &self.lattice, self.measure, &self.budget)
     }
 
     /// Solves the cells numbered `range`, where `cells` starts with the one numbered `base`.
@@ -84,7 +91,43 @@ impl Filler {
                 && range.start < range.end
                 && range.end - base <= cells.len() as u64
         );
-        let (lattice, measure, width) = (&self.lattice, self.measure, cells.width());
+        let mut rest = range;
+        loop {
+            // SAFETY: the cells are borrowed, and those before `rest` were filled by this code.
+            let filled = unsafe { self.run(Table::of(cells, base), rest.clone()) }?;
+            let Filled::TooNarrow(cell) = filled else { return Ok(filled) };
+            if !self.make_room(cells)? {
+                return Ok(filled);
+            }
+            rest.start = cell;
+        }
+    }
+
+    /// After a value that was too large: allows for larger ones, unless the cells must widen first.
+    pub(super) fn make_room(&mut self, cells: &Cells) -> crate::runtime::Result<bool> {
+        let limit = self.seen.len() as u64 - 1;
+        let has_room = self.measure == Measure::Grundy && cells.holds(limit as i64);
+        if has_room {
+            self.seen = Buffer::zeroed(2 * limit + 1, &self.budget, SEEN_VALUES)?;
+        }
+        Ok(has_room)
+    }
+
+    /// Allows for all the values that `other` does.
+    pub(super) fn keep_up_with(&mut self, other: &Self) -> crate::runtime::Result<()> {
+        if self.seen.len() < other.seen.len() {
+            self.seen = Buffer::zeroed(other.seen.len() as u64, &self.budget, SEEN_VALUES)?;
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// `table` must hold `range`. No other thread may use those cells, or write any that their moves
+    /// reach. Those must have been filled by code that allowed for no larger values than this does.
+    pub(super) unsafe fn run(&mut self, table: Table, range: Range<u64>) -> Result<Filled, Stop> {
+        let Table { address, width, base } = table;
+        let (lattice, measure) = (&self.lattice, self.measure);
         if self.code.as_ref().is_none_or(|code| code.0 != width) {
             let code = Compiled::new(&self.facts, &self.budget, |emitter| {
                 emitter.sweep(lattice, measure, width)
@@ -92,37 +135,39 @@ impl Filler {
             self.code = code.map(|code| (width, code));
         }
         let (_, code) = self.code.as_mut().ok_or(Stop::Unfit)?;
-        let first = cells.bytes_mut().as_mut_ptr().expose_provenance() as i64;
         let (seen, seen_len) =
             (self.seen.as_mut_ptr().expose_provenance() as i64, self.seen.len() as i64 - 1);
-        let mut arguments = vec![
-            first,
-            base as i64,
-            (range.end - base) as i64,
-            seen,
-            seen_len,
-            (range.start - base) as i64,
-        ];
+        let [start, end] = [range.start, range.end].map(|cell| (cell - base) as i64);
+        let mut arguments: SmallVec<[i64; 12]> =
+            smallvec![address as i64, base as i64, end, seen, seen_len, start];
         arguments.extend(
             lattice.dimensions.iter().map(|it| it.value_at(range.start / it.stride % it.size)),
         );
         // SAFETY: the code writes the cells of `range`, and checks that each cell it reads is an
-        // earlier one. Those were written by it, so their values and any xor of them index `seen`.
+        // earlier one. The caller vouches that their values, and so any xor of them, index `seen`.
         match unsafe { code.call(&mut arguments) }? {
             Exit::Done => Ok(Filled::All),
-            Exit::TooWide => {
-                let at = base + arguments[AT] as u64;
-                if measure != Measure::Grundy || !cells.holds(seen_len) {
-                    return Ok(Filled::TooNarrow(at));
-                }
-                self.seen = Buffer::zeroed(
-                    2 * seen_len as u64 + 1,
-                    &self.budget,
-                    "the Grundy values of a position's moves",
-                )?;
-                self.fill(cells, base, at..range.end)
-            }
+            Exit::TooWide => Ok(Filled::TooNarrow(base + arguments[AT] as u64)),
             _ => Err(Stop::Unfit),
+        }
+    }
+}
+
+/// Cells as compiled code sees them.
+#[derive(Clone, Copy)]
+pub(super) struct Table {
+    address: usize,
+    width: usize,
+    /// The number of the first.
+    base: u64,
+}
+
+impl Table {
+    pub fn of(cells: &mut Cells, base: u64) -> Self {
+        Self {
+            address: cells.bytes_mut().as_mut_ptr().expose_provenance(),
+            width: cells.width(),
+            base,
         }
     }
 }

@@ -1,20 +1,25 @@
 //! Dense sweeps: every cell of a box in order, where moves lead to earlier cells.
 
+mod leaps;
 mod lines;
 mod marking;
+mod maxima;
+mod multiples;
+mod pencils;
+mod rare;
+mod rays;
 #[cfg(feature = "jit")]
 mod rolling;
 mod segments;
+mod separable;
 mod shifts;
+mod strides;
 mod swept;
 mod windows;
 
-use lines::Lines;
-use marking::Marking;
-#[cfg(feature = "jit")]
-use rolling::Rolling;
+pub(crate) use leaps::Leaps;
+pub(crate) use rare::RareLosses;
 pub(crate) use swept::Swept;
-use windows::Windows;
 
 use crate::runtime::Stop;
 

@@ -1,13 +1,19 @@
 //! The general sweep: a kernel fills cells, and only those that moves can still reach are kept.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::Sweep;
-use crate::jit::{Filled, Filler};
+use crate::analysis::{Facts, Lattice};
+use crate::jit::{Filled, Filler, Wavefront};
 use crate::runtime::Pace;
 use crate::runtime::cells::Cells;
 use crate::runtime::{Budget, Result, Stop};
+use crate::values::Measure;
 
 pub(crate) struct Rolling {
     kernel: Filler,
+    wavefront: Option<Wavefront>,
     len: u64,
     cells: Cells,
     base: u64,
@@ -19,16 +25,27 @@ pub(crate) struct Rolling {
 }
 
 const SMALLEST_WINDOW: u64 = if cfg!(test) { 64 } else { 1 << 20 };
+/// A quarter of the window is kept as it rolls. That must hold one read, and all that threads have
+/// solved beyond it, so each is at most this part.
+const PIECES: u64 = 8;
 
 impl Rolling {
-    /// No move goes back more than `reach` cells.
-    pub fn new(kernel: Filler, len: u64, reach: u64, budget: &Budget) -> Result<Self> {
-        let cells =
-            Cells::zeroed(len.min(reach.saturating_mul(16).max(SMALLEST_WINDOW)), 1, budget)?;
+    pub fn new(
+        facts: &Arc<Facts>,
+        lattice: &Lattice,
+        measure: Measure,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let needed = lattice.reach(facts).saturating_mul(16).max(SMALLEST_WINDOW);
+        let wavefront = Wavefront::new(facts, lattice, budget);
+        let for_threads =
+            wavefront.as_ref().map_or(0, |it| PIECES * it.rows_wanted().end * it.row());
+        let window = needed.max(for_threads.min(budget.free_memory() / 64));
         Ok(Self {
-            kernel,
-            len,
-            cells,
+            kernel: Filler::new(facts, lattice, measure, budget)?,
+            wavefront,
+            len: lattice.len,
+            cells: Cells::zeroed(lattice.len.min(window), 1, budget)?,
             base: 0,
             done: 0,
             pace: Pace::new(64, 1 << 18),
@@ -45,23 +62,52 @@ impl Rolling {
                 self.cells.bytes_mut().copy_within(dropped * width.., 0);
                 self.base += dropped as u64;
             }
-            let stop =
-                end.min(self.done + self.pace.begin(&self.budget)).min(self.base + window as u64);
-            let count = stop - self.done;
-            match self.kernel.fill(&mut self.cells, self.base, self.done..stop)? {
-                Filled::All => self.done = stop,
-                Filled::TooNarrow(_) if width == 8 => return Err(Stop::Unfit),
-                Filled::TooNarrow(cell) => {
-                    self.done = cell;
-                    self.cells.widen((cell - self.base) as usize, &self.budget)?;
+            let shared_rows = self.rows_to_share();
+            let Self { kernel, wavefront, cells, base, done, budget, .. } = self;
+            match (wavefront, shared_rows) {
+                (Some(wavefront), Some(rows)) => {
+                    budget.among_threads(|| wavefront.fill(kernel, cells, *base, rows.clone()))?;
+                    *done = rows.end * wavefront.row();
                 }
+                (Some(wavefront), None) => {
+                    let next_row = (*done + 1).next_multiple_of(wavefront.row());
+                    self.fill_alone(end.min(next_row))?;
+                }
+                (None, _) => self.fill_alone(end)?,
             }
-            self.budget.spend(2 * count)?;
-            self.pace.end(count, &self.budget);
-            if stop < end {
+            if self.done < end {
                 self.budget.report(self.done, Some(self.len), "positions");
             }
         }
+        Ok(())
+    }
+
+    /// The rows that come next, if threads should take them.
+    fn rows_to_share(&self) -> Option<Range<u64>> {
+        let wavefront = self.wavefront.as_ref()?;
+        let (window, row, wanted) =
+            (self.cells.len() as u64, wavefront.row(), wavefront.rows_wanted());
+        let room = self.len.min(self.base + window) - self.done;
+        let most = if window < self.len { room.min(window / PIECES) } else { room };
+        let (first, count) = (self.done / row, wanted.end.min(most / row));
+        (self.done.is_multiple_of(row) && count >= wanted.start).then_some(first..first + count)
+    }
+
+    /// Solves one piece on the way to `end`.
+    fn fill_alone(&mut self, end: u64) -> Result<(), Stop> {
+        let stop = end
+            .min(self.done + self.pace.begin(&self.budget))
+            .min(self.base + self.cells.len() as u64);
+        let count = stop - self.done;
+        match self.kernel.fill(&mut self.cells, self.base, self.done..stop)? {
+            Filled::All => self.done = stop,
+            Filled::TooNarrow(cell) => {
+                self.done = cell;
+                self.cells.widen_if_narrow((cell - self.base) as usize, &self.budget)?;
+            }
+        }
+        self.budget.spend(2 * count)?;
+        self.pace.end(count, &self.budget);
         Ok(())
     }
 
@@ -78,7 +124,7 @@ impl Rolling {
 
 impl Sweep for Rolling {
     fn read(&mut self, mut first: u64, values: &mut [i64]) -> Result<(), Stop> {
-        for piece in values.chunks_mut(self.cells.len().div_ceil(8)) {
+        for piece in values.chunks_mut(self.cells.len().div_ceil(PIECES as usize)) {
             if first < self.base {
                 self.restart();
             }

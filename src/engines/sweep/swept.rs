@@ -2,9 +2,18 @@
 
 use std::sync::Arc;
 
+use super::leaps::Leaps;
+use super::lines::Lines;
+use super::marking::Marking;
+use super::maxima::Maxima;
+use super::multiples::Multiples;
+use super::rays::Rays;
 use super::segments::Segments;
-use super::shifts;
-use super::{Lines, Marking, Sweep, Windows};
+use super::separable::has_separable_score;
+use super::strides::Strides;
+use super::windows::Windows;
+use super::{Sweep, shifts};
+use crate::analysis::linear::Constants;
 use crate::analysis::{Facts, Lattice};
 use crate::engines::oracle::Description;
 use crate::language::State;
@@ -17,11 +26,20 @@ const FEWEST_MOVES_TO_MARK: u128 = if cfg!(all(feature = "jit", not(test))) { 12
 pub(crate) struct Swept {
     pub facts: Arc<Facts>,
     lattice: Lattice,
-    sweep: Box<dyn Sweep>,
-    description: (&'static str, &'static str),
+    choice: Choice,
 }
 
-type Choice = Option<(Box<dyn Sweep>, (&'static str, &'static str))>;
+struct Choice {
+    sweep: Box<dyn Sweep>,
+    name: &'static str,
+    reason: &'static str,
+}
+
+impl Choice {
+    fn of(sweep: impl Sweep + 'static, name: &'static str, reason: &'static str) -> Self {
+        Self { sweep: Box::new(sweep), name, reason }
+    }
+}
 
 impl Swept {
     pub fn new(
@@ -30,8 +48,7 @@ impl Swept {
         measure: Measure,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let special = special(facts, lattice, measure, budget);
-        let choice = match special {
+        let choice = match special(facts, lattice, measure, budget) {
             Ok(None) => compiled(facts, lattice, measure, budget)?,
             // The compiled sweep may get by with a few rows.
             Err(error) if error.kind() == ErrorKind::Memory => {
@@ -39,12 +56,17 @@ impl Swept {
             }
             other => other?,
         };
-        Ok(choice.map(|(sweep, description)| Self {
-            facts: facts.clone(),
-            lattice: lattice.clone(),
-            sweep,
-            description,
-        }))
+        Ok(choice.map(|choice| Self { facts: facts.clone(), lattice: lattice.clone(), choice }))
+    }
+
+    /// Outcomes by rays, which may pay even where search needs little of the box.
+    pub fn by_rays(facts: &Arc<Facts>, budget: &Budget) -> Result<Option<Self>> {
+        let Some(lattice) = Lattice::new(facts).filter(|it| it.dimensions.len() > 1) else {
+            return Ok(None);
+        };
+        let Some(shifts) = shifts::find(facts, &lattice, budget)? else { return Ok(None) };
+        let choice = rays(facts, &lattice, &shifts, budget)?;
+        Ok(choice.map(|choice| Self { facts: facts.clone(), lattice, choice }))
     }
 
     pub fn cells(&self) -> u64 {
@@ -52,10 +74,16 @@ impl Swept {
     }
 
     pub fn description(&self) -> Description {
-        let (name, reason) = self.description;
+        let Choice { name, reason, .. } = self.choice;
         let reason =
             format!("the fields lie in a box of {} positions, and {reason}", self.lattice.len);
         Description::new(format!("sweep ({name})"), reason)
+    }
+
+    /// The value at a state in the box.
+    pub fn value(&mut self, state: &State) -> Result<i64, Stop> {
+        let mut value = [0];
+        self.read(state, 0, &mut value).map(|()| value[0])
     }
 
     /// The values at `first` and at the states that follow as one field counts up, all in the box.
@@ -64,40 +92,87 @@ impl Swept {
         let along = (values.len() > 1).then(|| self.lattice.along(field));
         let step = along.map_or(1, |it| it.step * it.stride as i64);
         if step == 1 {
-            return self.sweep.read(start, values);
+            return self.choice.sweep.read(start, values);
         }
         let cells = (0..).map(|offset| start.wrapping_add_signed(offset * step));
         cells
             .zip(values)
-            .try_for_each(|(cell, value)| self.sweep.read(cell, std::slice::from_mut(value)))
+            .try_for_each(|(cell, value)| self.choice.sweep.read(cell, std::slice::from_mut(value)))
     }
 }
 
-fn special(facts: &Facts, lattice: &Lattice, measure: Measure, budget: &Budget) -> Result<Choice> {
-    if !matches!(measure, Measure::Outcome | Measure::Grundy) {
+fn special(
+    facts: &Arc<Facts>,
+    lattice: &Lattice,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<Choice>> {
+    let is_one_row = lattice.dimensions.len() == 1;
+    if let Some(segments) = is_one_row.then(|| Segments::find(facts, budget)).flatten() {
+        return of_intervals(segments, facts, lattice, measure, budget);
+    } else if !matches!(measure, Measure::Outcome | Measure::Grundy)
+        || facts.most_moves < FEWEST_MOVES_TO_MARK
+    {
         return Ok(None);
     }
     let misere = facts.instance.program.misere;
-    if let Some(mut segments) = Segments::find(facts, lattice, budget) {
-        let reach = Box::new(move |at, reached: &mut _| segments.from(at, reached));
-        let sweep = Windows::new(lattice.len, reach, measure, misere, budget)?;
-        return Ok(Some((
-            Box::new(sweep),
-            ("windows", "each rule's moves reach a whole interval"),
-        )));
-    }
-    if facts.most_moves < FEWEST_MOVES_TO_MARK {
-        return Ok(None);
-    }
-    let Some(shifts) = shifts::find(facts, lattice, budget)? else { return Ok(None) };
-    if measure == Measure::Outcome {
-        let sweep = Marking::new(lattice.sizes(), shifts, misere, budget)?;
-        return Ok(Some((Box::new(sweep), ("marking", "every position has the same moves"))));
-    }
-    let sweep = Lines::new(lattice.sizes(), &shifts, budget)?;
-    Ok(sweep.map(|sweep| {
-        (Box::new(sweep) as _, ("lines", "moves go any distance along rows, columns or diagonals"))
-    }))
+    Ok(match (shifts::find(facts, lattice, budget)?, measure) {
+        (Some(shifts), Measure::Outcome)
+            if let Some(rays) = rays(facts, lattice, &shifts, budget)? =>
+        {
+            Some(rays)
+        }
+        (Some(shifts), Measure::Outcome) => {
+            let marking = Marking::new(lattice.sizes(), shifts, misere, budget)?;
+            Some(Choice::of(marking, "marking", "every position has the same moves"))
+        }
+        (Some(shifts), _) => Lines::new(lattice.sizes(), &shifts, budget)?.map(|lines| {
+            Choice::of(lines, "lines", "moves go any distance along rows, columns or diagonals")
+        }),
+        (None, Measure::Outcome) if let Some(rules) = Multiples::find(facts, lattice, budget) => {
+            let reason = "each field goes down by any multiple of a step that the other decides";
+            Some(Choice::of(Strides::new(rules, misere, budget)?, "strides", reason))
+        }
+        (None, _) => None,
+    })
+}
+
+fn rays(
+    facts: &Facts,
+    lattice: &Lattice,
+    shifts: &[Vec<u64>],
+    budget: &Budget,
+) -> Result<Option<Choice>> {
+    let rays = Rays::new(lattice.sizes(), shifts, facts.instance.program.misere, budget)?;
+    Ok(rays.map(|rays| Choice::of(rays, "rays", "moves go any distance along lines")))
+}
+
+fn of_intervals(
+    segments: Segments,
+    facts: &Facts,
+    lattice: &Lattice,
+    measure: Measure,
+    budget: &Budget,
+) -> Result<Option<Choice>> {
+    let (program, constants) = (&facts.instance.program, Constants::new(&facts.instance, budget));
+    let is_separable = |rule| has_separable_score(rule, facts, lattice, &constants);
+    Ok(match measure {
+        _ if segments.step != lattice.dimensions[0].step => None,
+        Measure::Score if program.moves.iter().all(is_separable) => Some(Choice::of(
+            Maxima::new(lattice.len, segments, budget)?,
+            "running maxima",
+            Segments::REASON,
+        )),
+        Measure::Score | Measure::Remoteness => None,
+        _ if !facts.is_plain() => None,
+        Measure::Outcome if let Some(leaps) = Leaps::new(facts, budget) => {
+            Some(Choice::of(leaps, Leaps::NAME, Segments::REASON))
+        }
+        Measure::Outcome | Measure::Grundy => {
+            let windows = Windows::new(lattice.len, segments, measure, program.misere, budget)?;
+            Some(Choice::of(windows, "windows", Segments::REASON))
+        }
+    })
 }
 
 #[cfg(feature = "jit")]
@@ -106,13 +181,12 @@ fn compiled(
     lattice: &Lattice,
     measure: Measure,
     budget: &Budget,
-) -> Result<Choice> {
-    let kernel = crate::jit::Filler::new(facts, lattice, measure, budget)?;
-    let sweep = super::Rolling::new(kernel, lattice.len, lattice.reach(facts), budget)?;
-    Ok(Some((Box::new(sweep), ("compiled", "moves lead to earlier ones"))))
+) -> Result<Option<Choice>> {
+    let rolling = super::rolling::Rolling::new(facts, lattice, measure, budget)?;
+    Ok(Some(Choice::of(rolling, "compiled", "moves lead to earlier ones")))
 }
 
 #[cfg(not(feature = "jit"))]
-fn compiled(_: &Arc<Facts>, _: &Lattice, _: Measure, _: &Budget) -> Result<Choice> {
+fn compiled(_: &Arc<Facts>, _: &Lattice, _: Measure, _: &Budget) -> Result<Option<Choice>> {
     Ok(None)
 }
