@@ -6,6 +6,7 @@ use smallvec::smallvec;
 
 use super::Exit;
 use super::boards::Write;
+use super::clamp::Clamp;
 use super::emitter::{Emitter, Operand, Words};
 use super::layout::{Items, Layout, Piece, Place, mask};
 use super::loops::{Order, Visit};
@@ -239,12 +240,15 @@ impl<'a, 'b> Emitter<'a, 'b> {
             it.increase(len, count);
         };
         // A stretch of the old list is copied in one step.
-        let copy = |it: &mut Self, [from, to]: [Value; 2]| {
+        let stretch = |it: &mut Self, [from, to]: [Value; 2]| {
             let (count, later) = (it.sub(to, from), it.sub(old_len, to));
             let [size, shift] = [count, later].map(|count| it.mul(count, i64::from(items.bits)));
             let (shifted, limit) = (it.shr(old, shift), it.shl(1, size));
             let kept = it.sub(limit, 1);
-            let bits = it.and(shifted, kept);
+            (it.and(shifted, kept), count)
+        };
+        let copy = |it: &mut Self, ends| {
+            let (bits, count) = stretch(it, ends);
             append(it, bits, count);
         };
         for piece in &pieces {
@@ -262,6 +266,17 @@ impl<'a, 'b> Emitter<'a, 'b> {
                     let (first, next) = (self.word(0), self.add(index, 1));
                     copy(self, [first, index]);
                     copy(self, [next, old_len]);
+                }
+                After::Unevaluated(expr)
+                    if let Some(clamp) = Clamp::of(expr, field, items, self.facts) =>
+                {
+                    let ends = match clamp.source.op {
+                        Op::Slice => self.slice_ends(clamp.source, old_len),
+                        _ => [self.word(0), old_len],
+                    };
+                    let (bits, count) = stretch(self, ends);
+                    let clamped = self.clamp_all(&clamp, items, bits, count);
+                    append(self, clamped, count);
                 }
                 _ => self.each_new_item(field, piece, items.lengths.high, &mut |it, item| {
                     let (offset, one) = (it.bits_of(field, items, item[0]), it.word(1));
