@@ -11,6 +11,17 @@ pub(crate) struct Format {
     pub splits: bool,
     /// Any winning move may be taken before its turn.
     pub any_order: bool,
+    /// Where the key is nothing but one list of one length.
+    pub list: Option<PackedList>,
+}
+
+/// A list in one word, with its last item lowest.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PackedList {
+    pub len: u32,
+    /// Of an item, and the largest that those hold.
+    pub bits: u32,
+    pub largest: u64,
 }
 
 /// Why a batch of moves ended.

@@ -1,6 +1,6 @@
 //! Where each field of a position lies in its packed key.
 
-use super::Format;
+use super::{Format, PackedList};
 use crate::analysis::Facts;
 use crate::language::{Alphabet, Declaration, Extent, Interval, State, Type, Value};
 use crate::values::Measure;
@@ -202,6 +202,15 @@ impl Layout {
             fields[field] = Place::Number(Piece { word: key_words, shift: 0, bits: 64, origin: 0 });
         }
         let splits = program.splits();
+        let list = match fields[..] {
+            [Place::Short(items, _)]
+                if items.lengths.count() == 1 && !items.by_alphabet && turn.bits == 0 =>
+            {
+                let largest = facts.fields[0].items.count().saturating_sub(1) as u64;
+                Some(PackedList { len: items.lengths.low as u32, bits: items.bits, largest })
+            }
+            _ => None,
+        };
         let format = Format {
             key_words,
             last_bits: last_bits.unwrap_or(0),
@@ -210,6 +219,7 @@ impl Layout {
                 + usize::from(splits || measure == Measure::Score),
             splits,
             any_order: facts.allows_any_order(),
+            list,
         };
         (key_words <= MOST_KEY_WORDS).then_some(Self { fields, turn, format })
     }

@@ -3,6 +3,8 @@
 //! Whole keys are stored, so a collision can't change an answer. The last word of a key is shifted
 //! up, and a value's code takes the bits below it.
 
+use super::ranks::{RankView, Ranks, Slope};
+use crate::jit::PackedList;
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
 use crate::runtime::{Budget, Result, Work, simd};
@@ -18,6 +20,8 @@ const GROUP: usize = 4;
 /// A key this far from its home is in a crowd, which some thirty lookups cross for each new key.
 const CROWDED: usize = 32;
 const WORK_PER_PROBE: Work = 50;
+/// A smaller table is as quick, and says too little of whether its keys are sorted.
+const LEAST_SCALE_TO_RANK: u32 = if cfg!(test) { 4 } else { 16 };
 
 #[inline]
 pub(super) fn encode(value: i64) -> u64 {
@@ -33,6 +37,8 @@ pub(super) fn decode(code: u64) -> i64 {
 enum Store {
     Hashed(Buffer<u64>),
     Direct(Cells),
+    /// Every key so far has been a sorted list.
+    Ranked(Ranks, Buffer<u16>),
 }
 
 /// `ONE_WORD` promises that keys are of one word, which makes the loops over them vanish.
@@ -43,6 +49,8 @@ pub(super) struct KeyTable<const ONE_WORD: bool> {
     /// The base-2 logarithm of the number of slots.
     scale: u32,
     pub len: u64,
+    /// What the keys are, while they may all be sorted.
+    list: Option<PackedList>,
     budget: Budget,
 }
 
@@ -56,20 +64,36 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             code_bits: 64 - last_bits.max(1),
             scale: 3,
             len: 0,
+            list: None,
             budget: budget.clone(),
         })
     }
 
-    #[inline(always)]
-    pub fn view(&self) -> View<'_, ONE_WORD> {
-        let (slots, cells) = match &self.store {
-            Store::Hashed(slots) => (&slots[..], None),
-            Store::Direct(cells) => (&[][..], Some(cells)),
-        };
-        View { slots, cells, words: self.words, code_bits: self.code_bits, scale: self.scale }
+    /// Lets it guess that the keys, which are such lists, will stay sorted if the first many are.
+    pub fn of_lists(self, list: Option<PackedList>) -> Self {
+        Self { list, ..self }
     }
 
-    /// Sets the code of a key. Returns false if the code is too wide.
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, ONE_WORD> {
+        let (slots, cells, ranked) = match &self.store {
+            Store::Hashed(slots) => (&slots[..], None, None),
+            Store::Direct(cells) => (&[][..], Some(cells), None),
+            Store::Ranked(ranks, codes) => {
+                (&[][..], None, Some(Ranked { ranks: ranks.view(), codes }))
+            }
+        };
+        View {
+            slots,
+            cells,
+            ranked,
+            words: self.words,
+            code_bits: self.code_bits,
+            scale: self.scale,
+        }
+    }
+
+    /// Sets the code of a key. Returns false if the code is too wide, or the key belies a guess.
     #[inline]
     pub fn set(&mut self, key: &[u64], code: u64) -> Result<bool> {
         if code >> self.code_bits != 0 {
@@ -83,6 +107,11 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             while !cells.holds(code as i64) {
                 cells.widen(cells.len(), &self.budget)?;
             }
+        }
+        if let Store::Ranked(ranks, _) = &self.store
+            && (code > u16::MAX.into() || ranks.view().of(key[0]) as u64 >= ranks.len)
+        {
+            return Ok(false);
         }
         self.overwrite(key, code);
         if code == OPEN && self.budget.counts_work() && matches!(self.store, Store::Hashed(_)) {
@@ -110,11 +139,43 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
                 slots[at + last] = key[last] << self.code_bits | code;
             }
             Store::Direct(cells) => cells.set(key[0] as usize, code as i64),
+            Store::Ranked(ranks, codes) => codes[ranks.view().of(key[0])] = code as u16,
         }
+    }
+
+    /// An array by rank, if all the keys are sorted lists and it would not be much larger.
+    fn ranked(&self) -> Result<Option<Store>> {
+        let Some(list) = self.list.filter(|_| ONE_WORD && self.scale >= LEAST_SCALE_TO_RANK) else {
+            return Ok(None);
+        };
+        let Some(len) = Ranks::count(list).filter(|&len| len <= 128 << self.scale) else {
+            return Ok(None);
+        };
+        let mask = (1 << self.code_bits) - 1;
+        let entries = self
+            .view()
+            .slots
+            .iter()
+            .filter(|&&slot| slot != 0)
+            .map(|slot| (slot >> self.code_bits, slot & mask));
+        let has_room = entries.clone().all(|(_, code)| code < 1 << 12)
+            && 4 * len + (1 << 24) < self.budget.free_memory();
+        let Some(slope) = Slope::of(list, entries.clone().map(|(key, _)| key)).filter(|_| has_room)
+        else {
+            return Ok(None);
+        };
+        let ranks = Ranks::new(list, slope, len, &self.budget)?;
+        let mut codes = Buffer::zeroed(len, &self.budget, "the search")?;
+        entries.for_each(|(key, code)| codes[ranks.view().of(key)] = code as u16);
+        Ok(Some(Store::Ranked(ranks, codes)))
     }
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
+        if let Some(ranked) = self.ranked()? {
+            self.store = ranked;
+            return Ok(());
+        }
         let old = self.view();
         let (words, code_bits, scale) = (old.words(), self.code_bits, self.scale + 1);
         let occupied = old.slots.chunks_exact(words).filter(|slot| slot[words - 1] != 0);
@@ -158,9 +219,23 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
 pub(super) struct View<'a, const ONE_WORD: bool> {
     slots: &'a [u64],
     cells: Option<&'a Cells>,
+    pub ranked: Option<Ranked<'a>>,
     words: usize,
     code_bits: u32,
     scale: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ranked<'a> {
+    ranks: RankView<'a>,
+    codes: &'a [u16],
+}
+
+impl Ranked<'_> {
+    #[inline(always)]
+    pub fn get(self, key: u64) -> u64 {
+        self.codes.get(self.ranks.of(key)).map_or(UNKNOWN, |&code| code.into())
+    }
 }
 
 impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
@@ -185,6 +260,8 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
     pub fn get(&self, key: &[u64]) -> u64 {
         if let Some(cells) = self.cells {
             return cells.get(key[0] as usize) as u64;
+        } else if let Some(ranked) = self.ranked.filter(|_| ONE_WORD) {
+            return ranked.get(key[0]);
         }
         let mask = (1 << self.code_bits) - 1;
         if ONE_WORD {
