@@ -8,6 +8,7 @@ pub(crate) mod oracle;
 #[cfg(feature = "jit")]
 pub(crate) mod packed;
 pub(crate) mod pool;
+pub(crate) mod retrograde;
 pub(crate) mod search;
 pub(crate) mod sums;
 pub(crate) mod sweep;
