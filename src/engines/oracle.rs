@@ -23,6 +23,9 @@ pub(crate) struct Job {
 /// Gives an engine for the job if the rules are of its family and it computes that measure.
 pub(crate) type Recogniser = fn(&Job) -> Result<Option<Box<dyn Oracle>>>;
 
+/// Hears of a search's work as it goes, and of the length of its line of play. An error stops the search.
+pub(crate) type Watch<'a> = dyn FnMut(Work, usize) -> Result<()> + 'a;
+
 /// Which engine does the work, and why it was chosen.
 #[derive(Clone)]
 pub(crate) struct Description {

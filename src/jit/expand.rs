@@ -34,9 +34,10 @@ impl Moves {
         facts: &Facts,
         layout: &Layout,
         measure: Measure,
+        order: Order,
         budget: &Budget,
     ) -> Option<Self> {
-        let code = Compiled::new(facts, budget, |emitter| emitter.expand(layout, measure))?;
+        let code = Compiled::new(facts, budget, |emitter| emitter.expand(layout, measure, order))?;
         Some(Self { code, entry_words: layout.format.entry_words })
     }
 
@@ -74,12 +75,12 @@ impl Moves {
 }
 
 impl Emitter<'_, '_> {
-    fn expand(&mut self, layout: &Layout, measure: Measure) {
+    fn expand(&mut self, layout: &Layout, measure: Measure, order: Order) {
         let (position, first) = (self.argument(POSITION), self.argument(OUT));
         let source = self.unpack(layout, position);
         let (out, moves) = (self.variable(first), self.variable(0));
         let (words, splits) = (layout.format.entry_words, layout.format.splits);
-        self.moves(Order::Written, &mut |it, made| {
+        self.moves(order, &mut |it, made| {
             let (next, skip, last) = (it.block(), it.argument(SKIP), it.argument(LAST_MOVE));
             it.increase(moves, 1);
             it.jump_when(moves, UnsignedLessThanOrEqual, skip, next);

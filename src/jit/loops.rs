@@ -12,8 +12,10 @@ use crate::language::{Builtin, Expr, Op, Type};
 pub(super) type Visit<'v, 'a, 'b> = dyn FnMut(&mut Emitter<'a, 'b>, Words) + 'v;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
+pub(crate) enum Order {
     Written,
+    /// Each range from its other end.
+    Reversed,
     /// The caller can't tell one order from another.
     Any,
 }
@@ -77,6 +79,13 @@ impl<'a, 'b> Emitter<'a, 'b> {
             it.compare(next, NotEqual, end)
         });
         self.enter(done);
+    }
+
+    fn each_in_range(&mut self, range: &Expr, rises: bool, visit: &mut Visit<'_, 'a, 'b>) {
+        let [low, high] = [self.int(&range.args[0]), self.int(&range.args[1])];
+        let (ends, step) = if rises { ([low, high], 1) } else { ([high, low], -1) };
+        let most = self.facts.extent(range).len.high;
+        self.each_between(ends, step, most, &mut |it, item| visit(it, smallvec![item]));
     }
 
     pub fn each_index(&mut self, len: Value, most: i64, visit: &mut dyn FnMut(&mut Self, Value)) {
@@ -203,15 +212,9 @@ impl<'a, 'b> Emitter<'a, 'b> {
                 let stored = self.constant(&list, &source.ty);
                 self.each_item(&stored, ty, most, visit);
             }
-            Op::Range => {
-                let ends = [self.int(&args[0]), self.int(&args[1])];
-                self.each_between(ends, 1, most, &mut |it, item| visit(it, smallvec![item]));
-            }
+            Op::Range => self.each_in_range(source, order != Order::Reversed, visit),
             Op::Reversed if args[0].op == Op::Range => {
-                let [low, high] = [self.int(&args[0].args[0]), self.int(&args[0].args[1])];
-                self.each_between([high, low], -1, most, &mut |it, item| {
-                    visit(it, smallvec![item])
-                });
+                self.each_in_range(&args[0], order == Order::Reversed, visit)
             }
             Op::Reversed => {
                 let list = if args[0].ty == Type::Set {

@@ -8,6 +8,7 @@ mod arithmetic;
 mod batch;
 mod boards;
 mod calls;
+mod clamp;
 mod emitter;
 mod expand;
 mod folds;
@@ -22,11 +23,14 @@ mod packing;
 mod runtime;
 mod sweep;
 mod values;
+mod wavefront;
 
-pub(crate) use batch::{Batch, Format, Rest};
+pub(crate) use batch::{Batch, Format, PackedList, Rest};
 pub(crate) use expand::Moves;
 pub(crate) use layout::Layout;
+pub(crate) use loops::Order;
 pub(crate) use sweep::{Filled, Filler};
+pub(crate) use wavefront::Wavefront;
 
 /// Why compiled code returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -156,7 +156,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
                         source.op,
                         Op::Range | Op::Candidates | Op::Call(Builtin::Divisors)
                     );
-                let rising = (rises && self.facts.is_safe_rule(rule)).then_some((slots[0], done));
+                let rising = (rises && order != Order::Reversed && self.facts.is_safe_rule(rule))
+                    .then_some((slots[0], done));
                 self.each(source, order, &mut |it, item| {
                     let (next, mark) = (it.block(), it.mark());
                     it.bind(slots, item, source.item_type());

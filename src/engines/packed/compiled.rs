@@ -8,17 +8,19 @@ use crate::analysis;
 use crate::analysis::Facts;
 use crate::analysis::determined::Determined;
 use crate::analysis::linear::Constants;
-use crate::engines::oracle::Description;
-use crate::jit::{Layout, Moves, Rest};
+use crate::engines::oracle::{Description, Watch};
+use crate::jit::{Format, Layout, Moves, Order, Rest};
 use crate::language::{Extent, Machine, State};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::values::Measure;
 
-/// Guesses that make keys shorter, each given up when it proves wrong.
+/// The order of moves, and guesses that make keys shorter, each given up when it proves wrong.
 #[derive(Clone, Copy)]
 pub(crate) struct Hints {
     value_bits: u32,
     one_invariant: bool,
+    stays_sorted: bool,
+    order: Order,
 }
 
 impl Hints {
@@ -28,7 +30,12 @@ impl Hints {
             Measure::Grundy => 12,
             Measure::Score | Measure::Remoteness => 24,
         };
-        Self { value_bits, one_invariant: true }
+        Self { value_bits, one_invariant: true, stays_sorted: true, order: Order::Written }
+    }
+
+    /// For a search that takes each range of moves from its other end.
+    pub fn reversed(self) -> Self {
+        Self { order: Order::Reversed, ..self }
     }
 }
 
@@ -41,6 +48,8 @@ pub(crate) enum Setback {
     /// Play reaches these, which the keys can't hold.
     Outgrown(Vec<Extent>),
     Retry(Hints),
+    /// Play can return to a position.
+    Cycle,
     Unfit,
 }
 
@@ -73,8 +82,12 @@ impl Packed {
         let Some(layout) = Layout::new(&facts, measure, hints.value_bits, carried) else {
             return Ok(None);
         };
-        let Some(moves) = Moves::compile(&facts, &layout, measure, budget) else { return Ok(None) };
-        let search = super::search(moves, layout.format, measure, budget)?;
+        let Some(moves) = Moves::compile(&facts, &layout, measure, hints.order, budget) else {
+            return Ok(None);
+        };
+        let format =
+            Format { list: layout.format.list.filter(|_| hints.stays_sorted), ..layout.format };
+        let search = super::search(moves, format, measure, budget)?;
         Ok(Some(Self { facts, layout, search, determined, hints, most }))
     }
 
@@ -84,6 +97,9 @@ impl Packed {
         let mut fields = self.facts.instance.program.fields();
         if let Some(field) = self.determined.as_ref().and_then(|it| fields.nth(it.0.field)) {
             reason += &format!(", without `{}`, which the other fields determine", field.name);
+        }
+        if self.hints.order == Order::Reversed {
+            reason += ", and the last moves of each range settle the game sooner";
         }
         Description::new("search (compiled)", reason)
     }
@@ -102,13 +118,19 @@ impl Packed {
     }
 
     /// The facts must cover `state`. After any other setback than an interruption, this search is of no more use.
-    pub fn value(&mut self, state: &State, machine: &mut Machine) -> Result<i64, Setback> {
+    pub fn value(
+        &mut self,
+        state: &State,
+        machine: &mut Machine,
+        watch: &mut Watch,
+    ) -> Result<i64, Setback> {
         if !Layout::can_pack(state) {
             return Err(Setback::Unfit);
         } else if !self.shares_invariant(state) {
             return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
         }
-        let halt = match self.search.value(&self.layout.pack(state, &self.facts), self.most) {
+        let halt = match self.search.value(&self.layout.pack(state, &self.facts), self.most, watch)
+        {
             Ok(value) => return Ok(value),
             Err(halt) => halt,
         };
@@ -131,7 +153,9 @@ impl Packed {
             Halt::At(entry, Rest::Fault | Rest::Outgrown) => self
                 .replay(&self.layout.unpack(&entry, &self.facts), machine)
                 .unwrap_or_else(Setback::Failed),
-            Halt::TooWide | Halt::Cycle | Halt::At(..) => Setback::Unfit,
+            Halt::Unsorted => Setback::Retry(Hints { stays_sorted: false, ..self.hints }),
+            Halt::Cycle => Setback::Cycle,
+            Halt::TooWide | Halt::At(..) => Setback::Unfit,
         })
     }
 

@@ -3,10 +3,13 @@
 //! It tries moves in the same order as the plain search, and so meets the same errors.
 
 pub(crate) mod compiled;
+pub(crate) mod explored;
+mod ranks;
 mod table;
 
 use table::{ABANDONED, KeyTable, OPEN, UNKNOWN, decode, encode};
 
+use crate::engines::oracle::Watch;
 use crate::jit::{Format, Moves, Rest};
 use crate::runtime::Work;
 use crate::runtime::memory::Lease;
@@ -20,6 +23,8 @@ pub(crate) enum Halt {
     Cycle,
     /// A value needs more bits than the format leaves.
     TooWide,
+    /// The table took every key to be a sorted list, and one is not.
+    Unsorted,
     /// The allowed number of positions has been visited.
     Limit,
 }
@@ -33,7 +38,7 @@ impl From<Error> for Halt {
 pub(crate) trait PackedSearch: Send {
     /// Solves a position, unless that takes the count of positions past `most`. After a halt, the
     /// search must be dropped, or if its time was up, abandoned.
-    fn value(&mut self, position: &[u64], most: u64) -> Result<i64, Halt>;
+    fn value(&mut self, position: &[u64], most: u64, watch: &mut Watch) -> Result<i64, Halt>;
 
     /// Forgets the line being searched, and keeps what is solved.
     fn abandon(&mut self);
@@ -86,6 +91,8 @@ struct Search<const ONE_WORD: bool> {
 
 /// Storing a position and looking up its moves, beside what compiled code charges.
 const WORK_PER_BATCH: Work = 150;
+/// What compiled code charges for a move, about, where it is asked to.
+const WORK_PER_MOVE: Work = 4;
 /// Looking up a key of several words.
 const WORK_PER_LONG_KEY: Work = 30;
 
@@ -100,6 +107,21 @@ fn better(measure: Measure, first: i64, second: i64) -> i64 {
     measure.valuation().merge(first, second).unwrap_or(first)
 }
 
+/// Adds the values of the leading `keys` to a set, as long as they are known and below 64. Gives their count.
+#[inline(always)]
+fn see_small_values(keys: &[u64], set: &mut i64, code_of: impl Fn(u64) -> u64) -> usize {
+    let (mut seen, mut count) = (*set, 0);
+    for &key in keys {
+        match code_of(key).wrapping_sub(encode(0)) / 2 {
+            value @ ..64 => seen |= 1 << value,
+            _ => break,
+        }
+        count += 1;
+    }
+    *set = seen;
+    count
+}
+
 /// Room for the parts of one move, beyond a batch's limit.
 const SPARE_ENTRIES: usize = 1024;
 
@@ -110,7 +132,8 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
         measure: Measure,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let table = KeyTable::new(format.key_words, format.last_bits, budget)?;
+        let table =
+            KeyTable::new(format.key_words, format.last_bits, budget)?.of_lists(format.list);
         let (stack, frames, seen, ticker) = Default::default();
         Ok(Self {
             expander,
@@ -132,7 +155,9 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
     }
 
     fn enter(&mut self, at: usize, top: usize) -> Result<(), Halt> {
-        self.table.set(&self.stack[at..], OPEN)?;
+        if !self.table.set(&self.stack[at..], OPEN)? {
+            return Err(Halt::Unsorted);
+        }
         let best = if self.measure == Measure::Grundy { 0 } else { NO_MOVE };
         self.frames.push(Frame {
             cursor: top,
@@ -206,15 +231,11 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
     #[inline(never)]
     fn value_small_moves(&mut self) {
         let (view, Some(frame)) = (self.table.view(), self.frames.last_mut()) else { return };
-        let (mut seen, mut count) = (frame.best, 0);
-        for key in &self.stack[frame.cursor..frame.end] {
-            match view.get(std::slice::from_ref(key)).wrapping_sub(encode(0)) / 2 {
-                value @ ..64 => seen |= 1 << value,
-                _ => break,
-            }
-            count += 1;
-        }
-        (frame.best, frame.cursor) = (seen, frame.cursor + count);
+        let keys = &self.stack[frame.cursor..frame.end];
+        frame.cursor += match view.ranked {
+            Some(ranked) => see_small_values(keys, &mut frame.best, |key| ranked.get(key)),
+            None => see_small_values(keys, &mut frame.best, |key| view.get(&[key])),
+        };
     }
 
     /// Values the top frame's moves in order. Returns true at one whose position is not yet solved.
@@ -278,7 +299,7 @@ impl<const ONE_WORD: bool> Search<ONE_WORD> {
 }
 
 impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
-    fn value(&mut self, position: &[u64], most: u64) -> Result<i64, Halt> {
+    fn value(&mut self, position: &[u64], most: u64, watch: &mut Watch) -> Result<i64, Halt> {
         let code = self.table.view().get(position);
         if code > OPEN {
             return Ok(decode(code));
@@ -286,6 +307,7 @@ impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
         self.stack.resize(self.stack.len().max(position.len()), 0);
         self.stack[..position.len()].copy_from_slice(position);
         self.enter(0, position.len())?;
+        let mut unreported = Ticker::default();
         loop {
             let unsolved = self.value_moves()?;
             let depth = self.frames.len() - 1;
@@ -293,7 +315,14 @@ impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
             match rest {
                 _ if unsolved && self.table.len >= most => return Err(Halt::Limit),
                 _ if unsolved => self.enter(cursor, end)?,
-                Rest::More => self.draw()?,
+                Rest::More => {
+                    self.draw()?;
+                    if let Some(work) =
+                        unreported.due(WORK_PER_BATCH + WORK_PER_MOVE * self.frames[depth].moves)
+                    {
+                        watch(work, depth)?;
+                    }
+                }
                 Rest::None if depth == 0 => return self.leave(),
                 Rest::None => _ = self.leave()?,
                 stuck => return Err(Halt::At(self.entry(depth).to_vec(), stuck)),

@@ -16,7 +16,7 @@ use super::cycles::Edge;
 use super::{Graph, Step};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, ErrorKind, Result, Ticker, Work};
-use crate::values::{Code, Remoteness};
+use crate::values::{Code, Outcome, Remoteness};
 
 const WORK_PER_MOVE: Work = 150;
 
@@ -56,6 +56,11 @@ impl<G: Graph> Horizon<G> {
 
     pub fn knows(&self, node: &G::Node) -> bool {
         self.exact.contains_key(node)
+    }
+
+    /// The remoteness, if it is known and the game is no draw.
+    pub fn moves_left(&self, node: &G::Node) -> Option<u64> {
+        self.exact.get(node)?.moves()
     }
 
     pub fn value(&mut self, start: &G::Node) -> Result<Code> {
@@ -153,6 +158,11 @@ impl<G: Graph> Horizon<G> {
         let bytes_each = 2 * size_of::<Step<G::Node>>() + own_bytes;
         let (mut steps, mut affordable) = (Vec::new(), Ok(()));
         self.graph.steps(node, &mut |step| {
+            // No other move can be better than one that wins at once.
+            if matches!(step, Step::Ends(Outcome::Loss)) {
+                steps = vec![step];
+                return ControlFlow::Break(());
+            }
             steps.push(step);
             let bytes = (steps.len() * bytes_each).next_multiple_of(1 << 12) as u64;
             affordable = lease.cover(bytes, || "the list of a position's moves".into());

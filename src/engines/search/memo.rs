@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::cycles::{self, Edge};
 use super::{Graph, Step};
+use crate::engines::oracle::Watch;
 use crate::runtime::Work;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker};
@@ -99,10 +100,14 @@ impl<G: Graph> Memo<G> {
     }
 
     pub fn value(&mut self, root: &G::Node) -> Result<i64> {
+        self.watched_value(root, &mut |_, _| Ok(()))
+    }
+
+    pub fn watched_value(&mut self, root: &G::Node, watch: &mut Watch) -> Result<i64> {
         if let Some(slot) = self.table.get(root).filter(|slot| slot.is_final()) {
             return Ok(slot.value);
         }
-        if let Err(error) = self.run(root) {
+        if let Err(error) = self.run(root, watch) {
             let error = self.diagnose(error);
             self.abandon();
             return Err(error);
@@ -120,7 +125,7 @@ impl<G: Graph> Memo<G> {
         self.table.get(node).map_or(0, |slot| slot.stamp)
     }
 
-    fn run(&mut self, root: &G::Node) -> Result<()> {
+    fn run(&mut self, root: &G::Node, watch: &mut Watch) -> Result<()> {
         self.enter(root.clone())?;
         while let Some(frame) = self.frames.last_mut() {
             if let Some(work) = self.ticker.due(WORK_PER_STEP) {
@@ -130,7 +135,8 @@ impl<G: Graph> Memo<G> {
             if frame.is_settled || (self.pending.len() == frame.pending_base && !frame.more) {
                 self.leave()?;
             } else if self.pending.len() == frame.pending_base {
-                self.draw_moves()?;
+                let work = self.draw_moves()?;
+                watch(3 * WORK_PER_STEP + work, self.frames.len())?;
             } else {
                 self.try_next_move()?;
             }
@@ -163,11 +169,11 @@ impl<G: Graph> Memo<G> {
         Ok(())
     }
 
-    /// Takes the next batch of moves. Leading ones that are already solved are valued in passing.
-    fn draw_moves(&mut self) -> Result<()> {
+    /// Takes the next batch of moves. Leading ones that are already solved are valued in passing. Gives the work.
+    fn draw_moves(&mut self) -> Result<Work> {
         let Self { graph, measure, table, frames, pending, seen, budget, .. } = self;
-        let Some(frame) = frames.last_mut() else { return Ok(()) };
-        let Some((node, _)) = table.get_index(frame.id) else { return Ok(()) };
+        let Some(frame) = frames.last_mut() else { return Ok(0) };
+        let Some((node, _)) = table.get_index(frame.id) else { return Ok(0) };
         let skipped = frame.drawn;
         let room = (budget.free_memory() / 8) as usize;
         let move_bytes = size_of::<Step<G::Node>>() + graph.heap_bytes(node);
@@ -202,9 +208,10 @@ impl<G: Graph> Memo<G> {
             }
             other => other?,
         }
-        self.ticker.tick(index * (WORK_PER_MOVE + move_bytes as Work), &self.budget)?;
+        let work = index * (WORK_PER_MOVE + move_bytes as Work);
+        self.ticker.tick(work, &self.budget)?;
         let node = node.clone();
-        self.cover_memory(&node)
+        self.cover_memory(&node).map(|()| work)
     }
 
     fn try_next_move(&mut self) -> Result<()> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Graph, Step, Walk};
 use crate::analysis;
-use crate::engines::oracle::Description;
+use crate::engines::oracle::{Description, Watch};
 use crate::language::{Instance, Machine, Program, State, Successor, Words};
 use crate::runtime::{Budget, Error, Result};
 use crate::values::{Code, Measure, Outcome};
@@ -39,8 +39,12 @@ impl Reference {
         Description::new("search (interpreted)", format!("{search} search fits any rules"))
     }
 
-    pub fn value(&mut self, state: &State) -> Result<Code> {
-        self.walk.value(&self.program.encode(state))
+    /// Only depth-first search reports to `watch`.
+    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Code> {
+        match &mut self.walk {
+            Walk::DepthFirst(memo) => memo.watched_value(&self.program.encode(state), watch),
+            Walk::BreadthFirst(horizon) => horizon.value(&self.program.encode(state)),
+        }
     }
 
     pub fn knows(&self, state: &State) -> bool {
@@ -51,7 +55,9 @@ impl Reference {
     pub fn solved_at(&self, state: &State) -> u64 {
         match &self.walk {
             Walk::DepthFirst(memo) => memo.solved_at(&self.program.encode(state)),
-            Walk::BreadthFirst(_) => 0,
+            Walk::BreadthFirst(horizon) => {
+                horizon.moves_left(&self.program.encode(state)).unwrap_or(0)
+            }
         }
     }
 }

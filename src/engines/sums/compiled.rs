@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::analysis::Facts;
-use crate::jit::{Layout, Moves, Rest};
+use crate::jit::{Layout, Moves, Order, Rest};
 use crate::language::{Extent, Instance, State};
 use crate::runtime::{Budget, Result};
 use crate::values::Measure;
@@ -44,7 +44,7 @@ impl Code {
     fn new(instance: &Arc<Instance>, starts: &[Extent], budget: &Budget) -> Option<Self> {
         let facts = Facts::new(instance, starts);
         let layout = Layout::new(&facts, EVERY_MOVE, 4, None)?;
-        let moves = Moves::compile(&facts, &layout, EVERY_MOVE, budget)?;
+        let moves = Moves::compile(&facts, &layout, EVERY_MOVE, Order::Written, budget)?;
         Some(Self { facts, layout, moves })
     }
 }
