@@ -17,6 +17,8 @@ use crate::values::{Measure, Outcome};
 enum Pass {
     /// Solving the position left some best move's value at hand. Others could cost as much again.
     AtHand,
+    /// The same, but only where the search points to, since a range may be too long to go through.
+    Hinted,
     Candidates,
     /// A shortcut to the winning move must never lose it.
     Every,
@@ -33,10 +35,11 @@ impl Solver {
         if let Some(named) = self.named_by_engine(valued)? {
             return Ok(Some(named));
         }
-        for pass in [Pass::AtHand, Pass::Candidates, Pass::Every] {
+        for pass in [Pass::Hinted, Pass::AtHand, Pass::Candidates, Pass::Every] {
             let mut found = None;
             let visit = &mut |solver: &mut Self, choice: Move| {
-                let is_tried = pass != Pass::AtHand || solver.is_at_hand(valued, &choice)?;
+                let is_tried = matches!(pass, Pass::Candidates | Pass::Every)
+                    || solver.is_at_hand(valued, &choice)?;
                 if is_tried
                     && solver.worth(valued, &choice)? == valued.best_worth()
                     && !solver.circles(valued, &choice)?
@@ -47,6 +50,7 @@ impl Solver {
                 Ok(ControlFlow::Continue(()))
             };
             match pass {
+                Pass::Hinted => self.each_hinted_move(valued, visit)?,
                 Pass::Every => self.each_move(valued.position, visit)?,
                 Pass::AtHand | Pass::Candidates => {
                     self.each_candidate(valued, Wanted::One, visit)?
@@ -57,6 +61,13 @@ impl Solver {
             }
         }
         Ok(None)
+    }
+
+    fn each_hinted_move(&mut self, valued: &Valued, visit: &mut Visit) -> Result<()> {
+        let Method::Whole(measure) = valued.method else { return Ok(()) };
+        let Part { instance, state } = &valued.position.parts[0];
+        let Some(hint) = self.oracle(instance, measure).hint(state) else { return Ok(()) };
+        self.each_move_in(valued.position, 0, Some(hint), visit).map(drop)
     }
 
     /// The best move, where the engine of the part that has one names it.

@@ -1,20 +1,28 @@
 //! The general solver: it studies the rules over the positions asked about, and picks a tactic.
 //!
 //! A tactic that turns out not to fit is struck off, and the next takes over. The last is the
-//! reference, so every answer and every error is the reference's.
+//! reference, so every error is the reference's. Only a [scout](super::scouts) may settle a long search
+//! without meeting a fault that the reference would come to.
 
 use std::sync::Arc;
 
 use super::Circumstances;
+use super::scouts::{Outlook, Scouts};
+use super::tactic::Tactic;
 use crate::analysis::{self, Facts, Lattice};
 use crate::engines::oracle::{Description, Job, Run};
 #[cfg(feature = "jit")]
-use crate::engines::packed::compiled::{Hints, Packed, Setback};
+use crate::engines::packed::{
+    compiled::{Hints, Packed, Setback},
+    explored::Explored,
+};
+use crate::engines::retrograde::Inverted;
 use crate::engines::search::Reference;
 use crate::engines::sweep::Swept;
-use crate::language::{Extent, Interval, Machine, State};
+use crate::language::arithmetic::OVERFLOW;
+use crate::language::{Extent, Interval, Machine, Narrowing, State};
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Stop, Work};
 use crate::solve::Engine;
 use crate::values::{Code, Measure};
 
@@ -32,16 +40,11 @@ const FIRST_TRY_NEARBY: Work = 20 * MILLISECOND;
 const MANY_STARTS: u128 = 1 << 16;
 /// A sweep keeps only its last rows, and to go back through it is to sweep again and keep them all.
 const MOST_CELLS_RETRACED: u64 = 1 << 25;
-
-enum Tactic {
-    /// The interpreter, on a small allowance of work.
-    FirstTry(Reference),
-    Unchosen,
-    Swept(Swept),
-    #[cfg(feature = "jit")]
-    Packed(Packed),
-    Reference(Reference),
-}
+/// What breadth-first search gets at least, after a line with no bound has overflowed or filled the memory.
+const LAST_LOOK: Work = if cfg!(test) { MILLISECOND } else { 2000 * MILLISECOND };
+/// Before a sweep of wide positions, scouts look as they would after this much search for each cell.
+#[cfg(feature = "jit")]
+const LOOK_PER_CELL: Work = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sweeping {
@@ -62,6 +65,12 @@ pub(super) struct General {
     /// Rows are shown as they come, so a table too large to finish is still worth starting.
     streams: bool,
     sweeping: Sweeping,
+    /// Search has met a cycle, or without compiled code might meet one.
+    goes_backwards: bool,
+    /// Only for outcomes.
+    scouts: Option<Scouts>,
+    /// Whether they look while search goes on, rather than only once it has failed.
+    scouts_race: bool,
     #[cfg(feature = "jit")]
     hints: Hints,
     /// Of the latest tactic.
@@ -86,6 +95,9 @@ impl General {
             _ if Reference::is_breadth_first(*measure) => first_try(FIRST_TRY_NEARBY),
             _ => Tactic::Unchosen,
         };
+        let has_scouts = *measure == Measure::Outcome
+            && !instance.program.splits()
+            && analysis::is_modest(&instance.program);
         Self {
             machine: Machine::new(instance, budget),
             measure: *measure,
@@ -94,6 +106,9 @@ impl General {
             asked: 0,
             streams: circumstances.streams,
             sweeping: Sweeping::Undecided,
+            goes_backwards: false,
+            scouts: has_scouts.then(|| Scouts::new(instance, budget)),
+            scouts_race: circumstances.engine != Engine::Reference,
             #[cfg(feature = "jit")]
             hints: Hints::new(*measure),
             description: Reference::description(*measure),
@@ -106,28 +121,24 @@ impl General {
     }
 
     pub fn description(&self) -> Description {
-        self.description.clone()
+        self.scouts
+            .as_ref()
+            .and_then(Scouts::description)
+            .unwrap_or_else(|| self.description.clone())
     }
 
     /// Drops the solved positions.
     pub fn forget(&mut self) {
         let is_modest = analysis::is_modest(&self.machine.instance.program);
         self.tactic = if is_modest { Tactic::Unchosen } else { self.reference() };
-    }
-
-    /// What is known of the box for which the tactic was made. Outside it, the tactic is not valid.
-    fn facts(&self) -> Option<&Facts> {
-        match &self.tactic {
-            Tactic::Swept(swept) => Some(&swept.facts),
-            #[cfg(feature = "jit")]
-            Tactic::Packed(packed) => Some(&packed.facts),
-            _ => None,
-        }
+        self.scouts
+            .iter_mut()
+            .for_each(|scouts| *scouts = Scouts::new(&self.machine.instance, &self.budget));
     }
 
     /// Grows the starts to hold `more`, by at least half, so that they seldom need to grow again.
     fn include(&mut self, more: &[Extent]) {
-        if self.facts().is_some() {
+        if self.tactic.facts().is_some() {
             self.tactic = Tactic::Unchosen;
         }
         if self.starts.is_empty() {
@@ -149,6 +160,9 @@ impl General {
             // Going deep first would meet faults, or endless play, that the answer doesn't depend on.
             return Ok(self.reference());
         }
+        if self.goes_backwards {
+            return self.choose_retrograde(&facts);
+        }
         let lattice = Lattice::new(&facts).filter(|_| self.sweeping != Sweeping::Unfit);
         if let Some(lattice) = lattice.as_ref().filter(|lattice| self.is_dense(&facts, lattice)) {
             match Swept::new(&facts, lattice, self.measure, &self.budget) {
@@ -168,14 +182,31 @@ impl General {
             let most =
                 alternative.map_or(u64::MAX, |lattice| lattice.len / CELLS_PER_POSITION / PATIENCE);
             if let Some(packed) =
-                Packed::new(facts, state, self.measure, self.hints, most, &self.budget)?
+                Packed::new(facts.clone(), state, self.measure, self.hints, most, &self.budget)?
             {
                 return Ok(Tactic::Packed(packed));
             }
         }
         // Compiling also gives up when the budget is spent, which says nothing about the rules.
         self.budget.check()?;
+        if !cfg!(feature = "jit") && self.measure == Measure::Outcome && !facts.has_no_cycle() {
+            self.goes_backwards = true;
+            return self.choose_retrograde(&facts);
+        }
         Ok(self.reference())
+    }
+
+    fn choose_retrograde(&self, facts: &Arc<Facts>) -> Result<Tactic> {
+        if let Some(inverted) = Inverted::new(facts, &self.budget) {
+            return Ok(Tactic::Inverted(inverted));
+        }
+        #[cfg(feature = "jit")]
+        if facts.is_finite()
+            && let Some(explored) = Explored::new(facts, &self.budget)?
+        {
+            return Ok(Tactic::Explored(Box::new(explored)));
+        }
+        self.budget.check().map(|()| self.reference())
     }
 
     /// Whether enough of the box is needed for a sweep to beat search.
@@ -190,12 +221,7 @@ impl General {
     }
 
     fn adopt(&mut self, tactic: Tactic) {
-        self.description = match &tactic {
-            Tactic::Swept(swept) => swept.description(),
-            #[cfg(feature = "jit")]
-            Tactic::Packed(packed) => packed.description(),
-            _ => Reference::description(self.measure),
-        };
+        self.description = tactic.description(self.measure);
         self.tactic = tactic;
     }
 
@@ -227,7 +253,22 @@ impl General {
             Setback::Dense => self.sweeping = Sweeping::Better,
             Setback::Outgrown(reached) => self.include(&reached),
             Setback::Retry(hints) => self.hints = hints,
-            Setback::Unfit => self.adopt(self.reference()),
+            Setback::Cycle if self.measure == Measure::Outcome => self.goes_backwards = true,
+            Setback::Cycle | Setback::Unfit => self.adopt(self.reference()),
+        }
+        Ok(())
+    }
+
+    /// Retrograde analysis goes through more than the reference does, so only the clock ends the job.
+    fn recover_from_retrograde(&mut self, stop: Stop) -> Result<()> {
+        self.tactic = Tactic::Unchosen;
+        match stop {
+            Stop::Failed(error)
+                if matches!(error.kind(), ErrorKind::Time | ErrorKind::Cancelled) =>
+            {
+                return Err(error);
+            }
+            _ => self.adopt(self.reference()),
         }
         Ok(())
     }
@@ -235,36 +276,96 @@ impl General {
     pub fn value(&mut self, state: &State) -> Result<Code> {
         if let Some(outcome) = self.machine.ending(state)? {
             return Ok(outcome as Code);
+        } else if let Some(value) =
+            self.scouts.as_mut().map_or(Ok(None), |scouts| scouts.at_once(state))?
+        {
+            return Ok(value);
         }
-        loop {
-            let is_unchosen = matches!(self.tactic, Tactic::Unchosen);
-            if self.facts().map_or(is_unchosen, |facts| !facts.covers(state)) {
-                self.include(&Extent::all_of(state));
+        let mut scouted = None;
+        let error = loop {
+            match (self.step(state, &mut scouted), scouted) {
+                (_, Some(value)) | (Ok(Some(value)), _) => return Ok(value),
+                (Ok(None), None) => {}
+                (Err(error), None) => break error,
             }
-            match &mut self.tactic {
-                Tactic::Reference(reference) => return reference.value(state),
-                Tactic::FirstTry(reference) => match reference.value(state) {
-                    Err(error) if error.is_over_budget() => self.tactic = Tactic::Unchosen,
-                    answer => return answer,
-                },
-                Tactic::Unchosen => {
-                    self.budget.check()?;
-                    let tactic = self.choose(state)?;
-                    self.adopt(tactic);
-                }
-                Tactic::Swept(swept) => {
-                    let mut value = [0];
-                    match swept.read(state, 0, &mut value) {
-                        Ok(()) => return Ok(value[0]),
-                        Err(stop) => self.recover_from_sweep(stop)?,
+        };
+        let may_be_endless = error.kind() == ErrorKind::Memory || error.cause().contains(OVERFLOW);
+        match self.scouts.as_mut().filter(|_| may_be_endless) {
+            Some(scouts) => {
+                scouts.last_look(LAST_LOOK, state, &self.starts).ok().flatten().ok_or(error)
+            }
+            None => Err(error),
+        }
+    }
+
+    /// Tries the present tactic, or replaces it. If a scout is first, it stops the tactic and leaves the value in `scouted`.
+    fn step(&mut self, state: &State, scouted: &mut Option<Code>) -> Result<Option<Code>> {
+        let is_unchosen = matches!(self.tactic, Tactic::Unchosen);
+        if self.tactic.facts().map_or(is_unchosen, |facts| !facts.covers(state)) {
+            self.include(&Extent::all_of(state));
+        }
+        let is_exhaustive = self.goes_backwards && self.tactic.facts().is_some();
+        let (mut scouts, starts) =
+            (self.scouts.as_mut().filter(|_| self.scouts_race), &self.starts);
+        let watch = &mut |work, depth| {
+            let outlook =
+                if is_exhaustive { Outlook::Exhaustive } else { Outlook::at_depth(depth) };
+            *scouted = scouts
+                .as_mut()
+                .map_or(Ok(None), |scouts| scouts.hear(work, outlook, state, starts))?;
+            scouted.map_or(Ok(()), |_| Err(Error::new(ErrorKind::Cancelled, "a scout was first")))
+        };
+        match &mut self.tactic {
+            Tactic::Reference(reference) => return reference.value(state, watch).map(Some),
+            Tactic::FirstTry(reference) => match reference.value(state, &mut |_, _| Ok(())) {
+                Err(error) if error.is_over_budget() => self.tactic = Tactic::Unchosen,
+                answer => return answer.map(Some),
+            },
+            Tactic::Unchosen => {
+                self.budget.check()?;
+                let tactic = self.choose(state)?;
+                self.adopt(tactic);
+            }
+            Tactic::Swept(swept) => match swept.value(state) {
+                Ok(value) => return Ok(Some(value)),
+                Err(stop) => self.recover_from_sweep(stop)?,
+            },
+            Tactic::Leaps(..) => unreachable!("only a scout leaps outside a box"),
+            Tactic::Inverted(inverted) => match inverted.value(state, watch) {
+                Ok(outcome) => return Ok(Some(outcome as Code)),
+                Err(error) => self.recover_from_retrograde(error.into())?,
+            },
+            #[cfg(feature = "jit")]
+            Tactic::Explored(explored) => match explored.value(state, watch) {
+                Ok(outcome) => return Ok(Some(outcome as Code)),
+                Err(stop) => self.recover_from_retrograde(stop)?,
+            },
+            #[cfg(feature = "jit")]
+            Tactic::Packed(packed) => match packed.value(state, &mut self.machine, watch) {
+                Ok(value) => return Ok(Some(value)),
+                Err(setback) => {
+                    let (facts, is_dense) =
+                        (packed.facts.clone(), matches!(setback, Setback::Dense));
+                    self.recover_from_search(setback)?;
+                    if is_dense {
+                        return self.look_before_sweep(&facts, state);
                     }
                 }
-                #[cfg(feature = "jit")]
-                Tactic::Packed(packed) => match packed.value(state, &mut self.machine) {
-                    Ok(value) => return Ok(value),
-                    Err(setback) => self.recover_from_search(setback)?,
-                },
+            },
+        }
+        Ok(None)
+    }
+
+    /// A sweep tries every move of a loss, and may be misled in each win as search was.
+    #[cfg(feature = "jit")]
+    fn look_before_sweep(&mut self, facts: &Facts, state: &State) -> Result<Option<Code>> {
+        let is_worthwhile = self.asked <= 1 && facts.most_moves >= super::scouts::FEWEST_MOVES;
+        let cells = Lattice::new(facts).map_or(0, |lattice| lattice.len);
+        match self.scouts.as_mut().filter(|_| is_worthwhile && cells > MANY_STARTS as u64) {
+            Some(scouts) => {
+                scouts.look(LOOK_PER_CELL * cells, Outlook::LongLines, state, &self.starts)
             }
+            None => Ok(None),
         }
     }
 
@@ -272,7 +373,7 @@ impl General {
         let covers = |facts: &Facts| {
             facts.fields.iter().zip(starts).all(|(field, start)| field.covers(*start))
         };
-        if !self.facts().is_some_and(covers) {
+        if !self.tactic.facts().is_some_and(covers) {
             self.asked = self.asked.saturating_add(count);
             self.include(starts);
         }
@@ -291,31 +392,28 @@ impl General {
         Run::one_by_one(first, field, values, |state| self.value(state))
     }
 
+    pub fn hint(&mut self, state: &State) -> Option<Narrowing> {
+        self.scouts.as_mut()?.hint(state)
+    }
+
     pub fn can_retrace(&self) -> bool {
         !matches!(&self.tactic, Tactic::Swept(swept) if swept.cells() > MOST_CELLS_RETRACED)
     }
 
     pub fn is_at_hand(&mut self, state: &State) -> bool {
-        let is_known = match &self.tactic {
-            Tactic::Swept(swept) => swept.facts.covers(state),
-            #[cfg(feature = "jit")]
-            Tactic::Packed(packed) => packed.knows(state),
-            Tactic::Reference(reference) | Tactic::FirstTry(reference) => reference.knows(state),
-            Tactic::Unchosen => false,
-        };
+        let is_known = self.tactic.knows(state)
+            || self.scouts.as_ref().is_some_and(|scouts| scouts.knows(state));
         is_known || !matches!(self.machine.ending(state), Ok(None))
     }
 
     pub fn solved_at(&mut self, state: &State) -> Result<u64> {
-        if self.facts().is_none() {
+        if self.goes_backwards || self.tactic.facts().is_none() {
             self.value(state)?;
         }
-        Ok(match &self.tactic {
-            Tactic::Reference(reference) | Tactic::FirstTry(reference) => {
-                reference.solved_at(state)
-            }
-            _ => 0,
-        })
+        match &mut self.scouts {
+            Some(scouts) => scouts.solved_at(state, &mut self.tactic),
+            None => self.tactic.solved_at(state),
+        }
     }
 }
 

@@ -6,9 +6,11 @@
 
 mod general;
 mod list_sum;
+mod scouts;
 mod sorted_key;
 mod sources;
 mod sums;
+mod tactic;
 
 use general::General;
 pub(super) use sums::SumPlans;
@@ -19,6 +21,7 @@ use crate::engines::heap::{self, Survey};
 use crate::engines::oracle::{
     Description, Goal, Job, Oracle, Readiness, Recogniser, Run, Tally, Wanted,
 };
+use crate::engines::sweep::RareLosses;
 use crate::engines::{board, divisor, pool};
 use crate::language::{Extent, Interval, Narrowing, Origin, State};
 use crate::runtime::memory::Lease;
@@ -291,6 +294,18 @@ impl Plan {
         }
     }
 
+    /// An engine that lists the losses among `starts`, if the rules have one.
+    pub fn rare_losses(&mut self, starts: &[Extent]) -> Result<Option<RareLosses>> {
+        let Job { instance, budget, .. } = &self.job;
+        if self.circumstances.engine != Engine::Auto
+            || self.job.checkpoint.is_some()
+            || !analysis::is_modest(&instance.program)
+        {
+            return Ok(None);
+        }
+        RareLosses::find(instance, starts, budget)
+    }
+
     pub fn can_count(&mut self) -> Result<bool> {
         Ok(self.specialist()?.is_some_and(|specialist| specialist.can_count()))
     }
@@ -336,6 +351,11 @@ impl Plan {
             }
             _ => self.general.is_at_hand(state),
         })
+    }
+
+    /// Cuts the loops at `state` down to where a winning move is likely to be at hand.
+    pub fn hint(&mut self, state: &State) -> Option<Narrowing> {
+        self.general.hint(state)
     }
 
     /// False where following a line of play from the last start would be a large job of its own.
