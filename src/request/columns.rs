@@ -65,9 +65,9 @@ pub(super) enum Cell<'a> {
     Outcome(Outcome),
     Count(u64),
     Score(i64),
-    /// A partisan value, or a class.
+    /// A partisan value, a class, or that the outcome is unknown.
     Notation(&'a str),
-    /// The remoteness of a draw.
+    /// The remoteness of a draw, or any finding of an unknown row.
     Nothing,
 }
 
@@ -86,6 +86,8 @@ impl Finding {
 
     fn of<'a>(self, row: &Row<'a>) -> Cell<'a> {
         match self {
+            Self::Outcome if row.is_unknown => Cell::Notation("unknown"),
+            _ if row.is_unknown => Cell::Nothing,
             Self::Outcome => Cell::Outcome(row.outcome),
             Self::Grundy => row.grundy.map_or(Cell::Nothing, Cell::Count),
             Self::Score => row.score.map_or(Cell::Nothing, Cell::Score),

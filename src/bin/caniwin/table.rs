@@ -53,6 +53,9 @@ pub struct Table {
     /// Give counts and sums modulo M
     #[arg(long = "mod", value_name = "M", requires = "summary", value_parser = parse_count)]
     modulus: Option<u64>,
+    /// Give each row the whole budget, and go on after one that runs out of it
+    #[arg(long, conflicts_with = "summary")]
+    keep_going: bool,
     /// How to print the rows [default: text]
     #[arg(long, value_enum, conflicts_with = "json")]
     format: Option<Format>,
@@ -102,6 +105,9 @@ impl Table {
         request.unordered = self.unordered;
         request.modulus = self.modulus;
         request.format = self.format.map(Into::into).unwrap_or_default();
-        self.resources.respond(Request::Table(request))
+        request.keep_going = self.keep_going;
+        let resources =
+            if self.keep_going { self.resources.timing_each_game() } else { self.resources };
+        resources.respond(Request::Table(request))
     }
 }

@@ -50,6 +50,8 @@ pub struct TableRequest {
     /// In a summary, asks for counts and sums modulo this.
     #[serde(rename = "mod")]
     pub modulus: Option<u64>,
+    /// Gives each row the whole budget, and leaves one that runs out of it unknown.
+    pub keep_going: bool,
     /// How the rows are written as text.
     pub format: Format,
 }
@@ -77,7 +79,11 @@ impl TableRequest {
             inputs.filter =
                 Some(Arc::new(RowExpression::read(&inputs, "the condition", text, &Type::Bool)?));
         }
-        if self.summary {
+        if self.keep_going && (self.summary || self.format == Format::Bfile) {
+            Err(Error::input(
+                "a summary or a b-file has no place for an unknown row, so it can't keep going",
+            ))
+        } else if self.summary {
             self.summarise(job, &inputs)
         } else if self.sum.is_some()
             || self.copies.is_some()
@@ -131,8 +137,8 @@ impl TableRequest {
         };
         let mut lease = job.solver.budget().lease();
         let mut kept = Ok(());
-        let scanned = job.solver.table_with(inputs, self.question(), &added, |row| {
-            if self.only.is_some_and(|only| only != row.outcome) {
+        let take = |row: Row| {
+            if self.only.is_some_and(|only| only != row.outcome) && !row.is_unknown {
                 return ControlFlow::Continue(());
             }
             gaps.see(&row);
@@ -142,7 +148,11 @@ impl TableRequest {
             }
             kept = table.push(row, &mut lease);
             if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
+        };
+        let scanned = match self.keep_going {
+            true => job.solver.table_keeping_going(inputs, self.question(), &added, take),
+            false => job.solver.table_with(inputs, self.question(), &added, take),
+        };
         let finished = scanned.and(kept);
         job.reader.warnings.extend(gaps.first);
         if finished.is_ok() || table.is_streamed || !table.results.is_empty() {
@@ -194,7 +204,15 @@ impl TableAnswer {
         rows.map(move |(index, row)| {
             let (inputs, columns) =
                 self.inputs[index * width..][..width].split_at(self.columns.input_count());
-            Row { inputs, columns, value: self.values.get(index).map(String::as_str), ..*row }
+            match row.is_unknown {
+                true => Row { inputs, ..*row },
+                false => Row {
+                    inputs,
+                    columns,
+                    value: self.values.get(index).map(String::as_str),
+                    ..*row
+                },
+            }
         })
     }
 
@@ -211,12 +229,19 @@ impl TableAnswer {
         lease.cover(bytes + self.value_bytes, || format!("a table of more than {count} rows"))?;
         self.results.reserve_exact(room - count);
         self.inputs.reserve_exact((room - count) * row.inputs.len());
-        let Row { inputs, outcome, grundy, score, remoteness, value, class, columns } = row;
+        let Row { inputs, outcome, grundy, score, remoteness, value, class, columns, is_unknown } =
+            row;
         self.inputs.extend_from_slice(inputs);
         self.inputs.extend_from_slice(columns);
         self.value_bytes +=
             columns.iter().map(|it| (it.weight() * size_of::<Value>()) as u64).sum::<u64>();
-        self.values.extend(value.map(String::from));
+        if is_unknown {
+            // The rows that follow keep their places.
+            self.inputs.resize(self.inputs.len() + self.columns.added_count(), Value::Int(0));
+        } else if let Some(value) = value {
+            self.values.resize(count, String::new());
+            self.values.push(value.into());
+        }
         self.results.push(Row {
             inputs: &[],
             outcome,
@@ -226,6 +251,7 @@ impl TableAnswer {
             value: None,
             columns: &[],
             class,
+            is_unknown,
         });
         Ok(())
     }

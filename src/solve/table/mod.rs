@@ -2,6 +2,7 @@
 
 mod expression;
 mod grid;
+mod keep_going;
 mod scan;
 mod summary;
 
@@ -40,6 +41,25 @@ pub struct Row<'a> {
     pub class: Option<OutcomeClass>,
     /// The columns that a request has added.
     pub columns: &'a [Value],
+    /// Only in a request that keeps going: the row ran out of budget, and all but its inputs is void.
+    pub is_unknown: bool,
+}
+
+impl<'a> Row<'a> {
+    fn unknown(inputs: &'a [Value]) -> Self {
+        let (grundy, score, remoteness, value, class) = Default::default();
+        Self {
+            inputs,
+            outcome: Outcome::Draw,
+            grundy,
+            score,
+            remoteness,
+            value,
+            class,
+            columns: &[],
+            is_unknown: true,
+        }
+    }
 }
 
 /// What is found of one row beside the measure of its scan.
@@ -134,6 +154,7 @@ impl Solver {
                     value: extras.value.as_deref(),
                     class: extras.class,
                     columns: &extras.columns,
+                    is_unknown: false,
                 })
             })
         })?;
