@@ -8,12 +8,16 @@ mod heaps;
 mod lists;
 mod remoteness;
 mod sums;
+mod sweeps;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use games::Sample;
 
+use crate::analysis::Facts;
+use crate::engines::sweep::Leaps;
+use crate::language::Extent;
 use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, Solver};
 
 /// Seeds from 0, or as many as `CANIWIN_SEEDS` asks for.
@@ -150,8 +154,78 @@ fn boards_texts_and_graphs_match_the_interpreter() {
 
 #[test]
 fn analyses_of_arithmetic_match_the_interpreter() {
-    let expected = ["marking", "lines", "windows", "sweep (compiled)", "search (compiled)"];
+    let expected =
+        ["marking", "rays", "leaps", "lines", "windows", "sweep (compiled)", "search (compiled)"];
     compare(seeds(150).map(games::arithmetical), Engine::Reference, &expected);
+}
+
+#[test]
+fn multiples_of_a_step_match_the_interpreter() {
+    compare(seeds(30).map(sweeps::multiples), Engine::Reference, &["strides"]);
+}
+
+#[test]
+fn intervals_match_the_interpreter() {
+    compare(seeds(40).map(sweeps::scored_intervals), Engine::Reference, &["running maxima"]);
+}
+
+#[test]
+fn cycles_match_the_interpreter() {
+    compare(
+        seeds(150).map(sweeps::cycles),
+        Engine::Reference,
+        &["inverted moves", "retrograde (compiled)"],
+    );
+}
+
+#[test]
+fn clamped_lists_match_the_interpreter() {
+    compare(seeds(60).map(sweeps::clamps), Engine::Reference, &["search (compiled)"]);
+}
+
+/// Only a long search calls on leaps in several fields, so they are asked directly.
+#[test]
+fn leaps_over_rows_match_the_interpreter() {
+    let (budget, mut taken) = (Budget::default(), 0);
+    for sample in seeds(100).map(sweeps::rows_of_intervals) {
+        let rules = Rules::parse(&sample.source).unwrap();
+        let mut start = rules.inputs(&sample.inputs).unwrap().position(&budget).unwrap();
+        let facts = Facts::new(&start.parts[0].instance, &Extent::all_of(&start.parts[0].state));
+        let Some(mut leaps) = Leaps::new(&facts, &budget) else { continue };
+        let mut reference = solver(Engine::Search);
+        for n in (0..=90).map(|step| step * 37 % 91) {
+            start.parts[0].state.fields[0] = n.into();
+            let wanted = reference.solve(&start, Question::default()).unwrap().outcome;
+            assert_eq!(
+                leaps.value(&start.parts[0].state).unwrap(),
+                wanted,
+                "{n} in {}",
+                sample.source
+            );
+        }
+        taken += 1;
+    }
+    assert!(taken >= 30, "{taken}");
+}
+
+#[cfg(feature = "jit")]
+#[test]
+fn threads_in_a_sweep_change_nothing() {
+    let of_two_fields = seeds(150).map(games::arithmetical).filter(|it| it.inputs.len() == 2);
+    for sample in of_two_fields.chain(seeds(6).map(sweeps::multiples)) {
+        let trial =
+            Trial { rules: Rules::parse(&sample.source).unwrap(), sample, standard: Engine::Auto };
+        for question in [Question::default().grundy(true), Question::default().remoteness(true)] {
+            let on = |threads| {
+                trial.answer(
+                    &mut Solver::new(Budget::default().with_threads(threads)),
+                    Command::Table,
+                    question,
+                )
+            };
+            assert!(on(2) == on(1), "{}", trial.sample.source);
+        }
+    }
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod patterns;
 mod pictures;
 mod problems;
 mod proofs;
+mod reach;
 mod run;
 mod shortcuts;
 mod stress;
