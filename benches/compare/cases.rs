@@ -10,7 +10,7 @@ pub struct Case {
     pub expected: &'static [(&'static str, &'static str)],
 }
 
-const SIMD_LEVELS: &[&str] = &["", "--threads 1", "--simd avx2", "--simd portable"];
+const SIMD_LEVELS: &[&str] = &["", "--threads 1", "--simd portable"];
 
 const HEAP: &[&str] = &["--threads 1", "--threads 2", "--threads 1 --simd portable"];
 
@@ -46,6 +46,17 @@ pub fn all() -> Vec<Case> {
             ONE_THREAD,
             "baselines wythoff 1500",
         ),
+        race(
+            "table three-heaps.game 0..1000 0..1000 0..1000 --summary",
+            ONE_THREAD,
+            "boards three-heaps 1000",
+        ),
+        race("table euclid.game 1..8000 1..8000 --summary", ONE_THREAD, "boards euclid 8000"),
+        race(
+            "table ring.game 7000 @ring-first.txt @ring-second.txt 1..6999 --summary",
+            ONE_THREAD,
+            "boards ring 7000 2000",
+        ),
         race("solve ends.game 15000", ONE_THREAD, "baselines ends 15000"),
         race("solve juniper.game 40", ONE_THREAD, "baselines juniper 40"),
         race(
@@ -60,7 +71,7 @@ pub fn all() -> Vec<Case> {
         ),
         race(
             "table quotient.game 0..5000 0..5000 --summary --grundy",
-            ONE_THREAD,
+            ONE_AND_TWO_THREADS,
             "plain quotient 5000",
         ),
         race("table mixing.game 0..5000000 --summary --grundy", ONE_THREAD, "plain mixing 5000000"),
@@ -132,6 +143,21 @@ pub fn all() -> Vec<Case> {
         alone("table divisors.game 1..30000000 --summary", &[]),
         alone("table wythoff.game 0..4743 0..4743 --summary --grundy", &[]),
         alone("solve ends.game 47434", &[]),
+        one_thread("table three-heaps.game 0..2155 0..2155 0..2155 --summary", &[]),
+        one_thread("table euclid.game 1..25298 1..25298 --summary", &[]),
+        one_thread(
+            "table ring.game 70000 @ring-first.txt @ring-second.txt 1..69999 --summary",
+            &[],
+        ),
+        one_thread("solve roots.game 10^12", &[("outcome", "win")]),
+        one_thread("solve roots.game 10^13", &[]),
+        one_thread("solve turns.game 10^4", &[("outcome", "win")]),
+        one_thread("solve turns.game 10^5", &[("outcome", "win")]),
+        one_thread("solve stones.game 100000", &[]),
+        one_thread("solve stones.game 1000000", &[]),
+        one_thread("solve euclid 10^6 1", &[("outcome", "win")]),
+        one_thread("solve pick 60 1810", &[("outcome", "loss")]),
+        one_thread("solve pick 61 1871", &[("outcome", "win")]),
         alone("solve juniper.game 12", &[]),
         alone("solve kayles 10^18 + 10^17", &[]),
         alone("pattern wythoff", &[("standing", "proved")]),
