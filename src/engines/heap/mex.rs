@@ -189,15 +189,15 @@ impl<'a> Mex<'a> {
         }
         let taken = self.game.splits[0];
         let chunks = ((heap - taken - 1) / 2 / CHUNK).min(self.game.head.len).min(EARLY);
-        let passed = (self.legs.len() < MOST_EARLY && !self.is_dense)
-            .then(|| self.search(values, heap, taken, xor, chunks));
-        if let Some(Some(passed)) = passed {
-            // Searching the block's own heaps is no fault of the plan's.
-            let beyond = passed.saturating_sub((heap - self.start) / CHUNK);
-            let cost = if beyond > 0 { START / 4 + STEP * passed } else { 0 };
-            self.legs.push(Charge { xor, cost, found: true });
+        if self.legs.len() >= MOST_EARLY || self.is_dense {
+            return false;
         }
-        passed.flatten().is_some()
+        let Some(passed) = self.search(values, heap, taken, xor, chunks) else { return false };
+        // Searching the block's own heaps is no fault of the plan's.
+        let beyond = passed.saturating_sub((heap - self.start) / CHUNK);
+        let cost = if beyond > 0 { START / 4 + STEP * passed } else { 0 };
+        self.legs.push(Charge { xor, cost, found: true });
+        true
     }
 
     /// Whether any split has this xor. The scan notes the next candidates on its way, and goes on
