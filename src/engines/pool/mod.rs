@@ -84,7 +84,12 @@ impl PoolEngine {
 
     fn solve(&mut self, pile: Pile, workspace: &mut Workspace) -> Result<bool> {
         let count = pile.free.count_ones();
-        let shape = Shape::fastest(count, self.budget.simd());
+        let slack = pile.sum() - pile.need;
+        let passes =
+            numbers::members(pile.free).filter(|&number| i64::from(number) > slack).count() as u32;
+        // Outside the tile, only the count of passes matters.
+        let shape =
+            Shape::fastest(if passes > 2 { count - passes } else { count }, self.budget.simd());
         let estimate = Estimate::of(pile, self.misere, shape);
         let room = (self.budget.free_memory() + workspace.bytes()) as f64;
         let visits = if estimate.subsets <= SMALL_TABLE {

@@ -9,9 +9,8 @@
 //! finished, and one round is enough. Lanes whose `t - p` is out of range hold noise that no
 //! real lane reads.
 //!
-//! Where the [`Frontier`] is of wins, a row that lies wholly beyond it is left unwritten, and reads as no loss.
-
-use std::hint::select_unpredictable;
+//! Where the [`Frontier`] is of wins, a block is left unwritten if it lies wholly beyond that, and so do
+//! all that read it.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use foldhash::HashMap;
@@ -22,6 +21,7 @@ use crate::runtime::{Simd, bits};
 
 /// Words that are kept in registers together: all subsets of the first three word numbers.
 const ROW: usize = 8;
+const MOST_BLOCK_NUMBERS: usize = 7;
 
 /// A pool with no more numbers than this is one tile.
 const FEWEST_TO_CUT: u32 = 18;
@@ -43,7 +43,7 @@ impl Shape {
         // A tile is quicker while a larger number is free, which is so in all tiles but one.
         let outer = count.saturating_sub(FEWEST_TO_CUT).min(OUTER_NUMBERS);
         let spare = (count - outer).saturating_sub(lane_numbers(simd) + 3);
-        let block_numbers = spare.min(7);
+        let block_numbers = spare.min(MOST_BLOCK_NUMBERS as u32);
         let word_numbers = (3 + spare - block_numbers).min(15 - lane_numbers(simd));
         Self { simd, word_numbers, block_numbers }
     }
@@ -84,7 +84,7 @@ pub(super) struct Tile<'a> {
 }
 
 impl Frontier {
-    /// A row is unwritten if no subset in it has a larger sum than this.
+    /// A block is unwritten if its [`Block::largest_reader`] is no more than this.
     fn unwritten(self) -> i32 {
         if self.is_won { self.slack } else { i32::MIN }
     }
@@ -102,16 +102,18 @@ impl Lanes {
 
     #[inline(always)]
     fn word<W: Word>(&self) -> W {
-        cast_slice(&self.0)[0]
+        bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&self.0)[..size_of::<W>()])
     }
 }
 
 /// What is fixed about one block, whatever the total.
 struct Block {
     /// For each block move: how many blocks back it leads, and the lanes that have it.
-    moves: SmallVec<[(usize, Lanes); 7]>,
+    moves: SmallVec<[(usize, Lanes); MOST_BLOCK_NUMBERS]>,
     /// The least sum of free lane and block numbers among the lanes.
     least_sum: i32,
+    /// The largest sum of a subset in it, or in a block that has a move to it.
+    largest_reader: i32,
     /// Indexes [`Tiling::ladders`].
     ladder: usize,
 }
@@ -164,16 +166,24 @@ impl Tiling {
                 having.for_each(|size| lanes.insert(&by_size[size]));
                 (lanes.0 != [0; 8]).then_some((1 << member, lanes))
             });
-            Block { moves: moves.collect(), least_sum, ladder }
+            Block { moves: moves.collect(), least_sum, largest_reader: i32::MIN, ladder }
         };
-        let blocks: Vec<Block> = (0..shape.blocks()).map(block).collect();
+        let mut blocks: Vec<Block> = (0..shape.blocks()).map(block).collect();
         let word_sums: Vec<[i32; ROW]> = subset_sums(for_words).as_chunks().0.to_vec();
         let largest_in = |block: &Block| block.least_sum + ladders[block.ladder].len() as i32 - 2;
-        let largest_sums = blocks
+        let largest_sums: Vec<i32> = blocks
             .iter()
             .map(largest_in)
             .flat_map(|sum| word_sums.iter().map(move |row| sum + row[ROW - 1]))
             .collect();
+        for (time, in_rows) in largest_sums.chunks(word_sums.len()).enumerate() {
+            let backs: SmallVec<[usize; 9]> =
+                blocks[time].moves.iter().map(|&(back, _)| back).chain([0, 1]).collect();
+            for read in backs.into_iter().filter_map(|back| time.checked_sub(back)) {
+                blocks[read].largest_reader =
+                    blocks[read].largest_reader.max(in_rows[in_rows.len() - 1]);
+            }
+        }
         Self { shape, numbers, blocks, word_sums, largest_sums, ladders }
     }
 
@@ -183,7 +193,7 @@ impl Tiling {
         let in_block = lanes + self.shape.word_numbers;
         let time = (free >> in_block) + (free % (1 << lanes)).count_ones();
         let bit = ((time << in_block) + free % (1 << in_block)) as usize;
-        self.largest_sums[(bit >> lanes) / ROW] > frontier.unwritten() && bits::get(bits, bit)
+        self.blocks[time as usize].largest_reader > frontier.unwritten() && bits::get(bits, bit)
     }
 
     #[inline(always)]
@@ -200,55 +210,61 @@ impl Tiling {
         let (none, all) = (W::zeroed(), Lanes([!0; 8]).word::<W>());
         let (rows, no_losses, slack) = (self.word_sums.len(), [none; ROW], tile.frontier.slack);
         let bits: &mut [[W; ROW]] = cast_slice_mut(tile.bits);
-        let largest_sums = &self.largest_sums[..bits.len()];
-        let children: SmallVec<[_; 24]> = (tile.children.iter())
-            .map(|(bits, frontier)| (cast_slice::<u64, [W; ROW]>(bits), frontier.unwritten()))
-            .collect();
-        let children = &children[..];
+        let mut children: SmallVec<[&[[W; ROW]]; 24]> = SmallVec::new();
         for (time, block) in self.blocks.iter().enumerate() {
-            let (ladder, moves) = (&self.ladders[block.ladder][..], &block.moves[..]);
+            if block.largest_reader <= tile.frontier.unwritten() {
+                continue;
+            }
+            let (earlier, own) = bits.split_at_mut(time * rows);
+            let (own, largest_sums) = (&mut own[..rows], &self.largest_sums[time * rows..][..rows]);
+            let mut moves = [(&earlier[..0], none); MOST_BLOCK_NUMBERS];
+            for (slot, (back, lanes)) in moves.iter_mut().zip(&block.moves) {
+                *slot = (&earlier[(time - back) * rows..], lanes.word());
+            }
+            let (moves, previous) =
+                (&moves[..block.moves.len()], &earlier[time.saturating_sub(1) * rows..]);
+            children.clear();
+            for (bits, _) in tile
+                .children
+                .iter()
+                .filter(|(_, frontier)| block.largest_reader > frontier.unwritten())
+            {
+                children.push(&cast_slice(bits)[time * rows..]);
+            }
+            let (children, ladder) = (&children[..], &self.ladders[block.ladder][..]);
             let (Some(top_rung), reach) =
                 (ladder.len().checked_sub(1), slack - block.least_sum + 1)
             else {
                 continue;
             };
+
             for (row, sums) in self.word_sums.iter().enumerate() {
-                let at = time * rows + row;
-                if largest_sums[at] <= slack {
-                    if !IS_WON {
-                        bits[at] = [all; ROW];
-                    }
+                if largest_sums[row] <= slack {
+                    own[row] = [if IS_WON { none } else { all }; ROW];
                     continue;
                 }
-                let earlier = |at: usize| {
-                    select_unpredictable(IS_WON && largest_sums[at] <= slack, &no_losses, &bits[at])
-                };
-
-                let mut wins = parents(if time > 0 { earlier(at - rows) } else { &no_losses });
-                for (back, lanes) in moves {
-                    merge(&mut wins, earlier(at - back * rows), lanes.word());
+                let mut wins = parents(previous.get(row).unwrap_or(&no_losses));
+                for (block, lanes) in moves {
+                    merge(&mut wins, &block[row], *lanes);
                 }
-                for &(child, unwritten) in children {
-                    merge(
-                        &mut wins,
-                        select_unpredictable(largest_sums[at] <= unwritten, &no_losses, &child[at]),
-                        all,
-                    );
+                for child in children {
+                    merge(&mut wins, &child[row], all);
                 }
                 let mut members = row;
                 while members != 0 {
-                    merge(&mut wins, earlier(at - (1 << members.trailing_zeros())), all);
+                    merge(&mut wins, &own[row ^ (members & members.wrapping_neg())], all);
                     members &= members - 1;
                 }
-
-                let mut beyond = [none; ROW];
-                if reach > sums[0] {
+                own[row] = if reach > sums[0] {
+                    let mut beyond = [none; ROW];
                     for index in 0..ROW {
-                        let rung = ((reach - sums[index]).max(0) as usize).min(top_rung);
-                        beyond[index] = ladder[rung].word();
+                        beyond[index] =
+                            ladder[((reach - sums[index]).max(0) as usize).min(top_rung)].word();
                     }
-                }
-                bits[at] = finish_row::<W, IS_WON>(wins, beyond, all);
+                    finish_row::<W, IS_WON>(wins, beyond, all)
+                } else {
+                    finish_row::<W, IS_WON>(wins, no_losses, all)
+                };
             }
         }
     }
