@@ -11,7 +11,7 @@ use super::moves::{After, Made};
 use super::{Batch, Rest};
 use super::{Exit, Layout};
 use crate::analysis::Facts;
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, Result, Work};
 use crate::values::Measure;
 use crate::values::Outcome;
 
@@ -23,6 +23,8 @@ const END: usize = 3;
 const OUT: usize = 4;
 const MOVES: usize = 5;
 const BEST: usize = 6;
+
+const LONG_LOOPS: u128 = 1 << 10;
 
 pub(crate) struct Moves {
     code: Compiled,
@@ -39,6 +41,11 @@ impl Moves {
     ) -> Option<Self> {
         let code = Compiled::new(facts, budget, |emitter| emitter.expand(layout, measure, order))?;
         Some(Self { code, entry_words: layout.format.entry_words })
+    }
+
+    /// Of all batches so far, where positions may have many moves.
+    pub fn work(&self) -> Work {
+        self.code.work()
     }
 
     /// Writes entries for the moves from `position` after the first `skip`, while `out` has room,
@@ -76,6 +83,8 @@ impl Moves {
 
 impl Emitter<'_, '_> {
     fn expand(&mut self, layout: &Layout, measure: Measure, order: Order) {
+        // A long loop may make few moves, and scouts get a share of what it costs.
+        self.counts_rounds |= measure == Measure::Outcome && self.facts.most_moves >= LONG_LOOPS;
         let (position, first) = (self.argument(POSITION), self.argument(OUT));
         let source = self.unpack(layout, position);
         let (out, moves) = (self.variable(first), self.variable(0));

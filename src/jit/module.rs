@@ -89,6 +89,11 @@ impl Compiled {
         Some(Self { entry, runtime, scratch, _data: data, _graphs: graphs, _code: code })
     }
 
+    /// Of all its calls, as far as it counts its loops.
+    pub fn work(&self) -> Work {
+        self.runtime.work()
+    }
+
     /// # Safety
     ///
     /// `arguments` must be laid out as the emitted body expects, and each address among them must

@@ -19,8 +19,11 @@ pub(super) const ROUNDS: usize = 1;
 pub(super) struct Runtime {
     /// Whether the last arithmetic failed. Compiled code reads it, so it comes first.
     failed: i64,
-    /// Rounds of loops that have not been charged yet. Compiled code counts them in side jobs.
+    /// Rounds of loops that have not been charged yet. Compiled code counts them in side jobs, and where
+    /// a position may have very many moves.
     rounds: Work,
+    /// Those that have been.
+    rounds_charged: Work,
     pub stopped: Option<Error>,
     call_sites: Vec<CallSite>,
     sieve: Sieve,
@@ -45,6 +48,7 @@ impl Runtime {
         Self {
             failed: 0,
             rounds: 0,
+            rounds_charged: 0,
             stopped: None,
             call_sites,
             sieve: Sieve::default(),
@@ -58,7 +62,13 @@ impl Runtime {
         if self.rounds < 1 << 14 { Ok(()) } else { self.charge() }
     }
 
+    /// Of all the rounds that have been counted.
+    pub fn work(&self) -> Work {
+        WORK_PER_ROUND * (self.rounds_charged + self.rounds)
+    }
+
     fn charge(&mut self) -> crate::runtime::Result<()> {
+        self.rounds_charged += self.rounds;
         self.budget.spend(WORK_PER_ROUND * std::mem::take(&mut self.rounds))
     }
 

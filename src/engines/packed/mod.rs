@@ -91,7 +91,7 @@ struct Search<const ONE_WORD: bool> {
 
 /// Storing a position and looking up its moves, beside what compiled code charges.
 const WORK_PER_BATCH: Work = 150;
-/// What compiled code charges for a move, about, where it is asked to.
+/// A move, where compiled code doesn't count its loops.
 const WORK_PER_MOVE: Work = 4;
 /// Looking up a key of several words.
 const WORK_PER_LONG_KEY: Work = 30;
@@ -316,10 +316,11 @@ impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
                 _ if unsolved && self.table.len >= most => return Err(Halt::Limit),
                 _ if unsolved => self.enter(cursor, end)?,
                 Rest::More => {
+                    let before = self.expander.work();
                     self.draw()?;
-                    if let Some(work) =
-                        unreported.due(WORK_PER_BATCH + WORK_PER_MOVE * self.frames[depth].moves)
-                    {
+                    let of_moves = (self.expander.work() - before)
+                        .max(WORK_PER_MOVE * self.frames[depth].moves);
+                    if let Some(work) = unreported.due(WORK_PER_BATCH + of_moves) {
                         watch(work, depth)?;
                     }
                 }
