@@ -291,6 +291,9 @@ impl<'a> Bounds<'a> {
             (Op::Local(slot), _) if let Some(start) = self.known.loop_starts.get(slot) => {
                 Interval::from(self.difference(start, b).low)
             }
+            (Op::Arith(Arith::Max), [left, right]) => {
+                Interval::from(self.difference(left, b).low.max(self.difference(right, b).low))
+            }
             (Op::Arith(Arith::Add), [left, right]) if right == b => self.latest(left),
             (Op::Arith(op @ (Arith::Add | Arith::Sub)), [left, right]) => shared(*op, left, right),
             (Op::Arith(Arith::Div | Arith::Mod | Arith::Shr), [left, right])

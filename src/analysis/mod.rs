@@ -6,6 +6,7 @@ pub(crate) mod determined;
 mod facts;
 mod lattice;
 pub(crate) mod linear;
+mod restated;
 mod shape;
 pub(crate) mod taking;
 mod termination;
@@ -16,6 +17,7 @@ pub(crate) use facts::Facts;
 #[cfg(feature = "jit")]
 pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
+pub(crate) use restated::without_restated_floors;
 pub(crate) use termination::{SHORTEST_SUSPECT_LINE, runaway};
 pub(crate) use trend::Trend;
 

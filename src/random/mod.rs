@@ -15,7 +15,7 @@ use std::ops::ControlFlow;
 
 use games::Sample;
 
-use crate::analysis::Facts;
+use crate::analysis::{Facts, without_restated_floors};
 use crate::engines::sweep::Leaps;
 use crate::language::Extent;
 use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, Solver};
@@ -187,11 +187,13 @@ fn clamped_lists_match_the_interpreter() {
 #[test]
 fn leaps_over_rows_match_the_interpreter() {
     let (budget, mut taken) = (Budget::default(), 0);
-    for sample in seeds(100).map(sweeps::rows_of_intervals) {
+    for sample in seeds(200).map(sweeps::rows_of_intervals) {
         let rules = Rules::parse(&sample.source).unwrap();
         let mut start = rules.inputs(&sample.inputs).unwrap().position(&budget).unwrap();
         let facts = Facts::new(&start.parts[0].instance, &Extent::all_of(&start.parts[0].state));
-        let Some(mut leaps) = Leaps::new(&facts, &budget) else { continue };
+        let Some(mut leaps) = Leaps::new(&without_restated_floors(&facts, &budget), &budget) else {
+            continue;
+        };
         let mut reference = solver(Engine::Search);
         for n in (0..=90).map(|step| step * 37 % 91) {
             start.parts[0].state.fields[0] = n.into();

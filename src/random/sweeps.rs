@@ -83,6 +83,10 @@ pub fn rows_of_intervals(seed: u64) -> Sample {
         "n -= x, k = (k + D) % 7 for x in k + 1..2 * k + D",
         "n -= x for x in 1 + turn..D + n // 9",
         "n -= x, k -= 1 for x in 1..n // D",
+        "n -= x, k += 1 for x in 1..min(n - turn, k)",
+        "n -= x, k += 1 for x in 1..min(k + D, n) if x <= n",
+        "n -= x for x in 1..k + 1 if n - x >= D - 2",
+        "n -= x, k -= min(k, 1) for x in 1..D",
         "n -= D, k = 0 if n > 20",
         "n -= x for x in 1..1 + n % 9",
         "n -= x, k = x % 3 for x in 1..D",
@@ -91,7 +95,16 @@ pub fn rows_of_intervals(seed: u64) -> Sample {
         "state n, k in 0..\nmove n -= x if k == 999 for x in 1..300\n{}",
         moves(rng, 2, &forms)
     );
-    sample(source + &pick(rng, &["", "misere"]), &["90", "1"], &["0..90", "0..3"])
+    let endings = [
+        "",
+        "misere",
+        "mover wins if n == 0",
+        "next loses if n == 0; misere",
+        "mover wins if n == 1",
+        "next loses if k == 0",
+        "mover loses if n == 0",
+    ];
+    sample(source + &pick(rng, &endings), &["90", "1"], &["0..90", "0..3"])
 }
 
 /// Play that can go round.

@@ -12,14 +12,14 @@ fn intervals_are_leapt_over() {
         losses.extend((last + last.isqrt() + 1..).find(|n| n - n.isqrt() > last));
     }
     let answer = json(&format!("solve {roots} 10^10"));
-    assert_eq!(answer["winning_moves"][0]["to"]["n"], losses[losses.len() - 2]);
+    assert_eq!(answer["winning_moves"][0]["to"][0]["n"], losses[losses.len() - 2]);
     assert_eq!(outcome(&format!("{roots} {}", losses[losses.len() - 1])), "loss");
 }
 
 #[test]
 fn leaps_name_their_move_in_a_range_of_any_length() {
     let thirds = format!("-e `{HEAP} move n -= x for x in 1..n // 3`");
-    let left = json(&format!("solve {thirds} 10^15"))["winning_moves"][0]["to"]["n"].take();
+    let left = json(&format!("solve {thirds} 10^15"))["winning_moves"][0]["to"][0]["n"].take();
     assert_eq!(outcome(&format!("{thirds} {left}")), "loss");
 }
 
@@ -34,9 +34,11 @@ fn losses_that_are_not_rare_are_not_listed() {
 
 #[test]
 fn on_turn_k_take_up_to_k() {
-    let rules = format!("-e `{HEAP} state k = 1; move n -= x, k += 1 for x in 1..k`");
-    for (n, wanted) in [(9999, "loss"), (10000, "win"), (10099, "win"), (10100, "loss")] {
-        assert_eq!(outcome(&format!("{rules} {n}")), wanted, "{n}");
+    for moves in ["1..k", "1..min(k, n)", "1..k if x <= n; mover wins if n == 0"] {
+        let rules = format!("-e `{HEAP} state k = 1; move n -= x, k += 1 for x in {moves}`");
+        for (n, wanted) in [(9999, "loss"), (10000, "win"), (10099, "win"), (10100, "loss")] {
+            assert_eq!(outcome(&format!("{rules} {n}")), wanted, "{n} with {moves}");
+        }
     }
 }
 
@@ -52,7 +54,7 @@ fn a_win_at_the_end_of_a_range_is_found() {
 #[test]
 fn a_forced_result_is_found_where_play_has_no_bound() {
     let climbing = format!("-e `{HEAP} move n += 1; move n //= 3; mover wins if n == 0`");
-    assert_eq!(json(&format!("solve {climbing} 2"))["winning_moves"][0]["to"]["n"], 0);
+    assert_eq!(json(&format!("solve {climbing} 2"))["winning_moves"][0]["to"][0]["n"], 0);
     let doubling = format!("-e `{HEAP} move n *= 2; move n -= 1; mover wins if n == 0`");
     assert_eq!(outcome(&format!("{doubling} 1")), "win");
     // Nobody can force a win from here, so the overflow is still the news.

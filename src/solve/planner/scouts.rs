@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::tactic::Tactic;
-use crate::analysis::{Facts, SHORTEST_SUSPECT_LINE};
+use crate::analysis::{Facts, SHORTEST_SUSPECT_LINE, without_restated_floors};
 use crate::engines::oracle::Description;
 #[cfg(feature = "jit")]
 use crate::engines::packed::compiled::{Hints, Packed, Setback};
@@ -241,11 +241,12 @@ impl Way {
 
     /// Its work beside `lap` of the main search, unless it has no part to play.
     fn share(self, lap: Work, outlook: Outlook, facts: &Facts) -> Option<Work> {
-        let has_many_moves = facts.most_moves >= FEWEST_MOVES && facts.has_no_cycle();
+        let has_many_moves = facts.most_moves >= FEWEST_MOVES;
+        let may_reverse = has_many_moves && facts.has_no_cycle();
         match (self, outlook) {
-            (Self::Sweep, _) if has_many_moves => Some(lap.saturating_mul(4)),
-            (Self::Reversed, Outlook::ShortLines) if has_many_moves => Some(lap / 8),
-            (Self::Reversed, Outlook::LongLines) if has_many_moves => Some(lap / 2),
+            (Self::Sweep, _) if has_many_moves => Some(lap.saturating_mul(16)),
+            (Self::Reversed, Outlook::ShortLines) if may_reverse => Some(lap / 8),
+            (Self::Reversed, Outlook::LongLines) if may_reverse => Some(lap / 2),
             (Self::BreadthFirst, Outlook::LongLines)
                 if !facts.is_finite() && !facts.is_sure_to_end() =>
             {
@@ -297,10 +298,7 @@ impl Scout {
 
     fn make(&self, facts: &Arc<Facts>, state: &State) -> Result<Tactic, Stop> {
         let made = match self.way {
-            Way::Sweep if let Some(leaps) = Leaps::new(facts, &self.budget) => {
-                Some(Tactic::Leaps(facts.clone(), Box::new(leaps)))
-            }
-            Way::Sweep => Swept::by_rays(facts, &self.budget)?.map(Tactic::Swept),
+            Way::Sweep => light_sweep(facts, &self.budget)?,
             Way::Reversed => reversed(facts, state, &self.budget)?,
             Way::BreadthFirst | Way::DepthFirst => Some(Tactic::Reference(Reference::new(
                 &facts.instance,
@@ -311,6 +309,14 @@ impl Scout {
         // An analysis also gives up when its share is spent, which says nothing about the rules.
         self.budget.check()?;
         made.ok_or(Stop::Unfit)
+    }
+}
+
+fn light_sweep(facts: &Facts, budget: &Budget) -> Result<Option<Tactic>> {
+    let facts = Arc::new(without_restated_floors(facts, budget));
+    match Leaps::new(&facts, budget) {
+        Some(leaps) => Ok(Some(Tactic::Leaps(facts, Box::new(leaps)))),
+        None => Ok(Swept::by_rays(&facts, budget)?.map(Tactic::Swept)),
     }
 }
 
