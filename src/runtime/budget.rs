@@ -1,14 +1,16 @@
 //! What a call may spend, and how it is watched and stopped.
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
+use super::heartbeat::{self, Heartbeat};
 use super::memory::{Lease, Ledger};
 use super::progress::{self, Latest};
 use super::system::limits;
-use super::threads::Threads;
+use super::threads::{self, Pool, Threads};
 use super::work::Meter;
 use super::{Error, ErrorKind, Instant, Progress, Result, Simd, Work};
 
@@ -31,6 +33,7 @@ pub(super) struct Terms {
     timer: Option<Timer>,
     cancel: Cancel,
     observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    heartbeat: Option<Arc<Heartbeat>>,
     latest: Arc<Mutex<Latest>>,
     simd: Simd,
 }
@@ -74,6 +77,7 @@ impl Default for Budget {
             timer: None,
             cancel: Cancel::default(),
             observer: None,
+            heartbeat: None,
             latest: Arc::default(),
             simd: Simd::detect(),
         })
@@ -129,6 +133,16 @@ impl Budget {
         self.changed(|terms| terms.observer = Some(Arc::new(observer)))
     }
 
+    /// Calls `listener` about twenty times a second during long work, with the latest progress,
+    /// and always on the thread that calls this. If it breaks, the job is cancelled.
+    pub fn with_heartbeat(
+        self,
+        listener: impl Fn(Option<Progress>) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        let heartbeat = Arc::new(Heartbeat::new(Box::new(listener)));
+        self.changed(|terms| terms.heartbeat = Some(heartbeat))
+    }
+
     /// A handle that cancels every job run under this budget.
     pub fn canceller(&self) -> Cancel {
         self.account.terms().cancel.clone()
@@ -136,7 +150,12 @@ impl Budget {
 
     /// Fails if the job was cancelled or its time is up.
     pub fn check(&self) -> Result<()> {
-        let terms = self.account.terms();
+        let mut terms = self.account.terms();
+        if terms.heartbeat.as_deref().is_some_and(Heartbeat::is_due) {
+            drop(terms);
+            self.beat();
+            terms = self.account.terms();
+        }
         if terms.cancel.0.load(Ordering::Relaxed) {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
@@ -150,6 +169,14 @@ impl Budget {
         match self.meter.as_ref().is_some_and(|meter| meter.has_run_out()) {
             true => Err(Error::new(ErrorKind::Time, "a side job has used up its share of work")),
             false => Ok(()),
+        }
+    }
+
+    fn beat(&self) {
+        let Terms { heartbeat, latest, cancel, .. } = self.account.terms().clone();
+        let progress = latest.lock().unwrap_or_else(PoisonError::into_inner).foremost();
+        if heartbeat.is_some_and(|heartbeat| heartbeat.beat(progress).is_break()) {
+            cancel.cancel();
         }
     }
 
@@ -267,14 +294,10 @@ impl Budget {
         self.account.terms().ledger.free()
     }
 
-    fn pool(&self) -> Option<Arc<Threads>> {
-        (!self.is_helper).then(|| self.account.terms().threads.clone())
-    }
-
     /// Applies `work` to every item, on all threads.
     pub(crate) fn each<T: Send>(&self, items: &mut [T], work: impl Fn(&mut T) + Sync) {
-        match self.pool() {
-            Some(threads) => threads.each(items, work),
+        match (items.len() > 1).then(|| self.pool()).flatten() {
+            Some(pool) => self.install(&pool, || threads::share(items, &work)),
             None => items.iter_mut().for_each(work),
         }
     }
@@ -282,8 +305,21 @@ impl Budget {
     /// Runs `job` on one of the threads, so that each short [`Self::each`] inside it starts at once.
     pub(crate) fn among_threads<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
         match self.pool() {
-            Some(threads) => threads.install(job),
+            Some(pool) => self.install(&pool, job),
             None => job(),
+        }
+    }
+
+    fn pool(&self) -> Option<Arc<Pool>> {
+        (!self.is_helper).then(|| self.account.terms().threads.pool())?
+    }
+
+    fn install<T: Send>(&self, pool: &Pool, job: impl FnOnce() -> T + Send) -> T {
+        let must_beat =
+            self.account.terms().heartbeat.as_deref().is_some_and(Heartbeat::is_on_this_thread);
+        match must_beat {
+            true => threads::install_and_wait(pool, job, heartbeat::INTERVAL, || self.beat()),
+            false => pool.install(job),
         }
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod bits;
 mod budget;
 pub(crate) mod cells;
 mod error;
+mod heartbeat;
 mod host;
 pub(crate) mod memory;
 pub(crate) mod numbers;

@@ -32,6 +32,11 @@ impl Latest {
         }
     }
 
+    /// The progress of a table of several rows, or else of the engine at work.
+    pub fn foremost(self) -> Option<Progress> {
+        self.table.filter(|table| table.total != Some(1)).or(self.engine)
+    }
+
     /// What the job still needed when it was stopped, `elapsed` after it began.
     pub fn shortfall(self, elapsed: Duration) -> String {
         let of_several_rows = self.table.filter(|table| table.total != Some(1));
