@@ -36,7 +36,7 @@ mod runtime;
 mod solve;
 mod values;
 
-pub use check::{Candidate, Counterexample, Report, SelfPlay, Strategy};
+pub use check::{Candidate, Counterexample, Function, Report, SelfPlay, Strategy};
 pub use engines::divisor::DivisorGame;
 pub use engines::pool::{PickGame, PickPosition};
 pub use engines::search::{Game, Search};

@@ -2,7 +2,7 @@
 
 use super::examiner::Examiner;
 use super::program::{Runner, excerpt};
-use super::{Candidate, Counterexample};
+use super::{Candidate, Counterexample, Function};
 use crate::language::{Choice, Claim, Evaluator, Program};
 use crate::proof::{Statement, is_overflow};
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
@@ -25,12 +25,24 @@ impl Blunder {
     fn plain(problem: String) -> Self {
         Self { problem, line: Vec::new(), winning_move: None }
     }
+
+    /// `None` if `claimed` agrees with the engine's `value`. The problem starts with `opening`.
+    fn of_value(opening: &str, claimed: i64, domain: &Domain, value: i64) -> Option<Self> {
+        let truth = domain.expected(value);
+        let problem = || match domain.quantity {
+            Quantity::Wins => format!("{opening} {}", claimed == 1),
+            Quantity::Grundy => format!("{opening} {claimed} where the Grundy value is {truth}"),
+            Quantity::Score => format!("{opening} {claimed} where the score is {truth}"),
+        };
+        (claimed != truth).then(problem).map(Self::plain)
+    }
 }
 
 pub(super) enum Judge<'a> {
     Claim(Claim),
     Strategy(Examiner),
     Program(Runner<'a>),
+    Function(&'a Function),
 }
 
 impl<'a> Judge<'a> {
@@ -43,16 +55,24 @@ impl<'a> Judge<'a> {
                 Self::Strategy(Examiner::new(Choice::read(rules, text)?, solver.budget()))
             }
             Candidate::Program(command, limit) => {
-                Self::Program(Runner::new(solver.context.host, command, limit))
+                Self::Program(Runner::new(solver.context.host.clone(), command, limit))
             }
+            Candidate::Function(function)
+            | Candidate::GrundyFunction(function)
+            | Candidate::ScoreFunction(function) => Self::Function(function),
         })
+    }
+
+    /// Whether it is code of the user's, which may be slow and has not been told of any limits.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self, Self::Program(_) | Self::Function(_))
     }
 
     pub fn statement(&self) -> Statement<'_> {
         match self {
             Self::Claim(claim) => Statement::Claim(claim),
             Self::Strategy(examiner) => Statement::Strategy(&examiner.strategy),
-            Self::Program(_) => Statement::Program,
+            Self::Program(_) | Self::Function(_) => Statement::Program,
         }
     }
 
@@ -63,6 +83,7 @@ impl<'a> Judge<'a> {
             Self::Claim(claim) => Test::Claim(claim.evaluator(&budget)),
             Self::Strategy(examiner) => Test::Strategy(examiner, Box::new(solver.worker())),
             Self::Program(runner) => Test::Program(runner),
+            Self::Function(function) => Test::Function(function),
         };
         Sitting { domain, test, budget, ticker: Ticker::default() }
     }
@@ -73,6 +94,7 @@ enum Test<'s, 'a> {
     /// With a solver of its own, as it works while a table is being made.
     Strategy(&'s mut Examiner, Box<Solver>),
     Program(&'s mut Runner<'a>),
+    Function(&'a Function),
 }
 
 /// A judge at work on one box of inputs.
@@ -93,17 +115,17 @@ impl Sitting<'_, '_> {
             Test::Claim(evaluator) => {
                 let Some(start) = domain.start(point, budget)? else { return Ok(None) };
                 let claimed = evaluator.value(&start.instance, &start.state)?;
-                let problem = || match domain.quantity {
-                    Quantity::Wins => format!("the claim is {}", claimed == 1),
-                    Quantity::Grundy => {
-                        format!("the claim is {claimed} where the Grundy value is {value}")
-                    }
-                    Quantity::Score => format!(
-                        "the claim is {claimed} where the score is {}",
-                        domain.expected(value)
-                    ),
-                };
-                (claimed != domain.expected(value)).then(problem).map(Blunder::plain)
+                Blunder::of_value("the claim is", claimed, domain, value)
+            }
+            Test::Function(function) => {
+                let reply = function.ask(&domain.bindings(point))?;
+                let blunder =
+                    Blunder::of_value("the function returns", reply.claimed, domain, value);
+                // A counterexample stands, however long it took.
+                if blunder.is_none() {
+                    budget.spend(reply.work)?;
+                }
+                blunder
             }
             Test::Strategy(..) if outcome != Outcome::Win => None,
             Test::Strategy(examiner, solver) => {
@@ -137,7 +159,7 @@ impl Sitting<'_, '_> {
     pub fn excuses(&self, error: &Error) -> bool {
         let is_in_the_rules = match self.test {
             // The row was solved, so all that is left to fail is the claim.
-            Test::Claim(_) | Test::Program(_) => false,
+            Test::Claim(_) | Test::Program(_) | Test::Function(_) => false,
             Test::Strategy(..) => error.span().is_none_or(|span| span.source != Choice::NAME),
         };
         error.kind() == ErrorKind::Rules && (is_in_the_rules || is_overflow(error))

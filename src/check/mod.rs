@@ -1,6 +1,7 @@
 //! Is a user's formula, strategy or program right?
 
 mod examiner;
+mod function;
 mod generate;
 mod judge;
 mod outliers;
@@ -12,6 +13,7 @@ mod trial;
 
 use std::time::Duration;
 
+pub use function::Function;
 use program::Runner;
 pub use strategy::{SelfPlay, Strategy};
 use stress::Stress;
@@ -40,14 +42,32 @@ pub enum Candidate<'a> {
     Strategy(&'a str),
     /// A shell command that reads the inputs and prints who wins, and its time limit for each input.
     Program(&'a str, Duration),
+    /// A function that should be 1 exactly on the first player's wins.
+    Function(&'a Function),
+    /// A function that should give the Grundy value.
+    GrundyFunction(&'a Function),
+    /// A function that should give the score.
+    ScoreFunction(&'a Function),
 }
 
 impl Candidate<'_> {
+    /// What messages call it.
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Claim(_) | Self::Grundy(_) | Self::Score(_) => "claim",
+            Self::Strategy(_) => "strategy",
+            Self::Program(..) => "program",
+            Self::Function(_) | Self::GrundyFunction(_) | Self::ScoreFunction(_) => "function",
+        }
+    }
+
     fn quantity(self) -> Quantity {
         match self {
-            Self::Grundy(_) => Quantity::Grundy,
-            Self::Score(_) => Quantity::Score,
-            Self::Claim(_) | Self::Strategy(_) | Self::Program(..) => Quantity::Wins,
+            Self::Grundy(_) | Self::GrundyFunction(_) => Quantity::Grundy,
+            Self::Score(_) | Self::ScoreFunction(_) => Quantity::Score,
+            Self::Claim(_) | Self::Strategy(_) | Self::Program(..) | Self::Function(_) => {
+                Quantity::Wins
+            }
         }
     }
 }
@@ -117,8 +137,11 @@ impl Solver {
         let (result, so_far) = match candidate {
             Candidate::Program(command, limit) if format.is_given() => {
                 let space = Space::new(inputs, format)?;
-                let mut stress =
-                    Stress::new(self, &space, Runner::new(self.context.host, command, limit))?;
+                let mut stress = Stress::new(
+                    self,
+                    &space,
+                    Runner::new(self.context.host.clone(), command, limit),
+                )?;
                 (stress.run(self, randomness), stress.so_far())
             }
             _ => {

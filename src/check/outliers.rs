@@ -33,9 +33,9 @@ const WORK_PER_COLLECTION: Work = 5 * MILLISECOND;
 const NEAR: i64 = 16;
 
 impl Trial<'_> {
-    /// Below 0, and with large items. A program is only given what it would expect.
+    /// Below 0, and with large items. A program or function is only given what it would expect.
     pub fn try_outliers(&mut self, solver: &mut Solver) -> Result<()> {
-        if matches!(self.judge, Judge::Program(_)) {
+        if self.judge.is_foreign() {
             return Ok(());
         }
         if let Some(ranges) = self.domain.below_zero(256) {
@@ -84,7 +84,7 @@ impl Trial<'_> {
     fn numbers_in_claim(&self) -> Vec<i64> {
         match &self.judge {
             Judge::Claim(claim) => claim.content.numbers(),
-            Judge::Strategy(_) | Judge::Program(_) => Vec::new(),
+            Judge::Strategy(_) | Judge::Program(_) | Judge::Function(_) => Vec::new(),
         }
     }
 

@@ -1,6 +1,5 @@
 //! The random inputs of a trial, and the shrinking of a counterexample among them.
 
-use super::judge::Judge;
 use super::stress::{WORK_PER_CASE, WORK_PER_STAGE};
 use super::trial::Trial;
 use super::{Counterexample, Randomness};
@@ -12,12 +11,11 @@ use crate::solve::cases::{Asked, Case, Reached, Sampler, Signs, Truth};
 const USUAL_COUNT: u64 = 500;
 
 impl Trial<'_> {
-    /// Unasked, only for collections, which the growing rounds keep short and small. A program
-    /// that reads plain lines gets none unasked, as it has not been told their limits.
+    /// Unasked, only for collections, which the growing rounds keep short and small. A function, or a
+    /// program that reads plain lines, gets none unasked, as it has not been told their limits.
     pub fn try_random(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<()> {
-        let is_unasked = self.has_collections()
-            && !self.has_tried_every_filling()
-            && !matches!(self.judge, Judge::Program(_));
+        let is_unasked =
+            self.has_collections() && !self.has_tried_every_filling() && !self.judge.is_foreign();
         let count = randomness.count.unwrap_or(if is_unasked { USUAL_COUNT } else { 0 });
         if count == 0 || self.is_refuted() {
             return Ok(());

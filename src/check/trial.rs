@@ -157,10 +157,10 @@ impl<'a> Trial<'a> {
     }
 
     pub fn run(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<Report> {
-        // A strategy is slower to judge than a claim, and a program slower still.
+        // A strategy or a function is slower to judge than a claim, and a program slower still.
         let (rounds_before_proof, rounds_in_all) = match self.judge {
             Judge::Claim(_) => (5, 9),
-            Judge::Strategy(_) => (4, 7),
+            Judge::Strategy(_) | Judge::Function(_) => (4, 7),
             Judge::Program(_) => (1, 4),
         };
         let early = self.prove_instead_of_long_ranges(solver)?;
@@ -370,7 +370,7 @@ impl<'a> Trial<'a> {
     /// The attempt at a proof, if the ranges given are so long that it is made first.
     fn prove_instead_of_long_ranges(&mut self, solver: &mut Solver) -> Result<Option<Attempt>> {
         let is_long = row_count(&self.domain.boxed_where_free(FIRST_ROWS)) > LONG_RANGE;
-        if !is_long || self.has_collections() || matches!(self.judge, Judge::Program(_)) {
+        if !is_long || self.has_collections() || self.judge.is_foreign() {
             return Ok(None);
         }
         let round = self.round_of(solver, FIRST_ROWS, Boxes::Same(self.domain.boxed(256)))?;
@@ -386,6 +386,7 @@ impl<'a> Trial<'a> {
         match (&self.judge, &self.findings.sample) {
             _ if self.is_refuted() => Ok(Attempt::stopped("it is refuted")),
             (Judge::Program(_), _) => Ok(Attempt::stopped("a program can only be run")),
+            (Judge::Function(_), _) => Ok(Attempt::stopped("a function can only be called")),
             _ if self.domain.quantity == Quantity::Score => {
                 Ok(Attempt::stopped("the prover knows no rules with scoring"))
             }

@@ -39,7 +39,7 @@ impl Proved {
             statement: domain.quantity.statement(text),
             domain: domain.clone(),
             instance: instance.clone(),
-            host: solver.context.host,
+            host: solver.context.host.clone(),
             budget: solver.budget().clone(),
         }
     }
@@ -112,7 +112,7 @@ impl Oracle for Proved {
         let part = Part { instance: self.instance.clone(), state: state.clone() };
         let found = match wanted {
             Wanted::One => {
-                proof::find_move(&self.domain, &part, &formula.claim, self.host, &self.budget)?
+                proof::find_move(&self.domain, &part, &formula.claim, &self.host, &self.budget)?
             }
             Wanted::All => None,
         };

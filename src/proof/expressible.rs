@@ -96,7 +96,7 @@ pub(crate) fn find_move(
     domain: &Domain,
     part: &Part,
     formula: &Claim,
-    host: Host,
+    host: &Host,
     budget: &Budget,
 ) -> Result<Option<Vec<i64>>> {
     let setting = settled(setting_of(domain, &part.instance, formula.program.locals, budget))?;

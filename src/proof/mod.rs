@@ -186,7 +186,7 @@ pub(crate) struct Prover {
 
 impl Prover {
     pub fn new(solver: &Solver) -> Self {
-        Self { z3: Z3::find(solver.context.host), automata: Automata::default() }
+        Self { z3: Z3::find(&solver.context.host), automata: Automata::default() }
     }
 
     /// Makes [`Self::solve`] choose a numeration in which these are automata too.

@@ -35,8 +35,8 @@ pub(super) struct Z3 {
 }
 
 impl Z3 {
-    pub fn find(host: Host) -> Option<Self> {
-        Some(Self { host, program: host.find_z3()?, is_sane: None, unanswered: 0 })
+    pub fn find(host: &Host) -> Option<Self> {
+        Some(Self { host: host.clone(), program: host.find_z3()?, is_sane: None, unanswered: 0 })
     }
 
     /// A prover that calls even a trivial query unsatisfiable would prove anything.

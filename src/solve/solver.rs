@@ -159,6 +159,14 @@ impl Solver {
         self
     }
 
+    /// Runs this Z3 rather than the one on the `PATH`, unless `CANIWIN_Z3` names another.
+    pub fn with_z3(mut self, program: impl Into<PathBuf>) -> Self {
+        if let Host::System { z3 } = &mut self.context.host {
+            *z3 = Some(program.into().into());
+        }
+        self
+    }
+
     /// Restricts the choice of engine.
     pub fn with_engine(mut self, engine: Engine) -> Self {
         self.forget();
@@ -293,7 +301,7 @@ impl Solver {
     /// A solver with these settings and no solved positions, for a share of this one's budget.
     pub(crate) fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
-        helper.context.host = self.context.host;
+        helper.context.host = self.context.host.clone();
         helper.context.is_beyond_tables = self.context.is_beyond_tables;
         helper
     }

@@ -7,7 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::contest::format_of;
-use crate::check::{Candidate, Counterexample, Randomness, Report};
+use crate::check::{Candidate, Counterexample, Function, Randomness, Report};
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
@@ -17,7 +17,7 @@ use crate::values::Outcome;
 
 const PROGRAM_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Is a formula, strategy or program right? Exactly one of the three must be given.
+/// Is a formula, strategy, program or function right? Exactly one of them must be given.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -27,15 +27,18 @@ pub struct CheckRequest {
     pub subject: Subject,
     /// A condition that should be true exactly when the first player wins.
     pub claim: Option<String>,
-    /// Says that the claim is a number: the Grundy value.
+    /// Says that the claim or function is a number: the Grundy value.
     pub grundy: bool,
-    /// Says that the claim is a number: the score.
+    /// Says that the claim or function is a number: the score.
     pub score: bool,
     /// Values for a move's loop variables or fields that should win every winning start.
     pub strategy: Option<String>,
     /// A shell command that reads the inputs and prints who wins, or the score. It is run unless
     /// the solver is [isolated](crate::Solver::isolated).
     pub program: Option<String>,
+    /// A function of the calling program, which JSON can't hold.
+    #[serde(skip)]
+    pub function: Option<Function>,
     /// How long the program may take on each input, in milliseconds. The default is 5000.
     pub program_timeout_ms: Option<u64>,
     /// The layout of the program's input, in place of the rules' `input`.
@@ -56,30 +59,45 @@ pub struct CheckRequest {
 pub struct CheckAnswer {
     /// How far it holds, or where it fails.
     pub report: Report,
-    /// `claim`, `strategy` or `program`.
+    /// `claim`, `strategy`, `program` or `function`.
     noun: &'static str,
     /// Whether a program is to print a number, of which the winner says nothing.
     has_number: bool,
 }
 
 impl CheckRequest {
-    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
-        let inputs = job.inputs(&self.subject)?;
+    fn candidate(&self) -> Result<Candidate<'_>> {
         let timeout = self.program_timeout_ms.map_or(PROGRAM_TIMEOUT, Duration::from_millis);
-        let (noun, candidate) = match (&self.claim, &self.strategy, &self.program) {
+        Ok(match (&self.claim, &self.function, &self.strategy, &self.program) {
             _ if self.grundy && self.score => {
                 return Err(Error::input("a claim is the Grundy value or the score, not both"));
             }
-            (None, ..) if self.grundy || self.score => {
+            (None, None, ..) if self.grundy || self.score => {
                 return Err(Error::input("`grundy` and `score` go with a claim"));
             }
-            (Some(claim), None, None) if self.grundy => ("claim", Candidate::Grundy(claim)),
-            (Some(claim), None, None) if self.score => ("claim", Candidate::Score(claim)),
-            (Some(claim), None, None) => ("claim", Candidate::Claim(claim)),
-            (None, Some(strategy), None) => ("strategy", Candidate::Strategy(strategy)),
-            (None, None, Some(command)) => ("program", Candidate::Program(command, timeout)),
+            (Some(claim), None, None, None) if self.grundy => Candidate::Grundy(claim),
+            (Some(claim), None, None, None) if self.score => Candidate::Score(claim),
+            (Some(claim), None, None, None) => Candidate::Claim(claim),
+            (None, Some(function), None, None) if self.grundy => {
+                Candidate::GrundyFunction(function)
+            }
+            (None, Some(function), None, None) if self.score => Candidate::ScoreFunction(function),
+            (None, Some(function), None, None) => Candidate::Function(function),
+            (None, None, Some(strategy), None) => Candidate::Strategy(strategy),
+            (None, None, None, Some(command)) => Candidate::Program(command, timeout),
+            (_, Some(_), ..) => {
+                return Err(Error::input(
+                    "a function is checked alone, with no claim, strategy or program",
+                ));
+            }
             _ => return Err(Error::input("give exactly one of a claim, a strategy and a program")),
-        };
+        })
+    }
+
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+        let inputs = job.inputs(&self.subject)?;
+        let candidate = self.candidate()?;
+        let noun = candidate.noun();
         if let Some(text) = self.claim.as_ref().or(self.strategy.as_ref()) {
             job.review(&format!("the {noun}"), text);
         }

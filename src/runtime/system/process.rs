@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -68,7 +68,7 @@ fn end(mut pipe: impl Read) -> Vec<u8> {
 }
 
 /// The program that the environment's `variable` names, or else `name` on the `PATH`.
-pub(in crate::runtime) fn find(variable: &str, name: &str) -> Option<PathBuf> {
+pub(in crate::runtime) fn find(variable: &str, name: &Path) -> Option<PathBuf> {
     let named = std::env::var_os(variable).filter(|value| !value.is_empty());
     which::which(named.unwrap_or(name.into())).ok()
 }
