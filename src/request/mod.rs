@@ -11,6 +11,7 @@
 //! ```
 
 pub(crate) mod catalogue;
+mod column_store;
 mod columns;
 mod commands;
 mod disk;
@@ -28,6 +29,7 @@ mod words;
 
 use std::io;
 
+pub use column_store::{Column, ColumnStore};
 pub use columns::{Columns, Format};
 pub use commands::*;
 use files::{Content, Fetcher, Files};

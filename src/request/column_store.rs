@@ -1,0 +1,133 @@
+//! A table kept column by column, as arrays for other languages.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::Columns;
+use super::columns::Cell;
+use crate::language::Value;
+use crate::runtime::memory::Lease;
+use crate::runtime::{Budget, Result};
+use crate::solve::Row;
+use crate::values::Outcome;
+
+/// Their labels have these codes in every table.
+const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+/// The budget is asked after this many rows, or after a new label.
+const ROWS_PER_LEASE: usize = 1 << 10;
+/// An entry, as much again for its array to grow, and the copy that the caller makes of it.
+const BYTES_PER_CELL: u64 = 3 * size_of::<i64>() as u64;
+const BYTES_PER_LABEL: u64 = 128;
+
+/// Gathers the rows of [`Solver::respond_in_rows`](crate::Solver::respond_in_rows), within a budget.
+pub struct ColumnStore {
+    columns: Vec<Column>,
+    rows: usize,
+    label_bytes: u64,
+    lease: Lease,
+}
+
+/// One column of a table.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    entries: Vec<i64>,
+    labels: IndexSet<Value, RandomState>,
+    missing: Vec<i64>,
+}
+
+impl Column {
+    /// For each row, its integer. If the column has labels, the place of its label instead.
+    pub fn entries(&self) -> &[i64] {
+        &self.entries
+    }
+
+    /// The values of a column that doesn't hold integers.
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = &Value> {
+        self.labels.iter()
+    }
+
+    /// The rows that have no value here, from 0. Their entries are 0.
+    pub fn missing(&self) -> &[i64] {
+        &self.missing
+    }
+
+    fn of_outcomes() -> Self {
+        let labels = OUTCOMES.iter().map(|outcome| Value::Text(outcome.as_str().into()));
+        Self { labels: labels.collect(), ..Self::default() }
+    }
+
+    /// Gives the bytes of any new label.
+    #[inline]
+    fn push(&mut self, cell: Cell) -> u64 {
+        let entry = match cell {
+            Cell::Input(&Value::Int(integer)) | Cell::Score(integer) => integer,
+            // Engines hold these as `i64` too.
+            Cell::Count(count) => count as i64,
+            Cell::Outcome(outcome) => {
+                OUTCOMES.iter().take_while(|&&own| own != outcome).count() as i64
+            }
+            Cell::Nothing => {
+                self.missing.push(self.entries.len() as i64);
+                0
+            }
+            Cell::Input(value) => return self.push_label(value),
+            Cell::Notation(text) => return self.push_label(&Value::Text(text.into())),
+        };
+        self.entries.push(entry);
+        0
+    }
+
+    fn push_label(&mut self, label: &Value) -> u64 {
+        // An input that is no integer is the same in every row.
+        let known = match self.labels.first() == Some(label) {
+            true => Some(0),
+            false => self.labels.get_index_of(label),
+        };
+        self.entries.push(known.unwrap_or(self.labels.len()) as i64);
+        if known.is_some() {
+            return 0;
+        }
+        self.labels.insert(label.clone());
+        BYTES_PER_LABEL
+            + match label {
+                Value::Text(text) => 3 * text.len() as u64,
+                other => (other.weight() * size_of::<Value>()) as u64,
+            }
+    }
+}
+
+impl ColumnStore {
+    /// An empty table, whose memory counts against `budget`.
+    pub fn new(budget: &Budget) -> Self {
+        Self { columns: Vec::new(), rows: 0, label_bytes: 0, lease: budget.lease() }
+    }
+
+    /// Adds a row. It is kept even if that takes the table over its budget.
+    #[inline]
+    pub fn push(&mut self, columns: &Columns, row: Row) -> Result<()> {
+        if self.columns.is_empty() {
+            self.columns = empty_columns(columns);
+        }
+        let cells = self.columns.iter_mut().zip(columns.cells(&row));
+        let new_bytes: u64 = cells.map(|(column, cell)| column.push(cell)).sum();
+        self.label_bytes += new_bytes;
+        self.rows += 1;
+        if new_bytes == 0 && !self.rows.is_multiple_of(ROWS_PER_LEASE) {
+            return Ok(());
+        }
+        let cells = |column: &Column| (column.entries.len() + column.missing.len()) as u64;
+        let bytes = BYTES_PER_CELL * self.columns.iter().map(cells).sum::<u64>() + self.label_bytes;
+        self.lease.cover(bytes, || format!("a table of more than {} rows", self.rows))
+    }
+
+    /// One column for each of [`Columns::names`].
+    pub fn finish(self, columns: &Columns) -> Vec<Column> {
+        if self.columns.is_empty() { empty_columns(columns) } else { self.columns }
+    }
+}
+
+fn empty_columns(columns: &Columns) -> Vec<Column> {
+    let mut empty = vec![Column::default(); columns.names().len()];
+    empty[columns.input_count()] = Column::of_outcomes();
+    empty
+}
