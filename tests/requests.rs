@@ -57,7 +57,7 @@ fn every_command_has_its_keys_in_order() {
         ),
         #[cfg(feature = "plot")]
         (json!({"command": "plot", "words": ["nim", "0..3"]}), "drawing"),
-        (json!({"command": "games"}), "games"),
+        (json!({"command": "games"}), "games builtins"),
         (json!({"command": "check", "words": ["nim"], "program": "true"}), "error"),
     ] {
         let written_again = serde_json::to_value(request(&object)).unwrap();

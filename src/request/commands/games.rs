@@ -1,17 +1,18 @@
 //! `games`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use crate::language::{self, Builtin, Declaration, Notation, Program, Type};
 use crate::request::catalogue::{Entry, catalogue};
 use crate::request::job::Job;
-use crate::request::json::{Keys, Written};
+use crate::request::json::{Array, Keys, Written};
 use crate::request::rules::Rules;
 use crate::request::{Answer, subject};
-use crate::runtime::Result;
+use crate::runtime::{Error, Result};
 
 /// The catalogue, or one game's rules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,6 +21,8 @@ use crate::runtime::Result;
 pub struct GamesRequest {
     /// The game whose rules are wanted.
     pub name: Option<String>,
+    /// Or the rules themselves, to be checked and described.
+    pub rules: Option<String>,
     /// The text of the file that `name` names, if it names one.
     pub files: BTreeMap<String, String>,
 }
@@ -37,9 +40,15 @@ pub enum GamesAnswer {
 impl GamesRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let with_rules = |entry: &Entry| Ok((*entry, Rules::compile(entry.name, entry.source)?));
-        job.answer = Some(Answer::Games(match &self.name {
-            Some(name) => GamesAnswer::One(subject::load(name, &mut job.reader)?),
-            None => {
+        job.answer = Some(Answer::Games(match (&self.name, &self.rules) {
+            (Some(_), Some(_)) => return Err(Error::input("give a name or rules, not both")),
+            (Some(name), None) => GamesAnswer::One(subject::load(name, &mut job.reader)?),
+            (None, Some(source)) => {
+                let rules = Rules::parse(source)?;
+                job.reader.warnings.extend(language::warnings(rules.name(), rules.source()));
+                GamesAnswer::One(rules)
+            }
+            (None, None) => {
                 GamesAnswer::Catalogue(catalogue().iter().map(with_rules).collect::<Result<_>>()?)
             }
         }));
@@ -62,16 +71,45 @@ impl<'a> EntryObject<'a> {
     }
 }
 
+/// What another program needs to know to write a word for a parameter or a field.
+#[derive(Serialize)]
+struct DeclarationObject<'a> {
+    name: &'a str,
+    kind: &'static str,
+    positional: bool,
+}
+
+impl<'a> DeclarationObject<'a> {
+    fn of(program: &Program, declaration: &'a Declaration) -> Self {
+        let kind = match (declaration.notation, &declaration.ty) {
+            (Notation::Text, _) => "text",
+            (Notation::Board, _) => "board",
+            (Notation::Digraph, _) => "digraph",
+            (Notation::Tree, _) => "tree",
+            (Notation::Graph, _) | (Notation::Plain, Type::Graph) => "graph",
+            (Notation::Plain, Type::Int) => "int",
+            (Notation::Plain, Type::Bool) => "bool",
+            (Notation::Plain, Type::Set) => "set",
+            (Notation::Plain, Type::List(item)) if **item == Type::Int => "list",
+            (Notation::Plain, Type::List(_) | Type::Tuple(_)) => "grid",
+        };
+        Self { name: &declaration.name, kind, positional: program.is_positional(declaration) }
+    }
+}
+
 impl GamesAnswer {
     pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
         match self {
             Self::Catalogue(games) => {
-                keys.put("games", games.iter().map(EntryObject::of).collect::<Vec<_>>())
+                keys.put("games", games.iter().map(EntryObject::of).collect::<Vec<_>>())?;
+                keys.put("builtins", Builtin::names().collect::<BTreeSet<_>>())
             }
             Self::One(rules) => {
                 keys.put("name", rules.name())?;
                 keys.put("inputs", rules.input_names().collect::<Vec<_>>())?;
-                keys.put("rules", rules.source())
+                keys.put("rules", rules.source())?;
+                let describe = |declaration| DeclarationObject::of(&rules.program, declaration);
+                keys.put("declarations", Array(rules.program.declarations.iter().map(describe)))
             }
         }
     }

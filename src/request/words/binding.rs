@@ -86,7 +86,6 @@ fn bind<'a>(
         bindings[slot] = Binding::Word(value);
     }
     let mut plain = plain.into_iter();
-    let has_no_input = program.input_names().next().is_none();
     let has_no_state_input = !program.fields().any(Declaration::is_input);
     for (declaration, binding) in declarations.iter().zip(&mut bindings) {
         if *binding != Binding::Nothing {
@@ -96,8 +95,7 @@ fn bind<'a>(
         let is_own_graph = declaration.ty == Type::Graph && has_no_state_input && plain.len() > 0;
         if declaration.is_param && parameters == Parameters::Inherited && !is_own_graph {
             *binding = Binding::Inherited;
-        } else if declaration.is_input() || has_no_input && declaration.notation == Notation::Board
-        {
+        } else if program.is_positional(declaration) {
             *binding = plain.next().map_or(Binding::Nothing, Binding::Word);
         }
     }
@@ -138,6 +136,12 @@ fn is_name(word: &str) -> bool {
 }
 
 impl Program {
+    /// Whether a word with no name can fill it: an input, or the board of a game that has none.
+    pub(in crate::request) fn is_positional(&self, declaration: &Declaration) -> bool {
+        declaration.is_input()
+            || declaration.notation == Notation::Board && self.input_names().next().is_none()
+    }
+
     /// Whether a value for it may look like the name of a game.
     pub(in crate::request) fn takes_words(&self) -> bool {
         let is_wordlike =
