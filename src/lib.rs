@@ -19,6 +19,9 @@
 mod analysis;
 mod automata;
 mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod count;
 mod engines;
 mod formula;

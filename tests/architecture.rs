@@ -44,7 +44,7 @@ fn the_page_lists_every_folder() {
     for entry in std::fs::read_dir(SOURCE).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         assert!(
-            ["lib.rs", "bin", "random"].contains(&&*name) || folders().contains(&&*name),
+            ["lib.rs", "main.rs", "cli", "random"].contains(&&*name) || folders().contains(&&*name),
             "{name}"
         );
     }

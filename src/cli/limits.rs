@@ -22,8 +22,11 @@ pub fn prepare() {
     if let (true, None, Ok(program)) =
         (cfg!(target_env = "gnu"), std::env::var_os(ARENAS), std::env::current_exe())
     {
+        let mut arguments = std::env::args_os();
         let _ = std::process::Command::new(program)
-            .args(std::env::args_os().skip(1))
+            // An interpreter finds its environment by the name that it was started with.
+            .arg0(arguments.next().unwrap_or_default())
+            .args(arguments)
             .env(ARENAS, "1")
             .exec();
     }

@@ -3,12 +3,12 @@
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use caniwin::{Budget, Engine, Request, Simd, Solver};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::output::{Done, to_stderr};
-use crate::session::Session;
-use crate::{progress, watch};
+use super::output::{Done, to_stderr};
+use super::session::Session;
+use super::{progress, watch};
+use crate::{Budget, Engine, Request, Simd, Solver};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
@@ -52,7 +52,8 @@ pub fn choice<T: Copy + Send + Sync + 'static>(
     })
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
+/// Reads a number of bytes such as `512MiB`. The error says what was expected.
+pub fn parse_size(text: &str) -> Result<u64, String> {
     let lower = text.trim().to_lowercase();
     let number = lower.trim_end_matches(char::is_alphabetic);
     let unit = &lower[number.len()..];
@@ -66,7 +67,7 @@ fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_count(word: &str) -> Result<u64, String> {
-    match caniwin::parse_integer(word).map_err(|error| error.to_string())? {
+    match crate::parse_integer(word).map_err(|error| error.to_string())? {
         count @ 1.. => Ok(count as u64),
         _ => Err("expected at least 1".into()),
     }

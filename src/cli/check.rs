@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use caniwin::Request;
-use caniwin::request::CheckRequest;
-
-use crate::contest::Format;
-use crate::output::{self, Done};
-use crate::resources::{Resources, parse_seconds};
-use crate::session::save_file;
-use crate::subject::Subject;
+use super::contest::Format;
+use super::output::{self, Done};
+use super::resources::{Resources, parse_seconds};
+use super::session::save_file;
+use super::subject::Subject;
+use crate::Request;
+use crate::request::CheckRequest;
 
 /// Is my formula, strategy or program right?
 ///
@@ -64,20 +63,22 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Done {
-        let mut request = CheckRequest::default();
-        request.subject = self.subject.into();
-        request.claim = self.claim;
-        request.grundy = self.grundy;
-        request.score = self.score;
-        request.strategy = self.strategy;
-        request.program = self.program;
         let milliseconds = self.program_timeout.as_nanos().div_ceil(1_000_000);
-        request.program_timeout_ms = Some(milliseconds.try_into().unwrap_or(u64::MAX));
-        request.input = self.format.input;
-        request.output = self.format.output;
-        request.random = self.random;
-        request.seed = self.seed;
-        request.smt = self.smt.is_some();
+        let request = CheckRequest {
+            subject: self.subject.into(),
+            claim: self.claim,
+            grundy: self.grundy,
+            score: self.score,
+            strategy: self.strategy,
+            program: self.program,
+            program_timeout_ms: Some(milliseconds.try_into().unwrap_or(u64::MAX)),
+            input: self.format.input,
+            output: self.format.output,
+            random: self.random,
+            seed: self.seed,
+            smt: self.smt.is_some(),
+            function: None,
+        };
         let response = self.resources.respond(Request::Check(request))?;
         if self.json {
             output::note(&response);

@@ -1,11 +1,10 @@
 //! `caniwin table`
 
-use caniwin::request::{self, TableRequest};
-use caniwin::{Outcome, Request};
-
-use crate::output::Done;
-use crate::resources::{Resources, choice, parse_count};
-use crate::subject::Subject;
+use super::output::Done;
+use super::resources::{Resources, choice, parse_count};
+use super::subject::Subject;
+use crate::request::{self, TableRequest};
+use crate::{Outcome, Request};
 
 /// Who wins, over ranges of inputs such as 1..100?
 #[derive(clap::Args)]
@@ -91,21 +90,22 @@ impl From<Format> for request::Format {
 
 impl Table {
     pub fn run(self) -> Done {
-        let mut request = TableRequest::default();
-        request.subject = self.subject.into();
-        request.grundy = self.grundy;
-        request.remoteness = self.remoteness;
-        request.value = self.value;
-        request.summary = self.summary;
-        request.only = self.only;
-        request.filter = self.filter;
-        request.column = self.column;
-        request.sum = self.sum;
-        request.copies = self.copies;
-        request.unordered = self.unordered;
-        request.modulus = self.modulus;
-        request.format = self.format.map(Into::into).unwrap_or_default();
-        request.keep_going = self.keep_going;
+        let request = TableRequest {
+            subject: self.subject.into(),
+            grundy: self.grundy,
+            remoteness: self.remoteness,
+            value: self.value,
+            summary: self.summary,
+            only: self.only,
+            filter: self.filter,
+            column: self.column,
+            sum: self.sum,
+            copies: self.copies,
+            unordered: self.unordered,
+            modulus: self.modulus,
+            format: self.format.map(Into::into).unwrap_or_default(),
+            keep_going: self.keep_going,
+        };
         let resources =
             if self.keep_going { self.resources.timing_each_game() } else { self.resources };
         resources.respond(Request::Table(request))

@@ -1,4 +1,5 @@
-//! The command line: arguments and printing.
+//! The command line: arguments and printing. It is in the library so that the Python package can
+//! hold it too, and is no part of the API.
 
 mod arguments;
 mod check;
@@ -22,11 +23,12 @@ mod table;
 mod value;
 mod watch;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
-use caniwin::{Error, ErrorKind, Response};
+use crate::{Error, ErrorKind, Response};
 use clap::{CommandFactory, Parser, Subcommand};
 use output::{Done, Failure};
+pub use resources::parse_size;
 
 /// An exact solver for two-player games of numbers.
 #[derive(Parser)]
@@ -97,25 +99,28 @@ impl Command {
     }
 }
 
-fn main() -> ExitCode {
+/// Runs the command that `arguments` give after the program's name, and gives its exit code.
+///
+/// It takes over the signals and the output of the process, and may end it.
+pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     #[cfg(unix)]
     limits::prepare();
-    let command = parse();
+    let command = parse(arguments);
     if command.wants_json() {
         output::use_json();
     }
     let code = match command.run() {
         Ok(response) => conclude(&response),
         Err(Failure::Error(error)) => conclude(&error.into()),
-        Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Err(Failure::ClosedPipe) => 0,
     };
     watch::pass_on_termination();
     code
 }
 
 /// The command, unless the arguments ask for help or are wrong, which ends the process.
-fn parse() -> Command {
-    let arguments = arguments::protect_negative_inputs::<Cli>(std::env::args_os());
+fn parse(arguments: impl Iterator<Item = OsString>) -> Command {
+    let arguments = arguments::protect_negative_inputs::<Cli>(arguments);
     let usage = match Cli::try_parse_from(&arguments) {
         Ok(cli) => return cli.command,
         Err(usage) => usage,
@@ -130,7 +135,7 @@ fn parse() -> Command {
 }
 
 /// Prints a response and gives its exit code.
-fn conclude(response: &Response) -> ExitCode {
+fn conclude(response: &Response) -> u8 {
     output::warn(response);
     let unwritten = match output::finish(response) {
         Err(Failure::Error(error)) => Some(error),
@@ -139,9 +144,9 @@ fn conclude(response: &Response) -> ExitCode {
     match response.error.as_ref().or(unwritten.as_ref()) {
         Some(error) => {
             output::report(error);
-            watch::exit_code(error.kind()).into()
+            watch::exit_code(error.kind())
         }
-        None if response.is_refuted() => ExitCode::FAILURE,
-        None => ExitCode::SUCCESS,
+        None if response.is_refuted() => 1,
+        None => 0,
     }
 }

@@ -1,10 +1,9 @@
 //! `caniwin games`
 
-use caniwin::request::GamesRequest;
-use caniwin::{Budget, Request, Solver};
-
-use crate::output::Done;
-use crate::session::Session;
+use super::output::Done;
+use super::session::Session;
+use crate::request::GamesRequest;
+use crate::{Budget, Request, Solver};
 
 /// The catalogue; with a name, that game's rules.
 #[derive(clap::Args)]
@@ -22,8 +21,7 @@ pub struct Games {
 
 impl Games {
     pub fn run(self) -> Done {
-        let mut request = GamesRequest::default();
-        request.name = self.name;
+        let request = GamesRequest { name: self.name, ..Default::default() };
         let mut session = Session { solver: Solver::default(), budget: Budget::default() };
         session.respond(Request::Games(request))
     }

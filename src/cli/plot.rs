@@ -4,14 +4,14 @@ use std::io::stdout;
 use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use caniwin::Request;
-use caniwin::request::PlotRequest;
 use terminal_size::{Width, terminal_size_of};
 
-use crate::output::Done;
-use crate::resources::{Resources, parse_count};
-use crate::session::save_file;
-use crate::subject::Subject;
+use super::output::Done;
+use super::resources::{Resources, parse_count};
+use super::session::save_file;
+use super::subject::Subject;
+use crate::Request;
+use crate::request::PlotRequest;
 
 /// A picture of a table: a strip or a scatter for one range, a map for two.
 #[derive(clap::Args)]
@@ -41,13 +41,14 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(self) -> Done {
-        let mut request = PlotRequest::default();
-        request.subject = self.subject.into();
-        request.grundy = self.grundy;
-        request.wrap = self.wrap;
-        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
-        request.columns = terminal_size_of(stdout()).map(|(Width(columns), _)| columns.into());
-        request.colour = !self.json && AutoStream::choice(&stdout()) != ColorChoice::Never;
+        let request = PlotRequest {
+            subject: self.subject.into(),
+            grundy: self.grundy,
+            wrap: self.wrap,
+            output: self.output.as_ref().map(|path| path.to_string_lossy().into_owned()),
+            columns: terminal_size_of(stdout()).map(|(Width(columns), _)| columns.into()),
+            colour: !self.json && AutoStream::choice(&stdout()) != ColorChoice::Never,
+        };
         save_file(self.resources.respond(Request::Plot(request))?, self.output.as_deref())
     }
 }

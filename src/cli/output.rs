@@ -5,10 +5,9 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
-use caniwin::request::{Columns, Printer};
-use caniwin::{Error, ErrorKind, Response, Row};
-
-use crate::progress;
+use super::progress;
+use crate::request::{Columns, Printer};
+use crate::{Error, ErrorKind, Response, Row};
 
 /// Why a command stopped early.
 #[derive(Clone)]

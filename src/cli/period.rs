@@ -1,12 +1,11 @@
 //! `caniwin period`
 
-use caniwin::Request;
-use caniwin::request::PeriodRequest;
-
-use crate::output::Done;
-use crate::resources::{Resources, parse_count};
-use crate::subject::Subject;
-use crate::table::Format;
+use super::output::Done;
+use super::resources::{Resources, parse_count};
+use super::subject::Subject;
+use super::table::Format;
+use crate::Request;
+use crate::request::PeriodRequest;
 
 /// Where do a heap game's Grundy values start to repeat?
 #[derive(clap::Args)]
@@ -37,11 +36,12 @@ pub struct Period {
 
 impl Period {
     pub fn run(self) -> Done {
-        let mut request = PeriodRequest::default();
-        request.subject = self.subject.into();
-        request.limit = self.limit;
-        request.outcomes = self.outcomes;
-        request.format = self.format.map(Into::into).unwrap_or_default();
+        let request = PeriodRequest {
+            subject: self.subject.into(),
+            limit: self.limit,
+            outcomes: self.outcomes,
+            format: self.format.map(Into::into).unwrap_or_default(),
+        };
         let is_family =
             request.subject.words.iter().any(|word| word.contains('?') || word.contains(".."));
         let resources = if is_family { self.resources.timing_each_game() } else { self.resources };

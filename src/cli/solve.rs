@@ -1,11 +1,10 @@
 //! `caniwin solve`
 
-use caniwin::Request;
-use caniwin::request::SolveRequest;
-
-use crate::output::Done;
-use crate::resources::Resources;
-use crate::subject::Start;
+use super::output::Done;
+use super::resources::Resources;
+use super::subject::Start;
+use crate::Request;
+use crate::request::SolveRequest;
 
 /// Who wins, and with which move?
 #[derive(clap::Args)]
@@ -37,12 +36,13 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Done {
-        let mut request = SolveRequest::default();
-        request.subject = self.start.subject.into();
-        request.heaps = self.start.heaps;
-        request.all = self.all;
-        request.grundy = self.grundy;
-        request.remoteness = self.remoteness;
+        let request = SolveRequest {
+            subject: self.start.subject.into(),
+            heaps: self.start.heaps,
+            all: self.all,
+            grundy: self.grundy,
+            remoteness: self.remoteness,
+        };
         self.resources.respond(Request::Solve(request))
     }
 }

@@ -1,11 +1,10 @@
 //! `caniwin explain`
 
-use caniwin::Request;
-use caniwin::request::ExplainRequest;
-
-use crate::output::Done;
-use crate::resources::Resources;
-use crate::subject::Start;
+use super::output::Done;
+use super::resources::Resources;
+use super::subject::Start;
+use crate::Request;
+use crate::request::ExplainRequest;
 
 /// Every move with its result and the reply that refutes it, then a best line.
 #[derive(clap::Args)]
@@ -29,10 +28,11 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self) -> Done {
-        let mut request = ExplainRequest::default();
-        request.subject = self.start.subject.into();
-        request.heaps = self.start.heaps;
-        request.strategy = self.strategy;
+        let request = ExplainRequest {
+            subject: self.start.subject.into(),
+            heaps: self.start.heaps,
+            strategy: self.strategy,
+        };
         self.resources.respond(Request::Explain(request))
     }
 }

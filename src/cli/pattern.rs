@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use caniwin::request::PatternRequest;
-use caniwin::{Language, Request};
-
-use crate::output::{self, Done};
-use crate::resources::{Resources, choice};
-use crate::session::save_file;
-use crate::subject::Subject;
+use super::output::{self, Done};
+use super::resources::{Resources, choice};
+use super::session::save_file;
+use super::subject::Subject;
+use crate::request::PatternRequest;
+use crate::{Language, Request};
 
 /// What is the closed form, and is it proved?
 ///
@@ -48,13 +47,14 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn run(self) -> Done {
-        let mut request = PatternRequest::default();
-        request.subject = self.subject.into();
-        request.grundy = self.grundy;
-        request.emit = self.emit;
-        request.main = self.main;
-        request.smt = self.smt.is_some();
-        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let request = PatternRequest {
+            subject: self.subject.into(),
+            grundy: self.grundy,
+            emit: self.emit,
+            main: self.main,
+            smt: self.smt.is_some(),
+            output: self.output.as_ref().map(|path| path.to_string_lossy().into_owned()),
+        };
         let response = self.resources.respond(Request::Pattern(request))?;
         if self.json || self.emit.is_some() {
             output::note(&response);

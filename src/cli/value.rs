@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use caniwin::Request;
-use caniwin::request::ValueRequest;
-
-use crate::output::Done;
-use crate::resources::Resources;
-use crate::session::save_file;
-use crate::subject::Start;
+use super::output::Done;
+use super::resources::Resources;
+use super::session::save_file;
+use super::subject::Start;
+use crate::Request;
+use crate::request::ValueRequest;
 
 /// What is a position worth? Its canonical form, class, mean and temperature.
 #[derive(clap::Args)]
@@ -32,10 +31,11 @@ pub struct Value {
 
 impl Value {
     pub fn run(self) -> Done {
-        let mut request = ValueRequest::default();
-        request.subject = self.start.subject.into();
-        request.heaps = self.start.heaps;
-        request.output = self.output.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let request = ValueRequest {
+            subject: self.start.subject.into(),
+            heaps: self.start.heaps,
+            output: self.output.as_ref().map(|path| path.to_string_lossy().into_owned()),
+        };
         save_file(self.resources.respond(Request::Value(request))?, self.output.as_deref())
     }
 }

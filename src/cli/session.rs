@@ -5,10 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use caniwin::{Budget, Cancel, Request, Response, Solver};
-
-use crate::output::{self, Done, Failure};
-use crate::watch;
+use super::output::{self, Done, Failure};
+use super::watch;
+use crate::{Budget, Cancel, Request, Response, Solver};
 
 /// How long a row of a slow table may wait to be shown.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
@@ -23,7 +22,7 @@ pub struct Session {
 
 impl Session {
     pub fn read_files(&self, request: &mut Request) -> Done<()> {
-        let read = |name: &str, most_bytes| caniwin::read_file(name, most_bytes);
+        let read = |name: &str, most_bytes| crate::read_file(name, most_bytes);
         Ok(request.fill_files(&self.budget, read)?)
     }
 
@@ -62,7 +61,7 @@ fn keep_flushing(cancel: &Cancel) {
 /// Writes the picture or script of a response to `path`.
 pub fn save_file(response: Response, path: Option<&Path>) -> Done {
     if let (Some(bytes), Some(path)) = (&response.file, path) {
-        caniwin::write_file(path, bytes)?;
+        crate::write_file(path, bytes)?;
     }
     Ok(response)
 }

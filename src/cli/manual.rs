@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use caniwin::Response;
 use clap::Command;
 
-use crate::output::{self, Done};
+use super::output::{self, Done};
+use crate::Response;
 
 /// Print the script that completes commands and options in a shell.
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! The arguments that say which game and inputs a command is about.
 
-use crate::arguments::unprotect;
+use super::arguments::unprotect;
 
 #[derive(clap::Args)]
 pub struct Subject {
@@ -29,13 +29,14 @@ pub struct Start {
     pub heaps: Option<String>,
 }
 
-impl From<Subject> for caniwin::request::Subject {
+impl From<Subject> for crate::request::Subject {
     fn from(arguments: Subject) -> Self {
-        let mut subject = Self::default();
-        subject.words = arguments.words;
-        subject.rules = arguments.rules;
-        subject.misere = arguments.misere;
-        subject.turn = arguments.turn;
-        subject
+        Self {
+            words: arguments.words,
+            rules: arguments.rules,
+            misere: arguments.misere,
+            turn: arguments.turn,
+            ..Self::default()
+        }
     }
 }

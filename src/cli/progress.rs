@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use caniwin::Progress;
+use crate::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const QUIET_START: Duration = Duration::from_millis(400);

@@ -9,9 +9,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use caniwin::{Budget, Error, ErrorKind};
-
-use crate::output;
+use super::output;
+use crate::{Budget, Error, ErrorKind};
 
 /// How long a job has to notice that it must stop.
 const GRACE: Duration = Duration::from_millis(600);

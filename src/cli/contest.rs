@@ -1,11 +1,10 @@
 //! `caniwin judge` and `caniwin gen`
 
-use caniwin::Request;
-use caniwin::request::{Answer, GenRequest, JudgeRequest};
-
-use crate::output::{self, Done};
-use crate::resources::Resources;
-use crate::subject::Subject;
+use super::output::{self, Done};
+use super::resources::Resources;
+use super::subject::Subject;
+use crate::Request;
+use crate::request::{Answer, GenRequest, JudgeRequest};
 
 /// What takes the place of the rules' `input` and `output`.
 #[derive(clap::Args)]
@@ -62,10 +61,12 @@ pub struct Gen {
 
 impl Judge {
     pub fn run(self) -> Done {
-        let mut request = JudgeRequest::default();
-        request.subject = self.subject.into();
-        request.input = self.format.input;
-        request.output = self.format.output;
+        let request = JudgeRequest {
+            subject: self.subject.into(),
+            input: self.format.input,
+            output: self.format.output,
+            cases: None,
+        };
         let response = self.resources.respond(Request::Judge(request))?;
         // Samples often end with one huge case, which must not cost the answers before it.
         if let (Some(Answer::Judge(so_far)), true) =
@@ -79,12 +80,13 @@ impl Judge {
 
 impl Gen {
     pub fn run(self) -> Done {
-        let mut request = GenRequest::default();
-        request.subject = self.subject.into();
-        request.count = self.count;
-        request.seed = self.seed;
-        request.input = self.format.input;
-        request.output = self.format.output;
+        let request = GenRequest {
+            subject: self.subject.into(),
+            count: self.count,
+            seed: self.seed,
+            input: self.format.input,
+            output: self.format.output,
+        };
         self.resources.respond(Request::Gen(request))
     }
 }

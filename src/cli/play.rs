@@ -2,15 +2,15 @@
 
 use std::io::{self, IsTerminal};
 
-use caniwin::request::{Answer, Ask, Offer, PlayAnswer, PlayRequest, Side};
-use caniwin::{Error, ErrorKind, Request, Response, parse_integer};
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::output::{self, Done, Failure};
-use crate::resources::{Resources, choice};
-use crate::session::Session;
-use crate::subject::Start;
+use super::output::{self, Done, Failure};
+use super::resources::{Resources, choice};
+use super::session::Session;
+use super::subject::Start;
+use crate::request::{Answer, Ask, Offer, PlayAnswer, PlayRequest, Side};
+use crate::{Error, ErrorKind, Request, Response, parse_integer};
 
 /// A game against the perfect player.
 #[derive(clap::Args)]
@@ -36,11 +36,13 @@ const HELP: &str = "Type a move as its values (`3`, `x = 3`), its name, or `#2` 
 
 impl Play {
     pub fn run(self) -> Done {
-        let mut request = PlayRequest::default();
-        request.subject = self.start.subject.into();
-        request.heaps = self.start.heaps;
-        request.strategy = self.strategy;
-        request.side = self.side.unwrap_or_default();
+        let request = PlayRequest {
+            subject: self.start.subject.into(),
+            heaps: self.start.heaps,
+            strategy: self.strategy,
+            side: self.side.unwrap_or_default(),
+            ..Default::default()
+        };
         self.resources.run(|session| {
             let mut game = Match::start(session, request)?;
             let must_ask = self.side.is_none() && io::stdin().is_terminal();
