@@ -223,7 +223,7 @@ impl<'a> Bounds<'a> {
             && (range.high < len.low || self.gap(index, &length).is_some_and(|gap| gap > 0))
     }
 
-    /// The most that `b` is known to exceed `a` by, from conditions and loops alone.
+    /// The most that `b` is known to exceed `a` by, from conditions and loops alone. It may be negative.
     fn gap(&self, a: &Expr, b: &Expr) -> Option<i64> {
         let lead_over_a = |side: &Side| match side {
             Side::Local(slot) => (a.op == Op::Local(*slot)).then_some(0),
@@ -399,7 +399,7 @@ impl<'a> Bounds<'a> {
                     }
                     Compare::Ne
                         if self.latest(a).high <= self.latest(b).low
-                            || self.gap(a, b).is_some() =>
+                            || self.gap(a, b).is_some_and(|gap| gap >= 0) =>
                     {
                         self.assume_order(a, b, 1)
                     }

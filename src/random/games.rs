@@ -283,3 +283,28 @@ pub fn pool(seed: u64) -> Sample {
     let ranges = format!("{top} {last}").split(' ').map(String::from).collect();
     Sample { source, inputs: vec![top.to_string(), total.to_string()], ranges }
 }
+
+/// A heap whose guards and endings compare it with literals, on either side, so that each
+/// comparison is read in the light of those before it.
+pub fn compared(seed: u64) -> Sample {
+    let mut rng = Rng::with_seed(seed);
+    let mut comparison = || {
+        let operator = ["<", "<=", ">", ">=", "==", "!=", "!=", "=="][rng.usize(..8)];
+        let literal = rng.u32(..12);
+        match rng.bool() {
+            true => format!("{literal} {operator} n"),
+            false => format!("n {operator} {literal}"),
+        }
+    };
+    let [first, second, third] = [(); 3].map(|()| comparison());
+    let rest = match seed % 3 {
+        0 => format!("if {first} and {second}"),
+        1 => format!("if 0 < n and {first}\nmove n -= 3 if not {second} if {third}"),
+        _ => format!("\nnext loses if n <= 0\nnext wins if {first} and {second}\ndraw if {third}"),
+    };
+    Sample {
+        source: format!("state n in 0..\nmove n -= x for x in 1..2 {rest}"),
+        inputs: vec![rng.u32(4..14).to_string()],
+        ranges: vec!["0..14".into()],
+    }
+}

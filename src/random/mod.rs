@@ -160,6 +160,11 @@ fn analyses_of_arithmetic_match_the_interpreter() {
 }
 
 #[test]
+fn comparisons_with_literals_match_the_interpreter() {
+    compare(seeds(300).map(games::compared), Engine::Reference, &[]);
+}
+
+#[test]
 fn multiples_of_a_step_match_the_interpreter() {
     compare(seeds(30).map(sweeps::multiples), Engine::Reference, &["strides"]);
 }

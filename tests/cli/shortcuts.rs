@@ -62,3 +62,12 @@ fn explain_wins_fastest_or_says_that_it_may_not() {
     assert_eq!(json("explain subtract-a-square 36")["line"].as_array().unwrap().len(), 1);
     fails("solve either-end 1,2 --remoteness", 2, "played for a score");
 }
+
+#[test]
+fn an_excluded_number_is_no_bound() {
+    let take = format!("{HEAP} move n -= x for x in 1..2");
+    assert_eq!(outcome(&format!("-e `{take} if 0 < n and 9 != n` 8")), "win");
+    let endings = format!("{take}; next loses if n <= 0; next wins if 5 == n");
+    assert_eq!(outcome(&format!("-e `{endings}` 9")), "loss");
+    assert_eq!(outcome(&format!("-e `{endings}` 10")), "win");
+}
