@@ -41,25 +41,30 @@ struct Floors<'a> {
 }
 
 impl Floors<'_> {
-    /// Whether `sum` is at least 0 in every legal move of `rule`, because it is no less than a field's height above its floor.
+    /// Whether `sum` is at least 0 in every legal move of `rule`. If it is a field's new value plus
+    /// a constant `surplus`, then it is at least that field's floor plus `surplus`.
     fn is_implied(&self, sum: &Linear, rule: &MoveRule) -> bool {
-        rule.assignments().iter().filter(|it| it.cells.is_empty() && it.value.ty == Type::Int).any(
-            |it| {
-                let surplus = sum.clone().plus(&self.constants.linear(&it.value), -1).as_constant();
-                surplus.is_some_and(|surplus| {
-                    surplus + i128::from(self.facts.instance.ranges[it.field].low) >= 0
-                })
-            },
-        )
+        let assignments = rule.assignments().iter();
+        assignments.filter(|it| it.cells.is_empty() && it.value.ty == Type::Int).any(|it| {
+            let surplus = sum.clone().plus(&self.constants.linear(&it.value), -1).as_constant();
+            let floor = i128::from(self.facts.instance.ranges[it.field].low);
+            surplus.is_some_and(|surplus| floor + surplus >= 0)
+        })
+    }
+
+    fn restates_a_floor(&self, condition: &Expr, rule: &MoveRule) -> bool {
+        match self.constants.comparison(condition) {
+            Some((sum, Compare::Ge)) => self.is_implied(&sum, rule),
+            _ => false,
+        }
     }
 
     fn plain(&self, rule: &MoveRule) -> MoveRule {
-        let is_needed = |condition: &&Expr| !matches!(self.constants.comparison(condition), Some((sum, Compare::Ge)) if self.is_implied(&sum, rule));
         let clauses = rule.clauses.iter().flat_map(|clause| match clause {
             Clause::If(condition) => condition
                 .conjuncts()
                 .into_iter()
-                .filter(is_needed)
+                .filter(|conjunct| !self.restates_a_floor(conjunct, rule))
                 .cloned()
                 .map(Clause::If)
                 .collect(),

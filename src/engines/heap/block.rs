@@ -13,6 +13,7 @@ use crate::runtime::{Stop, bits};
 const GROUP: usize = 128;
 /// Stands for the value of a heap of the group. Its xor with a real value is no candidate.
 const PENDING: u16 = 0x7FFF;
+/// Below this, no xor with `PENDING` can be taken for a value.
 const MOST_VALUES_TO_SHARE: usize = 1 << 13;
 /// What the scans of a heap must cost, in rough processor cycles, for a group to be worth sharing.
 const LEAST_EFFORT_TO_SHARE: usize = if cfg!(test) { 1 } else { 2000 };
@@ -61,18 +62,10 @@ impl Job for Block<'_> {
             let group = first..end.min(first + if is_shared { GROUP } else { 8 });
             let floors = is_shared.then(|| floors(game, &mut team, values, group.end));
             for heap in group {
-                let value = match floors.as_ref().map(|floors| floors[heap - first]) {
-                    Some(floor)
-                        if floor < MOST_VALUES_TO_SHARE
-                            && !reaches_in_group(game, values, first, floor) =>
-                    {
-                        floor
-                    }
-                    floor => team[0].least_missing(
-                        values,
-                        heap,
-                        floor.filter(|&it| it < MOST_VALUES_TO_SHARE).unwrap_or(0),
-                    ),
+                let floor = floors.as_ref().map(|floors| floors[heap - first]);
+                let value = match floor.filter(|&floor| floor < MOST_VALUES_TO_SHARE) {
+                    Some(floor) if !reaches_in_group(game, values, first, floor) => floor,
+                    floor => team[0].least_missing(values, heap, floor.unwrap_or(0)),
                 };
                 values.push(value.try_into().map_err(|_| Stop::Unfit)?);
                 team.iter_mut().for_each(|mex| mex.note(value));

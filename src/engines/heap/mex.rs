@@ -204,7 +204,8 @@ impl<'a> Mex<'a> {
     /// from the same place for them.
     #[inline(always)]
     fn is_anywhere(&mut self, values: &[u16], heap: usize, xor: usize) -> bool {
-        let (goal, mut cost, is_shared) = (xor as u16, 0, self.game.budget.simd() >= Simd::Avx2);
+        let (goal, mut cost, scan_serves_many) =
+            (xor as u16, 0, self.game.budget.simd() >= Simd::Avx2);
         if self.scan.as_ref().is_none_or(|it| it.wanted.has(goal).is_none()) {
             cost += START;
             self.scan = Some(Scan {
@@ -238,14 +239,14 @@ impl<'a> Mex<'a> {
             if wanted.has(goal) == Some(false) {
                 self.legs.push(Charge { xor, cost, found: true });
                 self.effort += cost;
-                self.scan.take_if(|_| !is_shared);
+                self.scan.take_if(|_| !scan_serves_many);
                 return true;
             }
         }
         // This scan had to go to the end, so better plans for the values that it found would save little.
         self.legs
             .iter_mut()
-            .filter(|_| is_shared)
+            .filter(|_| scan_serves_many)
             .for_each(|leg| leg.cost = leg.cost.min(START / 2));
         self.effort += cost;
         self.charges.push(Charge { xor, cost, found: false });

@@ -9,8 +9,8 @@
 //! finished, and one round is enough. Lanes whose `t - p` is out of range hold noise that no
 //! real lane reads.
 //!
-//! Where the [`Frontier`] is of wins, a block is left unwritten if it lies wholly beyond that, and so do
-//! all that read it.
+//! Where the [`Frontier`] is of wins, a block is left unwritten if it, and every block that reads
+//! it, is wholly won.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use foldhash::HashMap;
@@ -25,7 +25,7 @@ const MOST_BLOCK_NUMBERS: usize = 7;
 
 /// A pool with no more numbers than this is one tile.
 const FEWEST_TO_CUT: u32 = 18;
-/// Of a larger pool, at least this many are left out of the tile.
+/// Of a larger pool, up to this many are left out of the tile even if they would fit.
 const OUTER_NUMBERS: u32 = 2;
 
 /// How many numbers go to each group.
