@@ -117,7 +117,10 @@ impl Job<'_> {
     }
 
     pub fn inputs(&mut self, subject: &Subject) -> Result<Inputs> {
-        let parts = subject.parts(&mut |word| subject::load(word, &mut self.reader))?;
+        let plays_alike = |program: &&Arc<Program>| program.misere == subject.misere;
+        self.reader.known = self.solver.programs.iter().filter(plays_alike).cloned().collect();
+        let own_rules = subject.own_rules(&self.reader)?;
+        let parts = subject.parts(own_rules, &mut |word| subject::load(word, &mut self.reader))?;
         if subject.turn > 1 {
             return Err(Error::input(format!("turn is 0 or 1, not {}", subject.turn)));
         }

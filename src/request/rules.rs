@@ -8,6 +8,9 @@ use crate::language::{Program, Value};
 use crate::runtime::{Budget, Error, Result};
 use crate::solve::{Given, Inputs, Position};
 
+/// What messages call rules that are given as text.
+pub(super) const NAMELESS: &str = "the game";
+
 /// A game's rules, checked and ready to solve. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub struct Rules {
@@ -26,7 +29,7 @@ impl Rules {
     /// # Ok::<(), caniwin::Error>(())
     /// ```
     pub fn parse(source: &str) -> Result<Self> {
-        Self::compile("the game", source)
+        Self::compile(NAMELESS, source)
     }
 
     /// A game of the catalogue, or one of a family.
@@ -37,7 +40,15 @@ impl Rules {
             return Ok(Self { program: Arc::new(program) });
         }
         let entry = catalogue::find(name)?;
-        Self::compile(entry.name, entry.source)
+        Self::known_or_compiled(entry.name, entry.source, reader)
+    }
+
+    /// Compiling takes longer than answering a small question that is solved already.
+    pub(super) fn known_or_compiled(name: &str, source: &str, reader: &Reader) -> Result<Self> {
+        match reader.known.iter().find(|known| *known.name == *name && *known.source == *source) {
+            Some(known) => Ok(Self { program: known.clone() }),
+            None => Self::compile(name, source),
+        }
     }
 
     pub(super) fn compile(name: &str, source: &str) -> Result<Self> {
@@ -46,6 +57,9 @@ impl Rules {
 
     /// The same rules in misère play: win and loss change places at every ending.
     pub fn misere(self) -> Result<Self> {
+        if self.program.misere {
+            return Ok(self);
+        }
         let mut program = Arc::unwrap_or_clone(self.program);
         if program.scores() {
             return Err(Error::input(format!(

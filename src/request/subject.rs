@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Content, Fetcher};
-use super::rules::Rules;
+use super::rules::{NAMELESS, Rules};
 use super::words::{self, Parameters, Reader};
 use super::{Side, family};
 use crate::runtime::{Error, Result};
@@ -45,7 +45,8 @@ impl Subject {
 
     /// Which words are files depends on the rules, so these are read first.
     pub(super) fn fetch(&self, fetcher: &mut Fetcher) -> Result<()> {
-        let parts = self.parts(&mut |word| {
+        let own_rules = self.rules.as_deref().map(Rules::parse).transpose()?;
+        let parts = self.parts(own_rules, &mut |word| {
             fetch_game(word, fetcher)?;
             load(word, &mut Reader::new(&fetcher.files, fetcher.budget)?)
         })?;
@@ -57,10 +58,20 @@ impl Subject {
         Ok(())
     }
 
+    /// Its `rules`, compiled.
+    pub(super) fn own_rules(&self, reader: &Reader) -> Result<Option<Rules>> {
+        let compile = |source: &String| Rules::known_or_compiled(NAMELESS, source, reader);
+        self.rules.as_ref().map(compile).transpose()
+    }
+
     /// The parts of the sum, of which there is at least one.
-    pub(super) fn parts(&self, load: &mut Load) -> Result<Vec<PartWords<'_>>> {
-        let (rules, words) = match (&self.rules, self.words.split_first()) {
-            (Some(source), _) => (Rules::parse(source)?, &self.words[..]),
+    pub(super) fn parts(
+        &self,
+        own_rules: Option<Rules>,
+        load: &mut Load,
+    ) -> Result<Vec<PartWords<'_>>> {
+        let (rules, words) = match (own_rules, self.words.split_first()) {
+            (Some(rules), _) => (rules, &self.words[..]),
             (None, Some((game, words))) => (load(game)?, words),
             (None, None) => {
                 return Err(Error::input("no game is given: `caniwin games` lists them"));
@@ -110,7 +121,7 @@ pub(super) fn load(word: &str, reader: &mut Reader) -> Result<Rules> {
         let cause = format!("expected a game, but `{word}` is an input");
         Err(Error::input(format!("{cause}; rules on the command line follow -e")))
     } else if is_file(word) {
-        Rules::compile(word, files::text(reader.files, word)?)
+        Rules::known_or_compiled(word, files::text(reader.files, word)?, reader)
     } else {
         Rules::by_name(word, reader)
     }

@@ -17,11 +17,13 @@ mod scalar;
 mod source;
 mod text;
 
+use std::sync::Arc;
+
 pub(super) use binding::{Parameters, files_named};
 use source::Source;
 
 use super::files::{self, Files};
-use crate::language::{Declaration, Notation, Type, Value, read_value};
+use crate::language::{Declaration, Notation, Program, Type, Value, read_value};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Warning};
 use crate::solve::Given;
@@ -31,6 +33,8 @@ use crate::values::partisan::Forms;
 pub(super) struct Reader<'a> {
     pub files: &'a Files,
     pub warnings: Vec<Warning>,
+    /// Rules that an earlier request has compiled.
+    pub known: Vec<Arc<Program>>,
     budget: Budget,
     held: Tally,
 }
@@ -39,7 +43,7 @@ impl<'a> Reader<'a> {
     pub fn new(files: &'a Files, budget: &Budget) -> Result<Self> {
         let mut held = Tally::new(budget);
         held.add(files::size(files), || "the text of the files".into())?;
-        Ok(Self { files, warnings: Vec::new(), budget: budget.clone(), held })
+        Ok(Self { files, warnings: Vec::new(), known: Vec::new(), budget: budget.clone(), held })
     }
 
     /// Reads a list of integers from a word or an `@FILE`.
