@@ -1,4 +1,4 @@
-//! Machine words of 64, 256 and 512 lanes. Lane `i` stands for the subset whose bitmask is `i`.
+//! Machine words of 64, 128, 256 and 512 lanes. Lane `i` stands for the subset whose bitmask is `i`.
 #![allow(unsafe_code)]
 
 use bytemuck::Pod;
@@ -46,10 +46,16 @@ impl Word for u64 {
     }
 }
 
+/// WebAssembly can't choose at run time: where a build has vectors, they are the portable word.
+#[cfg(target_feature = "simd128")]
+type Portable = std::arch::wasm32::v128;
+#[cfg(not(target_feature = "simd128"))]
+type Portable = u64;
+
 /// How many numbers index the lanes of one word.
 pub(super) fn lane_numbers(simd: Simd) -> u32 {
     match simd {
-        Simd::Portable => 6,
+        Simd::Portable => (8 * size_of::<Portable>()).ilog2(),
         Simd::Avx2 => 8,
         Simd::Avx512 => 9,
     }
@@ -65,7 +71,44 @@ pub(super) fn solve_tile(tiling: &Tiling, tile: &mut Tile) {
         // SAFETY: the processor has AVX2, as asserted above.
         #[cfg(target_arch = "x86_64")]
         Simd::Avx2 => unsafe { x86::solve_avx2(tiling, tile) },
-        _ => tiling.solve::<u64>(tile),
+        _ => tiling.solve::<Portable>(tile),
+    }
+}
+
+#[cfg(target_feature = "simd128")]
+mod wasm {
+    use std::arch::wasm32::*;
+
+    use super::{HAVING, Word};
+
+    impl Word for v128 {
+        #[inline(always)]
+        fn or(self, other: Self) -> Self {
+            v128_or(self, other)
+        }
+
+        #[inline(always)]
+        fn and(self, other: Self) -> Self {
+            v128_and(self, other)
+        }
+
+        #[inline(always)]
+        fn xor(self, other: Self) -> Self {
+            v128_xor(self, other)
+        }
+
+        #[inline(always)]
+        fn parents(self) -> Self {
+            let within_bytes =
+                |member: usize| u64x2_shl(self, 1 << member).and(u64x2_splat(HAVING[member]));
+            within_bytes(0)
+                .or(within_bytes(1))
+                .or(within_bytes(2))
+                .or(u16x8_shl(self, 8))
+                .or(u32x4_shl(self, 16))
+                .or(u64x2_shl(self, 32))
+                .or(u64x2_shuffle::<0, 2>(u64x2_splat(0), self))
+        }
     }
 }
 
