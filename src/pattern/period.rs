@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use crate::engines::heap::repeat;
 use crate::language::{Interval, State, Type};
 use crate::proof::Standing;
+use crate::runtime::numbers::clamped_index;
 use crate::runtime::{Budget, Error, Result, Ticker, numbers};
 use crate::solve::domain::Quantity;
 use crate::solve::table::Grid;
@@ -206,7 +207,7 @@ impl Heaps {
             return Ok(None);
         };
         let Some(survey) = oracle.survey(self.end.saturating_sub(base))? else { return Ok(None) };
-        let skipped = (self.first().saturating_sub(base) as usize).min(survey.values.len());
+        let skipped = clamped_index(self.first().saturating_sub(base)).min(survey.values.len());
         let start = if survey.values.is_empty() { 0 } else { base + skipped as u64 };
         let plain =
             Periodicity::of(start, survey.values[skipped..].iter().map(|&value| value.into()));

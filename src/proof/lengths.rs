@@ -3,6 +3,7 @@
 use super::by_automata::{Automata, Effort};
 use super::{Goal, Halt, Statement, Suspect, Theorem, settled};
 use crate::language::{Claim, Interval, Structure, Value};
+use crate::runtime::numbers::clamped_index;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
@@ -57,7 +58,7 @@ pub(crate) fn by_lengths(
     // Lengths that the rules allow no start of are passed over, until one is proved.
     let mut first_proved = None;
     solver.attempt(WORK_FOR_ALL_LENGTHS, |solver| {
-        for longest in asked.low as usize..=LONGEST.min(asked.high as usize) {
+        for longest in clamped_index(asked.low)..=LONGEST.min(clamped_index(asked.high)) {
             for own in combinations(collections.len(), first_proved.unwrap_or(longest), longest) {
                 let step = match by_trying_all(solver, domain, space, claim, longest)? {
                     Step::Open => {

@@ -3,6 +3,13 @@
 use super::Work;
 use smallvec::SmallVec;
 
+/// `number`, or where that is too large for wasm32, an index past the end of any array. A cast
+/// would wrap round to one inside it. Two of these can be added.
+#[inline]
+pub(crate) fn clamped_index(number: impl Into<i128>) -> usize {
+    number.into().clamp(0, isize::MAX as i128) as usize
+}
+
 /// The prime factors of `n` ≥ 1, rising, with repeats.
 pub(crate) fn factors(mut n: u64) -> SmallVec<[i64; 16]> {
     let mut found = SmallVec::new();

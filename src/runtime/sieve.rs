@@ -53,7 +53,7 @@ impl Sieve {
         if n < 3 || n.is_multiple_of(2) {
             return n == 2;
         }
-        if let Some(word) = self.composite.get(n as usize / 128) {
+        if let Some(word) = self.composite.get(super::numbers::clamped_index(n / 128)) {
             return word >> (n / 2 % 64) & 1 == 0;
         }
         self.prime_misses += 1;

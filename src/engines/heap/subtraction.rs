@@ -4,6 +4,7 @@ use super::Holds;
 use crate::engines::heap::recognise::Family;
 use crate::language::Interval;
 use crate::runtime::Stop;
+use crate::runtime::numbers::clamped_index;
 
 pub(super) struct Subtraction {
     family: Family,
@@ -18,7 +19,7 @@ pub(super) struct Subtraction {
 impl Subtraction {
     pub fn new(family: &Family, holds: Holds, values: &[u16]) -> Self {
         let amounts =
-            family.leaving_one.iter().flat_map(|run| run.low as usize..=run.high as usize);
+            family.leaving_one.iter().flat_map(|run| run.low..=run.high).map(clamped_index);
         let few = Some(amounts.take(62).collect::<Vec<_>>()).filter(|it| it.len() < 62);
         let room = if few.is_some() { 0 } else { 1 << 16 };
         let (counts, present) = (vec![0; room], vec![0; room / 64 + 1]);
@@ -43,7 +44,8 @@ impl Subtraction {
     fn slide(&mut self, values: &[u16]) {
         for index in 0..self.family.leaving_one.len() {
             let run = self.family.leaving_one[index];
-            for (amount, change) in [(run.low as usize, 1), (run.high as usize + 1, -1)] {
+            for (amount, change) in [(clamped_index(run.low), 1), (clamped_index(run.high) + 1, -1)]
+            {
                 if amount < values.len() {
                     self.count(values[values.len() - amount], change);
                 }

@@ -7,6 +7,7 @@
 use super::pencils::{Pencil, Pencils};
 use super::{Sweep, advance, fits, offset};
 use crate::runtime::memory::Buffer;
+use crate::runtime::numbers::clamped_index;
 use crate::runtime::{Budget, Result, Stop, Ticker, Work, bits, simd};
 
 const WORK_PER_WINDOW: Work = 8;
@@ -96,8 +97,8 @@ impl Rays {
                 .into_iter()
                 .map(|shift| Jump { distance: offset(&shift, &sizes), shift, cursor: 0 })
                 .collect(),
-            steps: along.iter().map(|pencil| pencil.direction[last] as usize).collect(),
-            hops: hops.iter().map(|shift| shift[last] as usize).collect(),
+            steps: along.iter().map(|pencil| clamped_index(pencil.direction[last])).collect(),
+            hops: hops.iter().map(|shift| clamped_index(shift[last])).collect(),
             least_moves,
             flags,
             row: Buffer::zeroed(width.div_ceil(64), budget, "a row of positions")?,

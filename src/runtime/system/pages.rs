@@ -34,6 +34,10 @@ impl Pages {
     #[cfg(target_family = "wasm")]
     pub fn zeroed(size: usize) -> io::Result<Self> {
         const ALIGNMENT: usize = 64;
+        // So that the place of every bit fits a `usize`, as it does elsewhere.
+        if size > usize::MAX / 8 {
+            return Err(io::Error::other("no array in a browser may reach 512 MiB"));
+        }
         let mut store = Store::new();
         store.try_reserve_exact(size.saturating_add(ALIGNMENT))?;
         store.resize(size + ALIGNMENT, 0);

@@ -7,6 +7,7 @@
 
 use super::shape::{Shape, Signs, rows_of};
 use crate::language::{Structure, Value};
+use crate::runtime::numbers::clamped_index;
 
 /// Of a collection, beyond its least length.
 const HEAVIEST: usize = 64;
@@ -130,8 +131,8 @@ impl<'a> Weighed<'a> {
 
     /// Those that weigh at most `weight` more than the least, each with how much more.
     fn frames(&self, weight: usize) -> Vec<(Frame, usize)> {
-        let least = self.shape.len.low as usize;
-        let sides = least..=(self.shape.len.high as usize).min(least + weight);
+        let least = clamped_index(self.shape.len.low);
+        let sides = least..=clamped_index(self.shape.len.high).min(least + weight);
         let widths = if self.shape.structure.has_rows() { sides.clone() } else { 1..=1 };
         let frames = sides.flat_map(|len| widths.clone().map(move |width| Frame { len, width }));
         let weighed = frames.map(|frame| (frame, frame.len * frame.width - least * widths.start()));

@@ -11,6 +11,7 @@ use super::condition::Condition;
 use super::symbol::{Case, Guarded, Progress, Stuck, Symbol, Total, combine_sets};
 use crate::language::arithmetic::Compare;
 use crate::language::{Builtin, Expr, Machine, Op, State, Type, Value};
+use crate::runtime::numbers::clamped_index;
 use crate::runtime::{Budget, Ticker, Work};
 
 const WORK_PER_OPERATION: Work = 60;
@@ -143,11 +144,9 @@ impl Evaluator {
                 self.item(&list, index)?
             }
             (Op::Slice, [list, from, to]) => {
-                let (list, from, to) =
-                    (self.symbol(list)?, self.number(from)?.max(0), self.number(to)?.max(0));
-                Symbol::list(
-                    self.case.definite(&list)?.into_iter().take(to as usize).skip(from as usize),
-                )
+                let list = self.symbol(list)?;
+                let [from, to] = [self.number(from)?, self.number(to)?].map(clamped_index);
+                Symbol::list(self.case.definite(&list)?.into_iter().take(to).skip(from))
             }
             (Op::ToSet, [source]) => self.set_of(source)?,
             (Op::Union | Op::Intersection | Op::Difference, [left, right]) => {

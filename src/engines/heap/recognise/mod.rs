@@ -10,6 +10,7 @@ use cases::{Case, Reading};
 
 use crate::language::{Instance, Interval};
 use crate::runtime::Budget;
+use crate::runtime::numbers::clamped_index;
 
 /// How many counters a move may take from a heap, by what it leaves. Each list rises.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,7 +33,8 @@ impl Family {
     }
 
     pub fn largest_take(&self) -> usize {
-        let runs = self.leaving_none.iter().chain(&self.leaving_one).map(|run| run.high as usize);
+        let runs =
+            self.leaving_none.iter().chain(&self.leaving_one).map(|run| clamped_index(run.high));
         runs.chain(self.leaving_two.iter().copied()).max().unwrap_or(0)
     }
 }
@@ -82,7 +84,8 @@ fn subtraction(cases: &[Case]) -> Option<(Family, i64)> {
     let base = each.first()?.1;
     let runs = Interval::merge(each.iter().map(|it| it.0).collect());
     let family = Family { leaving_none: runs.clone(), leaving_one: runs, ..Family::default() };
-    let finite = family.largest_take() < i64::MAX as usize || family.takes_up_to().is_some();
+    let finite =
+        family.leaving_one.iter().all(|run| run.high < i64::MAX) || family.takes_up_to().is_some();
     let regular = each.iter().all(|(run, least)| run.low >= 1 && *least == base);
     (finite && regular && base >= 0).then_some((family, base))
 }
