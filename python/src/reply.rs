@@ -1,0 +1,48 @@
+//! A response in the plain forms that Python gets.
+
+use caniwin::Error;
+use caniwin::request::Column;
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde::Serialize;
+
+pyo3::create_exception!(_core, Failure, PyException, "Holds the JSON of an error.");
+
+pub fn failure(error: Error) -> PyErr {
+    Failure::new_err(json(&error))
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is text")
+}
+
+/// Becomes a dictionary.
+#[derive(IntoPyObject)]
+pub struct Reply {
+    pub json: String,
+    pub text: String,
+    pub file: Option<Vec<u8>>,
+    pub columns: Vec<PackedColumn>,
+}
+
+/// Its integers are in the machine's byte order.
+pub struct PackedColumn {
+    pub name: String,
+    pub column: Column,
+}
+
+impl<'py> IntoPyObject<'py> for PackedColumn {
+    type Target = PyDict;
+    type Output = Bound<'py, Self::Target>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        let packed = PyDict::new(py);
+        packed.set_item("name", self.name)?;
+        packed.set_item("entries", bytemuck::cast_slice::<i64, u8>(self.column.entries()))?;
+        packed.set_item("labels", json(&self.column.labels().collect::<Vec<_>>()))?;
+        packed.set_item("missing", bytemuck::cast_slice::<i64, u8>(self.column.missing()))?;
+        Ok(packed)
+    }
+}
