@@ -1,0 +1,68 @@
+"""Calls a user's function for `check`."""
+
+from __future__ import annotations
+
+import inspect
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from ._errors import InputError
+from ._part import Part
+from ._record import read_json
+
+
+def adapt(function: Callable[..., object], part: Part, is_number: bool) -> Callable[[str], int]:
+    """What the solver calls with the JSON of a start position's inputs."""
+    if not callable(function):
+        raise InputError(f"function must be callable, not {function!r}; text goes in `claim`")
+    by_name = _inputs_named_by(function, part)
+    sets = {it.name for it in part.declarations.values() if it.kind == "set"}
+
+    def call(json: str) -> int:
+        inputs = {name: set(value) if name in sets else value for name, value in read_json(json)}
+        if by_name is None:
+            returned = function(*(inputs[name] for name in part.inputs))
+        else:
+            returned = function(**{name: inputs[name] for name in by_name})
+        claimed = _integer(returned)
+        if claimed is None or not (is_number or claimed in (0, 1)):
+            wanted = "an integer of 64 bits" if is_number else "True or False"
+            raise InputError(f"the function must return {wanted}, not {returned!r} as at {inputs}")
+        return claimed
+
+    return call
+
+
+def _inputs_named_by(function: Callable[..., object], part: Part) -> list[str] | None:
+    """None if it takes all the inputs in order, under names of its own."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        return None
+    parameters = signature.parameters
+    takes_any = any(it.kind is it.VAR_KEYWORD for it in parameters.values())
+    named = [name for name in part.inputs if takes_any or name in parameters]
+    if named and _accepts(signature, **dict.fromkeys(named)):
+        return named
+    if _accepts(signature, *part.inputs):
+        return None
+    inputs = ", ".join(part.inputs)
+    raise InputError(f"the function takes {signature}, but the inputs are ({inputs})")
+
+
+def _accepts(signature: inspect.Signature, /, *values: object, **named: object) -> bool:
+    try:
+        signature.bind(*values, **named)
+    except TypeError:
+        return False
+    return True
+
+
+def _integer(returned: Any) -> int | None:
+    # NumPy's booleans are no integers.
+    plain = returned.item() if hasattr(returned, "item") else returned
+    if not hasattr(plain, "__index__"):
+        return None
+    integer = int(operator.index(plain))
+    return integer if -(2**63) <= integer < 2**63 else None
