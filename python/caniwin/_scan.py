@@ -1,0 +1,173 @@
+"""Many jobs, on any executor, with their results kept in a file."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import json
+import math
+import os
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from ._errors import Error, InputError
+from ._game import Game
+from ._job import Job, new_session
+from ._journal import Finished, Journal, budget_of, key_of
+from ._progress import ProgressDisplay
+from ._record import Result, read_json
+from ._settings import Observer, absolute_path
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Result)
+
+
+class _Planned(Exception):
+    """Carries the job out of the method that would have run it."""
+
+
+class _Planner(Game):
+    """A game whose commands stop short of the solver."""
+
+    def _answer(self, job: Job[R], function: Callable[[str], int] | None = None) -> R:
+        if function is not None:
+            raise InputError("a job can't hold a function, since a rerun could not tell it again")
+        raise _Planned(job)
+
+    def _step(self, *_: object) -> Result:
+        raise InputError("`play` needs a player, so it can't be a job")
+
+
+def job(command: Callable[P, R], /, *inputs: P.args, **keywords: P.kwargs) -> Job[R]:
+    """A call of a game's command, to be made later: `job(game.period, limit=1000)`.
+
+    Its inputs are read now, files too.
+    """
+    game = getattr(command, "__self__", None)
+    if isinstance(game, Game):
+        planner = object.__new__(_Planner)
+        vars(planner).update(vars(game))
+        try:
+            getattr(planner, command.__name__)(*inputs, **keywords)
+        except _Planned as planned:
+            made: Job[R] = planned.args[0]
+            return made
+    raise InputError(f"a job is a command of a game, such as game.solve, not {command!r}")
+
+
+def scan(
+    jobs: Iterable[Job[R] | Callable[[], R]],
+    executor: Executor | None = None,
+    *,
+    file: str | os.PathLike[str] | None = None,
+    progress: bool | Observer | None = None,
+) -> list[R | Error]:
+    """Runs many jobs, and gives their results in the same order.
+
+    A job that fails or runs out of its budget has its `Error` in place of a result.
+
+    Args:
+        jobs: From `caniwin.job`, or `functools.partial` of a game's command.
+        executor: Where they run, each on one thread unless it says otherwise. Without one, they
+            run here in turn. If it loses a job, its exception is raised after the others are done.
+        file: Each result is appended to it as it arrives, and a job that is there is not run again.
+            One that was over its budget is, if it now has a larger one.
+        progress: As in `Game.using`.
+    """
+    planned = [_as_job(it) for it in jobs]
+    keys = [key_of(it) for it in planned]
+    journal = None if file is None else Journal(absolute_path(file))
+    finished = journal.finished if journal else {}
+
+    # Of equal jobs, the one with the largest budget stands for all.
+    waiting: dict[str, Job[R]] = {}
+    for key, it in zip(keys, planned, strict=True):
+        is_first = key not in waiting or _exceeds(budget_of(it), budget_of(waiting[key]))
+        if is_first and not (key in finished and _settles(finished[key], it)):
+            waiting[key] = it
+
+    todo = list(waiting.values())
+    arrivals = (_work(it) for it in todo) if executor is None else _on_executor(executor, todo)
+    with closing(ProgressDisplay(progress)) as display, closing(arrivals):
+        for count, done in enumerate(arrivals, 1):
+            if journal and _error_kind(done) != "system":
+                journal.append(done.encode())
+            finished[done.key] = done
+            display(count, len(todo), "jobs")
+    return [_result(it, finished[key]) for key, it in zip(keys, planned, strict=True)]
+
+
+def _as_job(given: Job[R] | Callable[[], R]) -> Job[R]:
+    if isinstance(given, Job):
+        return given
+    if isinstance(given, functools.partial):
+        return job(given.func, *given.args, **given.keywords)
+    return job(given)
+
+
+def _work(job: Job[Any]) -> Finished:
+    """A fresh solver, so that a result doesn't depend on where its job ran."""
+    try:
+        reply = job._ask(new_session(), progress=False)
+    except Error as error:
+        described = json.dumps({"error": {"kind": error.kind, "message": str(error)}})
+        reply = {"json": described, "text": "", "file": None, "columns": []}
+    return Finished(key_of(job), job._label(), budget_of(job), reply)
+
+
+def _on_executor(executor: Executor, jobs: Sequence[Job[Any]]) -> Generator[Finished, None, None]:
+    from concurrent.futures import as_completed
+
+    futures = []
+    losses = []
+    try:
+        for it in jobs:
+            resources = dataclasses.replace(it._resources, threads=it._resources.threads or 1)
+            futures.append(executor.submit(_work, dataclasses.replace(it, _resources=resources)))
+        for future in as_completed(futures):
+            if loss := future.exception():
+                losses.append(loss)
+            else:
+                yield future.result()
+    finally:
+        for future in futures:
+            future.cancel()
+    if losses:
+        raise losses[0]
+
+
+def _error_kind(done: Finished) -> str | None:
+    kind: str | None = read_json(done.reply["json"]).get("error", {}).get("kind")
+    return kind
+
+
+def _settles(done: Finished, job: Job[Any]) -> bool:
+    """Whether running the job again would add nothing."""
+    return not (_was_cut_short(done) and _exceeds(budget_of(job), done.budget))
+
+
+def _was_cut_short(done: Finished) -> bool:
+    """Some answers go on past a part that ran out of budget, and have no error."""
+    response = read_json(done.reply["json"])
+    has_open_period = any(row["period"] is None for row in response.get("rows", ()))
+    has_unknown_row = any('"unknown"' in column["labels"] for column in done.reply["columns"])
+    return _error_kind(done) in ("time", "memory") or has_open_period or has_unknown_row
+
+
+def _exceeds(budget: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Whether it allows more time or more memory. The default memory may be less or more."""
+    has_more_time = (budget["timeout"] or math.inf) > (other["timeout"] or math.inf)
+    if budget["memory"] and other["memory"]:
+        return bool(has_more_time or budget["memory"] > other["memory"])
+    return bool(has_more_time or budget["memory"] != other["memory"])
+
+
+def _result(job: Job[R], done: Finished) -> R | Error:
+    try:
+        return job._finish(done.reply)
+    except Error as error:
+        return error.with_traceback(None)
