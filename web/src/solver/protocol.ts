@@ -1,0 +1,35 @@
+/** The messages between the page and a worker. */
+
+import type { Response } from "./json";
+
+/** More would take the page seconds to receive and draw. */
+export const MOST_ROWS = 100_000;
+
+export interface Question {
+  module: WebAssembly.Module;
+  request: string;
+  memoryMiB: number;
+}
+
+export interface Reply<Answer = unknown> {
+  /** What `--json` prints. */
+  json: string;
+  /** The same, parsed. Beside an error, the answer's keys may be missing. */
+  data: Answer & Response;
+  /** A formula as a function, by language. */
+  code: Record<string, string> | null;
+  /** Whether a table has more than `MOST_ROWS`. */
+  isCutOff: boolean;
+}
+
+export interface Progress {
+  done: number;
+  total: number | undefined;
+  unit: string;
+}
+
+export type Report =
+  | { kind: "progress"; progress: Progress }
+  | { kind: "reply"; reply: Reply }
+  /** The worker can't be used again. */
+  | { kind: "crash"; message: string };
