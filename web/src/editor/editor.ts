@@ -1,0 +1,86 @@
+/** The editor of rules. */
+
+import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+
+import type { Note, Response } from "../solver/json";
+import { ruleLanguage } from "./language";
+
+interface Listeners {
+  onChange: (rules: string) => void;
+  onRun: () => void;
+}
+
+export class Editor {
+  readonly #view = new EditorView();
+  readonly #extensions: Extension;
+
+  constructor(builtins: string[], { onChange, onRun }: Listeners) {
+    const run = (): boolean => {
+      onRun();
+      return true;
+    };
+    // Tab is left unbound, so that it moves the focus on.
+    const keys = [
+      { key: "Mod-Enter", run },
+      ...closeBracketsKeymap,
+      ...defaultKeymap,
+      ...historyKeymap,
+      ...lintKeymap,
+    ];
+    this.#extensions = [
+      ruleLanguage(builtins),
+      lineNumbers(),
+      history(),
+      bracketMatching(),
+      closeBrackets(),
+      // Otherwise Enter after a whole word would take a completion rather than end the line.
+      autocompletion({ icons: false, selectOnOpen: false }),
+      keymap.of(keys),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-labelledby": "rules-heading" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onChange(update.state.doc.toString());
+      }),
+    ];
+  }
+
+  get node(): HTMLElement {
+    return this.#view.dom;
+  }
+
+  /** Shows other rules, with an empty history. */
+  open(rules: string): void {
+    this.#view.setState(EditorState.create({ doc: rules, extensions: this.#extensions }));
+  }
+
+  /** Underlines the error and the warnings of a response about the present text. */
+  mark({ error, warnings = [] }: Response): void {
+    const { state } = this.#view;
+    const bytes = new TextEncoder().encode(state.doc.toString());
+    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    const offset = (byte: number): number => decoder.decode(bytes.subarray(0, byte)).length;
+    const diagnostic = (note: Note, severity: Diagnostic["severity"]): Diagnostic => ({
+      from: offset(note.span?.start ?? 0),
+      to: offset(note.span?.end ?? 0),
+      message: causeOf(note),
+      severity,
+    });
+    const diagnostics = warnings.map((warning) => diagnostic(warning, "warning"));
+    if (error) diagnostics.push(diagnostic(error, "error"));
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+}
+
+/** A message without the marked text, which the editor shows anyway. */
+export function causeOf({ message }: Note): string {
+  const [cause, ...rest] = message.split("\n");
+  const notes = rest
+    .filter((line) => /^\s*= /.test(line))
+    .map((line) => line.replace(/^\s*= /, ""));
+  return [cause, ...notes].join("\n");
+}
