@@ -1,0 +1,142 @@
+/** A formula or a claim, with how far it is known to hold. */
+
+import { type Child, element, fill, select } from "../dom";
+import type { Evidence, Pattern, Report } from "../solver/json";
+import type { Reply } from "../solver/protocol";
+import { text } from "../text";
+import { preference, savePreference } from "../work/store";
+import type { Work } from "../work/work";
+import {
+  aside,
+  code,
+  facts,
+  headline,
+  listing,
+  showFields,
+  showMove,
+  starter,
+  winner,
+} from "./parts";
+
+/** How the solver ends a message where Z3 could have gone on. */
+const NO_Z3 = /(, and )?Z3 was not found.*/;
+
+export function pattern(work: Work, reply: Reply<Pattern>, command: string): Child[] {
+  const answer = reply.data;
+  const formula = answer.wins_when ?? answer.grundy_formula;
+  const automaton =
+    answer.automaton &&
+    element(
+      "p",
+      {},
+      badge(answer.automaton.standing),
+      text.automaton(answer.automaton.states, answer.automaton.numeration),
+    );
+  if (!formula) {
+    const losses = (answer.first_losses ?? []).map((inputs) =>
+      element("li", {}, code(showFields(inputs))),
+    );
+    return [
+      headline(text.noFormula),
+      coverage(answer),
+      automaton,
+      losses.length > 0 && element("h3", {}, text.firstLosses),
+      element("ul", { className: "chips" }, ...losses),
+    ];
+  }
+  return [
+    statement(work.grundy ? text.grundyIs : text.claimFor(starter(work)), formula),
+    answer.draws_when && statement(text.drawsWhen, answer.draws_when),
+    ...evidence(answer, command),
+    answer.standing !== "proved" && automaton,
+    reply.code && codeToCopy(reply.code),
+  ];
+}
+
+export function report(work: Work, answer: Report, command: string): Child[] {
+  const found = answer.counterexample;
+  if (!found) {
+    const verdict =
+      answer.standing === "proved"
+        ? headline(text.claimHolds, "win")
+        : headline(text.claimUnrefuted);
+    return [verdict, ...evidence(answer, command)];
+  }
+  return [
+    statement(text.claimFails, showFields(found.inputs), "loss"),
+    element(
+      "p",
+      {},
+      `${winner(work, found.outcome)} `,
+      element("span", { lang: "en" }, sentence(found.problem)),
+    ),
+    found.winning_move && facts([text.winningMoves(1), showMove(found.winning_move)]),
+  ];
+}
+
+function statement(opening: string, formula: string, tone = "win"): HTMLElement {
+  return element(
+    "p",
+    { className: `statement ${tone}` },
+    element("span", {}, opening),
+    code(formula),
+  );
+}
+
+function badge(standing: string): HTMLElement {
+  const isProved = standing === "proved";
+  return element(
+    "span",
+    { className: isProved ? "badge proved" : "badge" },
+    isProved ? text.proved : text.notProved,
+  );
+}
+
+function sentence(clause: string): string {
+  return clause && `${clause.replace(/^[a-z]/, (letter) => letter.toUpperCase())}.`;
+}
+
+function evidence(answer: Evidence, command: string): Child[] {
+  const method = element("span", { lang: "en" }, sentence(answer.method.replace(NO_Z3, "")));
+  const steps = answer.argument.map((step) => element("li", {}, step));
+  return [
+    element("p", {}, badge(answer.standing), method),
+    steps.length > 0 && element("ol", { className: "argument", lang: "en" }, ...steps),
+    answer.standing !== "proved" && coverage(answer),
+    NO_Z3.test(answer.method) && adviceToUseZ3(command),
+  ];
+}
+
+export function adviceToUseZ3(command: string): HTMLElement {
+  return element(
+    "div",
+    { className: "callout" },
+    element("p", {}, text.needsZ3),
+    listing(command, "sh"),
+  );
+}
+
+function coverage({ checked, positions }: Evidence): HTMLElement {
+  const ranges = Object.entries(checked).map(([name, [low, high]]) => `${name} = ${low}..${high}`);
+  return aside(text.checkedOn(positions.toLocaleString("en"), ranges.join(", ")));
+}
+
+function codeToCopy(byLanguage: Record<string, string>): HTMLElement {
+  const languages = Object.keys(byLanguage);
+  const labels = Object.fromEntries(languages.map((language) => [language, language]));
+  const holder = element("div");
+  const show = (language: string): void => {
+    const menu = select(
+      { id: "code-language", ariaLabel: text.codeLanguage },
+      labels,
+      language,
+      (chosen) => {
+        savePreference("code", chosen);
+        show(chosen);
+      },
+    );
+    fill(holder, listing(byLanguage[language] ?? "", menu, "code"));
+  };
+  show(preference("code", languages) ?? "Python");
+  return holder;
+}

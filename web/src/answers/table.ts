@@ -1,0 +1,41 @@
+/** A table, under its plot. */
+
+import { button, type Child, element } from "../dom";
+import type { Row, Table, Value } from "../solver/json";
+import type { Reply } from "../solver/protocol";
+import { text } from "../text";
+import { aside, shortened, showValue } from "./parts";
+import { plot } from "./plot";
+
+const ROWS_AT_A_TIME = 100;
+
+export function table({ data: { rows }, isCutOff }: Reply<Table>): Child[] {
+  const columns = Object.keys(rows[0] ?? {});
+  const body = element("tbody");
+  const addRows = (): void => {
+    const next = rows.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME);
+    body.append(...next.map((row) => element("tr", {}, ...columns.map((name) => cell(row, name)))));
+    more.hidden = body.rows.length === rows.length;
+  };
+  const more = button(text.moreRows, addRows);
+  addRows();
+  const header = element("tr", {}, ...columns.map((name) => element("th", { scope: "col" }, name)));
+  return [
+    plot(rows),
+    aside(text.rowCount(rows.length)),
+    isCutOff && element("p", { className: "callout" }, text.cutOff),
+    rows.length > 0 &&
+      element(
+        "div",
+        { className: "rows", tabIndex: 0 },
+        element("table", {}, element("thead", {}, header), body),
+        more,
+      ),
+  ];
+}
+
+function cell(row: Row, name: string): HTMLElement {
+  if (name === "outcome")
+    return element("td", { className: row.outcome }, text.outcomes[row.outcome]);
+  return element("td", {}, shortened(showValue(row[name] as Value), 80));
+}

@@ -1,0 +1,152 @@
+const players = { first: "first player", second: "second player" };
+type Side = keyof typeof players;
+
+export const english = {
+  tagline: "Who wins, how, the pattern and its proof.",
+  privacy: "Everything runs in this page. Nothing is sent anywhere.",
+  loadFailed: "The solver could not be loaded. It needs a browser with WebAssembly SIMD.",
+  language: "Language",
+  theme: "Colours",
+  themes: { system: "Auto", light: "Light", dark: "Dark" },
+
+  games: "Games",
+  newGame: "New game",
+  ownGame: (place: number) => `My game ${place}`,
+  rules: "Rules",
+  reset: "Reset",
+  remove: "Delete",
+  confirmReset: "Discard your changes to this game?",
+  confirmRemove: "Delete this game?",
+  share: "Share a link",
+  linkCopied: "The link is copied. It holds the rules and inputs.",
+  copyLink: "Copy this link. It holds the rules and inputs.",
+  damagedLink:
+    "That link is damaged or cut short, so it could not be opened. Your own work is as it was.",
+  laterLink: "That link comes from a later version of caniwin, so it could not be opened.",
+  notSaved: "This browser won't save your work. Share a link to keep it.",
+  dismiss: "Dismiss",
+  syntax: "How rules are written",
+  syntaxRows: [
+    ["state n in 0..", "A field of the position. No move may take it out of its range."],
+    ["param k in 1..", "An input that stays the same during a game."],
+    ["state a: list", "Also bool, set, text, grid and board, and for a param, graph."],
+    ["move n -= x for x in 1..k if x != 2", "A family of moves. Whoever has no move loses."],
+    ["move into [x, n - x] for x in 1..n - 1", "A move that leaves independent parts."],
+    ["mover wins if n == 7", "An ending. Also next, first, second, loses and draw."],
+    ["move i += 1 score a[i] if i < len(a)", "Points for whoever moves."],
+    ["turn", "0 when the first player is to move, and otherwise 1."],
+  ],
+
+  questions: "Questions",
+  tabs: {
+    solve: "Solve",
+    table: "Table",
+    formula: "Formula",
+    check: "Check",
+    value: "Value",
+    play: "Play",
+  },
+  run: {
+    solve: "Who wins?",
+    table: "Make the table",
+    formula: "Find the formula",
+    check: "Check the claim",
+    value: "Find the value",
+    play: "Start again",
+  },
+  anyValue: "any",
+  fromRules: "as in the rules",
+  claimFor: (side: Side) => `The ${players[side]} wins exactly when`,
+  grundyIs: "The Grundy value is",
+  drawsWhen: "It is a draw exactly when",
+  allMoves: "Every winning move",
+  grundy: "Grundy value",
+  more: "More options",
+  misere: "Misère play",
+  secondStarts: "The second player starts",
+  youOpen: "I move first",
+  memory: "Memory",
+  stop: "Stop",
+  working: "Working…",
+  stopped: "Stopped.",
+  stale: "The rules or inputs have changed since this answer.",
+  errors: {
+    input: "Check the inputs",
+    rules: "Check the rules",
+    memory: "This needs more memory",
+    time: "This needs more time",
+    cancelled: "Stopped",
+    system: "The solver failed",
+  },
+
+  outcomes: { win: "win", loss: "loss", draw: "draw" },
+  winner: (side: Side) => `The ${players[side]} wins.`,
+  drawn: "It is a draw.",
+  score: "Score",
+  winningMoves: (count: number): string =>
+    count === 1 ? "A winning move" : `${count} winning moves`,
+  nothingLeft: "nothing",
+  andMore: (count: number) => `and ${count.toLocaleString("en")} more`,
+  byFormula: "From a proved formula",
+
+  rowCount: (count: number) =>
+    `${count.toLocaleString("en")} ${count === 1 ? "row" : "rows"}. Outcomes are for the player to move.`,
+  cutOff: "These are only the first rows. The command below gives them all.",
+  unfinished: "These rows were finished before that.",
+  moreRows: "More rows",
+  plot: "Plot of the table. The arrow keys move from row to row.",
+  pointAtPlot: "Point at the plot to read a value.",
+
+  proved: "Proved",
+  notProved: "Checked, not proved",
+  checkedOn: (positions: string, ranges: string) =>
+    `Checked on ${positions} positions${ranges && ": "}${ranges}`,
+  needsZ3:
+    "A proof of this would need Z3, which can't run in a browser. With caniwin and Z3 installed, try:",
+  noFormula: "No formula was found.",
+  firstLosses: "The first positions that are no win",
+  automaton: (states: number, numeration: string) =>
+    `An automaton of ${states} states (${numeration}) says who wins.`,
+  codeLanguage: "Language of the code",
+  claimHolds: "The claim holds.",
+  claimUnrefuted: "No counterexample was found.",
+  claimFails: "The claim fails at",
+  needsClaim: "Type a claim above, such as n % 2 == 0.",
+
+  classes: {
+    L: "The first player (Left) wins, whoever starts.",
+    R: "The second player (Right) wins, whoever starts.",
+    N: "Whoever starts wins.",
+    P: "Whoever starts loses.",
+  },
+  mean: "Mean",
+  temperature: "Temperature",
+  stops: "Left and right stops",
+  thermograph: "Thermograph",
+
+  yourMove: "Your move",
+  clickCells: "Your move: click the cells that it changes, or choose it below.",
+  opponentPlayed: "The opponent played",
+  results: { win: "You win.", loss: "You lose.", draw: "It is a draw." },
+  hint: "Hint",
+  hints: {
+    win: "This wins:",
+    loss: "Every move loses. This is the best:",
+    draw: "This holds the draw:",
+  },
+  undo: "Undo",
+  finalScore: (isUsers: boolean) =>
+    `${isUsers ? "Your" : "The opponent's"} lead, or the shared total`,
+  moreMoves: "There are more moves, which you can type.",
+  typeMove: "Or type a move",
+  playTyped: "Play",
+  severalMoves: "That could be several moves. Choose one.",
+  cell: (row: number, column: number, content: string) =>
+    `row ${row}, column ${column}: ${content}`,
+
+  details: "Command line and JSON",
+  copy: "Copy",
+  copied: "Copied",
+};
+
+export type Text = typeof english;
