@@ -1,0 +1,119 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+
+import { expect, test } from "./playground";
+
+test("the whole site is under 2 MB compressed", () => {
+  const files = readdirSync(new URL("../dist", import.meta.url), {
+    recursive: true,
+    withFileTypes: true,
+  });
+  const contents = files
+    .filter((file) => file.isFile())
+    .map((file) => readFileSync(`${file.parentPath}/${file.name}`));
+  expect(contents.reduce((bytes, content) => bytes + gzipSync(content).length, 0)).toBeLessThan(
+    2e6,
+  );
+});
+
+test("it opens on the Divisor Game's proved formula, with code to copy", async ({
+  playground,
+  page,
+}) => {
+  await expect(page.locator(".gallery label").nth(1)).toContainText("Can I Win");
+  await expect(playground.answer.locator(".statement")).toContainText("n % 2 == 0");
+  await expect(playground.answer.locator(".badge")).toHaveText("Proved");
+  await page.selectOption("#code-language", "C++");
+  await page.getByRole("button", { name: "Copy" }).first().click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("bool wins(");
+});
+
+test("a formula that only Z3 could prove says so, and gives the command", async ({
+  playground,
+}) => {
+  await playground.type(
+    "param k in 1..; state n in 0..; move n -= x for x in 1..k # it's Bachet's",
+  );
+  await playground.run({ k: "" });
+  await expect(playground.answer.locator(".badge")).toHaveText("Checked, not proved");
+  await expect(playground.answer.locator(".callout")).toContainText(
+    /Z3.*caniwin pattern -e 'param k/s,
+  );
+  await playground.expectSameJsonAsTheCommand();
+});
+
+test("a wrong claim gets its counterexample", async ({ playground, page }) => {
+  await playground.choose("tab", "check");
+  await expect(playground.answer.locator(".statement")).toContainText("n = 2");
+  await page.fill("#claim", "n % 2 == 0");
+  await expect(page.locator(".status")).toContainText("changed");
+  await playground.run();
+  await expect(playground.answer).toContainText("The claim holds.");
+});
+
+test("a plot names the row under the pointer or the arrow keys, to the last digit", async ({
+  playground,
+  page,
+}) => {
+  await playground.choose("tab", "table");
+  await playground.run({ n: "9007199254740993..9007199254741002" });
+  await page.locator("canvas").hover({ position: { x: 3, y: 3 } });
+  await expect(page.locator("output")).toHaveText("n = 9007199254740993: loss");
+  await page.locator("canvas").press("ArrowRight");
+  await expect(page.locator("output")).toHaveText("n = 9007199254740994: win");
+});
+
+test("an endless table is cut off, and says so", async ({ playground }) => {
+  await playground.choose("tab", "table");
+  await playground.run({ n: "1..10^15" });
+  await expect(playground.answer).toContainText("only the first rows");
+});
+
+test("the winner is named rightly when the second player starts", async ({ playground, page }) => {
+  await playground.choose("tab", "solve");
+  await page.getByText("More options").click();
+  await page.check("#secondStarts");
+  await playground.run({ n: "10" });
+  await expect(playground.answer).toContainText("The second player wins.");
+});
+
+test("errors are underlined as one types, and the fields follow the rules", async ({
+  playground,
+  page,
+}) => {
+  await playground.type("# 石子 🎲\nstate n in 0..\nmove n -= wrong");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("wrong");
+  await playground.type("param constructor: graph\nstate n in 0..\nmove n -= 1");
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  await expect(page.locator("#input-constructor")).toHaveValue("");
+  await playground.editor.pressSequentially(" if is_pr");
+  await expect(page.getByRole("option", { name: "is_prime" })).toBeVisible();
+});
+
+test("a long job shows progress, leaves the editor alive, and stops", async ({
+  playground,
+  page,
+}) => {
+  await playground.choose("game", "cram");
+  await playground.run({ b: "9x9" });
+  await expect(page.locator(".status")).toContainText(/\d positions/);
+  await playground.editor.pressSequentially("?");
+  await expect(page.locator(".problems .error")).toBeVisible();
+  await page.click("#stop");
+  await expect(playground.answer).toHaveText("Stopped.");
+  await playground.choose("game", "pick");
+  await expect(playground.answer).toContainText("The first player wins.");
+});
+
+test("a job beyond the memory budget is refused", async ({ playground }) => {
+  await playground.choose("game", "pick");
+  await playground.run({ top: "40", total: "570" });
+  await expect(playground.answer).toContainText("over the memory budget of 512");
+});
+
+test("the deepest rules fit the stack", async ({ playground }) => {
+  await playground.choose("tab", "solve");
+  await playground.type(`state n in 0..; move n -= ${"abs(".repeat(190)}1${")".repeat(190)}`);
+  await playground.run({ n: "5" });
+  await playground.expectSameJsonAsTheCommand();
+});
