@@ -135,10 +135,13 @@ impl Solver {
                 let extras = match &mut beside {
                     Some((helper, inputs)) => {
                         grid.place(inputs, &point);
-                        let extras = helper
-                            .extras(inputs, extra, columns)
-                            .map_err(|error| failure = Err(error));
-                        extras.map_or(ControlFlow::Break(()), ControlFlow::Continue)?
+                        match helper.extras(inputs, extra, columns) {
+                            Ok(extras) => extras,
+                            Err(error) => {
+                                failure = Err(error);
+                                return ControlFlow::Break(());
+                            }
+                        }
                     }
                     None => Extras::default(),
                 };

@@ -21,6 +21,19 @@ pub(crate) struct Stretch<'a> {
     pub values: &'a [i64],
 }
 
+/// The rows along the last axis, where they differ only in one field of one part.
+struct Line<'a, 'e> {
+    /// The value on each axis.
+    first: Vec<i64>,
+    range: Interval,
+    field: usize,
+    position: &'a mut Position,
+    filter: Option<&'a mut RowEvaluator<'e>>,
+    /// These two are kept from line to line.
+    values: &'a mut Vec<i64>,
+    pace: &'a mut Pace,
+}
+
 type Sink<'a> = dyn FnMut(Stretch) -> ControlFlow<()> + 'a;
 
 const LONGEST_STRETCH: u64 = 4096;
@@ -153,58 +166,21 @@ impl Solver {
                     announced = Some(position.parts[0].instance.clone());
                 }
                 if let Some(axis) = plain {
-                    let (field, mut first) = (grid.declaration(axis).index, point.clone());
-                    let mut left = axis.range.count();
-                    while left > 0 {
-                        values.resize(left.min(pace.begin(self.budget()).into()) as usize, 0);
-                        first[stepped.end] =
-                            (i128::from(axis.range.high) - left as i128 + 1) as i64;
-                        if let Some(filter) = &mut filter {
-                            let run = Interval::new(
-                                first[stepped.end],
-                                first[stepped.end] + (values.len() as i64 - 1),
-                            );
-                            let admitted = first_admitted(filter, &mut position, field, run)?;
-                            let skipped = if admitted.is_empty() {
-                                run.count()
-                            } else {
-                                (admitted.low - run.low) as u128
-                            };
-                            (left, done, first[stepped.end]) =
-                                (left - skipped, done + skipped, admitted.low);
-                            values.truncate(admitted.count() as usize);
-                            self.budget().spend(skipped as Work * WORK_PER_FILTER)?;
-                            if admitted.is_empty() {
-                                pace.end(run.count() as u64, self.budget());
-                                continue;
-                            }
-                        }
-                        let Part { instance, state } = &mut position.parts[0];
-                        state.fields[field] = Value::Int(first[stepped.end]);
-
-                        let Run { found, result } =
-                            self.oracle(instance, method.measure()).run(state, field, &mut values);
-                        pace.end(values.len() as u64, self.budget());
-                        if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
-                            return Ok(ControlFlow::Break(()));
-                        }
-                        result?;
-                        (left, done) = (left - found as u128, done + found as u128);
-                        self.budget().report_rows(done, total);
-                        self.budget().spend(found as Work * WORK_PER_VALUE)?;
-                    }
-                } else if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 1 {
-                    let value = match self.value_of(&position.parts, method) {
-                        // Games of earlier rows may be holding the memory.
-                        Err(error)
-                            if error.kind() == ErrorKind::Memory
-                                && self.games() > position.parts.len() =>
-                        {
-                            self.forget();
-                            self.value_of(&position.parts, method)?
-                        }
-                        other => other?,
+                    let line = Line {
+                        first: point.clone(),
+                        range: axis.range,
+                        field: grid.declaration(axis).index,
+                        position: &mut position,
+                        filter: filter.as_mut(),
+                        values: &mut values,
+                        pace: &mut pace,
                     };
+                    if self.scan_line(line, method, (done, total), sink)?.is_break() {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                    done += axis.range.count();
+                } else if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 1 {
+                    let value = self.value_making_room(&position, method)?;
                     if sink(Stretch { first: &point, values: &[value] }).is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
@@ -221,6 +197,65 @@ impl Solver {
             if !grid::advance(&grid.axes[stepped.clone()], &mut point[stepped.clone()]) {
                 return Ok(ControlFlow::Continue(()));
             }
+        }
+    }
+
+    fn scan_line(
+        &mut self,
+        Line { mut first, range, field, position, mut filter, values, pace }: Line,
+        method: Method,
+        (done_before, total): (u128, u128),
+        sink: &mut Sink,
+    ) -> Result<ControlFlow<()>> {
+        let along = first.len() - 1;
+        let mut left = range.count();
+        while left > 0 {
+            values.resize(left.min(pace.begin(self.budget()).into()) as usize, 0);
+            first[along] = (i128::from(range.high) - left as i128 + 1) as i64;
+            if let Some(filter) = &mut filter {
+                let run = Interval::new(first[along], first[along] + (values.len() as i64 - 1));
+                let admitted = first_admitted(filter, position, field, run)?;
+                let skipped = if admitted.is_empty() {
+                    run.count()
+                } else {
+                    (admitted.low - run.low) as u128
+                };
+                left -= skipped;
+                first[along] = admitted.low;
+                values.truncate(admitted.count() as usize);
+                self.budget().spend(skipped as Work * WORK_PER_FILTER)?;
+                if admitted.is_empty() {
+                    pace.end(run.count() as u64, self.budget());
+                    continue;
+                }
+            }
+            let Part { instance, state } = &mut position.parts[0];
+            state.fields[field] = Value::Int(first[along]);
+
+            let Run { found, result } =
+                self.oracle(instance, method.measure()).run(state, field, values);
+            pace.end(values.len() as u64, self.budget());
+            if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            result?;
+            left -= found as u128;
+            self.budget().report_rows(done_before + range.count() - left, total);
+            self.budget().spend(found as Work * WORK_PER_VALUE)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Games of earlier rows may be holding the memory that this one needs.
+    fn value_making_room(&mut self, position: &Position, method: Method) -> Result<i64> {
+        match self.value_of(&position.parts, method) {
+            Err(error)
+                if error.kind() == ErrorKind::Memory && self.games() > position.parts.len() =>
+            {
+                self.forget();
+                self.value_of(&position.parts, method)
+            }
+            other => other,
         }
     }
 
