@@ -142,7 +142,7 @@ impl Columns {
     }
 
     /// A row as an object with these names as its keys.
-    pub fn object<'a>(&'a self, row: Row<'a>) -> impl Serialize + 'a {
+    pub(super) fn object<'a>(&'a self, row: Row<'a>) -> impl Serialize + 'a {
         RowObject { columns: self, row }
     }
 

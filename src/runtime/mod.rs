@@ -27,6 +27,4 @@ pub use simd::Simd;
 pub use system::files::{read_file, write_file};
 pub use warning::Warning;
 pub(crate) use web_time::Instant;
-#[cfg(feature = "jit")]
-pub(crate) use work::Pace;
 pub(crate) use work::{Ticker, Work};

@@ -48,6 +48,8 @@ struct Heap {
     announced: u64,
     /// Jobs of fewer heaps are left to the general solver.
     fewest_worthwhile: u64,
+    /// Whether a value has passed 16 bits, which leaves all further heaps to the general solver.
+    has_outgrown: bool,
     /// Search can't skip heaps where they split, and it can't keep a checkpoint.
     can_be_outrun: bool,
     budget: Budget,
@@ -72,6 +74,7 @@ pub(crate) fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
         takes_up_to: family.takes_up_to(),
         can_be_outrun: family.leaving_two.is_empty() && checkpoint.is_none(),
         fewest_worthwhile: if is_scattered { LARGEST_MARKED } else { 0 },
+        has_outgrown: false,
         announced: 0,
         measure: *measure,
         budget: budget.clone(),
@@ -95,7 +98,7 @@ impl Heap {
             Ok(()) => Ok(true),
             Err(Stop::Failed(error)) => Err(error),
             Err(Stop::Unfit) => {
-                self.fewest_worthwhile = u64::MAX;
+                self.has_outgrown = true;
                 Ok(false)
             }
         }
@@ -182,7 +185,7 @@ impl Oracle for Heap {
         let count = self.size(state.fields[0].int()) + 1;
         if self.takes_up_to.is_some() {
             return Ok(Readiness::Ready);
-        } else if count.max(self.announced) < self.fewest_worthwhile {
+        } else if self.has_outgrown || count.max(self.announced) < self.fewest_worthwhile {
             return Ok(Readiness::Declined);
         }
         let known = self.sequence.values().len() as u64;

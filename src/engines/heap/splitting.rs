@@ -121,8 +121,9 @@ impl Splitting {
             (self.reviewed, self.blocks) = (values.len(), 0);
             self.rebuild(values, self.planes.window, self.planes.values == 0)?;
         }
-        let bytes = 8 * (self.terms() + self.census.listed) + self.targets.len().pow(2) / 8;
-        self.lease.cover(bytes as u64, || format!("going on from {} heaps", values.len()))
+        let pairs_of_targets = (self.targets.len() as u64).pow(2);
+        let bytes = 8 * (self.terms() + self.census.listed) as u64 + pairs_of_targets / 8;
+        self.lease.cover(bytes, || format!("going on from {} heaps", values.len()))
     }
 
     /// Makes every plan again, with new planes if `renew` is set.

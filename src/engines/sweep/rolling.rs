@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Sweep;
 use crate::analysis::{Facts, Lattice};
 use crate::jit::{Filled, Filler, Wavefront};
-use crate::runtime::Pace;
 use crate::runtime::cells::Cells;
+use crate::runtime::work::Pace;
 use crate::runtime::{Budget, Result, Stop};
 use crate::values::Measure;
 

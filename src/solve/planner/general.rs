@@ -283,10 +283,15 @@ impl General {
         }
         let mut scouted = None;
         let error = loop {
-            match (self.step(state, &mut scouted), scouted) {
-                (_, Some(value)) | (Ok(Some(value)), _) => return Ok(value),
-                (Ok(None), None) => {}
-                (Err(error), None) => break error,
+            let stepped = self.step(state, &mut scouted);
+            // The error with which a scout stops the tactic is no failure.
+            if let Some(value) = scouted {
+                return Ok(value);
+            }
+            match stepped {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) => {}
+                Err(error) => break error,
             }
         };
         let may_be_endless = error.kind() == ErrorKind::Memory || error.cause().contains(OVERFLOW);
@@ -300,8 +305,7 @@ impl General {
 
     /// Tries the present tactic, or replaces it. If a scout is first, it stops the tactic and leaves the value in `scouted`.
     fn step(&mut self, state: &State, scouted: &mut Option<Code>) -> Result<Option<Code>> {
-        let is_unchosen = matches!(self.tactic, Tactic::Unchosen);
-        if self.tactic.facts().map_or(is_unchosen, |facts| !facts.covers(state)) {
+        if self.tactic.needs_choosing_for(state) {
             self.include(&Extent::all_of(state));
         }
         let is_exhaustive = self.goes_backwards && self.tactic.facts().is_some();

@@ -268,11 +268,7 @@ impl Scout {
         state: &State,
         machine: &mut Machine,
     ) -> Result<Option<Code>, Stop> {
-        if self
-            .tactic
-            .facts()
-            .map_or(matches!(self.tactic, Tactic::Unchosen), |own| !own.covers(state))
-        {
+        if self.tactic.needs_choosing_for(state) {
             if !facts.covers(state) {
                 return Ok(None);
             }

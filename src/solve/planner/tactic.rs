@@ -28,6 +28,10 @@ pub(super) enum Tactic {
 }
 
 impl Tactic {
+    pub fn needs_choosing_for(&self, state: &State) -> bool {
+        self.facts().map_or(matches!(self, Self::Unchosen), |facts| !facts.covers(state))
+    }
+
     /// What is known of the box for which it was made. Outside that, it is not valid.
     pub fn facts(&self) -> Option<&Facts> {
         match self {
