@@ -35,18 +35,22 @@ def adapt(function: Callable[..., object], part: Part, is_number: bool) -> Calla
 
 
 def _inputs_named_by(function: Callable[..., object], part: Part) -> list[str] | None:
-    """None if it takes all the inputs in order, under names of its own."""
+    """None if it takes all the inputs in order. No parameter gets another input than its name's."""
     try:
         signature = inspect.signature(function)
     except ValueError:
         return None
-    parameters = signature.parameters
-    takes_any = any(it.kind is it.VAR_KEYWORD for it in parameters.values())
-    named = [name for name in part.inputs if takes_any or name in parameters]
+    parameters = list(signature.parameters.values())
+    by_keyword = {it.name for it in parameters if it.kind is not it.POSITIONAL_ONLY}
+    takes_any = any(it.kind is it.VAR_KEYWORD for it in parameters)
+    named = [name for name in part.inputs if takes_any or name in by_keyword]
+    pairs = list(zip((it.name for it in parameters), part.inputs, strict=False))
+    is_in_order = all(own == name or own not in part.inputs for own, name in pairs)
+    takes_all = is_in_order and _accepts(signature, *part.inputs)
+    if takes_all:
+        return None
     if named and _accepts(signature, **dict.fromkeys(named)):
         return named
-    if _accepts(signature, *part.inputs):
-        return None
     inputs = ", ".join(part.inputs)
     raise InputError(f"the function takes {signature}, but the inputs are ({inputs})")
 
@@ -60,8 +64,8 @@ def _accepts(signature: inspect.Signature, /, *values: object, **named: object) 
 
 
 def _integer(returned: Any) -> int | None:
-    # NumPy's booleans are no integers.
-    plain = returned.item() if hasattr(returned, "item") else returned
+    # NumPy's booleans count once they are Python's.
+    plain = returned.tolist() if hasattr(returned, "tolist") else returned
     if not hasattr(plain, "__index__"):
         return None
     integer = int(operator.index(plain))

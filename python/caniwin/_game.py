@@ -307,7 +307,7 @@ class Game:
 
         Args:
             claim: A condition that should be true exactly when the first player wins.
-            function: The same in Python. It gets the inputs that it names, or else all in order.
+            function: The same in Python. It gets all the inputs in order, or those that it names.
             strategy: Values for a move's variables that should win every winning start.
             program: A shell command that reads the inputs and prints who wins.
             grundy, score: The claim or function gives this number instead.

@@ -34,8 +34,10 @@ def test_a_function_gets_the_inputs_that_it_names():
     game = caniwin.Game("param k in 1..; state n in 0..; move n -= x for x in 1..k")
     assert game.check(function=lambda n, k: n % (k + 1) != 0)
     assert game.check(k=3, function=lambda n: n % 4 != 0)
-    with pytest.raises(caniwin.InputError, match=r"the inputs are \(k, n\)"):
-        game.check(function=lambda a, b, c: True)
+    assert game.check(function=lambda k, heap=0: heap % (k + 1) != 0)
+    for misfit in [lambda a, b, c: True, lambda n, most: True]:
+        with pytest.raises(caniwin.InputError, match=r"the inputs are \(k, n\)"):
+            game.check(function=misfit)
 
 
 def test_a_functions_own_exception_gets_through():
@@ -43,7 +45,7 @@ def test_a_functions_own_exception_gets_through():
         divisor.check(function=lambda n: 1 // (n - 1) > 0)
 
 
-@pytest.mark.parametrize("returned", [None, "win", 2, 0.0])
+@pytest.mark.parametrize("returned", [None, "win", 2, 0.0, numpy.ones(2)])
 def test_what_is_no_verdict_is_refused(returned):
     with pytest.raises(caniwin.InputError, match="True or False"):
         divisor.check(function=lambda n: returned)
