@@ -31,6 +31,7 @@ class Match(Record):
     """False if that may not be the fastest win or the slowest loss."""
     forfeit: str | None
     """Why a strategy had no reply, which loses it the game."""
+    shared_total: bool | None
     result: Prospect | None
     """Once the game is over, its result for the side whose `turn` it is."""
     _nested: ClassVar[Nested] = {"moves": Offer, "reply": Offer, "result": Prospect}

@@ -99,6 +99,8 @@ impl SolveAnswer {
         if solution.score.is_some() {
             keys.put_found("totals", self.totals)?;
         }
+        keys.put_some("best_move", self.best_move.as_ref())?;
+        keys.put_some("shared_total", (self.scoring == Scoring::SharedTotal).then_some(true))?;
         if self.has_remoteness {
             keys.put_found("remoteness", solution.remoteness)?;
         }

@@ -112,6 +112,7 @@ impl PlayAnswer {
         keys.put("reply", &self.reply)?;
         keys.put("forfeit", &self.forfeit)?;
         keys.put("shortest_line", self.shortest_line)?;
+        keys.put_some("shared_total", self.position.shares_a_total().then_some(true))?;
         keys.put("result", self.result)
     }
 
