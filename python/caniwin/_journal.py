@@ -25,8 +25,8 @@ _HEADER = b'{"caniwin_scan": %d}\n' % _VERSION
 
 def key_of(job: Job[Any]) -> str:
     """The same for the same question, whatever the budget and the order of keywords."""
-    request = json.dumps(read_json(job._request), sort_keys=True)
-    return hashlib.sha256(request.encode()).hexdigest()[:32]
+    question = json.dumps([read_json(job._request), job._resources.engine], sort_keys=True)
+    return hashlib.sha256(question.encode()).hexdigest()[:32]
 
 
 def budget_of(job: Job[Any]) -> dict[str, Any]:

@@ -25,17 +25,26 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
 
+# A future that runs can't be cancelled, and Ctrl-C reaches no other thread, so jobs look here.
+_ended_scans: set[str] = set()
+
 
 class _Planned(Exception):
     """Carries the job out of the method that would have run it."""
 
 
 class _Planner(Game):
-    """A game whose commands stop short of the solver."""
+    """A game whose commands stop short of the solver.
+
+    A command reads its arguments, makes a job and hands that to `_answer`. It can't return the job
+    from there, as it promises a result, so the job leaves as an exception.
+    """
 
     def _answer(self, job: Job[R], function: Callable[[str], int] | None = None) -> R:
-        if function is not None:
-            raise InputError("a job can't hold a function, since a rerun could not tell it again")
+        if function is not None or "program" in read_json(job._request):
+            raise InputError(
+                "a job can't check a function or program: a rerun wouldn't see it change"
+            )
         raise _Planned(job)
 
     def _step(self, *_: object) -> Result:
@@ -78,6 +87,10 @@ def scan(
             One that was over its budget is, if it now has a larger one.
         progress: As in `Game.using`.
     """
+    if not isinstance(jobs, Iterable):
+        raise InputError(f"a scan takes a list of jobs, not {jobs!r}")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(f"{executor!r} is no executor; the name of a file goes in `file`")
     planned = [_as_job(it) for it in jobs]
     keys = [key_of(it) for it in planned]
     journal = None if file is None else Journal(absolute_path(file))
@@ -109,10 +122,15 @@ def _as_job(given: Job[R] | Callable[[], R]) -> Job[R]:
     return job(given)
 
 
-def _work(job: Job[Any]) -> Finished:
+def _work(job: Job[Any], scan_id: str | None = None) -> Finished:
     """A fresh solver, so that a result doesn't depend on where its job ran."""
+
+    def stop_if_ended(*_: object) -> None:
+        if scan_id in _ended_scans:
+            raise InterruptedError("the scan has ended")
+
     try:
-        reply = job._ask(new_session(), progress=False)
+        reply = job._ask(new_session(), stop_if_ended)
     except Error as error:
         described = json.dumps({"error": {"kind": error.kind, "message": str(error)}})
         reply = {"json": described, "text": "", "file": None, "columns": []}
@@ -122,18 +140,21 @@ def _work(job: Job[Any]) -> Finished:
 def _on_executor(executor: Executor, jobs: Sequence[Job[Any]]) -> Generator[Finished, None, None]:
     from concurrent.futures import as_completed
 
+    scan_id = os.urandom(8).hex()
     futures = []
     losses = []
     try:
         for it in jobs:
             resources = dataclasses.replace(it._resources, threads=it._resources.threads or 1)
-            futures.append(executor.submit(_work, dataclasses.replace(it, _resources=resources)))
+            limited = dataclasses.replace(it, _resources=resources)
+            futures.append(executor.submit(_work, limited, scan_id))
         for future in as_completed(futures):
             if loss := future.exception():
                 losses.append(loss)
             else:
                 yield future.result()
     finally:
+        _ended_scans.add(scan_id)
         for future in futures:
             future.cancel()
     if losses:
@@ -154,7 +175,8 @@ def _was_cut_short(done: Finished) -> bool:
     """Some answers go on past a part that ran out of budget, and have no error."""
     response = read_json(done.reply["json"])
     has_open_period = any(row["period"] is None for row in response.get("rows", ()))
-    has_unknown_row = any('"unknown"' in column["labels"] for column in done.reply["columns"])
+    outcomes = (column for column in done.reply["columns"] if column["name"] == "outcome")
+    has_unknown_row = any("unknown" in read_json(column["labels"]) for column in outcomes)
     return _error_kind(done) in ("time", "memory") or has_open_period or has_unknown_row
 
 

@@ -69,6 +69,12 @@ def _timeout(seconds: object) -> float:
     raise InputError(f"timeout is a number of seconds above 0, not {seconds!r}")
 
 
+def _engine(name: object) -> object:
+    if name in ("auto", "search", "reference"):
+        return name
+    raise InputError(f"engine is 'auto', 'search' or 'reference', not {name!r}")
+
+
 def absolute_path(path: object) -> str:
     """A job may run later, in another folder."""
     if isinstance(path, str | os.PathLike):
@@ -80,7 +86,7 @@ _RESOURCES: dict[str, Callable[[object], object]] = {
     "threads": _threads,
     "memory": _memory,
     "timeout": _timeout,
-    "engine": str,
+    "engine": _engine,
     "checkpoint": absolute_path,
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use caniwin::request::{Answer, ColumnStore, Format, Printer};
-use caniwin::{Budget, Engine, Error, ErrorKind, Request, Result, Solver};
+use caniwin::{Budget, Engine, Error, ErrorKind, Request, Solver};
 use pyo3::prelude::*;
 
 use crate::reply::{self, PackedColumn, Reply};
@@ -41,15 +41,12 @@ impl Resources {
         }
     }
 
-    fn engine(&self) -> Result<Engine> {
+    /// Python has refused any other name.
+    fn engine(&self) -> Engine {
         match self.engine.as_str() {
-            "auto" => Ok(Engine::Auto),
-            "search" => Ok(Engine::Search),
-            "reference" => Ok(Engine::Reference),
-            other => {
-                let cause = format!("engine is 'auto', 'search' or 'reference', not '{other}'");
-                Err(Error::new(ErrorKind::Input, cause))
-            }
+            "search" => Engine::Search,
+            "reference" => Engine::Reference,
+            _ => Engine::Auto,
         }
     }
 }
@@ -84,7 +81,7 @@ impl Session {
         function: Option<Py<PyAny>>,
     ) -> PyResult<Reply> {
         let mut request = parse_request(request).map_err(reply::failure)?;
-        let engine = resources.engine().map_err(reply::failure)?;
+        let engine = resources.engine();
         let watch = Watch::default();
         if let Request::Check(check) = &mut request {
             check.function = function.map(|function| watch.candidate(function));
@@ -93,7 +90,7 @@ impl Session {
         let mut solver = self.take_solver(engine, &resources);
         let replied = py.detach(|| {
             without_panic(|| {
-                let reply = respond(&mut solver, &request, &budget);
+                let reply = reply_in_columns(&mut solver, &request, &budget);
                 // The call's threads and callbacks must not live on in an idle solver.
                 solver.set_budget(&resources.room());
                 solver.save_checkpoint()?;
@@ -136,7 +133,7 @@ impl Session {
 }
 
 /// A table's rows are kept as columns, and as text too where a format is asked for.
-fn respond(solver: &mut Solver, request: &Request, budget: &Budget) -> Reply {
+fn reply_in_columns(solver: &mut Solver, request: &Request, budget: &Budget) -> Reply {
     let has_format = matches!(request, Request::Table(table) if table.format != Format::Text);
     let (mut printer, mut printed) = (Printer::text(), Vec::new());
     let (mut store, mut stored) = (ColumnStore::new(budget), Ok(()));

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use caniwin::{Error, ErrorKind, Function, Progress};
 use pyo3::prelude::*;
@@ -21,13 +22,15 @@ impl Watch {
         observer: Py<PyAny>,
     ) -> impl Fn(Option<Progress>) -> ControlFlow<()> + use<> {
         let watch = self.clone();
+        let began = Instant::now();
         move |progress| {
+            let report = match progress {
+                Some(Progress { done, total, unit, .. }) => (done, total, unit),
+                None => (began.elapsed().as_secs(), None, "seconds"),
+            };
             let beat = |py: Python| {
                 py.check_signals()?;
-                if let Some(progress) = progress {
-                    observer.call1(py, (progress.done, progress.total, progress.unit))?;
-                }
-                Ok(())
+                observer.call1(py, report).map(drop)
             };
             watch.call(beat).map_or(ControlFlow::Break(()), ControlFlow::Continue)
         }

@@ -40,7 +40,8 @@ def test_an_interrupted_game_goes_on_from_where_it_was():
         seen = []
 
         def observe(done, total, unit):
-            seen.append(done)
+            if unit != "seconds":
+                seen.append(done)
             if done > heaps:
                 interrupt()
 

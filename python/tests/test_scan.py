@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import signal
+import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -157,6 +158,19 @@ def test_changed_rules_or_files_are_another_job(tmp_path):
 
 def test_what_cannot_be_a_job_is_refused():
     game = caniwin.game("divisor")
-    for wrong in [print, game.forget, game.play, functools.partial(game.check, function=bool)]:
+    checks = [functools.partial(game.check, **it) for it in [{"function": bool}, {"program": "a"}]]
+    for wrong in [print, game.forget, game.play, *checks]:
         with pytest.raises(caniwin.InputError, match="job"):
             scan([wrong])
+
+
+def test_ctrl_c_stops_the_jobs_on_this_processs_threads():
+    threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt), ThreadPoolExecutor(2) as pool:
+        scan([caniwin.game("octal:0.6").period], pool)
+
+
+def test_each_engine_gives_its_own_result():
+    kayles = caniwin.game("kayles")
+    fast, plain = scan(job(kayles.solve, 9, engine=engine) for engine in ["auto", "reference"])
+    assert fast.engine != plain.engine
