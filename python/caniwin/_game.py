@@ -34,7 +34,7 @@ from ._value import Value
 from ._words import Input
 
 R = TypeVar("R", bound=Result)
-Path = str | os.PathLike[str]
+FileName = str | os.PathLike[str]
 Keyword = Input | Setting
 """An input by its name, or a setting of `Game.using`."""
 Format = Literal["csv", "jsonl", "bfile"]
@@ -89,8 +89,10 @@ class Game:
             checkpoint: A file that keeps a heap game's values.
             progress: True or False to show it or not, or a function of `done, total, unit`.
         """
-        for name in settings.keys() - _settings.NAMES:
-            raise InputError(f"`{name}` is no setting; those are {', '.join(_settings.NAMES)}")
+        if unknown := settings.keys() - _settings.NAMES:
+            raise InputError(
+                f"`{min(unknown)}` is no setting; those are {', '.join(_settings.NAMES)}"
+            )
         return self._with(_settings=self._settings.changed(settings))
 
     def forget(self) -> None:
@@ -223,7 +225,7 @@ class Game:
         /,
         *inputs: Input,
         heaps: Heaps | None = None,
-        output: Path | None = None,
+        output: FileName | None = None,
         **named: Keyword,
     ) -> Value:
         """What is a position worth? Its canonical form, class, mean and temperature.
@@ -263,8 +265,8 @@ class Game:
         grundy: bool = False,
         emit: Literal["cpp", "python", "rust"] | None = None,
         main: bool = False,
-        smt: Path | None = None,
-        output: Path | None = None,
+        smt: FileName | None = None,
+        output: FileName | None = None,
         **named: Keyword,
     ) -> Pattern:
         """What is the closed form over the inputs that are free or ranges, and is it proved?
@@ -300,7 +302,7 @@ class Game:
         program_timeout: float | None = None,
         input: str | None = None,
         output: str | Sequence[str] | None = None,
-        smt: Path | None = None,
+        smt: FileName | None = None,
         **named: Keyword,
     ) -> Report:
         """Is one claim, function, strategy or program right? A range says where to check.
@@ -329,6 +331,8 @@ class Game:
             "output": _verdicts(output),
             "smt": smt is not None,
         }
+        if all(it is None for it in (claim, function, strategy, program)):
+            raise InputError("name what to check: claim=, function=, strategy= or program=")
         game = self._given(inputs, named, options)
         if function is None:
             return game._run("check", Report, options, smt)
@@ -351,6 +355,8 @@ class Game:
             input: Its layout, such as "t: n k / a[n]", in place of the rules' `input`.
             output: The words for a win, a loss and perhaps a draw; or "total".
         """
+        if not isinstance(cases, str | os.PathLike):
+            raise InputError(f"a contest's input is a string or a path, not {cases!r}")
         options = {"input": input, "output": _verdicts(output)}
         return self._given((), named, options)._run("judge", Judgement, options | {"cases": cases})
 
@@ -380,7 +386,7 @@ class Game:
         *inputs: Input,
         grundy: bool = False,
         wrap: int | None = None,
-        output: Path | None = None,
+        output: FileName | None = None,
         **named: Keyword,
     ) -> Picture:
         """A picture of a table: a strip or a scatter for one range, a map for two.
@@ -399,12 +405,15 @@ class Game:
     def __add__(self, other: Game) -> Game:
         if not isinstance(other, Game):
             return NotImplemented
-        own, theirs = self._settings, other._settings
-        if (own.misere, own.turn) != (theirs.misere, theirs.turn):
-            raise InputError(
-                "`misere` and `turn` are for a whole sum, but its parts differ in them"
-            )
-        return self._with(_parts=self._parts + other._parts)
+        settings = {self._settings, other._settings}
+        is_only_budgeted = not any(it.misere or it.turn for it in settings)
+        if is_only_budgeted:
+            settings -= {Settings()}
+        if len(settings) > 1:
+            raise InputError("settings are for a whole sum, but its parts differ in them")
+        return self._with(
+            _parts=self._parts + other._parts, _settings=next(iter(settings), Settings())
+        )
 
     def __radd__(self, other: Literal[0]) -> Game:
         """For `sum`."""
@@ -443,9 +452,13 @@ class Game:
     ) -> Game:
         """This game with the inputs and settings of one call."""
         last = self._parts[-1]
-        is_setting = (name for name in _settings.NAMES if name not in last.declarations)
-        settings = {name: named[name] for name in is_setting if name in named}
-        last = last.at(inputs, {name: named[name] for name in named if name not in settings})
+        settings, named_inputs = {}, {}
+        for name, value in named.items():
+            if name in _settings.NAMES and name not in last.declarations:
+                settings[name] = value
+            else:
+                named_inputs[name] = value
+        last = last.at(inputs, named_inputs)
         for name in filter(last.is_waiting_for, options):
             if options[name] is not None and options[name] is not False:
                 advice = f"give the input by position, or with .at({name}=...)"
@@ -455,7 +468,11 @@ class Game:
         )
 
     def _run(
-        self, command: str, result: type[R], options: Mapping[str, Any], save: Path | None = None
+        self,
+        command: str,
+        result: type[R],
+        options: Mapping[str, Any],
+        save: FileName | None = None,
     ) -> R:
         return self._answer(self._job(command, result, options, save))
 
@@ -463,7 +480,7 @@ class Game:
         return self._run("play", Result, {**options, "moves": moves, "ask": ask})
 
     def _job(
-        self, command: str, result: type[R], options: Mapping[str, Any], save: Path | None
+        self, command: str, result: type[R], options: Mapping[str, Any], save: FileName | None
     ) -> Job[R]:
         request = build_request(command, self._parts, self._settings, options)
         destination = None if save is None else absolute_path(save)
@@ -479,7 +496,7 @@ _TABLE_OPTIONS = (
 )
 
 
-def game(name: Path) -> Game:
+def game(name: FileName) -> Game:
     """A game of the catalogue, one of a family such as "octal:0.77", or a rules file."""
     if isinstance(name, os.PathLike):
         # With a folder in it, any name is a file's.
@@ -498,12 +515,12 @@ def games() -> list[Entry]:
     ]
 
 
-def _name_of(path: Path | None) -> str | None:
+def _name_of(path: FileName | None) -> str | None:
     return None if path is None else os.path.basename(absolute_path(path))
 
 
-def _verdicts(words: str | Sequence[str] | None) -> str | None:
-    return words if words is None or isinstance(words, str) else ",".join(words)
+def _verdicts(words: str | Sequence[str] | None) -> object:
+    return ",".join(map(str, words)) if isinstance(words, list | tuple) else words
 
 
 def _milliseconds(seconds: float | None) -> int | None:

@@ -59,7 +59,9 @@ class Part:
             raise InputError(f"too many inputs for {self.name}: those left to give are {left}")
         given = dict(self.given)
         for name, value in (*zip(free, values, strict=False), *named.items()):
-            if value is not None:
+            if value is None:
+                given.pop(name, None)
+            else:
                 given[name] = write(self.declarations[name], value)
         return dataclasses.replace(self, given=given)
 

@@ -26,8 +26,9 @@ def build_request(
     request |= {key: it for key, it in options.items() if it is not None and it is not False}
 
     if conditions := _step_conditions(parts, command):
-        own = [f"({request['where']})"] if "where" in request else []
-        request["where"] = " and ".join(conditions + own)
+        # The user's own condition comes last, as it may end in a comment.
+        own = request.get("where", "true")
+        request["where"] = f"false if not ({' and '.join(conditions)}) else {own}"
 
     names_files = any(it.names_file for part in parts for it in part.given.values())
     # These keys name a file, so content becomes one that the request holds.
@@ -62,7 +63,7 @@ def _step_conditions(parts: Sequence[Part], command: str) -> list[str]:
     """Conditions for `where` that leave only the members of ranges with a step."""
     conditions = []
     for name, written in (given for part in parts for given in part.given.items()):
-        members = written.stepped
+        members = written.members
         if members is None:
             continue
         if command != "table" or len(parts) > 1:

@@ -44,9 +44,15 @@ class Solution(Result):
     grundy: int | None
     score: int | None
     totals: list[int] | None
+    best_move: Move | None
+    shared_total: bool | None
     remoteness: int | None
     formula: str | None
-    _nested: ClassVar[Nested] = {"winning_moves": Move}
+    _nested: ClassVar[Nested] = {"winning_moves": Move, "best_move": Move}
+
+    def __bool__(self) -> bool:
+        """Whether the player to move wins."""
+        return self.outcome == "win"
 
     def _repr_html_(self) -> str:
         # A result that was cut short may have no moves.

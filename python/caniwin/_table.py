@@ -90,14 +90,12 @@ class _Column:
 
 
 class Table(Result):
-    """Who wins, over ranges of inputs. It has a length, and yields its rows."""
+    """Who wins, over ranges of inputs. It yields its rows; `[3]` is a row and `["n"]` a column."""
 
     def __init__(self, data: dict[str, Any], reply: Reply) -> None:
         super().__init__(data, reply)
         self._columns = [_Column(packed) for packed in reply["columns"]]
-        # What there is of an empty or unfinished table is no rendering of it.
-        if "error" in data or not self:
-            self._text = ""
+        self._is_formatted = reply["text"] != "" and "error" not in data
 
     @property
     def columns(self) -> list[str]:
@@ -124,7 +122,12 @@ class Table(Result):
         """What `--json` prints."""
         return {"rows": [copy.deepcopy(dict(row)) for row in self], **super().to_dict()}
 
-    def __getitem__(self, key: str) -> Any:
+    def __getitem__(self, key: str | int) -> Any:
+        if isinstance(key, int):
+            row = range(len(self))[key]
+            return next(self._rows(range(row, row + 1)))
+        if key in self.columns:
+            return self._columns[self.columns.index(key)].to_numpy()
         return self.rows if key == "rows" else super().__getitem__(key)
 
     def __len__(self) -> int:
@@ -141,7 +144,7 @@ class Table(Result):
         return all(own == theirs for own, theirs in zip(self, other, strict=True))
 
     def __str__(self) -> str:
-        if self._text:
+        if self._is_formatted or not self:
             return self._text
         lines = [self.columns, *self._preview()]
         widths = [max(_NARROWEST, *map(len, cells)) for cells in zip(*lines, strict=True)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 from fractions import Fraction
 from typing import Any, Literal
@@ -27,7 +28,7 @@ class Thermograph(Record):
 
 
 class Value(Result):
-    """A canonical form. It adds, subtracts and compares with values, integers and fractions.
+    """A canonical form. It adds, subtracts and compares with values and dyadic numbers.
 
     The order is partial: where neither `a <= b` nor `a >= b`, whoever starts wins `a - b`.
     """
@@ -73,7 +74,9 @@ class Value(Result):
         return (self - other).class_ in ("R", "P")
 
     def __eq__(self, other: object) -> bool:
-        return self._key() == (other._key() if isinstance(other, Value) else other)
+        if isinstance(other, Value):
+            return self.value == other.value
+        return isinstance(other, numbers.Real) and self._key() == other
 
     def __hash__(self) -> int:
         return hash(self._key())
@@ -99,14 +102,14 @@ class Value(Result):
             return self.value
 
 
-Operand = Value | int | Fraction
+Operand = Value | float | Fraction
 
 
 def value(form: str | Operand) -> Value:
     """Reads a value such as `"{2|-1/2}"` or `"^*"`, or makes one of a number."""
     text = form if isinstance(form, str) else _written(form)
     if text is None:
-        raise InputError(f"a value is a string, an integer or a fraction, not {form!r}")
+        raise InputError(f"a value is a string or a number, not {form!r}")
     return _evaluate(text)
 
 
@@ -115,6 +118,8 @@ def _written(operand: object) -> str | None:
         return operand.value
     if isinstance(operand, numbers.Rational):
         return str(Fraction(int(operand.numerator), int(operand.denominator)))
+    if isinstance(operand, float) and math.isfinite(operand):
+        return str(Fraction(operand))
     return None
 
 

@@ -51,8 +51,8 @@ class Written:
 
     words: tuple[str, ...]
     names_file: bool = False
-    stepped: range | None = None
-    """A rising range, of which the word gives only the ends."""
+    members: range | None = None
+    """A rising range that is empty or has a step, so that the word covers more than it."""
 
 
 def write(declaration: Declaration, value: Any) -> Written:
@@ -84,10 +84,10 @@ def _word(kind: str, value: Any) -> str:
 def _write_range(name: str, rising: range) -> Written:
     if not rising:
         # A table of one row, which is then left out.
-        return Written((f"{name}={_integer(rising.start)}",), stepped=rising)
+        return Written((f"{name}={_integer(rising.start)}",), members=rising)
     has_gaps = rising.step > 1 and rising[0] != rising[-1]
     word = f"{name}={_integer(rising[0])}..{_integer(rising[-1])}"
-    return Written((word,), stepped=rising if has_gaps else None)
+    return Written((word,), members=rising if has_gaps else None)
 
 
 def _expected(what: str, value: object) -> InputError:
@@ -102,6 +102,12 @@ def _integer(value: Any) -> str:
     if not -(2**63) <= integer < 2**63:
         raise InputError(f"integers are signed 64-bit, but this has {integer.bit_length()} bits")
     return f"{integer:d}"
+
+
+def _one_integer(value: Any) -> str:
+    if isinstance(value, Iterable):
+        raise _expected("an integer or a range (a sum of heaps goes in `heaps`)", value)
+    return _integer(value)
 
 
 def _bound(bound: int | range) -> str:
@@ -181,7 +187,7 @@ def _digraph(value: Any) -> str:
 
 
 _WRITERS: dict[str, Callable[[Any], str]] = {
-    "int": _integer,
+    "int": _one_integer,
     "bool": _boolean,
     "text": _text,
     "list": write_list,

@@ -34,6 +34,9 @@ CALLS = {
         range(1, 10), only="win", column={"x": "winning(x)"}
     ),
     "table divisor 1..9 --format bfile": lambda g: g.table(range(1, 10), format="bfile"),
+    "table nim 0..2 --where n>5 --format csv": lambda g: g.table(
+        range(3), where="n>5", format="csv"
+    ),
     "table nim 1..9 --summary --copies 3 --mod 7": lambda g: g.table(
         range(1, 10), summary=True, copies=3, mod=7
     ),
@@ -100,6 +103,12 @@ def test_games_add_up():
     assert nim.solve(heaps=(size for size in [1, 2, 4])).winning_moves[0].part == 2
 
 
+def test_a_sum_keeps_the_budget_of_any_part():
+    endless = caniwin.game("nim").at(3) + caniwin.game("octal:0.6").at(10**9).using(timeout=0.1)
+    with pytest.raises(caniwin.BudgetError):
+        endless.solve()
+
+
 def test_a_game_pickles_with_its_rules_and_inputs(tmp_path):
     file = tmp_path / "rules.txt"
     file.write_text(DIVISOR, encoding="utf-16")
@@ -119,7 +128,7 @@ def test_values_add_and_compare():
     board = caniwin.game("domineering").value("2x3")
     assert (board.value, board.class_, board.temperature) == ("{2|-1/2}", "N", "5/4")
     assert board + caniwin.value("{1/2|-2}") == 0 == board - board
-    assert -1 < board < 3
+    assert -1 < board < 2.5
     assert not (board >= 0 or board <= 0)
     up = caniwin.value("^")
     assert 0 < up < Fraction(1, 1024)
@@ -128,7 +137,7 @@ def test_values_add_and_compare():
     assert sum([up, up, caniwin.value("*")]) == caniwin.value("^^*")
     assert {caniwin.value("{0|1}"), Fraction(1, 2)} == {Fraction(1, 2)}
     with pytest.raises(TypeError):
-        up + 0.5
+        up + "*"
     with pytest.raises(caniwin.Error, match="power of two"):
         up + Fraction(1, 3)
 

@@ -75,7 +75,9 @@ def test_a_wrong_value_is_refused_by_name(declaration, value, cause):
 def test_a_range_keeps_its_meaning(members):
     game = caniwin.Game("state n in -9..; move n -= 1")
     assert [row.n for row in game.table(members)] == sorted(members)
-    assert game.table(members, summary=True, where="n < 0 or n >= 0").positions == len(members)
+    assert game.table(members, summary=True, where="n < 0 or n >= 0 # all").positions == len(
+        members
+    )
 
 
 @pytest.mark.parametrize(

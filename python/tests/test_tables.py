@@ -16,6 +16,7 @@ def test_columns_have_the_rows_values_and_machine_types():
     assert frame.to_dict("records") == table.rows
     for name in table.columns:
         assert arrays[name].tolist() == [row[name] for row in table]
+    assert (table[-1].n, table["n"][-1]) == (199, 199)
     frame.loc[0, "n"] = arrays["n"][0] = -1
     assert table.to_numpy()["n"][0] == 1
 
