@@ -4,6 +4,10 @@ const PORT = 41730;
 
 export default defineConfig({
   testDir: "tests",
+  projects: [
+    { name: "tests", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "bench.ts" },
+  ],
   outputDir: "../target/web/results",
   timeout: 120_000,
   expect: { timeout: 60_000 },
