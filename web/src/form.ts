@@ -66,7 +66,10 @@ export function formFields(draft: Draft, description: Description | undefined): 
     ),
   );
   // An option that is set must not be out of sight.
-  more.open ||= draft.work.misere || draft.work.secondStarts;
+  const isOverridden = [...more.querySelectorAll<HTMLInputElement>(".field input")].some(
+    (it) => it.value,
+  );
+  more.open ||= isOverridden || draft.work.misere || draft.work.secondStarts;
   return [
     element("div", { className: "fields" }, ...fields(true)),
     tab === "check" && claimField(draft),

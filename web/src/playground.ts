@@ -63,6 +63,7 @@ export class Playground implements Draft {
 
   change(changes: Partial<Work>): void {
     this.work = { ...this.work, ...changes };
+    this.#withdrawLink();
     if (!saveWork(this.#game.id, this.work)) this.#tell(text.notSaved);
     this.#pane.compareWith(this.work);
     if ("grundy" in changes || "secondStarts" in changes) this.#drawFields();
@@ -75,6 +76,7 @@ export class Playground implements Draft {
   #open(game: Game, work = this.#shelf.workOn(game)): void {
     [this.#game, this.work, this.#description] = [game, work, undefined];
     savePreference("game", game.id);
+    this.#withdrawLink();
     this.#editor.open(work.rules);
     this.#pane.clear();
     this.#draw();
@@ -120,6 +122,11 @@ export class Playground implements Draft {
     field.select();
   }
 
+  /** A link that is on show holds the work as it was. */
+  #withdrawLink(): void {
+    if (this.#notice.querySelector("#link")) fill(this.#notice);
+  }
+
   #discard(): void {
     if (!confirm(this.#game.original ? text.confirmReset : text.confirmRemove)) return;
     removeWork(this.#game.id);
@@ -150,9 +157,11 @@ export class Playground implements Draft {
   }
 
   async #run(): Promise<void> {
+    const { tab } = this.work;
     this.#pane.clear();
     const checked = await this.#checkRules();
-    if (!checked) return;
+    // Meanwhile another tab may have been opened, which asks for itself.
+    if (!checked || tab !== this.work.tab) return;
     if (checked.data.error) return this.#pane.clear(() => failure(checked));
     this.#pane.compareWith(this.work);
     this.#pane.ask(
@@ -231,10 +240,15 @@ export class Playground implements Draft {
     const onsubmit = (event: Event): void => {
       event.preventDefault();
       void this.#run();
+      // On a phone, the answer is below the screen.
+      this.#pane.node.scrollIntoView({ block: "nearest" });
+    };
+    const onkeydown = (event: KeyboardEvent): void => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onsubmit(event);
     };
     const openTab = (tab: Work["tab"]): void => {
       this.change({ tab });
-      void this.#run();
+      if (!(tab === "play" && this.#pane.resumeMatch(this.work))) void this.#run();
       this.#draw();
     };
     const run = element(
@@ -246,7 +260,7 @@ export class Playground implements Draft {
       "section",
       { className: "card question" },
       tabs(this.work.tab, openTab),
-      element("form", { onsubmit }, this.#fields, run),
+      element("form", { onsubmit, onkeydown }, this.#fields, run),
       this.#pane.node,
     );
   }

@@ -61,7 +61,11 @@ export const SAMPLES: Record<string, Sample> = {
   hackenbush: { chinese: "删边游戏", position: { ends: "[[0,1],[1,2],[1,3]]", s: "XOX" } },
   "tic-tac-toe": { chinese: "井字棋" },
   "connect-four": { chinese: "四子棋", position: { b: "4x5" } },
-  "take-three": { chinese: "Nim 游戏 (LeetCode 292)", position: { n: "10" }, claim: "n % 4 != 0" },
+  "take-three": {
+    chinese: "每次取一至三个 (LeetCode 292)",
+    position: { n: "10" },
+    claim: "n % 4 != 0",
+  },
   flip: { chinese: "翻转游戏 II (LeetCode 294)", position: { s: "++++-+++" } },
   "predict-the-winner": { chinese: "预测赢家 (LeetCode 486)", position: { a: "1,5,233,7" } },
   "stone-game": { chinese: "石子游戏 (LeetCode 877)", position: { a: "5,3,4,5" } },

@@ -117,3 +117,15 @@ test("the deepest rules fit the stack", async ({ playground }) => {
   await playground.run({ n: "5" });
   await playground.expectSameJsonAsTheCommand();
 });
+
+test("a score says whose it is, and a shared total names no winner", async ({ playground }) => {
+  await playground.choose("game", "predict-the-winner");
+  await playground.run({ a: "1,5,2" });
+  await expect(playground.answer).toContainText(/second player wins.*Margin2.*3 : 5.*best move/s);
+  await playground.choose("game", "nim");
+  await playground.type(
+    "state n in 0..; move n -= x score x * x for x in 1..2; first minimises score",
+  );
+  await playground.run({ n: "6" });
+  await expect(playground.answer).toContainText(/^The total is 10.The best movex = 1/);
+});

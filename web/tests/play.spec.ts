@@ -21,6 +21,9 @@ test("a move is made by clicking the cells that it changes", async ({ playground
   await expect(page.locator(".board :enabled")).toHaveCount(3);
   await page.click("#cell-0-b-2-1");
   await expect(page.locator(".board .blocked")).toHaveCount(4);
+  await playground.choose("tab", "solve");
+  await playground.choose("tab", "play");
+  await expect(page.locator(".board .recent")).toHaveCount(2);
   await expect(page.locator("#cell-0-b-2-1")).toHaveText("#");
 });
 

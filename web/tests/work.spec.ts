@@ -143,3 +143,10 @@ test.describe("on a Chinese phone in the dark", () => {
     expect(await background()).not.toBe(dark);
   });
 });
+
+test("a value that overrides the rules is in sight", async ({ playground, page }) => {
+  const rules = "param constructor = 3; state n in 0..; move n -= x for x in 1..constructor";
+  await playground.open(link({ rules, position: { n: "8", constructor: "4" } }));
+  await expect(page.locator("#input-constructor")).toBeVisible();
+  await expect(playground.answer).toContainText("The first player wins.");
+});

@@ -30,7 +30,10 @@ export function cellsOf(value: Value | undefined): Cells | undefined {
 export interface CellState {
   id: string;
   isSelected: boolean;
+  /** By a hint. */
   isMarked: boolean;
+  /** Whether the opponent has just changed it. */
+  isRecent: boolean;
   /** Without it, the cell can't be chosen now. */
   onClick: (() => void) | undefined;
 }
@@ -43,10 +46,10 @@ export function board(
   const draw = (character: string, row: number, column: number): HTMLElement => {
     const className = `cell ${LOOKS[character] ?? ""}`;
     if (!stateOf) return element("span", { className }, character);
-    const { id, isSelected, isMarked, onClick } = stateOf(row, column);
+    const { id, isSelected, isMarked, isRecent, onClick } = stateOf(row, column);
     return button(character, () => onClick?.(), {
       id,
-      className: isMarked ? `${className} marked` : className,
+      className: [className, isMarked && "marked", isRecent && "recent"].filter(Boolean).join(" "),
       disabled: !onClick,
       ariaPressed: String(isSelected),
       ariaLabel: text.cell(row, column, character),

@@ -33,15 +33,14 @@ export function pattern(work: Work, reply: Reply<Pattern>, command: string): Chi
       text.automaton(answer.automaton.states, answer.automaton.numeration),
     );
   if (!formula) {
-    const losses = (answer.first_losses ?? []).map((inputs) =>
-      element("li", {}, code(showFields(inputs))),
-    );
+    const values = answer.first_values?.map((it) => `${showFields(it.inputs)}: ${it.grundy}`);
+    const first = values ?? answer.first_losses?.map(showFields) ?? [];
     return [
       headline(text.noFormula),
       coverage(answer),
       automaton,
-      losses.length > 0 && element("h3", {}, text.firstLosses),
-      element("ul", { className: "chips" }, ...losses),
+      first.length > 0 && element("h3", {}, values ? text.firstValues : text.firstLosses),
+      element("ul", { className: "chips" }, ...first.map((it) => element("li", {}, code(it)))),
     ];
   }
   return [
@@ -64,12 +63,9 @@ export function report(work: Work, answer: Report, command: string): Child[] {
   }
   return [
     statement(text.claimFails, showFields(found.inputs), "loss"),
-    element(
-      "p",
-      {},
-      `${winner(work, found.outcome)} `,
-      element("span", { lang: "en" }, sentence(found.problem)),
-    ),
+    work.grundy
+      ? element("p", { lang: "en" }, sentence(found.problem))
+      : element("p", {}, winner(work, found.outcome), text.claimDiffers),
     found.winning_move && facts([text.winningMoves(1), showMove(found.winning_move)]),
   ];
 }

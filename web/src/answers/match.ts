@@ -11,7 +11,8 @@ export interface Match {
   played: unknown[];
   /** The position, in which it is the user's turn unless the game is over. */
   now: Step;
-  reply?: Offer;
+  /** The move that the opponent has just made. */
+  reply?: { from: Step; offer: Offer };
   hint?: Step["hint"];
   /** The moves that a typed text could mean. */
   meant?: Offer[];
@@ -42,5 +43,8 @@ async function reach(askStep: AskStep, user: Side, played: unknown[]): Promise<M
   const now = await askStep({ moves: played, ask: "moves" });
   if (now.turn === user || now.result) return { askStep, user, played, now };
   const reply = (await askStep({ moves: played, ask: "reply" })).reply!;
-  return { ...(await reach(askStep, user, [...played, reply.id])), reply };
+  return {
+    ...(await reach(askStep, user, [...played, reply.id])),
+    reply: { from: now, offer: reply },
+  };
 }

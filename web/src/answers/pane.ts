@@ -31,7 +31,7 @@ export class AnswerPane {
   readonly #status = element("div", { className: "status", role: "status" });
   readonly #progress = element("progress");
   readonly #count = element("span");
-  readonly #answer = element("div", { id: "answer", ariaLive: "polite" });
+  readonly #answer = element("div", { id: "answer", tabIndex: -1, ariaLive: "polite" });
   readonly node = element("div", { className: "pane" }, this.#status, this.#answer);
 
   #view: View = () => [];
@@ -40,6 +40,7 @@ export class AnswerPane {
   #current: Work | undefined;
   /** Tells the latest job from those that it has stopped. */
   #job: symbol | undefined;
+  #lastMatch: { work: Work; view: View } | undefined;
 
   constructor(solver: Solver) {
     this.#solver = solver;
@@ -57,6 +58,14 @@ export class AnswerPane {
   compareWith(work: Work): void {
     this.#current = work;
     this.#drawStatus();
+  }
+
+  /** Shows the match that was left for another tab, if there is one about this work. */
+  resumeMatch(work: Work): boolean {
+    if (!this.#lastMatch || !isSameWork(this.#lastMatch.work, work)) return false;
+    this.clear(this.#lastMatch.view);
+    this.#asked = work;
+    return true;
   }
 
   ask(work: Work, request: Request): void {
@@ -86,6 +95,7 @@ export class AnswerPane {
     const job = async (): Promise<View> => {
       const match = await step();
       const view: View = () => play(match, (next) => this.#advance(next, command, view));
+      this.#lastMatch = this.#asked && { work: this.#asked, view };
       return view;
     };
     if (!this.#job) void this.#perform(command, job, before);
@@ -105,9 +115,11 @@ export class AnswerPane {
       return () => [...failure(error.reply, command), ...before()];
     });
     if (this.#job !== own) return;
+    const wasOnStop = this.#status.contains(document.activeElement);
     this.#job = undefined;
     this.#view = view;
     this.draw();
+    if (wasOnStop) this.#answer.focus();
   }
 
   async #reply<Answer>(request: Request): Promise<Reply<Answer>> {
@@ -162,11 +174,12 @@ function warnings({ data }: Reply): Child[] {
 }
 
 export function failure(reply: Reply, command?: string): Child[] {
-  const { kind, message } = reply.data.error!;
+  const { kind, message, span } = reply.data.error!;
+  const heading = span?.source === "the claim" ? text.badClaim : text.errors[kind];
   if (kind === "cancelled") return [aside(text.stopped)];
   const shown = element("pre", { lang: "en" }, shortened(message));
   return [
-    element("div", { className: "failure" }, element("h3", {}, text.errors[kind]), shown),
+    element("div", { className: "failure" }, element("h3", {}, heading), shown),
     command && message.includes("z3-solver") && adviceToUseZ3(command),
     ...("rows" in reply.data ? [aside(text.unfinished), ...table(reply as Reply<Table>)] : []),
     command && details(reply, command),

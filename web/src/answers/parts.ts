@@ -1,7 +1,7 @@
 /** Pieces that several answers are made of. */
 
 import { button, type Child, element } from "../dom";
-import type { Fields, Move, Outcome, Side, Value } from "../solver/json";
+import type { Fields, Integer, Move, Outcome, Side, Value } from "../solver/json";
 import { text } from "../text";
 import type { Work } from "../work/work";
 
@@ -26,6 +26,10 @@ export function showFields(fields: Fields): string {
 
 export function showMove(move: Move): string {
   return [move.name, showFields(move.with)].filter(Boolean).join(": ");
+}
+
+export function magnitude(score: Integer | undefined): string | undefined {
+  return score?.toString().replace("-", "");
 }
 
 export function starter(work: Work): Side {

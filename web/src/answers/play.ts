@@ -5,7 +5,7 @@ import type { Offer, Outcome, Prospect, Step } from "../solver/json";
 import { text } from "../text";
 import { board, type Cells, cellsOf } from "./board";
 import { afterMove, afterTyping, type Match, withHint } from "./match";
-import { aside, code, facts, headline, shortened } from "./parts";
+import { aside, code, facts, headline, magnitude, shortened } from "./parts";
 
 const MOVES_SHOWN = 48;
 const BOARDS_SHOWN = 12;
@@ -33,13 +33,15 @@ export function play(match: Match, advance: Advance): Child[] {
   };
   return [
     now.result && result(match, now.result),
-    reply && element("p", {}, `${text.opponentPlayed} `, code(reply.text)),
+    reply
+      ? element("p", {}, `${text.opponentPlayed} `, code(reply.offer.text))
+      : element("p", {}, text.youAre(match.user)),
     chooser(match, (offer) => advance(() => afterMove(match, offer))),
     hint &&
       element(
         "p",
         { className: "callout" },
-        `${text.hints[hint.outcome]} `,
+        `${now.shared_total ? text.hintForTotal(String(hint.score)) : text.hints[hint.outcome]} `,
         button(hint.text, () => advance(() => afterMove(match, hint)), {
           id: "hinted",
           className: "move",
@@ -63,23 +65,25 @@ export function play(match: Match, advance: Advance): Child[] {
 }
 
 function result({ now, user }: Match, { outcome, score }: Prospect): HTMLElement {
+  if (now.shared_total) return headline(text.total(String(score)));
   const own = now.turn === user ? outcome : OPPOSITE[outcome];
   return element(
     "div",
     {},
     headline(text.results[own], own),
-    facts([text.finalScore(now.turn === user), score]),
+    facts([text.margin, magnitude(score)]),
   );
 }
 
 /** The position and its moves. Each click on a cell narrows them down, until one is left. */
-function chooser({ now, hint, meant }: Match, choose: (offer: Offer) => void): HTMLElement {
+function chooser({ now, reply, hint, meant }: Match, choose: (offer: Offer) => void): HTMLElement {
   const boards = boardsOf(now);
   const offers = (meant ?? now.moves).map((offer) => ({
     offer,
     cells: changedCells(boards, offer),
   }));
   const hinted = hint ? changedCells(boards, hint) : [];
+  const recent = reply ? changedCells(boardsOf(reply.from), reply.offer) : [];
   const holder = element("div", { className: "chooser" });
 
   const show = (selected: string[]): void => {
@@ -98,7 +102,13 @@ function chooser({ now, hint, meant }: Match, choose: (offer: Offer) => void): H
       board(shown.cells, (row, column) => {
         const id = cellId(shown, row, column);
         const onClick = open.has(id) ? () => click(id) : undefined;
-        return { id, isSelected: selected.includes(id), isMarked: hinted.includes(id), onClick };
+        return {
+          id,
+          isSelected: selected.includes(id),
+          isMarked: hinted.includes(id),
+          isRecent: recent.includes(id),
+          onClick,
+        };
       }),
     );
     const buttons = left

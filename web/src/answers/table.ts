@@ -22,7 +22,7 @@ export function table({ data: { rows }, isCutOff }: Reply<Table>): Child[] {
   const header = element("tr", {}, ...columns.map((name) => element("th", { scope: "col" }, name)));
   return [
     plot(rows),
-    aside(text.rowCount(rows.length)),
+    aside(rows.length > 0 ? text.rowCount(rows.length) : text.noRows),
     isCutOff && element("p", { className: "callout" }, text.cutOff),
     rows.length > 0 &&
       element(

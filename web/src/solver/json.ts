@@ -54,6 +54,9 @@ export interface Solution {
   winning_moves: Move[];
   grundy?: Integer;
   score?: Integer;
+  totals?: [Integer, Integer] | null;
+  best_move?: Move;
+  shared_total?: true;
   formula?: string;
 }
 
@@ -76,6 +79,7 @@ export interface Pattern extends Evidence {
   draws_when?: string;
   grundy_formula?: string | null;
   first_losses?: Fields[];
+  first_values?: { inputs: Fields; grundy: Integer }[];
   automaton: { numeration: string; states: number; standing: string } | null;
 }
 
@@ -119,5 +123,6 @@ export interface Step {
   more_moves: boolean;
   hint: (Offer & Prospect) | null;
   reply: Offer | null;
+  shared_total?: true;
   result: Prospect | null;
 }

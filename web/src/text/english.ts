@@ -82,15 +82,19 @@ export const english = {
   outcomes: { win: "win", loss: "loss", draw: "draw" },
   winner: (side: Side) => `The ${players[side]} wins.`,
   drawn: "It is a draw.",
-  score: "Score",
   winningMoves: (count: number): string =>
     count === 1 ? "A winning move" : `${count} winning moves`,
+  margin: "Margin",
+  totals: "Points, first to second",
+  total: (total: string) => `The total is ${total}.`,
+  bestMove: "The best move",
   nothingLeft: "nothing",
   andMore: (count: number) => `and ${count.toLocaleString("en")} more`,
   byFormula: "From a proved formula",
 
   rowCount: (count: number) =>
     `${count.toLocaleString("en")} ${count === 1 ? "row" : "rows"}. Outcomes are for the player to move.`,
+  noRows: "The rules allow none of these inputs. Try other ranges.",
   cutOff: "These are only the first rows. The command below gives them all.",
   unfinished: "These rows were finished before that.",
   moreRows: "More rows",
@@ -100,17 +104,20 @@ export const english = {
   proved: "Proved",
   notProved: "Checked, not proved",
   checkedOn: (positions: string, ranges: string) =>
-    `Checked on ${positions} positions${ranges && ": "}${ranges}`,
+    `Checked on ${positions} ${positions === "1" ? "position" : "positions"}${ranges && ": "}${ranges}`,
   needsZ3:
     "A proof of this would need Z3, which can't run in a browser. With caniwin and Z3 installed, try:",
   noFormula: "No formula was found.",
-  firstLosses: "The first positions that are no win",
+  firstLosses: "The first losses and draws",
+  firstValues: "The first Grundy values",
   automaton: (states: number, numeration: string) =>
     `An automaton of ${states} states (${numeration}) says who wins.`,
   codeLanguage: "Language of the code",
   claimHolds: "The claim holds.",
-  claimUnrefuted: "No counterexample was found.",
+  claimUnrefuted: "The claim holds on the positions checked.",
   claimFails: "The claim fails at",
+  claimDiffers: " The claim says otherwise.",
+  badClaim: "Check the claim",
   needsClaim: "Type a claim above, such as n % 2 == 0.",
 
   classes: {
@@ -124,6 +131,8 @@ export const english = {
   stops: "Left and right stops",
   thermograph: "Thermograph",
 
+  youAre: (side: Side) => `You are the ${players[side]}.`,
+  hintForTotal: (total: string) => `This makes the total ${total}:`,
   yourMove: "Your move",
   clickCells: "Your move: click the cells that it changes, or choose it below.",
   opponentPlayed: "The opponent played",
@@ -135,8 +144,6 @@ export const english = {
     draw: "This holds the draw:",
   },
   undo: "Undo",
-  finalScore: (isUsers: boolean) =>
-    `${isUsers ? "Your" : "The opponent's"} lead, or the shared total`,
   moreMoves: "There are more moves, which you can type.",
   typeMove: "Or type a move",
   playTyped: "Play",

@@ -5,8 +5,10 @@ import * as v from "valibot";
 export const TABS = ["solve", "table", "formula", "check", "value", "play"] as const;
 export type Tab = (typeof TABS)[number];
 
-/** The text of each field, by the name of its input. */
-const Words = v.optional(v.record(v.string(), v.string()), {});
+const isWords = (value: unknown): boolean =>
+  value instanceof Object && Object.values(value).every((word) => typeof word === "string");
+/** The text of each field, by the name of its input. `v.record` would drop one called `constructor`. */
+const Words = v.optional(v.custom<Record<string, string>>(isWords), {});
 const flag = (usually: boolean): v.GenericSchema<boolean | undefined, boolean> =>
   v.optional(v.boolean(), usually);
 
