@@ -57,7 +57,7 @@ fn columns_hold_integers_labels_and_gaps() {
     assert_eq!(n.entries(), [0, 1, 2, 3]);
     assert_eq!(json!(outcome.labels().collect::<Vec<_>>()), json!(["win", "loss", "draw"]));
     assert_eq!(outcome.entries(), [1, 0, 2, 2]);
-    assert_eq!((&remoteness.entries()[..2], remoteness.missing()), (&[0, 1][..], &[2, 3][..]));
+    assert_eq!((&remoteness.entries()[..2], remoteness.missing()), (&[0u8, 1][..], &[2i64, 3][..]));
 }
 
 #[test]

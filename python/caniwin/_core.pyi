@@ -10,6 +10,7 @@ class Failure(Exception): ...
 class PackedColumn(TypedDict):
     name: str
     entries: bytes
+    width: int
     labels: str
     missing: bytes
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import array
 import base64
 import dataclasses
 import hashlib
 import json
 import os
-import sys
 import zlib
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -55,9 +53,10 @@ class Finished:
             "columns": [
                 {
                     "name": column["name"],
-                    "entries": _pack(_little_endian(column["entries"])),
+                    "entries": _pack(column["entries"]),
+                    "width": column["width"],
                     "labels": column["labels"],
-                    "missing": _pack(_little_endian(column["missing"])),
+                    "missing": _pack(column["missing"]),
                 }
                 for column in reply["columns"]
             ],
@@ -75,9 +74,10 @@ class Finished:
             "columns": [
                 {
                     "name": column["name"],
-                    "entries": _little_endian(_unpack(column["entries"])),
+                    "entries": _unpack(column["entries"]),
+                    "width": column["width"],
                     "labels": column["labels"],
-                    "missing": _little_endian(_unpack(column["missing"])),
+                    "missing": _unpack(column["missing"]),
                 }
                 for column in stored["columns"]
             ],
@@ -140,12 +140,3 @@ def _pack(content: bytes) -> str:
 
 def _unpack(text: str) -> bytes:
     return zlib.decompress(base64.b64decode(text))
-
-
-def _little_endian(integers: bytes) -> bytes:
-    """From the machine's byte order, or back."""
-    if sys.byteorder == "little":
-        return integers
-    swapped = array.array("q", integers)
-    swapped.byteswap()
-    return swapped.tobytes()

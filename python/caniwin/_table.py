@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _ROWS_SHOWN = 20
 # As on the command line.
 _NARROWEST = 4
+_FORMATS = {1: "<b", 2: "<h", 4: "<i", 8: "<q"}
 
 
 class Row(dict[str, Any]):
@@ -39,18 +41,20 @@ class _Column:
         self.name = packed["name"]
         self.labels: list[Any] = read_json(packed["labels"])
         self._entries = packed["entries"]
+        self._width = packed["width"]
         self._missing = packed["missing"]
 
-    @property
-    def entries(self) -> memoryview:
-        return memoryview(self._entries).cast("q")
+    def __len__(self) -> int:
+        return len(self._entries) // self._width
 
     @functools.cached_property
     def missing(self) -> frozenset[int]:
-        return frozenset(memoryview(self._missing).cast("q"))
+        return frozenset(row for (row,) in struct.iter_unpack("<q", self._missing))
 
     def cells(self, rows: range) -> Iterator[Any]:
-        for row, entry in zip(rows, self.entries[rows.start : rows.stop], strict=True):
+        piece = memoryview(self._entries)[rows.start * self._width : rows.stop * self._width]
+        entries = struct.iter_unpack(_FORMATS[self._width], piece)
+        for row, (entry,) in zip(rows, entries, strict=True):
             if row in self.missing:
                 yield None
             else:
@@ -59,9 +63,9 @@ class _Column:
     def to_numpy(self) -> NDArray[Any]:
         import numpy
 
-        entries = numpy.frombuffer(self._entries, numpy.int64)
+        entries = numpy.frombuffer(self._entries, f"<i{self._width}")
         if not self.labels:
-            values = entries.copy()
+            values = entries.astype(numpy.int64)
         elif isinstance(self.labels[0], list):
             values = numpy.fromiter(self.labels, object)[entries]
         else:
@@ -73,9 +77,11 @@ class _Column:
         import pandas
 
         if self.labels and isinstance(self.labels[0], str):
-            codes = numpy.frombuffer(self._entries, numpy.int64)
+            codes = numpy.frombuffer(self._entries, f"<i{self._width}")
             codes = numpy.where(self._mask(), -1, codes) if self._missing else codes
-            return pandas.Categorical.from_codes(codes, pandas.Index(self.labels), validate=False)
+            return pandas.Categorical.from_codes(
+                codes.copy(), pandas.Index(self.labels), validate=False
+            )
         values = self.to_numpy()
         if not self._missing:
             return values
@@ -84,8 +90,8 @@ class _Column:
     def _mask(self) -> NDArray[Any]:
         import numpy
 
-        mask = numpy.zeros(len(self.entries), bool)
-        mask[numpy.frombuffer(self._missing, numpy.int64)] = True
+        mask = numpy.zeros(len(self), bool)
+        mask[numpy.frombuffer(self._missing, "<i8")] = True
         return mask
 
 
@@ -131,7 +137,7 @@ class Table(Result):
         return self.rows if key == "rows" else super().__getitem__(key)
 
     def __len__(self) -> int:
-        return len(self._columns[0].entries) if self._columns else 0
+        return len(self._columns[0]) if self._columns else 0
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows(range(len(self)))

@@ -26,7 +26,7 @@ pub struct Reply {
     pub columns: Vec<PackedColumn>,
 }
 
-/// Its integers are in the machine's byte order.
+/// Its integers are little-endian.
 pub struct PackedColumn {
     pub name: String,
     pub column: Column,
@@ -40,9 +40,11 @@ impl<'py> IntoPyObject<'py> for PackedColumn {
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         let packed = PyDict::new(py);
         packed.set_item("name", self.name)?;
-        packed.set_item("entries", bytemuck::cast_slice::<i64, u8>(self.column.entries()))?;
+        packed.set_item("entries", self.column.entries())?;
+        packed.set_item("width", self.column.width())?;
         packed.set_item("labels", json(&self.column.labels().collect::<Vec<_>>()))?;
-        packed.set_item("missing", bytemuck::cast_slice::<i64, u8>(self.column.missing()))?;
+        let missing = self.column.missing().iter().flat_map(|row| row.to_le_bytes());
+        packed.set_item("missing", missing.collect::<Vec<u8>>())?;
         Ok(packed)
     }
 }

@@ -60,3 +60,11 @@ def test_keep_going_leaves_rows_unknown():
     table = game.table(range(3), keep_going=True, timeout=0.5, remoteness=True)
     assert table.to_pandas().outcome.tolist() == ["loss", "win", "unknown"]
     assert table.rows[2].remoteness is None
+
+
+@pytest.mark.parametrize("edge", [2**7, 2**15, 2**31])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_column_widens_without_changing_its_rows(edge, sign):
+    wanted = [-1, 1, sign * (edge - 1), sign * edge, sign * (edge + 1), -(2**63) + 1]
+    table = caniwin.game("nim").table(range(6), column={"v": f"{wanted}[n]"})
+    assert [row.v for row in table] == table.to_pandas().v.tolist() == wanted

@@ -15,8 +15,8 @@ use crate::values::Outcome;
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 /// The budget is asked after this many rows, or after a new label.
 const ROWS_PER_LEASE: usize = 1 << 10;
-/// An entry, as much again for its array to grow, and the copy that the caller makes of it.
-const BYTES_PER_CELL: u64 = 3 * size_of::<i64>() as u64;
+/// An array, as much again for it to grow, and the copy that the caller makes of it.
+const COPIES: u64 = 3;
 const BYTES_PER_LABEL: u64 = 128;
 
 /// Gathers the rows of [`Solver::respond_in_rows`](crate::Solver::respond_in_rows), within a budget.
@@ -30,15 +30,62 @@ pub struct ColumnStore {
 /// One column of a table.
 #[derive(Clone, Debug, Default)]
 pub struct Column {
-    entries: Vec<i64>,
+    entries: Entries,
     labels: IndexSet<Value, RandomState>,
     missing: Vec<i64>,
 }
 
+/// Integers in as few bytes as the largest needs, since fresh memory is most of a table's cost.
+#[derive(Clone, Debug)]
+struct Entries {
+    bytes: Vec<u8>,
+    width: usize,
+}
+
+impl Default for Entries {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), width: 1 }
+    }
+}
+
+impl Entries {
+    #[inline]
+    fn push(&mut self, entry: i64) {
+        while !matches!(entry >> (8 * self.width - 1), 0 | -1) {
+            self.widen();
+        }
+        // A copy of fixed length is quicker than one of `width`.
+        let end = self.bytes.len() + self.width;
+        self.bytes.extend_from_slice(&entry.to_le_bytes());
+        self.bytes.truncate(end);
+    }
+
+    #[cold]
+    fn widen(&mut self) {
+        let mut wider = Vec::with_capacity(2 * self.bytes.len());
+        for entry in self.bytes.chunks(self.width) {
+            let sign = if entry[self.width - 1] < 0x80 { 0 } else { 0xFF };
+            wider.extend_from_slice(entry);
+            wider.resize(wider.len() + self.width, sign);
+        }
+        *self = Self { bytes: wider, width: 2 * self.width };
+    }
+
+    fn len(&self) -> usize {
+        self.bytes.len() / self.width
+    }
+}
+
 impl Column {
     /// For each row, its integer. If the column has labels, the place of its label instead.
-    pub fn entries(&self) -> &[i64] {
-        &self.entries
+    /// Each is signed and little-endian, and takes [`Column::width`] bytes.
+    pub fn entries(&self) -> &[u8] {
+        &self.entries.bytes
+    }
+
+    /// 1, 2, 4 or 8.
+    pub fn width(&self) -> usize {
+        self.entries.width
     }
 
     /// The values of a column that doesn't hold integers.
@@ -115,8 +162,9 @@ impl ColumnStore {
         if new_bytes == 0 && !self.rows.is_multiple_of(ROWS_PER_LEASE) {
             return Ok(());
         }
-        let cells = |column: &Column| (column.entries.len() + column.missing.len()) as u64;
-        let bytes = BYTES_PER_CELL * self.columns.iter().map(cells).sum::<u64>() + self.label_bytes;
+        let size =
+            |column: &Column| (column.entries().len() + size_of_val(column.missing())) as u64;
+        let bytes = COPIES * self.columns.iter().map(size).sum::<u64>() + self.label_bytes;
         self.lease.cover(bytes, || format!("a table of more than {} rows", self.rows))
     }
 
