@@ -55,7 +55,7 @@ type Portable = u64;
 /// How many numbers index the lanes of one word.
 pub(super) fn lane_numbers(simd: Simd) -> u32 {
     match simd {
-        Simd::Portable => (8 * size_of::<Portable>()).ilog2(),
+        Simd::Portable => 3 + size_of::<Portable>().ilog2(),
         Simd::Avx2 => 8,
         Simd::Avx512 => 9,
     }
