@@ -119,7 +119,7 @@ test("the deepest rules fit the stack", async ({ playground }) => {
 });
 
 test("a score says whose it is, and a shared total names no winner", async ({ playground }) => {
-  await playground.choose("game", "predict-the-winner");
+  await playground.choose("game", "either-end");
   await playground.run({ a: "1,5,2" });
   await expect(playground.answer).toContainText(/second player wins.*Margin2.*3 : 5.*best move/s);
   await playground.choose("game", "nim");
