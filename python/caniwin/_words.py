@@ -71,6 +71,8 @@ def write(declaration: Declaration, value: Any) -> Written:
 
 
 def _word(kind: str, value: Any) -> str:
+    if kind == "int" and isinstance(value, int):
+        return _integer(value)
     if isinstance(value, str):
         is_literal = kind in ("text", "board") and value.startswith("@")
         return f"@{value}" if is_literal else value
