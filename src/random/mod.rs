@@ -126,8 +126,12 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
             let mut fast = solver(Engine::Auto);
             let (found, engines) = (trial.answer(&mut fast, command, question), fast.engines());
             let Sample { source, inputs, ranges } = &trial.sample;
+            // As the manual says, a scout may settle a long search without meeting an error in it.
+            let is_scouted = engines.iter().any(|(_, reason)| reason.starts_with("breadth-first"));
+            let has_fault = wanted.as_ref().is_err_and(|error| error.kind() == ErrorKind::Rules);
+            let is_excused = is_scouted && has_fault && found.is_ok() && !question.remoteness;
             assert!(
-                found == wanted,
+                found == wanted || is_excused,
                 "{found:?}\n{wanted:?}\n{engines:?} {command:?} {question:?} {inputs:?} {ranges:?}\n{source}",
             );
             used.extend(engines.into_iter().map(|(name, _)| name));
