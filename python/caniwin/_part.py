@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ._errors import InputError
-from ._job import Job, new_session, write_request
+from ._job import Job, write_request
 from ._record import Result, read_json
 from ._words import Declaration, Written, write
 
@@ -72,8 +72,7 @@ class Part:
 
 
 def _describe(request: str, word: str | None) -> Part:
-    job = Job(request, Result)
-    found = job._finish(job._ask(new_session()))
+    found = Job(request, Result).run()
     declarations = {
         it["name"]: Declaration(it["name"], it["kind"], it["positional"])
         for it in found["declarations"]
