@@ -44,7 +44,8 @@ export function preference<Choice extends string>(
   name: Preference,
   choices: readonly Choice[],
 ): Choice | undefined {
-  return choices.find((choice) => choice === read(name));
+  const saved = read(name);
+  return choices.find((choice) => choice === saved);
 }
 
 export function savePreference(name: Preference, choice: string): void {
