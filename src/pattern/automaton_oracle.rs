@@ -48,7 +48,8 @@ impl Oracle for ByAutomaton {
     }
 
     fn value(&mut self, state: &State) -> Result<Code> {
-        self.solved.value(&self.instance, state, &self.budget)
+        let proven = self.solved.value(&self.instance, state, &self.budget)?;
+        Ok(proven.code_in(self.solved.measure()).expect("it is the theorem's own measure"))
     }
 
     fn narrowing(

@@ -4,22 +4,18 @@ use std::sync::Arc;
 
 use super::automaton_oracle::ByAutomaton;
 use super::oracle::Proved;
-use crate::engines::oracle::{Description, Oracle};
+use crate::engines::oracle::Description;
 use crate::formula::{self, Formula};
 use crate::language::{Interval, Value};
 use crate::proof::{self, Prover, Solved, Statement, Theorem};
-use crate::runtime::work::{MILLISECOND, SECOND};
+use crate::runtime::work::SECOND;
 use crate::runtime::{ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{
-    Explanation, Given, Inputs, Method, Move, Part, Position, Question, Solution, Solver,
+    Explanation, Given, Inputs, Move, Part, Patience, Position, Question, Solution, Solver,
 };
 use crate::values::Measure;
 
-/// A box with more positions than this is unlikely to be solved quickly.
-const LARGE: f64 = 3e8;
-/// What the engines may spend on such a position before a formula is looked for.
-const FIRST_TRY: Work = 400 * MILLISECOND;
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 /// A parameter up to this is taken as a constant of the rules.
 pub(super) const SMALL: u64 = 64;
@@ -65,15 +61,10 @@ impl Solver {
             return job(self);
         }
         self.context.is_beyond_tables = true;
-        let answer = match &position.parts[..] {
-            [part] => answer(self, part, Quantity::grundy_if(grundy), &mut job),
-            parts
-                if position
-                    .method(grundy)
-                    .is_ok_and(|it| it == Method::ByParts(Measure::Grundy)) =>
-            {
-                answer_for_sum(self, parts, &mut job)
-            }
+        let quantity = position.method(grundy).ok().and_then(Quantity::standing_in_for);
+        let answer = match (&position.parts[..], quantity) {
+            ([part], Some(quantity)) => answer(self, part, quantity, &mut job),
+            (parts, Some(Quantity::Grundy)) => answer_for_sum(self, parts, &mut job),
             _ => job(self),
         };
         self.context.is_beyond_tables = false;
@@ -90,10 +81,11 @@ fn answer<T>(
     if solver.has_sought(part, quantity) {
         return job(solver);
     }
-    if part.is_large()
+    let patience = solver.context.patience;
+    if part.is_large(patience)
         && let Some(domain) = part.provable_domain(quantity, solver)
     {
-        if let Some(answer) = solver.attempt(FIRST_TRY, &mut *job)? {
+        if let Some(answer) = solver.attempt(patience.first_try, &mut *job)? {
             return Ok(answer);
         } else if !has_closed_form(solver, part, domain.measure())? {
             adopt_theorem(solver, part, &domain)?;
@@ -117,7 +109,7 @@ fn answer<T>(
 
 /// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
 fn has_closed_form(solver: &mut Solver, part: &Part, measure: Measure) -> Result<bool> {
-    let found = solver.attempt(FIRST_TRY, |solver| {
+    let found = solver.attempt(solver.context.patience.first_try, |solver| {
         let plan = solver.oracle(&part.instance, measure);
         Ok(plan.can_count()? && plan.value(&part.state).map(|_| true)?)
     })?;
@@ -130,14 +122,15 @@ fn answer_for_sum<T>(
     parts: &[Part],
     job: &mut impl FnMut(&mut Solver) -> Result<T>,
 ) -> Result<T> {
+    let patience = solver.context.patience;
     let mut seen = foldhash::HashSet::default();
-    let large = parts.iter().filter(|part| part.is_large() && seen.insert(&part.instance));
+    let large = parts.iter().filter(|part| part.is_large(patience) && seen.insert(&part.instance));
     for part in large.take(MOST_GAMES) {
         let value =
             |solver: &mut Solver| solver.oracle(&part.instance, Measure::Grundy).value(&part.state);
         if !solver.has_sought(part, Quantity::Grundy)
             && let Some(domain) = part.provable_domain(Quantity::Grundy, solver)
-            && solver.attempt(FIRST_TRY, value)?.is_none()
+            && solver.attempt(patience.first_try, value)?.is_none()
         {
             adopt_theorem(solver, part, &domain)?;
         }
@@ -154,25 +147,26 @@ fn adopt_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bo
             other => other.ok().flatten().flatten(),
         };
     solver.context.formulas_sought.push((part.instance.clone(), domain.quantity));
-    let (instance, budget) = (&part.instance, solver.budget());
-    let oracle: Box<dyn Oracle> = match found {
+    // Each answers only in the measure of its own theorem.
+    let instance = &part.instance;
+    let (solved, description) = match found {
         None => return Ok(false),
         Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
-            match theorem.automaton() {
-                Some(solved) => {
-                    let description =
-                        Description::new(Solver::PROVED, domain.quantity.statement(&text));
-                    Box::new(ByAutomaton::new(solved.clone(), description, instance, budget))
-                }
-                None => Box::new(Proved::new(*theorem, &text, domain, instance, solver)),
-            }
+            let Some(solved) = theorem.automaton() else {
+                let oracle = Proved::new(*theorem, &text, domain, instance, solver);
+                solver.adopt(instance, oracle.measure(), Box::new(oracle));
+                return Ok(true);
+            };
+            (solved.clone(), Description::new(Solver::PROVED, domain.quantity.statement(&text)))
         }
         Some(Found::Automaton(solved)) => {
             let description = Description::new(Solver::PROVED_AUTOMATON, solved.describe());
-            Box::new(ByAutomaton::new(solved, description, instance, budget))
+            (solved, description)
         }
     };
-    solver.adopt(instance, domain.measure(), oracle);
+    let measure = solved.measure();
+    let oracle = ByAutomaton::new(solved, description, instance, solver.budget());
+    solver.adopt(instance, measure, Box::new(oracle));
     Ok(true)
 }
 
@@ -198,9 +192,11 @@ pub(super) fn find_theorem(
 }
 
 impl Part {
-    pub(super) fn is_large(&self) -> bool {
+    pub(super) fn is_large(&self, patience: Patience) -> bool {
         let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
-        self.instance.params.iter().chain(&self.state.fields).map(size).product::<f64>() > LARGE
+        let positions: f64 =
+            self.instance.params.iter().chain(&self.state.fields).map(size).product();
+        positions > patience.large_box
     }
 
     /// Every position of this game, with its large parameters left free, if a prover can speak of them.

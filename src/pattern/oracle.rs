@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use crate::engines::oracle::{Description, Goal, Oracle, Wanted};
 use crate::language::{Expr, Instance, Machine, Narrowing, Op, State};
-use crate::proof::{self, PositionFormula, Theorem};
+use crate::proof::{self, PositionFormula, Proven, Theorem};
 use crate::runtime::{Budget, Error, ErrorKind, Host, Result};
-use crate::solve::domain::{Domain, Quantity};
+use crate::solve::domain::Domain;
 use crate::solve::{Part, Solver};
-use crate::values::{Code, Outcome};
+use crate::values::{Code, Measure};
 
 /// The longest loops that are tried in full, for one winning move and for all of them.
 const LONGEST_FOR_ONE: i64 = 1 << 12;
@@ -42,6 +42,10 @@ impl Proved {
             host: solver.context.host.clone(),
             budget: solver.budget().clone(),
         }
+    }
+
+    pub fn measure(&self) -> Measure {
+        self.domain.quantity.measure()
     }
 
     fn formula_at(&self, state: &State) -> &PositionFormula {
@@ -81,12 +85,9 @@ impl Oracle for Proved {
     }
 
     fn value(&mut self, state: &State) -> Result<Code> {
-        let formula = &self.formula_at(state).claim;
-        let value = formula.evaluator(&self.budget).value(&self.instance, state)?;
-        Ok(match self.domain.quantity {
-            Quantity::Wins => Outcome::win_if(value == 1) as Code,
-            Quantity::Grundy | Quantity::Score => value,
-        })
+        let (formula, quantity) = (&self.formula_at(state).claim, self.domain.quantity);
+        let proven = Proven::by_formula(formula, quantity, &self.instance, state, &self.budget)?;
+        Ok(proven.code_in(self.measure()).expect("it is the theorem's own measure"))
     }
 
     fn narrowing(

@@ -5,19 +5,17 @@ use std::sync::Arc;
 use super::beyond::{Found, find_theorem};
 use super::items;
 use crate::language::{Claim, Value};
-use crate::proof::{self, Solved};
-use crate::runtime::work::{MILLISECOND, SECOND};
+use crate::proof::{self, Proven, Solved};
+use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, Error, Result, Work};
 use crate::solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Given, Inputs, Part, Position, Solver};
-use crate::values::{Code, Measure, Outcome};
+use crate::values::Outcome;
 
 const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
-/// What the engines get for all the cases of a contest before a theorem is looked for, and for one
-/// that is unlikely to be solved at all.
-const FIRST_TRY: Work = 500 * MILLISECOND;
-const FIRST_TRY_IF_LARGE: Work = 30 * MILLISECOND;
+/// A case that is unlikely to be solved at all gets this part of the engines' first try.
+const SHARE_IF_LARGE: Work = 12;
 
 /// Just to read a position.
 const WORK_PER_PART: Work = 100;
@@ -25,7 +23,7 @@ const WORK_PER_BYTE: Work = 4;
 
 /// What is proved of every start.
 enum Proved {
-    Formula(Claim),
+    Formula(Claim, Quantity),
     Automaton(Arc<Solved>),
 }
 
@@ -39,38 +37,23 @@ pub(crate) struct Referee<'a> {
 }
 
 impl Proved {
-    fn outcome(&self, part: &Part, budget: &Budget) -> Result<Outcome> {
-        let value = self.value(part, budget)?;
-        Ok(match self {
-            Self::Automaton(solved) => solved.measure().outcome(value),
-            Self::Formula(_) => Outcome::win_if(value == 1),
-        })
-    }
-
-    fn value(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Code> {
+    fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Proven> {
         match self {
             Self::Automaton(solved) => solved.value(instance, state, budget),
-            Self::Formula(claim) => claim.evaluator(budget).value(instance, state),
+            Self::Formula(claim, quantity) => {
+                Proven::by_formula(claim, *quantity, instance, state, budget)
+            }
         }
     }
 
-    /// Of sums, it is the Grundy values that were proved. `None` where they pass 64 bits.
+    /// `None` where a value passes 64 bits.
     fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
-        if space.is_of_sums() {
-            let value = position
-                .parts
-                .iter()
-                .try_fold(0, |xor, part| Some(xor ^ self.value(part, budget).ok()?))?;
-            return Some(Truth { value, outcome: Outcome::win_if(value != 0), number: None });
-        }
-        let outcome = self.outcome(&position.parts[0], budget).ok()?;
-        // Where rules split, the engines' value is a Grundy value, of which only the outcome is read.
-        let value = if space.method(false).ok()?.measure() == Measure::Grundy {
-            (outcome == Outcome::Win).into()
-        } else {
-            outcome as Code
-        };
-        Some(Truth { value, outcome, number: None })
+        let measure = space.method(false).ok()?.measure();
+        let mut values =
+            position.parts.iter().map(|part| self.at(part, budget).ok()?.code_in(measure));
+        let first = values.next()??;
+        let value = values.try_fold(first, |sum, value| measure.valuation().add(sum, value?))?;
+        Some(Truth { value, outcome: measure.outcome(value), number: None })
     }
 }
 
@@ -112,7 +95,9 @@ impl<'a> Referee<'a> {
             .position(case, solver.budget())?
             .ok()
             .and_then(|mut position| position.parts.pop());
-        let quantity = Quantity::grundy_if(space.is_of_sums());
+        let Some(quantity) = Quantity::standing_in_for(space.method(false)?) else {
+            return Ok(false);
+        };
         let (Some(sample), Ok(domain)) = (sample, Domain::new(&self.inputs, quantity)) else {
             return Ok(false);
         };
@@ -123,7 +108,7 @@ impl<'a> Referee<'a> {
                 other => other.ok().flatten().flatten(),
             };
         match &self.proved {
-            Some(Proved::Formula(claim)) => solver
+            Some(Proved::Formula(claim, _)) => solver
                 .credit(Solver::PROVED, quantity.statement(&claim.program.quote(&claim.content))),
             Some(Proved::Automaton(solved)) => {
                 solver.credit(Solver::PROVED_AUTOMATON, solved.describe())
@@ -138,7 +123,7 @@ fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<P
     if domain.unfilled().next().is_some() {
         let by_items =
             items::formula(solver, domain, sample)?.filter(|found| found.attempt.is_proof());
-        return Ok(by_items.map(|found| Proved::Formula(found.claim)));
+        return Ok(by_items.map(|found| Proved::Formula(found.claim, domain.quantity)));
     }
     let budget = solver.budget();
     if !proof::is_expressible(domain, &sample.instance, budget)
@@ -150,7 +135,9 @@ fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<P
     let has_draws = domain.program.endings.iter().any(|ending| ending.result == Outcome::Draw);
     Ok(match find_theorem(solver, sample, domain)? {
         Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
-        Some(Found::Formula { formula, .. }) if !has_draws => Some(Proved::Formula(formula.claim)),
+        Some(Found::Formula { formula, .. }) if !has_draws => {
+            Some(Proved::Formula(formula.claim, domain.quantity))
+        }
         Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned().map(Proved::Automaton),
         None => None,
     })
@@ -164,9 +151,11 @@ impl Solver {
         cases: &[Case],
         answers: &mut Vec<Truth>,
     ) -> Result<()> {
-        let mut referee = Referee::new(self, space, space.asked(), FIRST_TRY)?;
+        // The engines get one first try for all the cases, before a theorem is looked for.
+        let first_try = self.context.patience.first_try;
+        let mut referee = Referee::new(self, space, space.asked(), first_try)?;
         referee.inputs = with_shared_parameters(space, cases);
-        referee.cases.allow(FIRST_TRY);
+        referee.cases.allow(first_try);
         for case in cases {
             self.budget().report(answers.len() as u64, Some(cases.len() as u64), "cases");
             let in_case =
@@ -183,14 +172,15 @@ impl Solver {
         let (space, asked) = (referee.cases.space, referee.cases.asked);
         let position = space.position(case, self.budget())?.map_err(Error::input)?;
         if referee.may_seek {
-            let is_large = position.parts.iter().any(Part::is_large);
+            let patience = self.context.patience;
+            let is_large = position.parts.iter().any(|part| part.is_large(patience));
             let reading = position
                 .parts
                 .iter()
                 .map(|part| WORK_PER_PART + WORK_PER_BYTE * part.state.heap_bytes())
                 .sum::<Work>();
             referee.cases.work_per_case =
-                reading + if is_large { FIRST_TRY_IF_LARGE } else { FIRST_TRY };
+                reading + patience.first_try / if is_large { SHARE_IF_LARGE } else { 1 };
             match referee.cases.solve(case)? {
                 Reached::Known(truth) => return Ok(truth),
                 Reached::Failed(error) => return Err(error),

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Halt, PositionFormula, Proving, Solved, Statement, Suspect, named_move};
+use super::{Halt, PositionFormula, Proven, Proving, Solved, Statement, Suspect, named_move};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Choice, Machine, Narrowing, Played, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
@@ -122,9 +122,10 @@ impl SpotChecker<'_> {
         } else if let Some(solved) = self.automaton {
             let quantity = self.domain.quantity;
             let valuer = &mut |state: &State| {
-                let value = solved.value(instance, state, &budget)?;
-                let wins = solved.measure().outcome(value) == Outcome::Win;
-                Ok(if quantity == Quantity::Wins { wins.into() } else { value })
+                Ok(match solved.value(instance, state, &budget)? {
+                    Proven::Grundy(value) if quantity == Quantity::Grundy => value,
+                    proven => (proven.outcome() == Outcome::Win).into(),
+                })
             };
             values.push(valuer(state)?);
             // With draws, the wins after the moves don't say which positions are wins.

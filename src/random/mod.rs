@@ -9,6 +9,7 @@ mod lists;
 mod remoteness;
 mod sums;
 mod sweeps;
+mod theorems;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;

@@ -26,5 +26,6 @@ pub use inputs::Inputs;
 pub(crate) use method::Method;
 pub use partisan::PartisanValue;
 pub use position::{Move, Part, Position};
+pub(crate) use solver::Patience;
 pub use solver::{Engine, Question, Solution, Solver};
 pub use table::{Row, Summary};

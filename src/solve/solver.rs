@@ -101,11 +101,27 @@ impl Default for Solver {
     }
 }
 
+/// How long the engines are left to a position before a theorem is looked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    /// A box with more positions than this is unlikely to be solved quickly.
+    pub large_box: f64,
+    /// What the engines may spend on such a position first.
+    pub first_try: Work,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { large_box: 3e8, first_try: 400 * MILLISECOND }
+    }
+}
+
 /// What all the work of one solver shares.
 pub(crate) struct Context {
     pub budget: Budget,
     pub host: Host,
     pub engine: Engine,
+    pub patience: Patience,
     pub checkpoint: Option<PathBuf>,
     /// Whether answers are shown as they are found.
     pub streams: bool,
@@ -132,6 +148,7 @@ impl Solver {
             budget,
             host: Host::default(),
             engine: Engine::Auto,
+            patience: Patience::default(),
             workspace: Arc::default(),
             moves_valued: 0,
             games: 0,
@@ -302,6 +319,7 @@ impl Solver {
     pub(crate) fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
         helper.context.host = self.context.host.clone();
+        helper.context.patience = self.context.patience;
         helper.context.is_beyond_tables = self.context.is_beyond_tables;
         helper
     }

@@ -10,7 +10,7 @@ use super::translator::{Made, Translator};
 use crate::automata::{Automaton, Linear, Logic, Numeration, Side, Var};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Claim, Instance, Machine, State};
-use crate::proof::{Halt, Obstacle, Proving, settled};
+use crate::proof::{Halt, Obstacle, Proven, Proving, settled};
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Work};
 use crate::solve::domain::Quantity;
@@ -99,30 +99,35 @@ impl Solved {
         self.setting.naturals(instance, state).is_some()
     }
 
-    /// In its measure, at a start of the setting or a position that play reaches from one.
-    pub fn value(&self, instance: &Arc<Instance>, state: &State, budget: &Budget) -> Result<Code> {
+    /// At a start of the setting, or a position that play reaches from one.
+    pub fn value(
+        &self,
+        instance: &Arc<Instance>,
+        state: &State,
+        budget: &Budget,
+    ) -> Result<Proven> {
         let Some(naturals) = self.setting.naturals(instance, state) else {
             let mut machine = Machine::new(instance, budget);
-            return match (&self.values, machine.ending(state)?) {
-                (Values::Grundy(_), _) => Ok(0),
-                (_, Some(outcome)) => Ok(outcome as Code),
-                (_, None) => machine.stuck(state),
-            };
+            return Ok(match (&self.values, machine.ending(state)?) {
+                (Values::Grundy(_), _) => Proven::Grundy(0),
+                (_, Some(outcome)) => Proven::Outcome(outcome),
+                (_, None) => Proven::Outcome(Outcome::from_sign(machine.stuck(state)?)),
+            });
         };
         budget.spend(WORK_PER_TRACK * naturals.len() as Work)?;
         let words: Vec<u64> = naturals.iter().map(|&natural| natural as u64).collect();
         Ok(match &self.values {
-            Values::Outcomes { wins, .. } if wins.accepts(&words) => Outcome::Win as Code,
+            Values::Outcomes { wins, .. } if wins.accepts(&words) => Proven::Outcome(Outcome::Win),
             Values::Outcomes { losses: Some(losses), .. } if !losses.accepts(&words) => {
-                Outcome::Draw as Code
+                Proven::Outcome(Outcome::Draw)
             }
-            Values::Outcomes { .. } => Outcome::Loss as Code,
+            Values::Outcomes { .. } => Proven::Outcome(Outcome::Loss),
             Values::Grundy(grundy) => {
                 let sides: Vec<Side> = naturals.into_iter().map(Side::point).collect();
                 let members = Logic::new(self.numeration(), budget).members(grundy, &sides, 1);
                 let value = members.map_err(failure)?.pop().map(|member| member[sides.len()]);
                 let overflow = || Error::new(ErrorKind::Rules, OVERFLOW);
-                value.and_then(|value| value.try_into().ok()).ok_or_else(overflow)?
+                Proven::Grundy(value.and_then(|value| value.try_into().ok()).ok_or_else(overflow)?)
             }
         })
     }
@@ -197,8 +202,9 @@ impl Solved {
             let filled = setting.domain.filled(&suspect.filling);
             let reason = format!("it fails at {}", filled.show_point(&suspect.point));
             let start = filled.start(&suspect.point, budget).ok().flatten();
-            let truth =
+            let proven =
                 start.map(|start| self.value(&start.instance, &start.state, budget)).transpose()?;
+            let truth = proven.and_then(|proven| proven.code_in(setting.domain.measure()));
             return Err(Halt::Stuck(Obstacle { reason, suspect: Some(suspect), truth }));
         }
         Ok(())

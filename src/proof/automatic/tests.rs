@@ -131,7 +131,8 @@ fn what_is_proved_of_random_games_is_what_search_finds() {
             else {
                 continue;
             };
-            let found = solved.value(&start.instance, &start.state, solver.budget()).unwrap();
+            let proven = solved.value(&start.instance, &start.state, solver.budget()).unwrap();
+            let found = proven.code_in(solved.measure()).unwrap();
             let position = Position::of(vec![start]);
             let wanted = reference.evaluate(&position, quantity == Quantity::Grundy).unwrap().value;
             assert_eq!(found, wanted, "at {position} in\n{rules}");

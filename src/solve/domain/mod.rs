@@ -32,6 +32,24 @@ impl Quantity {
         if grundy { Self::Grundy } else { Self::Wins }
     }
 
+    /// What a theorem must be about, to answer in place of the engines that `method` asks.
+    pub fn standing_in_for(method: Method) -> Option<Self> {
+        match method {
+            Method::Whole(Measure::Outcome) => Some(Self::Wins),
+            Method::ByParts(Measure::Grundy) => Some(Self::Grundy),
+            Method::Whole(_) | Method::ByParts(_) | Method::Jointly { .. } => None,
+        }
+    }
+
+    /// The measure that a theorem about it gives values in.
+    pub fn measure(self) -> Measure {
+        match self {
+            Self::Wins => Measure::Outcome,
+            Self::Grundy => Measure::Grundy,
+            Self::Score => Measure::Score,
+        }
+    }
+
     pub fn ty(self) -> Type {
         match self {
             Self::Wins => Type::Bool,
