@@ -184,8 +184,15 @@ impl<'a> Printer<'a> {
             (Arith::Div, _) => Product.of(self.infix(args, Product, "//", Atom)),
             (Arith::Mod, _) => Product.of(self.infix(args, Product, "%", Atom)),
             (Arith::Xor, _) => {
-                let least = |arg: &Term| if arg.head == Head::Arith(op) { Bits } else { Atom };
-                Bits.of(self.infix(args, least(&args[0]), "^", least(&args[1])))
+                let [left, right] = [&args[0], &args[1]].map(|arg| match arg.head {
+                    // The rule language refuses a number beside `^`, which looks like a power.
+                    Head::Number(2 | 3 | 10) if self.language.is_none() => {
+                        format!("({})", self.whole(arg))
+                    }
+                    Head::Arith(Arith::Xor) => self.at(arg, Bits),
+                    _ => self.at(arg, Atom),
+                });
+                Bits.of(format!("{left} ^ {right}"))
             }
             (Arith::And, _) => Bits.of(self.infix(args, Atom, "&", Atom)),
             (Arith::Min, Some(Cpp)) => self.call("std::min<long long>", args),

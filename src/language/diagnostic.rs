@@ -2,8 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Declaration, Notation, syntax};
-use crate::runtime::{Error, ErrorKind, Warning};
+use super::{Declaration, Notation};
+use crate::runtime::{Error, ErrorKind};
 
 /// A range of bytes in the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -70,16 +70,6 @@ impl Diagnostic {
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
             .at(crate::runtime::Span::new(name, source, self.span.range()))
     }
-}
-
-/// What is valid in some rules, claim or strategy, but may not be meant. `name` is what messages
-/// call that text.
-pub(crate) fn warnings(name: &str, source: &str) -> Vec<Warning> {
-    let warning = |doubt: &Diagnostic| {
-        let rendered = doubt.render(name, source);
-        Warning { message: rendered.to_string(), span: rendered.span().cloned() }
-    };
-    syntax::doubtful_carets(source).iter().map(warning).collect()
 }
 
 impl Declaration {

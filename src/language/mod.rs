@@ -26,7 +26,6 @@ mod written_value;
 pub(crate) use addition::{Choice, Claim, Evaluator, Winning};
 pub(crate) use builtins::Builtin;
 pub(crate) use contest::{ContestFormat, Objective, Output, Verdicts};
-pub(crate) use diagnostic::warnings;
 pub(crate) use expression::{Expr, Op};
 pub(crate) use extent::Extent;
 pub(crate) use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, Successor};

@@ -7,7 +7,7 @@ use super::rules::Rules;
 use super::subject::{self, PartWords};
 use super::words::Reader;
 use super::{Answer, Columns, Request, Response, Side, Subject};
-use crate::language::{self, Program};
+use crate::language::Program;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::{Inputs, Position, Row, Solver};
 
@@ -125,13 +125,8 @@ impl Job<'_> {
             return Err(Error::input(format!("turn is 0 or 1, not {}", subject.turn)));
         }
         let mut inputs = Inputs { parts: Vec::new(), turn: subject.turn, filter: None };
-        let mut reviewed: Vec<Arc<Program>> = Vec::new();
         for PartWords { rules, words, parameters } in parts {
             let program = self.kept(rules);
-            if !reviewed.iter().any(|other| Arc::ptr_eq(other, &program)) {
-                self.reader.warnings.extend(language::warnings(&program.name, &program.source));
-                reviewed.push(program.clone());
-            }
             inputs = inputs.plus(self.reader.inputs(&program, words, parameters)?);
         }
         Ok(inputs)
@@ -144,12 +139,6 @@ impl Job<'_> {
             Some(file) => self.reader.heaps(&inputs, file),
             None => inputs.position(self.solver.budget()),
         }
-    }
-
-    /// Adds the warnings about a claim or a strategy, which is read as one line.
-    pub fn review(&mut self, name: &str, text: &str) {
-        let line = text.replace(['\r', '\n'], " ");
-        self.reader.warnings.extend(language::warnings(name, line.trim()));
     }
 
     /// The solver's own copy of these rules. It knows solved games by that copy's address.

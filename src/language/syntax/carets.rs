@@ -1,34 +1,57 @@
-//! Finds each `^` that looks like a power, which is written `**`.
+//! Refuses a `^` that looks like a power, which is written `**`.
+//!
+//! Inputs read `10^9` as a power, so whoever writes `x^2` in rules expects one too.
 
-use super::lexer::{self, Kind, Token};
-use crate::language::diagnostic::Diagnostic;
+use super::lexer::{Kind, Token};
+use crate::language::diagnostic::{Checked, Diagnostic};
 
-/// More would only repeat the point.
-const MOST_REPORTED: usize = 5;
-
-/// Text that has no tokens has an error to report instead.
-pub(in crate::language) fn doubtful_carets(source: &str) -> Vec<Diagnostic> {
-    let tokens = lexer::tokens(source).unwrap_or_default();
-    let carets = (1..tokens.len()).filter(|&index| tokens[index].text == "^");
-    carets.filter_map(|index| doubt(&tokens, index)).take(MOST_REPORTED).collect()
+pub(super) fn refuse_powers(tokens: &[Token]) -> Checked<()> {
+    for statement in tokens.split(|token| token.kind == Kind::End) {
+        let has_masks = statement.windows(3).any(is_masking);
+        for index in (1..statement.len()).filter(|&index| statement[index].text == "^") {
+            if let Some(error) = as_power(statement, index, has_masks) {
+                return Err(error);
+            }
+        }
+    }
+    Ok(())
 }
 
-fn doubt(tokens: &[Token], index: usize) -> Option<Diagnostic> {
-    let (left, caret, right) = (tokens[index - 1], tokens[index], *tokens.get(index + 1)?);
+/// `x & 12` or `1 | x`, whose author is working on bits.
+fn is_masking(three: &[Token]) -> bool {
+    ["&", "|"].contains(&three[1].text) && three.iter().any(|token| token.kind == Kind::Number)
+}
+
+/// The error for the `^` at `index`, if it may be meant as a power.
+fn as_power(statement: &[Token], index: usize, has_masks: bool) -> Option<Diagnostic> {
+    let (left, caret, right) = (statement[index - 1], statement[index], *statement.get(index + 1)?);
     let is_tight = left.span.end == caret.span.start && caret.span.end == right.span.start;
-    let is_among = |token: Token, usual: &[&str]| {
-        usual.contains(&token.text) || is_tight && is_decimal_above_one(token)
+    let is_doubtful = |token: Token, usual: &[&str]| match is_tight {
+        true => is_decimal_above_one(token),
+        false => usual.contains(&token.text) && !has_masks,
     };
-    // In `a % 2 ^ b % 2`, the first 2 is no base.
-    let is_operand = index >= 2 && ["%", "//", "&", "<<", ">>"].contains(&tokens[index - 2].text);
-    let number = if is_among(right, &["2", "3"]) {
-        right
-    } else if is_among(left, &["2", "3", "10"]) && !is_operand {
-        left
+    let is_among = |token: Option<&Token>, operators: &[&str]| {
+        token.is_some_and(|token| operators.contains(&token.text))
+    };
+    // In `a % 2 ^ b % 2` the first 2 is no base, and in `a ^ 2**k` the 2 is no exponent.
+    let before = index.checked_sub(2).map(|place| &statement[place]);
+    let may_be_base = !is_among(before, &["%", "//", "&", "<<", ">>", "**"]);
+    let may_be_exponent = !is_among(statement.get(index + 2), &["**", "<<"]);
+    let is_between_numbers = left.kind == Kind::Number && right.kind == Kind::Number;
+
+    let [base, exponent] =
+        [left, right].map(|token| if token.kind == Kind::Symbol { "…" } else { token.text });
+    let xor = if may_be_exponent && (is_between_numbers || is_doubtful(right, &["2", "3"])) {
+        match left.kind == Kind::Number {
+            true => format!("({base})^({exponent})"),
+            false => format!("{base}^({exponent})"),
+        }
+    } else if may_be_base && is_doubtful(left, &["2", "3", "10"]) {
+        format!("({base})^{exponent}")
     } else {
         return None;
     };
-    let help = format!("write `**` for a power, or `({})` to say that xor is meant", number.text);
+    let help = format!("write `{base}**{exponent}` for a power, or `{xor}` for xor");
     Some(caret.span.error("`^` is xor, not a power").help(help))
 }
 

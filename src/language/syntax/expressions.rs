@@ -69,7 +69,6 @@ impl<'a> Parser<'a> {
             let (start, symbol) = (left.span, self.peek().text);
             let form = match operator(symbol) {
                 Some((op, own)) if own >= level => {
-                    self.refuse_caret_power()?;
                     self.advance();
                     let right = match op {
                         Arith::Pow => self.nested(|parser| parser.binding(SIGN))?,
@@ -88,18 +87,6 @@ impl<'a> Parser<'a> {
             };
             left = self.node(start, form)?;
         }
-    }
-
-    fn refuse_caret_power(&self) -> Checked<()> {
-        let (left, right) = (self.previous(), self.ahead(1));
-        if self.sees("^") && left.kind == Kind::Number && right.kind == Kind::Number {
-            let help = format!(
-                "write `{}**{}` for a power, or add parentheses for xor",
-                left.text, right.text
-            );
-            return Err(left.span.to(right.span).error("`^` is xor, not a power").help(help));
-        }
-        Ok(())
     }
 
     fn series(&mut self, first: Node<'a>, word: &str, level: u8) -> Checked<Vec<Node<'a>>> {

@@ -2,6 +2,7 @@
 
 use logos::Logos;
 
+use super::carets::refuse_powers;
 use crate::language::diagnostic::{Checked, Diagnostic, Span};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,7 @@ pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
         return Err(open.span.error(format!("this `{}` is never closed", open.text)));
     }
     end_statement(&mut tokens);
+    refuse_powers(&tokens)?;
     Ok(tokens)
 }
 

@@ -6,7 +6,6 @@ mod expressions;
 mod lexer;
 mod statements;
 
-pub(super) use carets::doubtful_carets;
 pub(super) use cursor::too_deep;
 pub(super) use statements::{parse, parse_assignments, parse_expression};
 

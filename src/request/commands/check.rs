@@ -98,9 +98,6 @@ impl CheckRequest {
         let inputs = job.inputs(&self.subject)?;
         let candidate = self.candidate()?;
         let noun = candidate.noun();
-        if let Some(text) = self.claim.as_ref().or(self.strategy.as_ref()) {
-            job.review(&format!("the {noun}"), text);
-        }
         let mut established = None;
         if self.program.is_none() && (self.input.is_some() || self.output.is_some()) {
             return Err(Error::input("`input` and `output` go with a program"));

@@ -71,7 +71,6 @@ impl ExplainRequest {
 }
 
 fn play_itself(job: &mut Job, position: &Position, text: &str) -> Result<()> {
-    job.review("the strategy", text);
     let mut strategy = Strategy::new(position, text)?;
     let solution = job.solver.solve(position, Question::default())?;
     job.answer = Some(SolveAnswer::established(solution.clone(), position));

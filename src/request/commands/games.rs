@@ -6,7 +6,7 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::language::{self, Builtin, Declaration, Notation, Program, Type};
+use crate::language::{Builtin, Declaration, Notation, Program, Type};
 use crate::request::catalogue::{Entry, catalogue};
 use crate::request::job::Job;
 use crate::request::json::{Array, Keys, Written};
@@ -43,11 +43,7 @@ impl GamesRequest {
         job.answer = Some(Answer::Games(match (&self.name, &self.rules) {
             (Some(_), Some(_)) => return Err(Error::input("give a name or rules, not both")),
             (Some(name), None) => GamesAnswer::One(subject::load(name, &mut job.reader)?),
-            (None, Some(source)) => {
-                let rules = Rules::parse(source)?;
-                job.reader.warnings.extend(language::warnings(rules.name(), rules.source()));
-                GamesAnswer::One(rules)
-            }
+            (None, Some(source)) => GamesAnswer::One(Rules::parse(source)?),
             (None, None) => {
                 GamesAnswer::Catalogue(catalogue().iter().map(with_rules).collect::<Result<_>>()?)
             }

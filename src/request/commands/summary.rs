@@ -76,7 +76,6 @@ impl TableRequest {
         if let Some(objection) = self.objection() {
             return Err(Error::input(objection));
         }
-        self.sum.iter().for_each(|text| job.review("the summand", text));
         let read = |text: &String| RowExpression::read(inputs, "the summand", text, &Type::Int);
         let summand = self.sum.as_ref().map(read).transpose()?;
         let copies = self.copies.map(|count| Copies { count, is_unordered: self.unordered });

@@ -75,7 +75,6 @@ impl TableRequest {
     pub(in crate::request) fn run(&self, job: &mut Job, visit: Option<&mut Visit>) -> Result<()> {
         let mut inputs = job.inputs(&self.subject)?;
         if let Some(text) = &self.filter {
-            job.review("the condition", text);
             inputs.filter =
                 Some(Arc::new(RowExpression::read(&inputs, "the condition", text, &Type::Bool)?));
         }
@@ -121,7 +120,6 @@ impl TableRequest {
                         "a column is written NAME=EXPR, but `{column}` has no name"
                     ))
                 })?;
-            job.review("the column", text);
             names.push(name.trim());
             added.push(RowExpression::read_column(inputs, text)?);
         }

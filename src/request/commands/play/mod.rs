@@ -96,7 +96,6 @@ impl PlayRequest {
         let start = job.position(&self.subject, self.heaps.as_deref())?;
         let mut strategy = None;
         if let Some(text) = &self.strategy {
-            job.review("the strategy", text);
             strategy = Some(Strategy::new(&start, text)?);
         }
         // A game that can't be solved is refused before the user has invested in it.
