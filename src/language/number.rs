@@ -35,6 +35,10 @@ type Cause = &'static str;
 const TOO_LARGE: Cause = "does not fit in a signed 64-bit integer (at most 2^63-1)";
 const NOT_A_NUMBER: Cause = "is not a number";
 const NOT_WHOLE: Cause = "is not a whole number";
+const DASH_BETWEEN_NUMBERS: Cause = "is ambiguous: a range is written as in 1..10, \
+    and `-` in a number follows only a power, as in 10^9-1";
+const PLUS_BETWEEN_NUMBERS: Cause = "is ambiguous: the parts of a sum need spaces, as in 3 + 4, \
+    and `+` in a number follows only a power, as in 10^9+7";
 
 fn read(word: &str) -> Result<i64, Cause> {
     if word.contains(',') && word.starts_with(|first: char| first.is_ascii_digit() || first == '-')
@@ -50,8 +54,7 @@ fn read(word: &str) -> Result<i64, Cause> {
         Some((at, mark)) => {
             product(&body[..at])?;
             if !body[..at].contains(['^', 'e', 'E']) {
-                return Err("is ambiguous: `+` or `-` in a number follows only a power, as in \
-                            10^9+7, and the parts of a sum need spaces, as in 3 + 4");
+                return Err(if mark == "-" { DASH_BETWEEN_NUMBERS } else { PLUS_BETWEEN_NUMBERS });
             }
             (&body[..at], product(&body[at + 1..])? * if mark == "-" { -1 } else { 1 })
         }

@@ -18,7 +18,7 @@ pub(super) fn collection(expr: Expr) -> Checked<Expr> {
         }
         Type::Tuple(_) if expr.op == Op::Tuple => list_of(expr.args, expr.span),
         other => {
-            let help = (*other == Type::Int).then_some("the numbers from 1 to n are `1..n`");
+            let help = (*other == Type::Int).then_some("a range is written `1..10` or `1..n`");
             Err(expr
                 .span
                 .error(format!("expected a list, a set or a range, but this is {other}"))

@@ -2,6 +2,7 @@
 
 use super::expressions::{binary, convert, mismatch};
 use super::scope::{Checker, Meaning, distinct_names};
+use crate::language::arithmetic::Arith;
 use crate::language::diagnostic::Checked;
 use crate::language::syntax::{self, Name, Statement};
 use crate::language::{Assignment, Clause, Effect, Expr, MoveRule, Op, Type};
@@ -112,7 +113,11 @@ impl<'a> Checker<'a> {
         }
         let ty = target.ty.clone();
         let value = match written.operator {
-            None => self.expect(&written.value, &ty)?,
+            None => {
+                let value = self.expect(&written.value, &ty)?;
+                refuse_joined_sign(written, &target, &value)?;
+                value
+            }
             Some(op) => {
                 let value = binary(op, target, self.expr(&written.value)?, span)?;
                 convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
@@ -121,4 +126,16 @@ impl<'a> Checker<'a> {
         self.refuse_strangers(&value, self.program.field(field))?;
         Ok(Assignment { field, cells, value, span })
     }
+}
+
+/// `n =- x` may mean `n -= x` or `n = -x`. Only `n=-n` leaves no doubt.
+fn refuse_joined_sign(written: &syntax::Assignment, target: &Expr, value: &Expr) -> Checked<()> {
+    let Some(Name { text: sign, span }) = written.joined_sign else { return Ok(()) };
+    let negated = Expr::arith(Arith::Sub, Expr::int(0, span), target.clone(), span);
+    if *value == negated {
+        return Ok(());
+    }
+    let verb = if sign == "-" { "subtract" } else { "add" };
+    let help = format!("write `{sign}=` to {verb}, or `= {sign}x`, with a space, to set the field");
+    Err(span.error(format!("`={sign}` may be meant in two ways")).help(help))
 }

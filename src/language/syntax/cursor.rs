@@ -2,12 +2,15 @@
 
 use super::lexer::{Kind, Token};
 use super::{MOST_NESTING, Name};
-use crate::language::diagnostic::{Checked, Diagnostic, Span};
+use crate::language::diagnostic::{Checked, Diagnostic, Span, suggest};
 
 const RESERVED: [&str; 14] = [
     "in", "for", "if", "else", "and", "or", "not", "true", "false", "True", "False", "turn",
     "score", "into",
 ];
+
+/// Those that may follow a whole expression.
+const JOINING_WORDS: [&str; 9] = ["for", "if", "in", "let", "and", "or", "not", "else", "score"];
 
 pub(super) const STATEMENT_WORDS: [&str; 14] = [
     "param", "state", "let", "require", "move", "mover", "next", "first", "second", "draw",
@@ -103,6 +106,7 @@ impl<'a> Parser<'a> {
             Kind::End => "the end of the statement".into(),
             _ => format!("`{}`", token.text),
         };
+        let error = token.span.error(format!("expected {wanted}, but found {found}"));
         let help = match token.text {
             word if token.opens_line && STATEMENT_WORDS.contains(&word) => {
                 "this line is indented further than the one before, so it continues that statement"
@@ -122,9 +126,12 @@ impl<'a> Parser<'a> {
             _ if token.kind == Kind::End && ["+", "-", "and", "or", ","].contains(&previous) => {
                 "a statement goes on only when the next line is indented further"
             }
-            _ => return token.span.error(format!("expected {wanted}, but found {found}")),
+            word if token.kind == Kind::Word && !JOINING_WORDS.contains(&word) => {
+                return error.maybe_help(suggest(word, JOINING_WORDS.into_iter()));
+            }
+            _ => return error,
         };
-        token.span.error(format!("expected {wanted}, but found {found}")).help(help)
+        error.help(help)
     }
 }
 

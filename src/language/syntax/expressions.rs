@@ -272,7 +272,29 @@ impl<'a> Parser<'a> {
             self.expect(")")?;
         }
         self.expect("in").map_err(|error| error.help("a loop is `for x in 1..n`"))?;
-        Ok(Clause::For(names, self.unconditional()?))
+        let values = self.unconditional()?;
+        self.refuse_bare_list()?;
+        Ok(Clause::For(names, values))
+    }
+
+    /// For `in 2, 3, 5`, after the first value.
+    pub fn refuse_bare_list(&self) -> Checked<()> {
+        let (next, after) = (self.ahead(1), self.ahead(2));
+        let is_value = match next.kind {
+            Kind::Number | Kind::Quoted => true,
+            // A name may start an assignment or a clause instead.
+            Kind::Word => {
+                !["for", "if", "let"].contains(&next.text)
+                    && (after.kind == Kind::End || [",", "for", "if"].contains(&after.text))
+            }
+            Kind::Symbol => ["-", "("].contains(&next.text),
+            Kind::End => false,
+        };
+        if !self.sees(",") || !is_value {
+            return Ok(());
+        }
+        let error = self.peek().span.error("several values need brackets around them");
+        Err(error.help("write a list, as in `x in [2, 3, 5]`"))
     }
 
     fn let_clause(&mut self) -> Checked<Clause<'a>> {

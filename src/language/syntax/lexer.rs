@@ -16,7 +16,9 @@ pub(super) enum Kind {
     #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
     #[regex(r"'([^'\\\n]|\\[^\n])*'")]
     Quoted,
-    #[regex(r"\*\*|//|<<|>>|\.\.=?|&&|\|\||//=|\*\*=|<<=|>>=|[-+*/%&|^<>=!]=?|[()\[\]{},:]")]
+    #[regex(
+        r"\*\*|//|<<|>>|\.\.=?|&&|\|\||=[<>]|<>|//=|\*\*=|<<=|>>=|[-+*/%&|^<>=!]=?|[()\[\]{},:]"
+    )]
     Symbol,
     /// The end of a statement.
     #[token("\n")]
@@ -114,6 +116,9 @@ fn foreign_spelling(symbol: &str) -> Option<&'static str> {
         "&&" => "write `and`",
         "||" => "write `or`",
         "!" => "write `not`",
+        "=>" => "write `>=`",
+        "=<" => "write `<=`",
+        "<>" => "write `!=`",
         "..=" => "write `a..b`, which includes both ends",
         _ => return None,
     })

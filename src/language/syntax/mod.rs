@@ -90,6 +90,8 @@ pub(super) struct Assignment<'a> {
     pub field: Name<'a>,
     pub cells: Vec<Node<'a>>,
     pub operator: Option<Arith>,
+    /// The sign of `=-` or `=+`, which may be a slip for `-=` or `+=`.
+    pub joined_sign: Option<Name<'a>>,
     pub value: Node<'a>,
 }
 

@@ -3,7 +3,9 @@
 use super::cursor::{Parser, STATEMENT_WORDS};
 use super::expressions::{ARITHMETIC, operator};
 use super::lexer::{self, Kind};
-use super::{Assignment, Contest, Declaration, Effect, Form, Move, Node, Shorthand, Statement};
+use super::{
+    Assignment, Clause, Contest, Declaration, Effect, Form, Move, Name, Node, Shorthand, Statement,
+};
 use crate::language::diagnostic::{Checked, suggest};
 use crate::language::{Objective, Who};
 use crate::values::Outcome;
@@ -219,6 +221,9 @@ impl<'a> Parser<'a> {
         };
         let score = self.eat("score").then(|| self.unconditional()).transpose()?;
         let clauses = self.clauses()?;
+        if matches!(clauses.last(), Some(Clause::If(_))) {
+            self.refuse_bare_list()?;
+        }
         if self.sees(",") {
             let help = "assignments come first, and clauses follow each other with no commas";
             return Err(self
@@ -250,7 +255,10 @@ impl<'a> Parser<'a> {
             };
             return Err(self.unexpected("an assignment").help(help));
         }
-        self.advance();
-        Ok(Assignment { field, cells, operator, value: value(self)? })
+        let (equals, sign) = (self.advance(), self.peek());
+        let is_joined = equals.span.end == sign.span.start;
+        let joined_sign = (operator.is_none() && is_joined && ["-", "+"].contains(&sign.text))
+            .then_some(Name { text: sign.text, span: equals.span.to(sign.span) });
+        Ok(Assignment { field, cells, operator, joined_sign, value: value(self)? })
     }
 }
