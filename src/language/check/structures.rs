@@ -27,6 +27,7 @@ impl Checker<'_> {
             let Argument { expr, span } = arguments.remove(1);
             arguments.extend(self.halves(expr, bindings).map(|expr| Argument { expr, span }));
         }
+        self.refuse_grid_as_edges(name, arguments)?;
         let named = || Builtin::named(name);
         let is_for =
             |wanted: Takes| named().find(|builtin| builtin.definition().takes[0] == wanted);
@@ -59,6 +60,30 @@ impl Checker<'_> {
         first.ty == Type::rows()
             && (self.provenance(first).is_some()
                 || arguments[1..].iter().any(|argument| is_cells(&argument.expr.ty)))
+    }
+
+    /// In `components(b, [1])` on a grid, the 1 may be a vertex or what some cells hold. So may the
+    /// last argument of `reachable`, if the start could be a cell.
+    fn refuse_grid_as_edges(&self, name: &str, arguments: &[Argument]) -> Checked<()> {
+        let within = match (name, arguments) {
+            ("components", [_, within]) => within,
+            ("reachable", [_, start, within]) if start.expr.ty == Type::ints() => within,
+            _ => return Ok(()),
+        };
+        let is_grid = arguments[0].expr.ty == Type::rows() && !self.is_about_cells(arguments);
+        let are_vertices = match within.expr.op {
+            Op::ToSet => within.expr.args[0].op != Op::List,
+            Op::Range => within.expr.args.iter().any(|end| end.as_int().is_none()),
+            _ => within.expr.ty == Type::Set,
+        };
+        if !is_grid || are_vertices {
+            return Ok(());
+        }
+        let cause = "on a grid, this may be what some cells hold, or vertices that its rows join";
+        Err(within.span.error(cause).help(
+            "for cells, list them here: `[cell for cell in cells(b) if b[cell] == 1]`; \
+             for vertices, give the rows as pairs: `[(u, v) for u, v in b]`",
+        ))
     }
 
     /// The row and the column of a pair.
