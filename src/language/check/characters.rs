@@ -46,6 +46,7 @@ impl Checker<'_> {
 
     /// Records that the local in `slot` is `source`, or a part of it.
     pub(super) fn note_provenance(&mut self, slot: usize, source: &Expr) {
+        self.local_ranges.insert(slot, self.range_of(source));
         if let Some(provenance) = self.provenance(source) {
             self.provenances.insert(slot, provenance);
         }
@@ -59,6 +60,9 @@ impl Checker<'_> {
         let codes = match &value.op {
             Op::Const(Value::List(codes)) => &codes[..],
             Op::Const(code @ Value::Int(_)) => std::slice::from_ref(code),
+            _ if value.contributors().is_empty() => {
+                return self.refuse_number_as_cell(value, declared);
+            }
             _ => {
                 let mut parts = value.contributors().iter();
                 return parts.try_for_each(|part| self.refuse_strangers(part, declared));
@@ -80,7 +84,7 @@ impl Checker<'_> {
     }
 
     /// The board, or the text with an alphabet, that all the characters of `expr` come from.
-    fn holder_of(&self, expr: &Expr) -> Option<&Declaration> {
+    pub(super) fn holder_of(&self, expr: &Expr) -> Option<&Declaration> {
         let Provenance::Declared(source) = self.provenance(expr)? else { return None };
         self.program.declaration_named_by(&source).filter(|declared| has_strict_cells(declared))
     }
@@ -107,7 +111,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn refuse_character_as_score(&self, score: &Expr) -> Checked<()> {
-        let Some(declared) = self.holder_of(score) else { return Ok(()) };
+        let Some(declared) = self.holder_of(score) else {
+            return self.refuse_cells_as_number(score);
+        };
         let error = score.span.error(format!("this score is a character of `{}`", declared.name));
         Err(error.help("subtract '0' for a digit's value, or keep numbers in a `grid` or `list`"))
     }

@@ -49,7 +49,11 @@ impl<'a> Checker<'a> {
             }
             Form::And(nodes) => self.uniform(Op::And, nodes, Type::Bool, Type::Bool, span),
             Form::Or(nodes) => self.uniform(Op::Or, nodes, Type::Bool, Type::Bool, span),
-            Form::Range(ends) => self.uniform(Op::Range, &ends[..], Type::Int, Type::ints(), span),
+            Form::Range(ends) => {
+                let range = self.uniform(Op::Range, &ends[..], Type::Int, Type::ints(), span)?;
+                self.refuse_cells_beside_number(&range.args[0], &range.args[1])?;
+                Ok(range)
+            }
             Form::Binary(op, pair) => self.operands(*op, pair, span),
             Form::Chain(relations, operands) => self.chain(relations, operands, span),
             Form::Conditional(parts) => self.conditional(parts, span),

@@ -5,6 +5,7 @@ mod characters;
 mod collections;
 mod contest;
 mod declarations;
+mod digits;
 mod expressions;
 mod indexing;
 mod moves;

@@ -119,7 +119,11 @@ impl<'a> Checker<'a> {
                 value
             }
             Some(op) => {
-                let value = binary(op, target, self.expr(&written.value)?, span)?;
+                let amount = self.expr(&written.value)?;
+                if self.provenance(&target).is_none() {
+                    self.refuse_cells_as_number(&amount)?;
+                }
+                let value = binary(op, target, amount, span)?;
                 convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
             }
         };

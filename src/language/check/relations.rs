@@ -57,6 +57,7 @@ impl<'a> Checker<'a> {
                 let [left, right] = unify(left, right, span)?;
                 self.refuse_strangers_beside(&left, &right)?;
                 self.refuse_strangers_beside(&right, &left)?;
+                self.refuse_cells_beside_number(&left, &right)?;
                 Ok(condition(Op::Compare(op), [left, right], span))
             }
             Relation::Compare(op) => self.order(op, left, right, span),
@@ -76,6 +77,7 @@ impl<'a> Checker<'a> {
             _ => {
                 self.refuse_bare_digit_beside(&left, &right)?;
                 self.refuse_bare_digit_beside(&right, &left)?;
+                self.refuse_cells_beside_number(&left, &right)?;
                 let (first, second) = (left.span, right.span);
                 [typed(left, &Type::Int, first)?, typed(right, &Type::Int, second)?]
             }

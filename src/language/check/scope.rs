@@ -6,7 +6,7 @@ use super::calls::foreign_function;
 use super::characters::Provenance;
 use crate::language::diagnostic::{Checked, Diagnostic, Span, suggest};
 use crate::language::syntax::{Form, Name, Node, Shorthand, Statement};
-use crate::language::{Builtin, Expr, Op, Program, Type};
+use crate::language::{Builtin, Expr, Interval, Op, Program, Type};
 
 /// Shorthands can double an expression at each level, so their expansion needs a limit.
 const MOST_NODES: usize = 1 << 20;
@@ -31,6 +31,8 @@ pub(in crate::language) struct Checker<'a> {
     pub quoted: foldhash::HashSet<Span>,
     /// The locals that hold characters.
     pub provenances: foldhash::HashMap<usize, Provenance>,
+    /// What is known of each local's integers.
+    pub local_ranges: foldhash::HashMap<usize, Interval>,
     /// The locals that name the edges of a graph, each with its call of `edges`.
     pub edge_lists: foldhash::HashMap<usize, Expr>,
     /// In a column of a table: each name in `winning(name)`, with the local that holds its list.
@@ -50,6 +52,7 @@ impl<'a> Checker<'a> {
             depth: 0,
             quoted: Default::default(),
             provenances: Default::default(),
+            local_ranges: Default::default(),
             edge_lists: Default::default(),
             winning: None,
             nodes: 0,
