@@ -184,6 +184,7 @@ impl<'a> Atoms<'a> {
         }
         if depth == 0 {
             numbers.extend(2..=24);
+            numbers.extend(self.bank.vocabulary.characters.iter().map(|&code| code as i32));
         }
         for number in numbers {
             let cost = LEAF + Head::Number(number.into()).cost();

@@ -209,8 +209,11 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// As its code, where quotes would need an escape.
+    /// In a programming language, as its code where quotes would need an escape.
     fn character(&self, code: i64) -> String {
+        if self.language.is_none() {
+            return in_single_quotes(code);
+        }
         let plain = u8::try_from(code)
             .ok()
             .filter(|byte| byte.is_ascii_graphic() && !b"'\"\\".contains(byte));
@@ -260,6 +263,17 @@ impl<'a> Printer<'a> {
             Some(Rust) => format!("if {condition} {{ {then} }} else {{ {otherwise} }}"),
             Some(Python) | None => format!("{then} if {condition} else {otherwise}"),
         }
+    }
+}
+
+/// As the rule language writes a character. One that can't be seen stays a number.
+fn in_single_quotes(code: i64) -> String {
+    match u32::try_from(code).ok().and_then(char::from_u32) {
+        Some(special @ ('\'' | '\\')) => format!("'\\{special}'"),
+        Some(visible) if !visible.is_control() && visible != char::REPLACEMENT_CHARACTER => {
+            format!("'{visible}'")
+        }
+        _ => code.to_string(),
     }
 }
 

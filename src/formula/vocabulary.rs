@@ -4,15 +4,18 @@ use indexmap::IndexSet;
 
 use super::print::functions_of;
 use super::{Head, TWO_TERMS, Term};
-use crate::language::{Expr, Program, Value};
+use crate::language::{Program, Value};
 
 /// Every formula may use the numbers up to this.
 const SMALL: i64 = 4;
+const MOST_CHARACTERS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct Vocabulary {
     /// From 1 up, with 1 first.
     pub(super) numbers: Vec<i64>,
+    /// The codes that the rules write in quotes. They may be compared with, but are no operands.
+    pub(super) characters: Vec<i64>,
     /// The rules' own names, which hide any function so called.
     hidden: Vec<String>,
     is_linear: bool,
@@ -20,11 +23,11 @@ pub(crate) struct Vocabulary {
     pub(super) prices: Vec<u32>,
 }
 
-/// The integers that are written in the moves and endings.
+/// The numbers that are written in the moves and endings.
 pub(crate) fn constants_of(program: &Program) -> impl Iterator<Item = i64> {
     let in_moves = program.moves.iter().flat_map(|rule| rule.exprs());
     let in_endings = program.endings.iter().map(|ending| &ending.condition);
-    in_moves.chain(in_endings).flat_map(Expr::numbers)
+    in_moves.chain(in_endings).flat_map(|expr| program.literals(expr).numbers)
 }
 
 impl Vocabulary {
@@ -38,6 +41,7 @@ impl Vocabulary {
         numbers.extend(own.iter().skip(2).take(2));
         Self {
             numbers: numbers.into_iter().collect(),
+            characters: program.quoted_texts().concat().into_iter().take(MOST_CHARACTERS).collect(),
             hidden: program.names.clone(),
             is_linear: false,
             prices: Vec::new(),

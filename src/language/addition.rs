@@ -17,6 +17,8 @@ pub(crate) struct Addition<T> {
     pub content: T,
     /// The rules, with the added text and its locals.
     pub program: Arc<Program>,
+    /// Whether it is a column whose values are characters, which are shown as text.
+    pub holds_characters: bool,
 }
 
 pub(crate) type Claim = Addition<Expr>;
@@ -57,7 +59,7 @@ impl<T> Addition<T> {
         let read = statements.and_then(|statements| read(&program.source, start, &statements));
         let (content, locals) = read.map_err(|diagnostic| program.render(diagnostic))?;
         program.locals = locals.max(rules.locals);
-        Ok(Self { content, program: Arc::new(program) })
+        Ok(Self { content, program: Arc::new(program), holds_characters: false })
     }
 
     /// A machine for the content, with the parameters of `instance`.
@@ -108,12 +110,13 @@ impl Claim {
         text: &str,
         is_of_move: impl Fn(&str) -> bool,
     ) -> Result<(Self, Vec<Winning>)> {
-        let mut lists = Vec::new();
+        let (mut lists, mut holds_characters) = (Vec::new(), false);
         let column = Self::new(rules, "the column", text, |source, start, statements| {
             let node = syntax::parse_expression(source, start)?;
             let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
             checker.winning = Some(Vec::new());
             let expr = checker.expr(&node)?;
+            holds_characters = checker.holds_characters(&expr);
             for (name, slot) in checker.winning.take().unwrap_or_default() {
                 if !is_of_move(name.text) {
                     return Err(name
@@ -124,7 +127,7 @@ impl Claim {
             }
             Ok((expr, checker.program.locals))
         })?;
-        Ok((column, lists))
+        Ok((Self { holds_characters, ..column }, lists))
     }
 
     pub fn evaluator(&self, budget: &Budget) -> Evaluator<'_> {
@@ -157,7 +160,8 @@ impl Evaluator<'_> {
         let machine =
             self.machine.get_or_insert_with(|| self.claim.machine(instance, &self.budget));
         locals.into_iter().for_each(|(slot, value)| machine.bind(slot, value));
-        machine.evaluate(state, &self.claim.content)
+        let value = machine.evaluate(state, &self.claim.content)?;
+        Ok(if self.claim.holds_characters { value.as_text() } else { value })
     }
 }
 

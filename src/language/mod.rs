@@ -13,6 +13,7 @@ mod interpret;
 mod interval;
 pub(crate) mod interval_arithmetic;
 pub(crate) mod layout;
+mod literals;
 mod notation;
 pub(crate) mod number;
 mod program;

@@ -174,9 +174,12 @@ impl Columns {
 fn sequence(request: &TableRequest, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
     let refusal =
         |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
+    let is_integer = |column: &RowExpression| {
+        column.claim.content.ty == Type::Int && !column.claim.holds_characters
+    };
     match inputs.varying_columns()[..] {
         [value] if request.only.is_some() => Ok(Sequence::Inputs { value }),
-        _ if added.len() > 1 || added.iter().any(|it| it.claim.content.ty != Type::Int) => {
+        _ if added.len() > 1 || !added.iter().all(is_integer) => {
             refusal("at most one added column, of integers")
         }
         _ if request.value => refusal("integers, which partisan values are not"),

@@ -50,8 +50,17 @@ impl<M: SerializeMap> Keys<'_, M> {
         self.put_standing(evidence.standing)?;
         self.put("method", &evidence.method)?;
         self.put("argument", &evidence.argument)?;
+        let ends = |name: &str, low: i64, high: i64| {
+            let is_of_characters = evidence.checked.characters_of(name).is_some();
+            [low, high]
+                .map(Value::Int)
+                .map(|end| if is_of_characters { end.as_text() } else { end })
+        };
         let ranges = evidence.checked.ranges.iter();
-        self.put("checked", Object(ranges.map(|(name, low, high)| (name, [low, high]))))?;
+        self.put(
+            "checked",
+            Object(ranges.map(|(name, low, high)| (name, ends(name, *low, *high)))),
+        )?;
         self.put("positions", evidence.checked.positions)?;
         self.put_found("proved_lengths", evidence.proved_lengths)
     }

@@ -261,8 +261,7 @@ impl<'a> SampleLearner<'a> {
 
         let (mut best, mut bound) = (None, None);
         solver.attempt(WORK_FOR_A_SEARCH, |solver| {
-            for (columns, breadth) in selections(&usable, &prices, &expression.features, &censuses)
-            {
+            for (columns, breadth) in selections(&usable, &prices, &expression, &censuses) {
                 if breadth == Breadth::OneRare && bound.is_some_and(|price| price <= PLAIN_ENOUGH) {
                     break;
                 }
@@ -293,11 +292,14 @@ impl<'a> SampleLearner<'a> {
 fn selections(
     usable: &[usize],
     prices: &[u32],
-    features: &[Feature],
+    expression: &Expression,
     censuses: &[Vec<usize>],
 ) -> Vec<(Vec<usize>, Breadth)> {
+    // Arithmetic on the code of a character only fits by accident.
+    let numbers = usable.iter().filter(|&&index| !expression.is_character(index));
     let (plain, rare): (Vec<usize>, Vec<usize>) =
-        usable.iter().partition(|&&index| prices[index] <= PLAIN);
+        numbers.partition(|&&index| prices[index] <= PLAIN);
+    let features = &expression.features;
     let sizes = plain
         .iter()
         .copied()

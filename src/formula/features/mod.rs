@@ -85,9 +85,11 @@ impl View {
             Order::Given => {}
             Order::Reversed => seen.reverse(),
             Order::Falling => seen.sort_unstable_by(|first, second| second.cmp(first)),
-            Order::Multiplicities => seen.iter_mut().for_each(|item| {
-                *item = items.iter().filter(|other| *other == item).count() as i64
-            }),
+            Order::Multiplicities => {
+                let mut counts = foldhash::HashMap::<i64, i64>::default();
+                items.iter().for_each(|&item| *counts.entry(item).or_default() += 1);
+                seen.iter_mut().for_each(|item| *item = counts[item]);
+            }
         }
         self.alternate
             .map_or(seen.clone(), |first| seen.into_iter().skip(first).step_by(2).collect())
@@ -267,6 +269,21 @@ impl Expression {
         self
     }
 
+    /// Whether the feature at `index` is one of the characters of a text.
+    fn is_character(&self, index: usize) -> bool {
+        let input = match &self.features[index] {
+            Feature::First(input) | Feature::Last(input) => input,
+            Feature::Fold(Fold {
+                kind: Folding::By(Arith::Min | Arith::Max),
+                view: View::WHOLE,
+                input,
+                ..
+            }) => input,
+            _ => return false,
+        };
+        self.inputs[*input].structure == Structure::Text
+    }
+
     /// Writes `any` and `all` for counts that are compared with 0, and characters for their codes.
     fn readable(&mut self, term: &Term) -> Term {
         if let (
@@ -294,9 +311,7 @@ impl Expression {
                         ..fold
                     }));
                 }
-                (Feature::First(input) | Feature::Last(input), Compare::Eq | Compare::Ne, _)
-                    if self.inputs[input].structure == Structure::Text =>
-                {
+                _ if self.is_character(index - WINDOW) => {
                     return term
                         .head
                         .clone()

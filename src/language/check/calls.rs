@@ -1,5 +1,6 @@
 //! Calls of shorthands and of built-in functions.
 
+use super::characters::Provenance;
 use super::collections::{collection, length};
 use super::expressions::{convert, typed};
 use super::scope::{Checker, Meaning, wrap};
@@ -7,7 +8,7 @@ use crate::language::arithmetic::Arith;
 use crate::language::builtins::{self, Gives, Operator, Takes};
 use crate::language::diagnostic::{Checked, Span};
 use crate::language::syntax::{Form, Name, Node};
-use crate::language::{Builtin, Expr, Op, Type};
+use crate::language::{Builtin, Expr, MoveRule, Op, Type};
 
 /// The right spelling for a function of another language.
 pub(super) fn foreign_function(name: &str) -> Option<&'static str> {
@@ -69,6 +70,14 @@ impl<'a> Checker<'a> {
         let (slot, list) = self.fresh_local(&Type::ints(), span);
         let elsewhere = || span.error("`winning` only has a meaning in a column of a table");
         self.winning.as_mut().ok_or_else(elsewhere)?.push((Name { text, span: *place }, slot));
+        let is_character = |rule: &MoveRule| {
+            rule.variables
+                .iter()
+                .any(|(own, slot)| **own == **text && rule.characters.contains(slot))
+        };
+        if self.program.moves.iter().any(is_character) {
+            self.provenances.insert(slot, Provenance::Elsewhere);
+        }
         Ok(list)
     }
 

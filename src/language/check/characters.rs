@@ -28,6 +28,7 @@ impl Checker<'_> {
         match &expr.op {
             Op::Const(_) => self.quoted.contains(&expr.span).then_some(Provenance::Elsewhere),
             Op::Call(Builtin::ValueOptions) => Some(Provenance::Elsewhere),
+            Op::Call(Builtin::Min | Builtin::Max) => self.provenance(&expr.args[0]),
             Op::Local(slot) => self.provenances.get(slot).cloned(),
             op @ (Op::Param(_) | Op::Field(_)) => {
                 let notation = self.program.declaration_named_by(op)?.notation;
@@ -42,6 +43,10 @@ impl Checker<'_> {
                 })
             }
         }
+    }
+
+    pub fn holds_characters(&self, expr: &Expr) -> bool {
+        self.provenance(expr).is_some()
     }
 
     /// Records that the local in `slot` is `source`, or a part of it.

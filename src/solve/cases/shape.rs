@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::language::graph::{Direction, Edge, Graph};
 use crate::language::{
-    Declaration, Expr, Extent, Interval, MEMBERS, MOST_ITEMS, Op, Program, Structure, Value,
+    Declaration, Extent, Interval, MEMBERS, MOST_ITEMS, Program, Structure, Value,
 };
 use crate::runtime::{Error, Result};
 use crate::solve::domain::{from_origin, outer_range};
@@ -165,8 +165,8 @@ fn characters(program: &Program, declaration: &Declaration, range: Interval) -> 
     } else if range.count() <= 256 {
         return (range.low..=range.high).collect();
     }
-    let mut codes = IndexSet::new();
-    program.exprs().for_each(|expr| add_characters(program, expr, &mut codes));
+    let quoted = program.quoted_texts().into_iter().flatten();
+    let mut codes: IndexSet<i64> = quoted.filter(|&code| code > i64::from(b' ')).collect();
     if codes.len() < 2 {
         let plain =
             if declaration.ty == crate::language::Type::rows() { ".#" } else { PLAIN_LETTERS };
@@ -174,15 +174,4 @@ fn characters(program: &Program, declaration: &Declaration, range: Interval) -> 
     }
     codes.sort();
     codes.into_iter().collect()
-}
-
-fn add_characters(program: &Program, expr: &Expr, codes: &mut IndexSet<i64>) {
-    if let Op::Const(value) = &expr.op
-        && program.source[expr.span.range()].starts_with(['"', '\''])
-    {
-        let items =
-            if let Value::List(items) = value { items } else { std::slice::from_ref(value) };
-        codes.extend(items.iter().filter_map(Value::as_int).filter(|&code| code > 32));
-    }
-    expr.args.iter().for_each(|arg| add_characters(program, arg, codes));
 }

@@ -1,6 +1,8 @@
 //! Keeps track of the inputs that have been tried.
 
-use super::{Case, Space};
+use std::collections::BTreeSet;
+
+use super::{Case, Free, Space};
 use crate::language::{Extent, Interval, Structure, Value};
 use crate::solve::Coverage;
 
@@ -9,18 +11,48 @@ use crate::solve::Coverage;
 pub(crate) struct Tally {
     pub positions: u64,
     integers: Vec<Interval>,
-    /// The lengths and items of each input that is no integer.
-    others: Vec<Extent>,
+    others: Vec<Met>,
+}
+
+/// The lengths and items that an input other than an integer has had.
+#[derive(Clone)]
+struct Met {
+    extent: Extent,
+    /// Only of a text or a board.
+    characters: Option<BTreeSet<char>>,
+}
+
+impl Met {
+    fn nothing_of(free: &Free) -> Self {
+        let characters = free.shape.alphabet.as_ref().map(|_| BTreeSet::new());
+        Self { extent: Extent::NOTHING, characters }
+    }
+
+    fn add(&mut self, value: &Value) {
+        self.extent = self.extent.join(super::shape::extent(value));
+        self.characters.iter_mut().for_each(|characters| add_characters(value, characters));
+    }
+
+    fn absorb(&mut self, other: &Self) {
+        self.extent = self.extent.join(other.extent);
+        self.characters.iter_mut().for_each(|own| own.extend(other.characters.iter().flatten()));
+    }
+}
+
+fn add_characters(value: &Value, characters: &mut BTreeSet<char>) {
+    match value {
+        Value::List(items) => items.iter().for_each(|item| add_characters(item, characters)),
+        code => characters.extend(u32::try_from(code.int()).ok().and_then(char::from_u32)),
+    }
 }
 
 impl Tally {
     pub fn new(space: &Space) -> Self {
-        let integers =
-            space.free.iter().filter(|free| free.shape.structure == Structure::Int).count();
+        let (integers, others) = integers_and_others(space);
         Self {
             positions: 0,
-            integers: vec![Interval::EMPTY; integers],
-            others: vec![Extent::NOTHING; space.free.len() - integers],
+            integers: vec![Interval::EMPTY; integers.len()],
+            others: others.into_iter().map(Met::nothing_of).collect(),
         }
     }
 
@@ -29,9 +61,7 @@ impl Tally {
         for (range, &value) in self.integers.iter_mut().zip(point) {
             *range = range.join(Interval::point(value));
         }
-        for (extent, value) in self.others.iter_mut().zip(filling) {
-            *extent = extent.join(super::shape::extent(value));
-        }
+        self.others.iter_mut().zip(filling).for_each(|(met, value)| met.add(value));
     }
 
     pub fn add_case(&mut self, space: &Space, case: &Case) {
@@ -44,24 +74,24 @@ impl Tally {
         for (range, other) in self.integers.iter_mut().zip(&other.integers) {
             *range = range.join(*other);
         }
-        for (extent, other) in self.others.iter_mut().zip(&other.others) {
-            *extent = extent.join(*other);
-        }
+        self.others.iter_mut().zip(&other.others).for_each(|(met, other)| met.absorb(other));
     }
 
     /// It is sparse unless one integer is all that varies, and has no gap.
     pub fn coverage(&self, space: &Space) -> Coverage {
         let mut coverage = Coverage { positions: self.positions, ..Coverage::default() };
-        let (integers, others): (Vec<_>, Vec<_>) =
-            space.free.iter().partition(|free| free.shape.structure == Structure::Int);
+        let (integers, others) = integers_and_others(space);
         for (free, &range) in integers.into_iter().zip(&self.integers) {
             coverage.add_range(space.declaration(free).name.to_string(), range);
         }
-        for (free, extent) in others.into_iter().zip(&self.others) {
+        for (free, Met { extent, characters }) in others.into_iter().zip(&self.others) {
             let name = &space.declaration(free).name;
             if free.shape.structure != Structure::Bool {
                 coverage.add_range(format!("len({name})"), extent.len);
                 coverage.add_range(format!("{name}[]"), extent.items);
+            }
+            if let Some(characters) = characters {
+                coverage.characters.push((format!("{name}[]"), characters.iter().collect()));
             }
         }
         coverage.ranges.retain(|(_, low, high)| low <= high);
@@ -69,4 +99,8 @@ impl Tally {
         coverage.is_sparse = self.integers.len() > 1 || !self.others.is_empty() || has_gap;
         coverage
     }
+}
+
+fn integers_and_others(space: &Space) -> (Vec<&Free>, Vec<&Free>) {
+    space.free.iter().partition(|free| free.shape.structure == Structure::Int)
 }

@@ -3,8 +3,11 @@
 use std::fmt;
 
 use super::Domain;
-use crate::language::Interval;
+use crate::language::{Interval, show_character};
 use crate::runtime::Error;
+
+/// Of the characters of a text.
+const MOST_LISTED: usize = 26;
 
 /// The inputs that a statement was checked on.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +16,8 @@ pub struct Coverage {
     /// The name, least and greatest value of each integer input that varied. For a list or set `a`
     /// that varied, `len(a)` is its length and `a[]` its items.
     pub ranges: Vec<(String, i64, i64)>,
+    /// For each of those that holds the codes of a text or a board, the characters that occurred.
+    pub characters: Vec<(String, String)>,
     /// How many combinations of inputs there were.
     pub positions: u64,
     /// Whether only some of the combinations within those ranges were tried.
@@ -22,6 +27,11 @@ pub struct Coverage {
 impl Coverage {
     pub(crate) fn add_range(&mut self, name: String, range: Interval) {
         self.ranges.push((name, range.low, range.high));
+    }
+
+    /// The characters behind one of its ranges, in rising order, if it is of a text or a board.
+    pub(crate) fn characters_of(&self, name: &str) -> Option<&str> {
+        self.characters.iter().find(|(own, _)| own == name).map(|(_, met)| met.as_str())
     }
 
     /// The error for a statement that nothing tested.
@@ -36,7 +46,16 @@ impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} position{}", self.positions, if self.positions == 1 { "" } else { "s" })?;
         for (name, low, high) in &self.ranges {
-            write!(f, ", {name} in {low}..{high}")?;
+            match self.characters_of(name) {
+                Some(met) if met.chars().count() <= MOST_LISTED => {
+                    write!(f, ", {name} in {met:?}")?
+                }
+                Some(met) => {
+                    let [low, high] = [*low, *high].map(show_character);
+                    write!(f, ", {name} among {} characters in {low}..{high}", met.chars().count())?
+                }
+                None => write!(f, ", {name} in {low}..{high}")?,
+            }
         }
         if self.is_sparse {
             f.write_str(", but not every combination of those")?;

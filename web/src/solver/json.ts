@@ -70,7 +70,7 @@ export interface Evidence {
   standing: string;
   method: string;
   argument: string[];
-  checked: Record<string, [Integer, Integer]>;
+  checked: Record<string, [Integer, Integer] | [string, string]>;
   positions: Integer;
 }
 
