@@ -149,10 +149,14 @@ impl Solver {
                 (trial.run(self, randomness), trial.so_far())
             }
         };
-        match result {
+        let in_setting = |mut report: Report| {
+            report.evidence.setting = inputs.setting();
+            report
+        };
+        match result.map(in_setting) {
             Err(error) if error.is_interruption() => {
                 let Some(report) = so_far else { return Err(error) };
-                let checked = &established.insert(report).evidence.checked;
+                let checked = &established.insert(in_setting(report)).evidence.checked;
                 Err(error.with_note(format_args!("so far it holds on {checked}")))
             }
             result => result,

@@ -17,6 +17,8 @@ const MOST_MOVES_SHOWN: usize = 64;
 pub struct AutomatonAnswer {
     starts: StartAutomaton,
     argument: Vec<String>,
+    /// What was fixed.
+    pub(super) setting: String,
 }
 
 /// The letters that lead from one state to another, each as one digit for each track.
@@ -28,7 +30,12 @@ pub(crate) struct Edge {
 
 impl AutomatonAnswer {
     pub(super) fn new(starts: StartAutomaton, solved: &Solved) -> Self {
-        Self { starts, argument: solved.argument().map(|step| proof::sentence(&step)).into() }
+        let argument = solved.argument().map(|step| proof::sentence(&step)).into();
+        Self { starts, argument, setting: String::new() }
+    }
+
+    fn proved_for(&self) -> String {
+        format!("Proved for every input from 0 up{}, by automata.", self.setting)
     }
 
     /// How numbers are written, such as `base 2` or `Zeckendorf`.
@@ -50,7 +57,7 @@ impl AutomatonAnswer {
     pub fn code(&self, language: Language) -> String {
         let StartAutomaton { automaton, inputs, quantity } = &self.starts;
         let function = emit_automaton(automaton, inputs, *quantity, language);
-        format!("{} Proved for every input from 0 up, by automata.\n{function}", language.comment())
+        format!("{} {}\n{function}", language.comment(), self.proved_for())
     }
 
     pub(crate) fn automaton(&self) -> &Automaton {
@@ -107,7 +114,7 @@ impl fmt::Display for AutomatonAnswer {
                 )?;
             }
         }
-        writeln!(f, "Proved for every input from 0 up, by automata.")?;
+        writeln!(f, "{}", self.proved_for())?;
         self.argument.iter().try_for_each(|step| writeln!(f, "  {step}"))
     }
 }

@@ -72,6 +72,13 @@ impl Pattern {
         self.draws.as_ref().map(|draws| draws.expression.show())
     }
 
+    /// With what `inputs` fix, which every statement of how far it holds must name.
+    fn in_setting_of(mut self, inputs: &Inputs) -> Self {
+        self.evidence.setting = inputs.setting();
+        self.automaton.iter_mut().for_each(|automaton| automaton.setting = inputs.setting());
+        self
+    }
+
     /// What is known, for the error that cut the search short.
     fn progress(&self) -> String {
         let checked = &self.evidence.checked;
@@ -123,15 +130,15 @@ impl Solver {
                 domain.avoid_failing_zero(self);
                 let mut finder = Finder::new(self, &domain)?;
                 match finder.run(self) {
-                    Ok(pattern) => return Ok(pattern),
+                    Ok(pattern) => return Ok(pattern.in_setting_of(inputs)),
                     failure => (failure, finder.so_far()),
                 }
             };
         match result {
             Err(error) if error.is_interruption() => {
-                Err(error.with_note(established.insert(so_far).progress()))
+                Err(error.with_note(established.insert(so_far.in_setting_of(inputs)).progress()))
             }
-            result => result,
+            result => result.map(|pattern| pattern.in_setting_of(inputs)),
         }
     }
 }

@@ -23,9 +23,12 @@ impl Pattern {
             (language.comment(), Helpers::default(), Vec::new());
         let mut heading = String::new();
         if let Some(expression) = &self.expression {
-            heading = match self.evidence.standing {
-                Standing::Proved => format!("{comment} Proved for every input.\n"),
-                _ => format!("{comment} Not proved. Checked on {}.\n", self.evidence.checked),
+            let evidence = &self.evidence;
+            heading = match evidence.standing {
+                Standing::Proved => {
+                    format!("{comment} Proved for every input{}.\n", evidence.setting)
+                }
+                _ => format!("{comment} Not proved. {}.\n", evidence.checked_on(&evidence.checked)),
             };
             let (name, returns) = Returns::of(self.quantity);
             pieces.push(expression.function(name, returns, language, &mut helpers));

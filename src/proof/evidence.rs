@@ -49,6 +49,8 @@ pub struct Evidence {
     /// Where it is only checked: the least and greatest length at which it is proved for lists
     /// and texts of any items.
     pub proved_lengths: Option<[u64; 2]>,
+    /// What was fixed, in the words of [`crate::solve::Inputs::setting`].
+    pub(crate) setting: String,
     pub(super) queries: Vec<Query>,
 }
 
@@ -60,6 +62,7 @@ impl Evidence {
             argument: Vec::new(),
             checked,
             proved_lengths: None,
+            setting: String::new(),
             queries: Vec::new(),
         }
     }
@@ -82,6 +85,12 @@ impl Evidence {
             Err(obstacle) => Self::plain(Standing::Checked, &obstacle.reason, checked),
         };
         Self { queries: attempt.queries, ..evidence }
+    }
+
+    /// `Checked on 21 positions, n in 0..20, with k = 3`
+    pub(crate) fn checked_on(&self, checked: &Coverage) -> String {
+        let comma = if self.setting.is_empty() { "" } else { "," };
+        format!("Checked on {checked}{comma}{}", self.setting)
     }
 
     /// Every proof does, but one that only tries each input.

@@ -62,7 +62,7 @@ pub(super) fn print_line(
 /// Says how far a statement holds.
 pub(super) fn print_evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Result {
     if evidence.standing != Standing::Proved {
-        writeln!(f, "Checked on {}.", evidence.checked)?;
+        writeln!(f, "{}.", evidence.checked_on(&evidence.checked))?;
         return match evidence.proved_lengths {
             Some([low, high]) if low == high => {
                 writeln!(f, "Proved for length {low}, with any items, and for no other.")
@@ -74,6 +74,6 @@ pub(super) fn print_evidence(f: &mut Formatter, evidence: &Evidence) -> fmt::Res
             None => writeln!(f, "Not proved: {}.", evidence.method),
         };
     }
-    writeln!(f, "Proved for every input, {}.", evidence.method)?;
+    writeln!(f, "Proved for every input{}, {}.", evidence.setting, evidence.method)?;
     evidence.argument.iter().try_for_each(|step| writeln!(f, "  {step}"))
 }

@@ -112,6 +112,31 @@ impl Inputs {
         Ok(Ok(Position::of(parts)))
     }
 
+    /// What a statement about the first part takes for granted, as words to follow "every input":
+    /// ` with k = 3 in misère play`. It is empty where nothing is fixed.
+    pub(crate) fn setting(&self) -> String {
+        let PartInputs { program, given, .. } = &self.parts[0];
+        let fixed = |(declaration, given): (&Declaration, &Given)| match given {
+            Given::One(value) => {
+                Some(format!("{} = {}", declaration.name, declaration.show(value)))
+            }
+            Given::Nothing | Given::Range(_) | Given::Inherited => None,
+        };
+        let values: Vec<String> =
+            program.declarations.iter().zip(given).filter_map(fixed).collect();
+        let mut setting = String::new();
+        if !values.is_empty() {
+            setting += &format!(" with {}", values.join(" and "));
+        }
+        if program.misere {
+            setting += " in misère play";
+        }
+        if program.uses_turn && self.turn == 1 {
+            setting += " when the second player starts";
+        }
+        setting
+    }
+
     /// Fails unless every input has a value or a range.
     pub(crate) fn require_all(&self) -> Result<()> {
         for PartInputs { program, given, .. } in &self.parts {
