@@ -16,21 +16,17 @@ use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
 use crate::solve::cases::{Free, Signs, Tally};
-use crate::solve::domain::{
-    Filling, Variable, draw_integer, outer_range, row_count, work_for_rows,
-};
+use crate::solve::domain::{Filling, draw_integer, row_count, work_to_reach};
 use crate::values::Code;
 
 const SEED: u64 = 0x5EED;
 /// How many fillings go with a box of outlying integers.
 const FILLINGS_PER_BOX: usize = 8;
-const MOST_WORK_PER_BOX: Work = 700 * MILLISECOND;
 /// How many outlying collections of each kind are tried, with how many rows and how much work each.
 const COLLECTIONS: usize = 256;
 const ROWS_PER_COLLECTION: u64 = 16;
 const WORK_PER_COLLECTION: Work = 5 * MILLISECOND;
-/// How far around a suspect to look.
-const NEAR: i64 = 16;
+const WORK_FOR_WEAK_SPOTS: Work = 2 * SECOND;
 
 impl Trial<'_> {
     /// Below 0, and with large items. A program or function is only given what it would expect.
@@ -56,19 +52,21 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Around a failed step of the proof, and around a claim's large numbers.
+    /// Around a failed step of the proof, around the numbers in a claim or its rules, and far
+    /// along each integer.
     pub fn try_suspects(&mut self, solver: &mut Solver, step: Option<&Suspect>) -> Result<()> {
         if let Some(Suspect { filling, point }) = step {
-            let ranges = self.near(point);
+            let ranges = self.domain.within_given_ranges(&self.domain.around(point));
             self.try_outlying_box(solver, filling, &ranges, work_to_reach(&ranges))?;
         }
-        if self.domain.variables.len() == 1 {
-            let large =
-                self.numbers_in_claim().into_iter().filter(|number| number.unsigned_abs() > 1000);
-            for number in large.take(4) {
-                self.try_with_first_fillings(solver, &self.near(&[number]))?;
+        let (Judge::Claim(_), Some(tried)) = (&self.judge, self.box_tried()) else { return Ok(()) };
+        let spots = self.domain.weak_spots(&tried, &self.landmarks());
+        solver.attempt(WORK_FOR_WEAK_SPOTS, |solver| {
+            for spot in spots {
+                self.try_with_first_fillings(solver, &self.domain.within_given_ranges(&spot))?;
             }
-        }
+            Ok(())
+        })?;
         Ok(())
     }
 
@@ -81,22 +79,13 @@ impl Trial<'_> {
         self.findings.try_row(&mut self.judge.sit(&domain, solver), &start.point, truth).map(drop)
     }
 
-    fn numbers_in_claim(&self) -> Vec<i64> {
-        match &self.judge {
-            Judge::Claim(claim) => claim.content.numbers(),
+    /// The numbers that are written in a claim, and then those in the rules.
+    pub fn landmarks(&self) -> Vec<i64> {
+        let in_claim = match &self.judge {
+            Judge::Claim(claim) => claim.program.literals(&claim.content).numbers,
             Judge::Strategy(_) | Judge::Program(_) | Judge::Function(_) => Vec::new(),
-        }
-    }
-
-    fn near(&self, point: &[i64]) -> Vec<Interval> {
-        let around = |(&at, variable): (&i64, &Variable)| {
-            let allowed = match variable.is_free {
-                true => outer_range(self.domain.declaration(variable)),
-                false => variable.range,
-            };
-            Interval::new(at.saturating_sub(NEAR), at.saturating_add(NEAR)).meet(allowed)
         };
-        point.iter().zip(&self.domain.variables).map(around).collect()
+        in_claim.into_iter().chain(constants_of(&self.domain.program)).collect()
     }
 
     fn with_negative_items(&self) -> Vec<Filling> {
@@ -109,8 +98,7 @@ impl Trial<'_> {
 
     /// Short collections, whose items are large or lie next to a number in the rules or the claim.
     fn with_large_items(&self) -> Vec<Filling> {
-        let written: IndexSet<i64> =
-            constants_of(&self.domain.program).chain(self.numbers_in_claim()).collect();
+        let written: IndexSet<i64> = self.landmarks().into_iter().collect();
         let draw_item = |rng: &mut Rng, range: Interval| {
             let number = written.get_index(rng.u32(..2 * written.len() as u32 + 1) as usize);
             let next_to_it = number.map(|number| number.saturating_add(rng.i64(-1..=1)));
@@ -150,7 +138,7 @@ impl Trial<'_> {
 
     fn try_with_first_fillings(&mut self, solver: &mut Solver, ranges: &[Interval]) -> Result<()> {
         let first = self.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
-        let work = work_to_reach(ranges) / first.len() as Work;
+        let work = work_to_reach(ranges) / first.len().max(1) as Work;
         for filling in &first {
             self.try_outlying_box(solver, filling, ranges, work)?;
         }
@@ -189,12 +177,6 @@ impl Trial<'_> {
         })?;
         Ok(tally)
     }
-}
-
-/// The work for a box, and for some of the smaller positions that it depends on.
-fn work_to_reach(ranges: &[Interval]) -> Work {
-    let below = ranges.iter().map(|range| range.high.clamp(0, 1 << 12) as u64).max().unwrap_or(0);
-    work_for_rows(row_count(ranges).saturating_add(below)).min(MOST_WORK_PER_BOX)
 }
 
 /// The number of items, and the size of each.

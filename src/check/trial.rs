@@ -144,6 +144,11 @@ impl<'a> Trial<'a> {
         self.passed.as_ref().is_some_and(|(round, _)| round.has_every_filling)
     }
 
+    /// The box of integers that every filling has passed with.
+    pub fn box_tried(&self) -> Option<Vec<Interval>> {
+        self.passed.as_ref().map(|(round, _)| round.smallest_box(&self.domain))
+    }
+
     pub fn fillings_tried(&self) -> impl Iterator<Item = &Filling> {
         self.passed.iter().flat_map(|(round, _)| &round.fillings).chain(self.outliers.keys())
     }
@@ -182,7 +187,10 @@ impl<'a> Trial<'a> {
             }
             self.grow(solver, rounds_in_all, WORK_AFTER_PROOF)?;
             match (&obstacle.suspect, obstacle.truth) {
-                (Some(suspect), Some(truth)) => self.try_refutation(solver, suspect, truth)?,
+                // A failure outside the ranges that were given rules a proof out, but refutes nothing.
+                (Some(suspect), Some(truth)) if self.domain.is_in_given_ranges(&suspect.point) => {
+                    self.try_refutation(solver, suspect, truth)?
+                }
                 (suspect, _) => self.try_suspects(solver, suspect.as_ref())?,
             }
             if let Judge::Program(runner) = &mut self.judge {

@@ -165,6 +165,14 @@ impl<'a> Learner<'a> {
         Ok(terms)
     }
 
+    /// A condition for the draws in its tables, found and confirmed like one for the wins.
+    pub fn learn_draws(&self, solver: &Solver) -> Result<Option<Term>> {
+        let tables = self.tables.iter().map(|table| table.of_draws(solver.budget()));
+        let (tables, vocabulary) = (tables.collect::<Result<_>>()?, self.vocabulary.clone());
+        let of_draws = Self { tables, vocabulary, ..*self };
+        Ok(of_draws.learn(solver, Thoroughness::Full)?.into_iter().next())
+    }
+
     /// Whether one variable is large and the others small, so that a period for each case is likely.
     pub fn has_cases(&self) -> bool {
         cases::large_variable(self.domain).is_some()

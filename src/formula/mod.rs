@@ -245,6 +245,16 @@ impl Term {
         self.head.cost() + penalty + self.args.iter().map(Self::cost).sum::<u32>()
     }
 
+    /// The numbers that are written in it.
+    pub fn numbers(&self) -> Vec<i64> {
+        let own = match &self.head {
+            Head::Number(number) => vec![*number],
+            Head::In(items) | Head::NotIn(items) => items.clone(),
+            _ => Vec::new(),
+        };
+        own.into_iter().chain(self.args.iter().flat_map(Self::numbers)).collect()
+    }
+
     fn is_plain(&self) -> bool {
         self.head.is_plain() && self.args.iter().all(Self::is_plain)
     }

@@ -1,8 +1,10 @@
 //! The search for a pattern where an input is a list or a text.
 
+use super::draws::{DrawFormula, Draws};
 use super::items::{self, ByItems};
 use super::{LOSSES_SHOWN, Pattern, VALUES_SHOWN};
 use crate::formula::{Expression, SampleLearner};
+use crate::language::Value;
 use crate::proof::{self, Attempt, Evidence, Refutation};
 use crate::runtime::Result;
 use crate::solve::Solver;
@@ -65,8 +67,10 @@ impl<'a> CollectionFinder<'a> {
             }
             let mut pattern = self.with_formula(expression, obstacle);
             pattern.evidence.proved_lengths = lengths.proved;
-            if self.learner.all().any(|known| known.truth.outcome == Outcome::Draw) {
-                pattern.draws = Draws::learn(&mut self.learner, solver)?;
+            let drawn = self.learner.all().find(|known| known.truth.outcome == Outcome::Draw);
+            if let Some(first) = drawn.map(|known| self.free_inputs(known)) {
+                let formula = DrawFormula::learn(&mut self.learner, solver)?;
+                pattern.draws = Some(Draws { first, formula });
             }
             return Ok(pattern);
         }
@@ -78,15 +82,17 @@ impl<'a> CollectionFinder<'a> {
         Pattern { formula: Some(expression.show()), expression: Some(expression), ..pattern }
     }
 
+    fn free_inputs(&self, known: &Known) -> Vec<(String, Value)> {
+        let is_free = |name: &str| {
+            self.space.free.iter().any(|free| *self.space.declaration(free).name == *name)
+        };
+        self.space.bindings(&known.case).into_iter().filter(|(name, _)| is_free(name)).collect()
+    }
+
     pub fn without_formula(&self, reason: &str) -> Pattern {
         let mut pattern =
             Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
-        let inputs = |known: &Known| {
-            let is_free = |name: &str| {
-                self.space.free.iter().any(|free| *self.space.declaration(free).name == *name)
-            };
-            self.space.bindings(&known.case).into_iter().filter(|(name, _)| is_free(name)).collect()
-        };
+        let inputs = |known: &Known| self.free_inputs(known);
         let known = &self.learner.known;
         pattern.first_losses = known
             .iter()
@@ -97,20 +103,5 @@ impl<'a> CollectionFinder<'a> {
         let value = |known: &Known| Some((inputs(known), known.truth.number? as u64));
         pattern.first_values = known.iter().filter_map(value).take(VALUES_SHOWN).collect();
         pattern
-    }
-}
-
-/// A formula for the draws, which is only ever checked.
-#[derive(Clone, Debug)]
-pub(crate) struct Draws {
-    pub expression: Expression,
-    pub checked: crate::solve::Coverage,
-}
-
-impl Draws {
-    pub(super) fn learn(learner: &mut SampleLearner, solver: &mut Solver) -> Result<Option<Self>> {
-        let is_draw = |truth: &Truth| (truth.outcome == Outcome::Draw).into();
-        let expression = learner.learn(solver, Quantity::Wins, is_draw, None)?;
-        Ok(expression.map(|expression| Self { expression, checked: learner.coverage() }))
     }
 }

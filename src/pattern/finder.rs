@@ -3,14 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{AutomatonAnswer, CUT_SHORT, LOSSES_SHOWN, Pattern, VALUES_SHOWN};
-use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness};
+use super::{AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, LOSSES_SHOWN, Pattern, VALUES_SHOWN};
+use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness, constants_of};
 use crate::language::{Interval, Value};
 use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
-use crate::runtime::work::MILLISECOND;
+use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
-use crate::solve::domain::{Coverage, Domain, Quantity};
+use crate::solve::domain::{Coverage, Domain, Quantity, work_to_reach};
 
 /// A formula that isn't proved is tested on about this many rows.
 const ROWS_TO_TEST: u64 = 1 << 20;
@@ -18,6 +18,8 @@ const ROWS_TO_TEST: u64 = 1 << 20;
 const ROWS_FOR_CASES: u64 = 1 << 12;
 /// Where a formula fits that no automaton can express, there seldom is one.
 const WORK_BESIDE_A_FORMULA: Work = 600 * MILLISECOND;
+const WORK_FOR_WEAK_SPOTS: Work = SECOND;
+const WORK_PER_WEAK_SPOT: Work = 150 * MILLISECOND;
 
 /// A formula that has fitted every table so far.
 struct Fit {
@@ -30,12 +32,14 @@ pub(super) struct Finder<'a> {
     learner: Learner<'a>,
     prover: Prover,
     fit: Option<Fit>,
+    /// The first in a given range that is longer than the tables.
+    late_draw: Option<Vec<i64>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
         let learner = Learner::new(solver, domain)?;
-        Ok(Self { domain, learner, prover: Prover::new(solver), fit: None })
+        Ok(Self { domain, learner, prover: Prover::new(solver), fit: None, late_draw: None })
     }
 
     pub fn run(&mut self, solver: &mut Solver) -> Result<Pattern> {
@@ -83,7 +87,8 @@ impl<'a> Finder<'a> {
             let attempt =
                 self.prover.prove(solver, self.domain, &sample, Statement::Claim(&claim))?;
             let is_proof = attempt.is_proof();
-            if attempt.is_refutation() {
+            if attempt.counterexample().is_some_and(|it| self.domain.is_in_given_ranges(&it.point))
+            {
                 self.fit.take_if(|_| is_first);
             } else if is_first || is_proof {
                 self.fit = Some(Fit { term, attempt });
@@ -136,6 +141,9 @@ impl<'a> Finder<'a> {
     fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
         let solved = self.automaton(solver)?;
         let mut pattern = self.settle_formula(solver)?;
+        if pattern.formula.is_some() || solved.is_some() {
+            pattern.draws = self.draws(solver)?;
+        }
         if let Some(solved) = solved {
             let answer = |starts| AutomatonAnswer::new(starts, &solved);
             pattern.automaton = solved.on_starts(solver.budget())?.map(answer);
@@ -152,6 +160,10 @@ impl<'a> Finder<'a> {
         if attempt.is_proof() {
             return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
         }
+        let failure = self.failure(solver, &term, &attempt)?;
+        if failure.as_ref().is_some_and(|point| self.domain.is_in_given_ranges(point)) {
+            return Ok(self.without_formula(NONE_FITS));
+        }
         let mut ranges = self.learner.largest().ranges.clone();
         for (range, variable) in ranges.iter_mut().zip(&self.domain.variables) {
             if !variable.is_free {
@@ -164,12 +176,69 @@ impl<'a> Finder<'a> {
         let claim = self.learner.read(&term)?.claim;
         let attempt =
             attempt.or_by_exhaustion(solver, self.domain, Statement::Claim(&claim), &ranges)?;
-        Ok(self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows)))
+        let pattern = self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows));
+        Ok(Pattern { fails_at: failure.map(|point| self.inputs(&point)), ..pattern })
+    }
+
+    /// A point outside the tables where a formula that isn't proved is wrong. It is looked for
+    /// where the proof failed, at the numbers in the formula and the rules, and far along each input.
+    fn failure(
+        &self,
+        solver: &mut Solver,
+        term: &Term,
+        attempt: &Attempt,
+    ) -> Result<Option<Vec<i64>>> {
+        let domain = self.domain;
+        let fixed = domain.fixed_params().filter_map(|value| value.as_int());
+        let landmarks: Vec<i64> =
+            term.numbers().into_iter().chain(constants_of(&domain.program)).chain(fixed).collect();
+        let suspect = attempt.result.as_ref().err().and_then(|obstacle| obstacle.suspect.as_ref());
+        let mut spots = Vec::from_iter(suspect.map(|suspect| domain.around(&suspect.point)));
+        spots.extend(domain.weak_spots(&self.learner.largest().ranges, &landmarks));
+
+        let mut failure = attempt.counterexample().map(|found| found.point.clone());
+        solver.attempt(WORK_FOR_WEAK_SPOTS, |solver| {
+            for spot in spots {
+                let work = work_to_reach(&spot).min(WORK_PER_WEAK_SPOT);
+                let table = domain.solvable_rows(solver, &spot, work)?.into_expected(domain);
+                // Where the formula overflows, it is not thereby wrong.
+                let is_wrong = |&(point, value): &(&[i64], i64)| {
+                    term.value(point).is_some_and(|own| own != value)
+                };
+                for (point, _) in table.rows().filter(is_wrong) {
+                    if domain.is_in_given_ranges(point) {
+                        failure = Some(point.into());
+                        return Ok(());
+                    }
+                    failure.get_or_insert(point.into());
+                }
+            }
+            Ok(())
+        })?;
+        Ok(failure)
+    }
+
+    fn draws(&self, solver: &Solver) -> Result<Option<Draws>> {
+        let table = self.learner.largest();
+        if table.draws.is_empty() {
+            let first = self.late_draw.as_ref().map(|point| self.inputs(point));
+            return Ok(first.map(|first| Draws { first, formula: None }));
+        }
+        let first = table.by_size().into_iter().find(|row| table.draws.binary_search(row).is_ok());
+        let formula = self.learner.learn_draws(solver)?.map(|term| DrawFormula {
+            expression: Expression::of_integers(self.domain.names(), &term),
+            checked: self.learner.coverage(),
+        });
+        Ok(first.map(|row| Draws { first: self.inputs(table.point(row)), formula }))
+    }
+
+    fn inputs(&self, point: &[i64]) -> Vec<(String, Value)> {
+        self.domain.names().into_iter().zip(point.iter().copied().map(Value::Int)).collect()
     }
 
     /// Checks a formula on a box that holds the largest table. `None` if it fails there.
     fn rows_if_it_fits(
-        &self,
+        &mut self,
         solver: &mut Solver,
         term: &Term,
         ranges: &[Interval],
@@ -181,6 +250,9 @@ impl<'a> Finder<'a> {
         let mut rows = Some(0);
         self.domain.each_row(solver, ranges, |point, value| {
             let fits = term.value(point) == Some(self.domain.expected(value));
+            if self.late_draw.is_none() && self.domain.is_draw(value) {
+                self.late_draw = Some(point.into());
+            }
             rows = rows.filter(|_| fits).map(|rows| rows + 1);
             Ok(if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
@@ -198,10 +270,7 @@ impl<'a> Finder<'a> {
         let table = self.learner.largest();
         let mut pattern =
             Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
-        let inputs = |row: usize| -> Vec<(String, Value)> {
-            let values = table.point(row).iter().map(|&value| value.into());
-            self.domain.names().into_iter().zip(values).collect()
-        };
+        let inputs = |row: usize| self.inputs(table.point(row));
         let rows = table.by_size();
         let losses = rows.iter().filter(|&&row| table.values[row] == 0).take(LOSSES_SHOWN);
         pattern.first_losses = losses.map(|&row| inputs(row)).collect();

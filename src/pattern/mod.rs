@@ -4,6 +4,7 @@ mod automaton;
 mod automaton_oracle;
 mod beyond;
 mod collections;
+mod draws;
 mod finder;
 pub(crate) mod items;
 mod oracle;
@@ -12,7 +13,8 @@ mod referee;
 mod submission;
 
 pub use automaton::AutomatonAnswer;
-use collections::{CollectionFinder, Draws};
+use collections::CollectionFinder;
+pub(crate) use draws::{DrawFormula, Draws};
 use finder::Finder;
 pub use period::{Period, Periodicity};
 pub(crate) use period::{allows_some_heap, free_heap};
@@ -39,6 +41,8 @@ pub struct Pattern {
     pub formula: Option<String>,
     /// How far it is known to hold.
     pub evidence: Evidence,
+    /// Inputs outside the ranges that were given, at which the formula is known to be wrong.
+    pub fails_at: Option<Vec<(String, Value)>>,
     /// With no formula, the smallest inputs at which the first player doesn't win.
     pub first_losses: Vec<Vec<(String, Value)>>,
     /// With no formula for the Grundy value, the smallest inputs, each with its value.
@@ -48,7 +52,7 @@ pub struct Pattern {
     /// The formula, where it is over integers alone.
     term: Option<Term>,
     expression: Option<Expression>,
-    draws: Option<Draws>,
+    pub(crate) draws: Option<Draws>,
     quantity: Quantity,
 }
 
@@ -57,6 +61,7 @@ impl Pattern {
         Self {
             formula: None,
             evidence,
+            fails_at: None,
             first_losses: Vec::new(),
             first_values: Vec::new(),
             automaton: None,
@@ -67,9 +72,14 @@ impl Pattern {
         }
     }
 
-    /// When it is a draw, in a game of lists or texts that has draws. This is only checked.
+    /// When it is a draw, in a game that has draws. This is only checked.
     pub fn draws_when(&self) -> Option<String> {
-        self.draws.as_ref().map(|draws| draws.expression.show())
+        Some(self.draws.as_ref()?.formula.as_ref()?.expression.show())
+    }
+
+    /// Beside a formula for the wins, the smallest inputs that are drawn, if any were met.
+    pub fn first_draw(&self) -> Option<&[(String, Value)]> {
+        self.draws.as_ref().map(|draws| &draws.first[..])
     }
 
     /// With what `inputs` fix, which every statement of how far it holds must name.
@@ -141,4 +151,10 @@ impl Solver {
             result => result.map(|pattern| pattern.in_setting_of(inputs)),
         }
     }
+}
+
+/// `n = 50, k = 3`
+pub(crate) fn show_inputs(inputs: &[(String, Value)]) -> String {
+    let shown: Vec<_> = inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
+    shown.join(", ")
 }

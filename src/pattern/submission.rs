@@ -1,7 +1,6 @@
 //! A pattern as code: one function, or a whole program for a contest.
 
-use super::Pattern;
-use super::collections::Draws;
+use super::{DrawFormula, Pattern, show_inputs};
 use crate::formula::{Helpers, Language, Printing, Returns, SampleLearner, emit_main};
 use crate::language::{ContestFormat, Layout, Output, Program, Verdicts};
 use crate::proof::Standing;
@@ -18,28 +17,39 @@ impl Pattern {
         self.functions(language, None)
     }
 
-    fn functions(&self, language: Language, draws: Option<&Draws>) -> Option<String> {
+    fn functions(&self, language: Language, draws: Option<&DrawFormula>) -> Option<String> {
         let (comment, mut helpers, mut pieces) =
             (language.comment(), Helpers::default(), Vec::new());
-        let mut heading = String::new();
         if let Some(expression) = &self.expression {
-            let evidence = &self.evidence;
-            heading = match evidence.standing {
-                Standing::Proved => {
-                    format!("{comment} Proved for every input{}.\n", evidence.setting)
-                }
-                _ => format!("{comment} Not proved. {}.\n", evidence.checked_on(&evidence.checked)),
-            };
             let (name, returns) = Returns::of(self.quantity);
             pieces.push(expression.function(name, returns, language, &mut helpers));
         } else {
             pieces.push(self.automaton.as_ref()?.code(language));
         }
-        if let Some(Draws { expression, checked }) = draws {
+        if let Some(DrawFormula { expression, checked }) = draws {
             let function = expression.function("draws", Returns::Truth, language, &mut helpers);
-            pieces.push(format!("{comment} Not proved. Checked on {checked}.\n{function}"));
+            let checked = self.evidence.checked_on(checked);
+            pieces.push(format!("{comment} Not proved. {checked}.\n{function}"));
         }
+        let mut remarks = self.standing_in_words();
+        if let (Some(first), None) = (self.first_draw(), draws) {
+            remarks.push(format!("Not all the rest are losses: {} is a draw.", show_inputs(first)));
+        }
+        let heading: String = remarks.iter().map(|line| format!("{comment} {line}\n")).collect();
         Some(heading + &helpers.before(&pieces, language))
+    }
+
+    /// Of the formula. An automaton's code says this itself.
+    fn standing_in_words(&self) -> Vec<String> {
+        let evidence = &self.evidence;
+        let standing = match evidence.standing {
+            Standing::Proved => format!("Proved for every input{}.", evidence.setting),
+            Standing::Checked => format!("Not proved. {}.", evidence.checked_on(&evidence.checked)),
+            Standing::Refuted | Standing::None => return Vec::new(),
+        };
+        let failure =
+            |inputs| format!("Outside that range it fails, as at {}.", show_inputs(inputs));
+        [standing].into_iter().chain(self.fails_at.as_deref().map(failure)).collect()
     }
 }
 
@@ -82,15 +92,15 @@ impl<'a> Submission<'a> {
         &self,
         solver: &mut Solver,
         inputs: &Inputs,
-        pattern: &mut Pattern,
+        pattern: &Pattern,
         language: Language,
     ) -> Result<Option<String>> {
-        let space = Space::plain(inputs)?;
-        let wants_draws = self.verdicts.draw.is_some() && pattern.quantity == Quantity::Wins;
-        if wants_draws && pattern.draws.is_none() && pattern.code(language).is_some() {
-            pattern.draws = find_draws(solver, &space, pattern)?;
+        if pattern.code(language).is_none() {
+            return Ok(None);
         }
-        let draws = pattern.draws.as_ref().filter(|_| wants_draws);
+        let space = Space::plain(inputs)?;
+        let draws = self.draws(solver, &space, pattern)?;
+        let draws = draws.as_ref();
         let printing = match self.is_grundy {
             true => Printing::Grundy,
             false => Printing::Words { verdicts: &self.verdicts, has_draws: draws.is_some() },
@@ -101,20 +111,38 @@ impl<'a> Submission<'a> {
             .functions(language, draws)
             .map(|functions| format!("{functions}{}{main}", language.gap())))
     }
+
+    /// The formula that tells draws from losses, if the program needs one.
+    fn draws(
+        &self,
+        solver: &mut Solver,
+        space: &Space,
+        pattern: &Pattern,
+    ) -> Result<Option<DrawFormula>> {
+        let formula = match (&pattern.draws, &self.verdicts.draw) {
+            (Some(draws), None) => {
+                return Err(Error::input(format!(
+                    "{} is a draw, but `output` has no word for one: add a third",
+                    show_inputs(&draws.first)
+                )));
+            }
+            (Some(draws), Some(_)) => draws.formula.clone(),
+            (None, Some(_)) if may_have_draws(&space.program, pattern) => {
+                let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
+                learner.add_smallest()?;
+                DrawFormula::learn(&mut learner, solver)?
+            }
+            (None, _) => return Ok(None),
+        };
+        let none =
+            || Error::input("no formula was found for the draws, which have a word of their own");
+        formula.ok_or_else(none).map(Some)
+    }
 }
 
-/// `None` if there can be no draw. It fails if no formula fits those that there are.
-fn find_draws(solver: &mut Solver, space: &Space, pattern: &Pattern) -> Result<Option<Draws>> {
-    let program = &space.program;
+fn may_have_draws(program: &Program, pattern: &Pattern) -> bool {
     let may_end_drawn =
         program.scores() || program.endings.iter().any(|ending| ending.result == Outcome::Draw);
     let play_ends = pattern.evidence.shows_that_play_ends() || pattern.automaton.is_some();
-    if play_ends && !may_end_drawn {
-        return Ok(None);
-    }
-    let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
-    learner.add_smallest()?;
-    let none =
-        || Error::input("no formula was found for the draws, which have a word of their own");
-    Draws::learn(&mut learner, solver)?.ok_or_else(none).map(Some)
+    pattern.quantity == Quantity::Wins && (may_end_drawn || !play_ends)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::automatic::{Automatic, Solved, step};
 use super::starts::StartsDefined;
 use super::theorem::{Admitted, Derivation, Scope};
-use super::{Goal, Halt, Obstacle, Proving, Statement, Suspect, settled};
+use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
 use crate::automata::Numeration;
 use crate::language::Claim;
 use crate::runtime::Budget;
@@ -49,14 +49,7 @@ impl Automata {
         let mut derivation = Derivation::new(scope, "by automata");
         solved.argument().iter().for_each(|step| derivation.say(step));
         if let Statement::Claim(claim) = goal.statement {
-            if let Err(mut obstacle) =
-                settled(step(budget, |budget| solved.confirm(claim, budget)))?
-            {
-                // A failure outside the ranges that were given rules a proof out, but refutes nothing.
-                let is_asked = |suspect: &Suspect| goal.domain.is_in_given_ranges(&suspect.point);
-                obstacle.truth = obstacle.truth.filter(|_| obstacle.suspect.iter().all(is_asked));
-                return Err(Halt::Stuck(obstacle));
-            }
+            step(budget, |budget| solved.confirm(claim, budget))?;
             derivation.say("the formula is an automaton too, and the two agree at every start");
         }
         derivation.automaton = Some(solved);

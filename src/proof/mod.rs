@@ -150,8 +150,10 @@ impl Attempt {
         self.result.is_ok()
     }
 
-    pub fn is_refutation(&self) -> bool {
-        self.result.as_ref().is_err_and(|obstacle| obstacle.truth.is_some())
+    /// Inputs at which the statement is proved to fail. They may be outside the ranges that were given.
+    pub fn counterexample(&self) -> Option<&Suspect> {
+        let obstacle = self.result.as_ref().err()?;
+        obstacle.suspect.as_ref().filter(|_| obstacle.truth.is_some())
     }
 
     /// For a statement that held on every row of a box, with every value of each input that is no
@@ -285,6 +287,7 @@ fn derive(
     }
     let obstacle = match settled(derive_otherwise(solver, transcript, goal))? {
         Ok(derived) => return Ok(derived),
+        Err(refutation) if refutation.truth.is_some() => return Err(Halt::Stuck(refutation)),
         Err(obstacle) => obstacle,
     };
     let is_beyond_z3 = goal.domain.program.uses_turn || goal.domain.program.splits();

@@ -2,12 +2,13 @@
 
 use super::cycle::{Cycle, LONGEST};
 use super::theorem::{Admitted, Derivation, Scope};
-use super::{Goal, Halt, PositionFormula, Proving, Suspect};
+use super::{Goal, Halt, Obstacle, PositionFormula, Proving, Suspect};
 use crate::language::{Claim, State, Type};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Result, Ticker, Work};
 use crate::solve::domain::{Domain, Filling, Quantity};
 use crate::solve::{Part, Solver};
+use crate::values::Code;
 
 /// Each way to set the free booleans is a game of its own.
 const MOST_BOOLEANS: usize = 4;
@@ -22,7 +23,10 @@ enum Comparison {
         common: Cycle,
         end: i64,
     },
-    DifferAt(i64),
+    Differ {
+        heap: i64,
+        truth: Code,
+    },
 }
 
 /// `None` unless the game is a heap game with a proved period, and the claim is of a kind that
@@ -68,13 +72,14 @@ pub(super) fn derive(
                 derivation.say(&format!("they agree for every {name} below {end}, and so for all"));
             }
             // It is no fault of the claim if a precondition rules the heap out.
-            Some(Comparison::DifferAt(heap))
+            Some(Comparison::Differ { heap, truth })
                 if matches!(case.start(&[heap], solver.budget()), Ok(Some(_))) =>
             {
                 let reason = format!("it fails at {}", case.show_point(&[heap]));
-                return Err(Halt::at(Suspect { filling, point: vec![heap] }, reason));
+                let suspect = Some(Suspect { filling, point: vec![heap] });
+                return Err(Halt::Stuck(Obstacle { reason, suspect, truth: Some(truth) }));
             }
-            Some(Comparison::DifferAt(_)) | None => return Ok(None),
+            Some(Comparison::Differ { .. }) | None => return Ok(None),
         }
     }
     derivation.positions =
@@ -131,8 +136,9 @@ fn compare(
             Err(error) if error.is_interruption() => return Err(error),
             other => other.ok().map(|value| value.int()),
         };
-        if claimed != Some(domain.expected(oracle.value(&state)?)) {
-            return Ok(Some(Comparison::DifferAt(heap)));
+        let truth = oracle.value(&state)?;
+        if claimed != Some(domain.expected(truth)) {
+            return Ok(Some(Comparison::Differ { heap, truth }));
         }
     }
     Ok(Some(Comparison::Agree { game, common, end }))

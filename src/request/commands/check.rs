@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contest::format_of;
 use crate::check::{Candidate, Counterexample, Function, Randomness, Report};
+use crate::pattern::show_inputs;
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
@@ -158,9 +159,8 @@ impl CheckAnswer {
         starter: Side,
         found: &Counterexample,
     ) -> fmt::Result {
-        let inputs: Vec<_> =
-            found.inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
-        let place = if inputs.is_empty() { "the start".into() } else { inputs.join(", ") };
+        let place =
+            if found.inputs.is_empty() { "the start".into() } else { show_inputs(&found.inputs) };
         writeln!(f, "The {} fails at {place}.", self.noun)?;
         let truth = match found.outcome {
             Outcome::Win => format!("The {} player wins", starter.name()),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::contest::layout_of;
 use crate::formula::Language;
 use crate::language::Value;
-use crate::pattern::{Pattern, Submission};
+use crate::pattern::{DrawFormula, Draws, Pattern, Submission, show_inputs};
 use crate::proof::Standing;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
@@ -81,13 +81,20 @@ impl PatternRequest {
         let mut established = None;
         let found = job.solver.find_pattern(&inputs, question, &mut established);
         job.answer = established.map(|pattern| answer(pattern.clone(), function(&pattern)));
-        let mut pattern = found?;
+        let pattern = found?;
         let code = match submission.zip(self.emit) {
             Some((submission, language)) => {
-                submission.program(job.solver, &inputs, &mut pattern, language)?
+                submission.program(job.solver, &inputs, &pattern, language)?
             }
             None => function(&pattern),
         };
+        if self.emit.is_some() && code.is_none() {
+            let cause = format!(
+                "no formula was found for {}, so there is no code",
+                pattern.evidence.checked
+            );
+            return Err(Error::input(cause).with_note("without `emit`, it shows the first values"));
+        }
         job.file = self.smt.then(|| pattern.evidence.script().into_bytes());
         #[cfg(feature = "plot")]
         if let Some(canvas) = canvas {
@@ -119,6 +126,8 @@ impl PatternAnswer {
         keys.put_evidence(&pattern.evidence)?;
         keys.put(if self.is_grundy { "grundy_formula" } else { "wins_when" }, &pattern.formula)?;
         keys.put_some("draws_when", pattern.draws_when())?;
+        keys.put_some("first_draw", pattern.first_draw().map(json::bindings))?;
+        keys.put_some("fails_at", pattern.fails_at.as_deref().map(json::bindings))?;
         if pattern.formula.is_none() {
             let losses = pattern.first_losses.iter().map(|inputs| json::bindings(inputs));
             keys.put("first_losses", Array(losses))?;
@@ -151,20 +160,41 @@ impl PatternAnswer {
             } else {
                 self.print_losses(f)?
             }
-            return pattern.automaton.iter().try_for_each(|automaton| write!(f, "{automaton}"));
+            pattern.automaton.iter().try_for_each(|automaton| write!(f, "{automaton}"))?;
+            return self.print_draws(f);
+        };
+        let opening = match pattern.fails_at {
+            Some(_) => format!("For {}, the", pattern.evidence.checked.show_ranges()),
+            None => "The".into(),
         };
         match self.is_grundy {
-            true => writeln!(f, "The Grundy value is {formula}")?,
-            false => writeln!(f, "The {} player wins exactly when {formula}", starter.name())?,
+            true => writeln!(f, "{opening} Grundy value is {formula}")?,
+            false => {
+                writeln!(f, "{opening} {} player wins exactly when {formula}", starter.name())?
+            }
         }
-        pattern
-            .draws_when()
-            .iter()
-            .try_for_each(|draws| writeln!(f, "It is a draw exactly when {draws}"))?;
+        if let Some(inputs) = &pattern.fails_at {
+            writeln!(f, "Outside that range it fails, as at {}.", show_inputs(inputs))?;
+        }
         prose::print_evidence(f, &pattern.evidence)?;
         let instead =
             pattern.automaton.as_ref().filter(|_| pattern.evidence.standing != Standing::Proved);
-        instead.map_or(Ok(()), |automaton| write!(f, "{automaton}"))
+        instead.map_or(Ok(()), |automaton| write!(f, "{automaton}"))?;
+        self.print_draws(f)
+    }
+
+    /// Apart from the wins, since what is proved of those is not proved of these.
+    fn print_draws(&self, f: &mut Formatter) -> fmt::Result {
+        let Some(Draws { first, formula }) = &self.pattern.draws else { return Ok(()) };
+        let Some(DrawFormula { expression, checked }) = formula else {
+            let first = show_inputs(first);
+            return writeln!(
+                f,
+                "There are draws too, as at {first}. No formula was found for them."
+            );
+        };
+        writeln!(f, "It is a draw exactly when {}", expression.show())?;
+        writeln!(f, "{}.", self.pattern.evidence.checked_on(checked))
     }
 
     fn print_losses(&self, f: &mut Formatter) -> fmt::Result {

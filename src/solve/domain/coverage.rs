@@ -34,6 +34,19 @@ impl Coverage {
         self.characters.iter().find(|(own, _)| own == name).map(|(_, met)| met.as_str())
     }
 
+    /// `n in 0..20, s[] in "ab"`
+    pub(crate) fn show_ranges(&self) -> String {
+        let show = |(name, low, high): &(String, i64, i64)| match self.characters_of(name) {
+            Some(met) if met.chars().count() <= MOST_LISTED => format!("{name} in {met:?}"),
+            Some(met) => {
+                let [low, high] = [*low, *high].map(show_character);
+                format!("{name} among {} characters in {low}..{high}", met.chars().count())
+            }
+            None => format!("{name} in {low}..{high}"),
+        };
+        self.ranges.iter().map(show).collect::<Vec<_>>().join(", ")
+    }
+
     /// The error for a statement that nothing tested.
     pub(crate) fn nothing_allowed(&self) -> Error {
         Error::input(format!(
@@ -45,17 +58,8 @@ impl Coverage {
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} position{}", self.positions, if self.positions == 1 { "" } else { "s" })?;
-        for (name, low, high) in &self.ranges {
-            match self.characters_of(name) {
-                Some(met) if met.chars().count() <= MOST_LISTED => {
-                    write!(f, ", {name} in {met:?}")?
-                }
-                Some(met) => {
-                    let [low, high] = [*low, *high].map(show_character);
-                    write!(f, ", {name} among {} characters in {low}..{high}", met.chars().count())?
-                }
-                None => write!(f, ", {name} in {low}..{high}")?,
-            }
+        if !self.ranges.is_empty() {
+            write!(f, ", {}", self.show_ranges())?;
         }
         if self.is_sparse {
             f.write_str(", but not every combination of those")?;

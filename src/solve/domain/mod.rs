@@ -3,12 +3,13 @@
 mod coverage;
 mod draw;
 mod rows;
+mod weak_spots;
 
 use std::sync::Arc;
 
 pub use coverage::Coverage;
 pub(crate) use draw::draw_integer;
-pub(crate) use rows::{BoxTable, row_count, work_for_rows};
+pub(crate) use rows::{BoxTable, row_count, work_for_rows, work_to_reach};
 
 use crate::language::{Declaration, Expr, Interval, Program, Type, Value};
 use crate::runtime::work::SECOND;
@@ -320,6 +321,10 @@ impl Domain {
             Quantity::Grundy => value,
             Quantity::Score => self.program.score_sign(self.turn) * value,
         }
+    }
+
+    pub fn is_draw(&self, value: i64) -> bool {
+        self.measure().outcome(value) == Outcome::Draw
     }
 
     /// Starts inputs that have no declared least value from 1, if the rules fail on 0.

@@ -14,6 +14,7 @@ use crate::solve::{Given, Solver};
 const MOST_SINGLE_ROWS: usize = 1 << 14;
 /// One such row may use this part of the work for the whole box.
 const SHARES: Work = 32;
+const MOST_WORK_TO_REACH: Work = 700 * MILLISECOND;
 
 pub(crate) fn row_count(ranges: &[Interval]) -> u64 {
     let count = ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul);
@@ -26,11 +27,19 @@ pub(crate) fn work_for_rows(rows: u64) -> Work {
     rows.saturating_mul(100 * MICROSECOND).saturating_add(50 * MILLISECOND)
 }
 
+/// The work for a box away from the origin, and for some of the smaller positions that it depends on.
+pub(crate) fn work_to_reach(ranges: &[Interval]) -> Work {
+    let below = ranges.iter().map(|range| range.high.clamp(0, 1 << 12) as u64).max().unwrap_or(0);
+    work_for_rows(row_count(ranges).saturating_add(below)).min(MOST_WORK_TO_REACH)
+}
+
 /// The rows of a box that the rules allow, each with a value.
 pub(crate) struct BoxTable {
     pub ranges: Vec<Interval>,
     points: Vec<i64>,
     pub values: Vec<i64>,
+    /// The rows that are drawn, once the values say only who wins.
+    pub draws: Vec<usize>,
     /// Where each variable's size is measured from. One with a given range has no size.
     origins: Vec<Option<i64>>,
     lease: Lease,
@@ -44,6 +53,7 @@ impl BoxTable {
             ranges: ranges.into(),
             points: Vec::new(),
             values: Vec::new(),
+            draws: Vec::new(),
             origins: sides.map(|(side, range)| side.is_free.then(|| origin(range))).collect(),
             lease: budget.lease(),
         }
@@ -56,8 +66,8 @@ impl BoxTable {
         budget: &Budget,
     ) -> Result<Self> {
         let (ranges, origins) = (vec![Interval::ALL; width], vec![None; width]);
-        let mut table =
-            Self { ranges, points: Vec::new(), values: Vec::new(), origins, lease: budget.lease() };
+        let (points, values, draws) = Default::default();
+        let mut table = Self { ranges, points, values, draws, origins, lease: budget.lease() };
         for (point, value) in rows {
             let _ = table.push(&point, value)?;
         }
@@ -101,8 +111,19 @@ impl BoxTable {
 
     /// With what a formula must give in place of each engine's value.
     pub fn into_expected(mut self, domain: &Domain) -> Self {
+        self.draws =
+            (0..self.values.len()).filter(|&row| domain.is_draw(self.values[row])).collect();
         self.values.iter_mut().for_each(|value| *value = domain.expected(*value));
         self
+    }
+
+    /// The same rows, with 1 for a draw and 0 for any other.
+    pub fn of_draws(&self, budget: &Budget) -> Result<Self> {
+        let rows = self.rows().enumerate();
+        let rows = rows
+            .map(|(row, (point, _))| (point.into(), self.draws.binary_search(&row).is_ok().into()));
+        let table = Self::of_rows(self.ranges.len(), rows, budget)?;
+        Ok(Self { ranges: self.ranges.clone(), origins: self.origins.clone(), ..table })
     }
 }
 
