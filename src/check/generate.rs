@@ -60,7 +60,7 @@ impl Solver {
     ) -> Result<Vec<Known>> {
         let mut referee = Referee::new(self, space, space.asked(), WORK_PER_CASE)?;
         referee.cases.allow(LEAST_WORK + count as Work * MILLISECOND);
-        let mut sampler = Sampler::new(space, Signs::FromZero, seed);
+        let mut sampler = Sampler::new(space, Signs::FromZero, seed, self.budget());
         let (mut lease, mut largest) = (self.budget().lease(), 0);
         // The seed decides an odd case, so that single cases are wins and losses in turn.
         let wins_wanted =
@@ -92,7 +92,7 @@ impl Solver {
     }
 
     /// Losses may be too rare to be drawn, but a winning move leaves one, which is often a case too.
-    fn after_a_winning_move(
+    pub(super) fn after_a_winning_move(
         &mut self,
         referee: &mut Referee,
         case: &Case,

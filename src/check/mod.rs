@@ -4,6 +4,7 @@ mod examiner;
 mod function;
 mod generate;
 mod judge;
+mod near_misses;
 mod outliers;
 mod program;
 mod random;

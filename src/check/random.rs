@@ -1,12 +1,16 @@
 //! The random inputs of a trial, and the shrinking of a counterexample among them.
 
+use std::ops::ControlFlow;
+
+use super::judge::Judge;
+use super::near_misses::NearMisses;
 use super::stress::{WORK_PER_CASE, WORK_PER_STAGE};
 use super::trial::Trial;
 use super::{Counterexample, Randomness};
 use crate::pattern::Referee;
 use crate::runtime::Result;
 use crate::solve::Solver;
-use crate::solve::cases::{Asked, Case, Reached, Sampler, Signs, Truth};
+use crate::solve::cases::{Asked, Case, Characters, Known, Reached, Truth, probes};
 
 const USUAL_COUNT: u64 = 500;
 
@@ -27,19 +31,41 @@ impl Trial<'_> {
             referee.keep_to_engines();
         }
         referee.cases.allow(randomness.work());
-        let mut sampler = Sampler::new(&space, Signs::Both, randomness.seed);
+        let characters = if self.judge.is_foreign() { Characters::Named } else { Characters::Any };
+        let mut random = NearMisses::new(&space, characters, randomness.seed, solver.budget());
         if self.domain.variables.is_empty() {
-            self.fillings_tried().for_each(|filling| sampler.exclude(space.join(filling, &[])));
+            self.fillings_tried().for_each(|filling| _ = random.exclude(&space.join(filling, &[])));
         }
         for _ in 0..count {
-            let Some(known) = sampler.next(&mut |case| referee.solve(solver, case))? else { break };
-            self.findings.counterexample = self.try_case(solver, &known.case, known.truth)?;
-            if self.is_refuted() {
-                referee.cases.allow(WORK_PER_STAGE);
-                return self.shrink(solver, &mut referee, known.case);
+            let Some(known) = random.next(solver, &mut referee)? else { break };
+            if self.try_and_shrink(solver, &mut referee, known)?.is_break() {
+                return Ok(());
+            }
+        }
+        if let Judge::Claim(_) = self.judge {
+            for known in probes(&mut referee.cases, &self.landmarks())? {
+                let is_new = random.exclude(&known.case);
+                if is_new && self.try_and_shrink(solver, &mut referee, known)?.is_break() {
+                    break;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Breaks at a counterexample.
+    fn try_and_shrink(
+        &mut self,
+        solver: &mut Solver,
+        referee: &mut Referee,
+        known: Known,
+    ) -> Result<ControlFlow<()>> {
+        self.findings.counterexample = self.try_case(solver, &known.case, known.truth)?;
+        if !self.is_refuted() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        referee.cases.allow(WORK_PER_STAGE);
+        self.shrink(solver, referee, known.case).map(ControlFlow::Break)
     }
 
     pub fn shrink_outlier(&mut self, solver: &mut Solver) -> Result<()> {

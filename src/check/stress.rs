@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::near_misses::NearMisses;
 use super::program::{Fault, Runner};
 use super::{Counterexample, Randomness, Report};
 use crate::pattern::Referee;
@@ -9,13 +10,15 @@ use crate::proof::{Attempt, Evidence};
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
 use crate::solve::Solver;
-use crate::solve::cases::{Header, Known, Reached, Sampler, Signs, Space, Tally};
+use crate::solve::cases::{Characters, Header, Known, Reached, Signs, Space, Tally};
 
 pub(super) const WORK_PER_CASE: Work = 40 * MILLISECOND;
 /// For the small cases, for the random ones, and for shrinking.
 pub(super) const WORK_PER_STAGE: Work = 2 * SECOND;
 /// Contests allow at least this many cases in one input.
 const CASES_PER_RUN: usize = 50;
+/// A run gets no further case once it has this much.
+const BYTES_PER_RUN: u64 = 16 << 20;
 /// The rules and the layout may refuse most of the small inputs.
 const CANDIDATES_PER_CASE: usize = 20;
 /// Ranges that are given for every input are gone through whole, up to this many times the usual count.
@@ -50,17 +53,21 @@ impl<'a> Stress<'a> {
 
     pub fn run(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<Report> {
         let usual = if self.space.takes_many_cases() { 2000 } else { 200 };
-        let mut sampler = Sampler::new(self.space, Signs::Both, randomness.seed);
+        let mut random =
+            NearMisses::new(self.space, Characters::Named, randomness.seed, solver.budget());
         let small = self.small_cases(solver, usual)?;
-        small.iter().for_each(|known| sampler.exclude(known.case.clone()));
+        small.iter().for_each(|known| _ = random.exclude(&known.case));
         let mut failure = self.first_failure(solver, small)?;
         let mut left = randomness.count.unwrap_or(usual as u64);
         self.referee.cases.allow(randomness.work());
         while failure.is_none() && left > 0 {
-            let mut cases = Vec::new();
-            while cases.len() < CASES_PER_RUN && left > 0 {
-                let known = sampler.next(&mut |case| self.referee.solve(solver, case))?;
+            let (mut cases, mut lease, mut bytes) = (Vec::new(), solver.budget().lease(), 0);
+            while cases.len() < CASES_PER_RUN && bytes < BYTES_PER_RUN && left > 0 {
+                let known = random.next(solver, &mut self.referee)?;
                 left = if known.is_some() { left - 1 } else { 0 };
+                // Each is held as values, and as the program's input.
+                bytes += known.as_ref().map_or(0, |known| 2 * self.space.bytes_of(&known.case));
+                lease.cover(bytes, || "the input of one run".into())?;
                 cases.extend(known);
             }
             failure = self.first_failure(solver, cases)?;

@@ -1,16 +1,22 @@
 //! The features that a formula may be made of, each with how much it adds to the price.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
 use super::{Feature, Fold, Folding, Input, Order, View, feature, item};
 use crate::formula::{Head, Term};
 use crate::language::Structure;
 use crate::language::arithmetic::{Arith, Compare};
-use crate::solve::cases::Space;
+use crate::solve::cases::{Shape, Space};
 
 /// What a plain feature such as `sum(a)` costs beyond an integer input. Others cost more.
 pub(super) const PLAIN: u32 = 2;
 /// With a larger alphabet, single characters are unlikely to matter.
 const MOST_CHARACTERS: usize = 4;
 const MOST_NUMBERS: usize = 3;
+const MOST_CLASSES: usize = 2;
+const LARGEST_CLASS: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Candidates {
@@ -18,6 +24,11 @@ pub(super) struct Candidates {
     pub prices: Vec<u32>,
     /// The counts of the kinds of item in one collection, which formulas often set against each other.
     pub censuses: Vec<Vec<usize>>,
+}
+
+/// Whether the item at `place` in a fold's window is that character.
+fn is_at(code: i64, place: usize) -> Term {
+    Head::Compare(Compare::Eq).of([item(place), Head::Character(code).of([])])
 }
 
 impl Candidates {
@@ -32,13 +43,18 @@ impl Candidates {
         let extremes: Vec<[Term; 2]> =
             collections.iter().map(|&input| all.add_plain(input, &inputs[input])).collect();
         for (&input, extremes) in collections.iter().zip(&extremes) {
-            match &space.free[input].shape.alphabet {
-                Some(alphabet) => all.add_of_characters(input, alphabet),
+            let shape = &space.free[input].shape;
+            match &shape.alphabet {
+                Some(alphabet) => {
+                    all.add_of_characters(input, alphabet);
+                    all.add_of_classes(input, shape, space.program.quoted_texts());
+                }
                 None => all.add_of_numbers(input, &scalars),
             }
             all.add_of_order(input, extremes);
             // Two characters are more plainly counted by name.
-            if space.free[input].shape.alphabet.as_ref().is_none_or(|it| it.len() > 2) {
+            if shape.has_unnamed_characters || shape.alphabet.as_ref().is_none_or(|it| it.len() > 2)
+            {
                 all.add_of_multiplicities(input);
             }
         }
@@ -180,14 +196,31 @@ impl Candidates {
             self.add_parities(input);
         }
         let codes = alphabet.iter().copied().take(MOST_CHARACTERS);
-        let is_at = |code, place| {
-            Head::Compare(Compare::Eq).of([item(place), Head::Character(code).of([])])
-        };
         self.add_census(input, codes.clone().map(|code| is_at(code, 0)));
         for (code, width) in codes.flat_map(|code| [(code, 2), (code, 3)]) {
             let run = (1..width)
                 .fold(is_at(code, 0), |run, place| run.join(Head::And, is_at(code, place)));
             self.add_fold(Fold { width, ..Fold::of(Folding::Count, input, run) });
+        }
+    }
+
+    /// Whether a character is in one of the rules' `texts`, such as "aeiou".
+    fn add_of_classes(&mut self, input: usize, shape: &Shape, texts: Vec<Vec<i64>>) {
+        let alphabet = shape.alphabet.as_deref().unwrap_or_default();
+        let as_class = |text: Vec<i64>| -> BTreeSet<i64> {
+            text.into_iter().filter(|code| alphabet.contains(code)).collect()
+        };
+        let is_telling = |class: &BTreeSet<i64>| {
+            (2..=LARGEST_CLASS).contains(&class.len())
+                && (shape.has_unnamed_characters || class.len() + 1 < alphabet.len())
+        };
+        let classes: IndexSet<_> = texts.into_iter().map(as_class).filter(is_telling).collect();
+        for class in classes.into_iter().take(MOST_CLASSES) {
+            let tests = class.into_iter().map(|code| is_at(code, 0));
+            self.add_test(
+                input,
+                tests.fold(Term::truth(false), |any, test| any.join(Head::Or, test)),
+            );
         }
     }
 

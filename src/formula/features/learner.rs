@@ -3,14 +3,15 @@
 use super::candidates::{Candidates, PLAIN};
 use super::{Expression, Feature, UNDEFINED, WINDOW, feature, inputs_of, values_of};
 use crate::formula::search::{Breadth, among_features};
-use crate::formula::{Formula, Term, Vocabulary};
+use crate::formula::{Formula, Term, Vocabulary, constants_of};
 use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Claim, Structure, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Budget, Result, Work};
 use crate::solve::cases::{
-    Asked, Case, CaseSolver, Known, Reached, Sampler, Signs, Space, Tally, Truth,
+    Asked, Case, CaseSolver, Characters, Known, Reached, Sampler, Signs, Space, Tally, Truth,
+    probes,
 };
 use crate::solve::domain::{BoxTable, Quantity};
 use crate::solve::{Coverage, Given, Part, Solver};
@@ -60,7 +61,8 @@ impl<'a> SampleLearner<'a> {
         Ok(Self {
             space,
             cases: CaseSolver::new(solver, space, asked, WORK_PER_CASE)?,
-            sampler: Sampler::new(space, Signs::Both, SEED),
+            sampler: Sampler::new(space, Signs::Both, SEED, solver.budget())
+                .with_characters(Characters::Any),
             known: Vec::new(),
             empties: Vec::new(),
             covers_empties: true,
@@ -82,7 +84,7 @@ impl<'a> SampleLearner<'a> {
     pub fn add_smallest(&mut self) -> Result<()> {
         self.cases.allow(WORK_PER_BATCH);
         for case in self.space.smallest(Signs::FromZero, CANDIDATES) {
-            self.sampler.exclude(case.clone());
+            self.sampler.exclude(&case);
             match self.cases.solve(&case)? {
                 Reached::Known(truth) => self.add(Known { case, truth })?,
                 Reached::OutOfWork => break,
@@ -104,6 +106,18 @@ impl<'a> SampleLearner<'a> {
         for _ in 0..CASES_PER_BATCH {
             let Some(known) = self.sampler.next(&mut |case| self.cases.solve(case))? else { break };
             self.add(known)?;
+        }
+        Ok(())
+    }
+
+    /// Adds long cases, and cases at the numbers in `expression` and the rules.
+    fn add_probes(&mut self, expression: &Expression) -> Result<()> {
+        let in_rules = constants_of(&self.space.program);
+        let landmarks: Vec<i64> = expression.numbers().into_iter().chain(in_rules).collect();
+        for known in probes(&mut self.cases, &landmarks)? {
+            if self.sampler.exclude(&known.case) {
+                self.add(known)?;
+            }
         }
         Ok(())
     }
@@ -156,7 +170,7 @@ impl<'a> SampleLearner<'a> {
             .and_then(|mut position| position.parts.pop()))
     }
 
-    /// A formula that fits every case so far, and a batch that was drawn after it was found.
+    /// A formula that fits every case so far, a batch that was drawn after it was found, and its probes.
     /// `hint` is tried if the search finds none.
     pub fn learn(
         &mut self,
@@ -172,7 +186,12 @@ impl<'a> SampleLearner<'a> {
                 self.add_random(u32::MAX)?;
             }
             for expression in found.iter().chain(hint) {
-                if self.fits(expression, &self.known, quantity, target)? {
+                if !self.fits(expression, &self.known, quantity, target)? {
+                    continue;
+                }
+                let fitted = self.known.len();
+                self.add_probes(expression)?;
+                if self.fits(expression, &self.known[fitted..], quantity, target)? {
                     return self.with_empties(expression.clone(), quantity, target).map(Some);
                 }
             }

@@ -323,6 +323,16 @@ impl Expression {
         term.head.clone().of(term.args.iter().map(|arg| self.readable(arg)).collect::<Vec<_>>())
     }
 
+    /// The numbers that are written in it.
+    fn numbers(&self) -> Vec<i64> {
+        let in_feature = |(index, feature): (usize, &Feature)| match feature {
+            Feature::Fold(fold) if self.needs(index) => fold.term.numbers(),
+            _ => Vec::new(),
+        };
+        let in_features = self.features.iter().enumerate().flat_map(in_feature);
+        self.term.numbers().into_iter().chain(in_features).collect()
+    }
+
     /// Whether the term needs the feature at `index`, itself or through a fold.
     fn needs(&self, index: usize) -> bool {
         let is_in_fold = |later: usize| {

@@ -13,6 +13,19 @@ const LARGEST_ITEM: i64 = 10i64.pow(15);
 /// Where no length is given.
 const LONGEST: i64 = 32;
 const MOST_CELLS: i64 = 1 << 20;
+/// An item while it is drawn: as a number, in a set of those seen, and as a value.
+const BYTES_PER_ITEM: u64 = 24 + size_of::<Value>() as u64;
+/// The characters that are tried beside those that the rules name.
+const VISIBLE: Interval = Interval::new(b'!' as i64, b'~' as i64);
+const LETTERS: Interval = Interval::new(b'a' as i64, b'z' as i64);
+
+/// Which characters a text or a board with no alphabet is made of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Characters {
+    /// Those in the rules, which are all that a contest's program expects.
+    Named,
+    Any,
+}
 
 /// How large a case is.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +72,7 @@ const FLAVOURS: [Flavour; 14] = {
 
 impl Shape {
     /// The part of its range that is drawn from.
-    fn window(&self, signs: Signs, bits: u32) -> Interval {
+    pub(super) fn window(&self, signs: Signs, bits: u32) -> Interval {
         let largest = if self.structure == Structure::Int { LARGEST_INTEGER } else { LARGEST_ITEM };
         let (range, origin) = (self.range(signs), self.origin());
         let low = if range.low == i64::MIN { origin.min(-largest) } else { range.low };
@@ -68,7 +81,7 @@ impl Shape {
         Interval::new(low.max(origin.saturating_sub(reach)), high.min(origin.saturating_add(reach)))
     }
 
-    fn is_numeric(&self) -> bool {
+    pub(super) fn is_numeric(&self) -> bool {
         self.alphabet.is_none() && !self.structure.has_edges()
     }
 
@@ -95,11 +108,27 @@ impl Space {
         }
     }
 
+    /// The most memory that drawing one case of this scale takes.
+    pub(super) fn bytes_to_draw(&self, scale: Scale) -> u64 {
+        let items = |Free { shape, .. }: &Free| {
+            let longest = shape.lengths(scale).high;
+            let most = match shape.structure {
+                structure if structure.is_scalar() => 1,
+                structure if structure.has_rows() => longest * longest,
+                structure if structure.has_edges() => 3 * longest,
+                _ => longest,
+            };
+            most.min(3 * MOST_CELLS) as u64
+        };
+        self.free.iter().map(items).sum::<u64>() * BYTES_PER_ITEM
+    }
+
     /// `None` where the draw has missed the space.
     pub(super) fn draw(
         &self,
         rng: &mut Rng,
         signs: Signs,
+        characters: Characters,
         scale: Scale,
         landmarks: &[i64],
         header: Option<&Header>,
@@ -109,6 +138,11 @@ impl Space {
         let mut drawer = Drawer {
             space: self,
             signs: if rng.bool() { signs } else { Signs::FromZero },
+            characters: if characters == Characters::Any && rng.bool() {
+                characters
+            } else {
+                Characters::Named
+            },
             rng,
             scale,
             flavour,
@@ -133,11 +167,12 @@ struct Drawer<'a> {
     space: &'a Space,
     rng: &'a mut Rng,
     signs: Signs,
+    characters: Characters,
     scale: Scale,
     flavour: Flavour,
     /// The numbers that the rules mention.
     landmarks: &'a [i64],
-    /// The items drawn so far.
+    /// The first few items that were drawn.
     earlier: Vec<i64>,
     last_len: Option<i64>,
     /// For each name of the layout that is a size, once it is drawn.
@@ -264,21 +299,34 @@ impl Drawer<'_> {
             Flavour::FewValues | Flavour::NoRuns => self.earlier.len() >= FEW || self.rng.bool(),
             _ => self.rng.u8(..16) == 0,
         };
-        let earlier = self.earlier[..self.earlier.len().min(FEW)].to_vec();
+        let earlier = self.earlier.clone();
+        let has_any = self.characters == Characters::Any;
         let is_own = |item: &i64| {
-            shape.alphabet.as_ref().map_or(shape.items.contains(*item), |own| own.contains(item))
+            let is_unnamed = shape.has_unnamed_characters && VISIBLE.contains(*item);
+            shape.items.contains(*item)
+                && shape
+                    .alphabet
+                    .as_ref()
+                    .is_none_or(|own| own.contains(item) || is_unnamed && has_any)
         };
         if let Some(item) = self.pick(&earlier).filter(|item| repeats && is_own(item)) {
             return Some(item);
         }
         let item = self.fresh_item(shape)?;
-        self.earlier.push(item);
+        if self.earlier.len() < FEW {
+            self.earlier.push(item);
+        }
         Some(item)
     }
 
     fn fresh_item(&mut self, shape: &Shape) -> Option<i64> {
         if let Some(alphabet) = &shape.alphabet {
-            return self.pick(alphabet);
+            let is_unnamed = shape.has_unnamed_characters
+                && self.characters == Characters::Any
+                && self.rng.bool();
+            let others = if is_unnamed && self.rng.bool() { LETTERS } else { VISIBLE };
+            let unnamed = is_unnamed.then(|| self.within(others.meet(shape.items))).flatten();
+            return unnamed.or_else(|| self.pick(alphabet));
         }
         let window = shape.window(self.signs, self.scale.bits);
         let (near, sign) =

@@ -1,6 +1,8 @@
 //! Cases: whole inputs of any type, listed from the smallest, drawn at random, shrunk and solved.
 
 mod draw;
+mod nearby;
+mod probes;
 mod sampler;
 mod shape;
 mod shrink;
@@ -11,6 +13,9 @@ mod write;
 
 use std::sync::Arc;
 
+pub(crate) use draw::Characters;
+pub(crate) use nearby::Lengthening;
+pub(crate) use probes::probes;
 pub(crate) use sampler::{Known, Sampler};
 pub(crate) use shape::{Bound, Shape, Signs};
 pub(crate) use smallest::{Smallest, smallest};

@@ -1,12 +1,15 @@
 //! A stream of random cases with their answers, which keeps to what can be solved.
 
+use std::hash::BuildHasher;
+
 use fastrand::Rng;
+use foldhash::quality::FixedState;
 use indexmap::IndexSet;
 
 use super::draw::Scale;
-use super::{Case, Header, Reached, Signs, Space, Truth};
+use super::{Case, Characters, Header, Reached, Signs, Space, Truth};
 use crate::language::Expr;
-use crate::runtime::Result;
+use crate::runtime::{Budget, Result};
 
 /// After so many draws in a row that give no new case, there are taken to be no more.
 const MOST_MISSES: usize = 4000;
@@ -25,12 +28,15 @@ pub(crate) struct Sampler<'a> {
     space: &'a Space,
     rng: Rng,
     signs: Signs,
+    characters: Characters,
     largest: Scale,
     landmarks: Vec<i64>,
-    seen: foldhash::HashSet<Case>,
+    /// The hashes of the cases, which may be far larger themselves.
+    seen: foldhash::HashSet<u64>,
     failed: Vec<Scale>,
     /// What every case must have.
     header: Option<Header>,
+    budget: Budget,
 }
 
 impl Scale {
@@ -40,18 +46,24 @@ impl Scale {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn new(space: &'a Space, signs: Signs, seed: u64) -> Self {
+    pub fn new(space: &'a Space, signs: Signs, seed: u64, budget: &Budget) -> Self {
         let landmarks: IndexSet<i64> = space.program.exprs().flat_map(Expr::numbers).collect();
         Self {
             space,
             rng: Rng::with_seed(seed),
             signs,
+            characters: Characters::Named,
             largest: space.largest_scale(signs),
             landmarks: landmarks.into_iter().collect(),
             seen: Default::default(),
             failed: Vec::new(),
             header: None,
+            budget: budget.clone(),
         }
+    }
+
+    pub fn with_characters(self, characters: Characters) -> Self {
+        Self { characters, ..self }
     }
 
     /// Keeps numbers within about this many binary digits from now on.
@@ -59,9 +71,9 @@ impl<'a> Sampler<'a> {
         self.largest.bits = self.space.largest_scale(self.signs).bits.min(bits);
     }
 
-    /// Draws no more of `case`.
-    pub fn exclude(&mut self, case: Case) {
-        self.seen.insert(case);
+    /// Draws no more of `case`. False if it had been drawn or excluded already.
+    pub fn exclude(&mut self, case: &Case) -> bool {
+        self.seen.insert(FixedState::default().hash_one(case))
     }
 
     /// From now on, cases have the header of `case`.
@@ -99,14 +111,18 @@ impl<'a> Sampler<'a> {
             {
                 continue;
             }
+            let mut lease = self.budget.lease();
+            lease
+                .cover(self.space.bytes_to_draw(scale), || "a random case of this length".into())?;
             let drawn = self.space.draw(
                 &mut self.rng,
                 self.signs,
+                self.characters,
                 scale,
                 &self.landmarks,
                 self.header.as_ref(),
             );
-            let Some(case) = drawn.filter(|case| self.seen.insert(case.clone())) else { continue };
+            let Some(case) = drawn.filter(|case| self.exclude(case)) else { continue };
             match solve(&case)? {
                 Reached::Known(truth) => return Ok(Some(Known { case, truth })),
                 Reached::OutOfReach => self.failed.push(scale),

@@ -11,6 +11,8 @@ use crate::solve::domain::{from_origin, outer_range};
 
 /// What a text is made of where the rules name fewer than two characters.
 const PLAIN_LETTERS: &str = "abc";
+/// A range of no more codes than this serves as an alphabet.
+const LONGEST_ALPHABET: u128 = 256;
 
 /// `len(a)=1..8` and `a[]=1..100`
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,8 @@ pub(crate) struct Shape {
     pub items: Interval,
     /// The characters of a text or a board.
     pub alphabet: Option<Vec<i64>>,
+    /// Whether other characters are allowed too, and those are only the ones that the rules name.
+    pub has_unnamed_characters: bool,
     /// Whether it leaves out values that the declaration allows, other than by their length.
     pub is_narrowed: bool,
 }
@@ -81,7 +85,9 @@ impl Shape {
             )));
         }
         let is_narrowed = items != declared || has_characters && declaration.alphabet.is_none();
-        Ok(Self { structure, len, items, alphabet, is_narrowed })
+        let has_unnamed_characters =
+            has_characters && declaration.alphabet.is_none() && items.count() > LONGEST_ALPHABET;
+        Ok(Self { structure, len, items, alphabet, has_unnamed_characters, is_narrowed })
     }
 
     /// The range of its numbers that is tried.
@@ -162,7 +168,7 @@ pub(super) fn rows_of(cells: &[i64], width: usize) -> Value {
 fn characters(program: &Program, declaration: &Declaration, range: Interval) -> Vec<i64> {
     if let Some(alphabet) = &declaration.alphabet {
         return alphabet.codes().into();
-    } else if range.count() <= 256 {
+    } else if range.count() <= LONGEST_ALPHABET {
         return (range.low..=range.high).collect();
     }
     let quoted = program.quoted_texts().into_iter().flatten();

@@ -96,7 +96,7 @@ pub(crate) struct CaseSolver<'a> {
     plain_credit: i64,
     /// The reading of its budget at which all work stops.
     deadline: Work,
-    /// The first fault of the rules, which explains it if no case can be solved.
+    /// The first fault of the rules or lack of memory, which explains it if no case can be solved.
     pub first_failure: Option<Error>,
 }
 
@@ -173,7 +173,11 @@ impl<'a> CaseSolver<'a> {
                 self.first_failure.get_or_insert_with(|| error.clone());
                 Ok(Reached::Failed(error))
             }
-            _ if error.is_over_budget() => Ok(Reached::OutOfReach),
+            ErrorKind::Memory => {
+                self.first_failure.get_or_insert(error);
+                Ok(Reached::OutOfReach)
+            }
+            ErrorKind::Time => Ok(Reached::OutOfReach),
             _ => Err(error),
         }
     }
