@@ -42,6 +42,9 @@ impl Trial<'_> {
                 return Ok(());
             }
         }
+        if self.findings.sample.is_none() && self.random.positions == 0 {
+            referee.cases.first_failure.take().map_or(Ok(()), Err)?;
+        }
         if let Judge::Claim(_) = self.judge {
             for known in probes(&mut referee.cases, &self.landmarks())? {
                 let is_new = random.exclude(&known.case);

@@ -71,7 +71,7 @@ impl Round {
 #[derive(Default)]
 pub(super) struct Findings {
     /// The first start.
-    sample: Option<Part>,
+    pub sample: Option<Part>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -401,7 +401,7 @@ impl<'a> Trial<'a> {
             _ if self.domain.variables.is_empty() && !self.has_collections() => {
                 Ok(Attempt::stopped("a proof needs an integer input that is free or has a range"))
             }
-            (_, None) => Ok(Attempt::stopped("the rules allow none of the smallest inputs")),
+            (_, None) => Ok(Attempt::stopped("none of the smallest inputs is allowed")),
             (judge, Some(sample)) => {
                 if let Judge::Claim(claim) = judge
                     && let Some(found) = pattern::items::formula(solver, &self.domain, sample)?

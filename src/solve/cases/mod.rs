@@ -11,6 +11,7 @@ mod solving;
 mod tally;
 mod write;
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 pub(crate) use draw::Characters;
@@ -32,6 +33,11 @@ use crate::runtime::{Budget, Error, Result};
 
 /// A value for each declaration that has none from the rules. The field of a sum holds a list of its parts.
 pub(crate) type Case = Vec<Option<Value>>;
+
+/// Stands for a case in a set of those that have been met, since a case may be large.
+fn fingerprint(case: &Case) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(case)
+}
 
 /// An input that was left out or given a range.
 #[derive(Clone, Debug)]

@@ -1,13 +1,10 @@
 //! A stream of random cases with their answers, which keeps to what can be solved.
 
-use std::hash::BuildHasher;
-
 use fastrand::Rng;
-use foldhash::quality::FixedState;
 use indexmap::IndexSet;
 
 use super::draw::Scale;
-use super::{Case, Characters, Header, Reached, Signs, Space, Truth};
+use super::{Case, Characters, Header, Reached, Signs, Space, Truth, fingerprint};
 use crate::language::Expr;
 use crate::runtime::{Budget, Result};
 
@@ -31,7 +28,6 @@ pub(crate) struct Sampler<'a> {
     characters: Characters,
     largest: Scale,
     landmarks: Vec<i64>,
-    /// The hashes of the cases, which may be far larger themselves.
     seen: foldhash::HashSet<u64>,
     failed: Vec<Scale>,
     /// What every case must have.
@@ -73,7 +69,7 @@ impl<'a> Sampler<'a> {
 
     /// Draws no more of `case`. False if it had been drawn or excluded already.
     pub fn exclude(&mut self, case: &Case) -> bool {
-        self.seen.insert(FixedState::default().hash_one(case))
+        self.seen.insert(fingerprint(case))
     }
 
     /// From now on, cases have the header of `case`.

@@ -1,12 +1,17 @@
 //! Makes a failing case as small as it can be while it still fails.
 
+use std::rc::Rc;
+
 use super::shape::{Shape, rows_of};
-use super::{Case, Space};
+use super::{Case, Space, fingerprint};
 use crate::language::{Structure, Value};
 use crate::runtime::Result;
 
 /// Each may run a program.
 const MOST_TRIES: usize = 1000;
+/// Of the cases of one try, and of all tries. Long cases get fewer.
+const BYTES_PER_TRY: u64 = 16 << 20;
+const BYTES_IN_ALL: u64 = 1 << 30;
 const LONGEST_MERGED: usize = 64;
 
 /// Gives the place of a case that fails, if one does.
@@ -17,16 +22,23 @@ impl Space {
     pub fn shrink(&self, mut case: Case, per_try: usize, find: &mut FindFailure) -> Result<()> {
         let mut passed = foldhash::HashSet::default();
         // After a step that works, one like it is the likeliest to work next.
-        let mut resume = 0;
+        let (mut resume, mut bytes_tried) = (0, 0);
         for _ in 0..MOST_TRIES {
+            let bytes = self.bytes_of(&case);
+            let per_try = per_try.min((BYTES_PER_TRY / bytes).max(1) as usize);
+            bytes_tried += bytes * per_try as u64;
+            if bytes_tried > BYTES_IN_ALL {
+                break;
+            }
             let untried = self.smaller(&case).enumerate().skip(resume);
-            let untried =
-                untried.filter(|(_, smaller)| !passed.contains(smaller) && self.holds(smaller));
+            let untried = untried.filter(|(_, smaller)| {
+                !passed.contains(&fingerprint(smaller)) && self.holds(smaller)
+            });
             let (steps, cases): (Vec<usize>, Vec<Case>) = untried.take(per_try).unzip();
             match (find(&cases)?, steps.last()) {
                 (Some(place), _) => (case, resume) = (cases[place].clone(), steps[place]),
                 (None, Some(last)) => {
-                    passed.extend(cases);
+                    passed.extend(cases.iter().map(fingerprint));
                     resume = last + 1;
                 }
                 (None, None) if resume > 0 => resume = 0,
@@ -39,14 +51,15 @@ impl Space {
     /// Shorter collections first, and then smaller numbers, each with the boldest step first.
     fn smaller(&self, case: &Case) -> impl Iterator<Item = Case> + use<'_> {
         let values: Vec<Value> = self.values(case).cloned().collect();
-        let longest = values.iter().map(length).max().unwrap_or(0);
+        let lengths: Vec<usize> = values.iter().map(length).collect();
+        let longest = lengths.iter().copied().max().unwrap_or(0);
         let (inputs, unchanged) = (values.len(), values.clone());
         // Inputs of equal length may have to stay so, and an integer may be that length.
         let shorter = cuts(longest).flat_map(move |cut| {
             let targets = (0..inputs).flat_map(|input| [(input, false), (input, true)]);
             targets
                 .filter_map(|(input, with_others)| {
-                    self.cut(&unchanged, input, cut.clone(), with_others)
+                    self.cut(&unchanged, &lengths, input, cut.clone(), with_others)
                 })
                 .collect::<Vec<_>>()
         });
@@ -64,15 +77,19 @@ impl Space {
     fn cut(
         &self,
         values: &[Value],
+        lengths: &[usize],
         input: usize,
         cut: Cut,
         with_others: bool,
     ) -> Option<Vec<Value>> {
-        let len = Some(length(&values[input])).filter(|&len| cut.end <= len)?;
+        let (len, least) = (lengths[input], self.free[input].shape.len.low as usize);
+        if cut.end > len || len - cut.len() < least {
+            return None;
+        }
         let after = |(index, value): (usize, &Value)| match value {
             _ if index != input && !with_others => Some(value.clone()),
             Value::Int(size) if *size == len as i64 => Some(((len - cut.len()) as i64).into()),
-            _ if length(value) == len => without(&self.free[index].shape, value, &cut),
+            _ if lengths[index] == len => without(&self.free[index].shape, value, &cut),
             _ => Some(value.clone()),
         };
         values.iter().enumerate().map(after).collect()
@@ -158,10 +175,11 @@ fn simpler(shape: &Shape, value: Value) -> Box<dyn Iterator<Item = Value> + '_> 
     };
     let can_merge = shape.structure == Structure::List && items.len() <= LONGEST_MERGED;
     let merged: Vec<Value> = (1..items.len()).filter(|_| can_merge).filter_map(merge).collect();
+    let items: Rc<[i64]> = items.into();
     let lower = (0..items.len()).flat_map(move |place| {
         let items = items.clone();
         nearer(shape, items[place]).into_iter().filter_map(move |item| {
-            let mut items = items.clone();
+            let mut items = items.to_vec();
             items[place] = item;
             if width > 0 { Some(rows_of(&items, width)) } else { shape.of_items(&items) }
         })
