@@ -61,8 +61,8 @@ fn columns_hold_integers_labels_and_gaps() {
 }
 
 #[test]
-fn rules_are_described_with_their_warnings() {
-    let rules = "param g: digraph; state s: text; state n = 0; move n = n^2 if n < 0";
+fn rules_are_described() {
+    let rules = "param g: digraph; state s: text; state n = 0; move n += 1 if n < 0";
     let games = request(json!({"command": "games", "rules": rules}));
     let described = json!(Solver::default().respond(&games, &Budget::default()));
     let declarations = json!([
@@ -71,5 +71,4 @@ fn rules_are_described_with_their_warnings() {
         {"name": "n", "kind": "int", "positional": false},
     ]);
     assert_eq!(described["declarations"], declarations);
-    assert!(described["warnings"][0]["message"].as_str().unwrap().contains("xor"));
 }

@@ -79,3 +79,105 @@ fn questions_that_do_not_fit_the_rules() {
     fails("solve subtract:0,1 3", 2, "from 1 up");
     fails("solve missing.game 3", 2, "cannot read missing.game");
 }
+
+fn on_a_heap(moves: &str) -> String {
+    format!("solve -e `state n in 0..; move {moves}` 3")
+}
+
+#[test]
+fn a_caret_that_looks_like_a_power_is_refused() {
+    for (amount, advice) in [
+        ("x^2", "`x**2` for a power, or `x^(2)` for xor"),
+        ("x ^ 2", "`x**2`"),
+        ("(x + 1)^3", "`…**3`"),
+        ("x^7", "`x**7`"),
+        ("2^x", "`2**x` for a power, or `(2)^x` for xor"),
+        ("10 ^ (x - 1)", "`10**…`"),
+        ("2^3", "`(2)^(3)` for xor"),
+        ("x^2 & 7", "`x**2`"),
+    ] {
+        fails(&on_a_heap(&format!("n -= {amount} for x in 0..1")), 2, advice);
+    }
+    let as_xor = json("solve subtract:2,3 3 --grundy")["grundy"].take();
+    for amount in ["x^(2)", "(2)^x", "(x + 2) ^ 1", "x ^ 0x2", "x ^ 2**1", "x ^ 2 | 0"] {
+        let line = on_a_heap(&format!("n -= {amount} for x in 0..1"));
+        assert_eq!(json(&format!("{line} --grundy"))["grundy"], as_xor, "{amount}");
+    }
+    for line in [
+        "check nim 0..4 --claim `n^2 > 0`",
+        "explain nim 3 --strategy x=n^2",
+        "table nim 0..4 --column square=n^2",
+        "table nim 0..4 --where `n < 10^7`",
+    ] {
+        let ran = with_input(line, "");
+        assert_eq!((ran.code, ran.err.matches("not a power").count()), (2, 1), "{}", ran.err);
+    }
+}
+
+#[test]
+fn slips_get_the_spelling_that_was_meant() {
+    for (moves, advice) in [
+        ("n =- x for x in 1..2", "write `-=` to subtract, or `= -x`"),
+        ("n=-1", "write `-=`"),
+        ("n =+ 1 if n < 5", "write `+=`"),
+        ("n -= x for x in 1..2 if n => x", "write `>=`"),
+        ("n -= x for x in 1..2 if x =< n", "write `<=`"),
+        ("n -= x for x in 1..2 if x <> n", "write `!=`"),
+        ("n -= x for x in 2,3,5", "`x in [2, 3, 5]`"),
+        ("n -= x for x in 1..9 if x in 2, 3", "`x in [2, 3, 5]`"),
+        ("n -= sum(x for x in 1, 2)", "`x in [2, 3, 5]`"),
+        ("n -= x fro x in 1..2", "did you mean `for`"),
+        ("n -= 1 if n > 0 adn n < 9", "did you mean `and`"),
+        ("n -= x for x in 1-10", "`1..10`"),
+    ] {
+        fails(&on_a_heap(moves), 2, advice);
+    }
+    fails("table nim 1-10", 2, "1..10");
+    assert_eq!(outcome("-e `state n in 0..; state sign=-1; move n-=1, sign=-sign` 3"), "win");
+}
+
+#[test]
+fn digits_on_a_board_are_not_taken_for_numbers() {
+    let on_digits =
+        |moves: &str| format!("-e `state b: board in \"012\"; state n = 0; move {moves}` 10|00");
+    let each = "for r, c in cells(b)";
+    for moves in [
+        format!("b[r][c] = 1 - b[r][c] {each}"),
+        format!("b[r][c] = (b[r][c] + 1) % 2 {each}"),
+        format!("b[r][c] = b[r][c] // 2 {each}"),
+        format!("b[r][c] *= 2 {each}"),
+        format!("b[r][c] = turn {each}"),
+        format!("b[r][c] = x {each} for x in 0..1"),
+        format!("b[r][c] -= x {each} for x in 1..b[r][c]"),
+        format!("b[r][c] = '0' {each} if b[r][c] + b[0][0] == 2"),
+        format!("b[r][c] = '0' {each} if sum(b[r]) == 1"),
+        format!("b[r][c] = '0', n += b[r][c] {each} if b[r][c] == '1'"),
+    ] {
+        fails(&format!("solve {}", on_digits(&moves)), 2, "are characters");
+    }
+    for moves in [
+        format!("b[r][c] -= 1 {each}"),
+        format!("b[r][c] ^= 1 {each} if b[r][c] % 2 == 1"),
+        format!("b[r][c] = '0' + '1' - b[r][c] {each} if b[r][c] - '0' == 1"),
+        format!("b[r][c] = '0' + x {each} for x in 0..b[r][c] - '1'"),
+    ] {
+        assert_eq!(outcome(&on_digits(&moves)), "win", "{moves}");
+    }
+}
+
+#[test]
+fn a_grid_is_not_silently_taken_for_edges() {
+    let counting = |pieces: &str| {
+        format!(
+            "-e `param b: grid; state n in 0.. = len({pieces}); move n -= 1` [[1,1],[0,0],[1,0]]"
+        )
+    };
+    for pieces in ["components(b, [1])", "components(b, {0, 1})", "reachable(b, [0, 0], [0, 1])"] {
+        fails(&format!("solve {}", counting(pieces)), 2, "for cells, list them");
+    }
+    assert_eq!(
+        outcome(&counting("components(b, [cell for cell in cells(b) if b[cell] == 1])")),
+        "loss"
+    );
+    assert_eq!(outcome(&counting("components([(u, v) for u, v in b], [1])")), "win");
+}
