@@ -39,17 +39,27 @@ export function pattern(work: Work, reply: Reply<Pattern>, command: string): Chi
       headline(text.noFormula),
       coverage(answer),
       automaton,
+      ...draws(answer),
       first.length > 0 && element("h3", {}, values ? text.firstValues : text.firstLosses),
       element("ul", { className: "chips" }, ...first.map((it) => element("li", {}, code(it)))),
     ];
   }
   return [
     statement(work.grundy ? text.grundyIs : text.claimFor(starter(work)), formula),
-    answer.draws_when && statement(text.drawsWhen, answer.draws_when),
+    answer.fails_at && statement(text.failsOutside, showFields(answer.fails_at), "loss"),
     ...evidence(answer, command),
     answer.standing !== "proved" && automaton,
+    ...draws(answer),
     reply.code && codeToCopy(reply.code),
   ];
+}
+
+/** Apart from the wins, since what is proved of those is not proved of these. */
+function draws({ draws_when, first_draw }: Pattern): Child[] {
+  if (draws_when) {
+    return [statement(text.drawsWhen, draws_when), element("p", {}, badge("checked"))];
+  }
+  return [first_draw && statement(text.firstDraw, showFields(first_draw))];
 }
 
 export function report(work: Work, answer: Report, command: string): Child[] {

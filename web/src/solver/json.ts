@@ -77,6 +77,8 @@ export interface Evidence {
 export interface Pattern extends Evidence {
   wins_when?: string | null;
   draws_when?: string;
+  first_draw?: Fields;
+  fails_at?: Fields;
   grundy_formula?: string | null;
   first_losses?: Fields[];
   first_values?: { inputs: Fields; grundy: Integer }[];

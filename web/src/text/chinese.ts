@@ -59,6 +59,8 @@ export const chinese: Text = {
   claimFor: (side) => `${players[side]}必胜，当且仅当`,
   grundyIs: "SG 值为",
   drawsWhen: "平局，当且仅当",
+  firstDraw: "也有平局，例如",
+  failsOutside: "在给定范围之外不成立，例如",
   allMoves: "所有必胜走法",
   grundy: "SG 值",
   more: "更多选项",

@@ -59,6 +59,8 @@ export const english = {
   claimFor: (side: Side) => `The ${players[side]} wins exactly when`,
   grundyIs: "The Grundy value is",
   drawsWhen: "It is a draw exactly when",
+  firstDraw: "There are draws too, as at",
+  failsOutside: "Outside the given range it fails, as at",
   allMoves: "Every winning move",
   grundy: "Grundy value",
   more: "More options",
