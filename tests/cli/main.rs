@@ -22,6 +22,7 @@ mod proofs;
 mod reach;
 mod run;
 mod shortcuts;
+mod statements;
 mod stress;
 mod structures;
 mod two_games;
