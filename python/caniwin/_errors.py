@@ -30,6 +30,10 @@ class InputError(Error, ValueError):
     kind = "input"
 
 
+class InputTypeError(InputError, TypeError):
+    """An input is of a type that is unknown, or that could be read in two ways."""
+
+
 class RulesError(Error, ValueError):
     """The rules are malformed, or failed while running."""
 
@@ -57,7 +61,7 @@ class SystemFailure(Error):
 
 
 class InputWarning(UserWarning):
-    """Something was taken as written, but may not be what was meant."""
+    """One of the `warnings` of a response."""
 
 
 _BY_KIND = {

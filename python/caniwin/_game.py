@@ -31,7 +31,7 @@ from ._results import (
 from ._settings import Setting, Settings, absolute_path
 from ._table import Table
 from ._value import Value
-from ._words import Input
+from ._words import Input, read_list
 
 R = TypeVar("R", bound=Result)
 FileName = str | os.PathLike[str]
@@ -215,7 +215,7 @@ class Game:
             heaps: As in `solve`.
         """
         # Each step reads the heaps again.
-        sizes = list(heaps) if isinstance(heaps, Iterable) else heaps
+        sizes = heaps if heaps is None or isinstance(heaps, os.PathLike) else read_list(heaps)
         options = {"side": side, "strategy": strategy, "heaps": sizes}
         game = self._given(inputs, named, options)
         return Match(functools.partial(game._step, options), side or "first")
@@ -520,7 +520,11 @@ def _name_of(path: FileName | None) -> str | None:
 
 
 def _verdicts(words: str | Sequence[str] | None) -> object:
-    return ",".join(map(str, words)) if isinstance(words, list | tuple) else words
+    if not isinstance(words, list | tuple):
+        return words
+    if any("," in str(word) for word in words):
+        raise InputError(f"a word with a comma goes in the rules' `output`, not in {words!r}")
+    return ",".join(map(str, words))
 
 
 def _milliseconds(seconds: float | None) -> int | None:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import json
 import operator
 import os
-from collections.abc import Callable, Iterable, Mapping, Set
-from typing import Any, Protocol, SupportsIndex, runtime_checkable
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol, SupportsIndex
 
-from ._errors import InputError
-
-_MOST_ITEMS = 10**7
+from ._errors import InputError, InputTypeError
+from ._graphs import edges_and_vertices, no_vertex
+from ._plain import expected, is_array, is_collection, is_unordered, items, scalar
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,7 +23,6 @@ class Bounds:
     items: int | range | None = None
 
 
-@runtime_checkable
 class Network(Protocol):
     """A graph of networkx."""
 
@@ -66,20 +66,21 @@ def write(declaration: Declaration, value: Any) -> Written:
             return _write_range(name, value if value.step > 0 else value[::-1])
         word = _word(kind, value)
     except InputError as error:
-        raise InputError(f"input {name}: {error}") from None
+        raise type(error)(f"input {name}: {error}") from None
     return Written((f"{name}={word}",), word.startswith("@") and not word.startswith("@@"))
 
 
 def _word(kind: str, value: Any) -> str:
-    if kind == "int" and isinstance(value, int):
-        return _integer(value)
+    if kind == "int" and type(value) is int:
+        return str(_integer(value))
+    value = scalar(value)
     if isinstance(value, str):
+        # A subclass, such as an Enum, may print as something else.
+        value = str.__str__(value)
         is_literal = kind in ("text", "board") and value.startswith("@")
         return f"@{value}" if is_literal else value
     if isinstance(value, os.PathLike):
         return f"@{os.path.abspath(value)}"
-    if hasattr(value, "tolist"):
-        value = value.tolist()
     return _WRITERS[kind](value)
 
 
@@ -92,100 +93,121 @@ def _write_range(name: str, rising: range) -> Written:
     return Written((word,), members=rising if has_gaps else None)
 
 
-def _expected(what: str, value: object) -> InputError:
-    return InputError(f"expected {what}, not {repr(value)[:60]}")
-
-
-def _integer(value: Any) -> str:
+def _integer(value: Any) -> int:
+    """True and False count, as in a mask."""
     try:
-        integer = operator.index(value)
+        integer = int(operator.index(scalar(value)))
     except TypeError:
-        raise _expected("an integer", value) from None
+        raise expected("an integer", value) from None
     if not -(2**63) <= integer < 2**63:
         raise InputError(f"integers are signed 64-bit, but this has {integer.bit_length()} bits")
-    return f"{integer:d}"
+    return integer
 
 
 def _one_integer(value: Any) -> str:
-    if isinstance(value, Iterable):
-        raise _expected("an integer or a range (a sum of heaps goes in `heaps`)", value)
-    return _integer(value)
+    if is_collection(value):
+        raise expected("an integer or a range (a sum of heaps goes in `heaps`)", value)
+    if isinstance(value, bool):
+        raise expected("an integer (an option goes by its name)", value)
+    return str(_integer(value))
 
 
 def _bound(bound: int | range) -> str:
     if not isinstance(bound, range):
-        return _integer(bound)
+        return str(_integer(bound))
     if not bound or bound.step != 1:
-        raise _expected("a range of consecutive integers", bound)
+        raise InputError(f"expected a range of consecutive integers, not {bound}")
     return f"{_integer(bound[0])}..{_integer(bound[-1])}"
 
 
 def _boolean(value: Any) -> str:
-    if value not in (False, True):
-        raise _expected("True or False", value)
+    if not isinstance(value, int) or value not in (False, True):
+        raise expected("True or False", value)
     return "true" if value else "false"
 
 
 def _text(value: Any) -> str:
-    raise _expected("a string", value)
+    raise expected("a string", value)
 
 
-def _items(value: Any, what: str) -> list[Any]:
-    # The edges of networkx are both a mapping and a set.
-    is_dictionary = isinstance(value, Mapping) and not isinstance(value, Set)
-    if is_dictionary or isinstance(value, str) or not isinstance(value, Iterable):
-        raise _expected(what, value)
-    # An iterator may never end.
-    items = [item for item, _ in zip(value, range(_MOST_ITEMS + 1), strict=False)]
-    if len(items) > _MOST_ITEMS:
-        raise InputError("an input has at most 10 million items")
-    return items
+def _bracketed(content: Iterable[object]) -> str:
+    # With no space, `1,234` could be one number.
+    return f"[{', '.join(map(str, content))}]"
+
+
+def _numbers(value: Any) -> list[int]:
+    numbers = [_integer(item) for item in items(value, "a collection of integers")]
+    return sorted(numbers) if is_unordered(value) else numbers
+
+
+def read_list(value: Any) -> list[int]:
+    """A table of one row or one column is a list too."""
+    if is_array(value) and len(value.shape) == 2:
+        if 1 not in value.shape:
+            raise InputTypeError(
+                f"a table of shape {value.shape} is no list: pick one row or one column"
+            )
+        value = [cell for row in items(value, "a table") for cell in row]
+    return _numbers(value)
 
 
 def write_list(value: Any) -> str:
-    items = [_integer(item) for item in _items(value, "a collection of integers")]
-    if isinstance(value, set | frozenset):
-        items.sort(key=int)
-    # With no space, `1,234` could be one number.
-    return f"[{', '.join(items)}]"
+    return _bracketed(read_list(value))
 
 
 def _grid(value: Any) -> str:
-    return f"[{', '.join(map(write_list, _items(value, 'a list of lists')))}]"
+    rows = [_numbers(row) for row in items(value, "a list of lists")]
+    if is_unordered(value):
+        rows.sort()
+    return _bracketed(map(_bracketed, rows))
+
+
+def _in_order(value: Any, what: str) -> list[Any]:
+    if is_unordered(value):
+        raise expected(f"{what}, in order", value)
+    return items(value, what)
+
+
+def _is_number(value: Any) -> bool:
+    return hasattr(value, "__index__") and not isinstance(value, bool)
+
+
+def _cell(value: Any) -> str:
+    value = scalar(value)
+    if isinstance(value, str) and len(value) == 1:
+        return value
+    if _is_number(value) and 0 <= _integer(value) <= 9:
+        return str(_integer(value))
+    raise expected("one character or digit in each cell", value)
 
 
 def _board(value: Any) -> str:
     def cells(row: Any) -> str | list[str]:
-        return row if isinstance(row, str) else [str(cell) for cell in _items(row, "a row")]
+        return row if isinstance(row, str) else [_cell(cell) for cell in _in_order(row, "a row")]
 
-    return json.dumps([cells(row) for row in _items(value, "a string or a list of rows")])
+    return json.dumps([cells(row) for row in _in_order(value, "a string or a list of rows")])
 
 
 def _vertex(value: Any) -> str:
-    if not hasattr(value, "__index__") or value < 0:
-        advice = "as networkx.convert_node_labels_to_integers makes them"
-        raise _expected(f"vertices that are integers from 0 up, {advice}", value)
-    return _integer(value)
+    value = scalar(value)
+    if not _is_number(value) or _integer(value) < 0:
+        raise no_vertex(value)
+    return str(_integer(value))
 
 
-def _edge_or_vertex(value: Any) -> str:
-    if not isinstance(value, Iterable):
+def _edge_or_vertex(value: Any, kind: str) -> str:
+    value = scalar(value)
+    if not is_collection(value):
         return _vertex(value)
-    ends = _items(value, "an edge")
+    ends = _in_order(value, "an edge") if kind == "digraph" else items(value, "an edge")
     if len(ends) != 2:
-        raise _expected("an edge of two vertices", value)
+        raise InputError(f"expected an edge of two vertices, not {repr(value)[:60]}")
     return "-".join(map(_vertex, ends))
 
 
-def _graph(value: Any) -> str:
-    if isinstance(value, Network):
-        value = [*map(int, map(_vertex, value.nodes)), *value.edges()]
-    return "".join(f"{_edge_or_vertex(item)};" for item in _items(value, "a list of edges")) or "[]"
-
-
-def _digraph(value: Any) -> str:
-    is_undirected = isinstance(value, Network) and not value.is_directed()
-    return _graph(value.to_directed() if is_undirected else value)
+def _graph(value: Any, kind: str) -> str:
+    words = (f"{_edge_or_vertex(item, kind)};" for item in edges_and_vertices(value, kind))
+    return "".join(words) or "[]"
 
 
 _WRITERS: dict[str, Callable[[Any], str]] = {
@@ -196,7 +218,7 @@ _WRITERS: dict[str, Callable[[Any], str]] = {
     "set": write_list,
     "grid": _grid,
     "board": _board,
-    "graph": _graph,
-    "tree": _graph,
-    "digraph": _digraph,
+    "graph": functools.partial(_graph, kind="graph"),
+    "tree": functools.partial(_graph, kind="tree"),
+    "digraph": functools.partial(_graph, kind="digraph"),
 }
