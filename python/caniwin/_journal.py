@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import dataclasses
 import hashlib
+import io
 import json
 import os
+import sys
 import zlib
-from typing import TYPE_CHECKING, Any, BinaryIO
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
+from ._core import LockedFile
 from ._errors import InputError, SystemFailure
-from ._job import Job, write_file
+from ._job import Job
 from ._record import read_json
 
 if TYPE_CHECKING:
@@ -19,6 +24,19 @@ if TYPE_CHECKING:
 
 _VERSION = 1
 _HEADER = b'{"caniwin_scan": %d}\n' % _VERSION
+_LONGEST_HEADER = 100
+
+_open_files: set[LockedFile] = set()
+
+
+def _disown_files() -> None:
+    """A pool's forked workers outlive a scan that is killed, and must not keep its lock."""
+    while _open_files:
+        _open_files.pop().disown()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_disown_files)
 
 
 def key_of(job: Job[Any]) -> str:
@@ -86,30 +104,56 @@ class Finished:
 
 
 class Journal:
-    """An open file. Only a last line that was cut off is ever removed from it."""
+    """An open file, which no other scan can open.
+
+    Only a last line that was cut off is ever removed from it.
+    """
 
     def __init__(self, path: str) -> None:
         self._path = path
         self.finished: dict[str, Finished] = {}
         """The latest line of each job."""
         try:
-            if not os.path.exists(path) or os.path.getsize(path) == 0:
-                write_file(path, _HEADER)
-            with open(path, "rb+") as file:
-                self._read(file)
+            self._file = LockedFile(path)
+        except BlockingIOError:
+            advice = "wait for that to end, or name another file"
+            raise InputError(f"another scan has {path} open: {advice}") from None
         except OSError as error:
-            raise SystemFailure(f"cannot open {path}: {error.strerror}") from None
+            raise SystemFailure(f"cannot open {path}: {error}") from None
+        _open_files.add(self._file)
+        try:
+            self._read()
+        except BaseException:
+            self.close()
+            raise
 
     def append(self, line: bytes) -> None:
-        try:
-            with open(self._path, "ab") as file:
-                file.write(line)
-        except OSError as error:
-            raise SystemFailure(f"cannot write {self._path}: {error.strerror}") from None
+        with self._naming_the_file("write"):
+            self._file.append(line)
 
-    def _read(self, file: BinaryIO) -> None:
-        self._check_header(file.readline(100))
-        for number, line in enumerate(iter(file.readline, b""), 2):
+    def close(self) -> None:
+        _open_files.discard(self._file)
+        self._file.close()
+
+    @contextlib.contextmanager
+    def _naming_the_file(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise SystemFailure(f"cannot {action} {self._path}: {error}") from None
+
+    def _read(self) -> None:
+        with self._naming_the_file("read"):
+            # The wrong file may be huge, so its start is looked at first.
+            start = self._file.read(_LONGEST_HEADER)
+            if not start:
+                self.append(_HEADER)
+                return
+            self._check_header(start.partition(b"\n")[0])
+            content = self._file.read(sys.maxsize)
+        lines = io.BytesIO(content)
+        lines.readline()
+        for number, line in enumerate(lines, 2):
             try:
                 if line.strip():
                     finished = Finished.decode(line)
@@ -118,12 +162,12 @@ class Journal:
                 if line.endswith(b"\n"):
                     advice = "remove that line to have its job run again"
                     raise InputError(f"{self._path}, line {number} is damaged: {advice}") from None
-                file.truncate(file.tell() - len(line))
-                break
+                with self._naming_the_file("write"):
+                    self._file.truncate(len(content) - len(line))
+                return
         # An editor may have taken the last line end away.
-        file.seek(-1, os.SEEK_END)
-        if file.read() != b"\n":
-            file.write(b"\n")
+        if not content.endswith(b"\n"):
+            self.append(b"\n")
 
     def _check_header(self, line: bytes) -> None:
         try:

@@ -11,7 +11,8 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from ._errors import Error, InputError
+from ._errors import Error, InputError, SystemFailure
+from ._executor import Cluster, Heartbeat, as_executor, as_they_end
 from ._game import Game
 from ._job import Job, new_session
 from ._journal import Finished, Journal, budget_of, key_of
@@ -22,11 +23,10 @@ from ._settings import Observer, absolute_path
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from ._core import Reply
+
 P = ParamSpec("P")
 R = TypeVar("R", bound=Result)
-
-# A future that runs can't be cancelled, and Ctrl-C reaches no other thread, so jobs look here.
-_ended_scans: set[str] = set()
 
 
 class _Planned(Exception):
@@ -70,30 +70,41 @@ def job(command: Callable[P, R], /, *inputs: P.args, **keywords: P.kwargs) -> Jo
 
 def scan(
     jobs: Iterable[Job[R] | Callable[[], R]],
-    executor: Executor | None = None,
+    executor: Executor | Cluster | None = None,
     *,
     file: str | os.PathLike[str] | None = None,
     progress: bool | Observer | None = None,
 ) -> list[R | Error]:
     """Runs many jobs, and gives their results in the same order.
 
-    A job that fails or runs out of its budget has its `Error` in place of a result.
+    A job that fails, is cancelled or runs out of its budget has its `Error` in place of a result.
 
     Args:
         jobs: From `caniwin.job`, or `functools.partial` of a game's command.
-        executor: Where they run, each on one thread unless it says otherwise. Without one, they
-            run here in turn. If it loses a job, its exception is raised after the others are done.
+        executor: Where they run, each on one thread unless it says otherwise. It may be a `Client`
+            of Dask. Without one, they run here in turn. If it loses a job, its exception is raised
+            after the others are done.
         file: Each result is appended to it as it arrives, and a job that is there is not run again.
-            One that was over its budget is, if it now has a larger one.
+            One that was over its budget is, if it now has a larger one. No other scan may have it.
         progress: As in `Game.using`.
     """
     if not isinstance(jobs, Iterable):
         raise InputError(f"a scan takes a list of jobs, not {jobs!r}")
-    if executor is not None and not hasattr(executor, "submit"):
-        raise InputError(f"{executor!r} is no executor; the name of a file goes in `file`")
+    pool = None if executor is None else as_executor(executor)
     planned = [_as_job(it) for it in jobs]
+    if file is None:
+        return _run_all(planned, pool, None, progress)
+    with closing(Journal(absolute_path(file))) as journal:
+        return _run_all(planned, pool, journal, progress)
+
+
+def _run_all(
+    planned: Sequence[Job[R]],
+    executor: Executor | None,
+    journal: Journal | None,
+    progress: bool | Observer | None,
+) -> list[R | Error]:
     keys = [key_of(it) for it in planned]
-    journal = None if file is None else Journal(absolute_path(file))
     finished = journal.finished if journal else {}
 
     # Of equal jobs, the one with the largest budget stands for all.
@@ -122,43 +133,42 @@ def _as_job(given: Job[R] | Callable[[], R]) -> Job[R]:
     return job(given)
 
 
-def _work(job: Job[Any], scan_id: str | None = None) -> Finished:
+def _work(job: Job[Any], heartbeat: Heartbeat | None = None) -> Finished:
     """A fresh solver, so that a result doesn't depend on where its job ran."""
-
-    def stop_if_ended(*_: object) -> None:
-        if scan_id in _ended_scans:
-            raise InterruptedError("the scan has ended")
-
     try:
-        reply = job._ask(new_session(), stop_if_ended)
+        reply = job._ask(new_session(), heartbeat or False)
     except Error as error:
-        described = json.dumps({"error": {"kind": error.kind, "message": str(error)}})
-        reply = {"json": described, "text": "", "file": None, "columns": []}
+        return _failed(job, error)
+    return Finished(key_of(job), job._label(), budget_of(job), reply)
+
+
+def _failed(job: Job[Any], error: Error) -> Finished:
+    described = json.dumps({"error": {"kind": error.kind, "message": str(error)}})
+    reply: Reply = {"json": described, "text": "", "file": None, "columns": []}
     return Finished(key_of(job), job._label(), budget_of(job), reply)
 
 
 def _on_executor(executor: Executor, jobs: Sequence[Job[Any]]) -> Generator[Finished, None, None]:
-    from concurrent.futures import as_completed
+    from concurrent.futures import CancelledError
 
-    scan_id = os.urandom(8).hex()
-    futures = []
     losses = []
-    try:
-        for it in jobs:
-            resources = dataclasses.replace(it._resources, threads=it._resources.threads or 1)
-            limited = dataclasses.replace(it, _resources=resources)
-            futures.append(executor.submit(_work, limited, scan_id))
-        for future in as_completed(futures):
-            if loss := future.exception():
-                losses.append(loss)
-            else:
+    with closing(as_they_end(executor, _work, [_on_one_thread(it) for it in jobs])) as ended:
+        for it, future in ended:
+            loss = CancelledError() if future.cancelled() else future.exception()
+            if loss is None:
                 yield future.result()
-    finally:
-        _ended_scans.add(scan_id)
-        for future in futures:
-            future.cancel()
+            elif isinstance(loss, CancelledError):
+                yield _failed(it, SystemFailure(f"the executor cancelled `{it._label()}`"))
+            else:
+                losses.append(loss)
     if losses:
         raise losses[0]
+
+
+def _on_one_thread(job: Job[R]) -> Job[R]:
+    """Unless it says otherwise."""
+    resources = dataclasses.replace(job._resources, threads=job._resources.threads or 1)
+    return dataclasses.replace(job, _resources=resources)
 
 
 def _error_kind(done: Finished) -> str | None:

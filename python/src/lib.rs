@@ -1,5 +1,6 @@
 //! `caniwin._core`: requests as JSON in, responses as JSON out. `caniwin/_core.pyi` has the types.
 
+mod locked_file;
 mod reply;
 mod session;
 mod watch;
@@ -17,6 +18,8 @@ mod _core {
     use caniwin::Budget;
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::locked_file::LockedFile;
     #[pymodule_export]
     use super::reply::Failure;
     #[pymodule_export]

@@ -3,6 +3,9 @@ import json
 import os
 import shutil
 import signal
+import subprocess
+import sys
+import tempfile
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -40,8 +43,8 @@ class Inline(Executor):
         return future
 
 
-def test_a_dask_cluster_that_loses_a_worker_agrees_with_a_serial_run(tmp_path):
-    jobs, file = periods(10_000), tmp_path / "scan.jsonl"
+@pytest.fixture
+def client(tmp_path):
     cluster = LocalCluster(
         n_workers=2,
         threads_per_worker=1,
@@ -51,16 +54,21 @@ def test_a_dask_cluster_that_loses_a_worker_agrees_with_a_serial_run(tmp_path):
         local_directory=str(tmp_path),
     )
     with cluster, Client(cluster) as client:
-        victim = min(client.run(os.getpid).values())
-        killed_after = []
+        yield client
 
-        def kill_once(done, total, unit):
-            if done >= 5 and not killed_after:
-                os.kill(victim, signal.SIGKILL)
-                killed_after.append(done)
 
-        results = scan(jobs, executor=client.get_executor(), file=file, progress=kill_once)
-        assert victim not in client.run(os.getpid, on_error="ignore").values()
+def test_a_dask_cluster_that_loses_a_worker_agrees_with_a_serial_run(tmp_path, client):
+    jobs, file = periods(10_000), tmp_path / "scan.jsonl"
+    victim = min(client.run(os.getpid).values())
+    killed_after = []
+
+    def kill_once(done, total, unit):
+        if done >= 5 and not killed_after:
+            os.kill(victim, signal.SIGKILL)
+            killed_after.append(done)
+
+    results = scan(jobs, executor=client.get_executor(), file=file, progress=kill_once)
+    assert victim not in client.run(os.getpid, on_error="ignore").values()
     assert killed_after == [5]
     assert results == scan(jobs)
     assert len(commands_in(file)) == len(set(commands_in(file))) == len(jobs)
@@ -174,3 +182,110 @@ def test_each_engine_gives_its_own_result():
     kayles = caniwin.game("kayles")
     fast, plain = scan(job(kayles.solve, 9, engine=engine) for engine in ["auto", "reference"])
     assert fast.engine != plain.engine
+
+
+def interrupt_after_one_job(executor):
+    """Both workers get an endless job, so they only come free if those stop."""
+
+    def interrupt(*_):
+        signal.raise_signal(signal.SIGINT)
+
+    endless = [job(caniwin.game("octal:0.6").period, limit=10**12 + n) for n in range(5)]
+    with pytest.raises(KeyboardInterrupt):
+        scan([*periods()[:1], *endless], executor, progress=interrupt)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_ctrl_c_stops_the_jobs_on_a_pool_of_processes(tmp_path, monkeypatch, start):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with ProcessPoolExecutor(2, mp_context=get_context(start)) as pool:
+        interrupt_after_one_job(pool)
+        assert scan(periods(), pool) == scan(periods())
+    assert not list(tmp_path.glob("caniwin*"))
+
+
+def test_ctrl_c_stops_the_jobs_on_dask(client):
+    def is_running(dask_worker):
+        return bool(dask_worker.active_threads)
+
+    def interrupt_once_both_run():
+        while not all(client.run(is_running).values()):
+            pass
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    endless = [job(caniwin.game("octal:0.6").period, limit=10**12 + n) for n in range(5)]
+    threading.Thread(target=interrupt_once_both_run, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        scan(endless, client)
+    for worker in client.nthreads():
+        assert client.submit(abs, -1, workers=[worker], pure=False).result() == 1
+
+
+def test_a_client_of_dask_is_an_executor(client):
+    assert scan(mixed_jobs()[:4], client) == scan(mixed_jobs()[:4])
+
+
+class Cancelling(Inline):
+    """Cancels its first task, and like a pool that shuts down, tells no waiter."""
+
+    has_cancelled = False
+
+    def submit(self, function, /, *arguments):
+        if self.has_cancelled:
+            return super().submit(function, *arguments)
+        future = Future()
+        self.has_cancelled = future.cancel()
+        return future
+
+
+def test_a_cancelled_job_leaves_the_others_to_finish(tmp_path):
+    cancelled, *others = scan(periods(), Cancelling(), file=tmp_path / "scan")
+    assert isinstance(cancelled, caniwin.SystemFailure)
+    assert "cancelled `period octal:0.00`" in str(cancelled)
+    assert others == scan(periods()[1:])
+
+    executor = Inline()
+    assert scan(periods(), executor, file=tmp_path / "scan") == scan(periods())
+    assert executor.ran == 1
+
+
+def test_a_file_is_for_one_scan_at_a_time(tmp_path):
+    file, alias = tmp_path / "scan", tmp_path / "alias"
+    alias.symlink_to(file)
+
+    def start_another(done, total, unit):
+        assert len(commands_in(file)) == done
+        with pytest.raises(caniwin.InputError, match="another scan has"):
+            scan(periods(), file=alias)
+
+    results = scan(periods(), file=file, progress=start_another)
+    assert scan(periods(), Inline(allowed=0), file=alias) == results
+
+
+HALTING_SCAN = """
+import concurrent.futures, multiprocessing, signal, sys, caniwin
+
+def halt(*_):
+    print(*(worker.pid for worker in multiprocessing.active_children()), flush=True)
+    signal.pause()
+
+pool = concurrent.futures.ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
+caniwin.scan([caniwin.game("kayles").period], pool, file=sys.argv[1], progress=halt)
+"""
+
+
+def test_a_killed_scan_frees_its_file_though_its_workers_live(tmp_path):
+    jobs, file = [caniwin.game("kayles").period], tmp_path / "scan"
+    command = [sys.executable, "-c", HALTING_SCAN, file]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as other:
+        worker = int(other.stdout.readline())
+        try:
+            with pytest.raises(caniwin.InputError, match="another scan has"):
+                scan(jobs, file=file)
+            other.kill()
+            other.wait()
+            assert scan(jobs, Inline(allowed=0), file=file)[0].period == 12
+        finally:
+            other.kill()
+            os.kill(worker, signal.SIGKILL)
