@@ -1,4 +1,4 @@
-//! What all emitted code needs: safe names, helpers, and the frame of a function.
+//! What all emitted code needs: its helpers, and the frame of a function.
 
 use std::collections::BTreeSet;
 
@@ -19,21 +19,20 @@ pub enum Language {
     Rust,
 }
 
-/// Words that some language reserves, or that emitted code uses.
-const TAKEN: &str = "_ None NULL EOF Self Some Ok Err abs alignas alignof and_eq abstract as asm assert async auto await become \
-    bitand bitor bool box break case catch char class compl concept const constexpr continue crate decltype def default del \
-    delete do double dyn elif enum errno except explicit export extern final finally float fn friend from gen global goto i64 \
-    impl import inline int is lambda let linux long loop macro match math max min mod move mut mutable namespace new noexcept \
-    nonlocal nullptr operator override pass priv private protected pub public raise ref register requires return self short \
-    signed sizeof static std stdin stdout stderr struct super switch template this throw trait try type typedef typeid \
-    typename typeof union unix unsafe unsigned unsized use using virtual void volatile where while with xor yield \
-    run_automaton MOVES ACCEPTING wins draws grundy main words item len range next iter open print ord sorted list str";
-
 /// Code that a formula may need before it.
 struct Helper {
     /// The names that it defines or imports.
     provides: Vec<&'static str>,
     code: &'static str,
+}
+
+impl Helper {
+    /// The words of its code, among which are the helpers that it calls.
+    fn words(&self, language: Language) -> impl Iterator<Item = &'static str> {
+        let is_code = move |line: &&str| !line.starts_with(language.comment());
+        let ends_word = |letter: char| !letter.is_alphanumeric() && !"_:".contains(letter);
+        self.code.lines().filter(is_code).flat_map(move |line| line.split(ends_word))
+    }
 }
 
 impl Language {
@@ -51,13 +50,17 @@ impl Language {
             Self::Python => include_str!("helpers/python.txt"),
             Self::Rust => include_str!("helpers/rust.txt"),
         };
-        // Each helper is headed by a comment that lists its names.
+        // Each helper is headed by a comment that lists its names, and follows those that it calls.
         let heading = format!("{} for ", self.comment());
         let helper = |(names, code): (&'static str, &'static str)| Helper {
             provides: names.split(' ').collect(),
             code: code.trim(),
         };
         source.split(&heading).filter_map(|section| section.split_once('\n')).map(helper).collect()
+    }
+
+    pub(super) fn has_helper(self, name: &str) -> bool {
+        self.helpers().iter().any(|helper| helper.provides.contains(&name))
     }
 
     /// What leaves the usual space after a function's last line.
@@ -77,46 +80,17 @@ impl Helpers {
 
     /// Their code, and then `functions`.
     pub fn before(&self, functions: &[String], language: Language) -> String {
-        let is_needed = |helper: &Helper| helper.provides.iter().any(|name| self.0.contains(name));
-        let needed = language
-            .helpers()
-            .into_iter()
-            .filter(is_needed)
-            .map(|helper| format!("{}\n", helper.code));
-        needed.chain(functions.iter().cloned()).collect::<Vec<_>>().join(language.gap())
-    }
-}
-
-/// The names in one function.
-pub(super) struct Names {
-    helpers: Vec<Helper>,
-    used: Vec<String>,
-}
-
-impl Names {
-    pub fn new(language: Language) -> Self {
-        Self { helpers: language.helpers(), used: Vec::new() }
-    }
-
-    /// `wanted`, unless the language, a helper or an earlier name has taken it.
-    pub fn fresh(&mut self, wanted: &str) -> String {
-        let is_taken = TAKEN.split(' ').any(|word| word == wanted)
-            || self.helpers.iter().any(|helper| helper.provides.contains(&wanted));
-        let is_safe = wanted.is_ascii()
-            && !is_taken
-            && !wanted.starts_with("input_")
-            && !wanted.contains("__");
-        let mut name =
-            if is_safe { wanted.into() } else { format!("input_{}", self.used.len() + 1) };
-        while self.used.contains(&name) {
-            name += "2";
+        let mut called = self.0.clone();
+        let mut pieces = Vec::new();
+        for helper in language.helpers().iter().rev() {
+            if helper.provides.iter().any(|name| called.contains(name)) {
+                called.extend(helper.words(language));
+                pieces.push(format!("{}\n", helper.code));
+            }
         }
-        self.used.push(name.clone());
-        name
-    }
-
-    pub fn for_inputs(&mut self, inputs: &[Input]) -> Vec<Input> {
-        inputs.iter().map(|input| Input { name: self.fresh(&input.name), ..*input }).collect()
+        pieces.reverse();
+        pieces.extend_from_slice(functions);
+        pieces.join(language.gap())
     }
 }
 
@@ -133,6 +107,15 @@ impl Returns {
             Quantity::Wins => ("wins", Self::Truth),
             Quantity::Grundy => ("grundy", Self::Integer),
             Quantity::Score => ("score", Self::Integer),
+        }
+    }
+
+    /// The type within a formula, where a sum of inputs may pass 64 bits.
+    pub(super) fn wide_name(self, language: Language) -> &'static str {
+        match (self, language) {
+            (Self::Integer, Language::Cpp) => "Wide",
+            (Self::Integer, Language::Rust) => "i128",
+            _ => self.name(language),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The `main` of a contest program: it reads the input, calls the formula and prints the answers.
 
 use super::Language::{self, Cpp, Python, Rust};
-use super::emit::Names;
+use super::emit_names::Names;
 use crate::language::arithmetic::Arith;
 use crate::language::layout::{Collection, Entry, Size};
 use crate::language::{Layout, Program, Structure, Verdicts};
@@ -47,16 +47,16 @@ pub(crate) fn emit_main(
         return Err(Error::input(format!("{} {cause}", declaration.name)));
     }
     let mut names = Names::new(language);
-    let numbers = layout.names.iter().map(|name| names.fresh(name)).collect();
+    let numbers = layout.names.iter().map(|name| names.for_user(name)).collect();
     let variables = vec![None; program.declarations.len()];
     let mut main =
         Main { language, names, numbers, variables, program, depth: 0, code: String::new() };
     main.begin();
     main.read(&layout.header);
     if layout.has_many_cases() {
-        let (count, place) = (main.numbers[0].clone(), main.names.fresh("test"));
+        let count = main.numbers[0].clone();
         main.open(&match language {
-            Cpp => format!("for (long long {place} = 0; {place} < {count}; {place}++)"),
+            Cpp => format!("for (long long test = 0; test < {count}; test++)"),
             Python => format!("for _ in range({count})"),
             Rust => format!("for _ in 0..{count}"),
         });
@@ -126,9 +126,10 @@ impl Main<'_> {
 
     /// A text, a list or the parts of a sum, as no formula is over anything else.
     fn read_collection(&mut self, read: &Collection) -> String {
-        let name = self.names.fresh(&self.program.declarations[read.slot].name);
+        let name = self.names.for_user(&self.program.declarations[read.slot].name);
         let size = read.sizes.first().map(|size| self.size(size)).unwrap_or_default();
         let lines = match (read.structure, self.language) {
+            (Structure::Text, _) if !read.sizes.is_empty() => self.sized_text_lines(&name, &size),
             (Structure::Text, Cpp) => {
                 vec![format!("std::string {name};"), format!("std::cin >> {name};")]
             }
@@ -145,6 +146,34 @@ impl Main<'_> {
         };
         lines.iter().for_each(|line| self.line(line));
         name
+    }
+
+    /// As in `judge`, a text of a known length may be no word, or its characters may stand apart.
+    fn sized_text_lines(&self, name: &str, size: &str) -> Vec<String> {
+        match self.language {
+            Cpp => vec![
+                format!("std::string {name};"),
+                format!("for (long long left = {size}; left > 0;) {{"),
+                "    std::string word;".into(),
+                "    std::cin >> word;".into(),
+                format!("    {name} += word;"),
+                "    for (unsigned char byte : word) left -= byte >> 6 != 2;".into(),
+                "}".into(),
+            ],
+            Python => vec![
+                format!("{name} = \"\""),
+                format!("while len({name}) < {size}:"),
+                format!("    {name} += next(words)"),
+            ],
+            Rust => vec![
+                format!("let ({name}, mut left) = (&mut String::new(), {size});"),
+                "while left > 0 {".into(),
+                "    let word = words.next().unwrap();".into(),
+                format!("    {name}.push_str(word);"),
+                "    left -= word.chars().count() as i64;".into(),
+                "}".into(),
+            ],
+        }
     }
 
     fn size(&self, size: &Size) -> String {
@@ -171,10 +200,8 @@ impl Main<'_> {
 
     /// Adds up the Grundy values of the parts at `slot`, and gives the name of the result.
     fn add_parts(&mut self, slot: usize, arguments: &[usize]) -> String {
-        let (nimber, parts) = (
-            self.names.fresh("nimber"),
-            self.variables[slot].replace("item".into()).unwrap_or_default(),
-        );
+        let nimber = self.names.for_variable("nimber");
+        let parts = self.variables[slot].replace("item".into()).unwrap_or_default();
         let (start, heading, end) = match self.language {
             Cpp => {
                 (format!("long long {nimber} = 0;"), format!("for (long long item : {parts})"), ";")

@@ -6,6 +6,7 @@ mod cases;
 mod emit;
 mod emit_automaton;
 mod emit_main;
+mod emit_names;
 mod features;
 mod learner;
 mod logic;
