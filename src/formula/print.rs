@@ -111,8 +111,7 @@ impl<'a> Printer<'a> {
             (Head::Unary(function), _) => self.call(function.name(), args),
             (Head::Distance, language) => {
                 let abs = match language {
-                    Some(Cpp) => "std::llabs",
-                    Some(Rust) => "i64::abs",
+                    Some(Cpp | Rust) => "magnitude",
                     Some(Python) | None => "abs",
                 };
                 self.call(abs, &[Head::Arith(Arith::Sub).of(args)])
@@ -176,6 +175,9 @@ impl<'a> Printer<'a> {
     fn arith(&mut self, op: Arith, args: &[Term]) -> Printed {
         use Binding::{Atom, Bits, Product, Sum};
         match (op, self.language) {
+            (Arith::Add, Some(Cpp | Rust)) => self.call("add", args),
+            (Arith::Sub, Some(Cpp | Rust)) => self.call("subtract", args),
+            (Arith::Mul, Some(Cpp | Rust)) => self.call("multiply", args),
             (Arith::Add, _) => Sum.of(self.infix(args, Sum, "+", Product)),
             (Arith::Sub, _) => Sum.of(self.infix(args, Sum, "-", Product)),
             (Arith::Mul, _) => Product.of(self.infix(args, Product, "*", Atom)),
@@ -195,10 +197,10 @@ impl<'a> Printer<'a> {
                 Bits.of(format!("{left} ^ {right}"))
             }
             (Arith::And, _) => Bits.of(self.infix(args, Atom, "&", Atom)),
-            (Arith::Min, Some(Cpp)) => self.call("std::min<long long>", args),
-            (Arith::Max, Some(Cpp)) => self.call("std::max<long long>", args),
-            (Arith::Min, Some(Rust)) => self.call("i64::min", args),
-            (Arith::Max, Some(Rust)) => self.call("i64::max", args),
+            (Arith::Min, Some(Cpp)) => self.call("std::min<Wide>", args),
+            (Arith::Max, Some(Cpp)) => self.call("std::max<Wide>", args),
+            (Arith::Min, Some(Rust)) => self.call("i128::min", args),
+            (Arith::Max, Some(Rust)) => self.call("i128::max", args),
             (Arith::Min, _) => self.call("min", args),
             (Arith::Max, _) => self.call("max", args),
             (Arith::Gcd, Some(_)) => self.call("common_divisor", args),
@@ -221,7 +223,7 @@ impl<'a> Printer<'a> {
             (None, _) => code.to_string(),
             (Some(character), None | Some(Cpp)) => format!("'{character}'"),
             (Some(character), Some(Python)) => format!("ord(\"{character}\")"),
-            (Some(character), Some(Rust)) => format!("i64::from(b'{character}')"),
+            (Some(character), Some(Rust)) => format!("i128::from(b'{character}')"),
         }
     }
 
@@ -229,10 +231,13 @@ impl<'a> Printer<'a> {
         let items = join(items, ", ");
         match self.language {
             Some(Cpp) => {
-                self.helpers.add("std::vector");
-                format!("std::vector<long long>{{{items}}}[{}]", self.whole(index))
+                self.helpers.add("item_at");
+                format!("item_at({{{items}}}, {})", self.whole(index))
             }
-            Some(Rust) => format!("[{items}][{} as usize]", self.at(index, Binding::Atom)),
+            Some(Rust) => {
+                self.helpers.add("item_at");
+                format!("item_at(&[{items}], {})", self.whole(index))
+            }
             Some(Python) | None => format!("[{items}][{}]", self.whole(index)),
         }
     }
