@@ -156,6 +156,10 @@ impl Program {
         self.payoff.is_some() || self.moves.iter().any(|rule| rule.score.is_some())
     }
 
+    pub fn has_drawn_ending(&self) -> bool {
+        self.endings.iter().any(|ending| ending.result == Outcome::Draw)
+    }
+
     /// What keeps these rules out of sums and from having partisan values.
     pub fn obstacle_to_sums(&self) -> Option<&'static str> {
         match self.endings.is_empty() {

@@ -11,7 +11,6 @@ use crate::runtime::{Budget, Error, Result, Work};
 use crate::solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{Given, Inputs, Part, Position, Solver};
-use crate::values::Outcome;
 
 const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
 /// A case that is unlikely to be solved at all gets this part of the engines' first try.
@@ -132,7 +131,7 @@ fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<P
         return Ok(None);
     }
     // A formula for the wins says nothing of draws.
-    let has_draws = domain.program.endings.iter().any(|ending| ending.result == Outcome::Draw);
+    let has_draws = domain.program.has_drawn_ending();
     Ok(match find_theorem(solver, sample, domain)? {
         Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
         Some(Found::Formula { formula, .. }) if !has_draws => {

@@ -8,7 +8,6 @@ use crate::runtime::{Error, Result};
 use crate::solve::cases::{Asked, Space};
 use crate::solve::domain::Quantity;
 use crate::solve::{Inputs, Question, Solver};
-use crate::values::Outcome;
 
 impl Pattern {
     /// A function of the inputs that vary, called `wins` or `grundy`: the formula, or with none
@@ -126,6 +125,12 @@ impl<'a> Submission<'a> {
                     show_inputs(&draws.first)
                 )));
             }
+            // That draw may lie beyond every input that was tried.
+            (None, None) if space.program.has_drawn_ending() => {
+                return Err(Error::input(
+                    "the rules have a draw, but `output` has no word for one: add a third",
+                ));
+            }
             (Some(draws), Some(_)) => draws.formula.clone(),
             (None, Some(_)) if may_have_draws(&space.program, pattern) => {
                 let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
@@ -141,8 +146,7 @@ impl<'a> Submission<'a> {
 }
 
 fn may_have_draws(program: &Program, pattern: &Pattern) -> bool {
-    let may_end_drawn =
-        program.scores() || program.endings.iter().any(|ending| ending.result == Outcome::Draw);
+    let may_end_drawn = program.scores() || program.has_drawn_ending();
     let play_ends = pattern.evidence.shows_that_play_ends() || pattern.automaton.is_some();
     pattern.quantity == Quantity::Wins && (may_end_drawn || !play_ends)
 }

@@ -133,7 +133,7 @@ impl Automatic {
     }
 
     fn has_draws(&self) -> bool {
-        self.setting.program().endings.iter().any(|ending| ending.result == Outcome::Draw)
+        self.setting.program().has_drawn_ending()
     }
 
     /// The first numeration in which `claim` is an automaton. Stuck if there is none.
