@@ -1,5 +1,12 @@
 //! A formula over inputs of any kind as a function, with a loop for each fold.
 
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod samples;
+#[cfg(test)]
+mod tests;
+
 use foldhash::HashMap;
 
 use super::{Expression, Feature, Fold, Folding, Order, WINDOW};
