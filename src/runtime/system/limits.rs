@@ -43,12 +43,16 @@ fn measure_memory() -> MemoryLimits {
     // The margins are for memory that no lease counts. Thread stacks and allocator arenas take
     // address space too, hence the wider one there.
     #[cfg(target_os = "linux")]
-    let in_cgroup = super::cgroup::room().map(|room| room / 5 * 4);
+    let [in_cgroup, unthrottled] = {
+        use super::cgroup::{self, Limit};
+        [Limit::Hard, Limit::Throttling].map(|limit| cgroup::room(limit).map(|room| room / 5 * 4))
+    };
     #[cfg(not(target_os = "linux"))]
-    let in_cgroup = None;
+    let [in_cgroup, unthrottled] = [None, None];
     let in_address_space = address_room(&mut system).map(|room| room / 5 * 3);
     let allowed = in_cgroup.into_iter().chain(in_address_space).min().unwrap_or(u64::MAX);
-    MemoryLimits { usable: (free / 5 * 4).min(allowed), ceiling: total.min(allowed) }
+    let usable = (free / 5 * 4).min(allowed).min(unthrottled.unwrap_or(u64::MAX));
+    MemoryLimits { usable, ceiling: total.min(allowed) }
 }
 
 /// What `ulimit` leaves.
