@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::contest::Format;
 use super::output::{self, Done};
 use super::resources::{Resources, parse_seconds};
-use super::session::save_file;
+use super::session::OutputFile;
 use super::subject::Subject;
 use crate::Request;
 use crate::request::CheckRequest;
@@ -79,10 +79,11 @@ impl Check {
             smt: self.smt.is_some(),
             function: None,
         };
+        let file = OutputFile::new(self.smt)?;
         let response = self.resources.respond(Request::Check(request))?;
         if self.json {
             output::note(&response);
         }
-        save_file(response, self.smt.as_deref())
+        file.save(response)
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::{self, Done};
 use super::resources::{Resources, choice};
-use super::session::save_file;
+use super::session::OutputFile;
 use super::subject::Subject;
 use crate::request::PatternRequest;
 use crate::{Language, Request};
@@ -55,10 +55,11 @@ impl Pattern {
             smt: self.smt.is_some(),
             output: self.output.as_ref().map(|path| path.to_string_lossy().into_owned()),
         };
+        let file = OutputFile::new(self.smt.or(self.output))?;
         let response = self.resources.respond(Request::Pattern(request))?;
         if self.json || self.emit.is_some() {
             output::note(&response);
         }
-        save_file(response, self.smt.or(self.output).as_deref())
+        file.save(response)
     }
 }

@@ -8,7 +8,7 @@ use terminal_size::{Width, terminal_size_of};
 
 use super::output::Done;
 use super::resources::{Resources, parse_count};
-use super::session::save_file;
+use super::session::OutputFile;
 use super::subject::Subject;
 use crate::Request;
 use crate::request::PlotRequest;
@@ -49,6 +49,7 @@ impl Plot {
             columns: terminal_size_of(stdout()).map(|(Width(columns), _)| columns.into()),
             colour: !self.json && AutoStream::choice(&stdout()) != ColorChoice::Never,
         };
-        save_file(self.resources.respond(Request::Plot(request))?, self.output.as_deref())
+        let file = OutputFile::new(self.output)?;
+        file.save(self.resources.respond(Request::Plot(request))?)
     }
 }

@@ -1,12 +1,13 @@
 //! Hands requests to a solver: reads their files before, and prints rows meanwhile.
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::output::{self, Done, Failure};
 use super::watch;
+use crate::runtime::system::files;
 use crate::{Budget, Cancel, Request, Response, Solver};
 
 /// How long a row of a slow table may wait to be shown.
@@ -58,10 +59,20 @@ fn keep_flushing(cancel: &Cancel) {
     }
 }
 
-/// Writes the picture or script of a response to `path`.
-pub fn save_file(response: Response, path: Option<&Path>) -> Done {
-    if let (Some(bytes), Some(path)) = (&response.file, path) {
-        crate::write_file(path, bytes)?;
+/// Where the picture or script of a response goes, if anywhere.
+pub struct OutputFile(Option<PathBuf>);
+
+impl OutputFile {
+    /// Fails now, rather than after the work, if the file can't be written.
+    pub fn new(path: Option<PathBuf>) -> Done<Self> {
+        path.iter().try_for_each(|path| files::require_writable(path))?;
+        Ok(Self(path))
     }
-    Ok(response)
+
+    pub fn save(self, response: Response) -> Done {
+        if let (Some(bytes), Some(path)) = (&response.file, self.0) {
+            crate::write_file(path, bytes)?;
+        }
+        Ok(response)
+    }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::output::Done;
 use super::resources::Resources;
-use super::session::save_file;
+use super::session::OutputFile;
 use super::subject::Start;
 use crate::Request;
 use crate::request::ValueRequest;
@@ -36,6 +36,7 @@ impl Value {
             heaps: self.start.heaps,
             output: self.output.as_ref().map(|path| path.to_string_lossy().into_owned()),
         };
-        save_file(self.resources.respond(Request::Value(request))?, self.output.as_deref())
+        let file = OutputFile::new(self.output)?;
+        file.save(self.resources.respond(Request::Value(request))?)
     }
 }

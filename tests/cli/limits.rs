@@ -37,6 +37,30 @@ fn a_full_disk_is_reported() {
     assert!(ran.code == 4 && ran.err.contains("No space left"), "{}", ran.err);
 }
 
+/// Each job would run out of its budget, so the exit code says which came first.
+#[test]
+fn a_file_that_cannot_be_written_fails_before_the_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let inside = |name: &str| folder.path().join(name).display().to_string();
+    std::fs::create_dir(inside("folder.svg")).unwrap();
+    let long_name = format!("{}.svg", "x".repeat(300));
+    for job in [
+        "plot grundy 0..10^9 -o",
+        "value domineering 9x9 -o",
+        "pattern euclid 1..10^5 1..10^5 -o",
+        "pattern euclid 1..10^5 1..10^5 --smt",
+        "check grundy 1..10^9 --claim `n > 0 or n < 1` --smt",
+    ] {
+        for name in ["absent/file.svg", "folder.svg", "absent.svg/", &long_name] {
+            fails(&format!("{job} `{}` --memory 1K", inside(name)), 4, "cannot write");
+        }
+        fails(&format!("{job} `{}` --memory 1K", inside("file.svg")), 3, "memory budget");
+    }
+    let checkpoint = inside("absent/file");
+    fails(&format!("solve grundy 10^9 --memory 1M --checkpoint `{checkpoint}`"), 4, "cannot write");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
 #[test]
 fn rules_that_never_end_name_the_field() {
     for engine in ["auto", "reference"] {

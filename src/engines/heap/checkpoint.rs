@@ -49,7 +49,7 @@ impl Checkpoint {
         Instant::now() >= self.due
     }
 
-    /// The saved values, or none if there is no file yet.
+    /// The saved values, or none if there is no file yet but one can be made.
     pub(super) fn load(
         &mut self,
         family: &Family,
@@ -64,7 +64,7 @@ impl Checkpoint {
         };
         let unreadable = |error: io::Error| refuse(&format!("can't be read: {error}"));
         let (size, mut file) = match files::open(&self.path).map_err(unreadable)? {
-            Found::Nothing => return Ok(Vec::new()),
+            Found::Nothing => return files::require_writable(&self.path).map(|()| Vec::new()),
             Found::NotAFile => return Err(refuse("is not a file")),
             Found::File { size, content } => (size, content),
         };

@@ -2,7 +2,9 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 use crate::runtime::{Error, ErrorKind, Result};
 
@@ -47,17 +49,67 @@ pub(crate) fn open(path: &Path) -> io::Result<Found<impl Read + use<>>> {
     }
 }
 
+/// Fails as a write to `path` would, so that a long job need not find that out at its end.
+pub(crate) fn require_writable(path: &Path) -> Result<()> {
+    Destination::of(path).map(drop).map_err(|cause| cannot_write(path, &cause))
+}
+
 /// Writes beside `path`, then takes its place.
 pub(crate) fn write_whole(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    replace(path, write).map_err(|cause| {
-        // The cause would otherwise name the temporary file.
-        let cause = cause.to_string();
-        let cause = cause.split(" at path ").next().unwrap_or_default();
-        Error::new(ErrorKind::System, format!("cannot write {}: {cause}", path.display()))
-    })
+    replace(path, write).map_err(|cause| cannot_write(path, &cause))
+}
+
+fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    // The cause would otherwise name the temporary file.
+    let cause = cause.to_string();
+    let cause = cause.split(" at path ").next().unwrap_or_default();
+    Error::new(ErrorKind::System, format!("cannot write {}: {cause}", path.display()))
+}
+
+/// Where the bytes for a path go. Until they are written, dropping it leaves no trace.
+enum Destination {
+    OwnStream(File),
+    /// A device or a pipe, which can't be replaced. It isn't open yet, since a pipe's reader would
+    /// take its closing for the end.
+    Special,
+    Replacement {
+        temporary: NamedTempFile,
+        target: PathBuf,
+    },
+}
+
+impl Destination {
+    fn of(path: &Path) -> io::Result<Self> {
+        let existing = match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Ok(found) => Some(found),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && ends_in_a_name(path) => None,
+            Err(error) => return Err(error),
+        };
+        if let Some(stream) = existing.as_ref().and_then(own_stream) {
+            return Ok(Self::OwnStream(stream));
+        } else if existing.as_ref().is_some_and(|found| !found.is_file()) {
+            return Ok(Self::Special);
+        }
+        let target = fs::canonicalize(path).unwrap_or(path.into());
+        let parent = target.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let folder = parent.unwrap_or(Path::new("."));
+        let create = |path: &Path| File::create_new(path);
+        let temporary = tempfile::Builder::new().prefix(".caniwin-").make_in(folder, create)?;
+        if let Some(existing) = existing {
+            temporary.as_file().set_permissions(existing.permissions())?;
+        }
+        Ok(Self::Replacement { temporary, target })
+    }
+}
+
+/// False for `absent/` and `absent/.`, which can only be folders.
+fn ends_in_a_name(path: &Path) -> bool {
+    let bytes = path.as_os_str().as_encoded_bytes();
+    path.file_name().is_some_and(|name| bytes.ends_with(name.as_encoded_bytes()))
 }
 
 fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -66,25 +118,15 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         write(&mut buffered)?;
         buffered.flush()
     };
-    let existing = fs::metadata(path).ok();
-    if let Some(stream) = existing.as_ref().and_then(own_stream) {
-        return fill(&stream);
+    match Destination::of(path)? {
+        Destination::OwnStream(stream) => fill(&stream),
+        Destination::Special => fill(&File::options().write(true).open(path)?),
+        Destination::Replacement { temporary, target } => {
+            fill(temporary.as_file())?;
+            temporary.as_file().sync_all()?;
+            temporary.persist(target).map(drop).map_err(|failure| failure.error)
+        }
     }
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        // A device or a pipe can't be replaced.
-        return fill(&File::options().write(true).open(path)?);
-    }
-    let path = fs::canonicalize(path).unwrap_or(path.into());
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-    let folder = parent.unwrap_or(Path::new("."));
-    let create = |path: &Path| File::create_new(path);
-    let temporary = tempfile::Builder::new().prefix(".caniwin-").make_in(folder, create)?;
-    if let Some(existing) = existing {
-        temporary.as_file().set_permissions(existing.permissions())?;
-    }
-    fill(temporary.as_file())?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
 /// Standard output or error, if it goes to `target`. Replacing that file would lose all else that
