@@ -17,6 +17,8 @@ mod plot;
 mod progress;
 mod resources;
 mod session;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod subject;
 mod table;

@@ -1,4 +1,4 @@
-//! What watches over a job: the timer, Ctrl-C and SIGTERM.
+//! What watches over a job: the timer, Ctrl-C and the signals that end a process.
 //!
 //! Each first asks the job to stop, so that it can end its child, save its checkpoint and say what
 //! it has found. One that is stuck in a step that can't be interrupted, such as a read, is then
@@ -20,7 +20,7 @@ static IS_ENDING: AtomicBool = AtomicBool::new(false);
 /// Set once nothing is left to do but to print.
 static IS_SAVED: AtomicBool = AtomicBool::new(false);
 #[cfg(unix)]
-static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
+static TERMINATED_BY: std::sync::OnceLock<std::ffi::c_int> = std::sync::OnceLock::new();
 
 /// Where threads can't be started, signals still end the process and the job still checks the time.
 pub fn start(budget: &Budget, timeout: Option<Duration>) {
@@ -47,10 +47,12 @@ pub fn start(budget: &Budget, timeout: Option<Duration>) {
 fn watch_termination(budget: Budget) {
     let (ready, is_ready) = mpsc::channel::<()>();
     in_background(move || {
-        let signals = signal_hook::iterator::Signals::new([signal_hook::consts::SIGTERM]);
+        let signals = signal_hook::iterator::Signals::new(super::signals::terminating());
         drop(ready);
-        if signals.is_ok_and(|mut signals| signals.forever().next().is_some()) {
-            IS_TERMINATED.store(true, Ordering::SeqCst);
+        if let Ok(mut signals) = signals
+            && let Some(signal) = signals.forever().next()
+        {
+            let _ = TERMINATED_BY.set(signal);
             budget.canceller().cancel();
             end_after(GRACE, &budget);
             pass_on_termination();
@@ -60,11 +62,11 @@ fn watch_termination(budget: Budget) {
     let _ = is_ready.recv();
 }
 
-/// After SIGTERM, the process ends by that signal, as its sender expects.
+/// After a signal such as SIGTERM, the process ends by it, as its sender expects.
 pub fn pass_on_termination() {
     #[cfg(unix)]
-    if IS_TERMINATED.load(Ordering::SeqCst) {
-        let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTERM);
+    if let Some(&signal) = TERMINATED_BY.get() {
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
     }
 }
 

@@ -92,18 +92,39 @@ mod signals {
         assert_eq!(child.wait().unwrap().code(), Some(3));
     }
 
-    #[test]
-    fn termination_ends_the_checked_program_too() {
+    /// Runs `check --program` through `launcher`, and gives the id of the program too.
+    fn start_checking(launcher: &[&str]) -> (Child, String) {
         let folder = tempfile::tempdir().unwrap();
         let pipe = folder.path().join("pid");
         assert_eq!(shell(&format!("mkfifo '{}'", pipe.display())).code, 0);
         let program = format!("echo $$ > '{}'; exec sleep 30", pipe.display());
-        let mut child =
-            start(&format!("check nim 1..2 --program `{program}` --program-timeout 30"));
-        let program_id = std::fs::read_to_string(&pipe).unwrap();
+        let mut command = std::process::Command::new("env");
+        command.args(launcher).args([BINARY, "check", "nim", "1..2", "--program-timeout", "30"]);
+        command.args(["--program", &program]).stdout(Stdio::null()).stderr(Stdio::null());
+        let child = command.spawn().unwrap();
+        (child, std::fs::read_to_string(&pipe).unwrap().trim().into())
+    }
+
+    #[test]
+    fn termination_ends_the_checked_program_too() {
+        let (mut child, program) = start_checking(&[]);
         assert!(signal("TERM", child.id()));
         assert_eq!(child.wait().unwrap().signal(), Some(15));
-        assert!(!signal("0", program_id.trim()));
+        assert!(!signal("0", program));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn other_signals_end_it_too_unless_they_are_ignored() {
+        for (name, number) in [("HUP", 1), ("USR1", 10), ("USR2", 12), ("ALRM", 14)] {
+            let (mut child, program) = start_checking(&["--default-signal"]);
+            assert!(signal(name, child.id()));
+            assert_eq!(child.wait().unwrap().signal(), Some(number));
+            assert!(!signal("0", program), "{name}");
+        }
+        let (mut child, _) = start_checking(&["nohup"]);
+        assert!(signal("HUP", child.id()) && signal("TERM", child.id()));
+        assert_eq!(child.wait().unwrap().signal(), Some(15));
     }
 }
 
