@@ -7,7 +7,7 @@ use super::ranks::{RankView, Ranks, Slope};
 use crate::jit::PackedList;
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
-use crate::runtime::{Budget, Result, Work, simd};
+use crate::runtime::{Budget, ErrorKind, Result, simd};
 
 pub(super) const UNKNOWN: u64 = 0;
 /// Unknown, but with a slot of its own, since it was open when a search was interrupted.
@@ -17,9 +17,12 @@ const FIRST_VALUE: u64 = 3;
 
 /// Probing for a one-word key starts at a multiple of this, so that a group is read with no branch.
 const GROUP: usize = 4;
-/// A key this far from its home is in a crowd, which some thirty lookups cross for each new key.
-const CROWDED: usize = 32;
-const WORK_PER_PROBE: Work = 50;
+/// Spreads consecutive keys more evenly than chance would, but crowds those of some strides.
+const FIRST_MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+/// In a full table, keys that are scattered by chance have passed under two slots for each there is.
+const MOST_DETOURS_PER_SLOT: u64 = 3;
+/// So few cost less than moving the keys.
+const HARMLESS_DETOURS: u64 = 1 << 10;
 /// A smaller table is as quick, and says too little of whether its keys are sorted.
 const LEAST_SCALE_TO_RANK: u32 = if cfg!(test) { 4 } else { 16 };
 
@@ -48,6 +51,10 @@ pub(super) struct KeyTable<const ONE_WORD: bool> {
     code_bits: u32,
     /// The base-2 logarithm of the number of slots.
     scale: u32,
+    /// Odd. The top bits of a key times this are its home slot.
+    multiplier: u64,
+    /// How far all the keys lie from their homes, in slots.
+    detours: u64,
     pub len: u64,
     /// What the keys are, while they may all be sorted.
     list: Option<PackedList>,
@@ -63,6 +70,8 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             words,
             code_bits: 64 - last_bits.max(1),
             scale: 3,
+            multiplier: FIRST_MULTIPLIER,
+            detours: 0,
             len: 0,
             list: None,
             budget: budget.clone(),
@@ -90,6 +99,7 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             words: self.words,
             code_bits: self.code_bits,
             scale: self.scale,
+            multiplier: self.multiplier,
         }
     }
 
@@ -103,6 +113,10 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
         if matches!(self.store, Store::Hashed(_)) && self.len * 10 > 7 << self.scale {
             self.grow()?;
         }
+        let is_crowded = self.detours > HARMLESS_DETOURS + (MOST_DETOURS_PER_SLOT << self.scale);
+        if code == OPEN && is_crowded && matches!(self.store, Store::Hashed(_)) {
+            self.scatter()?;
+        }
         if let Store::Direct(cells) = &mut self.store {
             while !cells.holds(code as i64) {
                 cells.widen(cells.len(), &self.budget)?;
@@ -113,26 +127,22 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
         {
             return Ok(false);
         }
-        self.overwrite(key, code);
-        if code == OPEN && self.budget.counts_work() && matches!(self.store, Store::Hashed(_)) {
-            self.charge_for_crowding(key)?;
+        let detour = self.overwrite(key, code);
+        if code == OPEN {
+            self.detours += detour;
         }
         Ok(true)
     }
 
-    /// Keys of some strides crowd together, and the lookups of a position's moves then cost the most.
-    fn charge_for_crowding(&self, key: &[u64]) -> Result<()> {
-        let (view, last) = (self.view(), self.view().words() - 1);
-        let home = view.home(&key[..last], key[last]);
-        let probes = (view.find(key) / view.words()).wrapping_sub(home) % (1 << self.scale);
-        if probes < CROWDED { Ok(()) } else { self.budget.spend(WORK_PER_PROBE * probes as Work) }
-    }
-
-    /// Sets a code for which there is room.
+    /// Sets a code for which there is room. Gives how many slots from its home the key lies.
     #[inline(always)]
-    pub fn overwrite(&mut self, key: &[u64], code: u64) {
-        let last = self.view().words() - 1;
-        let at = if matches!(self.store, Store::Hashed(_)) { self.view().find(key) } else { 0 };
+    pub fn overwrite(&mut self, key: &[u64], code: u64) -> u64 {
+        let view = self.view();
+        let last = view.words() - 1;
+        let (mut at, mut detour) = (0, 0);
+        if matches!(self.store, Store::Hashed(_)) {
+            Probe { at, detour } = view.find(key);
+        }
         match &mut self.store {
             Store::Hashed(slots) => {
                 slots[at..at + last].copy_from_slice(&key[..last]);
@@ -141,6 +151,7 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             Store::Direct(cells) => cells.set(key[0] as usize, code as i64),
             Store::Ranked(ranks, codes) => codes[ranks.view().of(key[0])] = code as u16,
         }
+        detour
     }
 
     /// An array by rank, if all the keys are sorted lists and it would not be much larger.
@@ -176,42 +187,68 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
             self.store = ranked;
             return Ok(());
         }
-        let old = self.view();
-        let (words, code_bits, scale) = (old.words(), self.code_bits, self.scale + 1);
-        let occupied = old.slots.chunks_exact(words).filter(|slot| slot[words - 1] != 0);
+        let (code_bits, scale) = (self.code_bits, self.scale + 1);
         let (mask, key_bits) = ((1 << code_bits) - 1, 64 - code_bits);
         let array_is_smaller =
             |width: usize| ONE_WORD && (width as u128) << key_bits <= 16 << scale.max(12);
         if array_is_smaller(1) {
-            let largest = occupied.clone().map(|slot| slot[0] & mask).max().unwrap_or(0);
+            let largest = self.view().occupied().map(|slot| slot[0] & mask).max().unwrap_or(0);
             let width =
                 ((u64::BITS - largest.leading_zeros()) as usize / 8 + 1).next_power_of_two();
             if array_is_smaller(width) {
                 let mut cells = Cells::zeroed(1 << key_bits, width, &self.budget)?;
-                occupied.for_each(|slot| {
+                self.view().occupied().for_each(|slot| {
                     cells.set((slot[0] >> code_bits) as usize, (slot[0] & mask) as i64)
                 });
                 self.store = Store::Direct(cells);
                 return Ok(());
             }
         }
+        self.rehash(scale, self.multiplier)
+    }
+
+    /// Breaks up crowds of keys with another multiplier. Any one crowds only a few strides.
+    #[cold]
+    fn scatter(&mut self) -> Result<()> {
+        self.detours = 0;
+        let multiplier = fastrand::Rng::with_seed(self.multiplier).u64(..) | 1;
+        match self.rehash(self.scale, multiplier) {
+            // A crowded table is still right.
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(()),
+            other => other,
+        }
+    }
+
+    /// Moves the keys to a new hash table.
+    fn rehash(&mut self, scale: u32, multiplier: u64) -> Result<()> {
+        let old = self.view();
+        let (new, words) = (View { scale, multiplier, ..old }, old.words());
         let what = format!("the search, unfinished after {} positions,", self.len);
         let mut buffer = Buffer::zeroed((words as u64) << scale, &self.budget, &what)?;
-        let slots = &mut buffer[..];
-        for (count, slot) in occupied.enumerate() {
+        let (slots, mut detours) = (&mut buffer[..], 0);
+        for (count, slot) in old.occupied().enumerate() {
             if count % (1 << 20) == 1 << 19 {
                 self.budget.check()?;
             }
-            let mut at =
-                View { scale, ..old }.home(&slot[..words - 1], slot[words - 1] >> code_bits);
+            let mut at = new.home(&slot[..words - 1], slot[words - 1] >> old.code_bits);
             while slots[at * words + words - 1] != 0 {
                 at = (at + 1) % (1 << scale);
+                detours += 1;
             }
             slots[at * words..][..words].copy_from_slice(slot);
         }
-        (self.store, self.scale) = (Store::Hashed(buffer), scale);
+        self.store = Store::Hashed(buffer);
+        (self.scale, self.multiplier, self.detours) = (scale, multiplier, detours);
         Ok(())
     }
+}
+
+/// The slot of a key.
+struct Probe {
+    /// The place of its first word.
+    at: usize,
+    /// How many slots it lies beyond the key's home.
+    detour: u64,
 }
 
 /// A table borrowed for many lookups.
@@ -223,6 +260,7 @@ pub(super) struct View<'a, const ONE_WORD: bool> {
     words: usize,
     code_bits: u32,
     scale: u32,
+    multiplier: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -238,7 +276,12 @@ impl Ranked<'_> {
     }
 }
 
-impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
+impl<'a, const ONE_WORD: bool> View<'a, ONE_WORD> {
+    fn occupied(self) -> impl Iterator<Item = &'a [u64]> {
+        let words = self.words();
+        self.slots.chunks_exact(words).filter(move |slot| slot[words - 1] != 0)
+    }
+
     #[inline(always)]
     fn words(&self) -> usize {
         if ONE_WORD { 1 } else { self.words }
@@ -248,11 +291,11 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
     #[inline(always)]
     fn home(&self, leading: &[u64], last: u64) -> usize {
         let mix = |hash: u64, word: u64| {
-            let product = (hash ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            let product = (hash ^ word).wrapping_mul(FIRST_MULTIPLIER);
             product ^ product >> 32
         };
         let hash = leading.iter().fold(0, |hash, &word| mix(hash, word)) ^ last;
-        let slot = (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - self.scale)) as usize;
+        let slot = (hash.wrapping_mul(self.multiplier) >> (64 - self.scale)) as usize;
         if ONE_WORD { slot / GROUP * GROUP } else { slot }
     }
 
@@ -274,7 +317,7 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
                 return nearest + 1;
             }
         }
-        self.slots[self.find(key) + self.words() - 1] & mask
+        self.slots[self.find(key).at + self.words() - 1] & mask
     }
 
     /// Asks for the home slots of many keys at once, so that the cache misses overlap.
@@ -290,17 +333,37 @@ impl<const ONE_WORD: bool> View<'_, ONE_WORD> {
 
     /// Where the key is, or where it would go.
     #[inline(always)]
-    fn find(&self, key: &[u64]) -> usize {
+    fn find(&self, key: &[u64]) -> Probe {
         let (words, last) = (self.words(), self.words() - 1);
-        let mut at = self.home(&key[..last], key[last]);
+        let (mut at, mut detour) = (self.home(&key[..last], key[last]), 0);
         loop {
             let slot = &self.slots[at * words..][..words];
             let same = slot[last] >> self.code_bits == key[last];
             // Comparing slices would call `memcmp`, which costs more than these few words.
             if (same && (ONE_WORD || slot[..last].iter().eq(&key[..last]))) || slot[last] == 0 {
-                return at * words;
+                return Probe { at: at * words, detour };
             }
+            detour += 1;
             at = (at + 1) & ((1 << self.scale) - 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_of_any_stride_lie_near_their_homes() {
+        const COUNT: u64 = 40_000;
+        let fibonacci = [6765, 832_040, 102_334_155];
+        for stride in (0..32).map(|power| 1 << power).chain(fibonacci).chain([1000, 1_000_000]) {
+            let mut table = KeyTable::<true>::new(1, 56, &Budget::default()).unwrap();
+            let keys = (1..=COUNT).map(|index| [index * stride]);
+            keys.clone().for_each(|key| assert!(table.set(&key, OPEN).unwrap()));
+            assert!(keys.clone().all(|key| table.view().get(&key) == OPEN), "{stride}");
+            let detours: u64 = keys.map(|key| table.view().find(&key).detour).sum();
+            assert!(detours < 6 * COUNT, "{detours} with stride {stride}");
         }
     }
 }
