@@ -1,5 +1,6 @@
 //! Graphs, as sorted lists of neighbours. Vertices keep the numbers that they were given.
 
+mod distances;
 mod families;
 mod search;
 
@@ -7,8 +8,9 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use distances::Distances;
+pub(crate) use distances::NO_PATH;
 pub(crate) use families::Family;
-pub(crate) use search::NO_PATH;
 
 use super::Interval;
 use super::arithmetic::Computed;
@@ -43,6 +45,7 @@ pub struct Graph {
     neighbours: Vec<i64>,
     degrees: Interval,
     is_tree: bool,
+    distances: Distances,
 }
 
 /// Rising vertices, which a loop can walk however large they are.
@@ -89,6 +92,7 @@ impl Graph {
             neighbours: Vec::new(),
             degrees: Interval::EMPTY,
             is_tree: false,
+            distances: Distances::default(),
         };
         graph.file_by_vertex(edges);
         graph.sort_neighbours();

@@ -1,10 +1,7 @@
-//! Distances, reachability and components.
+//! Reachability and components.
 
 use super::{Graph, NO_SUCH_VERTEX};
 use crate::language::arithmetic::Computed;
-
-/// The distance where there is no path. It is above every real one, so comparisons come out right.
-pub(crate) const NO_PATH: i64 = 1_000_000_000;
 
 /// Disjoint groups of places. Each is led by its least member.
 struct Groups {
@@ -42,44 +39,22 @@ impl Graph {
         Ok(marks)
     }
 
-    /// The fewest steps from a start to each vertex, stepping only onto those `within`. The search
-    /// stops once it knows those to `goal`.
-    fn steps(
-        &self,
-        starts: &[i64],
-        within: Option<&[i64]>,
-        goal: Option<usize>,
-    ) -> Computed<Vec<i64>> {
+    /// The starts, and what steps onto vertices `within` lead to from them, rising.
+    pub(crate) fn reachable(&self, starts: &[i64], within: Option<&[i64]>) -> Computed<Vec<i64>> {
         let is_open = self.marks(within)?;
-        let mut steps = vec![NO_PATH; self.vertices.len()];
-        let mut queue = std::collections::VecDeque::new();
-        for &start in starts {
-            let place = self.place_of(start).ok_or(NO_SUCH_VERTEX)?;
-            if std::mem::replace(&mut steps[place], 0) != 0 {
-                queue.push_back(place);
-            }
-        }
-        while let Some(place) = queue.pop_front().filter(|&place| Some(place) != goal) {
+        let mut is_reached = self.marks(Some(starts))?;
+        let mut waiting: Vec<usize> = starts.iter().map(|&it| self.place_of_known(it)).collect();
+        while let Some(place) = waiting.pop() {
             for &neighbour in self.neighbours_at(place) {
                 let next = self.place_of_known(neighbour);
-                if is_open[next] && steps[next] == NO_PATH {
-                    steps[next] = steps[place] + 1;
-                    queue.push_back(next);
+                if is_open[next] && !is_reached[next] {
+                    is_reached[next] = true;
+                    waiting.push(next);
                 }
             }
         }
-        Ok(steps)
-    }
-
-    pub(crate) fn distance(&self, from: i64, to: i64) -> Computed {
-        let goal = self.place_of(to).ok_or(NO_SUCH_VERTEX)?;
-        Ok(self.steps(&[from], None, Some(goal))?[goal])
-    }
-
-    /// The starts, and what steps onto vertices `within` lead to from them, rising.
-    pub(crate) fn reachable(&self, starts: &[i64], within: Option<&[i64]>) -> Computed<Vec<i64>> {
-        let reached = self.vertices.iter().zip(self.steps(starts, within, None)?);
-        Ok(reached.filter(|&(_, steps)| steps != NO_PATH).map(|(&vertex, _)| vertex).collect())
+        let reached = self.vertices.iter().zip(is_reached).filter(|&(_, is_reached)| is_reached);
+        Ok(reached.map(|(&vertex, _)| vertex).collect())
     }
 
     /// The connected pieces of the vertices `within`, whichever way edges point. Each is rising,
