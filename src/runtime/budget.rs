@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::heartbeat::{self, Heartbeat};
 use super::memory::{Lease, Ledger};
-use super::progress::{self, Latest};
+use super::progress::{self, Half, Latest};
 use super::system::limits;
 use super::threads::{self, Pool, Threads};
 use super::work::Meter;
@@ -195,7 +195,9 @@ impl Budget {
         }
         let progress = Progress { done, total, unit };
         let terms = self.account.terms();
-        terms.latest.lock().unwrap_or_else(PoisonError::into_inner).record(progress);
+        let is_late = terms.timer.is_some_and(|timer| timer.began.elapsed() > timer.allowed / 2);
+        let half = if is_late { Half::Second } else { Half::First };
+        terms.latest.lock().unwrap_or_else(PoisonError::into_inner).record(progress, half);
         let observer = terms.observer.clone();
         drop(terms);
         if let Some(observer) = observer {
@@ -208,6 +210,14 @@ impl Budget {
         if !self.is_helper {
             *self.account.terms().latest.lock().unwrap_or_else(PoisonError::into_inner) =
                 Latest::default();
+        }
+    }
+
+    /// Says that the engine which last reported has finished. Any table around it goes on.
+    pub(crate) fn end_engine_progress(&self) {
+        if !self.is_helper {
+            let terms = self.account.terms();
+            terms.latest.lock().unwrap_or_else(PoisonError::into_inner).forget_engine();
         }
     }
 

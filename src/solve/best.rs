@@ -27,6 +27,7 @@ enum Pass {
 impl Solver {
     /// A move of best play, or `None` if the game is over. Winning moves always make progress.
     pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        self.budget().end_engine_progress();
         let counts_degrees =
             matches!(valued.method.measure(), Measure::Score | Measure::Remoteness);
         if valued.outcome() == Outcome::Loss && !counts_degrees {
@@ -95,6 +96,7 @@ impl Solver {
     }
 
     pub(super) fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
+        self.budget().end_engine_progress();
         let mut found = IndexSet::new();
         let (mut lease, mut bytes) = (self.budget().lease(), 0);
         self.each_candidate(valued, Wanted::All, &mut |solver, choice| {

@@ -14,6 +14,12 @@ fn too_little_time_says_how_far_it_got() {
 }
 
 #[test]
+fn work_that_is_finished_gives_no_estimate() {
+    let ran = with_input("solve kayles 10^8 --all --timeout 0.5 --memory 2G", "");
+    assert!(ran.code == 3 && !ran.err.contains("heaps"), "{}", ran.err);
+}
+
+#[test]
 fn a_closed_pipe_ends_the_run_quietly() {
     let ran = shell("(\"$0\" table divisor 1..10^15; echo \"exit $?\" >&2) | head -n 2");
     assert_eq!((ran.out.lines().count(), ran.err.as_str()), (2, "exit 0\n"));

@@ -123,6 +123,7 @@ impl Sequence {
                 (self.repeat, self.searched) = (self.prove(len), len);
                 if self.repeat.is_some() {
                     self.method = None;
+                    self.budget.end_engine_progress();
                     break;
                 }
             }
