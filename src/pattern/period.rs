@@ -256,7 +256,10 @@ impl Heaps {
             let room = lease.cover(24 * (end - first), || format!("going on from {known} heaps"));
             if let Err(error) = room.and_then(|()| self.extend(solver, &mut values, end)) {
                 *so_far = Some(Periodicity::observed(first, &values));
-                return Err(error);
+                // The rows of the scan were only the latest batch of heaps.
+                solver.budget().forget_progress();
+                solver.budget().report(first + values.len() as u64, None, "heaps");
+                return Err(solver.budget().restated(error));
             }
             // Asked for a number of heaps, it checks them all.
             let is_last = end >= self.end;

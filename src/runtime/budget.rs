@@ -226,6 +226,17 @@ impl Budget {
         self.report(done as u64, total.try_into().ok(), progress::ROWS);
     }
 
+    /// `error`, but if it is the time-out, then with the progress that has been reported since.
+    pub(crate) fn restated(&self, error: Error) -> Error {
+        let is_time_out = |error: &Error| error.kind() == ErrorKind::Time && !self.is_helper;
+        match self.check() {
+            Err(fresh) if is_time_out(&error) && is_time_out(&fresh) => {
+                error.with_cause(fresh.cause())
+            }
+            _ => error,
+        }
+    }
+
     /// The same allowance in a new account, whose terms [`Self::replace_terms`] can change alone.
     pub(crate) fn in_own_account(&self) -> Self {
         self.changed(|_| ())

@@ -103,6 +103,13 @@ impl Error {
         self
     }
 
+    /// With another first line, and the same notes.
+    pub(super) fn with_cause(mut self, cause: &str) -> Self {
+        let old = ..self.cause().len();
+        self.0.message.replace_range(old, cause);
+        self
+    }
+
     /// The first line of the message.
     pub(crate) fn cause(&self) -> &str {
         self.0.message.lines().next().unwrap_or_default()

@@ -14,6 +14,28 @@ fn too_little_time_says_how_far_it_got() {
 }
 
 #[test]
+fn a_time_out_counts_the_rows_that_were_printed() {
+    let slow_from = |row: u32| format!("if n > {row} and sum(x % 2 for x in 1..10**15) < 0");
+    let heap = format!("-e `state n in 0..; move n = 0 {}`", slow_from(300));
+    let games = format!("-e `param n; state k = 1; move k = 0 {}`", slow_from(300));
+    let column = "nim --column `c=sum(x % 2 for x in 1..max(0, n - 300) * 10**15)`";
+    for job in [
+        "dawson --misere",
+        &heap,
+        &format!("{games} --threads 1"),
+        &format!("{games} --threads 2"),
+        column,
+    ] {
+        let ran = with_input(&format!("table {job} 1..900 --format jsonl --timeout 1"), "");
+        let rows = ran.out.lines().count();
+        assert!(ran.err.contains(&format!(" {rows} of 900 rows were done")), "{job}: {}", ran.err);
+    }
+    let ran = with_input("period dawson --misere --outcomes --timeout 0.5 --json", "");
+    let heaps = ran.out.parse::<serde_json::Value>().unwrap()["computed"].take();
+    assert!(ran.err.contains(&format!("it needs more after {heaps} heaps")), "{}", ran.err);
+}
+
+#[test]
 fn work_that_is_finished_gives_no_estimate() {
     let ran = with_input("solve kayles 10^8 --all --timeout 0.5 --memory 2G", "");
     assert!(ran.code == 3 && !ran.err.contains("heaps"), "{}", ran.err);

@@ -56,6 +56,14 @@ impl<'a> Grid<'a> {
         count(&self.axes)
     }
 
+    /// How many rows come before the one at `point`.
+    pub(super) fn rows_before(&self, point: &[i64]) -> u128 {
+        self.axes.iter().zip(point).fold(0, |rows, (axis, value)| {
+            let offset = value.abs_diff(axis.range.low).into();
+            rows.saturating_mul(axis.range.count()).saturating_add(offset)
+        })
+    }
+
     /// For a table of all the rows over the only field of one game: that game, and the range.
     pub(super) fn as_heaps(
         &self,

@@ -162,7 +162,10 @@ impl Solver {
             })
         })?;
         beside.into_iter().for_each(|(helper, _)| self.absorb(helper));
-        failure
+        failure.map_err(|error| {
+            let rows = scan::RowCount { done: grid.rows_before(&point), total: grid.row_count() };
+            rows.stopped_by(error, self.budget())
+        })
     }
 
     fn extras(

@@ -11,7 +11,7 @@ use crate::analysis;
 use crate::engines::oracle::Run;
 use crate::language::{Interval, Value};
 use crate::runtime::work::{MILLISECOND, Pace, Work};
-use crate::runtime::{ErrorKind, Result, Ticker};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker};
 use crate::solve::{Method, Part, Position, Solver};
 
 /// The values of consecutive rows along the last axis.
@@ -34,6 +34,27 @@ struct Line<'a, 'e> {
     pace: &'a mut Pace,
 }
 
+/// How far a scan has come. Rows that are skipped count too.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RowCount {
+    pub done: u128,
+    pub total: u128,
+}
+
+impl RowCount {
+    fn report(self, budget: &Budget) {
+        budget.report_rows(self.done, self.total);
+    }
+
+    /// Quick rows are reported only now and then, but a time-out must count them all.
+    pub fn stopped_by(self, error: Error, budget: &Budget) -> Error {
+        if self.done > 0 {
+            self.report(budget);
+        }
+        budget.restated(error)
+    }
+}
+
 type Sink<'a> = dyn FnMut(Stretch) -> ControlFlow<()> + 'a;
 
 const LONGEST_STRETCH: u64 = 4096;
@@ -43,6 +64,8 @@ const LARGEST_SHARED_BLOCK: u128 = 1 << 14;
 const WORK_PER_START: Work = 400;
 const WORK_PER_VALUE: Work = 5;
 const WORK_PER_FILTER: Work = 40;
+/// A table may be of a few slow rows, so each of these first ones is reported.
+const REPORTED_SINGLY: u128 = 256;
 /// Blocks are shared out in batches that grow up to about this much work, so that rows still stream.
 const BATCH_WORK: Work = 50 * MILLISECOND;
 
@@ -52,14 +75,28 @@ pub(super) const MOST_GAMES_KEPT: usize = 1024;
 struct Block {
     point: Vec<i64>,
     stretches: Vec<(Vec<i64>, Vec<i64>)>,
+    rows: RowCount,
     result: Result<()>,
 }
 
 impl Solver {
     pub(crate) fn scan(&mut self, grid: &Grid, method: Method, sink: &mut Sink) -> Result<()> {
+        let mut rows = RowCount { done: 0, total: grid.row_count() };
+        let scanned = self.scan_blocks(grid, method, &mut rows, sink);
+        scanned.map_err(|error| rows.stopped_by(error, self.budget()))?;
+        self.budget().forget_progress();
+        Ok(())
+    }
+
+    fn scan_blocks(
+        &mut self,
+        grid: &Grid,
+        method: Method,
+        rows: &mut RowCount,
+        sink: &mut Sink,
+    ) -> Result<()> {
         let split = grid.axes.iter().take_while(|axis| grid.declaration(axis).is_param).count();
         let (outer, inner) = grid.axes.split_at(split);
-        let total = grid::count(&grid.axes);
         let mut point: Vec<i64> = grid.axes.iter().map(|axis| axis.range.low).collect();
         let threads = self.budget().threads();
         let shared = threads > 1
@@ -69,13 +106,14 @@ impl Solver {
         let mut workers: Vec<Self> =
             (0..threads).filter(|_| shared).map(|_| self.worker()).collect();
         let mut batch = if shared { 8 * threads } else { 1 };
-        let (mut more, mut done) = (total > 0, 0);
+        let mut more = rows.total > 0;
         'blocks: while more {
-            self.budget().report_rows(done, total);
+            rows.report(self.budget());
             self.budget().check()?;
             let mut blocks = Vec::new();
             while more && blocks.len() < batch {
-                blocks.push(Block { point: point.clone(), stretches: Vec::new(), result: Ok(()) });
+                let (stretches, rows) = Default::default();
+                blocks.push(Block { point: point.clone(), stretches, rows, result: Ok(()) });
                 more = grid::advance(outer, &mut point[..split]);
             }
             let began = self.budget().effort();
@@ -95,15 +133,15 @@ impl Solver {
                     let mut stretches = block.stretches.iter();
                     let flow =
                         stretches.try_for_each(|(first, values)| sink(Stretch { first, values }));
+                    rows.done = rows.done.saturating_add(block.rows.done);
                     if flow.is_continue() { block.result.map(|()| flow)? } else { flow }
                 } else {
                     workers.drain(..).for_each(|worker| self.absorb(worker));
-                    self.scan_block(grid, split, block.point, method, (done, total), sink)?
+                    self.scan_block(grid, split, block.point, method, rows, sink)?
                 };
                 if flow.is_break() {
                     break 'blocks;
                 }
-                done = done.saturating_add(grid::count(inner));
             }
         }
         workers.into_iter().for_each(|worker| self.absorb(worker));
@@ -121,13 +159,13 @@ impl Solver {
         let queue = Mutex::new(blocks.iter_mut());
         let next = || queue.lock().ok()?.next();
         self.budget().each(workers, |worker| {
-            while let Some(Block { point, stretches, result }) = next() {
+            while let Some(Block { point, stretches, rows, result }) = next() {
                 let keep = &mut |stretch: Stretch| {
                     stretches.push((stretch.first.to_vec(), stretch.values.to_vec()));
                     ControlFlow::Continue(())
                 };
                 *result =
-                    worker.scan_block(grid, split, point.clone(), method, (0, 0), keep).map(drop);
+                    worker.scan_block(grid, split, point.clone(), method, rows, keep).map(drop);
             }
         });
     }
@@ -138,7 +176,7 @@ impl Solver {
         split: usize,
         mut point: Vec<i64>,
         method: Method,
-        (mut done, total): (u128, u128),
+        rows: &mut RowCount,
         sink: &mut Sink,
     ) -> Result<ControlFlow<()>> {
         self.budget().spend(10 * WORK_PER_START)?;
@@ -153,6 +191,7 @@ impl Solver {
                 && grid.declaration(axis).constant_range().is_some()
         });
         let stepped = split..grid.axes.len() - usize::from(plain.is_some());
+        let rows_per_step = plain.map_or(1, |axis| axis.range.count());
         let mut inputs = grid.inputs.clone();
         let mut filter = grid.inputs.filter.as_ref().map(|filter| filter.evaluator(self.budget()));
         let mut announced = None;
@@ -160,6 +199,7 @@ impl Solver {
         let (mut values, mut pace) = (Vec::new(), Pace::new(1, LONGEST_STRETCH));
         loop {
             grid.place(&mut inputs, &point);
+            let done_after_step = rows.done.saturating_add(rows_per_step);
             if let Ok(mut position) = inputs.position_or_refusal(self.budget())? {
                 if alone && announced.as_ref() != Some(&position.parts[0].instance) {
                     self.announce(grid, &position.parts[0], method);
@@ -175,10 +215,9 @@ impl Solver {
                         values: &mut values,
                         pace: &mut pace,
                     };
-                    if self.scan_line(line, method, (done, total), sink)?.is_break() {
+                    if self.scan_line(line, method, rows, sink)?.is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
-                    done += axis.range.count();
                 } else if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 1 {
                     let value = self.value_making_room(&position, method)?;
                     if sink(Stretch { first: &point, values: &[value] }).is_break() {
@@ -186,9 +225,12 @@ impl Solver {
                     }
                 }
             }
-            done += u128::from(plain.is_none());
-            if let Some(work) = ticker.due(WORK_PER_START) {
-                self.budget().report_rows(done, total);
+            rows.done = done_after_step;
+            let due = ticker.due(WORK_PER_START);
+            if due.is_some() || rows.done <= REPORTED_SINGLY {
+                rows.report(self.budget());
+            }
+            if let Some(work) = due {
                 self.budget().spend(work)?;
                 if self.games() > MOST_GAMES_KEPT {
                     self.forget();
@@ -204,7 +246,7 @@ impl Solver {
         &mut self,
         Line { mut first, range, field, position, mut filter, values, pace }: Line,
         method: Method,
-        (done_before, total): (u128, u128),
+        rows: &mut RowCount,
         sink: &mut Sink,
     ) -> Result<ControlFlow<()>> {
         let along = first.len() - 1;
@@ -221,6 +263,7 @@ impl Solver {
                     (admitted.low - run.low) as u128
                 };
                 left -= skipped;
+                rows.done += skipped;
                 first[along] = admitted.low;
                 values.truncate(admitted.count() as usize);
                 self.budget().spend(skipped as Work * WORK_PER_FILTER)?;
@@ -238,9 +281,10 @@ impl Solver {
             if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
                 return Ok(ControlFlow::Break(()));
             }
+            rows.done += found as u128;
             result?;
             left -= found as u128;
-            self.budget().report_rows(done_before + range.count() - left, total);
+            rows.report(self.budget());
             self.budget().spend(found as Work * WORK_PER_VALUE)?;
         }
         Ok(ControlFlow::Continue(()))
