@@ -14,14 +14,12 @@ use crate::automata::Total;
 use crate::language::{Interval, Value};
 use crate::proof::Prover;
 use crate::runtime::work::{MILLISECOND, SECOND};
-use crate::runtime::{Error, ErrorKind, Result, Work};
+use crate::runtime::{ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::table::{Axis, Grid, RowExpression, Stretch};
+use crate::solve::table::{Axis, Grid, RowExpression, Stretch, require_reachable};
 use crate::solve::{Given, Inputs, Method, Position, Question, Solver, Summary};
 use crate::values::{Code, Measure, Outcome};
 
-/// Going through more rows than this would take days.
-const MOST_ROWS: u128 = 100_000_000_000_000;
 /// What a row costs at least: in a run along a field, and where it is made by itself.
 const WORK_PER_PLAIN_ROW: Work = 4;
 const WORK_PER_OTHER_ROW: Work = 300;
@@ -86,17 +84,6 @@ impl Census<'_> {
     pub fn reduced(&self, number: &BigInt) -> BigInt {
         self.modulus.map_or_else(|| number.clone(), |modulus| number.mod_floor(&modulus.into()))
     }
-}
-
-fn require_reachable(rows: u128) -> Result<()> {
-    if rows <= MOST_ROWS {
-        return Ok(());
-    }
-    let cause = format!(
-        "this count would go through {:.1e} rows, as no period, histogram or proved automaton gives it",
-        rows as f64
-    );
-    Err(Error::new(ErrorKind::Time, cause))
 }
 
 impl Solver {

@@ -214,3 +214,16 @@ fn lines_of_any_step_are_counted_as_the_rows_are() {
     let filtered = "wythoff 3..1500 0..1400 --where `x % 3 != 1 and y > x // 2` --sum `abs(x - y) - 700` --misere";
     assert_eq!(summary(filtered), summary(&format!("{filtered} --engine search")));
 }
+
+#[test]
+fn rows_that_an_engine_leaves_uncounted_are_refused_at_once() {
+    let octal = "state n; move into [a, n - 1 - a] for a in 1..n - 2; move into [] if n == 1";
+    for job in [
+        "-e `state n; move n -= 1 if n > 0` -9*10^18..9*10^18",
+        "-e `state n; move n -= 1 if n > 0` -9*10^18..9*10^18 --grundy",
+        "-e `state n; move n -= 1 if n > 0` -9*10^18..9*10^18 --copies 2",
+        &format!("-e `{octal}` -10^18..100"),
+    ] {
+        crate::run::fails(&format!("table {job} --summary --timeout 60"), 3, "would go through");
+    }
+}

@@ -12,6 +12,7 @@ pub(crate) use expression::RowExpression;
 pub(crate) use grid::{Axis, Grid, columns};
 pub(crate) use scan::Stretch;
 pub use summary::Summary;
+pub(crate) use summary::require_reachable;
 
 use super::partisan::require_values;
 use super::{Inputs, Method, Question, Solver};
@@ -229,7 +230,12 @@ impl Solver {
         tally: &mut dyn Tally,
     ) -> Result<()> {
         if let Some((instance, range)) = grid.as_heaps(method, self.budget())? {
-            grid.axes[0].range = self.oracle(&instance, method.measure()).count(range, tally)?;
+            let plan = self.oracle(&instance, method.measure());
+            grid.axes[0].range = plan.count(range, tally)?;
+            // An engine that counts may cover only part of the range.
+            if plan.can_count()? {
+                require_reachable(grid.row_count())?;
+            }
         }
         self.scan(&grid, method, &mut |stretch| {
             tally.add(stretch.values, method.measure(), 1);

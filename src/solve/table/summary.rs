@@ -1,7 +1,23 @@
 //! Counts over a table.
 
 use crate::engines::oracle::Tally;
+use crate::runtime::{Error, ErrorKind, Result};
 use crate::values::{Measure, Remoteness};
+
+/// Going through more rows than this would take days.
+const MOST_ROWS: u128 = 100_000_000_000_000;
+
+/// Fails if a count can't go through this many rows.
+pub(crate) fn require_reachable(rows: u128) -> Result<()> {
+    if rows <= MOST_ROWS {
+        return Ok(());
+    }
+    let cause = format!(
+        "this count would go through {:.1e} rows, as no period, histogram or proved automaton gives it",
+        rows as f64
+    );
+    Err(Error::new(ErrorKind::Time, cause))
+}
 
 /// Counts over a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
