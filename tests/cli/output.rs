@@ -162,11 +162,13 @@ fn the_keys_of_a_row_differ() {
 }
 
 #[test]
-fn a_gap_in_a_bfile_is_doubted() {
+fn a_bfile_ends_with_an_error_at_a_gap() {
     let line = "table -e `state n in 0..; require n != 2; move n -= 1` 0..3 --format bfile";
-    let ran = with_input(line, "");
-    assert_eq!(ran.out, "0 0\n1 1\n3 1\n");
-    assert!(ran.err.contains("from 1 to 3") && ran.err.contains("consecutive"), "{}", ran.err);
+    for line in [line, "table nim 0..3 --where `n != 2` --format bfile"] {
+        let ran = with_input(line, "");
+        assert_eq!((ran.code, ran.out.as_str()), (2, "0 0\n1 1\n"));
+        assert!(ran.err.contains("after 1 the next row is 3"), "{}", ran.err);
+    }
     assert_eq!(with_input(&format!("{line} --only win"), "").err, "");
 }
 

@@ -13,7 +13,7 @@ use crate::request::job::{Job, Visit};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::{Answer, Columns, Format, Printer, Subject};
 use crate::runtime::memory::Lease;
-use crate::runtime::{Error, Result, Warning};
+use crate::runtime::{Error, Result};
 use crate::solve::table::RowExpression;
 use crate::solve::{Inputs, Question, Row};
 use crate::values::Outcome;
@@ -124,7 +124,7 @@ impl TableRequest {
             added.push(RowExpression::read_column(inputs, text)?);
         }
         let columns = Columns::new(self, inputs, &names, &added)?;
-        let mut gaps = Gaps::new(&columns);
+        let mut index = BfileIndex::default();
         let mut table = TableAnswer {
             columns,
             inputs: Vec::new(),
@@ -139,7 +139,12 @@ impl TableRequest {
             if self.only.is_some_and(|only| only != row.outcome) && !row.is_unknown {
                 return ControlFlow::Continue(());
             }
-            gaps.see(&row);
+            if let Some(Sequence::Values { index: column }) = table.columns.sequence {
+                kept = index.advance_to(row.inputs[column].int());
+                if kept.is_err() {
+                    return ControlFlow::Break(());
+                }
+            }
             if let Some(visit) = &mut visit {
                 table.is_streamed = true;
                 return visit(&table.columns, row);
@@ -152,7 +157,6 @@ impl TableRequest {
             false => job.solver.table_with(inputs, self.question(), &added, take),
         };
         let finished = scanned.and(kept);
-        job.reader.warnings.extend(gaps.first);
         if finished.is_ok() || table.is_streamed || !table.results.is_empty() {
             job.answer = Some(Answer::Table(table));
         }
@@ -160,31 +164,20 @@ impl TableRequest {
     }
 }
 
-/// Watches the index of a b-file.
-struct Gaps {
-    column: Option<usize>,
-    last_index: Option<i64>,
-    first: Option<Warning>,
+/// The index of a b-file, which must count up by one: readers take a term's place for its index.
+#[derive(Default)]
+pub(super) struct BfileIndex {
+    last: Option<i64>,
 }
 
-impl Gaps {
-    fn new(columns: &Columns) -> Self {
-        let column = match columns.sequence {
-            Some(Sequence::Values { index }) => Some(index),
-            Some(Sequence::Inputs { .. }) | None => None,
-        };
-        Self { column, last_index: None, first: None }
-    }
-
-    fn see(&mut self, row: &Row) {
-        let Some(column) = self.column.filter(|_| self.first.is_none()) else { return };
-        let index = row.inputs[column].int();
-        if let Some(last) = self.last_index.replace(index).filter(|last| last + 1 != index) {
-            let message = format!(
-                "the index jumps from {last} to {index}, as the rules exclude what is between, \
-                 but the OEIS wants consecutive indices"
-            );
-            self.first = Some(Warning { message, span: None });
+impl BfileIndex {
+    pub fn advance_to(&mut self, index: i64) -> Result<()> {
+        match self.last.replace(index).filter(|last| last + 1 != index) {
+            None => Ok(()),
+            Some(last) => Err(Error::input(format!(
+                "a b-file needs consecutive indices, but after {last} the next row is {index}"
+            ))
+            .with_note("ask for a range with no gap, or for `--format csv`")),
         }
     }
 }
