@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::progress;
-use crate::request::{Columns, Printer};
+use crate::request::{Columns, PeriodColumns, PeriodRow, Printer};
 use crate::{Error, ErrorKind, Response, Row};
 
 /// Why a command stopped early.
@@ -80,6 +80,11 @@ pub fn print(text: impl AsRef<[u8]>) -> Done<()> {
 pub fn print_row(columns: &Columns, row: Row) -> Done<()> {
     let Output { buffer, printer } = &mut *output();
     Ok(printer.as_mut().map_or(Ok(()), |printer| printer.row(columns, row, buffer))?)
+}
+
+pub fn print_period_row(columns: &PeriodColumns, row: &PeriodRow) -> Done<()> {
+    let Output { buffer, printer } = &mut *output();
+    Ok(printer.as_mut().map_or(Ok(()), |printer| printer.period_row(columns, row, buffer))?)
 }
 
 pub fn flush() -> Done<()> {

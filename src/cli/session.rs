@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::output::{self, Done, Failure};
 use super::watch;
+use crate::request::{TableRequest, Visitors};
 use crate::runtime::system::files;
 use crate::{Budget, Cancel, Request, Response, Solver};
 
@@ -29,17 +30,18 @@ impl Session {
 
     pub fn respond(&mut self, mut request: Request) -> Done {
         self.read_files(&mut request)?;
-        if matches!(&request, Request::Table(table) if !table.summary) {
+        if matches!(
+            &request,
+            Request::Table(TableRequest { summary: false, .. }) | Request::Period(_)
+        ) {
             let cancel = self.budget.canceller();
             watch::in_background(move || keep_flushing(&cancel));
         }
-        let mut response = self.solver.respond_in_rows(&request, &self.budget, |columns, row| {
-            let Err(failure) = output::print_row(columns, row) else {
-                return ControlFlow::Continue(());
-            };
-            let _ = ROWS_FAILED.set(failure);
-            ControlFlow::Break(())
-        });
+        let visitors = Visitors {
+            table: Some(&mut |columns, row| go_on_after(output::print_row(columns, row))),
+            periods: Some(&|columns, row| go_on_after(output::print_period_row(columns, row))),
+        };
+        let mut response = self.solver.respond_with(&request, &self.budget, visitors);
         match ROWS_FAILED.get() {
             Some(Failure::Error(error)) => response.error = Some(error.clone()),
             Some(Failure::ClosedPipe) => response.error = None,
@@ -47,6 +49,12 @@ impl Session {
         }
         Ok(response)
     }
+}
+
+fn go_on_after(printed: Done<()>) -> ControlFlow<()> {
+    let Err(failure) = printed else { return ControlFlow::Continue(()) };
+    let _ = ROWS_FAILED.set(failure);
+    ControlFlow::Break(())
 }
 
 fn keep_flushing(cancel: &Cancel) {

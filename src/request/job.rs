@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::commands::VisitPeriod;
 use super::rules::Rules;
 use super::subject::{self, PartWords};
 use super::words::Reader;
@@ -15,7 +16,14 @@ use crate::solve::{Inputs, Position, Row, Solver};
 const MOST_GAMES_KEPT: usize = 64;
 
 /// Takes each row of a table as soon as it is known.
-pub(super) type Visit<'a> = dyn FnMut(&Columns, Row) -> ControlFlow<()> + 'a;
+pub(crate) type Visit<'a> = dyn FnMut(&Columns, Row) -> ControlFlow<()> + 'a;
+
+/// Who takes rows as they come. Those that nobody takes go into the response.
+#[derive(Default)]
+pub(crate) struct Visitors<'a> {
+    pub table: Option<&'a mut Visit<'a>>,
+    pub periods: Option<&'a VisitPeriod<'a>>,
+}
 
 /// A request that is being answered.
 pub(super) struct Job<'a> {
@@ -31,7 +39,7 @@ impl Solver {
     ///
     /// Later requests about the same rules reuse this one's work, even if it was cut short.
     pub fn respond(&mut self, request: &Request, budget: &Budget) -> Response {
-        self.respond_with(request, budget, None)
+        self.respond_with(request, budget, Visitors::default())
     }
 
     /// [`Solver::respond`], except that the rows of a table go to `visit` as they come, rather
@@ -42,14 +50,14 @@ impl Solver {
         budget: &Budget,
         mut visit: impl FnMut(&Columns, Row) -> ControlFlow<()>,
     ) -> Response {
-        self.respond_with(request, budget, Some(&mut visit))
+        self.respond_with(request, budget, Visitors { table: Some(&mut visit), periods: None })
     }
 
-    fn respond_with(
+    pub(crate) fn respond_with(
         &mut self,
         request: &Request,
         budget: &Budget,
-        mut visit: Option<&mut Visit>,
+        mut visitors: Visitors,
     ) -> Response {
         self.set_budget(budget);
         // A checkpoint's values must stay until they are saved.
@@ -58,7 +66,7 @@ impl Solver {
             self.programs.clear();
             self.forget();
         }
-        let response = self.try_request(request, visit.as_deref_mut());
+        let response = self.try_request(request, &mut visitors);
         let lacks_memory =
             response.error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Memory);
         if !(may_forget && lacks_memory) || response.has_streamed_rows() {
@@ -67,21 +75,21 @@ impl Solver {
         // What earlier requests left behind must not be why this one fails.
         drop(response);
         self.forget();
-        self.try_request(request, visit)
+        self.try_request(request, &mut visitors)
     }
 
-    fn try_request(&mut self, request: &Request, visit: Option<&mut Visit>) -> Response {
+    fn try_request(&mut self, request: &Request, visitors: &mut Visitors) -> Response {
         self.start_engine_list();
         let reader = match Reader::new(request.files(), self.budget()) {
             Ok(reader) => reader,
             Err(error) => return error.into(),
         };
         let mut job = Job { solver: self, reader, answer: None, file: None };
-        let error = job.run(request, visit).err();
+        let error = job.run(request, visitors).err();
         let Job { reader, answer, file, .. } = job;
         // Rules that fail cast doubt on all but the rows that came before.
         let still_holds = |answer: &Answer| {
-            matches!(answer, Answer::Table(_))
+            matches!(answer, Answer::Table(_) | Answer::Periods(_))
                 || error.as_ref().is_none_or(|error| error.is_interruption())
         };
         let answer = answer.filter(still_holds);
@@ -98,14 +106,14 @@ impl Solver {
 }
 
 impl Job<'_> {
-    fn run(&mut self, request: &Request, visit: Option<&mut Visit>) -> Result<()> {
+    fn run(&mut self, request: &Request, visitors: &mut Visitors) -> Result<()> {
         match request {
             Request::Solve(request) => request.run(self),
-            Request::Table(request) => request.run(self, visit),
+            Request::Table(request) => request.run(self, visitors.table.as_deref_mut()),
             Request::Explain(request) => request.run(self),
             Request::Play(request) => request.run(self),
             Request::Value(request) => request.run(self),
-            Request::Period(request) => request.run(self),
+            Request::Period(request) => request.run(self, visitors.periods),
             Request::Pattern(request) => request.run(self),
             Request::Check(request) => request.run(self),
             Request::Judge(request) => request.run(self),

@@ -33,6 +33,8 @@ pub use column_store::{Column, ColumnStore};
 pub use columns::{Columns, Format};
 pub use commands::*;
 use files::{Content, Fetcher, Files};
+#[cfg(feature = "cli")]
+pub(crate) use job::Visitors;
 pub use printer::Printer;
 pub use response::{Answer, Response};
 use serde::{Deserialize, Serialize};

@@ -3,8 +3,10 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::columns::{Cell, Sequence};
-use super::{Columns, Format, Response};
+use super::{Columns, Format, PeriodColumns, PeriodRow, Response};
 use crate::language::Value;
 use crate::solve::Row;
 
@@ -37,8 +39,7 @@ impl Printer {
     pub fn row(&mut self, columns: &Columns, row: Row, out: &mut impl Write) -> io::Result<()> {
         self.rows += 1;
         if self.is_json {
-            out.write_all(if self.rows == 1 { b"{\"rows\":[" } else { b"," })?;
-            return Ok(serde_json::to_writer(out, &columns.object(row))?);
+            return self.json_row(&columns.object(row), out);
         }
         // The header waits for the first row, so that a refused job prints nothing.
         if self.rows == 1 {
@@ -60,6 +61,28 @@ impl Printer {
             }
         }
         out.write_all(b"\n")
+    }
+
+    /// Prints the row of one game of a family.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) fn period_row(
+        &mut self,
+        columns: &PeriodColumns,
+        row: &PeriodRow,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        self.rows += 1;
+        if self.is_json {
+            return self.json_row(&columns.object(row), out);
+        } else if self.rows == 1 {
+            out.write_all(columns.header().as_bytes())?;
+        }
+        out.write_all(columns.line(row).as_bytes())
+    }
+
+    fn json_row(&self, row: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(if self.rows == 1 { b"{\"rows\":[" } else { b"," })?;
+        Ok(serde_json::to_writer(out, row)?)
     }
 
     /// Prints the response. As text, a failure prints nothing: its place is standard error.

@@ -102,7 +102,11 @@ impl Response {
     }
 
     pub(super) fn has_streamed_rows(&self) -> bool {
-        matches!(&self.answer, Some(Answer::Table(table)) if table.is_streamed)
+        match &self.answer {
+            Some(Answer::Table(table)) => table.is_streamed,
+            Some(Answer::Periods(periods)) => periods.is_streamed,
+            _ => false,
+        }
     }
 
     pub(super) fn engine_names(&self) -> String {

@@ -83,6 +83,27 @@ mod signals {
         assert_eq!(child.wait().unwrap().code(), Some(130));
     }
 
+    /// No period of 0.004 is known, so its row never comes.
+    #[test]
+    fn the_rows_of_a_family_stream_and_outlast_an_interrupt() {
+        for format in ["--format text", "--format csv", "--format jsonl", "--json"] {
+            let mut child = start(&format!("period octal:0.00? --limit 10^9 --memory 1G {format}"));
+            let mut stdout = BufReader::new(child.stdout.take().unwrap());
+            let mut printed = Vec::new();
+            while !String::from_utf8_lossy(&printed).contains("0.003") {
+                assert!(stdout.read_until(b'3', &mut printed).unwrap() > 0, "{format}");
+            }
+            assert!(signal("INT", child.id()));
+            stdout.read_to_end(&mut printed).unwrap();
+            assert_eq!(child.wait().unwrap().code(), Some(130));
+            let printed = String::from_utf8(printed).unwrap();
+            assert!(printed.matches("proved").count() == 4 && printed.ends_with('\n'), "{printed}");
+            if format == "--json" {
+                assert_eq!(keys(&printed.parse().unwrap()), "rows error");
+            }
+        }
+    }
+
     #[test]
     fn a_job_that_is_stuck_in_a_read_still_prints_its_error() {
         let mut child = start("solve nim --heaps - --timeout 0.05 --json");
@@ -169,6 +190,9 @@ fn a_bfile_ends_with_an_error_at_a_gap() {
         assert_eq!((ran.code, ran.out.as_str()), (2, "0 0\n1 1\n"));
         assert!(ran.err.contains("after 1 the next row is 3"), "{}", ran.err);
     }
+    let family = "-e `param k in 1..; require k != 3; state n in 0..; move n -= k` 1..4";
+    let ran = with_input(&format!("period {family} --format bfile"), "");
+    assert_eq!((ran.code, ran.out.as_str()), (2, "1 2\n2 4\n"));
     assert_eq!(with_input(&format!("{line} --only win"), "").err, "");
 }
 

@@ -20,6 +20,7 @@ pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
 pub use games::{GamesAnswer, GamesRequest};
 pub use pattern::{PatternAnswer, PatternRequest};
 pub use period::{PeriodAnswer, PeriodRequest, PeriodsAnswer};
+pub(crate) use period::{PeriodColumns, PeriodRow, VisitPeriod};
 pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect, Side};
 #[cfg(feature = "plot")]
 pub use plot::{PlotAnswer, PlotRequest};

@@ -1,14 +1,16 @@
 //! `period` for a family of games: one row for each.
 
-use std::fmt::{self, Formatter};
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 
-use serde::ser::SerializeMap;
 use serde_json::Value as Json;
 
 use super::PeriodRequest;
+use super::rows::{FINDINGS, PeriodColumns, PeriodRow, PeriodsAnswer, VisitPeriod};
 use crate::pattern::{Periodicity, allows_some_heap, free_heap};
+use crate::request::commands::table::BfileIndex;
 use crate::request::job::Job;
-use crate::request::json::{Array, Keys, Object, Written};
 use crate::request::{Answer, Format, family};
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::solve::table::Grid;
@@ -18,8 +20,6 @@ use crate::solve::{Inputs, Solver};
 const USUAL_LIMIT: u64 = 1 << 16;
 const MOST_COMBINATIONS: u128 = 1 << 24;
 const BYTES_PER_GAME: u64 = 1024;
-const FINDINGS: [&str; 7] =
-    ["standing", "preperiod", "period", "saltus", "computed", "grundy_max", "last_loss"];
 
 /// One set of rules, whose inputs may have ranges.
 pub(super) struct Games {
@@ -28,20 +28,77 @@ pub(super) struct Games {
     pub inputs: Inputs,
 }
 
-/// The periods of a family of games.
-#[derive(Clone, Debug)]
-pub struct PeriodsAnswer {
-    columns: Vec<String>,
-    rows: Vec<Vec<Json>>,
-    format: Format,
-}
-
-/// One game, and what has been found of it.
+/// One game.
 struct Member {
     labels: Vec<Json>,
     inputs: Inputs,
-    /// `None` for inputs that the rules exclude.
-    found: Result<Option<Periodicity>>,
+}
+
+/// A game's row, or `None` for inputs that the rules exclude.
+type Found = Result<Option<PeriodRow>>;
+
+/// Hands games to threads, and their rows on in order.
+struct Dispatcher<'a> {
+    unstarted: std::iter::Enumerate<std::vec::IntoIter<Member>>,
+    /// The place of the first game whose row has not been handed on.
+    next: usize,
+    /// Later games that are done, by their places.
+    waiting: BTreeMap<usize, Found>,
+    visit: Option<&'a VisitPeriod<'a>>,
+    /// Only in a b-file.
+    index: Option<BfileIndex>,
+    answer: PeriodsAnswer,
+    /// How it ended, once no more games are to be started.
+    end: Option<Result<()>>,
+}
+
+impl Dispatcher<'_> {
+    fn start_next(&mut self) -> Option<(usize, Member)> {
+        self.unstarted.next().filter(|_| self.end.is_none())
+    }
+
+    fn finish(&mut self, place: usize, found: Found) {
+        self.waiting.insert(place, found);
+        while self.end.is_none()
+            && let Some(found) = self.waiting.remove(&self.next)
+        {
+            self.next += 1;
+            let flow = found
+                .and_then(|row| row.map_or(Ok(ControlFlow::Continue(())), |row| self.hand_on(row)));
+            if flow != Ok(ControlFlow::Continue(())) {
+                self.end = Some(flow.map(drop));
+            }
+        }
+    }
+
+    fn hand_on(&mut self, row: PeriodRow) -> Result<ControlFlow<()>> {
+        if let Some(index) = &mut self.index {
+            index.advance_to(row.labels[0].as_i64().expect("a b-file has one range"))?;
+        }
+        let Some(visit) = self.visit else {
+            self.answer.rows.push(row);
+            return Ok(ControlFlow::Continue(()));
+        };
+        self.answer.is_streamed = true;
+        Ok(visit(&self.answer.columns, &row))
+    }
+
+    /// An interruption must not cost the games that were done while an earlier one was not.
+    fn conclude(mut self, job: &mut Job) -> Result<()> {
+        let end = self.end.take().unwrap_or(Ok(()));
+        if end.as_ref().is_err_and(Error::is_interruption) && self.index.is_none() {
+            for row in std::mem::take(&mut self.waiting).into_values().flatten().flatten() {
+                if self.hand_on(row)?.is_break() {
+                    break;
+                }
+            }
+        }
+        let has_rows = self.answer.is_streamed || !self.answer.rows.is_empty();
+        if has_rows || end.as_ref().err().is_none_or(Error::is_interruption) {
+            job.answer = Some(Answer::Periods(self.answer));
+        }
+        end
+    }
 }
 
 impl PeriodRequest {
@@ -67,7 +124,12 @@ impl PeriodRequest {
         codes?.into_iter().map(games).collect()
     }
 
-    pub(super) fn run_family(&self, job: &mut Job, family: &[Games]) -> Result<()> {
+    pub(super) fn run_family(
+        &self,
+        job: &mut Job,
+        family: &[Games],
+        visit: Option<&VisitPeriod>,
+    ) -> Result<()> {
         let (first, budget) = (&family[0], job.solver.budget().clone());
         free_heap(&first.inputs)?;
         let mut columns = Vec::from_iter(first.code.as_ref().map(|_| "game".to_owned()));
@@ -85,7 +147,7 @@ impl PeriodRequest {
         } else if self.format == Format::Bfile && (first.code.is_some() || columns.len() != 1) {
             return Err(Error::input("a b-file holds one sequence, so it needs exactly one range"));
         }
-        columns.extend(FINDINGS.map(String::from));
+        let mut columns = PeriodColumns::new(columns, self.format);
 
         let (mut members, mut lease) = (Vec::new(), budget.lease());
         for Games { code, inputs } in family {
@@ -99,7 +161,7 @@ impl PeriodRequest {
                 lease.cover(BYTES_PER_GAME * (members.len() as u64 + 1), || {
                     "a family of this many games".into()
                 })?;
-                let labels = code
+                let labels: Vec<Json> = code
                     .iter()
                     .cloned()
                     .map(Json::from)
@@ -107,27 +169,41 @@ impl PeriodRequest {
                     .collect();
                 let mut inputs = inputs.clone();
                 grid.place(&mut inputs, &point);
-                members.push(Member { labels, inputs, found: Ok(None) });
+                columns.make_room_for(&labels);
+                members.push(Member { labels, inputs });
             }
         }
-        let engine = job.solver.context.engine;
-        budget.each(&mut members, |member| {
-            let mut own = Solver::spending(budget.with_time_restarted()).with_engine(engine);
-            member.found = self.period_of(&mut own, &member.inputs);
-        });
 
-        let mut answer = PeriodsAnswer { columns, rows: Vec::new(), format: self.format };
-        let finished = members.into_iter().try_for_each(|Member { labels, found, .. }| {
-            answer.rows.extend(found?.map(|known| [labels, findings(&known)].concat()));
-            Ok(())
+        let dispatcher = Mutex::new(Dispatcher {
+            unstarted: members.into_iter().enumerate(),
+            next: 0,
+            waiting: BTreeMap::new(),
+            visit,
+            index: (self.format == Format::Bfile).then(BfileIndex::default),
+            answer: PeriodsAnswer { columns, rows: Vec::new(), is_streamed: false },
+            end: None,
         });
-        job.answer = Some(Answer::Periods(answer));
-        finished
+        let locked = || dispatcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let start_next = || locked().start_next();
+        let engine = job.solver.context.engine;
+        budget.each(&mut vec![(); budget.threads()], |()| {
+            while let Some((place, Member { labels, inputs })) = start_next() {
+                let mut own = Solver::spending(budget.with_time_restarted()).with_engine(engine);
+                let known = self.period_of(&mut own, &inputs);
+                locked().finish(place, known.map(|it| it.map(|known| PeriodRow { labels, known })));
+            }
+        });
+        dispatcher.into_inner().unwrap_or_else(PoisonError::into_inner).conclude(job)
     }
 
     /// A game that runs out of its budget has what was found by then.
     fn period_of(&self, solver: &mut Solver, inputs: &Inputs) -> Result<Option<Periodicity>> {
-        if !allows_some_heap(inputs, solver.budget())? {
+        // A quick game may never look at its budget, and would not notice Ctrl-C.
+        if let Err(error) = solver.budget().check()
+            && error.kind() == ErrorKind::Cancelled
+        {
+            return Err(error);
+        } else if !allows_some_heap(inputs, solver.budget())? {
             return Ok(None);
         }
         let limit = self.limit.or((!solver.budget().has_timeout()).then_some(USUAL_LIMIT));
@@ -137,75 +213,6 @@ impl PeriodRequest {
                 Ok(Some(established.unwrap_or_else(Periodicity::of_nothing)))
             }
             found => found.map(Some),
-        }
-    }
-}
-
-fn findings(known: &Periodicity) -> Vec<Json> {
-    vec![
-        known.standing.as_str().into(),
-        known.found.map(|found| found.preperiod).into(),
-        known.found.map(|found| found.period).into(),
-        known.found.map(|found| found.saltus).into(),
-        known.computed.into(),
-        known.largest.map(|(value, _)| value).into(),
-        known.last_loss.into(),
-    ]
-}
-
-impl PeriodsAnswer {
-    fn objects(&self) -> impl Iterator<Item = impl serde::Serialize> + Clone {
-        self.rows.iter().map(|row| Object(self.columns.iter().zip(row)))
-    }
-
-    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
-        keys.put("rows", Array(self.objects()))
-    }
-
-    /// The header and the rows, with `nothing` for a null. No cell needs quotes.
-    fn cells(&self, nothing: &str) -> Vec<Vec<String>> {
-        let cell = |value: &Json| match value {
-            Json::Null => nothing.into(),
-            Json::String(text) => text.clone(),
-            number => number.to_string(),
-        };
-        let rows = self.rows.iter().map(|row| row.iter().map(cell).collect());
-        [self.columns.clone()].into_iter().chain(rows).collect()
-    }
-
-    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
-        match self.format {
-            Format::Csv => {
-                self.cells("").iter().try_for_each(|row| writeln!(f, "{}", row.join(",")))
-            }
-            Format::Jsonl => self.objects().try_for_each(|row| {
-                writeln!(f, "{}", serde_json::to_string(&row).map_err(|_| fmt::Error)?)
-            }),
-            Format::Bfile => {
-                let period = self
-                    .columns
-                    .iter()
-                    .rposition(|name| name == "period")
-                    .expect("it is a finding");
-                self.cells("-1")[1..]
-                    .iter()
-                    .try_for_each(|row| writeln!(f, "{} {}", row[0], row[period]))
-            }
-            Format::Text => {
-                let rows = self.cells("-");
-                let width = |column: usize| {
-                    rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
-                };
-                let widths: Vec<usize> = (0..self.columns.len()).map(width).collect();
-                rows.iter().try_for_each(|row| {
-                    let padded: Vec<_> = row
-                        .iter()
-                        .zip(&widths)
-                        .map(|(cell, width)| format!("{cell:width$}"))
-                        .collect();
-                    writeln!(f, "{}", padded.join("  ").trim_end())
-                })
-            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `period`
 
 mod family;
+mod rows;
 
 use std::fmt::{self, Formatter};
 
@@ -14,7 +15,8 @@ use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Format, Subject};
 use crate::runtime::{Error, Result};
 use crate::solve::domain::Quantity;
-pub use family::PeriodsAnswer;
+pub use rows::PeriodsAnswer;
+pub(crate) use rows::{PeriodColumns, PeriodRow, VisitPeriod};
 
 /// Where do a heap game's Grundy values start to repeat?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,7 +43,7 @@ pub struct PeriodAnswer {
 }
 
 impl PeriodRequest {
-    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
+    pub(in crate::request) fn run(&self, job: &mut Job, visit: Option<&VisitPeriod>) -> Result<()> {
         if self.limit == Some(0) {
             return Err(Error::input("the limit must be at least 1"));
         }
@@ -50,7 +52,7 @@ impl PeriodRequest {
             [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {
                 &only.inputs
             }
-            _ => return self.run_family(job, &games),
+            _ => return self.run_family(job, &games, visit),
         };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;
