@@ -64,6 +64,8 @@ pub struct Budget {
     account: Arc<Account>,
     /// Limits the work of a side job.
     meter: Option<Arc<Meter>>,
+    /// Limits its memory.
+    quota: Option<Arc<Ledger>>,
     /// A helper keeps to its own thread, and leaves reports of progress to its caller.
     is_helper: bool,
 }
@@ -96,7 +98,7 @@ impl fmt::Debug for Budget {
 impl Budget {
     fn of(terms: Terms) -> Self {
         let account = Account { terms: RwLock::new(terms), held: AtomicU64::new(0) };
-        Self { account: Arc::new(account), meter: None, is_helper: false }
+        Self { account: Arc::new(account), meter: None, quota: None, is_helper: false }
     }
 
     fn changed(&self, change: impl FnOnce(&mut Terms)) -> Self {
@@ -274,6 +276,11 @@ impl Budget {
         Self { meter: Some(Arc::new(meter)), ..self.for_worker() }
     }
 
+    /// For a side job that may hold no more than `bytes`, however much is free.
+    pub(crate) fn holding_at_most(self, bytes: u64) -> Self {
+        Self { quota: Some(Ledger::new(bytes)), ..self }
+    }
+
     /// Lets a side job do `allowance` more from now on.
     pub(crate) fn renew(&self, allowance: Work) {
         if let Some(meter) = &self.meter {
@@ -308,11 +315,12 @@ impl Budget {
     }
 
     pub(crate) fn lease(&self) -> Lease {
-        Lease::new(self.account.clone())
+        Lease::new(self.account.clone(), self.quota.clone())
     }
 
     pub(crate) fn free_memory(&self) -> u64 {
-        self.account.terms().ledger.free()
+        let in_quota = self.quota.as_ref().map_or(u64::MAX, |quota| quota.free());
+        self.account.terms().ledger.free().min(in_quota)
     }
 
     /// Applies `work` to every item, on all threads.

@@ -40,9 +40,19 @@ impl Ledger {
         self.limit.saturating_sub(self.used.load(Ordering::Relaxed))
     }
 
+    /// Counts `bytes` more as in use, unless that would pass the limit.
+    fn try_take(&self, bytes: u64) -> bool {
+        let add = |used: u64| used.checked_add(bytes).filter(|&sum| sum <= self.limit);
+        self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok()
+    }
+
+    fn give_back(&self, bytes: u64) {
+        self.used.fetch_sub(bytes, Ordering::Relaxed);
+    }
+
     /// Moves `bytes` that are in use to another ledger. False if that takes it over its limit.
     pub(super) fn transfer(&self, bytes: u64, to: &Self) -> bool {
-        self.used.fetch_sub(bytes, Ordering::Relaxed);
+        self.give_back(bytes);
         to.used.fetch_add(bytes, Ordering::Relaxed) + bytes <= to.limit
     }
 }
@@ -50,12 +60,14 @@ impl Ledger {
 /// A share of the memory budget, given back on drop.
 pub(crate) struct Lease {
     account: Arc<Account>,
+    /// The further limit of a side job.
+    quota: Option<Arc<Ledger>>,
     bytes: u64,
 }
 
 impl Lease {
-    pub(super) fn new(account: Arc<Account>) -> Self {
-        Self { account, bytes: 0 }
+    pub(super) fn new(account: Arc<Account>, quota: Option<Arc<Ledger>>) -> Self {
+        Self { account, quota, bytes: 0 }
     }
 
     /// Grows the share to at least `bytes`, or fails with a message about `what`.
@@ -68,13 +80,16 @@ impl Lease {
     }
 
     fn try_grow(&mut self, extra: u64) -> bool {
+        if self.quota.as_ref().is_some_and(|quota| !quota.try_take(extra)) {
+            return false;
+        }
         let terms = self.account.terms();
-        let Ledger { limit, used } = &*terms.ledger;
-        let add = |used: u64| used.checked_add(extra).filter(|sum| sum <= limit);
-        let granted = used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok();
+        let granted = terms.ledger.try_take(extra);
         if granted {
             self.bytes += extra;
             self.account.held.fetch_add(extra, Ordering::Relaxed);
+        } else if let Some(quota) = &self.quota {
+            quota.give_back(extra);
         }
         granted
     }
@@ -95,7 +110,8 @@ impl Drop for Lease {
     fn drop(&mut self) {
         if self.bytes > 0 {
             let terms = self.account.terms();
-            terms.ledger.used.fetch_sub(self.bytes, Ordering::Relaxed);
+            terms.ledger.give_back(self.bytes);
+            self.quota.iter().for_each(|quota| quota.give_back(self.bytes));
             self.account.held.fetch_sub(self.bytes, Ordering::Relaxed);
         }
     }

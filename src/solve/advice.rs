@@ -7,6 +7,8 @@ use crate::values::Outcome;
 
 /// For one move in play, or for one whole explanation.
 const ALLOWANCE: Work = 500 * MILLISECOND;
+/// On large positions that much work would fill hundreds of megabytes, and find nothing.
+const MOST_BYTES: u64 = 48 << 20;
 
 /// A move of best play.
 pub(crate) struct Advice {
@@ -31,7 +33,10 @@ impl Solver {
     pub(super) fn renew_advice(&mut self) {
         match &self.adviser {
             Some(adviser) => adviser.budget().renew(ALLOWANCE),
-            None => self.adviser = Some(Box::new(self.helper(self.budget().within(ALLOWANCE)))),
+            None => {
+                let budget = self.budget().within(ALLOWANCE).holding_at_most(MOST_BYTES);
+                self.adviser = Some(Box::new(self.helper(budget)));
+            }
         }
     }
 
