@@ -125,6 +125,8 @@ pub(crate) struct Context {
     pub checkpoint: Option<PathBuf>,
     /// Whether answers are shown as they are found.
     pub streams: bool,
+    /// Whether the moves in answers are only printed, so that long lists of them may be abridged.
+    pub only_prints_moves: bool,
     /// Whether this job is inside [`Solver::beyond_tables`], which then need not start again.
     pub is_beyond_tables: bool,
     /// The games for which a proved formula has been adopted, or was looked for in vain.
@@ -153,6 +155,7 @@ impl Solver {
             moves_valued: 0,
             games: 0,
             streams: false,
+            only_prints_moves: false,
             checkpoint: None,
             is_beyond_tables: false,
             formulas_sought: Vec::new(),

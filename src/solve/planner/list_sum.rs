@@ -135,7 +135,7 @@ impl ListSum {
             }
             if left == target {
                 found.push(self.game.origin(&played, index));
-                cover_moves(&mut lease, found.len(), &heap)?;
+                cover_moves(&mut lease, found.len())?;
             }
             let is_done = wanted == Wanted::One && !found.is_empty();
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -148,9 +148,9 @@ impl ListSum {
     }
 }
 
-/// Each move will hold a copy of the position, so a list too long to show is refused early.
-fn cover_moves(lease: &mut Lease, count: usize, state: &State) -> Result<()> {
-    let bytes = count as u64 * (BYTES_PER_MOVE + 2 * state.heap_bytes());
+/// A list too long to show is refused early.
+fn cover_moves(lease: &mut Lease, count: usize) -> Result<()> {
+    let bytes = count as u64 * BYTES_PER_MOVE;
     lease.cover(bytes, || format!("a list of {count} or more winning moves"))
 }
 
@@ -230,7 +230,7 @@ impl Oracle for ListSum {
             }
             let narrowing = self.heaps.narrowing(&heap, Goal::Grundy(target), Wanted::All)?;
             found.extend(self.moves_to(index, target, narrowing, Wanted::All)?);
-            cover_moves(&mut lease, found.len(), state)?;
+            cover_moves(&mut lease, found.len())?;
         }
         let mut machine = Machine::new(&self.job.instance, &self.job.budget);
         sort_as_written(found, &mut machine, state).map(Some)
