@@ -33,6 +33,6 @@ impl Explain {
             heaps: self.start.heaps,
             strategy: self.strategy,
         };
-        self.resources.respond(Request::Explain(request))
+        self.resources.respond_with_moves(Request::Explain(request))
     }
 }

@@ -90,6 +90,14 @@ impl Resources {
         self.run(|session| session.respond(request))
     }
 
+    /// [`Self::respond`], for an answer that may list many moves.
+    pub fn respond_with_moves(&self, request: Request) -> Done {
+        self.run(|session| {
+            session.solver.context.only_prints_moves = true;
+            session.respond(request)
+        })
+    }
+
     /// Runs `job` with a solver that keeps to these limits.
     pub fn run(&self, job: impl FnOnce(&mut Session) -> Done) -> Done {
         let budget = self.budget();

@@ -43,6 +43,6 @@ impl Solve {
             grundy: self.grundy,
             remoteness: self.remoteness,
         };
-        self.resources.respond(Request::Solve(request))
+        self.resources.respond_with_moves(Request::Solve(request))
     }
 }

@@ -1,6 +1,6 @@
 //! The JSON that several commands share.
 
-use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
+use serde::ser::{Error as _, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::Response;
@@ -128,7 +128,7 @@ impl Serialize for Move {
         object.serialize_field("name", &self.name.as_deref())?;
         object.serialize_field("with", &bindings(&self.with_in_json()))?;
         object.serialize_field("part", &self.part)?;
-        object.serialize_field("to", &self.to)?;
+        object.serialize_field("to", &self.parts_left().map_err(S::Error::custom)?)?;
         object.end()
     }
 }

@@ -101,6 +101,10 @@ impl Solver {
         let (mut lease, mut bytes) = (self.budget().lease(), 0);
         self.each_candidate(valued, Wanted::All, &mut |solver, choice| {
             if solver.worth(valued, &choice)? > 0 {
+                let choice = match solver.context.only_prints_moves {
+                    true => choice.abridged(valued.position),
+                    false => choice,
+                };
                 lease.cover(bytes, || format!("a list of {} winning moves", found.len()))?;
                 bytes += BYTES_PER_MOVE + 2 * super::moves::bytes_of(&choice.to);
                 found.insert(choice);

@@ -77,36 +77,43 @@ impl Solver {
             Ok(advice.map(|advice| advice.choice))
         })?;
         let mut kept = budget.lease();
-        kept.cover(line.iter().map(|(_, left)| bytes_of(&left.parts)).sum(), || {
-            "the line of play".into()
-        })?;
+        let mut kept_bytes = line.iter().map(|(_, left)| bytes_of(&left.parts)).sum();
+        kept.cover(kept_bytes, || "the line of play".into())?;
 
-        // Each reply is found on a copy of the position, so large sums and long lists get fewer.
+        // Each move and reply may keep a copy of a part, and takes time with the size of the position, so
+        // large sums and long lists get fewer.
         let largest_part = position.parts.chunks(1).map(bytes_of).max().unwrap_or(1);
         let affordable =
             (budget.free_memory() / 4 / largest_part).clamp(1, MOST_MOVES as u64) as usize;
         let list_bytes: u64 = position.parts.iter().map(|part| part.state.heap_bytes()).sum();
         let size = position.parts.len() + list_bytes as usize / size_of::<Value>();
         let most = affordable.min(10 + 5_000_000 / size.max(1));
-        let mut choices = self.legal_moves(position, most + 1)?;
+        let mut choices =
+            self.first_moves(position, most + 1, |choice| choice.abridged(position))?;
         let all_moves = choices.len() <= most;
         choices.truncate(most);
         let mut moves = Vec::new();
-        for choice in choices {
+        for abridged in choices {
+            let choice = abridged.whole()?;
             let worth = self.worth(&valued, &choice)?;
             let reply = if worth > 0 {
                 None
             } else {
-                self.advise_within_allowance(&position.after(&choice))?
+                self.advise_within_allowance(&position.after(&choice))?.map(|advice| advice.choice)
             };
+            let (choice, reply) = match self.context.only_prints_moves {
+                true => {
+                    let reply = reply.map(|reply| reply.abridged_as_reply(position, &choice));
+                    (abridged, reply)
+                }
+                false => (choice, reply),
+            };
+            let copies = [&choice].into_iter().chain(&reply).map(|it| bytes_of(&it.to));
+            kept_bytes += copies.sum::<u64>();
+            kept.cover(kept_bytes, || format!("a list of {} moves and replies", moves.len() + 1))?;
             let (outcome, score) =
                 (Outcome::from_sign(worth), valued.score().map(|_| position.score_sign() * worth));
-            moves.push(Verdict {
-                choice,
-                outcome,
-                score,
-                reply: reply.map(|advice| advice.choice),
-            });
+            moves.push(Verdict { choice, outcome, score, reply });
         }
         let (outcome, score) = (valued.outcome(), valued.score());
         let totals = self.affordable_totals(position)?;

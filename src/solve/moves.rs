@@ -14,9 +14,20 @@ pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<(
 impl Solver {
     /// The first `most` legal moves, in written order. There are none once the game is over.
     pub fn legal_moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
+        self.first_moves(position, most, |choice| choice)
+    }
+
+    /// [`Solver::legal_moves`], each in the form that `keep` gives it.
+    pub(super) fn first_moves(
+        &mut self,
+        position: &Position,
+        most: usize,
+        keep: impl Fn(Move) -> Move,
+    ) -> Result<Vec<Move>> {
         let mut found = IndexSet::new();
         let (mut lease, mut bytes) = (self.budget().lease(), 0);
         self.each_move(position, &mut |_, choice| {
+            let choice = keep(choice);
             bytes += bytes_of(&choice.to);
             lease.cover(bytes, || format!("a list of {} moves", found.len() + 1))?;
             found.insert(choice);

@@ -1,10 +1,13 @@
 //! Positions and moves as users see them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::Method;
+use super::moves::bytes_of;
+use super::replay::Replay;
 use crate::language::{
     Instance, Notation, Played, Program, State, Successor, Value, show_bindings, show_character,
 };
@@ -145,6 +148,8 @@ pub struct Move {
     characters: Vec<usize>,
     /// Whether its rules have a board or an alphabet.
     has_alphabet: bool,
+    /// Stands in for `to` in an [abridged](Move::abridged) move.
+    replay: Option<Box<Replay>>,
 }
 
 /// Which `move` statement gave a move. All are equal, since two that give the same move give one.
@@ -193,6 +198,46 @@ impl Move {
             rule,
             characters,
             has_alphabet,
+            replay: None,
+        }
+    }
+
+    /// For a move of `position` that is only to be printed: if what it leaves is large, `to` is
+    /// emptied, and [`Move::parts_left`] makes the move again.
+    pub(super) fn abridged(self, position: &Position) -> Self {
+        let replay = Replay::of(&self, position.parts[self.part].clone());
+        self.abridged_to(replay)
+    }
+
+    /// The same for a reply to `choice`, which keeps no copy of what that left either.
+    pub(super) fn abridged_as_reply(self, position: &Position, choice: &Self) -> Self {
+        let replay = match self.part.checked_sub(choice.part) {
+            Some(index) if index < choice.to.len() => {
+                Replay::of(choice, position.parts[choice.part].clone()).then(index, &self)
+            }
+            _ => Replay::of(&self, position.after(choice).parts.swap_remove(self.part)),
+        };
+        self.abridged_to(replay)
+    }
+
+    fn abridged_to(self, replay: Replay) -> Self {
+        const SMALL: u64 = 2048;
+        match bytes_of(&self.to) <= SMALL {
+            true => self,
+            false => Self { to: Vec::new(), replay: Some(Box::new(replay)), ..self },
+        }
+    }
+
+    /// The reverse of [`Move::abridged`].
+    pub(super) fn whole(&self) -> Result<Self> {
+        Ok(Self { to: self.parts_left()?.into_owned(), replay: None, ..self.clone() })
+    }
+
+    /// `to`, even if the move is abridged.
+    pub(crate) fn parts_left(&self) -> Result<Cow<'_, [Part]>> {
+        match &self.replay {
+            Some(replay) => replay.parts().map(Cow::Owned),
+            None => Ok(Cow::Borrowed(&self.to)),
         }
     }
 
@@ -247,6 +292,8 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show_parts_left =
+            |f: &mut fmt::Formatter| show_sum(f, &self.parts_left().map_err(|_| fmt::Error)?);
         if self.in_sum {
             write!(f, "in part {}, ", self.part + 1)?;
         }
@@ -254,7 +301,7 @@ impl fmt::Display for Move {
         match (&self.name, with.join(", ")) {
             (None, with) if with.is_empty() => {
                 f.write_str("to ")?;
-                return show_sum(f, &self.to);
+                return show_parts_left(f);
             }
             (None, with) => f.write_str(&with)?,
             (Some(name), with) if with.is_empty() => f.write_str(name)?,
@@ -262,7 +309,7 @@ impl fmt::Display for Move {
         }
         if self.needs_result {
             f.write_str(" (leaving ")?;
-            show_sum(f, &self.to)?;
+            show_parts_left(f)?;
             f.write_str(")")?;
         }
         Ok(())

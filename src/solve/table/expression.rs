@@ -123,8 +123,9 @@ fn listed(name: &str, moves: &[Move]) -> Result<Value> {
         items.extend(
             choice.with.iter().filter(|(own, _)| **own == *name).map(|(_, value)| value.clone()),
         );
-        let fields = choice.to.iter().flat_map(|part| part.fields());
-        items.extend(fields.filter(|(own, _)| *own == name).map(|(_, value)| value));
+        for part in choice.parts_left()?.iter() {
+            items.extend(part.fields().filter(|(own, _)| *own == name).map(|(_, value)| value));
+        }
     }
     match items.iter().find(|item| item.as_int().is_none()) {
         Some(other) => {

@@ -190,6 +190,7 @@ impl Solver {
         }
         let mut winning_moves = Vec::new();
         if columns.iter().any(RowExpression::needs_winning_moves) {
+            self.context.only_prints_moves = true;
             winning_moves = self
                 .solve_by_engines(&position, Question::default().all_moves(true), &mut None)?
                 .winning_moves;
