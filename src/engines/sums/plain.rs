@@ -16,10 +16,13 @@ use crate::values::partisan::Player;
 
 const WORK_PER_PART: Work = 100;
 const WORK_PER_WORD: Work = 10;
+/// How many copies of a part there may be while one of its moves is made and numbered.
+const WORKING_COPIES: u64 = 5;
 
 pub(crate) struct PlainParts {
     machine: Machine,
     numbering: Numbering,
+    working_copies: Lease,
     #[cfg(feature = "jit")]
     compiled: Option<CompiledMoves>,
 }
@@ -64,9 +67,15 @@ impl PlainParts {
         Self {
             machine: Machine::new(instance, budget),
             numbering,
+            working_copies: budget.lease(),
             #[cfg(feature = "jit")]
             compiled: None,
         }
+    }
+
+    fn make_room_for(&mut self, state: &State) -> Result<()> {
+        let bytes = WORKING_COPIES * state.heap_bytes();
+        self.working_copies.cover(bytes, || "a position of this size".into())
     }
 
     /// Lets it compile the moves, where this build can.
@@ -94,12 +103,14 @@ impl Parts for PlainParts {
     }
 
     fn split(&mut self, state: &State) -> Result<Option<Vec<PartId>>> {
+        self.make_room_for(state)?;
         Ok(Some(vec![self.numbering.number(state)?]))
     }
 
     fn options(&mut self, part: PartId, player: Player, stack: &mut OptionStack) -> Result<()> {
+        let state = self.numbering.state(part, player);
+        self.make_room_for(&state)?;
         let (numbering, machine) = (&mut self.numbering, &mut self.machine);
-        let state = numbering.state(part, player);
         #[cfg(feature = "jit")]
         if let Some(compiled) = &mut self.compiled {
             let before = stack.len();

@@ -9,6 +9,9 @@ use crate::runtime::memory::Lease;
 use crate::runtime::slices::{SliceSet, next_number};
 use crate::runtime::{Budget, Result, Ticker, Work};
 
+/// What an allocator takes for even the smallest block, such as the digits of a small number.
+pub(super) const LEAST_ALLOCATION: usize = 32;
+
 /// A value among some [`Forms`]. The options of a compound form come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Form(u32);
@@ -221,7 +224,7 @@ impl Forms {
         // Each form may also be on the stack of a walk through them.
         let lists = 2 * size_of_val(&self.nodes[..])
             + size_of_val(&self.of_row[..])
-            + self.atoms.len() * (size_of::<(Atom, Form)>() + 40);
+            + self.atoms.len() * (size_of::<(Atom, Form)>() + 40 + 2 * LEAST_ALLOCATION);
         let bytes = (tables + lists) as u64 + self.rows.bytes() + self.other_bytes;
         let count = self.nodes.len();
         self.lease.cover(bytes, || format!("the value, unfinished after {count} forms,"))?;

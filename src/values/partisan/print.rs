@@ -9,6 +9,8 @@ use crate::runtime::Result;
 
 /// The text is copied on its way to the user.
 const COPIES: u64 = 3;
+/// For the tables of lengths, depths and ranks, and the stack of tokens.
+const BYTES_PER_FORM: u64 = 160;
 
 /// What is still to be written.
 enum Token {
@@ -25,9 +27,10 @@ impl Forms {
             return Ok(atom.to_string());
         }
         let forms = self.inside(root, |_, _| true)?;
-        let length = self.length(&forms);
-        let mut lease = self.budget.lease();
-        lease.cover(length.saturating_mul(COPIES), || "writing the value out".into())?;
+        let (mut for_forms, mut for_text) = (self.budget.lease(), self.budget.lease());
+        let what = || "writing the value out".into();
+        for_forms.cover(BYTES_PER_FORM * forms.len() as u64, what)?;
+        for_text.cover(self.length(&forms).saturating_mul(COPIES), what)?;
 
         let ranks = self.ranks(&forms);
         let (mut text, mut tokens) = (String::new(), vec![Token::Form(root)]);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::forms::LEAST_ALLOCATION;
 use super::tokens::{self, Flaw, Token};
 use super::{Atom, Form, Forms, Options, Player};
 use crate::runtime::{Error, Result};
@@ -47,8 +48,8 @@ struct Barred {
 
 impl Forms {
     pub fn read(&mut self, text: &str) -> Result<Form, Unread> {
-        let (mut outer, mut group) = (Vec::new(), Group::default());
-        let mut lease = self.budget.lease();
+        let (mut outer, mut group) = (Vec::<Group>::new(), Group::default());
+        let (mut lease, mut bytes_in_outer) = (self.budget.lease(), 0);
         for token in tokens::tokens(text) {
             let (token, place) = token.map_err(Unread::Malformed)?;
             self.spend(100)?;
@@ -61,6 +62,7 @@ impl Forms {
                     let Some(around) = outer.pop() else {
                         return flaw(place, "this closes nothing");
                     };
+                    bytes_in_outer -= around.heap_bytes();
                     let inner = std::mem::replace(&mut group, around);
                     if (inner.opening == Some(Token::OpenBrace)) != (token == Token::CloseBrace) {
                         return flaw(place, "this closes another kind of bracket");
@@ -76,8 +78,9 @@ impl Forms {
                 }
                 Token::OpenBrace | Token::OpenParenthesis | Token::OpenTiny | Token::OpenMiny => {
                     let inner = Group { opening: Some(token), place, ..Group::default() };
+                    bytes_in_outer += group.heap_bytes();
                     outer.push(std::mem::replace(&mut group, inner));
-                    let bytes = 2 * outer.capacity() * size_of::<Group>();
+                    let bytes = 2 * outer.capacity() * size_of::<Group>() + bytes_in_outer;
                     lease.cover(bytes as u64, || "reading a value this deep".into())?;
                 }
             }
@@ -101,6 +104,18 @@ fn only(list: &[Form], place: Place) -> Result<Form, Unread> {
 }
 
 impl Group {
+    fn heap_bytes(&self) -> usize {
+        fn of<T>(items: &Vec<T>) -> usize {
+            if items.capacity() == 0 {
+                0
+            } else {
+                LEAST_ALLOCATION + items.capacity() * size_of::<T>()
+            }
+        }
+        let before_bars: usize = self.barred.iter().map(|barred| of(&barred.left)).sum();
+        of(&self.barred) + before_bars + of(&self.list) + of(&self.signs)
+    }
+
     /// A minus sign that opens a term belongs to its number alone: `-1^` is -1 plus an up.
     fn take_atom(&mut self, forms: &mut Forms, mut atom: Atom) -> Result<()> {
         let subtracts = self.sum.is_some() && self.signs.len() == 1;
