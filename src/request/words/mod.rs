@@ -57,7 +57,11 @@ impl<'a> Reader<'a> {
         let (source, mut forms) = (self.source(word)?, Forms::new(&self.budget));
         let name = file_named(word).map_or("the value", files::shown_name);
         let form = read_value(&mut forms, name, source.plain().trim_end())?;
-        forms.text(form)
+        let canonical = forms.text(form)?;
+        drop(forms);
+        // Its rules will hold it as a text.
+        self.hold_values(canonical.len(), "a value of this length")?;
+        Ok(canonical)
     }
 
     fn given(&mut self, declaration: &Declaration, word: &str) -> Result<Given> {
