@@ -38,13 +38,15 @@ pub(super) fn program<'a>(
 }
 
 fn refuse_bad_mixes(program: &Program, statements: &[Statement]) -> Checked<()> {
+    // Each of these goes through all the moves.
+    let (obstacle_to_sums, scores) = (program.obstacle_to_sums(), program.scores());
     for rule in &program.moves {
-        if let (Effect::Into(parts), Some(obstacle)) = (&rule.effect, program.obstacle_to_sums()) {
+        if let (Effect::Into(parts), Some(obstacle)) = (&rule.effect, obstacle_to_sums) {
             let error = parts.span.error(format!("`into` can't go with {obstacle}"));
             return Err(error.help("sums need rules with no ending or scoring"));
         }
     }
-    for statement in statements.iter().filter(|_| program.scores()) {
+    for statement in statements.iter().filter(|_| scores) {
         let (span, other) = match statement {
             Statement::Ending(.., condition) => (condition.span, "an ending"),
             Statement::Misere(span) => (*span, "`misere`"),

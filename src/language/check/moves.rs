@@ -60,7 +60,10 @@ impl<'a> Checker<'a> {
             Statement::Declare(it) if !it.is_param => it.names.len(),
             _ => 0,
         };
-        if types.is_empty() || types.len() < self.statements.iter().map(count).sum() {
+        // The first `into` speaks for all, which saves going through the statements for each.
+        let is_first =
+            !self.program.moves.iter().rev().any(|rule| matches!(rule.effect, Effect::Into(_)));
+        if is_first && (types.is_empty() || types.len() < self.statements.iter().map(count).sum()) {
             return Err(node.span.error("`into` comes after every `state` is declared"));
         }
         let (part, help) = match types.len() {
