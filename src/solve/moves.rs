@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
+use super::position::MoveMaker;
 use super::{Move, Part, Position, Solver};
 
 use crate::language::{Machine, Narrowing, Origin};
@@ -55,10 +56,10 @@ impl Solver {
         let mut machine = Machine::new(&position.parts[part].instance, self.budget());
         machine.narrowing = narrowing;
         let state = &position.parts[part].state;
-        let mut flow = ControlFlow::Continue(());
+        let (maker, mut flow) = (MoveMaker::new(position, part), ControlFlow::Continue(()));
         if position.ended.is_none() && machine.ending(state)?.is_none() {
             machine.moves(state, &mut |played| {
-                flow = visit(self, Move::new(position, part, played))?;
+                flow = visit(self, maker.make(played))?;
                 Ok(flow)
             })?;
         }
@@ -74,10 +75,10 @@ impl Solver {
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
         let mut machine = Machine::new(&position.parts[part].instance, self.budget());
-        let mut flow = ControlFlow::Continue(());
+        let (maker, mut flow) = (MoveMaker::new(position, part), ControlFlow::Continue(()));
         for origin in origins {
             machine.play(&position.parts[part].state, origin, &mut |played| {
-                flow = visit(self, Move::new(position, part, played))?;
+                flow = visit(self, maker.make(played))?;
                 Ok(flow)
             })?;
             if flow.is_break() {

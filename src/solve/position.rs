@@ -166,9 +166,23 @@ impl Hash for RuleIndex {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
-impl Move {
-    pub(crate) fn new(position: &Position, part: usize, played: Played) -> Self {
-        let instance = &position.parts[part].instance;
+/// Turns what the interpreter plays in one part of a position into moves.
+pub(super) struct MoveMaker<'a> {
+    instance: &'a Arc<Instance>,
+    part: usize,
+    in_sum: bool,
+    /// Finding this goes through all the rules, so it is not done for each move.
+    needs_result: bool,
+}
+
+impl<'a> MoveMaker<'a> {
+    pub fn new(position: &'a Position, part: usize) -> Self {
+        let (instance, in_sum) = (&position.parts[part].instance, position.parts.len() > 1);
+        Self { instance, part, in_sum, needs_result: in_sum || instance.program.moves_look_alike() }
+    }
+
+    pub fn make(&self, played: Played) -> Move {
+        let Self { instance, part, in_sum, needs_result } = *self;
         let (name, with) = (played.name(), played.bindings());
         let rule = instance.program.moves.element_offset(played.rule);
         let rule = RuleIndex(rule.expect("a move comes from its own game's rules"));
@@ -184,9 +198,7 @@ impl Move {
             Successor::To(state) => vec![wrap(state)],
             Successor::Into(parts) => parts.into_iter().map(wrap).collect(),
         };
-        let in_sum = position.parts.len() > 1;
-        let needs_result = in_sum || instance.program.moves_look_alike();
-        Self {
+        Move {
             name,
             with,
             part,
@@ -201,7 +213,9 @@ impl Move {
             replay: None,
         }
     }
+}
 
+impl Move {
     /// For a move of `position` that is only to be printed: if what it leaves is large, `to` is
     /// emptied, and [`Move::parts_left`] makes the move again.
     pub(super) fn abridged(self, position: &Position) -> Self {

@@ -160,6 +160,18 @@ fn every_kind_of_long_job_keeps_to_its_budget() {
 }
 
 #[test]
+fn rules_may_have_as_many_moves_as_fit_in_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("many.game");
+    let named = |index| format!("move m{index}: n = 0\n");
+    std::fs::write(&path, format!("state n in 1..\n{}", "move n -= 1\n".repeat(49_999))).unwrap();
+    assert_eq!(outcome(&format!("`{}` 3", path.display())), "loss");
+    let moves: String = (0..49_999).map(named).collect();
+    std::fs::write(&path, format!("state n\nmover wins if n == 0\n{moves}")).unwrap();
+    assert!(text(&format!("solve `{}` 3 --all", path.display())).contains("moves (49999)"));
+}
+
+#[test]
 fn a_sum_of_many_heaps_is_read_from_standard_input() {
     let mut rng = fastrand::Rng::with_seed(3);
     let heaps: Vec<u32> = (0..200_000).map(|_| rng.u32(..=1_000_000_000)).collect();
