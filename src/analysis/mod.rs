@@ -7,6 +7,7 @@ mod facts;
 mod lattice;
 pub(crate) mod linear;
 mod restated;
+mod runaway;
 mod shape;
 pub(crate) mod taking;
 mod termination;
@@ -18,7 +19,7 @@ pub(crate) use facts::Facts;
 pub(crate) use lattice::Dimension;
 pub(crate) use lattice::Lattice;
 pub(crate) use restated::without_restated_floors;
-pub(crate) use termination::{SHORTEST_SUSPECT_LINE, runaway};
+pub(crate) use runaway::{SHORTEST_SUSPECT_LINE, runaway};
 pub(crate) use trend::Trend;
 
 use crate::language::Program;

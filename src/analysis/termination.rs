@@ -1,18 +1,32 @@
-//! Whether play ends, and which field is to blame where it may not.
+//! Whether play is sure to end.
 
-use std::sync::Arc;
-
+use super::Facts;
 use super::taking::taking;
-use super::{Facts, is_modest};
-use crate::language::{Declaration, Extent, Instance, Interval, State, Type, Value};
-
-/// Shorter lines of play say nothing about whether a game ends.
-pub(crate) const SHORTEST_SUSPECT_LINE: usize = 256;
+use crate::language::{Declaration, Interval, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+pub(super) enum Side {
     Upper,
     Lower,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Upper, Self::Lower];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Upper => "upper",
+            Self::Lower => "lower",
+        }
+    }
+
+    /// The changes that take a number this way.
+    pub fn steps(self) -> Interval {
+        match self {
+            Self::Upper => Interval::from(1),
+            Self::Lower => Interval::up_to(-1),
+        }
+    }
 }
 
 impl Facts {
@@ -75,59 +89,11 @@ impl Facts {
     }
 
     /// Whether anything but the size of a word stops a field, or its items, on that side.
-    fn is_bounded(&self, field: &Declaration, side: Side) -> bool {
+    pub(super) fn is_bounded(&self, field: &Declaration, side: Side) -> bool {
         let items = self.fields[field.index].items;
         match side {
             Side::Upper => items.high < i64::MAX / 2,
             Side::Lower => items.low > i64::MIN / 2,
         }
     }
-}
-
-/// For a search that ran out of budget `depth` moves deep: a note that names a field with no
-/// bound, unless play is sure to end. `line` has the first, middle and last position.
-pub(crate) fn runaway(instance: &Arc<Instance>, depth: usize, line: &[State; 3]) -> Option<String> {
-    if depth < SHORTEST_SUSPECT_LINE || !is_modest(&instance.program) {
-        return None;
-    }
-    let facts = Facts::new(instance, &Extent::around(line.iter()));
-    if facts.is_sure_to_end() {
-        return None;
-    }
-    let symptom = instance.program.fields().find_map(|field| unbounded(&facts, field, line))?;
-    Some(format!(
-        "{symptom}, so play may never end. If the game has a limit that these rules leave out, add it; \
-         a range makes the moves beyond it illegal, so one that the game doesn't have changes the rules"
-    ))
-}
-
-fn unbounded(facts: &Facts, field: &Declaration, line: &[State; 3]) -> Option<String> {
-    let name = &field.name;
-    let values = line.each_ref().map(|state| &state.fields[field.index]);
-    let (subject, [first, middle, last]) = match values {
-        [Value::Int(_), ..] => (format!("`{name}`"), values.map(Value::int)),
-        [Value::List(_), ..] => {
-            let lengths = values.map(|list| list.items().len());
-            if lengths.is_sorted_by(|a, b| a < b) {
-                return Some(format!(
-                    "the length of `{name}` has no bound, and reached {}",
-                    lengths[2]
-                ));
-            }
-            let extreme = |list| {
-                let Interval { low, high } = Extent::of(list).items;
-                std::cmp::max_by_key(low, high, |end| end.unsigned_abs())
-            };
-            (format!("an item of `{name}`"), values.map(extreme))
-        }
-        _ => return None,
-    };
-    let side = match () {
-        () if first < middle && middle < last && !facts.is_bounded(field, Side::Upper) => "upper",
-        () if first > middle && middle > last && !facts.is_bounded(field, Side::Lower) => "lower",
-        () => return None,
-    };
-    Some(format!(
-        "{subject} has no {side} bound, and went from {first} to {last} in one line of play"
-    ))
 }
