@@ -50,7 +50,9 @@ fn a_bound_is_suggested_only_where_play_may_be_endless() {
     };
     let counted = message(&format!("{HEAP} state k = 1; move n -= x, k += 1 for x in 1..k"));
     assert!(!counted.contains("bound"), "{counted}");
-    let endless = message("state n; state k = 0; move n -= x, k += 1 for x in 1..n; move k += 2");
+    let endless = message(
+        "state n; state k = 0; move n -= x, k += 1 for x in 1..n; move k += 2 if n % 2 == 0",
+    );
     assert!(
         endless.contains("`k` has no upper bound") && endless.contains("changes the rules"),
         "{endless}"
