@@ -3,6 +3,7 @@
 mod bounds;
 #[cfg(feature = "jit")]
 pub(crate) mod determined;
+mod endless;
 mod facts;
 mod lattice;
 pub(crate) mod linear;
@@ -14,6 +15,7 @@ mod termination;
 mod trend;
 
 pub(crate) use bounds::starts;
+pub(crate) use endless::require_some_end;
 pub(crate) use facts::Facts;
 #[cfg(feature = "jit")]
 pub(crate) use lattice::Dimension;

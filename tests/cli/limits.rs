@@ -90,10 +90,50 @@ fn a_file_that_cannot_be_written_fails_before_the_work() {
 }
 
 #[test]
+fn rules_under_which_play_cannot_end_are_refused_at_once() {
+    let falling = "-e `state n; move n -= x for x in [2, 3, 5]`";
+    let in_turns = "-e `state n; move n -= 1 if turn == 0; move n -= 2 if turn == 1`";
+    for job in [
+        format!("solve {falling} 10"),
+        format!("solve {falling} 10 --engine reference"),
+        format!("solve {falling} 10 --remoteness"),
+        format!("solve {falling} 10 + 7"),
+        format!("solve {falling} 10 + 7 --misere"),
+        format!("table {falling} 0..9 --grundy"),
+        format!("explain {falling} 10"),
+        format!("solve {in_turns} 10"),
+        format!("value {in_turns} 10"),
+        "solve -e `param k; state n; move n -= x score x for x in 1..k` 3 10".into(),
+        "solve -e `state n; move n -= 1 if n < 50; mover wins if n == 20` 10".into(),
+    ] {
+        fails(&format!("{job} --memory 1G"), 2, "play never ends: `n` has no lower bound");
+    }
+    fails("solve -e `state n in 0..; move n += 1; move n -= 1` 0 --memory 1G", 2, "no upper bound");
+}
+
+#[test]
+fn rules_with_no_bound_keep_any_answer_that_they_have() {
+    for (rules, start, wanted) in [
+        ("state n; move n -= x for x in [2, 3, 5]; mover wins if n == 0", 5, "win"),
+        ("state n; move n += 1; move n -= 1; mover wins if n >= 20", 19, "win"),
+        ("state n; move n -= 1; draw if n == -3", 10, "draw"),
+        ("state n; move n = -n", 10, "draw"),
+        ("state n; move n -= x for x in 1..n", 10, "win"),
+        ("state n; move n -= 1 if n != 3", 10, "win"),
+        ("state n; move n -= 1 if turn == 0", 10, "win"),
+        ("state n; state k in 0.. = 4; move n -= 1, k -= 1", 10, "loss"),
+        ("state n; move n -= 1 if n < 5; move n = 7 if n < 5", 4, "win"),
+        ("param k = 0; state n; move n -= x for x in 1..k", 10, "loss"),
+    ] {
+        assert_eq!(outcome(&format!("-e `{rules}` {start} --memory 1G")), wanted, "{rules}");
+    }
+}
+
+#[test]
 fn rules_that_never_end_name_the_field() {
     for engine in ["auto", "reference"] {
-        let line =
-            format!("solve -e `state k in 0..3 = 0; state n; move n += 1` 0 --engine {engine}");
+        let rules = "state k in 0..3 = 0; state n; move n += 2 if n % 2 == 0";
+        let line = format!("solve -e `{rules}` 0 --engine {engine}");
         fails(&format!("{line} --memory 8M"), 3, "`n` has no upper bound");
         fails(&format!("{line} --grundy --timeout 0.3"), 3, "`n` has no upper bound");
     }
@@ -126,7 +166,7 @@ fn a_field_that_the_rules_bound_is_not_blamed() {
 #[cfg(target_os = "linux")]
 #[test]
 fn an_address_space_limit_is_a_budget() {
-    let ran = shell("ulimit -v 400000; \"$0\" solve -e 'state n; move n -= 1' 0");
+    let ran = shell("ulimit -v 400000; \"$0\" solve -e 'state n; move n -= 2 if n % 2 == 0' 0");
     assert!(ran.code == 3 && ran.err.contains("`n` has no lower bound"), "{}", ran.err);
 }
 

@@ -105,7 +105,7 @@ fn rules_with_no_value_are_told_why() {
     fails("value -e `state n in 0..2; move n += 1 - 2 * turn` 1", 2, "no cycle");
     fails("value -e `state n in 0..2; move n = (n + 1) % 3` 1", 2, "no cycle");
     fails("solve domineering 2x2 --grundy", 2, "`value` gives");
-    fails("value -e `state n in 0..; move n += 1 + turn` 1 --memory 20M", 3, "memory budget");
+    fails("value -e `state n in 0..; move n += 1 + turn` 1", 2, "play never ends");
 }
 
 #[test]

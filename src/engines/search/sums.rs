@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::reference::Interpreted;
 use super::{Graph, Step, Walk};
+use crate::analysis;
 use crate::engines::oracle::Description;
 use crate::language::{Instance, Machine, State, Words};
 use crate::runtime::{Budget, Error, ErrorKind, Result};
@@ -35,6 +36,9 @@ impl WholeSums {
         let games = &mut self.walk.graph().games;
         let mut node = Vec::new();
         for (instance, state) in parts {
+            if !games.contains_key(instance) {
+                analysis::require_some_end(instance, state)?;
+            }
             let entry = games.entry(instance.clone());
             let game = entry.index();
             let graph = entry.or_insert_with(|| Interpreted(Machine::new(instance, &self.budget)));

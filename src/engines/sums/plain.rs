@@ -104,6 +104,9 @@ impl Parts for PlainParts {
 
     fn split(&mut self, state: &State) -> Result<Option<Vec<PartId>>> {
         self.make_room_for(state)?;
+        if self.numbering.fields.len() == 0 {
+            analysis::require_some_end(&self.machine.instance, state)?;
+        }
         Ok(Some(vec![self.numbering.number(state)?]))
     }
 

@@ -67,6 +67,8 @@ pub(super) struct General {
     sweeping: Sweeping,
     /// Search has met a cycle, or without compiled code might meet one.
     goes_backwards: bool,
+    /// A start has been found from which play may end.
+    may_end: bool,
     /// Only for outcomes.
     scouts: Option<Scouts>,
     /// Whether they look while search goes on, rather than only once it has failed.
@@ -107,6 +109,7 @@ impl General {
             streams: circumstances.streams,
             sweeping: Sweeping::Undecided,
             goes_backwards: false,
+            may_end: false,
             scouts: has_scouts.then(|| Scouts::new(instance, budget)),
             scouts_race: circumstances.engine != Engine::Reference,
             #[cfg(feature = "jit")]
@@ -305,6 +308,11 @@ impl General {
 
     /// Tries the present tactic, or replaces it. If a scout is first, it stops the tactic and leaves the value in `scouted`.
     fn step(&mut self, state: &State, scouted: &mut Option<Code>) -> Result<Option<Code>> {
+        // A first try is too short to be worth the analysis.
+        if !self.may_end && !matches!(self.tactic, Tactic::FirstTry(_)) {
+            analysis::require_some_end(&self.machine.instance, state)?;
+            self.may_end = true;
+        }
         if self.tactic.needs_choosing_for(state) {
             self.include(&Extent::all_of(state));
         }
