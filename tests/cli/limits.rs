@@ -246,3 +246,101 @@ fn a_sum_of_many_heaps_is_read_from_standard_input() {
             .ends_with(&format!("value: {xor}\n"))
     );
 }
+
+#[cfg(target_os = "linux")]
+mod peak_memory {
+    use std::io::{Read, Seek};
+
+    use super::*;
+
+    const MIB: u64 = 1 << 20;
+
+    /// Runs `line`, with `FILE` for a file that holds `content`. Gives the most bytes it was seen to hold.
+    fn measured(line: &str, content: &str) -> (Ran, u64) {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, content).unwrap();
+        let streams = [(); 2].map(|()| tempfile::tempfile().unwrap());
+        let mut command = command(&line.replace("FILE", &file.path().display().to_string()));
+        command.stdout(streams[0].try_clone().unwrap()).stderr(streams[1].try_clone().unwrap());
+        let mut child = command.args(["--timeout", "250"]).spawn().unwrap();
+        let mut peak = 0;
+        while child.try_wait().unwrap().is_none() {
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            if let Some(size) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
+                peak = 1024 * size.trim_end_matches("kB").trim().parse::<u64>().unwrap();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        let [out, err] = streams.map(|mut stream| {
+            let mut text = String::new();
+            stream.rewind().and_then(|()| stream.read_to_string(&mut text)).unwrap();
+            text
+        });
+        (Ran { code: child.wait().unwrap().code().unwrap(), out, err }, peak)
+    }
+
+    fn lines_of(heaps: impl Iterator<Item = u64>) -> String {
+        heaps.map(|heap| format!("{heap}\n")).collect()
+    }
+
+    #[test]
+    fn long_and_deep_values_keep_to_the_budget() {
+        let nested = |opening: &str, depth| opening.repeat(depth) + "-1" + &"}".repeat(depth);
+        let counting: String = (0..200_000).rev().map(|number| format!("{{{number}|")).collect();
+        for (game, content) in [
+            ("toppling-dominoes @FILE", "XO".repeat(500_000)),
+            ("value:@FILE", nested("{0|", 250_000)),
+            ("value:@FILE", nested("{1|", 170_000)),
+            ("value:@FILE", counting + &nested("{0|", 1) + &"}".repeat(200_000)),
+        ] {
+            let (ran, peak) = measured(&format!("value {game} --memory 100M"), &content);
+            assert!(ran.code == 0 || ran.err.contains("memory budget"), "{}", ran.err);
+            assert!(peak < 100 * MIB, "{peak} bytes for {}", &content[..20]);
+        }
+    }
+
+    #[test]
+    fn the_moves_of_a_long_list_share_it() {
+        let heaps = lines_of(std::iter::repeat_n(5, 3001));
+        let (ran, peak) = measured("solve nim-heaps @FILE --all --memory 50M", &heaps);
+        assert!(ran.out.contains("Winning moves (3001):"), "{}", ran.err);
+        assert!(peak < 50 * MIB, "{peak}");
+        let line = "table nim-heaps @FILE --column wins=len(winning(i)) --format csv --memory 50M";
+        let (ran, peak) = measured(line, &heaps);
+        assert!(ran.out.ends_with(",3001\n") && peak < 50 * MIB, "{peak}: {}", ran.err);
+    }
+
+    #[test]
+    fn an_explanation_of_many_heaps_is_small() {
+        let heaps = lines_of((1..=1000).map(|index| index * index * 997));
+        for job in ["nim --heaps FILE", "nim-heaps @FILE"] {
+            let (ran, peak) = measured(&format!("explain {job} --memory 2G"), &heaps);
+            assert!(ran.out.contains("these are the first 1000"), "{}", ran.err);
+            assert!(peak < 100 * MIB, "{peak} bytes for {job}");
+        }
+    }
+}
+
+/// The command line abridges such moves, and the library doesn't.
+#[test]
+fn moves_in_a_long_list_are_printed_whole() {
+    let twice = "state a: list in 0..; move a[i] -= 1 for i in indices(a); \
+                 move a[i] = 0 for i in indices(a) if a[i] > 0";
+    let split =
+        "state a: list in 0..; move into [a[:i], a[i + 1:]] for i in indices(a) if a[i] > 0";
+    let list = format!("2,1,{}2,1,3", "0,".repeat(100));
+    for (rules, words) in [(twice, vec![&*list]), (split, vec![&list, "+", &list[2..]])] {
+        for (name, option) in [("solve", "--all"), ("explain", "")] {
+            let mut request = serde_json::json!({"command": name, "rules": rules, "words": words});
+            if name == "solve" {
+                request["all"] = true.into();
+            }
+            let request = serde_json::from_str(&request.to_string()).unwrap();
+            let whole = caniwin::Solver::default().respond(&request, &caniwin::Budget::default());
+            let line = format!("{name} -e `{rules}` {} {option}", words.join(" "));
+            assert_eq!(text(&line), whole.to_string());
+            assert!(whole.to_string().starts_with("First"), "{line}");
+            assert_eq!(json(&line), serde_json::to_value(&whole).unwrap());
+        }
+    }
+}
