@@ -5,7 +5,6 @@ use crate::language::Output;
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Error, ErrorKind, Result, Work};
 use crate::solve::domain::Quantity;
-use crate::solve::totals::Effort;
 use crate::solve::{Engine, Position, Solver};
 use crate::values::{Code, Outcome};
 
@@ -79,7 +78,7 @@ impl Solver {
             Asked::Grundy => Some(valued.value),
             Asked::Score => valued.score(),
             Asked::Total { starter } => {
-                self.totals(position, Effort::Any)?.map(|totals| totals[usize::from(starter)])
+                Some(self.sure_totals(position, starter)?[usize::from(starter)])
             }
         };
         Ok(Truth { value: valued.value, outcome: valued.outcome(), number })
