@@ -33,12 +33,12 @@ pub(crate) enum Objective {
 }
 
 impl Verdicts {
-    /// With no word of its own, a draw is no win.
+    /// A draw with no word of its own is called so, though no answer may print that.
     pub fn word(&self, outcome: Outcome) -> &str {
         match outcome {
             Outcome::Win => &self.win,
             Outcome::Loss => &self.loss,
-            Outcome::Draw => self.draw.as_ref().unwrap_or(&self.loss),
+            Outcome::Draw => self.draw.as_deref().unwrap_or(outcome.as_str()),
         }
     }
 }

@@ -9,10 +9,9 @@ use crate::language::{ContestFormat, Layout, MOST_ITEMS, Output};
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Subject};
-use crate::runtime::{Error, Result, Warning};
+use crate::runtime::{Error, Result};
 use crate::solve::Inputs;
-use crate::solve::cases::{Space, Truth};
-use crate::values::Outcome;
+use crate::solve::cases::Space;
 
 const USUAL_COUNT: u64 = 10;
 
@@ -103,21 +102,6 @@ pub(super) fn layout_of(format: &ContestFormat) -> Result<&Layout> {
     })
 }
 
-fn answers(job: &mut Job, space: &Space, truths: &[Truth]) -> Vec<String> {
-    let draw = truths.iter().position(|truth| truth.outcome == Outcome::Draw);
-    if let (Some(index), Some(verdicts)) =
-        (draw, space.format.verdicts().filter(|words| words.draw.is_none()))
-    {
-        let message = format!(
-            "case {} is a draw, which has no word of its own and is printed as {:?}",
-            index + 1,
-            verdicts.loss
-        );
-        job.reader.warnings.push(Warning { message, span: None });
-    }
-    truths.iter().map(|&truth| space.answer(truth)).collect()
-}
-
 impl JudgeRequest {
     pub(in crate::request) fn file(&self) -> &str {
         self.cases.as_deref().unwrap_or("-")
@@ -131,8 +115,16 @@ impl JudgeRequest {
         let cases = job.reader.cases(&space, layout, self.file())?;
         let mut truths = Vec::new();
         let judged = job.solver.judge_cases(&space, &cases, &mut truths);
-        job.answer = Some(Answer::Judge(JudgeAnswer { answers: answers(job, &space, &truths) }));
-        judged
+        let mut answers = Vec::new();
+        let worded = cases.iter().zip(truths).try_for_each(|(case, truth)| {
+            let in_case =
+                |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
+            space.require_word(case, truth).map_err(in_case)?;
+            answers.push(space.answer(truth));
+            Ok(())
+        });
+        job.answer = Some(Answer::Judge(JudgeAnswer { answers }));
+        worded.and(judged)
     }
 }
 
@@ -153,9 +145,10 @@ impl GenRequest {
         };
         let space = Space::new(&inputs, format)?;
         let cases = job.solver.generate(&space, count as usize, self.seed)?;
-        let truths: Vec<Truth> = cases.iter().map(|known| known.truth).collect();
+        cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
+        let answers = cases.iter().map(|known| space.answer(known.truth)).collect();
         let input = space.write(cases.iter().map(|known| &known.case));
-        job.answer = Some(Answer::Gen(GenAnswer { input, answers: answers(job, &space, &truths) }));
+        job.answer = Some(Answer::Gen(GenAnswer { input, answers }));
         Ok(())
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{Case, Space, Truth};
 use crate::language::layout::{Collection, Entry, Size};
-use crate::language::{Layout, Structure, Value};
+use crate::language::{Declaration, Layout, Structure, Value, Verdicts};
+use crate::runtime::{Error, Result};
+use crate::values::Outcome;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Header {
@@ -40,7 +42,26 @@ impl Space {
         header
     }
 
-    /// What an accepted solution prints.
+    /// Refuses a draw if the output has words for only a win and a loss.
+    pub fn require_word(&self, case: &Case, truth: Truth) -> Result<()> {
+        let is_draw = truth.outcome == Outcome::Draw;
+        let Some(Verdicts { win, loss, draw: None }) = self.format.verdicts().filter(|_| is_draw)
+        else {
+            return Ok(());
+        };
+        let show = |(declaration, value): (&Declaration, &Option<Value>)| {
+            Some(format!("{} = {}", declaration.name, declaration.show(value.as_ref()?)))
+        };
+        let inputs: Vec<String> =
+            self.program.declarations.iter().zip(case).filter_map(show).collect();
+        Err(Error::input(format!(
+            "the game is a draw at {}, and the output has no word for that. Give a third word, as in \
+             `output {win:?}, {loss:?}, \"Draw\"`, or {loss:?} again if a draw is printed as a loss",
+            inputs.join(", ")
+        )))
+    }
+
+    /// What an accepted solution prints, for a case that has passed [`Self::require_word`].
     pub fn answer(&self, truth: Truth) -> String {
         let word = self
             .format
