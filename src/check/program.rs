@@ -54,6 +54,7 @@ impl<'a> Runner<'a> {
         cases: &[Known],
         budget: &Budget,
     ) -> Result<Option<Fault>> {
+        cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
         let input = space.write(cases.iter().map(|known| &known.case));
         if self.passed.contains(&input) {
             return Ok(None);
