@@ -127,6 +127,26 @@ impl Size {
         }
     }
 
+    /// The name in a size such as `n - 1` or `n * (n - 1) // 2`, from which a number is taken or
+    /// to which one is added.
+    fn offset_name(&self) -> Option<usize> {
+        match self {
+            Self::Number(_) | Self::Name(_) => None,
+            Self::Arith(op, sides) => match (op, &**sides) {
+                (Arith::Add | Arith::Sub, [rest, Self::Number(_)]) => rest.first_name(),
+                _ => sides.iter().find_map(Self::offset_name),
+            },
+        }
+    }
+
+    fn first_name(&self) -> Option<usize> {
+        match self {
+            Self::Number(_) => None,
+            Self::Name(name) => Some(*name),
+            Self::Arith(_, sides) => sides.iter().find_map(Self::first_name),
+        }
+    }
+
     /// The value of the only unknown name that makes it `wanted`.
     pub fn solved_for(&self, name: usize, wanted: i64, numbers: &[Option<i64>]) -> Option<i64> {
         let mut numbers = numbers.to_vec();
@@ -159,6 +179,16 @@ impl Size {
 impl Collection {
     pub fn uses(&self, name: usize) -> bool {
         self.vertices == Some(name) || self.sizes.iter().any(|size| size.uses(name))
+    }
+
+    /// The number of vertices that the count of a graph's edges is written with, as in `g[n - 1]`.
+    /// A plain name counts only the edges, except in `n t / g[n]`, where t is among the `unused`.
+    fn vertex_count_in_size(&self, names: &IndexSet<String>, unused: &[usize]) -> Option<usize> {
+        let is_before_unused = |name| unused.first().is_some_and(|&first| name < first);
+        match self.sizes.first().filter(|_| self.structure.has_edges())? {
+            &Size::Name(name) => (names[name] == "n" && is_before_unused(name)).then_some(name),
+            size => size.offset_name(),
+        }
     }
 
     /// Contests count the vertices just before the edges, as in `n m / a[n] / g[m]`. A tree needs no count.
@@ -305,7 +335,9 @@ impl Layout {
                     unused.extend((slot.is_none() && !is_used[*name]).then_some(*name));
                 }
                 Entry::Collection(read) if read.lacks_a_size() => {
-                    if let [first, second, ..] = unused[..] {
+                    if let Some(name) = read.vertex_count_in_size(&self.names, &unused) {
+                        read.vertices = (read.structure != Structure::Tree).then_some(name);
+                    } else if let [first, second, ..] = unused[..] {
                         let [first, second] = [first, second].map(|name| &self.names[name]);
                         let name = &program.declarations[read.slot].name;
                         return Err(format!(
