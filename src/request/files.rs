@@ -85,16 +85,17 @@ pub(super) fn shown_name(name: &str) -> &str {
 /// `text` with no byte-order mark, and with each line end as one `\n`.
 pub(super) fn with_plain_line_ends(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{FEFF}');
-    let mut pieces = text.split('\r');
-    let first = pieces.next().unwrap_or_default();
-    if first.len() == text.len() {
+    if !text.contains('\r') {
         return text.into();
     }
     let mut plain = String::with_capacity(text.len());
-    plain.push_str(first);
-    for piece in pieces {
+    let mut rest = text;
+    while let Some((line, after)) = rest.split_once('\r') {
+        plain.push_str(line);
         plain.push('\n');
-        plain.push_str(piece.strip_prefix('\n').unwrap_or(piece));
+        // On Windows, Python's `csv` ends a line with `\r\r\n`.
+        rest = after.strip_prefix('\n').or_else(|| after.strip_prefix("\r\n")).unwrap_or(after);
     }
+    plain.push_str(rest);
     plain.into()
 }
