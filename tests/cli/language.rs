@@ -127,7 +127,7 @@ fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         format!("\u{FEFF}{text}"),
         text.replace('\n', "\r\n"),
         text.replace('\n', "\r"),
-        text.replace('\n', "\n\n").replace(' ', "\t"),
+        format!("{text}\n\n").replace(' ', "\t"),
         format!("    {}", text.replace('\n', "\n    ")),
         text.trim_end().into(),
     ];
