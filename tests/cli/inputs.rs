@@ -1,4 +1,4 @@
-//! Input is read as it was meant, or else refused or doubted with its place.
+//! Input is read as it was meant, or else refused with its place.
 
 use serde_json::{Value as Json, json as object};
 
@@ -8,33 +8,29 @@ const LIST: &str = "table -e `param a: list; state n = 0; move n = 0 if false` @
 const GRID: &str = "table -e `param a: grid; state n = 0; move n = 0 if false` @-";
 const TEXT: &str = "table -e `param a: text; state n = 0; move n = 0 if false` @-";
 
+/// The command that shows what standard input is read as, for an input of this type.
+pub fn showing(kind: &str) -> String {
+    format!("table -e `param a: {kind}; state n = 0; move n = 0 if false` @-")
+}
+
 #[track_caller]
-fn response(line: &str, input: impl AsRef<[u8]>) -> Json {
+pub fn response(line: &str, input: impl AsRef<[u8]>) -> Json {
     serde_json::from_str(&with_input(&format!("{line} --json"), input).out).unwrap()
 }
 
 #[track_caller]
-fn reads(line: &str, input: &str, expected: Json) {
+pub fn reads(line: &str, input: &str, expected: Json) {
     let response = response(line, input);
     assert_eq!(response["rows"][0]["a"], expected, "{input:?}: {response}");
     assert_eq!(response.get("warnings"), None, "{input:?}");
 }
 
 #[track_caller]
-fn refuses(line: &str, input: impl AsRef<[u8]>, cause: &str, line_number: usize) {
-    let error = response(line, input)["error"].take();
-    assert!(error["message"].as_str().is_some_and(|text| text.contains(cause)), "{error}");
-    assert_eq!(error["span"]["line"], line_number, "{error}");
-}
-
-/// Gives the response, whose one warning holds `advice` and is on standard error too.
-#[track_caller]
-fn doubts(line: &str, input: &str, advice: &str) -> Json {
-    let ran = with_input(line, input);
-    assert!(ran.err.starts_with("warning: ") && ran.err.contains(advice), "{line}: {}", ran.err);
-    let response = response(line, input);
-    assert_eq!(response["warnings"].as_array().map(Vec::len), Some(1), "{response}");
-    response
+pub fn refuses(line: &str, input: impl AsRef<[u8]>, cause: &str, line_number: usize) {
+    let (shown, response) = (String::from_utf8_lossy(input.as_ref()), response(line, &input));
+    let error = &response["error"];
+    let has_cause = error["message"].as_str().is_some_and(|text| text.contains(cause));
+    assert!(has_cause && error["span"]["line"] == line_number, "{shown:?}: {response}");
 }
 
 #[test]
@@ -43,7 +39,6 @@ fn a_text_comes_from_a_file_less_its_last_line_end() {
     for saved in ["a，b", "a，b\n", "\u{FEFF}a，b\r\n"] {
         reads(TEXT, saved, object!("a，b"));
     }
-    assert_eq!(doubts(TEXT, "ab\n\n", "part of it")["rows"][0]["a"], "ab\n");
     assert_eq!(rows("colored-pieces s=@@x")[0]["s"], "@x");
     assert_eq!(rows("colored-pieces other=@x")[0]["s"], "other=@x");
     fails("solve colored-pieces @absent.txt", 2, "cannot read absent.txt");
@@ -58,7 +53,10 @@ fn quoted_thousands_are_one_number() {
     reads(LIST, "\"1,2,3\"", object!([1, 2, 3]));
     refuses(LIST, "\"100,200\"", "thousands", 1);
     refuses(LIST, "7\n1,005", "thousands", 2);
-    doubts(LIST, "1,234\n5\n", "several numbers");
+    reads(LIST, "heap\n\"1,234\"\n", object!([1234]));
+    reads(LIST, "1\u{A0}234;5\n", object!([1234, 5]));
+    reads(GRID, "heap\n\"1,234\"\n", object!([[1234]]));
+    reads(LIST, "1'234\n5\n", object!([1234, 5]));
 }
 
 #[test]
@@ -85,46 +83,150 @@ fn an_empty_cell_of_a_grid_is_named() {
 }
 
 #[test]
-fn a_blank_row_and_a_leading_count_are_doubted() {
-    let grid = doubts(GRID, "1\n\n2\n", "`[]`");
-    assert_eq!(grid["rows"][0]["a"], object!([[1], [2]]));
-    assert_eq!(grid["warnings"][0]["span"]["line"], 2);
-    let heaps = doubts("solve nim --heaps - --grundy", "3\n1 2 3\n", "looks like a count");
-    assert_eq!(heaps["grundy"], 3);
-    doubts(LIST, "2\n7 8\n", "looks like a count");
-    reads(LIST, "3 1 2 3\n", object!([3, 1, 2, 3]));
+fn a_first_line_that_may_be_a_count_is_refused() {
+    for saved in ["3\n1 2 3\n", "3,,\n1,2,3\n", "3\n1 2\n3\n", "3 9\n1 2 3\n", "Heaps\n3\n1 2 3"] {
+        let line_number = 1 + usize::from(saved.starts_with('H'));
+        refuses(LIST, saved, "may count the 3 numbers after it", line_number);
+        refuses("solve nim --heaps -", saved, "all the items on one line", line_number);
+    }
+    refuses(LIST, "1\n3\n1 2 3\n", "may count the 3 numbers after it", 2);
+    for saved in ["3 1 2 3\n", "3\n1\n2\n3\n", "[3,\n1, 2, 3]", "3 1\n2 3"] {
+        reads(LIST, saved, object!([3, 1, 2, 3]));
+    }
+    for saved in ["2\n1 2\n3 4\n", "2 3\n1 2 3\n4 5 6\n", "2 2\n1 2\n3 4\n"] {
+        refuses(GRID, saved, "size of the grid", 1);
+    }
+    reads(GRID, "[2]\n1 2\n3 4\n", object!([[2], [1, 2], [3, 4]]));
+    reads(GRID, "2\n1\n3\n", object!([[2], [1], [3]]));
 }
 
 #[test]
-fn what_may_be_missing_or_split_is_doubted() {
-    for line in [LIST, GRID, TEXT] {
-        doubts(line, "", "nothing in it");
+fn thousands_that_may_be_separate_numbers_are_refused() {
+    for saved in ["1 234,5,6", "1 234;5", "1 234\t5", "1 000 000", "1,234\n5", "1,234\n5,678"] {
+        refuses(LIST, saved, "thousands", 1);
     }
-    for saved in ["1,,3", "\"\"\n2\n"] {
-        doubts(LIST, saved, "empty cell");
-    }
-    reads(LIST, "1,2,,\n3,4,5,6", object!([1, 2, 3, 4, 5, 6]));
-    doubts(GRID, "1 234,5,6\n7,8,9", "thousands");
+    refuses(LIST, "7\n1 234\n", "thousands", 2);
+    refuses(LIST, "heap\n1,234\n", "thousands", 2);
+    refuses(LIST, "3,0\n5,0\n", "decimal commas", 1);
     refuses(LIST, "1.234\n5", "thousands", 1);
+    refuses(GRID, "1 234,5,6\n7,8,9", "`1234` for one number with thousands, or `1, 234`", 1);
+    fails("solve nim-heaps `1 234,5,6`", 2, "thousands");
+    reads(LIST, "1, 234\n5\n", object!([1, 234, 5]));
+    reads(LIST, "1,234\n", object!([1, 234]));
+    reads(LIST, "1 234 5", object!([1, 234, 5]));
+    reads(LIST, "1234 567, 5", object!([1234, 567, 5]));
 }
 
 #[test]
-fn a_caret_that_looks_like_a_power_is_still_xor() {
-    let game = |amount| format!("-e `state n in 0..; move n -= {amount} for x in 0..1` 3");
-    for amount in ["x^2", "2^x", "x ^ 2"] {
-        let solved = doubts(&format!("solve {} --grundy", game(amount)), "", "`**`");
-        assert_eq!(solved["grundy"], json("solve subtract:2,3 3 --grundy")["grundy"]);
-    }
-    for amount in ["x^(2)", "(x + 2) ^ 1", "x ^ 0x2", "x % 2 ^ (x + 2)"] {
-        assert_eq!(json(&format!("solve {}", game(amount))).get("warnings"), None, "{amount}");
-    }
-    let claim = doubts("check nim 0..4 --claim `n^2 > 0`", "", "`**`");
-    assert_eq!(claim["warnings"][0]["span"]["source"], "the claim");
-    doubts("explain nim 3 --strategy x=n^2", "", "the strategy");
-    assert_eq!(
-        with_input("play nim 3 --strategy x=n^2", "hint\n1\n").err.matches("xor,").count(),
-        1
+fn a_number_that_was_rounded_on_saving_is_refused() {
+    refuses(LIST, "7\n1.23457E+11\n", "looks rounded", 2);
+    reads(
+        LIST,
+        "1.234E+03\n2.5E+11\n3.000000e+09\n4.0",
+        object!([1234, 250_000_000_000_i64, 3_000_000_000_i64, 4]),
     );
+}
+
+#[test]
+fn an_empty_file_is_refused() {
+    for kind in ["list", "set", "grid", "board", "graph"] {
+        for saved in ["", "\u{FEFF}\r\n", " \n,,\n"] {
+            refuses(&showing(kind), saved, "is written `[]`", 1);
+        }
+        reads(&showing(kind), "[]\n", object!([]));
+    }
+    refuses(LIST, "heap\n", "none follows it", 1);
+    refuses(TEXT, "\n", "an empty text is written `a=`", 1);
+}
+
+#[test]
+fn an_empty_cell_of_a_list_is_refused() {
+    for saved in ["1,,3", "1\t\t3", ",2,3", "\"\"\n2\n", "[1,,3]"] {
+        refuses(LIST, saved, "empty cell", 1);
+    }
+    for saved in ["1,2\n,3", "heap\n\"\"\n3", "heap,note\n,ok\n3,ok"] {
+        refuses(LIST, saved, "empty cell", 2);
+    }
+    fails("solve nim-heaps 1,,3", 2, "empty cell");
+    reads(LIST, "1,2,,\n\n3,4,5,6\n,,,\n\"\"\n", object!([1, 2, 3, 4, 5, 6]));
+}
+
+#[test]
+fn a_blank_line_is_refused_only_where_it_may_be_a_row() {
+    refuses(GRID, "1\n\n2\n", "write `[]` on it", 2);
+    refuses(GRID, "\n1\n2\n", "write `[]` on it", 1);
+    reads(GRID, "x,y\n1,2\n\n3,4\n", object!([[1, 2], [3, 4]]));
+    reads(GRID, "1,2\r\r\n3\r\r\n", object!([[1, 2], [3]]));
+    reads(&showing("board"), "X.\n\n.O\n", object!(["X.", ".O"]));
+    reads(&showing("graph"), "1 2\n\n2 3\n", object!([[1, 2], [2, 3]]));
+    refuses(&showing("board"), "X,O\n,\nO,X\n", "this row is empty", 2);
+    refuses(&showing(r#"board in " X""#), "X \n\n X\n", "this row is empty", 2);
+}
+
+#[test]
+fn a_list_is_found_among_its_labels() {
+    for saved in [
+        "heap\n5\n7\n",
+        "Heap sizes\n5 7\n",
+        "Report 2024\n\n# by hand\n\"heap\"\n(stones)\n5\n7\n",
+        "sep=;\nheap;\n5;\n7;\n",
+        "heap 1,heap 2\n5,7\n",
+        ",heap\n3,5\n8,7\n",
+        ",0\n0,5\n1,7\n",
+        "\"x\"\n\"1\" 5\n\"2\" 7\n",
+        "No.;name;size\n1;Pile A;5\n2;Pile B;7\n",
+        "5,\"fine, \"\"some\"\" left\"\n7,see above\n",
+        "| heap |\n|---|\n| 5 |\n| 7 |\n",
+        "```csv\n5\n7\n```\n",
+    ] {
+        reads(LIST, saved, object!([5, 7]));
+    }
+}
+
+#[test]
+fn a_damaged_row_is_never_taken_for_a_label() {
+    for damaged in ["about 3", "n/a", "NaN", "inf", "#DIV/0!", "#N/A", "-", "3O"] {
+        refuses(LIST, format!("{damaged}\n5\n7\n"), "not a number", 1);
+        refuses(LIST, format!("heap\n{damaged}\n5\n"), "not a number", 2);
+        refuses(LIST, format!("heap,note\n{damaged},ok\n5,ok\n"), "not a number", 2);
+        refuses(GRID, format!("{damaged},1\n5,7\n"), "not a number", 1);
+    }
+    refuses(GRID, "1 2\n3 4 x\n", "not a number", 2);
+    refuses(LIST, "heaps: 1 2 3\n\n4\n", "not a number", 1);
+    refuses(LIST, "3 million\n4 thousand\n", "not a number", 1);
+}
+
+#[test]
+fn numbers_that_may_be_no_items_are_refused() {
+    refuses(LIST, "heap,weight\n3,5\n4,7\n", "2 columns of numbers", 2);
+    refuses(LIST, "0,5\n1,7\n2,9\n", "may number the rows", 1);
+    refuses(LIST, "name,heap\nA,3\nB,4\nTotal,7\n", "adds up the others", 4);
+    refuses(GRID, "x,y\n1,2\n3,\n", "empty cell in row 2, column 2", 3);
+    refuses(GRID, "x,y\n1,2\n3,1,234\n", "than the header has names", 3);
+}
+
+#[test]
+fn what_surrounds_a_text_is_dropped_only_if_its_alphabet_lacks_it() {
+    let spelt = showing(r#"text in "RB""#);
+    for saved in [" RB \n\n", "\n\tRB", "\"RB\",\n", "2\nRB\n", "cells\nRB\n"] {
+        reads(&spelt, saved, object!("RB"));
+    }
+    for line in [TEXT, &showing(r#"text in "RB ""#)] {
+        refuses(line, "RB \n", "spaces or blank lines", 1);
+        refuses(line, "RB\nBR\n", "line ends", 1);
+    }
+    refuses(TEXT, "RB\n\n", "spaces or blank lines", 1);
+    refuses(TEXT, "\"RB\"\n", "quotes", 1);
+    reads(TEXT, "R B\n", object!("R B"));
+}
+
+#[test]
+fn a_grid_of_pairs_may_be_written_as_edges() {
+    assert_eq!(json("value hackenbush 0-1,1-2 XO"), json("value hackenbush [[0,1],[1,2]] XO"));
+    for saved in ["2-1,0-1,0-1", "2-1\n0-1\n0-1\n", "[(2, 1), (0, 1), (0, 1)]"] {
+        reads(GRID, saved, object!([[2, 1], [0, 1], [0, 1]]));
+    }
+    refuses(GRID, "0-1\n2\n", "2 is no pair", 2);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Boards: a size, JSON, or rows of characters with `|` or a line end between them.
 
-use super::source::Source;
-use super::{Reader, file_named};
+use super::board_labels::{self, Labels};
+use super::source::{Source, excerpt};
+use super::{Reader, sheet};
 use crate::language::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_character};
 use crate::runtime::{Error, Result};
 
@@ -12,23 +13,21 @@ const VALUES_PER_ROW: usize = 4;
 const TOO_LARGE: &str = "a board has at most 10 million cells";
 
 pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -> Result<Value> {
-    let source = match file_named(word) {
-        Some(_) => reader.source(word)?,
-        None => Source::of_word(word.strip_prefix('@').unwrap_or(word)),
-    };
+    let source = reader.source(word)?;
     let mut board = Board {
         reader,
         source: &source,
         alphabet: declaration.alphabet.as_ref(),
         rows: Vec::new(),
     };
-    let text = source.written().trim();
+    let written = sheet::unfenced(source.written());
+    let text = written.trim();
     if let Some([height, width]) = size(text).filter(|_| !board.spells(text)) {
         board.fill(height, width)?;
     } else if is_json(text) && !board.spells(text) {
         board.read_json(text)?;
     } else {
-        board.read_lines()?;
+        board.read_lines(written)?;
     }
     Ok(Value::List(board.rows.into()))
 }
@@ -111,30 +110,46 @@ impl Board<'_, '_> {
         Ok(())
     }
 
-    fn read_lines(&mut self) -> Result<()> {
-        let source = self.source;
+    fn read_lines(&mut self, text: &str) -> Result<()> {
         let has_spaces = self.declares(' ');
         let is_margin =
             |character: char| character.is_whitespace() && !(has_spaces && character == ' ');
-        let text = source.written().trim_matches(is_margin);
-        self.reader.warnings.extend(source.doubt_emptiness());
+        let text = text.trim_matches(is_margin);
+        if self.source.is_file() && text.chars().all(|mark| self.is_separator(mark)) {
+            return Err(self.source.emptiness("board"));
+        }
         let divider = if text.contains('\n') || self.declares('|') { '\n' } else { '|' };
         let text = text.trim_matches(divider);
-        let mut blank = None;
-        for line in text.split(divider).filter(|_| !text.is_empty()) {
+        let Labels { body, size, has_index } = match self.source.is_file() && divider == '\n' {
+            true => Labels::of(text, self.alphabet),
+            false => Labels::none(text),
+        };
+        // A line of separators is a row of empty cells, and where spaces are cells so is a blank one.
+        let mut empty_row = None;
+        for line in body.split(divider).filter(|_| !body.is_empty()) {
             let row = line.trim_matches(is_margin);
-            let is_blank = row.chars().all(|mark| self.is_separator(mark));
-            if is_blank && divider == '\n' {
-                blank = blank.or(Some(line));
+            if divider == '\n' && row.chars().all(|mark| self.is_separator(mark)) {
+                let is_row = !self.rows.is_empty() && (has_spaces || !row.is_empty());
+                empty_row = empty_row.or(is_row.then_some(line));
+            } else if let Some(empty_row) = empty_row {
+                return Err(self.error(empty_row, "this row is empty: fill its cells or remove it"));
             } else {
-                self.read_row(row)?;
+                self.read_row(row, usize::from(has_index))?;
             }
         }
-        let cause = "a blank line is skipped, so later rows move up";
-        self.reader
-            .warnings
-            .extend(blank.map(|line| source.warning(source.plain_part(line), cause)));
-        Ok(())
+        size.map_or(Ok(()), |line| self.check_size(line))
+    }
+
+    /// Refuses a `line` with the size of the board, if it could be a row as well.
+    fn check_size(&self, line: &str) -> Result<()> {
+        let width = self.rows.first().map_or(0, |row| row.items().len());
+        let sides: Vec<&str> = board_labels::sides(line).collect();
+        let is_cell = |side: &&str| self.code(side).is_ok();
+        if sides.len() != width || !sides.iter().all(is_cell) {
+            return Ok(());
+        }
+        let advice = "remove it if it is the size of the board, or else join the rows with `|`";
+        Err(self.error(line, format!("`{}` is ambiguous: {advice}", excerpt(line))))
     }
 
     /// Whether a character stands between cells rather than in one.
@@ -142,18 +157,24 @@ impl Board<'_, '_> {
         (character.is_whitespace() || ",;|，；".contains(character)) && !self.declares(character)
     }
 
-    fn read_row(&mut self, row: &str) -> Result<()> {
+    /// The first `labels` cells that marks separate are no part of the board.
+    fn read_row(&mut self, row: &str, labels: usize) -> Result<()> {
         if !row.chars().any(|character| self.is_separator(character)) {
             let inner = if self.declares('"') { row } else { unquote(row) };
             return self.add_row(inner.split_inclusive(|_| true), row);
         }
         let mark = row.chars().find(|&mark| self.is_separator(mark) && !mark.is_whitespace());
-        match mark.or(row.contains('\t').then_some('\t')) {
-            Some(mark) => {
-                let inner = row.strip_prefix('|').filter(|_| mark == '|').unwrap_or(row);
-                self.add_row(inner.trim_end_matches(mark).split(mark).map(unquote), row)
+        let Some(mark) = mark.or(row.contains('\t').then_some('\t')) else {
+            return self.add_row(row.split_whitespace().map(as_cell), row);
+        };
+        let inner = row.strip_prefix('|').filter(|_| mark == '|').unwrap_or(row);
+        let cells = inner.trim_end_matches(mark).split(mark).skip(labels).map(unquote);
+        match (cells.clone().next(), cells.clone().nth(1)) {
+            // A spreadsheet may hold a whole row in one cell.
+            (Some(only), None) if as_cell(only) == only => {
+                self.add_row(only.split_inclusive(|_| true), row)
             }
-            None => self.add_row(row.split_whitespace(), row),
+            _ => self.add_row(cells.map(as_cell), row),
         }
     }
 
@@ -213,4 +234,14 @@ impl Board<'_, '_> {
 fn unquote(cell: &str) -> &str {
     let trimmed = Some(cell.trim()).filter(|trimmed| !trimmed.is_empty()).unwrap_or(cell);
     trimmed.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(trimmed)
+}
+
+/// A digit as it is, where a program has saved it as `1.0`.
+fn as_cell(cell: &str) -> &str {
+    let is_saved_digit = |&(whole, zeros): &(&str, &str)| {
+        matches!(whole.as_bytes(), [b'0'..=b'9'])
+            && zeros.starts_with('0')
+            && zeros.trim_end_matches("e+00").bytes().all(|byte| byte == b'0')
+    };
+    cell.split_once('.').filter(is_saved_digit).map_or(cell, |(digit, _)| digit)
 }

@@ -1,19 +1,31 @@
-//! Commas that may be part of a number, as in `1,234` and `1,5`, rather than between two.
+//! Commas and spaces that may be part of a number, as in `1,234` and `1,5`, rather than between two.
 
-use super::cells::{self, Cell};
-use super::source::Source;
-use crate::runtime::{Error, Result, Warning};
+use super::cells::Cell;
+use super::source::{Source, excerpt};
+use crate::runtime::{Error, Result};
 
 /// Whether `text` is one number with its thousands marked, as in `-1,234,567`.
 pub(super) fn has_thousands(text: &str) -> bool {
-    let Some((head, groups)) = unsigned(text).split_once(',') else { return false };
-    let is_head = is_digits(head) && head.len() <= 3 && !head.starts_with('0');
-    is_head && groups.split(',').all(|group| is_digits(group) && group.len() == 3)
+    is_grouped_by(text, ',')
 }
 
-/// The same with a point, a space or an apostrophe for the comma.
+/// The same with a point or a space for the comma.
 pub(super) fn has_other_thousands(text: &str) -> bool {
-    has_thousands(&text.replace(['.', ' ', '\u{A0}', '\u{202F}', '\''], ","))
+    ['.', ' ', '\u{A0}', '\u{202F}'].into_iter().any(|mark| is_grouped_by(text, mark))
+}
+
+fn is_grouped_by(text: &str, mark: char) -> bool {
+    let Some((head, groups)) = text.split_once(mark) else { return false };
+    could_lead_groups(head) && groups.split(mark).all(is_group)
+}
+
+fn could_lead_groups(text: &str) -> bool {
+    let head = unsigned(text);
+    is_digits(head) && head.len() <= 3 && !head.starts_with('0')
+}
+
+fn is_group(text: &str) -> bool {
+    text.len() == 3 && is_digits(text)
 }
 
 /// Whether `text` could be a number with a decimal comma, as in `1,5` or `1.234,5`.
@@ -22,26 +34,50 @@ pub(super) fn has_decimal_comma(text: &str) -> bool {
     whole.split('.').all(is_digits) && is_digits(fraction)
 }
 
-/// The error for a comma inside `number`.
-pub(super) fn ambiguous(source: &Source, number: &str) -> Error {
-    let shown: String = number.chars().take(40).collect();
+/// Why a comma inside `number` is refused.
+pub(super) fn ambiguity(number: &str) -> String {
     let reading = match has_thousands(number) {
         true => "mark thousands, or be decimal commas",
         false => "be decimal commas, and numbers must be whole",
     };
-    let advice = "Write numbers without commas, and one kind of separator between them";
-    source.error(number, format!("`{shown}` is ambiguous: the commas may {reading}. {advice}"))
+    let advice = "Write one number without commas, and several with a space after each comma";
+    format!("`{}` is ambiguous: the commas may {reading}. {advice}", excerpt(number))
 }
 
-/// No item is written `007`, so `1,007` must have been meant as one number.
-pub(super) fn refuse_split_thousands(source: &Source, cell: Cell) -> Result<()> {
+pub(super) fn ambiguous(source: &Source, number: &str) -> Error {
+    source.error(number, ambiguity(number))
+}
+
+/// Refuses a `cell` that may be the thousands of the one before it: in `1,007` and `1 000`, since no
+/// item is written so, and in `1 234` where `is_marked` says that marks separate the numbers.
+pub(super) fn refuse_split_thousands(
+    source: &Source,
+    previous: &str,
+    cell: Cell,
+    is_marked: bool,
+) -> Result<()> {
     let Cell { text, gap, is_quoted } = cell;
-    let is_group = gap == "," && !is_quoted && text.len() == 3 && text.starts_with('0');
-    if is_group && source.before(gap).ends_with(char::is_numeric) {
-        let cause = format!("`,{text}` is ambiguous: commas separate items, not thousands");
-        return Err(source.error(text, cause));
+    if is_quoted || !is_group(text) {
+        return Ok(());
     }
-    Ok(())
+    let has_zero_first = text.starts_with('0');
+    let is_split = match gap {
+        "," => has_zero_first && previous.ends_with(char::is_numeric),
+        " " if could_lead_groups(previous) => {
+            // In `100 007`, all may be padded to one width.
+            is_marked || text == "000" || has_zero_first && unsigned(previous).len() < 3
+        }
+        _ => false,
+    };
+    if !is_split {
+        return Ok(());
+    }
+    let head = excerpt(previous);
+    let cause = format!(
+        "`{head}{gap}{text}` is ambiguous: write `{head}{text}` for one number with thousands, \
+         or `{head}, {text}` for two"
+    );
+    Err(source.error(text, cause))
 }
 
 /// Refuses text such as `1,5;2,5;3`, which is a row of numbers also if only `;` separates.
@@ -58,31 +94,33 @@ pub(super) fn refuse_inside_numbers(source: &Source, text: &str) -> Result<()> {
     }
 }
 
-/// Doubts lines such as `1,234` and `5`, which may be one column or rows of unequal length.
-pub(super) fn doubt_column(source: &Source, text: &str) -> Option<Warning> {
-    let number = first_with_comma(text.lines())?;
-    let is_ragged = text.lines().any(|line| !line.trim().is_empty() && !line.contains(','));
-    let shown: String = number.chars().take(40).collect();
-    let cause = format!(
-        "`{shown}` is read as several numbers; if it is one, with thousands marked or a decimal \
-         comma, write it without"
-    );
-    is_ragged.then(|| source.warning(number, cause))
-}
-
-/// Doubts `1 234` among numbers that commas or semicolons separate.
-pub(super) fn doubt_spaced_thousands(source: &Source, text: &str) -> Option<Warning> {
-    if !text.contains([',', ';']) {
-        return None;
+/// Refuses the lines of a list if they may as well be one number each, as `1,234` and `5` may.
+/// A line that stands alone is a row of items, unless it has a heading.
+pub(super) fn refuse_column<'a>(
+    source: &Source,
+    lines: impl Iterator<Item = &'a str> + Clone,
+    has_heading: bool,
+) -> Result<()> {
+    let lines = lines.map(str::trim);
+    let has_bare_number = || lines.clone().any(|line| is_digits(unsigned(line)));
+    if let Some(number) = first_with_comma(lines.clone()) {
+        let is_whole =
+            |line: &str| has_thousands(line) || line.trim_end_matches('0').ends_with(',');
+        let is_column = has_heading || lines.clone().nth(1).is_some();
+        if has_bare_number() || is_column && lines.clone().all(is_whole) {
+            return Err(ambiguous(source, number));
+        }
     }
-    let is_group = |cell: &Cell| {
-        let is_spaced = cell.gap == " " && source.before(cell.gap).ends_with(char::is_numeric);
-        is_spaced && cell.text.len() == 3 && is_digits(cell.text)
-    };
-    let group = cells::cells(text).find(is_group)?.text;
-    let cause =
-        format!("`{group}` is read as a number of its own; write thousands without a space");
-    Some(source.warning(group, cause))
+    let is_spaced = |line: &&str| is_grouped_by(line, ' ');
+    let is_one_number = |line: &str| is_digits(unsigned(line)) || is_spaced(&line);
+    if lines.clone().all(is_one_number)
+        && let Some(number) = lines.clone().find(is_spaced)
+        && has_bare_number()
+    {
+        let advice = "write one number without spaces in its thousands, and several with commas";
+        return Err(source.error(number, format!("`{}` is ambiguous: {advice}", excerpt(number))));
+    }
+    Ok(())
 }
 
 /// The first field with a comma, if each could be one number.
@@ -102,6 +140,6 @@ fn unsigned(text: &str) -> &str {
     text.strip_prefix(['-', '+']).unwrap_or(text)
 }
 
-fn is_digits(text: &str) -> bool {
+pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,9 +1,9 @@
 //! The input of a contest, read by its layout.
 
-use std::str::SplitWhitespace;
-
-use super::Reader;
-use super::source::Source;
+use super::cells::{self, Delimiter};
+use super::sheet::{self, Sheet};
+use super::source::{Source, excerpt};
+use super::{Reader, commas, items};
 use crate::language::graph::{Edge, Graph};
 use crate::language::layout::{Collection, Entry, Size};
 use crate::language::{Declaration, Interval, Layout, MOST_ITEMS, Structure, Value, number};
@@ -29,7 +29,11 @@ impl Reader<'_> {
         let source = Source::of_file(file, files::text(self.files, file)?, &self.budget)?;
         let text = source.written();
         let (case, numbers) = (space.case([]), vec![None; layout.names.len()]);
-        let words = text.split_whitespace();
+        let words = Words::of(text, space, layout);
+        if let Some(gap) = words.empty_cell() {
+            let cause = "there is an empty cell before the end of this row: fill it or remove it";
+            return Err(source.error(source.plain_part(gap), cause));
+        }
         let mut scanner = Scanner {
             reader: self,
             space,
@@ -58,8 +62,81 @@ impl Reader<'_> {
     }
 }
 
-fn excerpt(word: &str) -> String {
-    word.chars().take(40).collect()
+/// What a spreadsheet puts between and around its cells.
+const CELL_MARKS: [char; 3] = [',', ';', '"'];
+
+/// The words of an input that are still to be read.
+#[derive(Clone)]
+struct Words<'a> {
+    rest: &'a str,
+    /// Whether [`CELL_MARKS`] separate words, as white space does.
+    has_cells: bool,
+}
+
+impl<'a> Words<'a> {
+    fn of(text: &'a str, space: &Space, layout: &Layout) -> Self {
+        let may_hold_marks = |read: &Collection| {
+            let alphabet = space.program.declarations[read.slot].alphabet.as_ref();
+            let has = |mark| alphabet.is_none_or(|it| it.contains(u32::from(mark).into()));
+            matches!(read.structure, Structure::Text | Structure::Board)
+                && CELL_MARKS.into_iter().any(has)
+        };
+        let first = layout.header.iter().chain(&layout.case).next();
+        if !matches!(first, Some(Entry::Number { .. })) {
+            let has_cells = !layout.collections().any(may_hold_marks);
+            return Self { rest: sheet::unfenced(text), has_cells };
+        }
+        // Words above the first number are a title or a header.
+        let body = Sheet::of(text).body;
+        let rest = if body.trim().is_empty() { text } else { body };
+        let first_word = rest.split_whitespace().next().unwrap_or_default();
+        let has_cells =
+            first_word.contains(CELL_MARKS) || !layout.collections().any(may_hold_marks);
+        Self { rest, has_cells }
+    }
+
+    /// Where a cell is empty that would shift those after it. A margin at the left is none.
+    fn empty_cell(&self) -> Option<&'a str> {
+        if !self.has_cells || !self.rest.bytes().any(|byte| byte == b',' || byte == b';') {
+            return None;
+        }
+        let rows = self.rest.lines().filter(|row| !cells::is_blank(row));
+        let mut rows = rows.map(|row| cells::cells(row, Delimiter::Typed)).peekable();
+        let margin = rows.peek()?.clone().take_while(|cell| cell.text.is_empty()).count();
+        rows.find_map(|row| {
+            let mut after_filled = row.skip(margin).skip_while(|cell| !cell.text.is_empty());
+            after_filled.find(|cell| !cell.text.is_empty()).map(|cell| cell.gap)
+        })
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let has_cells = self.has_cells;
+        let is_gap = |it: char| it.is_whitespace() || has_cells && CELL_MARKS.contains(&it);
+        let start = self.rest.find(|character| !is_gap(character))?;
+        let (gap, text) = self.rest.split_at(start);
+        let mut length = text.find(is_gap).unwrap_or(text.len());
+        if has_cells && text[length..].starts_with(',') {
+            length = grouped_length(gap, text).unwrap_or(length);
+        }
+        let (word, rest) = text.split_at(length);
+        self.rest = rest;
+        Some(word)
+    }
+}
+
+/// The length of the number that opens `text`, if its commas can only mark thousands: it is in
+/// quotes, or has a group such as `000`. `gap` is what stands before it.
+fn grouped_length(gap: &str, text: &str) -> Option<usize> {
+    const LONGEST: usize = "-9,223,372,036,854,775,808".len();
+    let is_in_number = |byte: &u8| matches!(byte, b'0'..=b'9' | b',' | b'-');
+    let length = text.bytes().take(LONGEST + 1).take_while(is_in_number).count();
+    let (number, after) = text.split_at(length);
+    let is_quoted = gap.ends_with('"') && after.starts_with('"');
+    (commas::has_thousands(number) && (is_quoted || number.contains(",0"))).then_some(length)
 }
 
 struct Scanner<'a, 'r> {
@@ -67,7 +144,7 @@ struct Scanner<'a, 'r> {
     space: &'a Space,
     layout: &'a Layout,
     source: &'a Source<'a>,
-    words: SplitWhitespace<'a>,
+    words: Words<'a>,
     /// The last that was read.
     word: &'a str,
     /// Of the case being read, from 1. The header is 0.
@@ -113,16 +190,15 @@ impl<'a> Scanner<'a, '_> {
 
     fn integer(&mut self, name: &str, range: Interval) -> Result<i64> {
         let word = self.next_word(name)?;
-        let number = word.parse().or_else(|_| number::plain_characters(word).parse());
+        let number = word.parse().or_else(|_| items::number_in(&number::plain_characters(word)));
         match number {
             Ok(number) if range.contains(number) => Ok(number),
             Ok(number) => {
                 Err(self.error(format!("{name} must be in {range}, but there is {number}")))
             }
-            Err(_) => Err(self.error(format!(
-                "expected a 64-bit integer for {name}, but found `{}`",
-                excerpt(word)
-            ))),
+            Err(cause) => {
+                Err(self.error(format!("expected a 64-bit integer for {name}, but {cause}")))
+            }
         }
     }
 

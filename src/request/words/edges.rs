@@ -1,123 +1,167 @@
-//! Lists of edges: `1-2,2-3`, pairs in brackets, an edge a line, or DIMACS.
+//! Lists of edges: `1-2,2-3`, pairs in brackets, or an edge a line.
 
-use super::source::Source;
-use super::{Reader, Tally, cells};
+use super::cells::{self, Delimiter};
+use super::sheet::{self, Sheet};
+use super::source::{Source, excerpt};
+use super::table::Table;
+use super::{Tally, commas, graph_size, items};
+use crate::language::Declaration;
 use crate::language::graph::{Direction, Edge, Graph, MOST_EDGES, TOO_LARGE};
-use crate::language::number;
-use crate::runtime::{Error, Result, Ticker, Warning, Work};
+use crate::runtime::{Budget, Error, Result, Ticker, Work};
 
-const FORMS: &str =
+pub(super) const FORMS: &str =
     "write a graph as 1-2,2-3, [[1,2],[2,3]], a name such as path:5, or @FILE with an edge a line";
 const LINKS: [char; 5] = ['-', '>', '–', '—', '→'];
 const TWO_NUMBERS: &str = "its ends must be two numbers from 0 up";
 const WORK_PER_EDGE: Work = 100;
+/// What a header may call the columns of the two ends.
+const END_NAMES: [&[&str]; 2] =
+    [&["from", "source", "src"], &["to", "target", "dst", "dest", "destination"]];
 
-pub(super) fn read(reader: &mut Reader, source: &Source, direction: Direction) -> Result<Graph> {
-    let room = Tally::new(&reader.budget);
-    let (edges, lone) = (Vec::new(), Vec::new());
-    let ticker = Ticker::default();
-    let mut list = EdgeList { reader, source, direction, edges, lone, header: None, room, ticker };
-    let text = source.plain().trim();
-    match text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')) {
-        Some(inner) if inner.trim_start().starts_with(['[', '(']) => list.read_pairs(inner)?,
-        Some(inner) if inner.trim().is_empty() => {}
-        Some(inner) if !inner.contains(LINKS) && !inner.contains('[') => {
-            list.warn(text, "these are read as vertices with no edge; an edge is written [[1,2]]");
-            list.read_vertices(inner)?
-        }
-        Some(inner) if !inner.contains('[') => list.read_lines(inner)?,
-        _ if text.starts_with(['[', '(']) => list.read_pairs(text)?,
-        _ if text.parse::<u64>().is_ok_and(|number| number > 1) => {
-            list.warn(
-                text,
-                format!("this is one vertex called {text}; a path is written path:{text}"),
-            );
-            list.read_vertices(text)?
-        }
-        _ => list.read_lines(text)?,
-    }
-    list.finish()
-}
-
-/// The `p` line of a DIMACS file, whose vertices are numbered from 1.
-#[derive(Clone, Copy)]
-struct Header<'a> {
-    line: &'a str,
-    vertices: i64,
-    edges: i64,
-}
-
-struct EdgeList<'a, 'r> {
-    reader: &'a mut Reader<'r>,
-    source: &'a Source<'a>,
-    direction: Direction,
-    edges: Vec<Edge>,
+/// A graph that is being read.
+pub(super) struct EdgeList<'a> {
+    pub source: &'a Source<'a>,
+    pub direction: Direction,
+    pub edges: Vec<Edge>,
     /// Vertices that are named by themselves.
-    lone: Vec<i64>,
-    header: Option<Header<'a>>,
+    pub lone: Vec<i64>,
+    budget: Budget,
     room: Tally,
     ticker: Ticker,
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    cells::cells(text).map(|cell| cell.text.trim())
+/// Whether `text` opens with an edge such as `0-1`.
+pub(super) fn starts_with_link(text: &str) -> bool {
+    let first = words(text).next().and_then(|word| word.split_once(LINKS));
+    first.is_some_and(|(from, to)| commas::is_digits(from) && cells::starts_as_number(to))
 }
 
-fn excerpt(text: &str) -> String {
-    text.trim()
-        .chars()
-        .take(40)
-        .map(|character| if character == '\n' { ' ' } else { character })
-        .collect()
+/// The edges of `0-1,1-2` as they are written, with any repeats.
+pub(super) fn in_order(budget: &Budget, source: &Source, sheet: Sheet) -> Result<Vec<Edge>> {
+    let mut list = EdgeList::new(budget, source, Direction::OneWay);
+    for line in sheet.rows() {
+        list.read_links(line)?;
+        if let Some(lone) = list.lone.first() {
+            return Err(source.error(line, format!("{lone} is no pair: join two ends with `-`")));
+        }
+    }
+    Ok(list.edges)
 }
 
-impl<'a> EdgeList<'a, '_> {
-    fn warn(&mut self, part: &str, cause: impl Into<String>) {
-        self.reader.warnings.push(self.source.warning(part, cause));
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+    cells::filled(text, Delimiter::Typed)
+}
+
+/// The columns of the two ends, if the header says which they are.
+fn named_ends(names: &[&str]) -> Option<[usize; 2]> {
+    let [from, to] = END_NAMES.map(|known| {
+        let is_end = |name: &str| {
+            let first_word = name.split(|letter: char| !letter.is_alphabetic()).next();
+            first_word.is_some_and(|word| known.contains(&word.to_lowercase().as_str()))
+        };
+        let mut columns = (0..names.len()).filter(|&column| is_end(names[column]));
+        columns.next().filter(|_| columns.next().is_none())
+    });
+    Some([from?, to?])
+}
+
+impl<'a> EdgeList<'a> {
+    pub fn new(budget: &Budget, source: &'a Source<'a>, direction: Direction) -> Self {
+        Self {
+            source,
+            direction,
+            edges: Vec::new(),
+            lone: Vec::new(),
+            budget: budget.clone(),
+            room: Tally::new(budget),
+            ticker: Ticker::default(),
+        }
     }
 
-    fn bad_edge(&self, part: &str, advice: &str) -> Error {
+    pub fn into_graph(self) -> Result<Graph> {
+        Graph::new(self.direction, &self.edges, self.lone).map_err(Error::input)
+    }
+
+    pub fn read(&mut self, declaration: &Declaration) -> Result<()> {
+        let sheet = self.source.sheet("graph")?;
+        let text = sheet.body.trim();
+        match text.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')) {
+            Some(inner) if inner.trim_start().starts_with(['[', '(']) => self.read_pairs(inner),
+            Some(inner) if !inner.contains(LINKS) && !inner.contains('[') => {
+                self.read_vertices_only(inner)
+            }
+            Some(inner) if !inner.contains('[') => self.read_typed(inner),
+            _ if text.starts_with(['[', '(']) => self.read_pairs(text),
+            _ if text.parse::<u64>().is_ok_and(|number| number > 1) => {
+                let advice = format!("write path:{text} for a path, or [{text}] for one vertex");
+                Err(self.source.error(text, format!("`{text}` is ambiguous: {advice}")))
+            }
+            _ if self.source.is_file() => self.read_file(sheet, declaration),
+            _ => self.read_typed(text),
+        }
+    }
+
+    pub fn bad_edge(&self, part: &str, advice: &str) -> Error {
         self.source.error(part, format!("`{}` is no edge: {advice}", excerpt(part)))
     }
 
     /// `edge` is the text that `word` is in.
     fn vertex(&self, word: &str, edge: &str) -> Result<i64> {
-        let vertex =
-            word.parse().or_else(|_| number::parse(word)).ok().filter(|&vertex| vertex >= 0);
-        match (vertex, self.header) {
-            (Some(vertex), Some(Header { vertices, .. })) if !(1..=vertices).contains(&vertex) => {
-                Err(self.bad_edge(edge, &format!("the `p` line gives the vertices 1..{vertices}")))
-            }
-            (Some(vertex), _) => Ok(vertex),
-            (None, _) if self.source.is_file() || edge.contains(char::is_numeric) => {
+        let number = word.parse().or_else(|_| match edge.contains([',', ';', '\t']) {
+            true => items::number_between_marks(word),
+            false => items::number_in(word),
+        });
+        match number {
+            Ok(vertex @ 0..) => Ok(vertex),
+            Err(cause) if cells::starts_as_number(word) => Err(self.bad_edge(edge, &cause)),
+            _ if self.source.is_file() || edge.contains(char::is_numeric) => {
                 Err(self.bad_edge(edge, TWO_NUMBERS))
             }
-            (None, _) => Err(self.bad_edge(edge, &format!("vertices are numbers, so {FORMS}"))),
+            _ => Err(self.bad_edge(edge, &format!("vertices are numbers, so {FORMS}"))),
         }
     }
 
-    fn make_room(&mut self, part: &str, count: u64) -> Result<()> {
-        if self.edges.len() as u64 + count > MOST_EDGES as u64 {
-            return Err(self.source.error(part, TOO_LARGE));
-        }
-        self.ticker.tick(WORK_PER_EDGE, &self.reader.budget)?;
-        self.room.add(count * Graph::BYTES_PER_EDGE, || "reading the graph".into())
+    /// Here and below, `text` is what messages point to.
+    pub fn edge(&self, [from, to]: [&str; 2], text: &str) -> Result<Edge> {
+        Ok(Edge { from: self.vertex(from, text)?, to: self.vertex(to, text)? })
     }
 
-    fn add_edge(&mut self, [from, to]: [&str; 2], text: &str) -> Result<()> {
-        let edge = Edge { from: self.vertex(from, text)?, to: self.vertex(to, text)? };
-        self.make_room(text, 1)?;
+    pub fn add(&mut self, edge: Edge, text: &str) -> Result<()> {
+        self.make_room(self.edges.len(), 1, text)?;
         self.edges.push(edge);
         Ok(())
     }
 
-    fn read_vertices(&mut self, text: &str) -> Result<()> {
-        for word in words(text) {
-            let vertex = self.vertex(word, word)?;
-            self.make_room(word, 1)?;
-            self.lone.push(vertex);
-        }
+    pub fn add_vertices(&mut self, first: i64, count: u64, text: &str) -> Result<()> {
+        self.make_room(self.lone.len(), count, text)?;
+        self.lone.extend((first..=i64::MAX).take(count as usize));
         Ok(())
+    }
+
+    fn make_room(&mut self, held: usize, more: u64, text: &str) -> Result<()> {
+        if held as u64 + more > MOST_EDGES as u64 {
+            return Err(self.source.error(text, TOO_LARGE));
+        }
+        self.ticker.tick(WORK_PER_EDGE, &self.budget)?;
+        self.room.add(more * Graph::BYTES_PER_EDGE, || "reading the graph".into())
+    }
+
+    fn add_edge(&mut self, ends: [&str; 2], text: &str) -> Result<()> {
+        self.add(self.edge(ends, text)?, text)
+    }
+
+    fn read_vertices(&mut self, text: &str) -> Result<()> {
+        words(text).try_for_each(|word| self.add_vertices(self.vertex(word, word)?, 1, word))
+    }
+
+    /// Reads `[1,2,3]`, as JSON shows a graph with no edge. Other such lists may be edges or parents.
+    fn read_vertices_only(&mut self, text: &str) -> Result<()> {
+        self.read_vertices(text)?;
+        if self.lone.len() != 2 && self.lone.is_sorted_by(|a, b| a < b) {
+            return Ok(());
+        }
+        let advice = "write edges as [[1,2],[2,3]], or vertices with no edge as the word '1;2'";
+        Err(self.source.error(text, format!("`[{}]` is ambiguous: {advice}", excerpt(text))))
     }
 
     /// Reads `[1,2],[2,3],7`.
@@ -136,61 +180,85 @@ impl<'a> EdgeList<'a, '_> {
         self.read_vertices(text)
     }
 
-    fn read_lines(&mut self, text: &'a str) -> Result<()> {
-        // In a file, a spreadsheet may have put a semicolon between the two ends.
-        let line_ends: &[char] = if self.source.is_file() { &['\n'] } else { &['\n', ';'] };
-        let mut lines = text.split(line_ends).filter_map(content).peekable();
-        let is_heading = |line: &&str| self.source.is_file() && !line.contains(char::is_numeric);
-        if let Some(heading) = lines.next_if(is_heading) {
-            if lines.peek().is_none() {
-                return Err(self.bad_edge(heading, TWO_NUMBERS));
+    /// Reads a word, in which a semicolon ends an edge.
+    fn read_typed(&mut self, text: &str) -> Result<()> {
+        let lines = text.split(['\n', ';']).filter_map(sheet::uncommented);
+        for line in lines.filter(|line| !cells::is_blank(line)) {
+            let mut words = words(line);
+            match [(); 3].map(|()| words.next()) {
+                _ if line.contains(LINKS) => self.read_links(line)?,
+                [Some(_), None, _] => self.read_vertices(line)?,
+                [Some(from), Some(to), None] => self.add_edge([from, to], line)?,
+                _ => return Err(self.bad_edge(line, FORMS)),
             }
-            self.warn(heading, "this line has no number, so it is skipped as a heading");
         }
-        let first = lines.peek().copied();
-        lines.try_for_each(|line| self.read_line(line))?;
-        self.reader.warnings.extend(first.and_then(|line| self.doubt_counts(line)));
         Ok(())
     }
 
-    fn read_line(&mut self, line: &'a str) -> Result<()> {
-        let mut all = words(line);
-        match [(); 5].map(|()| all.next()) {
-            [Some("p"), Some(_), Some(vertices), Some(edges), None] => {
-                self.read_header(line, vertices, edges)
+    fn read_file(&mut self, sheet: Sheet<'a>, declaration: &Declaration) -> Result<()> {
+        let table = Table::of(self.source, sheet, 2)?;
+        let named_ends = named_ends(&table.names);
+        for line in table.sheet.rows() {
+            match named_ends {
+                Some(columns) => self.read_named_ends(line, table.delimiter, columns)?,
+                None => self.read_row(line, &table)?,
             }
-            [Some("e" | "a"), Some(from), Some(to), None, _] => self.add_edge([from, to], line),
+        }
+        let first = table.sheet.rows().next().unwrap_or(sheet.body);
+        if self.edges.is_empty() && self.lone.len() > 1 {
+            let cause = "there is no edge in it; vertices with no edge are written [1,2,3]";
+            return Err(self.source.error(first, cause));
+        } else if named_ends.is_some() || table.has_marked_header() {
+            return Ok(());
+        }
+        graph_size::settle(self, first, declaration)
+    }
+
+    /// The other columns are attributes, which a graph doesn't have.
+    fn read_named_ends(
+        &mut self,
+        line: &str,
+        delimiter: Delimiter,
+        columns: [usize; 2],
+    ) -> Result<()> {
+        let cell = |column| cells::cells(line, delimiter).nth(column).map(|cell| cell.text);
+        match columns.map(|column| cell(column).filter(|text| !text.is_empty())) {
+            [Some(from), Some(to)] => self.add_edge([from, to], line),
+            _ => self.read_lone_vertex(line),
+        }
+    }
+
+    fn read_row(&mut self, line: &'a str, table: &Table<'a>) -> Result<()> {
+        let mut words = table.cells(line).map(|cell| cell.text).filter(|text| !text.is_empty());
+        let is_end = |word: &str| commas::is_digits(word) || !word.contains(LINKS);
+        let [from, to, third] = [(); 3].map(|()| words.next());
+        // After mere spaces, a further number may be a further neighbour, as in `1 2 and 3`.
+        let mut has_more_numbers =
+            || table.delimiter == Delimiter::Any && words.any(commas::is_digits);
+        // The braces are what NetworkX writes around the attributes of an edge.
+        let is_remark =
+            |word: &str| word.starts_with('{') || cells::is_text(word) && !has_more_numbers();
+        let is_all = third.is_none_or(is_remark);
+        match [from, to] {
+            [Some(from), Some(to)] if is_all && is_end(from) && is_end(to) => {
+                self.add_edge([from, to], line)
+            }
             _ if line.contains(LINKS) => self.read_links(line),
-            [Some(_), None, ..] => {
-                if self.source.is_file() && line.contains([',', ';']) && self.lone.is_empty() {
-                    self.warn(
-                        line,
-                        "one end of this edge is empty, so the other is read as a vertex by itself",
-                    );
-                }
-                self.read_vertices(line)
-            }
-            // The braces are what NetworkX writes for an edge with no attribute.
-            [Some(from), Some(to), None | Some("{}"), None, _] => self.add_edge([from, to], line),
-            _ if self.source.is_file() => {
-                Err(self.bad_edge(line, "a line holds two vertices, and no weight"))
-            }
-            _ => Err(self.bad_edge(line, FORMS)),
+            [_, None] => self.read_lone_vertex(line),
+            _ => Err(self.bad_edge(
+                line,
+                "a line holds two vertices. If the third number is a weight or an index, remove \
+                 it, or name the columns of the ends `from` and `to` in a header",
+            )),
         }
     }
 
-    fn read_header(&mut self, line: &'a str, vertices: &str, edges: &str) -> Result<()> {
-        let is_first = self.header.is_none() && self.edges.is_empty() && self.lone.is_empty();
-        let (Ok(vertices @ 0..), Ok(edges), true) = (vertices.parse(), edges.parse(), is_first)
-        else {
-            return Err(self
-                .source
-                .error(line, "a DIMACS file starts with one `p edge VERTICES EDGES`"));
-        };
-        self.make_room(line, vertices as u64)?;
-        self.lone.extend(1..=vertices);
-        self.header = Some(Header { line, vertices, edges });
-        Ok(())
+    fn read_lone_vertex(&mut self, line: &str) -> Result<()> {
+        if !line.contains([',', ';', '\t', '|']) && words(line).count() == 1 {
+            return self.read_vertices(line);
+        }
+        let advice = "one end is empty. Fill it, or write a vertex by itself with no separator";
+        Err(self.bad_edge(line, advice))
     }
 
     /// Reads `1-2, 2 -> 3 3-4-5, 7`.
@@ -231,54 +299,4 @@ impl<'a> EdgeList<'a, '_> {
         }
         Ok(())
     }
-
-    /// Contests open with the number of vertices, and perhaps that of the edges.
-    fn doubt_counts(&self, line: &str) -> Option<Warning> {
-        let counts: Vec<usize> =
-            words(line).take(3).map(|word| word.parse().ok()).collect::<Option<_>>()?;
-        let later = self.edges.get(counts.len().checked_sub(1)?..)?;
-        let is_in_range = |edge: &Edge| edge.from.max(edge.to) <= counts[0] as i64;
-        let read_as = match counts[..] {
-            _ if later.is_empty() || !later.iter().all(is_in_range) => return None,
-            [_, edges] if edges == later.len() => "an edge",
-            [vertices]
-                if !later.iter().any(|edge| [edge.from, edge.to].contains(&(vertices as i64))) =>
-            {
-                "a vertex"
-            }
-            _ => return None,
-        };
-        let cause = format!(
-            "the first line looks like the size of the graph, but is read as {read_as}; if it is the size, remove it"
-        );
-        self.source.is_file().then(|| self.source.warning(line, cause))
-    }
-
-    fn finish(mut self) -> Result<Graph> {
-        let found = self.edges.len() as i64;
-        // Some programs list each edge from both ends, and count it once.
-        if let Some(Header { line, edges, .. }) = self.header
-            && edges != found
-            && edges.checked_mul(2) != Some(found)
-        {
-            self.warn(line, format!("this line promises {edges} edges, but there are {found}"));
-        }
-        if found == 0 && self.header.is_none() && self.source.is_file() {
-            self.warn(self.source.plain().trim(), "there is no edge in it");
-        }
-        Graph::new(self.direction, &self.edges, self.lone).map_err(Error::input)
-    }
-}
-
-/// A line without its comment, unless nothing is left.
-fn content(line: &str) -> Option<&str> {
-    // A spreadsheet's marks for a failed cell start like a comment.
-    let is_failed_cell = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"]
-        .iter()
-        .any(|mark| line.contains(mark));
-    let line = if is_failed_cell { line } else { line.split('#').next()? }.trim();
-    let is_comment = line.starts_with('%')
-        || line.starts_with("//")
-        || line.split_whitespace().next() == Some("c");
-    (!is_comment && words(line).next().is_some()).then_some(line)
 }

@@ -1,91 +1,146 @@
-//! Grids: lists in brackets, or a file with a row a line.
+//! Grids: lists in brackets, pairs written as edges, or a file with a row a line.
 
-use super::list::{self, Items};
-use super::source::Source;
-use super::{Reader, cells, commas};
+use super::cells::{self, Delimiter};
+use super::items::{Items, Row};
+use super::sheet::Sheet;
+use super::source::{Source, excerpt};
+use super::table::Table;
+use super::{Reader, commas, edges, list};
 use crate::language::{MOST_ITEMS, Value};
-use crate::runtime::{Error, Result, Warning};
+use crate::runtime::{Error, Result};
 
 /// What a row takes besides its items, in values: its own place, twice while the grid is put
 /// together, room to grow, and the head of its allocation.
 const VALUES_PER_ROW: usize = 4;
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
-    let text = source.plain().trim();
+    let sheet = source.sheet("grid")?;
+    let text = sheet.body.trim();
     let is_nested =
-        |inner: &&str| inner.trim_start().starts_with(['[', '{']) || inner.trim().is_empty();
+        |inner: &&str| inner.trim_start().starts_with(['[', '{', '(']) || inner.trim().is_empty();
+    let mut grid = Grid { reader, source, rows: Vec::new(), count: 0 };
     if let Some(inner) = cells::unbracket(text).filter(is_nested) {
-        let rows = inner.split_inclusive([']', '}']);
-        let rows = rows.map(|row| &row[cells::leading_gap(row).len()..]);
-        return read_rows(reader, source, rows, 0);
-    } else if !source.is_file() {
-        return Err(Error::input(format!("write a grid as [[1,2],[3]] or @FILE, not `{text}`")));
+        grid.read_brackets(inner)?;
+    } else if edges::starts_with_link(text) {
+        grid.read_edges(sheet)?;
+    } else if source.is_file() {
+        grid.read_lines(sheet)?;
+    } else {
+        return Err(Error::input(format!(
+            "write a grid as [[1,2],[3]], pairs as 0-1,1-2, or @FILE, not `{text}`"
+        )));
     }
-    let lines = source.plain().lines();
-    commas::refuse_inside_numbers(source, text)?;
-    reader.warnings.extend(commas::doubt_spaced_thousands(source, text));
-    reader.warnings.extend(source.doubt_emptiness().or_else(|| doubt_blank_line(source)));
-    // Columns that are empty in every row shift nothing.
-    let filled = lines.clone().filter(|line| !is_blank(line));
-    let margin = filled.map(|line| cells::columns_in(cells::leading_gap(line))).min();
-    read_rows(reader, source, lines, margin.unwrap_or(0))
+    Ok(Value::List(grid.rows.into()))
 }
 
-/// `margin` is the number of empty columns that each row may start with.
-fn read_rows<'a>(
-    reader: &mut Reader,
-    source: &Source,
-    rows: impl Iterator<Item = &'a str>,
-    margin: usize,
-) -> Result<Value> {
-    let mut grid = Vec::new();
-    let mut count = 0;
-    for row in rows.filter(|row| !is_blank(row)) {
-        let indent = cells::leading_gap(row);
-        if cells::columns_in(indent) > margin {
-            return Err(empty_cell(source, indent, grid.len(), 0));
-        }
-        let filler = |character: char| character.is_whitespace() || ",;".contains(character);
-        let inner = list::contents(source, row[indent.len()..].trim_end_matches(filler))?;
-        refuse_empty_cells(source, inner, grid.len())?;
-        let items = Items::read(source, inner, &reader.budget)?;
-        count += items.numbers.len().max(1);
-        if count > MOST_ITEMS {
-            return Err(source.error(row, "a grid has at most 10 million items"));
-        }
-        reader.hold_values(items.numbers.len() + VALUES_PER_ROW, "the grid")?;
-        grid.push(items.into_value());
-    }
-    Ok(Value::List(grid.into()))
+/// A grid that is being read.
+struct Grid<'a, 'r> {
+    reader: &'a mut Reader<'r>,
+    source: &'a Source<'a>,
+    rows: Vec<Value>,
+    /// Of the items so far, where an empty row is one.
+    count: usize,
 }
 
-/// An empty cell would shift the columns after it. At the end of a row it only makes that shorter.
-fn refuse_empty_cells(source: &Source, row: &str, row_index: usize) -> Result<()> {
-    for (index, cell) in cells::cells(row).enumerate() {
-        let is_skipping = match index {
-            0 => cell.gap.contains([',', ';']),
-            // Inside brackets, a row may go on in an indented line.
-            _ => cells::columns_in(cell.gap) > 1 && !cell.gap.contains('\n'),
+fn is_filler(character: char) -> bool {
+    character.is_whitespace() || character == ',' || character == ';'
+}
+
+impl<'a> Grid<'a, '_> {
+    /// `place` is what messages point to.
+    fn add_row(&mut self, row: Value, place: &str) -> Result<()> {
+        self.count += row.items().len().max(1);
+        if self.count > MOST_ITEMS {
+            return Err(self.source.error(place, "a grid has at most 10 million items"));
+        }
+        self.rows.push(row);
+        Ok(())
+    }
+
+    fn add_items(&mut self, items: Items, place: &str) -> Result<()> {
+        self.reader.hold_values(items.numbers.len() + VALUES_PER_ROW, "the grid")?;
+        self.add_row(items.into_value(), place)
+    }
+
+    fn add_typed_row(&mut self, row: &str) -> Result<()> {
+        let mut items = Items::new(&self.reader.budget);
+        let cells = cells::cells(row, Delimiter::Typed);
+        items.add_row(self.source, Row::alone(row, self.rows.len()), cells)?;
+        self.add_items(items, row)
+    }
+
+    fn read_brackets(&mut self, text: &str) -> Result<()> {
+        let rows = text.split_inclusive([']', '}', ')']).map(|row| row.trim_matches(is_filler));
+        for row in rows.filter(|row| !row.is_empty()) {
+            self.add_typed_row(cells::unbracket(row).unwrap_or(row))?;
+        }
+        Ok(())
+    }
+
+    fn read_edges(&mut self, sheet: Sheet<'a>) -> Result<()> {
+        for edge in edges::in_order(&self.reader.budget, self.source, sheet)? {
+            self.reader.hold_values(2 + VALUES_PER_ROW, "the grid")?;
+            self.add_row(Value::from_iter([edge.from, edge.to]), sheet.body)?;
+        }
+        Ok(())
+    }
+
+    fn read_lines(&mut self, sheet: Sheet<'a>) -> Result<()> {
+        let source = self.source;
+        let table = Table::of(source, sheet, 1)?;
+        let sheet = table.sheet;
+        if table.delimiter == Delimiter::Any {
+            commas::refuse_inside_numbers(source, sheet.body)?;
+        }
+        let width = table.width();
+        let is_marked = [',', ';', '\t'].into_iter().any(|mark| sheet.body.contains(mark));
+        let mut blank = None;
+        for text in sheet.lines() {
+            if cells::is_blank(text) {
+                blank = blank.or(Some(text));
+                continue;
+            } else if let Some(blank) = blank.filter(|_| !table.has_marked_header()) {
+                let cause = "a blank line before a row is ambiguous: write `[]` on it for an empty \
+                             row, or else remove it";
+                return Err(source.error(blank, cause));
+            }
+            let whole = text.trim_matches(is_filler);
+            if width.is_none()
+                && let Some(inner) = list::enclosed(source, whole)?
+            {
+                self.add_typed_row(inner)?;
+                continue;
+            }
+            let mut items = Items::new(&self.reader.budget);
+            let row = Row { text, index: self.rows.len(), width, is_marked };
+            items.add_row(source, row, table.cells(text))?;
+            self.add_items(items, text)?;
+        }
+        match sheet.rows().next() {
+            Some(first) if width.is_none() => self.refuse_size(first.trim_matches(is_filler)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Contests give the height of a grid, and perhaps its width, on a line above it.
+    fn refuse_size(&self, line: &str) -> Result<()> {
+        let [first, later @ ..] = &self.rows[..] else { return Ok(()) };
+        let Some(width) = later.first().map(|row| row.items().len()) else { return Ok(()) };
+        let is = |item: &Value, size: usize| item.int() == size as i64;
+        let is_size = match first.items() {
+            [rows] => is(rows, later.len()) && width > 1,
+            [rows, columns] => is(rows, later.len()) && is(columns, width),
+            _ => false,
         };
-        if is_skipping {
-            return Err(empty_cell(source, cell.gap, row_index, index));
+        let is_rectangle = || later.iter().all(|row| row.items().len() == width);
+        if !is_size || !is_rectangle() || cells::unbracket(line).is_some() {
+            return Ok(());
         }
+        let shown = excerpt(line);
+        let cause = format!(
+            "`{shown}` is ambiguous: remove the line if it is the size of the grid, or write \
+             `[{shown}]` if it is a row"
+        );
+        Err(self.source.error(line, cause))
     }
-    Ok(())
-}
-
-fn empty_cell(source: &Source, gap: &str, row_index: usize, column_index: usize) -> Error {
-    let place = format!("row {}, column {}", row_index + 1, column_index + 1);
-    source.error(gap, format!("there is an empty cell in {place}: fill it or remove it"))
-}
-
-fn doubt_blank_line(source: &Source) -> Option<Warning> {
-    let mut lines = source.plain().lines();
-    let blank = lines.find(|line| is_blank(line))?;
-    let cause = "a blank line is skipped, so later rows move up; write `[]` for an empty row";
-    lines.any(|line| !is_blank(line)).then(|| source.warning(blank, cause))
-}
-
-fn is_blank(line: &str) -> bool {
-    line[cells::leading_gap(line).len()..].trim().is_empty()
 }

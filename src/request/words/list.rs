@@ -1,14 +1,16 @@
 //! Lists and sets.
 
-use super::cells::{self, Cell};
-use super::source::Source;
-use super::{Reader, Tally, commas, scalar};
-use crate::language::{Interval, MEMBERS, MOST_ITEMS, SetBuilder, Value, number};
-use crate::runtime::{Budget, Error, Result, Warning};
+use super::cells::{self, Delimiter};
+use super::items::{Items, Row};
+use super::sheet::{self, Sheet};
+use super::source::{Source, excerpt};
+use super::table::{self, Table};
+use super::{Reader, commas};
+use crate::language::{MEMBERS, SetBuilder, Value};
+use crate::runtime::{Budget, Error, Result};
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
-    let text = source.plain().trim();
-    let items = checked_items(reader, source, text)?;
+    let items = items(source, &reader.budget)?;
     reader.hold_values(items.numbers.len(), &format!("a list of {} items", items.numbers.len()))?;
     Ok(items.into_value())
 }
@@ -29,109 +31,151 @@ pub(super) fn set(reader: &mut Reader, source: &Source) -> Result<Value> {
 
 /// The numbers of a list, which stay counted for as long as the reader lives.
 pub(super) fn integers(reader: &mut Reader, source: &Source) -> Result<Vec<i64>> {
-    let Items { numbers, room } = checked_items(reader, source, source.plain().trim())?;
-    drop(room);
+    let numbers = items(source, &reader.budget)?.numbers;
     reader.held.add(size_of_val(&numbers[..]) as u64, || "a list".into())?;
     Ok(numbers)
 }
 
-fn checked_items(reader: &mut Reader, source: &Source, text: &str) -> Result<Items> {
-    let inner = contents(source, text)?;
-    commas::refuse_inside_numbers(source, inner)?;
-    let items = Items::read(source, inner, &reader.budget)?;
-    reader.warnings.extend(commas::doubt_column(source, inner));
-    reader.warnings.extend(commas::doubt_spaced_thousands(source, inner));
-    reader.warnings.extend(source.doubt_emptiness().or_else(|| doubt_empty_cell(source, inner)));
-    reader.warnings.extend(doubt_count(source, text, &items.numbers));
+fn items(source: &Source, budget: &Budget) -> Result<Items> {
+    let sheet = source.sheet("list")?;
+    let text = sheet.body.trim();
+    // Under a heading, quotes are those of one cell.
+    let inner = match sheet.heading {
+        Some(_) => cells::unbracket(text),
+        None => enclosed(source, text)?,
+    };
+    match inner {
+        Some(inner) => typed_row(source, inner, 0, budget),
+        None if source.is_file() || text.contains('\n') => of_lines(source, sheet, budget),
+        None => typed_row(source, text, 0, budget),
+    }
+}
+
+/// What is inside the brackets or quotes around all of `text`, if there are any.
+pub(super) fn enclosed<'a>(source: &Source, text: &'a str) -> Result<Option<&'a str>> {
+    match cells::quoted(text).filter(|inner| inner.len() + 2 == text.len()) {
+        Some(inner) if commas::has_thousands(inner) => Err(commas::ambiguous(source, inner)),
+        Some(inner) => Ok(Some(inner)),
+        None => Ok(cells::unbracket(text)),
+    }
+}
+
+/// Reads numbers among which lines and columns mean nothing. `index` is the row's, for messages.
+pub(super) fn typed_row(
+    source: &Source,
+    text: &str,
+    index: usize,
+    budget: &Budget,
+) -> Result<Items> {
+    commas::refuse_inside_numbers(source, text)?;
+    let mut items = Items::new(budget);
+    items.add_row(source, Row::alone(text, index), cells::cells(text, Delimiter::Typed))?;
     Ok(items)
 }
 
-/// A list without the brackets or quotes around all of it.
-pub(super) fn contents<'a>(source: &Source, text: &'a str) -> Result<&'a str> {
-    match cells::quoted(text).filter(|inner| inner.len() + 2 == text.len()) {
-        Some(inner) if commas::has_thousands(inner) => Err(commas::ambiguous(source, inner)),
-        Some(inner) => Ok(inner),
-        None => Ok(cells::unbracket(text).unwrap_or(text)),
-    }
+/// How the items of a list lie on its lines.
+#[derive(Default)]
+struct Spread<'a> {
+    rows: usize,
+    on_first_row: usize,
+    most_on_later_row: usize,
+    /// The last row, if it has one item.
+    lone: Option<Count<'a>>,
+    /// The first row of one item that is the number of those on the next, which has several.
+    count_of_next_row: Option<Count<'a>>,
 }
 
-/// Marks at the end of a line only fill up a short row.
-fn doubt_empty_cell(source: &Source, text: &str) -> Option<Warning> {
-    if !text.contains([',', ';', '"']) {
-        return None;
-    }
-    let skips_cell = |gap: &&str| {
-        gap.contains('"') || !gap.contains('\n') && gap.matches([',', ';']).count() > 1
-    };
-    let gap = cells::cells(text).map(|cell| cell.gap).find(skips_cell)?;
-    Some(source.warning(gap, "an empty cell is skipped, so later items move up"))
+/// A row that may count what follows it.
+#[derive(Clone, Copy)]
+struct Count<'a> {
+    row: &'a str,
+    number: i64,
 }
 
-/// Contests give a list as its length on one line, and then its items.
-fn doubt_count(source: &Source, text: &str, numbers: &[i64]) -> Option<Warning> {
-    let first_line = text.split_once('\n')?.0.trim();
-    let rest = numbers.len().checked_sub(1)?;
-    let cause = format!(
-        "the first line looks like a count of the {rest} after it, but is read as one more \
-         item; if it is a count, remove it"
-    );
-    (first_line.parse() == Ok(rest)).then(|| source.warning(first_line, cause))
-}
-
-/// Numbers on their way to becoming values.
-pub(super) struct Items {
-    pub numbers: Vec<i64>,
-    room: Tally,
-}
-
-impl Items {
-    pub fn read(source: &Source, text: &str, budget: &Budget) -> Result<Self> {
-        let mut items = Self { numbers: Vec::new(), room: Tally::new(budget) };
-        for cell in cells::cells(text) {
-            commas::refuse_split_thousands(source, cell)?;
-            let run = run_of(source, cell)?;
-            let count = items.numbers.len() as u128 + run.count();
-            if count > MOST_ITEMS as u128 {
-                return Err(source.error(cell.text, "a list has at most 10 million items"));
-            }
-            items.make_room(count as usize)?;
-            items.numbers.extend(run.low..=run.high);
+fn of_lines(source: &Source, sheet: Sheet, budget: &Budget) -> Result<Items> {
+    let table = Table::of(source, sheet, 1)?;
+    let sheet = table.sheet;
+    if table.delimiter == Delimiter::Any && (sheet.body.contains(',') || sheet.body.contains(' ')) {
+        commas::refuse_inside_numbers(source, sheet.body)?;
+        if table.names.is_empty() {
+            commas::refuse_column(source, sheet.rows(), sheet.heading.is_some())?;
         }
-        Ok(items)
     }
-
-    fn make_room(&mut self, count: usize) -> Result<()> {
-        let capacity = self.numbers.capacity();
-        if count > capacity {
-            let wanted = count.max(2 * capacity).max(4);
-            let bytes = (wanted - capacity) * size_of::<i64>();
-            self.room.add(bytes as u64, || format!("a list of {count} items"))?;
-            self.numbers.reserve_exact(wanted - self.numbers.len());
+    let width = table.width();
+    let is_marked = [',', ';', '\t'].into_iter().any(|mark| sheet.body.contains(mark));
+    let mut items = Items::new(budget);
+    let mut spread = Spread::default();
+    let mut empty_cell = None;
+    for text in sheet.lines() {
+        let row = Row { text, index: spread.rows, width, is_marked };
+        if cells::is_blank(text) {
+            empty_cell = empty_cell.or(sheet::is_one_empty_cell(text).then_some(row));
+            continue;
+        } else if let Some(row) = empty_cell {
+            return Err(row.empty_cell(source, row.text, 0));
         }
-        Ok(())
+        let before = items.numbers.len();
+        items.add_row(source, row, table.cells(text))?;
+        spread.add_row(text, &items.numbers[before..]);
     }
+    refuse_other_readings(source, &table, &spread, &items.numbers)?;
+    Ok(items)
+}
 
-    pub fn into_value(self) -> Value {
-        Value::from_iter(self.numbers)
+impl<'a> Spread<'a> {
+    fn add_row(&mut self, row: &'a str, items: &[i64]) {
+        match self.rows {
+            0 => self.on_first_row = items.len(),
+            _ => self.most_on_later_row = self.most_on_later_row.max(items.len()),
+        }
+        self.rows += 1;
+        let above = self.lone.take();
+        if let &[number] = items {
+            self.lone = Some(Count { row, number });
+        } else if self.count_of_next_row.is_none() {
+            self.count_of_next_row = above.filter(|count| count.number == items.len() as i64);
+        }
     }
 }
 
-/// The number in a cell, or its range of numbers.
-fn run_of(source: &Source, cell: Cell) -> Result<Interval> {
-    if let Ok(item) = cell.text.parse() {
-        return Ok(Interval::point(item));
-    }
-    // Only a quoted cell can hold a comma, and the quotes say that it is one number.
-    let text = cell.text.trim();
-    let run = if commas::has_thousands(text) {
-        number::parse(&text.replace(',', "")).map(Interval::point)
-    } else if commas::has_decimal_comma(text) {
-        return Err(commas::ambiguous(source, text));
-    } else {
-        scalar::range(text).unwrap_or_else(|| number::parse(text).map(Interval::point))
+/// Refuses lines in which some numbers may be no items: a count, an index, or another column.
+fn refuse_other_readings(
+    source: &Source,
+    table: &Table,
+    spread: &Spread,
+    numbers: &[i64],
+) -> Result<()> {
+    let Some(first_row) = table.sheet.rows().next().filter(|_| spread.rows > 1) else {
+        return Ok(());
     };
-    run.map_err(|cause| match commas::has_other_thousands(text) {
-        true => source.error(cell.text, format!("{cause}; write thousands without a mark")),
-        false => source.error(cell.text, cause),
-    })
+    let later = (numbers.len() - spread.on_first_row) as i64;
+    let counts_the_rest = spread.on_first_row < spread.most_on_later_row && numbers[0] == later;
+    let count_of_rest = counts_the_rest.then_some(Count { row: first_row, number: later });
+    if let Some(Count { row, number }) = count_of_rest.or(spread.count_of_next_row)
+        && table.width().is_none()
+    {
+        let cause = format!(
+            "`{}` is ambiguous: it may count the {number} numbers after it, or be part of the list. \
+             Remove the line if it is a count, or else put all the items on one line",
+            excerpt(row)
+        );
+        return Err(source.error(row, cause));
+    }
+    let has_pairs = spread.on_first_row == 2
+        && spread.most_on_later_row == 2
+        && numbers.len() == 2 * spread.rows;
+    let cause = match table.width() {
+        Some(1) => return Ok(()),
+        Some(columns) => format!(
+            "there are {columns} columns of numbers, and any could be the list: keep only that \
+             one, or remove the header to read them all row by row"
+        ),
+        None if has_pairs && table::is_counting(numbers.iter().step_by(2).copied().map(Some)) => {
+            "the first column is ambiguous: it may number the rows, or be part of the list. \
+             Remove it if it is an index, or else put all the items on one line"
+                .into()
+        }
+        None => return Ok(()),
+    };
+    Err(source.error(first_row, cause))
 }

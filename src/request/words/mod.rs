@@ -4,17 +4,24 @@
 
 mod binding;
 mod board;
+mod board_labels;
 mod bounds;
 mod cells;
 mod commas;
 mod contest;
+mod dimacs;
 mod edges;
 mod graph;
+mod graph6;
+mod graph_size;
 mod grid;
 mod heaps;
+mod items;
 mod list;
 mod scalar;
+mod sheet;
 mod source;
+mod table;
 mod text;
 
 use std::sync::Arc;
@@ -76,10 +83,10 @@ impl<'a> Reader<'a> {
     fn value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
         let value = match declaration.notation {
             Notation::Plain => self.plain_value(declaration, word)?,
-            Notation::Text => text::read(self, word)?,
+            Notation::Text => text::read(self, declaration, word)?,
             Notation::Board => board::read(self, declaration, word)?,
             Notation::Graph | Notation::Digraph | Notation::Tree => {
-                graph::read(self, declaration.direction(), word)?
+                graph::read(self, declaration, word)?
             }
         };
         // A table skips the inputs that its rules refuse, so it would not report this.
@@ -105,7 +112,7 @@ impl<'a> Reader<'a> {
     {
         match file_named(word) {
             Some(name) => Source::of_file(name, files::text(self.files, name)?, &self.budget),
-            None => Ok(Source::of_word(word)),
+            None => Ok(Source::of_word(literal(word))),
         }
     }
 
@@ -116,9 +123,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The file that a word names. `@@` stands for a plain `@`.
+/// The file that a word names.
 pub(super) fn file_named(word: &str) -> Option<&str> {
-    word.strip_prefix('@').filter(|name| !name.starts_with('@'))
+    word.strip_prefix('@').filter(|name| !name.is_empty() && !name.starts_with('@'))
+}
+
+/// What a word that names no file says: `@@` at its start stands for a plain `@`.
+fn literal(word: &str) -> &str {
+    if word.starts_with("@@") { &word[1..] } else { word }
 }
 
 /// Says what was being read, if the fault is in the input.

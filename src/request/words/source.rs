@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::sheet::Sheet;
 use crate::language::number;
 use crate::request::files;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Error, Result, Span, Warning};
+use crate::runtime::{Budget, Error, Result, Span};
 
 /// A word or a file. Methods that take a `part` need a slice of [`Self::plain`].
 pub(super) struct Source<'a> {
@@ -51,14 +52,32 @@ impl<'a> Source<'a> {
     }
 
     /// The text up to `part`.
-    pub fn before(&self, part: &str) -> &str {
+    fn before(&self, part: &str) -> &str {
         &self.plain()[..part.as_ptr().addr() - self.plain().as_ptr().addr()]
     }
 
-    /// An empty file is a valid input, but more often what a failed command has left.
-    pub fn doubt_emptiness(&self) -> Option<Warning> {
-        let text = self.plain().trim();
-        (self.is_file() && text.is_empty()).then(|| self.warning(text, "there is nothing in it"))
+    /// Where the numbers are, for a value that messages call a `noun`. A file must have some: an
+    /// empty one is more often what a failed command has left than an empty value.
+    pub fn sheet(&self, noun: &str) -> Result<Sheet<'_>> {
+        if !self.is_file() {
+            return Ok(Sheet { separator: None, heading: None, body: self.plain() });
+        }
+        let sheet = Sheet::of(self.plain());
+        if sheet.rows().next().is_some() {
+            return Ok(sheet);
+        }
+        let Some(heading) = sheet.heading else { return Err(self.emptiness(noun)) };
+        let cause = format!(
+            "`{}` is not a number, and none follows it; an empty {noun} is written `[]`",
+            excerpt(heading)
+        );
+        Err(self.error(heading, cause))
+    }
+
+    /// The error for a file with no `noun` in it.
+    pub fn emptiness(&self, noun: &str) -> Error {
+        let cause = format!("there is nothing in it; an empty {noun} is written `[]`");
+        self.error(&self.plain()[..0], cause)
     }
 
     /// The part of the plain text that stands for `part` of the written one.
@@ -72,15 +91,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn error(&self, part: &str, cause: impl Into<String>) -> Error {
-        let Warning { message, span } = self.warning(part, cause);
-        match span {
-            Some(span) => Error::input(message).at(span),
-            None => Error::input(message),
-        }
-    }
-
-    pub fn warning(&self, part: &str, cause: impl Into<String>) -> Warning {
-        let Some(file) = self.file else { return Warning { message: cause.into(), span: None } };
+        let Some(file) = self.file else { return Error::input(cause.into()) };
         // Plain characters may be shorter than the written ones, so the place is found by count.
         let offset = |characters: usize| {
             self.written.chars().take(characters).map(char::len_utf8).sum::<usize>()
@@ -88,9 +99,13 @@ impl<'a> Source<'a> {
         let first = self.before(part).chars().count();
         let bytes = offset(first)..offset(first + part.chars().count());
         let span = Span::new(file, &self.written, bytes);
-        let message = format!("{file}, line {}: {}", span.line, cause.into());
-        Warning { message, span: Some(span) }
+        Error::input(format!("{file}, line {}: {}", span.line, cause.into())).at(span)
     }
+}
+
+/// The start of `text`, for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    text.trim().chars().take(40).collect::<String>().replace('\n', " ")
 }
 
 fn plain_copy(text: &str) -> Option<String> {

@@ -1,29 +1,74 @@
 //! Text, which rules see as a list of character codes.
 
-use super::{Reader, file_named};
-use crate::language::{MOST_ITEMS, Value};
+use super::source::Source;
+use super::{Reader, file_named, literal};
+use crate::language::{Alphabet, Declaration, MOST_ITEMS, Value};
 use crate::runtime::{Error, Result};
 
-/// Reads a word as it is, or the file that it names less its last line end.
-pub(super) fn read(reader: &mut Reader, word: &str) -> Result<Value> {
+/// Reads a word as it is, or the text in the file that it names.
+pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -> Result<Value> {
     if file_named(word).is_none() {
-        return codes(reader, word.strip_prefix('@').unwrap_or(word));
+        return codes(reader, literal(word));
     }
     let source = reader.source(word)?;
-    let plain = without_line_end(source.plain());
-    let leading = &plain[..plain.len() - plain.trim_start().len()];
-    let trailing = &plain[plain.trim_end().len()..];
-    if let Some(space) = [leading, trailing].into_iter().find(|space| !space.is_empty()) {
-        let cause = "the spaces or blank lines around the text are read as part of it";
-        reader.warnings.push(source.warning(space, cause));
-    } else {
-        reader.warnings.extend(source.doubt_emptiness());
+    let written = source.written();
+    let mut text = written.strip_suffix('\n').unwrap_or(written);
+    if let Some(alphabet) = &declaration.alphabet {
+        text = without_surroundings(text, alphabet);
     }
-    codes(reader, without_line_end(source.written()))
+    refuse_doubts(&source, declaration, text)?;
+    codes(reader, text)
 }
 
-fn without_line_end(text: &str) -> &str {
-    text.strip_suffix('\n').unwrap_or(text)
+fn has(alphabet: &Alphabet, character: char) -> bool {
+    alphabet.contains(u32::from(character).into())
+}
+
+/// Drops what can't be part of the text: the spaces, quotes and separators around it, and a header
+/// or a length above it.
+fn without_surroundings<'a>(text: &'a str, alphabet: &Alphabet) -> &'a str {
+    let is_padding = |character: char| {
+        (character.is_whitespace() || "\",;".contains(character)) && !has(alphabet, character)
+    };
+    let text = text.trim_matches(is_padding);
+    let Some((above, last)) = text.rsplit_once('\n') else { return text };
+    let could_be_text = |character: char| {
+        has(alphabet, character.to_ascii_lowercase())
+            || has(alphabet, character.to_ascii_uppercase())
+    };
+    let is_heading = !has(alphabet, '\n') && !above.contains(could_be_text);
+    if is_heading { last.trim_start_matches(is_padding) } else { text }
+}
+
+/// Refuses what may be part of the text, or just of the file.
+fn refuse_doubts(source: &Source, declaration: &Declaration, text: &str) -> Result<()> {
+    let name = &declaration.name;
+    let refuse = |part: &str, what: &str| {
+        let cause = format!(
+            "{what} may or may not be part of the text: remove them, or to keep them give the \
+             text as a word, as in '{name}=…'"
+        );
+        Err(source.error(source.plain_part(part), cause))
+    };
+    let leading = &text[..text.len() - text.trim_start().len()];
+    let trailing = &text[text.trim_end().len()..];
+    let declares_lines = declaration.alphabet.as_ref().is_some_and(|alphabet| has(alphabet, '\n'));
+    if text.is_empty() {
+        let cause = format!("there is nothing in it; an empty text is written `{name}=`");
+        Err(source.error(source.plain_part(text), cause))
+    } else if let Some(space) = [leading, trailing].into_iter().find(|space| !space.is_empty()) {
+        refuse(space, "the spaces or blank lines around it")
+    } else if let Some(line_end) = text.matches('\n').next().filter(|_| !declares_lines) {
+        refuse(line_end, "line ends, and any header,")
+    } else if declaration.alphabet.is_none() && is_in_quotes(text) {
+        refuse(&text[..1], "the quotes around it")
+    } else {
+        Ok(())
+    }
+}
+
+fn is_in_quotes(text: &str) -> bool {
+    text.len() > 1 && text.starts_with('"') && text.ends_with('"')
 }
 
 fn codes(reader: &mut Reader, text: &str) -> Result<Value> {
