@@ -213,3 +213,93 @@ fn an_input_may_count_the_vertices() {
 fn the_total_is_the_first_players_whoever_starts() {
     assert_eq!(judged("tests/contest/cses-removal.game --turn 1", "3 1 10 2"), "10\n");
 }
+
+#[test]
+fn input_is_read_as_spreadsheets_save_it() {
+    for input in [
+        "2,\n1,1\n5,\n4,\n1,2\n3,\n1,2\n,\n",
+        "sep=;\nSample input\n\"2\"\n\"1\";\"1\"\n\"5,000\"\n4\n1;2\n3\n1;2\n",
+        "```text\n2.0\n1 1\n5E+00\n4\n1 2\n3\n1 2\n```\n",
+    ] {
+        assert_eq!(judged(MONSTERS, input), "Tsondu\nDraw\n", "{input:?}");
+    }
+    assert_eq!(judged("colored-pieces --input `n / s`", "3,\nAAA,\n"), "win\n");
+    assert_eq!(judged("colored-pieces --input `n / s`", "5\nAA,AA\n"), "loss\n");
+    for (input, cause) in
+        [("1,000", "the input ends"), ("1,,2", "empty cell"), ("1\n,2", "empty cell")]
+    {
+        let ran = with_input("judge wythoff --input `x y`", input);
+        assert!(ran.code == 2 && ran.err.contains(cause), "{input:?}: {}", ran.err);
+    }
+}
+
+#[test]
+fn the_count_of_edges_names_the_vertices() {
+    let walk = "param g: KIND; state v in 1..; state seen: set = {v}; \
+                move v = u, seen |= {u} for u in neighbours(g, v) if u not in seen";
+    for kind in ["tree", "graph"] {
+        for layout in ["n t / g[n-1] / v", "t n / g[n - 1] / v"] {
+            let game = format!("-e `{}` --input `{layout}`", walk.replace("KIND", kind));
+            let counts = if layout.starts_with('n') { "3 1" } else { "1 3" };
+            assert_eq!(judged(&game, &format!("{counts}\n1 2\n2 3\n2\n")), "win\n");
+            for seed in 0..3 {
+                let made = json(&format!("gen {game} v=1..3 len(g)=3..6 --seed {seed}"));
+                let answer = judged(&game, made["input"].as_str().unwrap());
+                assert_eq!(answer.trim(), made["answers"][0]);
+            }
+        }
+    }
+    // The fourth vertex is on no edge.
+    assert_eq!(judged("node-kayles --input `n t / g[n - 1]`", "4 1  1 2  2 3  3 1"), "loss\n");
+}
+
+#[test]
+fn a_draw_needs_a_word_of_its_own() {
+    let game = "-e `state n in 0..3; draw if n == 2; move n -= 1` --input `t: n`";
+    let ran = with_input(&format!("judge {game} --output A,B"), "3  1 2 0");
+    assert_eq!((ran.code, ran.out.as_str()), (2, ""));
+    assert!(ran.err.contains("a draw at n = 2") && ran.err.contains("in case 2"), "{}", ran.err);
+    fails(&format!("gen {game} --output A,B"), 2, "third word");
+    fails(&format!("check {game} --output A,B --program `echo B`"), 2, "third word");
+    assert_eq!(judged(&format!("{game} --output A,B,B"), "3  1 2 0"), "A\nB\nB\n");
+    assert_eq!(judged(&format!("{game} --output A,B"), "2  1 0"), "A\nB\n");
+}
+
+/// The mover's margin, and the first player's total, where a move takes 1 to 3 and scores what it
+/// lands on. Ties go to what is best for the first player's total, or worst if the second moves.
+fn margin_and_total(scores: &[i64], at: usize, is_first: bool) -> (i64, i64) {
+    let sign = if is_first { 1 } else { -1 };
+    let after = |to: usize| {
+        let (margin, total) = margin_and_total(scores, to, !is_first);
+        (scores[to] - margin, total + if is_first { scores[to] } else { 0 })
+    };
+    let options = (at + 1..scores.len()).take(3).map(after);
+    options.max_by_key(|&(margin, total)| (margin, sign * total)).unwrap_or((0, 0))
+}
+
+#[test]
+fn the_total_is_what_the_first_player_is_sure_of_in_best_play() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let lists: Vec<Vec<i64>> =
+        (0..200).map(|_| (0..rng.usize(1..10)).map(|_| rng.i64(-1..3)).collect()).collect();
+    let case = |list: &Vec<i64>| {
+        format!("{} {}\n", list.len(), json!(list).to_string().replace(['[', ',', ']'], " "))
+    };
+    let input = format!("{}\n{}", lists.len(), lists.iter().map(case).collect::<String>());
+    for order in ["[1, 2, 3]", "[3, 2, 1]"] {
+        let rules = format!(
+            "param a: list; state i = 0; move i += x score a[i + x] for x in {order} if i + x < len(a)"
+        );
+        for turn in 0..2 {
+            let game = format!("-e `{rules}` --input `t: n / a[n]` --output total --turn {turn}");
+            let total = |list: &Vec<i64>| format!("{}\n", margin_and_total(list, 0, turn == 0).1);
+            assert_eq!(judged(&game, &input), lists.iter().map(total).collect::<String>());
+        }
+    }
+}
+
+#[test]
+fn ties_cost_nothing_where_every_item_is_taken() {
+    let input = format!("400\n{}", "5 ".repeat(400));
+    assert_eq!(judged("tests/contest/cses-removal.game --memory 8M", &input), "1000\n");
+}
