@@ -138,7 +138,6 @@ fn parse(arguments: impl Iterator<Item = OsString>) -> Command {
 
 /// Prints a response and gives its exit code.
 fn conclude(response: &Response) -> u8 {
-    output::warn(response);
     let unwritten = match output::finish(response) {
         Err(Failure::Error(error)) => Some(error),
         Ok(()) | Err(Failure::ClosedPipe) => None,

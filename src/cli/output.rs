@@ -100,12 +100,6 @@ pub fn finish(response: &Response) -> Done<()> {
     Ok(buffer.flush()?)
 }
 
-pub fn warn(response: &Response) {
-    for warning in &response.warnings {
-        to_stderr(&format!("\x1b[1;33mwarning\x1b[0m: {warning}"));
-    }
-}
-
 /// For output that is not read by people, says what it leaves unsaid.
 pub fn note(response: &Response) {
     if let Some(caveat) = response.caveat() {

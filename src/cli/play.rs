@@ -75,7 +75,6 @@ impl<'a> Match<'a> {
         let mut whole = Request::Play(request);
         session.read_files(&mut whole)?;
         let opening = session.solver.respond(&whole, &session.budget);
-        output::warn(&opening);
         if let Some(error) = opening.error {
             return Err(error.into());
         }

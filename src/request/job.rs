@@ -86,7 +86,7 @@ impl Solver {
         };
         let mut job = Job { solver: self, reader, answer: None, file: None };
         let error = job.run(request, visitors).err();
-        let Job { reader, answer, file, .. } = job;
+        let Job { answer, file, .. } = job;
         // Rules that fail cast doubt on all but the rows that came before.
         let still_holds = |answer: &Answer| {
             matches!(answer, Answer::Table(_) | Answer::Periods(_))
@@ -94,14 +94,7 @@ impl Solver {
         };
         let answer = answer.filter(still_holds);
         let starter = request.subject().map_or(Side::First, Subject::starter);
-        Response {
-            answer,
-            file,
-            warnings: reader.warnings,
-            error,
-            engines: self.engines(),
-            starter,
-        }
+        Response { answer, file, warnings: Vec::new(), error, engines: self.engines(), starter }
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Response {
     pub answer: Option<Answer>,
     /// The picture or SMT-LIB script that was asked for. It is no part of the JSON.
     pub file: Option<Vec<u8>>,
-    /// What may not have been read as it was meant.
+    /// Always empty: an input that may not be read as it was meant is an error.
     pub warnings: Vec<Warning>,
     /// Why the request was not answered in full.
     pub error: Option<Error>,

@@ -138,14 +138,10 @@ export class Playground implements Draft {
     clearTimeout(this.#checkTimer);
     const { rules } = this.work;
     const reply = await this.#checker.ask<Description>({ command: "games", rules });
-    const { error, warnings = [] } = reply.data;
+    const { error } = reply.data;
     if (rules !== this.work.rules || error?.kind === "cancelled") return undefined;
     this.#editor.mark(reply.data);
-    const notes = error ? [error] : warnings;
-    fill(
-      this.#problems,
-      ...notes.map((note) => element("p", { className: error ? "error" : "" }, causeOf(note))),
-    );
+    fill(this.#problems, error && element("p", { className: "error" }, causeOf(error)));
     const hasSameFields = (other: Description): boolean =>
       JSON.stringify([other.declarations, other.inputs]) ===
       JSON.stringify([reply.data.declarations, reply.data.inputs]);

@@ -32,14 +32,13 @@ use source::Source;
 use super::files::{self, Files};
 use crate::language::{Declaration, Notation, Program, Type, Value, read_value};
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Error, ErrorKind, Result, Warning};
+use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::Given;
 use crate::values::partisan::Forms;
 
 /// Reads the inputs of one request, whose memory stays counted for as long as it lives.
 pub(super) struct Reader<'a> {
     pub files: &'a Files,
-    pub warnings: Vec<Warning>,
     /// Rules that an earlier request has compiled.
     pub known: Vec<Arc<Program>>,
     budget: Budget,
@@ -50,7 +49,7 @@ impl<'a> Reader<'a> {
     pub fn new(files: &'a Files, budget: &Budget) -> Result<Self> {
         let mut held = Tally::new(budget);
         held.add(files::size(files), || "the text of the files".into())?;
-        Ok(Self { files, warnings: Vec::new(), known: Vec::new(), budget: budget.clone(), held })
+        Ok(Self { files, known: Vec::new(), budget: budget.clone(), held })
     }
 
     /// Reads a list of integers from a word or an `@FILE`.

@@ -81,7 +81,7 @@ export class AnswerPane {
     }
     void this.#perform(command, async () => {
       const reply = await this.#reply(request);
-      return () => [...warnings(reply), ...answer(work, reply, command), details(reply, command)];
+      return () => [...answer(work, reply, command), details(reply, command)];
     });
   }
 
@@ -165,12 +165,6 @@ function answer(work: Work, reply: Reply, command: string): Child[] {
     default:
       return solution(work, reply.data as Solution);
   }
-}
-
-function warnings({ data }: Reply): Child[] {
-  return (data.warnings ?? []).map(({ message }) =>
-    element("pre", { className: "callout", lang: "en" }, shortened(message)),
-  );
 }
 
 export function failure(reply: Reply, command?: string): Child[] {

@@ -7,7 +7,7 @@ import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 
-import type { Note, Response } from "../solver/json";
+import type { Failure, Response } from "../solver/json";
 import { ruleLanguage } from "./language";
 
 interface Listeners {
@@ -58,26 +58,27 @@ export class Editor {
     this.#view.setState(EditorState.create({ doc: rules, extensions: this.#extensions }));
   }
 
-  /** Underlines the error and the warnings of a response about the present text. */
-  mark({ error, warnings = [] }: Response): void {
+  /** Underlines the error of a response about the present text. */
+  mark({ error }: Response): void {
     const { state } = this.#view;
     const bytes = new TextEncoder().encode(state.doc.toString());
     const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
     const offset = (byte: number): number => decoder.decode(bytes.subarray(0, byte)).length;
-    const diagnostic = (note: Note, severity: Diagnostic["severity"]): Diagnostic => ({
-      from: offset(note.span?.start ?? 0),
-      to: offset(note.span?.end ?? 0),
-      message: causeOf(note),
-      severity,
-    });
-    const diagnostics = warnings.map((warning) => diagnostic(warning, "warning"));
-    if (error) diagnostics.push(diagnostic(error, "error"));
+    const diagnostics: Diagnostic[] = [];
+    if (error) {
+      diagnostics.push({
+        from: offset(error.span?.start ?? 0),
+        to: offset(error.span?.end ?? 0),
+        message: causeOf(error),
+        severity: "error",
+      });
+    }
     this.#view.dispatch(setDiagnostics(state, diagnostics));
   }
 }
 
 /** A message without the marked text, which the editor shows anyway. */
-export function causeOf({ message }: Note): string {
+export function causeOf({ message }: Failure): string {
   const [cause, ...rest] = message.split("\n");
   const notes = rest
     .filter((line) => /^\s*= /.test(line))

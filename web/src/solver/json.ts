@@ -7,18 +7,14 @@ export type Fields = Record<string, Value>;
 export type Outcome = "win" | "loss" | "draw";
 export type Side = "first" | "second";
 
-export interface Note {
+export interface Failure {
+  kind: "input" | "rules" | "memory" | "time" | "cancelled" | "system";
   message: string;
   /** In bytes of UTF-8. */
   span?: { source: string; start: number; end: number };
 }
 
-export interface Failure extends Note {
-  kind: "input" | "rules" | "memory" | "time" | "cancelled" | "system";
-}
-
 export interface Response {
-  warnings?: Note[];
   error?: Failure;
 }
 
