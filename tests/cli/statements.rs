@@ -147,3 +147,12 @@ fn a_program_that_drops_high_digits_is_refuted_with_every_seed() {
         assert_eq!(ran.code, 1, "{bits} bits, seed {seed}: {}{}", ran.out, ran.err);
     }
 }
+
+#[test]
+fn a_b_file_marks_the_periods_that_are_not_proved() {
+    let takes = "-e `param k in 1..; state n in 0..; move n -= x for x in 1..k`";
+    assert_eq!(text(&format!("period {takes} k=1..2 --format bfile")), "1 2\n2 3\n");
+    let by_parity = "-e `param k in 1..; state n in 0..; move n -= 1 + n % 2 * k`";
+    let rows = text(&format!("period {by_parity} k=1..1 --limit 5000 --format bfile"));
+    assert!(rows.starts_with("# Only checked, on 5000 heaps:\n1 "), "{rows}");
+}

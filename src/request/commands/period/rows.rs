@@ -8,6 +8,7 @@ use serde::ser::SerializeMap;
 use serde_json::Value as Json;
 
 use crate::pattern::Periodicity;
+use crate::proof::Standing;
 use crate::request::Format;
 use crate::request::json::{Array, Keys, Object, Written};
 
@@ -103,7 +104,14 @@ impl PeriodColumns {
             }
             Format::Bfile => {
                 let period = row.known.found.map_or(-1, |found| i128::from(found.period));
-                format!("{} {period}", row.labels[0])
+                let (index, heaps) = (&row.labels[0], row.known.computed);
+                // A b-file has no column for the standing, but may have comments.
+                let caveat = match row.known.standing {
+                    Standing::Proved => String::new(),
+                    Standing::Checked => format!("# Only checked, on {heaps} heaps:\n"),
+                    Standing::None | Standing::Refuted => format!("# None in {heaps} heaps:\n"),
+                };
+                format!("{caveat}{index} {period}")
             }
         };
         line + "\n"
