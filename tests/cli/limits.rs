@@ -300,6 +300,16 @@ mod peak_memory {
     }
 
     #[test]
+    fn cases_of_a_million_items_keep_to_the_budget() {
+        for job in ["pattern", "gen --input `n / a[n]`", "check --claim `xor(a) != 0`"] {
+            let line = format!("{job} nim-heaps len(a)=1000000..1000000 --memory 100M");
+            let (ran, peak) = measured(&line, "");
+            assert!(ran.code == 0 || ran.err.contains("memory budget"), "{job}: {}", ran.err);
+            assert!(peak < 100 * MIB, "{peak} bytes for {job}");
+        }
+    }
+
+    #[test]
     fn the_moves_of_a_long_list_share_it() {
         let heaps = lines_of(std::iter::repeat_n(5, 3001));
         let (ran, peak) = measured("solve nim-heaps @FILE --all --memory 50M", &heaps);
