@@ -152,7 +152,7 @@ class _Evidence(Result):
     standing: str
     method: str
     argument: list[str]
-    checked: dict[str, list[int]]
+    checked: dict[str, list[int] | list[str]]
     positions: int
     proved_lengths: list[int] | None
 
@@ -170,6 +170,8 @@ class Pattern(_Evidence):
 
     wins_when: str | None
     draws_when: str | None
+    first_draw: dict[str, Any] | None
+    fails_at: dict[str, Any] | None
     grundy_formula: str | None
     first_losses: list[dict[str, Any]] | None
     first_values: list[dict[str, Any]] | None
