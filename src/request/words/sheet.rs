@@ -159,7 +159,7 @@ pub(super) fn uncommented(line: &str) -> Option<&str> {
     if let [b'%', ..] | [b'/', b'/', ..] = line.trim_ascii_start().as_bytes() {
         return None;
     }
-    let Some(start) = line.bytes().position(|byte| byte == b'#') else { return Some(line) };
+    let Some(start) = line.find('#') else { return Some(line) };
     let (content, comment) = line.split_at(start);
     let names_a_column = comment[1..].starts_with([',', ';', '"']);
     if names_a_column || cells::is_failed(comment) {
