@@ -302,4 +302,8 @@ fn the_total_is_what_the_first_player_is_sure_of_in_best_play() {
 fn ties_cost_nothing_where_every_item_is_taken() {
     let input = format!("400\n{}", "5 ".repeat(400));
     assert_eq!(judged("tests/contest/cses-removal.game --memory 8M", &input), "1000\n");
+    let respelt = "param a: list; state i in 0..len(a) = 0; state j in -1.. = len(a) - 1; \
+                   move j -= 1 score a[j] if j >= i; move i += 1 score a[i] if i <= j";
+    let game = format!("-e `{respelt}` --input `n / a[n]` --output total --memory 8M");
+    assert_eq!(judged(&game, &input), "1000\n");
 }

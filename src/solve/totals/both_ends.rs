@@ -1,11 +1,10 @@
 //! Recognises a row that is taken from both ends, where every line of play scores each item once.
 
-use std::sync::Arc;
-
 use crate::analysis::linear::Constants;
 use crate::language::arithmetic::Compare;
-use crate::language::{Clause, Effect, Expr, Instance, MoveRule, Op};
+use crate::language::{Clause, Effect, Expr, MoveRule, Op};
 use crate::runtime::Budget;
+use crate::solve::Part;
 
 /// A move that shifts one field by one, and scores the item at that field plus an offset.
 struct End<'a> {
@@ -17,18 +16,16 @@ struct End<'a> {
 }
 
 /// Whether the two totals have the same sum however the game is played. `false` proves nothing.
-pub(super) fn has_fixed_sum(instance: &Arc<Instance>, budget: &Budget) -> bool {
-    let program = &instance.program;
-    let constants = Constants::new(instance, budget);
-    // A declared range could stop play before the ends meet.
-    let is_unbounded = program.fields().all(|field| field.low.is_none() && field.high.is_none());
+pub(super) fn has_fixed_sum(start: &Part, budget: &Budget) -> bool {
+    let program = &start.instance.program;
+    let constants = Constants::new(&start.instance, budget);
     let has_fixed_payoff = program.payoff.as_ref().is_none_or(Expr::is_fixed);
     let [one, other] = &program.moves[..] else { return false };
     let Some((one, other)) = End::of(one, &constants).zip(End::of(other, &constants)) else {
         return false;
     };
     let meet = one.meets(&other, &constants) || other.meets(&one, &constants);
-    is_unbounded && has_fixed_payoff && meet
+    has_fixed_payoff && meet && one.may_pass(&other, start) && other.may_pass(&one, start)
 }
 
 impl<'a> End<'a> {
@@ -46,6 +43,13 @@ impl<'a> End<'a> {
         };
         let (step, offset) = (beyond_field(&assignment.value)?, beyond_field(index)?);
         row.is_fixed().then_some(Self { field, step, row, offset, guard })
+    }
+
+    /// Whether its declared range lets this end take every item, up to the first of the `other`.
+    fn may_pass(&self, other: &Self, start: &Part) -> bool {
+        let last_item = i128::from(start.state.fields[other.field].int()) + other.offset;
+        let farthest = i64::try_from(last_item - self.offset + self.step);
+        farthest.is_ok_and(|farthest| start.instance.ranges[self.field].contains(farthest))
     }
 
     /// Whether this end rises and `high` falls, until the last item is taken by either.

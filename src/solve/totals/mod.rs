@@ -87,7 +87,7 @@ impl Solver {
     /// those the first player goes for the largest total of their own and the second for the least
     /// of it. `starter` is the `turn` of the player to move.
     pub(crate) fn sure_totals(&mut self, start: &Position, starter: u8) -> Result<[i64; 2]> {
-        if both_ends::has_fixed_sum(&start.parts[0].instance, self.budget())
+        if both_ends::has_fixed_sum(&start.parts[0], self.budget())
             && let Some(totals) = self.totals_of_one_line(start, u64::MAX)?
         {
             return Ok(totals);
