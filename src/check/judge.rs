@@ -4,7 +4,7 @@ use super::examiner::Examiner;
 use super::program::{Runner, excerpt};
 use super::{Candidate, Counterexample, Function};
 use crate::language::{Choice, Claim, Evaluator, Program};
-use crate::proof::{Statement, is_overflow};
+use crate::proof::Statement;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
 use crate::solve::cases::{Asked, Known, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
@@ -162,6 +162,6 @@ impl Sitting<'_, '_> {
             Test::Claim(_) | Test::Program(_) | Test::Function(_) => false,
             Test::Strategy(..) => error.span().is_none_or(|span| span.source != Choice::NAME),
         };
-        error.kind() == ErrorKind::Rules && (is_in_the_rules || is_overflow(error))
+        error.kind() == ErrorKind::Rules && (is_in_the_rules || error.is_overflow())
     }
 }

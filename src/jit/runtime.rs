@@ -3,9 +3,8 @@
 #![allow(unsafe_code)]
 
 use super::emitter::{ARENA_WORDS, width};
+use crate::language::Fault;
 use crate::language::arithmetic::{Arith, Computed};
-use crate::language::builtins::NO_SET_HOLDS_IT;
-use crate::language::builtins::boards::OFF_THE_BOARD;
 use crate::language::{Builtin, Type, Value};
 use crate::runtime::sieve::Sieve;
 use crate::runtime::{Budget, Error, Work, numbers};
@@ -190,7 +189,7 @@ pub(super) unsafe extern "C" fn flood(
     let (open, _) = unsafe { words(open, 2 * count) }.as_chunks();
     let open = open.iter().try_fold(0, |open, cell| Some(open | bit(cell)?));
     let (Some(open), Some(mut reached)) = (open, bit(&[row, column])) else {
-        return runtime.deliver(Err(OFF_THE_BOARD));
+        return runtime.deliver(Err(Fault::OffTheBoard));
     };
     let mut newest = reached;
     while newest != 0 {
@@ -236,7 +235,7 @@ pub(super) unsafe extern "C" fn through_table(
         return -1;
     }
     let result = site.builtin.apply(&arguments);
-    if result == Err(NO_SET_HOLDS_IT) {
+    if result == Err(Fault::VertexBeyondSets) {
         // That is no error in a loop.
         return -1;
     }

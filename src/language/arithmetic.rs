@@ -1,9 +1,9 @@
 //! Integer arithmetic, defined once for the interpreter, the compiler and every analysis.
 
-/// A value, or why there is none.
-pub(crate) type Computed<T = i64> = Result<T, &'static str>;
+use super::Fault;
 
-pub(crate) const OVERFLOW: &str = "the result overflows 64 bits";
+/// A value, or why there is none.
+pub(crate) type Computed<T = i64> = Result<T, Fault>;
 
 /// An operation on two integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,26 +32,26 @@ impl Arith {
             Self::Add => a.checked_add(b),
             Self::Sub => a.checked_sub(b),
             Self::Mul => a.checked_mul(b),
-            Self::Div | Self::Mod if b == 0 => return Err("division by zero"),
+            Self::Div | Self::Mod if b == 0 => return Err(Fault::DivisionByZero),
             Self::Div => {
                 a.checked_div(b).map(|quotient| quotient - i64::from(inexact_below_zero()))
             }
             Self::Mod if b == -1 => Some(0),
             Self::Mod => Some(a % b + if inexact_below_zero() { b } else { 0 }),
-            Self::Pow if b < 0 => return Err("the exponent is negative"),
+            Self::Pow if b < 0 => return Err(Fault::NegativeExponent),
             // Beyond 64, only the parity of an exponent can matter.
             Self::Pow => a.checked_pow(b.min(64 + b % 2) as u32),
             Self::And => Some(a & b),
             Self::Or => Some(a | b),
             Self::Xor => Some(a ^ b),
-            Self::Shl | Self::Shr if b < 0 => return Err("the shift is negative"),
+            Self::Shl | Self::Shr if b < 0 => return Err(Fault::NegativeShift),
             Self::Shl => (i128::from(a) << b.min(64)).try_into().ok(),
             Self::Shr => Some(a >> b.min(63)),
             Self::Min => Some(a.min(b)),
             Self::Max => Some(a.max(b)),
             Self::Gcd => num_integer::gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
         }
-        .ok_or(OVERFLOW)
+        .ok_or(Fault::Overflow)
     }
 }
 

@@ -69,6 +69,7 @@ impl Diagnostic {
         let text = Renderer::plain().render(&[report]);
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
             .at(crate::runtime::Span::new(name, source, self.span.range()))
+            .with_shown_help(self.help.as_deref())
     }
 }
 

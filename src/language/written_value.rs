@@ -3,6 +3,7 @@
 use super::Value;
 use super::arithmetic::Computed;
 use super::diagnostic::Span;
+use crate::language::Fault;
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::values::partisan::{Form, Forms, Player, Unread, written_options};
 
@@ -24,13 +25,11 @@ pub(crate) fn read_value(forms: &mut Forms, name: &str, text: &str) -> Result<Fo
 /// `value_options(text, player)`
 pub(super) fn options(of: &[Value]) -> Computed<Value> {
     let turn = u8::try_from(of[1].int()).ok().filter(|&turn| turn <= 1);
-    let player = Player::of_turn(turn.ok_or("the player is 0 or 1, as `turn` is")?);
+    let player = Player::of_turn(turn.ok_or(Fault::NoSuchPlayer)?);
     let options = match of[0].as_text() {
         Value::Text(text) => written_options(&text, player, MOST_OPTIONS),
         _ => None,
     };
-    let options = options.ok_or(
-        "the moves of this value can't be listed: it has over 100,000, or is not as `value` prints it",
-    )?;
+    let options = options.ok_or(Fault::UnlistableOptions)?;
     Ok(options.iter().map(|option| Value::codes(option)).collect())
 }

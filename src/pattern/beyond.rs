@@ -9,7 +9,7 @@ use crate::formula::{self, Formula};
 use crate::language::{Interval, Value};
 use crate::proof::{self, Prover, Solved, Statement, Theorem};
 use crate::runtime::work::SECOND;
-use crate::runtime::{ErrorKind, Result, Work};
+use crate::runtime::{ErrorCode, ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
 use crate::solve::{
     Explanation, Given, Inputs, Move, Part, Patience, Position, Question, Solution, Solver,
@@ -103,7 +103,8 @@ fn answer<T>(
     } else if Prover::new(solver).has_z3() {
         Err(error)
     } else {
-        Err(error.with_note("with Z3 (`pip install z3-solver`), a proved formula might answer"))
+        let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
+        Err(error.with_note(advice).with_code(ErrorCode::LacksZ3))
     }
 }
 

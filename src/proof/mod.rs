@@ -39,7 +39,6 @@ pub(crate) use items::{OneItem, by_items};
 pub(crate) use lengths::{Refutation, by_lengths};
 pub(crate) use named_move::{named_move, only_part};
 pub(crate) use proven::Proven;
-pub(crate) use spot::is_overflow;
 pub(crate) use theorem::{PositionFormula, Theorem, sentence};
 use witness::Witness;
 

@@ -9,10 +9,9 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 
 use super::{Halt, PositionFormula, Proven, Proving, Solved, Statement, Suspect, named_move};
-use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Choice, Machine, Narrowing, Played, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
-use crate::runtime::{Budget, Error, Result, Work, numbers};
+use crate::runtime::{Budget, Result, Work, numbers};
 use crate::solve::domain::{Domain, Quantity, draw_integer};
 use crate::solve::{Engine, Part, Position, Solver};
 use crate::values::Outcome;
@@ -26,11 +25,6 @@ const STARTS: usize = 24;
 const MOST_DRAWS: usize = 400;
 const WORK_TO_SOLVE: Work = MILLISECOND;
 const WORK_FOR_MOVES: Work = 200 * MICROSECOND;
-
-/// Whether an error comes from the size of the machine, which a proof over all integers ignores.
-pub(crate) fn is_overflow(error: &Error) -> bool {
-    [OVERFLOW, "at most 10 million items"].iter().any(|cause| error.cause().contains(cause))
-}
 
 /// Stuck at the first start where the interpreter disagrees, or where something fails.
 pub(super) fn check(
@@ -53,7 +47,7 @@ pub(super) fn check(
                 Ok(Finding::Refused) => continue,
                 Ok(Finding::Agrees) => None,
                 Ok(Finding::Disagrees) => Some("the interpreter disagrees".into()),
-                Err(error) if error.is_interruption() || is_overflow(&error) => None,
+                Err(error) if error.is_interruption() || error.is_overflow() => None,
                 Err(error) => Some(error.cause().to_owned()),
             };
             solver.budget().check()?;

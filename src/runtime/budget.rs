@@ -12,7 +12,7 @@ use super::progress::{self, Half, Latest};
 use super::system::limits;
 use super::threads::{self, Pool, Threads};
 use super::work::Meter;
-use super::{Error, ErrorKind, Instant, Progress, Result, Simd, Work};
+use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd, Work};
 
 /// A handle that stops a job from another thread.
 #[derive(Clone, Debug, Default)]
@@ -166,10 +166,11 @@ impl Budget {
             let (seconds, shortfall) =
                 (timer.allowed.as_secs_f64(), latest.shortfall(timer.allowed));
             let message = format!("over the time budget of {seconds} s: {shortfall}");
-            return Err(Error::new(ErrorKind::Time, message));
+            return Err(Error::new(ErrorKind::Time, message).with_code(ErrorCode::TimeOut));
         }
         match self.meter.as_ref().is_some_and(|meter| meter.has_run_out()) {
-            true => Err(Error::new(ErrorKind::Time, "a side job has used up its share of work")),
+            true => Err(Error::new(ErrorKind::Time, "a side job has used up its share of work")
+                .with_code(ErrorCode::ShareSpent)),
             false => Ok(()),
         }
     }

@@ -27,6 +27,21 @@ pub enum ErrorKind {
     System,
 }
 
+/// The causes that a caller may act on. Nothing decides by the wording of a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ErrorCode {
+    /// A number has passed 64 bits.
+    Overflow,
+    /// A list has passed its greatest length.
+    TooManyItems,
+    /// The time that the user allowed is up.
+    TimeOut,
+    /// A side job has done all the work that it was allowed.
+    ShareSpent,
+    /// A proof by Z3, which was not found, might have given the answer.
+    LacksZ3,
+}
+
 /// The place of an error in some text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -64,15 +79,24 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
+    code: Option<ErrorCode>,
     /// The cause, then any marked text and notes on lines of their own.
     message: String,
+    /// Those notes by themselves, each starting with `help:` or `note:`.
+    remarks: Vec<String>,
     span: Option<Span>,
 }
 
 impl Error {
     /// An error of the given kind.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), span: None }))
+        Self(Box::new(Details {
+            kind,
+            code: None,
+            message: message.into(),
+            remarks: Vec::new(),
+            span: None,
+        }))
     }
 
     /// The category, which decides the command line's exit code.
@@ -83,6 +107,32 @@ impl Error {
     /// Where the error is, if it is at one place in some text.
     pub fn span(&self) -> Option<&Span> {
         self.0.span.as_ref()
+    }
+
+    /// The message without the marked text, for an editor that marks the span itself.
+    pub fn summary(&self) -> String {
+        let remarks = self.0.remarks.iter().map(String::as_str);
+        Vec::from_iter([self.cause()].into_iter().chain(remarks)).join("\n")
+    }
+
+    /// Whether Z3 was not found, and a proof by it might have given the answer.
+    pub fn lacks_z3(&self) -> bool {
+        self.code() == Some(ErrorCode::LacksZ3)
+    }
+
+    pub(crate) fn code(&self) -> Option<ErrorCode> {
+        self.0.code
+    }
+
+    pub(crate) fn with_code(mut self, code: impl Into<Option<ErrorCode>>) -> Self {
+        self.0.code = code.into();
+        self
+    }
+
+    /// Records help that the message holds already, under its marked text.
+    pub(crate) fn with_shown_help(mut self, help: Option<&str>) -> Self {
+        self.0.remarks.extend(help.map(|help| format!("help: {help}")));
+        self
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
@@ -100,6 +150,7 @@ impl Error {
 
     pub(crate) fn with_note(mut self, note: impl fmt::Display) -> Self {
         self.0.message = format!("{}\n  = note: {note}", self.0.message);
+        self.0.remarks.push(format!("note: {note}"));
         self
     }
 
@@ -113,6 +164,11 @@ impl Error {
     /// The first line of the message.
     pub(crate) fn cause(&self) -> &str {
         self.0.message.lines().next().unwrap_or_default()
+    }
+
+    /// Whether it comes from the size of the machine, which a proof over all integers ignores.
+    pub(crate) fn is_overflow(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::Overflow | ErrorCode::TooManyItems))
     }
 
     /// Whether a larger budget might have given an answer.

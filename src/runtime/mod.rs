@@ -19,8 +19,8 @@ mod warning;
 pub(crate) mod work;
 
 pub use budget::{Budget, Cancel};
-pub(crate) use error::Stop;
 pub use error::{Error, ErrorKind, Result, Span};
+pub(crate) use error::{ErrorCode, Stop};
 pub(crate) use host::Host;
 pub use progress::Progress;
 pub use simd::Simd;

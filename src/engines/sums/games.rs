@@ -81,7 +81,7 @@ impl<F: Fold> Games<F> {
         match result {
             Err(error) if error.kind() == ErrorKind::Time => {
                 // Where the caller's own time is up, `error` may also say why.
-                let fuller = |own: Error| if own.cause() == error.cause() { error } else { own };
+                let fuller = |own: Error| if own.code() == error.code() { error } else { own };
                 self.budget.check().map(|()| None).map_err(fuller)
             }
             other => other.map(Some),

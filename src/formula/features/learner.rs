@@ -4,7 +4,6 @@ use super::candidates::{Candidates, PLAIN};
 use super::{Expression, Feature, UNDEFINED, WINDOW, feature, inputs_of, values_of};
 use crate::formula::search::{Breadth, among_features};
 use crate::formula::{Formula, Term, Vocabulary, constants_of};
-use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Claim, Structure, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::{MILLISECOND, SECOND};
@@ -154,7 +153,7 @@ impl<'a> SampleLearner<'a> {
             let Some(start) = self.start(case)? else { continue };
             match evaluator.value(&start.instance, &start.state) {
                 Err(error) if error.is_interruption() => return Err(error),
-                Err(error) if error.cause().contains(OVERFLOW) => {}
+                Err(error) if error.is_overflow() => {}
                 value if value.as_ref().ok() == Some(&target(truth)) => {}
                 _ => return Ok(false),
             }

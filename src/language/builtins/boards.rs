@@ -1,9 +1,8 @@
 //! The functions of a board's shape. A grid counts as a board, even if its rows differ in length.
 
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
 use crate::language::{Extent, Interval, MOST_ITEMS, Value};
-
-pub(crate) const OFF_THE_BOARD: &str = "the cell is off the board: test it with `inside` first";
 
 /// From a cell to its neighbours, in the order of `cells`.
 pub(crate) const STEPS: [[i64; 2]; 4] = [[-1, 0], [0, -1], [0, 1], [1, 0]];
@@ -38,7 +37,7 @@ pub(super) fn width(of: &[Value]) -> Computed<Value> {
     let first = widths.next().unwrap_or(0);
     match widths.all(|width| width == first) {
         true => Ok(first.into()),
-        false => Err("rows of different lengths have no one width"),
+        false => Err(Fault::RaggedRows),
     }
 }
 
@@ -54,7 +53,7 @@ pub(super) fn neighbours(of: &[Value]) -> Computed<Value> {
     let cell = [of[1].int(), of[2].int()];
     match is_inside(&of[0], cell) {
         true => Ok(cells_around(&of[0], cell).map(pair).collect()),
-        false => Err(OFF_THE_BOARD),
+        false => Err(Fault::OffTheBoard),
     }
 }
 

@@ -2,15 +2,12 @@
 //!
 //! Except on a board, the last argument, WITHIN, may be left out.
 
-use super::boards::{self, OFF_THE_BOARD, pair};
-use super::{NO_SET_HOLDS_IT, graphs};
+use super::boards::{self, pair};
+use super::graphs;
+use crate::language::Fault;
 use crate::language::Value;
 use crate::language::arithmetic::Computed;
 use crate::language::graph::{Direction, Graph, VertexList};
-
-/// Authors differ on whether such a start counts, so neither meaning is guessed.
-const START_NOT_WITHIN: &str = "one of the starts is not in the last argument, WITHIN: \
-    leave it out of the starts, or add it to WITHIN if paths may begin there";
 
 /// Where paths begin.
 enum Starts {
@@ -39,7 +36,7 @@ impl Starts {
         if let (Self::Several(starts), Some(within)) = (self, &mut within) {
             within.sort_unstable();
             if starts.iter().any(|start| within.binary_search(start).is_err()) {
-                return Err(START_NOT_WITHIN);
+                return Err(Fault::StartNotWithin);
             }
         }
         graph.reachable(self.as_slice(), within.as_deref())
@@ -51,7 +48,7 @@ fn numbers(list: &Value) -> Vec<i64> {
 }
 
 fn as_sets(pieces: Vec<Vec<i64>>) -> Computed<Value> {
-    pieces.into_iter().map(|piece| Value::set_of(piece).ok_or(NO_SET_HOLDS_IT)).collect()
+    pieces.into_iter().map(|piece| Value::set_of(piece).ok_or(Fault::VertexBeyondSets)).collect()
 }
 
 pub(super) fn reachable(of: &[Value]) -> Computed<VertexList> {
@@ -98,9 +95,9 @@ impl<'a> OpenCells<'a> {
     }
 
     fn cell(&self, pair: &Value) -> Computed<[i64; 2]> {
-        let [row, column] = pair.items() else { return Err("a cell is a row and a column") };
+        let [row, column] = pair.items() else { return Err(Fault::NotACell) };
         let cell = [row.int(), column.int()];
-        if boards::is_inside(self.board, cell) { Ok(cell) } else { Err(OFF_THE_BOARD) }
+        if boards::is_inside(self.board, cell) { Ok(cell) } else { Err(Fault::OffTheBoard) }
     }
 
     fn mark(&mut self, [row, column]: [i64; 2]) -> &mut bool {
@@ -133,7 +130,7 @@ pub(super) fn reachable_cells(of: &[Value]) -> Computed<Value> {
     if starts.iter().all(|&start| *open.mark(start)) {
         Ok(open.flood(starts))
     } else {
-        Err(START_NOT_WITHIN)
+        Err(Fault::StartNotWithin)
     }
 }
 

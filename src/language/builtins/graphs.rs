@@ -1,8 +1,9 @@
 //! The functions of graphs, and those that make one.
 
 use super::boards::pair;
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
-use crate::language::graph::{Direction, Edge, Family, Graph, NO_SUCH_VERTEX, VertexList};
+use crate::language::graph::{Direction, Edge, Family, Graph, VertexList};
 use crate::language::{Extent, Interval, Value};
 
 pub(super) fn vertices(of: &[Value]) -> Computed<VertexList> {
@@ -10,7 +11,7 @@ pub(super) fn vertices(of: &[Value]) -> Computed<VertexList> {
 }
 
 pub(super) fn neighbours(of: &[Value]) -> Computed<VertexList> {
-    let place = of[0].graph().place_of(of[1].int()).ok_or(NO_SUCH_VERTEX)?;
+    let place = of[0].graph().place_of(of[1].int()).ok_or(Fault::NoSuchVertex)?;
     Ok(VertexList::Around(of[0].graph().clone(), place))
 }
 
@@ -36,7 +37,7 @@ pub(crate) fn of_pairs(pairs: &Value, direction: Direction, more: Vec<i64>) -> C
         Value::List(ends) if let [Value::Int(from), Value::Int(to)] = ends[..] => {
             Ok(Edge { from, to })
         }
-        _ => Err("an edge is a pair of vertices"),
+        _ => Err(Fault::NotAnEdge),
     };
     let edges: Computed<Vec<Edge>> = pairs.items().iter().map(edge).collect();
     Graph::new(direction, &edges?, more)

@@ -13,6 +13,7 @@ pub(crate) use table::Builtin;
 use super::arithmetic::{Arith, Computed};
 use super::graph::VertexList;
 use super::{Extent, Interval, Value};
+use crate::language::Fault;
 use crate::runtime::Work;
 
 pub(crate) struct Definition {
@@ -123,11 +124,6 @@ pub(crate) enum Failure {
     /// The test says whether it is possible.
     Sometimes(fn(&[Extent]) -> bool),
 }
-
-pub(crate) const NO_ITEMS: &str = "there is no smallest or largest item of an empty collection";
-
-pub(crate) const NO_SET_HOLDS_IT: &str =
-    "sets hold 0..4095, so larger vertices can only be looped over, counted or tested with `in`";
 
 impl Definition {
     /// A function that may give anything and may always fail, which is slow but never wrong.
@@ -264,7 +260,8 @@ impl Builtin {
             Meaning::OfValues(function) => return function(arguments),
             Meaning::Vertices(function) => {
                 let vertices = function(arguments)?;
-                return Value::set_of(vertices.as_slice().iter().copied()).ok_or(NO_SET_HOLDS_IT);
+                return Value::set_of(vertices.as_slice().iter().copied())
+                    .ok_or(Fault::VertexBeyondSets);
             }
             Meaning::OfInt(function) => function(arguments[0].int())?,
             Meaning::Fold(fold) => {
@@ -275,7 +272,7 @@ impl Builtin {
                         break;
                     }
                 }
-                total.ok_or(NO_ITEMS)?
+                total.ok_or(Fault::NoItems)?
             }
             Meaning::Operator(_) => unreachable!("the type checker turns these into operations"),
         };

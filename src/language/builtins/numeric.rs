@@ -1,5 +1,6 @@
 //! The functions of integers and of collections of them.
 
+use crate::language::Fault;
 use crate::language::arithmetic::{Arith, Computed};
 use crate::language::interval_arithmetic::{binary, magnitude};
 use crate::language::{Extent, Interval, Value};
@@ -8,11 +9,11 @@ use crate::runtime::numbers;
 pub(super) const ZERO: Interval = Interval::point(0);
 
 pub(super) fn popcount(n: i64) -> Computed {
-    if n < 0 { Err("`popcount` of a negative number") } else { Ok(n.count_ones().into()) }
+    if n < 0 { Err(Fault::PopcountOfNegative) } else { Ok(n.count_ones().into()) }
 }
 
 pub(super) fn v2(n: i64) -> Computed {
-    if n == 0 { Err("`v2(0)` is undefined") } else { Ok(n.trailing_zeros().into()) }
+    if n == 0 { Err(Fault::V2OfZero) } else { Ok(n.trailing_zeros().into()) }
 }
 
 pub(super) const FIBONACCI: [i64; 93] = {
@@ -29,26 +30,26 @@ pub(super) const FIBONACCI: [i64; 93] = {
 pub(super) fn divisors(of: &[Value]) -> Computed<Value> {
     match of[0].int() {
         n @ 1.. => Ok(numbers::divisors(n as u64).iter().copied().collect()),
-        _ => Err("`divisors` needs a number from 1 up"),
+        _ => Err(Fault::DivisorsBelowOne),
     }
 }
 
 pub(super) fn factors(of: &[Value]) -> Computed<Value> {
     match of[0].int() {
         n @ 1.. => Ok(numbers::factors(n as u64).iter().copied().collect()),
-        _ => Err("`factors` needs a number from 1 up"),
+        _ => Err(Fault::FactorsBelowOne),
     }
 }
 
 pub(super) fn digits(of: &[Value]) -> Computed<Value> {
-    let n @ 0.. = of[0].int() else { return Err("`digits` of a negative number") };
+    let n @ 0.. = of[0].int() else { return Err(Fault::DigitsOfNegative) };
     let places = (0..1 + n.checked_ilog10().unwrap_or(0)).rev();
     Ok(places.map(|place| n / 10i64.pow(place) % 10).collect())
 }
 
 pub(super) fn digits_in_base(of: &[Value]) -> Computed<Value> {
-    let n @ 0.. = of[0].int() else { return Err("`digits` of a negative number") };
-    let base @ 2.. = of[1].int() else { return Err("a base is at least 2") };
+    let n @ 0.. = of[0].int() else { return Err(Fault::DigitsOfNegative) };
+    let base @ 2.. = of[1].int() else { return Err(Fault::BaseBelowTwo) };
     let places = (0..1 + n.checked_ilog(base).unwrap_or(0)).rev();
     Ok(places.map(|place| n / base.pow(place) % base).collect())
 }

@@ -2,16 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::NO_SET_HOLDS_IT;
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
 use crate::language::{Extent, Interval, MOST_ITEMS, Value};
-
-const TOO_MANY_SUBSETS: &str = "a list has at most 10 million items";
 
 /// Every choice of `items`, in the order of counting in binary with the first item lowest.
 fn choices<T>(items: &[T]) -> Computed<impl Iterator<Item = impl Iterator<Item = &T>>> {
     let count = usize::try_from(subset_count(items.len() as i64)).ok();
-    let count = count.filter(|&count| count <= MOST_ITEMS).ok_or(TOO_MANY_SUBSETS)?;
+    let count = count.filter(|&count| count <= MOST_ITEMS).ok_or(Fault::TooManyItems)?;
     Ok((0..count).map(move |bits| {
         (0..items.len()).filter(move |index| bits >> index & 1 == 1).map(move |index| &items[index])
     }))
@@ -23,7 +21,9 @@ fn subset_count(len: i64) -> i64 {
 
 pub(super) fn subsets(of: &[Value]) -> Computed<Value> {
     let members: Vec<i64> = of[0].members().collect();
-    choices(&members)?.map(|chosen| Value::set_of(chosen.copied()).ok_or(NO_SET_HOLDS_IT)).collect()
+    choices(&members)?
+        .map(|chosen| Value::set_of(chosen.copied()).ok_or(Fault::VertexBeyondSets))
+        .collect()
 }
 
 pub(super) fn sublists(of: &[Value]) -> Computed<Value> {
@@ -52,7 +52,7 @@ pub(super) fn stepped(of: &[Value]) -> Computed<Value> {
     let clamp = |end: i64| end.clamp(0, items.len() as i64) as usize;
     let stride = usize::try_from(step.unsigned_abs()).unwrap_or(usize::MAX);
     match step.cmp(&0) {
-        Ordering::Equal => Err("the step of a slice is zero"),
+        Ordering::Equal => Err(Fault::ZeroStep),
         Ordering::Greater => {
             Ok(items[clamp(from)..clamp(to.max(from))].iter().step_by(stride).cloned().collect())
         }

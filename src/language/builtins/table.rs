@@ -8,7 +8,8 @@ use super::numeric::{
 use super::{
     Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences,
 };
-use crate::language::arithmetic::{Arith, Computed, OVERFLOW};
+use crate::language::Fault;
+use crate::language::arithmetic::{Arith, Computed};
 use crate::language::graph::{Direction, Family, NO_PATH, VertexList};
 use crate::language::interval_arithmetic::{binary, hull, magnitude};
 use crate::language::{Extent, Interval, MOST_ITEMS, Value, written_value};
@@ -35,10 +36,10 @@ macro_rules! builtins {
 
 builtins! {
     // Of integers.
-    Abs = of_int("abs", |n| n.checked_abs().ok_or(OVERFLOW))
+    Abs = of_int("abs", |n| n.checked_abs().ok_or(Fault::Overflow))
         .bounds(|of| Extent::scalar(hull([of[0].items.low.max(0).into(), magnitude(of[0].items)]).0))
         .fails(Overflow(|of| of[0].items.contains(i64::MIN))),
-    Isqrt = of_int("isqrt", |n| n.checked_isqrt().ok_or("`isqrt` of a negative number"))
+    Isqrt = of_int("isqrt", |n| n.checked_isqrt().ok_or(Fault::RootOfNegative))
         .bounds(|of| between(of[0].items.low.max(0).isqrt(), of[0].items.high.max(0).isqrt()))
         .fails(Outside(FROM_ZERO)),
     Popcount = of_int("popcount", popcount).bounds(bit_count).fails(Outside(FROM_ZERO)),
@@ -187,7 +188,7 @@ builtins! {
 
     // Nothing else knows these, and random rules use them on every engine.
     #[cfg(test)]
-    Halved = of_int("halved", |n| if n == 5 { Err("5 has no half") } else { Ok(n / 2) }),
+    Halved = of_int("halved", |n| if n == 5 { Err(Fault::DivisionByZero) } else { Ok(n / 2) }),
     #[cfg(test)]
     Product = fold("product", &[Takes::Ints], Some(1), |all, item, _| Arith::Mul.apply(all, item.int())),
     #[cfg(test)]

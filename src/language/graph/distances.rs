@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
-use super::{Graph, NO_SUCH_VERTEX};
+use super::Graph;
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
 
 /// The distance where there is no path. It is above every real one, so comparisons come out right.
@@ -58,7 +59,7 @@ struct Search {
 
 impl Graph {
     pub(crate) fn distance(&self, from: i64, to: i64) -> Computed {
-        let place = |vertex| self.place_of(vertex).map(|it| it as Place).ok_or(NO_SUCH_VERTEX);
+        let place = |vertex| self.place_of(vertex).map(|it| it as Place).ok_or(Fault::NoSuchVertex);
         let (from, to) = (place(from)?, place(to)?);
         let mut searches = self.distances.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut search = searches.take_for(self, from, to);

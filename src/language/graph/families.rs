@@ -1,6 +1,7 @@
 //! Graphs that have names. Their vertices are numbered from 0.
 
-use super::{Direction, Edge, Graph, MOST_EDGES, TOO_LARGE};
+use super::{Direction, Edge, Graph, MOST_EDGES};
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
 
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +37,10 @@ impl Family {
             Self::Path(..0)
             | Self::Complete(..0)
             | Self::Grid { rows: ..0, .. }
-            | Self::Grid { columns: ..0, .. } => return Err("a graph's size can't be negative"),
-            Self::Cycle(..3) => return Err("a cycle has at least 3 vertices"),
+            | Self::Grid { columns: ..0, .. } => return Err(Fault::NegativeGraphSize),
+            Self::Cycle(..3) => return Err(Fault::CycleTooShort),
             Self::Petersen { n, step } if n < 3 || step < 1 || step >= n => {
-                return Err("a Petersen graph needs n from 3 up, and a step in 1..n - 1");
+                return Err(Fault::NoPetersenGraph);
             }
             Self::Path(_) => vertices - 1,
             Self::Cycle(_) => vertices,
@@ -47,7 +48,10 @@ impl Family {
             Self::Complete(_) => vertices * (vertices - 1) / 2,
             Self::Petersen { .. } => vertices / 2 * 3,
         };
-        usize::try_from(edges.max(0)).ok().filter(|&edges| edges <= MOST_EDGES).ok_or(TOO_LARGE)
+        usize::try_from(edges.max(0))
+            .ok()
+            .filter(|&edges| edges <= MOST_EDGES)
+            .ok_or(Fault::TooManyEdges)
     }
 
     /// Only a path and a cycle have an obvious `OneWay` direction, which is that of rising numbers.
@@ -59,7 +63,7 @@ impl Family {
             Self::Path(n) => (1..n).for_each(|vertex| join(vertex - 1, vertex)),
             Self::Cycle(n) => (0..n).for_each(|vertex| join(vertex, (vertex + 1) % n)),
             _ if direction == Direction::OneWay => {
-                return Err("of the named graphs, only a path and a cycle have a direction");
+                return Err(Fault::FamilyWithoutDirection);
             }
             Self::Grid { columns, .. } => {
                 (0..count).filter(|cell| cell % columns > 0).for_each(|cell| join(cell - 1, cell));

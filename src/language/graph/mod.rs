@@ -14,11 +14,10 @@ pub(crate) use families::Family;
 
 use super::Interval;
 use super::arithmetic::Computed;
+use crate::language::Fault;
 
 /// The most edges in a graph, and the most vertices that no edge touches.
 pub(crate) const MOST_EDGES: usize = 10_000_000;
-pub(crate) const TOO_LARGE: &str = "a graph has at most 10 million edges";
-pub(crate) const NO_SUCH_VERTEX: &str = "the graph has no such vertex";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Direction {
@@ -73,7 +72,7 @@ impl Graph {
     /// The graph of `edges`, whose vertices are their ends and `more`.
     pub(crate) fn new(direction: Direction, edges: &[Edge], more: Vec<i64>) -> Computed<Self> {
         if edges.len() > MOST_EDGES || more.len() > MOST_EDGES + 1 {
-            return Err(TOO_LARGE);
+            return Err(Fault::TooManyEdges);
         }
         let mut vertices = more;
         vertices.reserve_exact(2 * edges.len());
@@ -82,7 +81,7 @@ impl Graph {
         vertices.dedup();
         vertices.shrink_to_fit();
         if vertices.first().is_some_and(|&least| least < 0) {
-            return Err("vertices are numbers from 0 up");
+            return Err(Fault::NegativeVertex);
         }
         let mut graph = Self {
             fingerprint: 0,

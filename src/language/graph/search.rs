@@ -1,6 +1,7 @@
 //! Reachability and components.
 
-use super::{Graph, NO_SUCH_VERTEX};
+use super::Graph;
+use crate::language::Fault;
 use crate::language::arithmetic::Computed;
 
 /// Disjoint groups of places. Each is led by its least member.
@@ -34,7 +35,7 @@ impl Graph {
     fn marks(&self, chosen: Option<&[i64]>) -> Computed<Vec<bool>> {
         let mut marks = vec![chosen.is_none(); self.vertices.len()];
         for &vertex in chosen.unwrap_or_default() {
-            marks[self.place_of(vertex).ok_or(NO_SUCH_VERTEX)?] = true;
+            marks[self.place_of(vertex).ok_or(Fault::NoSuchVertex)?] = true;
         }
         Ok(marks)
     }

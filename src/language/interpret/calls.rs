@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::evaluate::{Scope, stop_if};
-use crate::language::arithmetic::OVERFLOW;
-use crate::language::builtins::{Fold, Meaning, NO_ITEMS};
+use crate::language::Fault;
+use crate::language::builtins::{Fold, Meaning};
 use crate::language::graph::VertexList;
 use crate::language::{Builtin, Expr, Op, Type, Value};
 use crate::runtime::Result;
@@ -76,7 +76,7 @@ impl Scope<'_> {
             total = Some(scope.checked(call, fold.add(total, &item, &others))?);
             Ok(stop_if(total == fold.decisive))
         })?;
-        self.checked(call, total.ok_or(NO_ITEMS))
+        self.checked(call, total.ok_or(Fault::NoItems))
     }
 
     /// The sum of a slice of a parameter, if running sums give it.
@@ -94,7 +94,7 @@ impl Scope<'_> {
     /// The length of a collection that needs no walk.
     fn len(&mut self, call: &Expr) -> Result<i64> {
         if let Some(range) = self.range(&call.args[0])? {
-            return self.checked(call, range.count().try_into().map_err(|_| OVERFLOW));
+            return self.checked(call, range.count().try_into().map_err(|_| Fault::Overflow));
         }
         if let Some(vertices) = self.vertex_list(&call.args[0])? {
             return Ok(vertices.as_slice().len() as i64);

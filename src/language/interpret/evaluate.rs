@@ -4,6 +4,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
 use super::running_sums::RunningSums;
+use crate::language::Fault;
 use crate::language::arithmetic::{Compare, Computed};
 use crate::language::diagnostic::{Diagnostic, Span};
 use crate::language::set::SetBuilder;
@@ -56,6 +57,11 @@ impl Scope<'_> {
     }
 
     #[cold]
+    pub fn failed(&self, span: Span, fault: Fault) -> Error {
+        self.located(span.error(fault)).with_code(fault.code())
+    }
+
+    #[cold]
     fn located(&self, diagnostic: Diagnostic) -> Error {
         let program = self.program;
         let known = program.params().zip(self.params).chain(program.fields().zip(self.fields));
@@ -76,7 +82,7 @@ impl Scope<'_> {
 
     #[inline]
     pub fn checked<T>(&self, expr: &Expr, result: Computed<T>) -> Result<T> {
-        result.map_err(|cause| self.fault(expr.span, cause))
+        result.map_err(|fault| self.failed(expr.span, fault))
     }
 
     pub fn test(&mut self, expr: &Expr) -> Result<bool> {
@@ -261,7 +267,7 @@ impl Scope<'_> {
 
     pub fn make_room(&mut self, expr: &Expr, len: u128) -> Result<()> {
         if len > MOST_ITEMS as u128 {
-            return Err(self.fault(expr.span, "a list has at most 10 million items"));
+            return Err(self.failed(expr.span, Fault::TooManyItems));
         }
         if len < FEW_ITEMS.into() { Ok(()) } else { self.afford(len as u64) }
     }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Narrowing;
 use super::evaluate::{Flow, Scope, stop_if};
 use super::running_sums::RunningSums;
-use crate::language::arithmetic::OVERFLOW;
+use crate::language::Fault;
 use crate::language::{
     Clause, Effect, Expr, Instance, Interval, MoveRule, State, Value, Who, show_character,
 };
@@ -128,9 +128,10 @@ impl Machine {
         let mut scope = self.split(state).0;
         match &scope.program.payoff {
             Some(payoff) if state.turn == 0 => scope.int(payoff),
-            Some(payoff) => {
-                scope.int(payoff)?.checked_neg().ok_or_else(|| scope.fault(payoff.span, OVERFLOW))
-            }
+            Some(payoff) => scope
+                .int(payoff)?
+                .checked_neg()
+                .ok_or_else(|| scope.failed(payoff.span, Fault::Overflow)),
             None if scope.program.scores() => Ok(0),
             None => Ok(Outcome::win_if(scope.program.misere) as i64),
         }

@@ -8,8 +8,7 @@ use super::setting::{Setting, Track};
 use super::symbol::Int;
 use super::translator::{Made, Translator};
 use crate::automata::{Automaton, Linear, Logic, Numeration, Side, Var};
-use crate::language::arithmetic::OVERFLOW;
-use crate::language::{Claim, Instance, Machine, State};
+use crate::language::{Claim, Fault, Instance, Machine, State};
 use crate::proof::{Halt, Obstacle, Proven, Proving, settled};
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Work};
@@ -126,7 +125,9 @@ impl Solved {
                 let sides: Vec<Side> = naturals.into_iter().map(Side::point).collect();
                 let members = Logic::new(self.numeration(), budget).members(grundy, &sides, 1);
                 let value = members.map_err(failure)?.pop().map(|member| member[sides.len()]);
-                let overflow = || Error::new(ErrorKind::Rules, OVERFLOW);
+                let overflow = || {
+                    Error::new(ErrorKind::Rules, Fault::Overflow).with_code(Fault::Overflow.code())
+                };
                 Proven::Grundy(value.and_then(|value| value.try_into().ok()).ok_or_else(overflow)?)
             }
         })

@@ -6,7 +6,8 @@ use super::source::{Source, excerpt};
 use super::table::Table;
 use super::{Tally, commas, graph_size, items};
 use crate::language::Declaration;
-use crate::language::graph::{Direction, Edge, Graph, MOST_EDGES, TOO_LARGE};
+use crate::language::Fault;
+use crate::language::graph::{Direction, Edge, Graph, MOST_EDGES};
 use crate::runtime::{Budget, Error, Result, Ticker, Work};
 
 pub(super) const FORMS: &str =
@@ -140,7 +141,7 @@ impl<'a> EdgeList<'a> {
 
     fn make_room(&mut self, held: usize, more: u64, text: &str) -> Result<()> {
         if held as u64 + more > MOST_EDGES as u64 {
-            return Err(self.source.error(text, TOO_LARGE));
+            return Err(self.source.error(text, Fault::TooManyEdges));
         }
         self.ticker.tick(WORK_PER_EDGE, &self.budget)?;
         self.room.add(more * Graph::BYTES_PER_EDGE, || "reading the graph".into())

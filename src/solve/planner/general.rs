@@ -19,10 +19,9 @@ use crate::engines::packed::{
 use crate::engines::retrograde::Inverted;
 use crate::engines::search::Reference;
 use crate::engines::sweep::Swept;
-use crate::language::arithmetic::OVERFLOW;
 use crate::language::{Extent, Interval, Machine, Narrowing, State};
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, Error, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, Error, ErrorCode, ErrorKind, Result, Stop, Work};
 use crate::solve::Engine;
 use crate::values::{Code, Measure};
 
@@ -297,7 +296,8 @@ impl General {
                 Err(error) => break error,
             }
         };
-        let may_be_endless = error.kind() == ErrorKind::Memory || error.cause().contains(OVERFLOW);
+        let may_be_endless =
+            error.kind() == ErrorKind::Memory || error.code() == Some(ErrorCode::Overflow);
         match self.scouts.as_mut().filter(|_| may_be_endless) {
             Some(scouts) => {
                 scouts.last_look(LAST_LOOK, state, &self.starts).ok().flatten().ok_or(error)
