@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::automatic::{Automatic, Solved, step};
 use super::starts::StartsDefined;
-use super::theorem::{Admitted, Derivation, Scope};
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
 use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
 use crate::automata::Numeration;
 use crate::language::Claim;
@@ -46,7 +46,7 @@ impl Automata {
         for slot in (0..goal.domain.given.len()).filter(|&slot| goal.domain.varies(slot)) {
             scope.widen(slot, Admitted::Any);
         }
-        let mut derivation = Derivation::new(scope, "by automata");
+        let mut derivation = Derivation::new(scope, ProofMethod::Automata);
         solved.argument().iter().for_each(|step| derivation.say(step));
         if let Statement::Claim(claim) = goal.statement {
             step(budget, |budget| solved.confirm(claim, budget))?;

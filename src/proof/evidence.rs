@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use super::theorem::ProofMethod;
 use super::transcript::Query;
-use super::{Attempt, BY_EXHAUSTION};
+use super::{Attempt, Obstacle, ObstacleKind};
 use crate::runtime::Result;
 use crate::runtime::system::files;
 use crate::solve::domain::Coverage;
+
+const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
 
 /// How far a statement about all inputs is known to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +52,9 @@ pub struct Evidence {
     /// Where it is only checked: the least and greatest length at which it is proved for lists
     /// and texts of any items.
     pub proved_lengths: Option<[u64; 2]>,
+    /// Only where Z3 was not found and might have given a proof: what stopped the other provers.
+    pub obstacle_without_z3: Option<String>,
+    proved_by: Option<ProofMethod>,
     /// What was fixed, in the words of [`crate::solve::Inputs::setting`].
     pub(crate) setting: String,
     pub(super) queries: Vec<Query>,
@@ -62,6 +68,8 @@ impl Evidence {
             argument: Vec::new(),
             checked,
             proved_lengths: None,
+            obstacle_without_z3: None,
+            proved_by: None,
             setting: String::new(),
             queries: Vec::new(),
         }
@@ -80,8 +88,15 @@ impl Evidence {
         let evidence = match attempt.result {
             Ok(theorem) => Self {
                 argument: theorem.argument().into(),
-                ..Self::plain(Standing::Proved, theorem.method(), checked)
+                proved_by: Some(theorem.method()),
+                ..Self::plain(Standing::Proved, &theorem.method().to_string(), checked)
             },
+            Err(Obstacle { kind: ObstacleKind::LacksZ3, reason, .. }) => {
+                let and = if reason.is_empty() { "" } else { ", and " };
+                let checked =
+                    Self::plain(Standing::Checked, &format!("{reason}{and}{NO_Z3}"), checked);
+                Self { obstacle_without_z3: Some(reason), ..checked }
+            }
             Err(obstacle) => Self::plain(Standing::Checked, &obstacle.reason, checked),
         };
         Self { queries: attempt.queries, ..evidence }
@@ -95,7 +110,7 @@ impl Evidence {
 
     /// Every proof does, but one that only tries each input.
     pub(crate) fn shows_that_play_ends(&self) -> bool {
-        self.standing == Standing::Proved && self.method != BY_EXHAUSTION
+        self.proved_by.is_some_and(|method| method != ProofMethod::Exhaustion)
     }
 
     /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.

@@ -6,7 +6,7 @@ use super::setting::{Among, Setting};
 use super::steps::Reach;
 use super::transcript::Transcript;
 use super::z3::{Answer, Z3};
-use super::{Goal, Halt, NO_Z3, Proving, Statement, settled};
+use super::{Goal, Halt, Proving, Statement, settled};
 use crate::language::{Claim, Declaration, Expr, Instance, Program, Value};
 use crate::runtime::{Budget, Host, Result};
 use crate::solve::Part;
@@ -14,12 +14,10 @@ use crate::solve::domain::Domain;
 
 /// What to say of a failed translation. `source` has the text of whatever was being translated.
 fn untranslated(encoder: &Encoder, source: &Program) -> Halt {
-    Halt::because(match &encoder.untranslated {
-        Some(expr) => {
-            format!("`{}` is beyond the arithmetic that the prover knows", source.quote(expr))
-        }
-        None => "the rules have too many different moves for the prover".into(),
-    })
+    match &encoder.untranslated {
+        Some(expr) => Halt::beyond_arithmetic(&source.quote(expr)),
+        None => Halt::because("the rules have too many different moves for the prover"),
+    }
 }
 
 /// The setting of a game whose rules can be put to Z3, with what holds in all its positions.
@@ -88,7 +86,7 @@ pub(super) fn can_induct(goal: Goal, transcript: &Transcript) -> Proving<()> {
             return Err(untranslated(&encoder, source));
         }
     }
-    if transcript.has_z3() { Ok(()) } else { Err(Halt::because(NO_Z3)) }
+    if transcript.has_z3() { Ok(()) } else { Err(Halt::without_z3()) }
 }
 
 /// Values for loop variables that make a winning move at `part`, by a proved `formula`. Z3 finds them.

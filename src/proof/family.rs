@@ -1,7 +1,7 @@
 //! The theorem that a recognised family of games brings with it.
 
 use super::Goal;
-use super::theorem::{Admitted, Derivation, PositionFormula, Scope};
+use super::theorem::{Admitted, Derivation, PositionFormula, ProofMethod, Scope};
 use crate::analysis::linear::Constants;
 use crate::engines::divisor::recognise::is_divisor_game;
 use crate::language::arithmetic::{Arith, Compare};
@@ -41,7 +41,7 @@ pub(super) fn derive(goal: Goal, claim: &Claim, budget: &Budget) -> Option<Deriv
     }
     let mut scope = Scope::fixed(domain);
     scope.widen(slot, Admitted::Any);
-    let mut derivation = Derivation::new(scope, "by the theorem of the Divisor Game");
+    let mut derivation = Derivation::new(scope, ProofMethod::DivisorGame);
     derivation.say("taking a divisor never keeps the number of factors 2, and taking 2^k leaves k of them for each smaller k");
     derivation.say("so that number is the Grundy value, and the losses are the odd numbers");
     derivation.positions =

@@ -2,7 +2,7 @@
 
 use super::expressible::{setting_of, value_in};
 use super::obligations::{Obligations, Way};
-use super::theorem::{Admitted, Derivation, Scope};
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
 use super::transcript::Transcript;
 use super::witness::{self, Observed};
 use super::{Goal, Halt, PositionFormula, Proving, Statement, rank, settled};
@@ -107,7 +107,7 @@ impl<'a, 'z> Induction<'a, 'z> {
                 scope.widen(slot, Admitted::Any);
             }
         }
-        let derivation = Derivation::new(scope, "by induction, with each step checked by Z3");
+        let derivation = Derivation::new(scope, ProofMethod::Induction);
         let obligations = Obligations { setting, formula: &formula.content };
         Ok(Self { transcript, statement, formula, obligations, observed, derivation })
     }

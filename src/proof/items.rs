@@ -1,8 +1,8 @@
 //! From the proved Grundy values of one item to every list that is a sum of such items.
 
 use super::starts::StartsDefined;
-use super::theorem::{Admitted, Derivation, Scope};
-use super::{Attempt, Evidence, Standing, Statement, Theorem, settled};
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
+use super::{Attempt, Evidence, Obstacle, ObstacleKind, Standing, Statement, Theorem, settled};
 use crate::engines::list::HeapGame;
 use crate::language::arithmetic::Arith;
 use crate::language::{Builtin, Claim, Expr, Op, Value};
@@ -61,7 +61,13 @@ pub(crate) fn by_items(
     let mut of_the_list =
         program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
     if item.evidence.standing != Standing::Proved {
-        return Ok(Attempt::stopped(&format!("for one item, {}", item.evidence.method)));
+        let (kind, reason) = match item.evidence.obstacle_without_z3.as_deref() {
+            Some("") => (ObstacleKind::LacksZ3, "one item has no proof".into()),
+            Some(reason) => (ObstacleKind::LacksZ3, format!("for one item, {reason}")),
+            None => (ObstacleKind::Other, format!("for one item, {}", item.evidence.method)),
+        };
+        let result = Err(Obstacle { kind, ..Obstacle::new(reason) });
+        return Ok(Attempt { result, queries: Vec::new() });
     } else if let Some((_, condition)) = of_the_list.find(|(_, condition)| !is_total(condition)) {
         return Ok(Attempt::stopped(&format!(
             "`{}` might fail, for all the prover knows",
@@ -76,7 +82,7 @@ pub(crate) fn by_items(
     for slot in (0..domain.given.len()).filter(|&slot| domain.varies(slot)) {
         scope.widen(slot, Admitted::Any);
     }
-    let mut derivation = Derivation::new(scope, "as a sum of its items");
+    let mut derivation = Derivation::new(scope, ProofMethod::SumOfItems);
     derivation.say(
         "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
     );

@@ -52,12 +52,9 @@ use crate::values::Code;
 use by_automata::{Automata, Effort};
 use idle::Idle;
 use starts::StartsDefined;
-use theorem::{Admitted, Derivation, Scope};
+use theorem::{Admitted, Derivation, ProofMethod, Scope};
 use transcript::{Query, Transcript};
 use z3::Z3;
-
-const BY_EXHAUSTION: &str = "by trying every input";
-const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
 
 /// What is to be proved.
 #[derive(Clone, Copy)]
@@ -91,10 +88,27 @@ pub(crate) struct Suspect {
 /// Why there is no proof.
 #[derive(Clone)]
 pub(crate) struct Obstacle {
+    kind: ObstacleKind,
+    /// It may be empty where all that is lacking is Z3.
     reason: String,
     pub suspect: Option<Suspect>,
     /// The proved value at the suspect, if that is known to refute the statement.
     pub truth: Option<Code>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ObstacleKind {
+    /// An operation that automata in another numeration might have.
+    Arithmetic,
+    /// Z3 was not found, and might have got past it.
+    LacksZ3,
+    Other,
+}
+
+impl Obstacle {
+    fn new(reason: impl Into<String>) -> Self {
+        Self { kind: ObstacleKind::Other, reason: reason.into(), suspect: None, truth: None }
+    }
 }
 
 /// Why work on a proof ends early.
@@ -107,11 +121,29 @@ type Proving<T> = Result<T, Halt>;
 
 impl Halt {
     fn because(reason: impl Into<String>) -> Self {
-        Self::Stuck(Obstacle { reason: reason.into(), suspect: None, truth: None })
+        Self::Stuck(Obstacle::new(reason))
+    }
+
+    fn of_kind(kind: ObstacleKind, reason: impl Into<String>) -> Self {
+        Self::Stuck(Obstacle { kind, ..Obstacle::new(reason) })
+    }
+
+    fn beyond_arithmetic(quoted: &str) -> Self {
+        let reason = format!("`{quoted}` is beyond the arithmetic that the prover knows");
+        Self::of_kind(ObstacleKind::Arithmetic, reason)
+    }
+
+    fn without_z3() -> Self {
+        Self::of_kind(ObstacleKind::LacksZ3, "")
     }
 
     fn at(suspect: Suspect, reason: String) -> Self {
-        Self::Stuck(Obstacle { reason, suspect: Some(suspect), truth: None })
+        Self::Stuck(Obstacle { suspect: Some(suspect), ..Obstacle::new(reason) })
+    }
+
+    /// `truth` is the proved value at `suspect`, if the rules allow that start.
+    fn refuted_at(suspect: Suspect, truth: Option<Code>, reason: String) -> Self {
+        Self::Stuck(Obstacle { suspect: Some(suspect), truth, ..Obstacle::new(reason) })
     }
 }
 
@@ -139,10 +171,7 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn stopped(reason: &str) -> Self {
-        Self {
-            result: Err(Obstacle { reason: reason.into(), suspect: None, truth: None }),
-            queries: Vec::new(),
-        }
+        Self { result: Err(Obstacle::new(reason)), queries: Vec::new() }
     }
 
     pub fn is_proof(&self) -> bool {
@@ -174,7 +203,7 @@ impl Attempt {
         if self.is_proof() || varying.is_empty() || !scope.covers(domain) {
             return Ok(self);
         }
-        let derivation = Derivation::new(scope, BY_EXHAUSTION);
+        let derivation = Derivation::new(scope, ProofMethod::Exhaustion);
         let starts = StartsDefined::by_exhaustion();
         let result = settled(Theorem::new(derivation, starts, solver, domain, statement))?;
         Ok(Self { result, queries: Vec::new() })
@@ -298,8 +327,8 @@ fn derive(
             Ok(derived)
         }
         Err(own) if own.truth.is_some() || says_more(&own) => Err(Halt::Stuck(own)),
-        Err(own) if obstacle.reason == NO_Z3 => {
-            Err(Halt::because(format!("{}, and {NO_Z3}", own.reason)))
+        Err(own) if obstacle.kind == ObstacleKind::LacksZ3 && obstacle.reason.is_empty() => {
+            Err(Halt::of_kind(ObstacleKind::LacksZ3, own.reason))
         }
         Err(_) => Err(Halt::Stuck(obstacle)),
     }

@@ -1,8 +1,8 @@
 //! Proves a formula for a heap game: once both are known to repeat, one common period settles it.
 
 use super::cycle::{Cycle, LONGEST};
-use super::theorem::{Admitted, Derivation, Scope};
-use super::{Goal, Halt, Obstacle, PositionFormula, Proving, Suspect};
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
+use super::{Goal, Halt, PositionFormula, Proving, Suspect};
 use crate::language::{Claim, State, Type};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Result, Ticker, Work};
@@ -45,7 +45,7 @@ pub(super) fn derive(
     };
     let mut scope = Scope::fixed(domain);
     domain.unfilled_slots().chain([slot]).for_each(|slot| scope.widen(slot, Admitted::Any));
-    let mut derivation = Derivation::new(scope, "by the period of the game");
+    let mut derivation = Derivation::new(scope, ProofMethod::Period);
     for filling in cases {
         let case = domain.filled(&filling);
         let heap = goal.sample.state.fields[0].int();
@@ -76,8 +76,8 @@ pub(super) fn derive(
                 if matches!(case.start(&[heap], solver.budget()), Ok(Some(_))) =>
             {
                 let reason = format!("it fails at {}", case.show_point(&[heap]));
-                let suspect = Some(Suspect { filling, point: vec![heap] });
-                return Err(Halt::Stuck(Obstacle { reason, suspect, truth: Some(truth) }));
+                let suspect = Suspect { filling, point: vec![heap] };
+                return Err(Halt::refuted_at(suspect, Some(truth), reason));
             }
             Some(Comparison::Differ { .. }) | None => return Ok(None),
         }

@@ -6,7 +6,7 @@ use super::encode::Encoder;
 use super::setting::Setting;
 use super::smt::{all, any, not, within};
 use super::transcript::Transcript;
-use super::{Goal, Halt, NO_Z3, Obstacle, Proving, settled};
+use super::{Goal, Halt, Obstacle, ObstacleKind, Proving, settled};
 use crate::language::arithmetic::Arith;
 use crate::language::builtins::Failure;
 use crate::language::{Expr, Op};
@@ -43,7 +43,7 @@ impl StartsDefined {
         }
         let Some(doubt) = walk.first_doubt else { return Ok(Self(())) };
         if !transcript.has_z3() {
-            return Err(Halt::because(format!("{}, and {NO_Z3}", might_fail(doubt))));
+            return Err(Halt::of_kind(ObstacleKind::LacksZ3, might_fail(doubt)));
         }
         let query = setting.query_needs(&walk.encoder, &[]);
         match settled(transcript.show(

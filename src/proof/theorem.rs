@@ -1,5 +1,6 @@
 //! A statement that is proved, with the inputs that it covers and what it assumes.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::starts::StartsDefined;
@@ -76,18 +77,42 @@ pub(crate) struct PositionFormula {
     pub witnesses: Option<Vec<Witness>>,
 }
 
+/// A method of proof.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum ProofMethod {
+    Induction,
+    Automata,
+    Period,
+    DivisorGame,
+    SumOfItems,
+    Exhaustion,
+}
+
+impl fmt::Display for ProofMethod {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Induction => "by induction, with each step checked by Z3",
+            Self::Automata => "by automata",
+            Self::Period => "by the period of the game",
+            Self::DivisorGame => "by the theorem of the Divisor Game",
+            Self::SumOfItems => "as a sum of its items",
+            Self::Exhaustion => "by trying every input",
+        })
+    }
+}
+
 /// What one method of proof has shown.
 #[derive(Clone)]
 pub(super) struct Derivation {
     pub scope: Scope,
-    method: &'static str,
+    method: ProofMethod,
     argument: Vec<String>,
     pub positions: Option<PositionFormula>,
     pub automaton: Option<Arc<Solved>>,
 }
 
 impl Derivation {
-    pub fn new(scope: Scope, method: &'static str) -> Self {
+    pub fn new(scope: Scope, method: ProofMethod) -> Self {
         Self { scope, method, argument: Vec::new(), positions: None, automaton: None }
     }
 
@@ -128,7 +153,7 @@ impl Theorem {
         Ok(Self(derivation))
     }
 
-    pub(super) fn method(&self) -> &'static str {
+    pub(super) fn method(&self) -> ProofMethod {
         self.0.method
     }
 

@@ -2,7 +2,7 @@
 
 use super::setting::Setting;
 use super::z3::{Answer, Z3};
-use super::{Halt, NO_Z3, Proving};
+use super::{Halt, Proving};
 use crate::runtime::Budget;
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl<'a> Transcript<'a> {
         title: &str,
         ways: impl IntoIterator<Item = Option<String>>,
     ) -> Proving<usize> {
-        let Some(z3) = &mut self.z3 else { return Err(Halt::because(NO_Z3)) };
+        let Some(z3) = &mut self.z3 else { return Err(Halt::without_z3()) };
         if !z3.is_sane(&self.budget)? {
             return Err(Halt::because("Z3 gave no right answer to a trivial query"));
         }

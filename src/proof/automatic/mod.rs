@@ -27,7 +27,7 @@ pub(crate) use solution::{Solved, StartAutomaton, WinningMoves, describe};
 use table::{TrackTable, cell_count};
 use translator::Translator;
 
-use super::{Halt, Obstacle, Proving, Suspect, settled};
+use super::{Halt, ObstacleKind, Proving, Suspect, settled};
 use crate::automata::{Numeration, Var};
 use crate::language::Claim;
 use crate::runtime::work::{MILLISECOND, SECOND, Series};
@@ -118,7 +118,7 @@ impl Automatic {
                         misstep: None,
                     });
                 }
-                Err(obstacle) if obstacle.is_in_the_arithmetic() => {
+                Err(obstacle) if obstacle.kind == ObstacleKind::Arithmetic => {
                     _ = first_obstacle.get_or_insert(obstacle)
                 }
                 Err(obstacle) => return Err(Halt::Stuck(obstacle)),
@@ -149,7 +149,7 @@ impl Automatic {
             });
             match settled(translated)? {
                 Ok(_) => return Ok(numeration),
-                Err(obstacle) if obstacle.is_in_the_arithmetic() => {
+                Err(obstacle) if obstacle.kind == ObstacleKind::Arithmetic => {
                     _ = first_obstacle.get_or_insert(obstacle)
                 }
                 Err(obstacle) => return Err(Halt::Stuck(obstacle)),
@@ -308,12 +308,5 @@ impl Automatic {
                 losses: None,
             }),
         })
-    }
-}
-
-impl Obstacle {
-    /// Whether another numeration might get past it.
-    fn is_in_the_arithmetic(&self) -> bool {
-        self.reason.ends_with(translator::BEYOND_ARITHMETIC)
     }
 }

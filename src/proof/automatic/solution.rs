@@ -9,7 +9,7 @@ use super::symbol::Int;
 use super::translator::{Made, Translator};
 use crate::automata::{Automaton, Linear, Logic, Numeration, Side, Var};
 use crate::language::{Claim, Fault, Instance, Machine, State};
-use crate::proof::{Halt, Obstacle, Proven, Proving, settled};
+use crate::proof::{Halt, Proven, Proving, settled};
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Work};
 use crate::solve::domain::Quantity;
@@ -206,7 +206,7 @@ impl Solved {
             let proven =
                 start.map(|start| self.value(&start.instance, &start.state, budget)).transpose()?;
             let truth = proven.and_then(|proven| proven.code_in(setting.domain.measure()));
-            return Err(Halt::Stuck(Obstacle { reason, suspect: Some(suspect), truth }));
+            return Err(Halt::refuted_at(suspect, truth, reason));
         }
         Ok(())
     }

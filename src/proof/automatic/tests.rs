@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::proof::Obstacle;
 use crate::{Engine, Position, Rules};
 
 fn automatic(rules: &str, quantity: Quantity) -> (Domain, Result<Automatic, Obstacle>) {

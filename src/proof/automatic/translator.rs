@@ -21,8 +21,6 @@ const MOST_CASES: i128 = 1 << 10;
 const DEEPEST: usize = 200;
 const WORK_PER_CASE: Work = 200;
 
-pub(super) const BEYOND_ARITHMETIC: &str = "is beyond the arithmetic that the prover knows";
-
 /// The set of the tracks' values at which something holds.
 pub(super) type Made = Proving<Automaton>;
 /// The rest of a translation, given the value of a part in one case.
@@ -155,8 +153,7 @@ impl<'a> Translator<'a> {
     }
 
     pub fn unknown(&self, expr: &Expr) -> Halt {
-        let quoted = self.quote(expr);
-        Halt::because(format!("`{quoted}` {BEYOND_ARITHMETIC}"))
+        Halt::beyond_arithmetic(&self.quote(expr))
     }
 
     /// Translates something about another position.
