@@ -52,9 +52,22 @@ pub fn respond(request: &str, memory_mib: u32, most_rows: u32) -> String {
     let reply = json!({
         "json": String::from_utf8_lossy(&printed),
         "code": code(&response),
+        "errorSummary": response.error.as_ref().map(Error::summary),
+        "obstacleWithoutZ3": obstacle_without_z3(&response),
         "isCutOff": rows > most_rows,
     });
     reply.to_string()
+}
+
+/// Only where Z3 might have gone on: what stopped the other provers, which may be nothing.
+fn obstacle_without_z3(response: &Response) -> Option<&str> {
+    let evidence = match (&response.error, &response.answer) {
+        (Some(error), _) => return error.lacks_z3().then_some(""),
+        (None, Some(Answer::Pattern(answer))) => &answer.pattern.evidence,
+        (None, Some(Answer::Check(answer))) => &answer.report.evidence,
+        (None, _) => return None,
+    };
+    evidence.obstacle_without_z3.as_deref()
 }
 
 /// A formula in every language, so that choosing another needs no new search.

@@ -4,7 +4,7 @@ import { AnswerPane, failure } from "./answers/pane";
 import { code, copyText } from "./answers/parts";
 import { gallery, tabs } from "./choosers";
 import { button, type Child, codeInput, element, fill } from "./dom";
-import { causeOf, Editor } from "./editor/editor";
+import { Editor } from "./editor/editor";
 import { type Draft, formFields } from "./form";
 import { header } from "./header";
 import { requestFor } from "./question";
@@ -140,8 +140,8 @@ export class Playground implements Draft {
     const reply = await this.#checker.ask<Description>({ command: "games", rules });
     const { error } = reply.data;
     if (rules !== this.work.rules || error?.kind === "cancelled") return undefined;
-    this.#editor.mark(reply.data);
-    fill(this.#problems, error && element("p", { className: "error" }, causeOf(error)));
+    this.#editor.mark(reply);
+    fill(this.#problems, error && element("p", { className: "error" }, reply.errorSummary));
     const hasSameFields = (other: Description): boolean =>
       JSON.stringify([other.declarations, other.inputs]) ===
       JSON.stringify([reply.data.declarations, reply.data.inputs]);

@@ -18,9 +18,6 @@ import {
   winner,
 } from "./parts";
 
-/** How the solver ends a message where Z3 could have gone on. */
-const NO_Z3 = /(, and )?Z3 was not found.*/;
-
 export function pattern(work: Work, reply: Reply<Pattern>, command: string): Child[] {
   const answer = reply.data;
   const formula = answer.wins_when ?? answer.grundy_formula;
@@ -47,7 +44,7 @@ export function pattern(work: Work, reply: Reply<Pattern>, command: string): Chi
   return [
     statement(work.grundy ? text.grundyIs : text.claimFor(starter(work)), formula),
     answer.fails_at && statement(text.failsOutside, showFields(answer.fails_at), "loss"),
-    ...evidence(answer, command),
+    ...evidence(reply, command),
     answer.standing !== "proved" && automaton,
     ...draws(answer),
     reply.code && codeToCopy(reply.code),
@@ -62,14 +59,15 @@ function draws({ draws_when, first_draw }: Pattern): Child[] {
   return [first_draw && statement(text.firstDraw, showFields(first_draw))];
 }
 
-export function report(work: Work, answer: Report, command: string): Child[] {
+export function report(work: Work, reply: Reply<Report>, command: string): Child[] {
+  const answer = reply.data;
   const found = answer.counterexample;
   if (!found) {
     const verdict =
       answer.standing === "proved"
         ? headline(text.claimHolds, "win")
         : headline(text.claimUnrefuted);
-    return [verdict, ...evidence(answer, command)];
+    return [verdict, ...evidence(reply, command)];
   }
   return [
     statement(text.claimFails, showFields(found.inputs), "loss"),
@@ -102,14 +100,15 @@ function sentence(clause: string): string {
   return clause && `${clause.replace(/^[a-z]/, (letter) => letter.toUpperCase())}.`;
 }
 
-function evidence(answer: Evidence, command: string): Child[] {
-  const method = element("span", { lang: "en" }, sentence(answer.method.replace(NO_Z3, "")));
+function evidence(reply: Reply<Evidence>, command: string): Child[] {
+  const { data: answer, obstacleWithoutZ3 } = reply;
+  const method = element("span", { lang: "en" }, sentence(obstacleWithoutZ3 ?? answer.method));
   const steps = answer.argument.map((step) => element("li", {}, step));
   return [
     element("p", {}, badge(answer.standing), method),
     steps.length > 0 && element("ol", { className: "argument", lang: "en" }, ...steps),
     answer.standing !== "proved" && coverage(answer),
-    NO_Z3.test(answer.method) && adviceToUseZ3(command),
+    obstacleWithoutZ3 !== null && adviceToUseZ3(command),
   ];
 }
 

@@ -159,7 +159,7 @@ function answer(work: Work, reply: Reply, command: string): Child[] {
     case "formula":
       return pattern(work, reply as Reply<Pattern>, command);
     case "check":
-      return report(work, reply.data as Report, command);
+      return report(work, reply as Reply<Report>, command);
     case "value":
       return partisanValue(reply.data as PartisanValue);
     default:
@@ -174,7 +174,7 @@ export function failure(reply: Reply, command?: string): Child[] {
   const shown = element("pre", { lang: "en" }, shortened(message));
   return [
     element("div", { className: "failure" }, element("h3", {}, heading), shown),
-    command && message.includes("z3-solver") && adviceToUseZ3(command),
+    command && reply.obstacleWithoutZ3 !== null && adviceToUseZ3(command),
     ...("rows" in reply.data ? [aside(text.unfinished), ...table(reply as Reply<Table>)] : []),
     command && details(reply, command),
   ];

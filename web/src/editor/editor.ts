@@ -7,7 +7,7 @@ import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 
-import type { Failure, Response } from "../solver/json";
+import type { Reply } from "../solver/protocol";
 import { ruleLanguage } from "./language";
 
 interface Listeners {
@@ -59,7 +59,7 @@ export class Editor {
   }
 
   /** Underlines the error of a response about the present text. */
-  mark({ error }: Response): void {
+  mark({ data: { error }, errorSummary }: Reply): void {
     const { state } = this.#view;
     const bytes = new TextEncoder().encode(state.doc.toString());
     const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -69,19 +69,10 @@ export class Editor {
       diagnostics.push({
         from: offset(error.span?.start ?? 0),
         to: offset(error.span?.end ?? 0),
-        message: causeOf(error),
+        message: errorSummary ?? error.message,
         severity: "error",
       });
     }
     this.#view.dispatch(setDiagnostics(state, diagnostics));
   }
-}
-
-/** A message without the marked text, which the editor shows anyway. */
-export function causeOf({ message }: Failure): string {
-  const [cause, ...rest] = message.split("\n");
-  const notes = rest
-    .filter((line) => /^\s*= /.test(line))
-    .map((line) => line.replace(/^\s*= /, ""));
-  return [cause, ...notes].join("\n");
 }

@@ -18,6 +18,10 @@ export interface Reply<Answer = unknown> {
   data: Answer & Response;
   /** A formula as a function, by language. */
   code: Record<string, string> | null;
+  /** An error's message without the marked text. */
+  errorSummary: string | null;
+  /** Only where Z3 might have gone on: what stopped the other provers, which may be nothing. */
+  obstacleWithoutZ3: string | null;
   /** Whether a table has more than `MOST_ROWS`. */
   isCutOff: boolean;
 }

@@ -72,7 +72,14 @@ export class Solver {
   #abandon(error: Failure): void {
     this.#worker?.terminate();
     this.#worker = undefined;
-    this.#settle({ json: JSON.stringify({ error }), data: { error }, code: null, isCutOff: false });
+    this.#settle({
+      json: JSON.stringify({ error }),
+      data: { error },
+      code: null,
+      errorSummary: error.message,
+      obstacleWithoutZ3: null,
+      isCutOff: false,
+    });
   }
 
   #settle(reply: Reply): void {
