@@ -1,5 +1,6 @@
 //! The face that every specialised engine shows to the planner.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
@@ -23,8 +24,13 @@ pub(crate) struct Job {
 /// Gives an engine for the job if the rules are of its family and it computes that measure.
 pub(crate) type Recogniser = fn(&Job) -> Result<Option<Box<dyn Oracle>>>;
 
-/// Hears of a search's work as it goes, and of the length of its line of play. An error stops the search.
-pub(crate) type Watch<'a> = dyn FnMut(Work, usize) -> Result<()> + 'a;
+/// Hears of a search's work as it goes, and of the length of its line of play. It may pause the search.
+pub(crate) type Watch<'a> = dyn FnMut(Work, usize) -> Result<ControlFlow<()>> + 'a;
+
+/// A [`Watch`] that lets the search run.
+pub(crate) fn unwatched(_: Work, _: usize) -> Result<ControlFlow<()>> {
+    Ok(ControlFlow::Continue(()))
+}
 
 /// Which engine does the work, and why it was chosen.
 #[derive(Clone)]

@@ -43,6 +43,8 @@ pub(crate) enum Setback {
     Failed(Error),
     /// Its time is up. It has kept what it solved, and can be asked again.
     Interrupted(Error),
+    /// Likewise, but by its watch.
+    Paused,
     /// So much of the box is needed that a sweep would be quicker.
     Dense,
     /// Play reaches these, which the keys can't hold.
@@ -117,7 +119,7 @@ impl Packed {
             && self.search.knows(&self.layout.pack(state, &self.facts))
     }
 
-    /// The facts must cover `state`. After any other setback than an interruption, this search is of no more use.
+    /// The facts must cover `state`. After any other setback than an interruption or a pause, this search is of no more use.
     pub fn value(
         &mut self,
         state: &State,
@@ -136,6 +138,10 @@ impl Packed {
         };
         Err(match halt {
             Halt::Limit => Setback::Dense,
+            Halt::Paused => {
+                self.search.abandon();
+                Setback::Paused
+            }
             Halt::Failed(error) if error.kind() == ErrorKind::Memory && self.most < u64::MAX => {
                 Setback::Dense
             }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::table::{KeyTable, OPEN, UNKNOWN, decode, encode};
 use crate::analysis::Facts;
 use crate::engines::oracle::{Description, Watch};
-use crate::engines::retrograde::{Id, MOST_POSITIONS, NEVER, Retrograde};
+use crate::engines::retrograde::{Id, MOST_POSITIONS, NEVER, Retrograde, Unsettled, reporter};
 use crate::jit::{Layout, Moves, Order, Rest};
 use crate::language::State;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Result, Stop, Ticker, Work};
+use crate::runtime::{Budget, Result, Work};
 use crate::values::{Measure, Outcome};
 
 /// Room in a key's last word for the code of its number.
@@ -81,20 +81,18 @@ impl Explored {
     }
 
     /// The facts must cover `state`. After a stop, this search is of no more use.
-    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Stop> {
+    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
         if let Some(id) = self.id(state) {
             return Ok(self.retrograde.outcome(id));
         } else if !Layout::can_pack(state) {
-            return Err(Stop::Unfit);
+            return Err(Unsettled::Unfit);
         }
         let (keys, children, ends, batch) = Default::default();
         let first = self.retrograde.len() as Id;
         let mut region = Region { first, keys, children, ends, batch, lease: self.budget.lease() };
         number(&mut self.ids, &mut region.keys, &self.layout.pack(state, &self.facts))?;
-        let (budget, mut ticker) = (self.budget.clone(), Ticker::default());
-        let mut report = |work| {
-            ticker.due(work).map_or(Ok(()), |work| budget.spend(work).and_then(|()| watch(work, 0)))
-        };
+        let budget = self.budget.clone();
+        let mut report = reporter(&budget, watch);
         while (self.retrograde.len() as u64) < self.ids.len {
             self.add_next(&mut region, &mut report)?;
             if self.retrograde.len().is_multiple_of(1 << 12) {
@@ -114,8 +112,8 @@ impl Explored {
     fn add_next(
         &mut self,
         region: &mut Region,
-        report: &mut impl FnMut(Work) -> Result<()>,
-    ) -> Result<(), Stop> {
+        report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
+    ) -> Result<(), Unsettled> {
         let (words, listed) = (self.layout.format.key_words, region.children.len());
         // The best of what is known without looking further.
         let (mut best, mut drawn) = (Outcome::Loss, 0);
@@ -138,10 +136,10 @@ impl Explored {
             match batch.rest {
                 Rest::More => {}
                 Rest::None => break,
-                Rest::Fault | Rest::Outgrown | Rest::NoRoom => return Err(Stop::Unfit),
+                Rest::Fault | Rest::Outgrown | Rest::NoRoom => return Err(Unsettled::Unfit),
             }
         }
-        let open = u32::try_from(region.children.len() - listed).map_err(|_| Stop::Unfit)?;
+        let open = u32::try_from(region.children.len() - listed).map_err(|_| Unsettled::Unfit)?;
         if best == Outcome::Win || open == 0 {
             region.children.truncate(listed);
             self.retrograde.add_known(best)?;
@@ -155,14 +153,14 @@ impl Explored {
 
 /// The number of a key. A new one gets the next, and joins `keys`.
 #[inline]
-fn number(ids: &mut KeyTable<false>, keys: &mut Vec<u64>, key: &[u64]) -> Result<Id, Stop> {
+fn number(ids: &mut KeyTable<false>, keys: &mut Vec<u64>, key: &[u64]) -> Result<Id, Unsettled> {
     let code = ids.view().get(key);
     if code != UNKNOWN {
         return Ok(decode(code) as Id);
     }
     let id = ids.len;
     if id == MOST_POSITIONS || !(ids.set(key, OPEN)? && ids.set(key, encode(id as i64))?) {
-        return Err(Stop::Unfit);
+        return Err(Unsettled::Unfit);
     }
     keys.extend_from_slice(key);
     Ok(id as Id)
@@ -183,8 +181,8 @@ impl Region {
     /// Where each position's parents start, and all of those.
     fn parents(
         &self,
-        report: &mut impl FnMut(Work) -> Result<()>,
-    ) -> Result<(Vec<usize>, Vec<Id>)> {
+        report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
+    ) -> Result<(Vec<usize>, Vec<Id>), Unsettled> {
         let mut starts = vec![0; self.ends.len() + 1];
         self.children.iter().for_each(|child| starts[(child - self.first) as usize] += 1);
         (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);

@@ -27,6 +27,8 @@ pub(crate) enum Halt {
     Unsorted,
     /// The allowed number of positions has been visited.
     Limit,
+    /// By its watch.
+    Paused,
 }
 
 impl From<Error> for Halt {
@@ -37,7 +39,7 @@ impl From<Error> for Halt {
 
 pub(crate) trait PackedSearch: Send {
     /// Solves a position, unless that takes the count of positions past `most`. After a halt, the
-    /// search must be dropped, or if its time was up, abandoned.
+    /// search must be dropped, or if it was paused or its time was up, abandoned.
     fn value(&mut self, position: &[u64], most: u64, watch: &mut Watch) -> Result<i64, Halt>;
 
     /// Forgets the line being searched, and keeps what is solved.
@@ -320,8 +322,10 @@ impl<const ONE_WORD: bool> PackedSearch for Search<ONE_WORD> {
                     self.draw()?;
                     let of_moves = (self.expander.work() - before)
                         .max(WORK_PER_MOVE * self.frames[depth].moves);
-                    if let Some(work) = unreported.due(WORK_PER_BATCH + of_moves) {
-                        watch(work, depth)?;
+                    if let Some(work) = unreported.due(WORK_PER_BATCH + of_moves)
+                        && watch(work, depth)?.is_break()
+                    {
+                        return Err(Halt::Paused);
                     }
                 }
                 Rest::None if depth == 0 => return self.leave(),

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::translations::{self, Axis};
-use super::{BYTES_PER_POSITION, Id, MOST_POSITIONS, NEVER, Retrograde};
+use super::{BYTES_PER_POSITION, Id, MOST_POSITIONS, NEVER, Retrograde, Unsettled, reporter};
 use crate::analysis::Facts;
 use crate::engines::oracle::{Description, Watch};
 use crate::language::{Machine, State, Value};
-use crate::runtime::{Budget, Result, Ticker, Work, simd};
+use crate::runtime::{Budget, Result, Work, simd};
 use crate::values::Outcome;
 
 const WORK_PER_POSITION: Work = 60;
@@ -117,7 +117,7 @@ impl Inverted {
     }
 
     /// The facts must cover `state`.
-    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome> {
+    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
         let solved = match self.solved.take() {
             Some(solved) => solved,
             None => self.solve(state.clone(), watch)?,
@@ -133,7 +133,7 @@ impl Inverted {
                 .max(Some(solved.outcome(self.grid.id(&played.successor.parts()[0])).opposite()));
             Ok(ControlFlow::Continue(()))
         })?;
-        best.map_or_else(|| self.machine.stuck(state).map(Outcome::from_sign), Ok)
+        Ok(best.map_or_else(|| self.machine.stuck(state).map(Outcome::from_sign), Ok)?)
     }
 
     pub fn solved_at(&mut self, state: &State) -> Result<u64> {
@@ -157,13 +157,10 @@ impl Inverted {
         (0..self.grid.turns).map(of_player).collect()
     }
 
-    fn solve(&mut self, mut state: State, watch: &mut Watch) -> Result<Retrograde> {
+    fn solve(&mut self, mut state: State, watch: &mut Watch) -> Result<Retrograde, Unsettled> {
         let amounts = self.amounts()?;
         let Self { grid, machine, budget, .. } = self;
-        let (mut ticker, len) = (Ticker::default(), grid.cells * grid.turns);
-        let mut report = |work| {
-            ticker.due(work).map_or(Ok(()), |work| budget.spend(work).and_then(|()| watch(work, 0)))
-        };
+        let (mut report, len) = (reporter(budget, watch), grid.cells * grid.turns);
         let mut retrograde = Retrograde::new(budget);
         for id in 0..len {
             grid.place(id, &mut state);

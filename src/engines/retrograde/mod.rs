@@ -8,8 +8,9 @@ mod translations;
 
 pub(crate) use inverted::Inverted;
 
+use crate::engines::oracle::Watch;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Result, Work};
+use crate::runtime::{Budget, Error, Result, Ticker, Work};
 use crate::values::Outcome;
 
 /// The number of a position.
@@ -20,6 +21,35 @@ pub(crate) const MOST_POSITIONS: u64 = 1 << 31;
 pub(crate) const NEVER: u32 = u32::MAX;
 /// Its count, its outcome, and its place in the order both ways, in vectors that may be half empty.
 pub(crate) const BYTES_PER_POSITION: u64 = 26;
+
+/// Why an analysis ends with nothing decided. It is then of no more use.
+pub(crate) enum Unsettled {
+    Failed(Error),
+    /// The game is not what compiled code assumed.
+    #[cfg(feature = "jit")]
+    Unfit,
+    /// By its watch.
+    Paused,
+}
+
+impl From<Error> for Unsettled {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Hears of work, and now and then tells the budget and `watch` of it.
+pub(crate) fn reporter(
+    budget: &Budget,
+    watch: &mut Watch,
+) -> impl FnMut(Work) -> Result<(), Unsettled> {
+    let mut ticker = Ticker::default();
+    move |work| {
+        let Some(work) = ticker.due(work) else { return Ok(()) };
+        budget.spend(work)?;
+        if watch(work, 0)?.is_break() { Err(Unsettled::Paused) } else { Ok(()) }
+    }
+}
 
 pub(crate) struct Retrograde {
     /// How many moves are not known to lose. It is 0 where that no longer matters.
@@ -76,8 +106,8 @@ impl Retrograde {
     pub fn settle(
         &mut self,
         mut parents: impl FnMut(Id, &mut Vec<Id>),
-        mut report: impl FnMut(Work) -> Result<()>,
-    ) -> Result<()> {
+        mut report: impl FnMut(Work) -> Result<(), Unsettled>,
+    ) -> Result<(), Unsettled> {
         let mut listed = Vec::new();
         while let Some(&child) = self.decided.get(self.passed_on) {
             listed.clear();

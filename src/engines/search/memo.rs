@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::cycles::{self, Edge};
 use super::{Graph, Step};
-use crate::engines::oracle::Watch;
+use crate::engines::oracle::{Watch, unwatched};
 use crate::runtime::Work;
 use crate::runtime::memory::Lease;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker};
@@ -100,20 +100,21 @@ impl<G: Graph> Memo<G> {
     }
 
     pub fn value(&mut self, root: &G::Node) -> Result<i64> {
-        self.watched_value(root, &mut |_, _| Ok(()))
+        Ok(self.watched_value(root, &mut unwatched)?.expect("nothing pauses it"))
     }
 
-    pub fn watched_value(&mut self, root: &G::Node, watch: &mut Watch) -> Result<i64> {
+    /// `None` if `watch` has paused it. What it has solved is kept.
+    pub fn watched_value(&mut self, root: &G::Node, watch: &mut Watch) -> Result<Option<i64>> {
         if let Some(slot) = self.table.get(root).filter(|slot| slot.is_final()) {
-            return Ok(slot.value);
+            return Ok(Some(slot.value));
         }
-        if let Err(error) = self.run(root, watch) {
-            let error = self.diagnose(error);
+        let flow = self.run(root, watch).map_err(|error| self.diagnose(error));
+        if flow != Ok(ControlFlow::Continue(())) {
             self.abandon();
-            return Err(error);
+            return flow.map(|_| None);
         }
         cycles::settle(&mut self.table, &mut self.edges, &mut self.clock);
-        Ok(self.table[root].value)
+        Ok(Some(self.table[root].value))
     }
 
     pub fn knows(&self, node: &G::Node) -> bool {
@@ -125,7 +126,7 @@ impl<G: Graph> Memo<G> {
         self.table.get(node).map_or(0, |slot| slot.stamp)
     }
 
-    fn run(&mut self, root: &G::Node, watch: &mut Watch) -> Result<()> {
+    fn run(&mut self, root: &G::Node, watch: &mut Watch) -> Result<ControlFlow<()>> {
         self.enter(root.clone())?;
         while let Some(frame) = self.frames.last_mut() {
             if let Some(work) = self.ticker.due(WORK_PER_STEP) {
@@ -136,12 +137,14 @@ impl<G: Graph> Memo<G> {
                 self.leave()?;
             } else if self.pending.len() == frame.pending_base {
                 let work = self.draw_moves()?;
-                watch(3 * WORK_PER_STEP + work, self.frames.len())?;
+                if watch(3 * WORK_PER_STEP + work, self.frames.len())?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
             } else {
                 self.try_next_move()?;
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     fn enter(&mut self, node: G::Node) -> Result<()> {

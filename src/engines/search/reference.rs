@@ -39,11 +39,11 @@ impl Reference {
         Description::new("search (interpreted)", format!("{search} search fits any rules"))
     }
 
-    /// Only depth-first search reports to `watch`.
-    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Code> {
+    /// Only depth-first search reports to `watch`. `None` if that has paused it.
+    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Option<Code>> {
         match &mut self.walk {
             Walk::DepthFirst(memo) => memo.watched_value(&self.program.encode(state), watch),
-            Walk::BreadthFirst(horizon) => horizon.value(&self.program.encode(state)),
+            Walk::BreadthFirst(horizon) => horizon.value(&self.program.encode(state)).map(Some),
         }
     }
 

@@ -4,24 +4,25 @@
 //! reference, so every error is the reference's. Only a [scout](super::scouts) may settle a long search
 //! without meeting a fault that the reference would come to.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::Circumstances;
 use super::scouts::{Outlook, Scouts};
 use super::tactic::Tactic;
 use crate::analysis::{self, Facts, Lattice};
-use crate::engines::oracle::{Description, Job, Run};
+use crate::engines::oracle::{Description, Job, Run, unwatched};
 #[cfg(feature = "jit")]
 use crate::engines::packed::{
     compiled::{Hints, Packed, Setback},
     explored::Explored,
 };
-use crate::engines::retrograde::Inverted;
+use crate::engines::retrograde::{Inverted, Unsettled};
 use crate::engines::search::Reference;
 use crate::engines::sweep::Swept;
 use crate::language::{Extent, Interval, Machine, Narrowing, State};
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, Error, ErrorCode, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, ErrorCode, ErrorKind, Result, Stop, Work};
 use crate::solve::Engine;
 use crate::values::{Code, Measure};
 
@@ -240,11 +241,11 @@ impl General {
 
     #[cfg(feature = "jit")]
     fn recover_from_search(&mut self, setback: Setback) -> Result<()> {
-        if let Setback::Interrupted(error) = setback {
-            return Err(error);
+        if !matches!(setback, Setback::Interrupted(_) | Setback::Paused) {
+            self.tactic = Tactic::Unchosen;
         }
-        self.tactic = Tactic::Unchosen;
         match setback {
+            Setback::Paused => {}
             Setback::Failed(error)
                 if error.kind() == ErrorKind::Memory
                     && Reference::is_breadth_first(self.measure) =>
@@ -262,10 +263,11 @@ impl General {
     }
 
     /// Retrograde analysis goes through more than the reference does, so only the clock ends the job.
-    fn recover_from_retrograde(&mut self, stop: Stop) -> Result<()> {
+    fn recover_from_retrograde(&mut self, stop: Unsettled) -> Result<()> {
         self.tactic = Tactic::Unchosen;
         match stop {
-            Stop::Failed(error)
+            Unsettled::Paused => {}
+            Unsettled::Failed(error)
                 if matches!(error.kind(), ErrorKind::Time | ErrorKind::Cancelled) =>
             {
                 return Err(error);
@@ -283,13 +285,9 @@ impl General {
         {
             return Ok(value);
         }
-        let mut scouted = None;
         let error = loop {
-            let stepped = self.step(state, &mut scouted);
-            // The error with which a scout stops the tactic is no failure.
-            if let Some(value) = scouted {
-                return Ok(value);
-            }
+            let mut scouted = None;
+            let stepped = self.step(state, &mut scouted).map(|own| own.or(scouted));
             match stepped {
                 Ok(Some(value)) => return Ok(value),
                 Ok(None) => {}
@@ -306,7 +304,7 @@ impl General {
         }
     }
 
-    /// Tries the present tactic, or replaces it. If a scout is first, it stops the tactic and leaves the value in `scouted`.
+    /// Tries the present tactic, or replaces it. If a scout is first, it pauses the tactic and leaves the value in `scouted`.
     fn step(&mut self, state: &State, scouted: &mut Option<Code>) -> Result<Option<Code>> {
         // A first try is too short to be worth the analysis.
         if !self.may_end && !matches!(self.tactic, Tactic::FirstTry(_)) {
@@ -325,13 +323,13 @@ impl General {
             *scouted = scouts
                 .as_mut()
                 .map_or(Ok(None), |scouts| scouts.hear(work, outlook, state, starts))?;
-            scouted.map_or(Ok(()), |_| Err(Error::new(ErrorKind::Cancelled, "a scout was first")))
+            Ok(if scouted.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         match &mut self.tactic {
-            Tactic::Reference(reference) => return reference.value(state, watch).map(Some),
-            Tactic::FirstTry(reference) => match reference.value(state, &mut |_, _| Ok(())) {
+            Tactic::Reference(reference) => return reference.value(state, watch),
+            Tactic::FirstTry(reference) => match reference.value(state, &mut unwatched) {
                 Err(error) if error.is_over_budget() => self.tactic = Tactic::Unchosen,
-                answer => return answer.map(Some),
+                answer => return answer,
             },
             Tactic::Unchosen => {
                 self.budget.check()?;
@@ -345,7 +343,7 @@ impl General {
             Tactic::Leaps(..) => unreachable!("only a scout leaps outside a box"),
             Tactic::Inverted(inverted) => match inverted.value(state, watch) {
                 Ok(outcome) => return Ok(Some(outcome as Code)),
-                Err(error) => self.recover_from_retrograde(error.into())?,
+                Err(stop) => self.recover_from_retrograde(stop)?,
             },
             #[cfg(feature = "jit")]
             Tactic::Explored(explored) => match explored.value(state, watch) {

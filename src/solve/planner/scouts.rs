@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::tactic::Tactic;
 use crate::analysis::{Facts, SHORTEST_SUSPECT_LINE, without_restated_floors};
-use crate::engines::oracle::Description;
+use crate::engines::oracle::{Description, unwatched};
 #[cfg(feature = "jit")]
 use crate::engines::packed::compiled::{Hints, Packed, Setback};
 use crate::engines::search::Reference;
 use crate::engines::sweep::{Leaps, Swept};
 use crate::language::{Extent, Instance, Machine, Narrowing, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
-use crate::runtime::{Budget, Error, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Work};
 use crate::values::{Code, Measure};
 
 const FIRST_LAP: Work = if cfg!(test) { 300 * MICROSECOND } else { 16_000 * MICROSECOND };
@@ -274,18 +274,19 @@ impl Scout {
             }
             self.tactic = self.make(facts, state)?;
         }
-        let unwatched = &mut |_, _| Ok::<_, Error>(());
         let value = match &mut self.tactic {
             Tactic::Swept(swept) => swept.value(state)?,
             Tactic::Leaps(_, leaps) => leaps.value(state)? as Code,
             #[cfg(feature = "jit")]
             Tactic::Packed(packed) => {
-                packed.value(state, machine, unwatched).map_err(|setback| match setback {
+                packed.value(state, machine, &mut unwatched).map_err(|setback| match setback {
                     Setback::Interrupted(error) => Stop::Failed(error),
                     _ => Stop::Unfit,
                 })?
             }
-            Tactic::Reference(reference) => reference.value(state, unwatched)?,
+            Tactic::Reference(reference) => {
+                reference.value(state, &mut unwatched)?.expect("nothing pauses it")
+            }
             _ => unreachable!("`make` gives no other"),
         };
         let _ = machine;
