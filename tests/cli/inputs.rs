@@ -275,3 +275,8 @@ fn files_and_inputs_count_against_the_budget() {
         assert!(ran.code == 3 && ran.err.contains(what), "{line}: {}", ran.err);
     }
 }
+
+#[test]
+fn spaces_that_are_cells_keep_their_places() {
+    reads(&showing(r#"board in " XO""#), "X  \n O \n  X\n", object!(["X  ", " O ", "  X"]));
+}

@@ -1,6 +1,7 @@
 //! Boards: a size, JSON, or rows of characters with `|` or a line end between them.
 
 use super::board_labels::{self, Labels};
+use super::grid::VALUES_PER_ROW;
 use super::source::{Source, excerpt};
 use super::{Reader, sheet};
 use crate::language::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_character};
@@ -8,8 +9,6 @@ use crate::runtime::{Error, Result};
 
 /// What fills a board that has no alphabet.
 const EMPTY: char = '.';
-/// What a row takes besides its cells, in values.
-const VALUES_PER_ROW: usize = 4;
 const TOO_LARGE: &str = "a board has at most 10 million cells";
 
 pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -> Result<Value> {
@@ -160,7 +159,7 @@ impl Board<'_, '_> {
     /// The first `labels` cells that marks separate are no part of the board.
     fn read_row(&mut self, row: &str, labels: usize) -> Result<()> {
         if !row.chars().any(|character| self.is_separator(character)) {
-            let inner = if self.declares('"') { row } else { unquote(row) };
+            let inner = if self.declares('"') { row } else { between_quotes(row) };
             return self.add_row(inner.split_inclusive(|_| true), row);
         }
         let mark = row.chars().find(|&mark| self.is_separator(mark) && !mark.is_whitespace());
@@ -233,7 +232,11 @@ impl Board<'_, '_> {
 /// A cell of a spreadsheet, without its padding and quotes.
 fn unquote(cell: &str) -> &str {
     let trimmed = Some(cell.trim()).filter(|trimmed| !trimmed.is_empty()).unwrap_or(cell);
-    trimmed.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(trimmed)
+    between_quotes(trimmed)
+}
+
+fn between_quotes(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text)
 }
 
 /// A digit as it is, where a program has saved it as `1.0`.

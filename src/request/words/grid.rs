@@ -11,7 +11,7 @@ use crate::runtime::{Error, Result};
 
 /// What a row takes besides its items, in values: its own place, twice while the grid is put
 /// together, room to grow, and the head of its allocation.
-const VALUES_PER_ROW: usize = 4;
+pub(super) const VALUES_PER_ROW: usize = 4;
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     let sheet = source.sheet("grid")?;
