@@ -171,7 +171,8 @@ fn a_list_is_found_among_its_labels() {
         "Report 2024\n\n# by hand\n\"heap\"\n(stones)\n5\n7\n",
         "sep=;\nheap;\n5;\n7;\n",
         "heap 1,heap 2\n5,7\n",
-        ",heap\n3,5\n8,7\n",
+        ",heap\n1,5\n2,7\n",
+        " Heaps\n5 7\n",
         ",0\n0,5\n1,7\n",
         "\"x\"\n\"1\" 5\n\"2\" 7\n",
         "No.;name;size\n1;Pile A;5\n2;Pile B;7\n",
@@ -201,6 +202,9 @@ fn numbers_that_may_be_no_items_are_refused() {
     refuses(LIST, "heap,weight\n3,5\n4,7\n", "2 columns of numbers", 2);
     refuses(LIST, "0,5\n1,7\n2,9\n", "may number the rows", 1);
     refuses(LIST, "name,heap\nA,3\nB,4\nTotal,7\n", "adds up the others", 4);
+    refuses(LIST, "name,heap\nTotal stones,7\nA,3\nB,4\n", "adds up the others", 2);
+    refuses(LIST, "name,heap\nA,3\nB,4\n,7\n", "adds up the others", 4);
+    refuses(GRID, ",heap\n3,5\n8,7\n", "first column has no name", 1);
     refuses(GRID, "x,y\n1,2\n3,\n", "empty cell in row 2, column 2", 3);
     refuses(GRID, "x,y\n1,2\n3,1,234\n", "than the header has names", 3);
 }
@@ -279,4 +283,10 @@ fn files_and_inputs_count_against_the_budget() {
 #[test]
 fn spaces_that_are_cells_keep_their_places() {
     reads(&showing(r#"board in " XO""#), "X  \n O \n  X\n", object!(["X  ", " O ", "  X"]));
+}
+
+#[test]
+fn a_title_takes_no_column_away() {
+    reads(LIST, "  Heaps\n1 5\n", object!([1, 5]));
+    reads(GRID, ",,Heaps\n1,5,7\n2,6,8\n", object!([[1, 5, 7], [2, 6, 8]]));
 }

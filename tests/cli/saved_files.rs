@@ -45,7 +45,8 @@ fn label(rng: &mut Rng, rows: &mut Cells, names: &[&str]) {
     let mut header: Vec<String> = names.iter().map(|&name| name.into()).collect();
     if sometimes(rng) {
         header.insert(0, pick(rng, &["", "index", "No."]).into());
-        let first = rng.usize(..2);
+        // A single 1 may as well be data.
+        let first = rng.usize(..rows.len().min(2));
         rows.iter_mut().zip(first..).for_each(|(row, index)| row.insert(0, index.to_string()));
     }
     if sometimes(rng) {

@@ -9,7 +9,7 @@ use crate::runtime::Result;
 const MOST_COLUMNS: usize = 1 << 14;
 const INDEX_NAMES: [&str; 10] =
     ["#", "id", "idx", "index", "no", "no.", "nr", "nr.", "unnamed: 0", "序号"];
-const TOTAL_NAMES: [&str; 5] = ["total", "totals", "sum", "grand total", "合计"];
+const TOTAL_NAMES: [&str; 7] = ["total", "totals", "subtotal", "sum", "summe", "合计", "总计"];
 
 /// The rows of a file, cut into cells.
 pub(super) struct Table<'a> {
@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
             let extent = table.survey();
             table.names = table.header(&extent);
             table.drop_text(extent.rows);
-            table.drop_margin_and_index(extent.rows, least_columns);
+            table.drop_margin_and_index(source, extent.rows, least_columns)?;
             table.refuse_total(source)?;
         }
         Ok(table)
@@ -124,8 +124,8 @@ impl<'a> Table<'a> {
         let names = cells::cells(heading, self.delimiter).take(width).map(|cell| cell.text);
         let is_even = extent.narrowest == extent.widest;
         // R quotes its row numbers and pandas indents its header, and neither names that column.
-        let is_indexed =
-            heading.starts_with(' ') || self.first_cell().is_some_and(|cell| cell.is_quoted);
+        let opens_with_0 = self.first_cell().is_some_and(|cell| cell.text == "0");
+        let is_indexed = self.is_quoted() || heading.starts_with(' ') && opens_with_0;
         let names_all_but_index = is_even && extent.widest == width + 1 && is_indexed;
         if names_all_but_index && self.delimiter == Delimiter::Any && self.counts_rows(0) {
             return std::iter::once("").chain(names).collect();
@@ -134,7 +134,11 @@ impl<'a> Table<'a> {
             Delimiter::Mark(_) => width >= extent.narrowest,
             Delimiter::Typed | Delimiter::Any => is_even && width == extent.widest,
         };
-        if fits { names.collect() } else { Vec::new() }
+        let names: Vec<&str> = names.collect();
+        let mut later =
+            self.columns.iter().zip(&names).skip_while(|(column, _)| column.filled == 0).skip(1);
+        let has_gap = later.any(|(column, name)| column.has_number && name.is_empty());
+        if fits && !has_gap { names } else { Vec::new() }
     }
 
     /// With no header, only a cell of text at the end of every row is surely no mistyped number.
@@ -151,7 +155,12 @@ impl<'a> Table<'a> {
         }
     }
 
-    fn drop_margin_and_index(&mut self, rows: usize, least_columns: usize) {
+    fn drop_margin_and_index(
+        &mut self,
+        source: &Source,
+        rows: usize,
+        least_columns: usize,
+    ) -> Result<()> {
         let name = |place: usize| self.names.get(place).copied().unwrap_or_default();
         let is_margin =
             |&(place, column): &(usize, &Column)| column.filled == 0 && name(place).is_empty();
@@ -161,13 +170,34 @@ impl<'a> Table<'a> {
         let is_index = is_unnamed || is_named_index && self.counts_rows(first);
         let later = self.columns.iter().skip(first + 1).filter(|column| column.holds_data());
         let drops_index = is_index && later.count() >= least_columns;
+        if drops_index && is_unnamed {
+            self.refuse_doubtful_index(source, first, rows)?;
+        }
         // In a row that stands alone, a mark at the start is a missing cell.
         if rows == 1 && self.names.is_empty() && !self.sheet.body.starts_with('\t') {
-            return;
+            return Ok(());
         }
         for column in &mut self.columns[..first + usize::from(drops_index)] {
             column.is_dropped = true;
         }
+        Ok(())
+    }
+
+    /// Numbers with no name may be the index of rows that were picked or sorted, or else data.
+    fn refuse_doubtful_index(&self, source: &Source, column: usize, rows: usize) -> Result<()> {
+        let Some(row) = self.sheet.rows().next() else { return Ok(()) };
+        let opens_with_0 = cells::filled(row, self.delimiter).next() == Some("0");
+        let is_index = self.counts_rows(column) && (rows > 1 || opens_with_0 || self.is_quoted());
+        if is_index || !self.columns[column].has_number {
+            return Ok(());
+        }
+        let cause = "the first column has no name, so it is ambiguous: remove it if it is an index, \
+                     or else name it in the header";
+        Err(source.error(self.sheet.heading.unwrap_or(row), cause))
+    }
+
+    fn is_quoted(&self) -> bool {
+        self.first_cell().is_some_and(|cell| cell.is_quoted)
     }
 
     fn counts_rows(&self, column: usize) -> bool {
@@ -177,18 +207,40 @@ impl<'a> Table<'a> {
 
     /// With its label dropped, a row of totals would pass for data.
     fn refuse_total(&self, source: &Source) -> Result<()> {
-        let Some(last) = self.sheet.body.lines().rfind(|line| !cells::is_blank(line)) else {
+        let is_total = |label: &&str| {
+            let mut words = label.split(|letter: char| !letter.is_alphabetic());
+            words.any(|word| TOTAL_NAMES.iter().any(|name| name.eq_ignore_ascii_case(word)))
+        };
+        for row in self.sheet.rows() {
+            let mut labels = cells::filled(row, self.delimiter);
+            // A remark may speak of a total, so after the numbers only the bare word counts.
+            let is_bare = |label: &&str| is_total(label) && !label.contains(' ');
+            let first = labels.next().filter(is_total);
+            if let Some(label) = first.or_else(|| labels.find(is_bare)) {
+                let cause = format!(
+                    "the row `{}` is ambiguous: remove it if it adds up the others, or else rename it",
+                    excerpt(row)
+                );
+                return Err(source.error(label, cause));
+            }
+        }
+        self.refuse_unlabelled_total(source)
+    }
+
+    /// A sum often stands below the labelled rows with no label of its own.
+    fn refuse_unlabelled_total(&self, source: &Source) -> Result<()> {
+        let Some(labels) = self.columns.first().filter(|it| it.is_dropped && it.is_text()) else {
             return Ok(());
         };
-        let is_total = |label: &&str| {
-            TOTAL_NAMES.iter().any(|name| name.eq_ignore_ascii_case(label.trim_end_matches(':')))
-        };
-        let Some(label) = cells::filled(last, self.delimiter).find(is_total) else { return Ok(()) };
-        let cause = format!(
-            "the row `{}` is ambiguous: remove it if it adds up the others, or else rename it",
-            excerpt(last)
-        );
-        Err(source.error(label, cause))
+        let Some(last) = self.sheet.rows().nth(labels.filled) else { return Ok(()) };
+        let is_unlabelled =
+            cells::cells(last, self.delimiter).next().is_some_and(|cell| cell.text.is_empty());
+        if !is_unlabelled || self.sheet.rows().count() != labels.filled + 1 {
+            return Ok(());
+        }
+        let cause = "only the last row has no label, so it is ambiguous: remove it if it adds up the \
+                     others, or else label it";
+        Err(source.error(last, cause))
     }
 }
 
