@@ -177,6 +177,7 @@ fn a_list_is_found_among_its_labels() {
         "\"x\"\n\"1\" 5\n\"2\" 7\n",
         "No.;name;size\n1;Pile A;5\n2;Pile B;7\n",
         "5,\"fine, \"\"some\"\" left\"\n7,see above\n",
+        "name,heap\npile #1,5\npile #2,7\n",
         "| heap |\n|---|\n| 5 |\n| 7 |\n",
         "```csv\n5\n7\n```\n",
     ] {
@@ -186,12 +187,13 @@ fn a_list_is_found_among_its_labels() {
 
 #[test]
 fn a_damaged_row_is_never_taken_for_a_label() {
-    for damaged in ["about 3", "n/a", "NaN", "inf", "#DIV/0!", "#N/A", "-", "3O"] {
+    for damaged in ["about 3", "n/a", "NaN", "inf", "#DIV/0!", "#N/A", "-", "3O", "unknown"] {
         refuses(LIST, format!("{damaged}\n5\n7\n"), "not a number", 1);
         refuses(LIST, format!("heap\n{damaged}\n5\n"), "not a number", 2);
         refuses(LIST, format!("heap,note\n{damaged},ok\n5,ok\n"), "not a number", 2);
         refuses(GRID, format!("{damaged},1\n5,7\n"), "not a number", 1);
     }
+    refuses(LIST, "name,heap\nA,three\nB,4\n", "not a number", 2);
     refuses(GRID, "1 2\n3 4 x\n", "not a number", 2);
     refuses(LIST, "heaps: 1 2 3\n\n4\n", "not a number", 1);
     refuses(LIST, "3 million\n4 thousand\n", "not a number", 1);

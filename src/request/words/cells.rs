@@ -136,8 +136,10 @@ pub(super) fn is_text(cell: &str) -> bool {
 
 /// Whether it is what programs write where a number is missing or could not be computed.
 pub(super) fn stands_for_number(cell: &str) -> bool {
-    const WORDS: [&str; 11] =
-        ["n/a", "na", "n.a.", "nan", "null", "none", "nil", "inf", "infinity", "true", "false"];
+    const WORDS: [&str; 14] = [
+        "n/a", "na", "n.a.", "nan", "null", "none", "nil", "inf", "infinity", "true", "false",
+        "unknown", "missing", "tbd",
+    ];
     let word = cell.trim_matches(['-', '+', '<', '>']);
     is_failed(cell) || WORDS.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

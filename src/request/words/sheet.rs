@@ -44,6 +44,7 @@ impl<'a> Sheet<'a> {
                 Line::Data => break,
                 Line::NumberedNames if sheet.has_several_names() => break,
                 Line::Names if sheet.has_several_names() && !opens_with_text(line) => break,
+                Line::Names if is_first_of_body && sheet.has_a_name_for_each(line) => break,
                 Line::Names | Line::NumberedNames => {
                     sheet.heading = Some(line);
                     true
@@ -71,6 +72,14 @@ impl<'a> Sheet<'a> {
     /// Below a header, a line that could be a second one may as well be a damaged row.
     fn has_several_names(&self) -> bool {
         self.heading.is_some_and(|heading| marked_cells(heading).nth(1).is_some())
+    }
+
+    /// Whether `line` fits the header as a row does. Units, as in `(cm),(kg)`, are no row.
+    fn has_a_name_for_each(&self, line: &str) -> bool {
+        let is_as_wide = |heading| marked_cells(heading).count() == marked_cells(line).count();
+        self.has_several_names()
+            && self.heading.is_some_and(is_as_wide)
+            && !line.starts_with(['(', '['])
     }
 
     /// The lines of the body without their comments. Blank ones are among them.
@@ -162,7 +171,12 @@ pub(super) fn uncommented(line: &str) -> Option<&str> {
     let Some(start) = line.find('#') else { return Some(line) };
     let (content, comment) = line.split_at(start);
     let names_a_column = comment[1..].starts_with([',', ';', '"']);
-    if names_a_column || cells::is_failed(comment) {
+    // As in `pile #2,5`, where a comment would take the number with it.
+    let is_in_label = content.contains(char::is_alphabetic)
+        && !content.contains(char::is_numeric)
+        && comment[1..].starts_with(char::is_numeric)
+        && comment.contains([',', ';', '\t']);
+    if names_a_column || is_in_label || cells::is_failed(comment) {
         return Some(line);
     }
     Some(content).filter(|content| !content.trim_matches([' ', '\t', '"']).is_empty())
