@@ -120,6 +120,7 @@ fn thousands_that_may_be_separate_numbers_are_refused() {
 #[test]
 fn a_number_that_was_rounded_on_saving_is_refused() {
     refuses(LIST, "7\n1.23457E+11\n", "looks rounded", 2);
+    refuses(LIST, "7\n1.23E+11\n", "looks rounded", 2);
     reads(
         LIST,
         "1.234E+03\n2.5E+11\n3.000000e+09\n4.0",
@@ -291,4 +292,20 @@ fn spaces_that_are_cells_keep_their_places() {
 fn a_title_takes_no_column_away() {
     reads(LIST, "  Heaps\n1 5\n", object!([1, 5]));
     reads(GRID, ",,Heaps\n1,5,7\n2,6,8\n", object!([[1, 5, 7], [2, 6, 8]]));
+}
+
+#[test]
+fn a_named_column_holds_one_number_a_row() {
+    refuses(LIST, "size\n12 345\n67 890\n", "ambiguous", 2);
+    refuses(LIST, "size\n3,5\n7,5\n", "ambiguous", 2);
+}
+
+#[test]
+fn two_rows_of_two_are_a_grid() {
+    reads(GRID, "1,2\n3,4\n", object!([[1, 2], [3, 4]]));
+}
+
+#[test]
+fn a_separator_after_a_text_may_be_part_of_it() {
+    refuses(TEXT, "ab,\n", "the separators after it", 1);
 }

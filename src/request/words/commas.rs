@@ -107,7 +107,8 @@ pub(super) fn refuse_column<'a>(
         let is_whole =
             |line: &str| has_thousands(line) || line.trim_end_matches('0').ends_with(',');
         let is_column = has_heading || lines.clone().nth(1).is_some();
-        if has_bare_number() || is_column && lines.clone().all(is_whole) {
+        let is_named_column = has_heading && lines.clone().nth(1).is_some();
+        if has_bare_number() || is_named_column || is_column && lines.clone().all(is_whole) {
             return Err(ambiguous(source, number));
         }
     }
@@ -115,7 +116,7 @@ pub(super) fn refuse_column<'a>(
     let is_one_number = |line: &str| is_digits(unsigned(line)) || is_spaced(&line);
     if lines.clone().all(is_one_number)
         && let Some(number) = lines.clone().find(is_spaced)
-        && has_bare_number()
+        && (has_bare_number() || has_heading && lines.clone().nth(1).is_some())
     {
         let advice = "write one number without spaces in its thousands, and several with commas";
         return Err(source.error(number, format!("`{}` is ambiguous: {advice}", excerpt(number))));

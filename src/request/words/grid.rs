@@ -127,9 +127,11 @@ impl<'a> Grid<'a, '_> {
         let [first, later @ ..] = &self.rows[..] else { return Ok(()) };
         let Some(width) = later.first().map(|row| row.items().len()) else { return Ok(()) };
         let is = |item: &Value, size: usize| item.int() == size as i64;
+        // Far likelier than a grid of one row with its size is `1 2` above `3 4`.
+        let is_two_by_two = later.len() == 1 && width == 2;
         let is_size = match first.items() {
             [rows] => is(rows, later.len()) && width > 1,
-            [rows, columns] => is(rows, later.len()) && is(columns, width),
+            [rows, columns] => is(rows, later.len()) && is(columns, width) && !is_two_by_two,
             _ => false,
         };
         let is_rectangle = || later.iter().all(|row| row.items().len() == width);

@@ -143,12 +143,12 @@ pub(super) fn number_in(cell: &str) -> Result<i64, String> {
     })
 }
 
-/// Whether it is like `1.23457E+11`: as many digits as programs show, but too few for its size.
+/// Whether it is like `1.23E+11`: as many digits as spreadsheets show, but too few for its size.
 fn looks_rounded(cell: &str) -> bool {
     let Some((mantissa, exponent)) = cell.split_once("E+").or_else(|| cell.split_once("e+")) else {
         return false;
     };
     let decimals = mantissa.split_once('.').map_or("", |(_, decimals)| decimals);
     let lacks_digits = exponent.parse().is_ok_and(|exponent: usize| decimals.len() < exponent);
-    lacks_digits && decimals.trim_end_matches('0').len() >= 4
+    lacks_digits && decimals.trim_end_matches('0').len() >= 2
 }

@@ -62,6 +62,8 @@ fn refuse_doubts(source: &Source, declaration: &Declaration, text: &str) -> Resu
         refuse(line_end, "line ends, and any header,")
     } else if declaration.alphabet.is_none() && is_in_quotes(text) {
         refuse(&text[..1], "the quotes around it")
+    } else if declaration.alphabet.is_none() && text.ends_with([',', ';']) {
+        refuse(&text[text.len() - 1..], "the separators after it")
     } else {
         Ok(())
     }
