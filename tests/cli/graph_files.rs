@@ -23,7 +23,12 @@ fn a_first_line_that_cannot_be_the_size_is_an_edge() {
     reads(&showing("graph"), "1 2\n2 3\n3 4\n", path);
     let star = json!([[1, 2], [2, 3], [2, 4]]);
     reads(&showing("tree"), "4 2\n1 2\n2 3\n", star.clone());
-    for saved in ["4-2\n1 2\n2 3\n", "from to\n4 2\n1 2\n2 3\n", "u,v\n4,2\n1,2\n2,3\n"] {
+    for saved in [
+        "4-2\n1 2\n2 3\n",
+        "u v\n4 2\n1 2\n2 3\n",
+        "from to\n4 2\n1 2\n2 3\n",
+        "u,v\n4,2\n1,2\n2,3\n",
+    ] {
         reads(&showing("graph"), saved, star.clone());
     }
 }
@@ -38,6 +43,10 @@ fn a_first_line_that_may_be_the_size_is_refused() {
     {
         refuses(&graph, saved, "If it is the size of the graph", 1);
     }
+    for saved in ["1\n4 3\n1 2\n2 3\n3 4\n", "4 3\n1 2\n2 3\n3 4\n2\n"] {
+        refuses(&graph, saved, "`4 3` is ambiguous", 1);
+    }
+    refuses(&graph, "*Vertices 4\n\n*Edges\n1 2\n", "Pajek", 1);
     reads(&graph, "p edge 4 2\n1 2\n2 3\n", json!([[1, 2], [2, 3], 4]));
 }
 
@@ -85,6 +94,8 @@ fn dimacs_may_have_weights_and_other_lines() {
     reads(&showing("digraph"), saved, json!([[1, 2], [2, 3], 4]));
     let graph = showing("graph");
     refuses(&graph, "p edge 3 2\ne 1 2\n", "promises 2 edges, but there are 1", 1);
+    refuses(&graph, "p edge 3 1\ne 1 2\ne 2 3\n", "but there are 2", 1);
+    reads(&graph, "p edge 2 1\ne 1 2\ne 2 1\n", json!([[1, 2]]));
     refuses(&graph, "p edge 3 1\ne 1 4\n", "DIMACS", 2);
     refuses(&graph, "p cnf 3 1\n1 -2 0\n", "DIMACS", 1);
 }

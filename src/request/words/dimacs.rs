@@ -4,6 +4,7 @@ use super::cells::{self, Delimiter};
 use super::edges::EdgeList;
 use super::sheet;
 use super::source::excerpt;
+use crate::language::graph::Edge;
 use crate::runtime::Result;
 
 const ONE_PROBLEM_LINE: &str = "a DIMACS file starts with one `p edge VERTICES EDGES`";
@@ -75,7 +76,7 @@ pub(super) fn read(list: &mut EdgeList, text: &str) -> Result<()> {
 /// Some programs list each edge from both ends, and count it once.
 fn check_count(list: &EdgeList, Problem { line, edges, .. }: Problem) -> Result<()> {
     let found = list.edges.len();
-    if edges == found || edges.checked_mul(2) == Some(found) {
+    if edges == found || edges.checked_mul(2) == Some(found) && is_mirrored(&list.edges) {
         return Ok(());
     }
     let cause = format!(
@@ -83,4 +84,10 @@ fn check_count(list: &EdgeList, Problem { line, edges, .. }: Problem) -> Result<
          file is cut short"
     );
     Err(list.source.error(line, cause))
+}
+
+fn is_mirrored(edges: &[Edge]) -> bool {
+    let mut forwards: Vec<[i64; 2]> = edges.iter().map(|edge| [edge.from, edge.to]).collect();
+    forwards.sort_unstable();
+    edges.iter().all(|edge| forwards.binary_search(&[edge.to, edge.from]).is_ok())
 }

@@ -53,12 +53,17 @@ fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     cells::filled(text, Delimiter::Typed)
 }
 
+fn is_pajek(line: &str) -> bool {
+    line.get(..9).is_some_and(|start| start.eq_ignore_ascii_case("*vertices"))
+}
+
 /// The columns of the two ends, if the header says which they are.
 fn named_ends(names: &[&str]) -> Option<[usize; 2]> {
     let [from, to] = END_NAMES.map(|known| {
         let is_end = |name: &str| {
-            let first_word = name.split(|letter: char| !letter.is_alphabetic()).next();
-            first_word.is_some_and(|word| known.contains(&word.to_lowercase().as_str()))
+            let name = name.to_lowercase().replace([' ', '_', '-'], "");
+            let mut endings = known.iter().filter_map(|word| name.strip_prefix(word));
+            endings.any(|ending| ["", "id", "node", "nodeid", "vertex"].contains(&ending))
         };
         let mut columns = (0..names.len()).filter(|&column| is_end(names[column]));
         columns.next().filter(|_| columns.next().is_none())
@@ -197,6 +202,10 @@ impl<'a> EdgeList<'a> {
     }
 
     fn read_file(&mut self, sheet: Sheet<'a>, declaration: &Declaration) -> Result<()> {
+        if let Some(line) = self.source.plain().lines().find(|line| is_pajek(line)) {
+            let cause = "Pajek's format is not read: keep only the lines of the edges";
+            return Err(self.source.error(line, cause));
+        }
         let table = Table::of(self.source, sheet, 2)?;
         let named_ends = named_ends(&table.names);
         for line in table.sheet.rows() {
@@ -207,9 +216,9 @@ impl<'a> EdgeList<'a> {
         }
         let first = table.sheet.rows().next().unwrap_or(sheet.body);
         if self.edges.is_empty() && self.lone.len() > 1 {
-            let cause = "there is no edge in it; vertices with no edge are written [1,2,3]";
+            let cause = "there is no edge in it; write vertices with no edge as the word '1;2'";
             return Err(self.source.error(first, cause));
-        } else if named_ends.is_some() || table.has_marked_header() {
+        } else if named_ends.is_some() || table.has_marked_header() || table.names == ["u", "v"] {
             return Ok(());
         }
         graph_size::settle(self, first, declaration)

@@ -32,7 +32,7 @@ pub(super) fn settle(list: &mut EdgeList, line: &str, declaration: &Declaration)
             let later = Later { edges: &list.edges[1..], vertices, is_tree };
             (vertices, later.after_both_counts(line, list.direction))
         }
-        (Ok(&[vertices]), [_]) => {
+        (Ok(&[vertices]), [_]) if size_as_first_edge(list, is_tree).is_none() => {
             (vertices, Later { edges: &list.edges, vertices, is_tree }.after_one_count())
         }
         // The two counts may be on a line each.
@@ -40,6 +40,8 @@ pub(super) fn settle(list: &mut EdgeList, line: &str, declaration: &Declaration)
             let fits = Later { edges: &list.edges, vertices, is_tree }.fits();
             (vertices, if fits { Reading::InDoubt } else { Reading::PartOfGraph })
         }
+        // A vertex by itself may be a count of cases before the graph, or a start after it.
+        (_, [_, ..]) => return refuse_size_among_vertices(list, line, is_tree),
         _ => return Ok(()),
     };
     let is_edge = list.lone.is_empty();
@@ -61,13 +63,30 @@ pub(super) fn settle(list: &mut EdgeList, line: &str, declaration: &Declaration)
                 false => "move it to the end if it is a vertex".into(),
             };
             let cause = format!(
-                "`{}` is ambiguous: {otherwise}. If it is the size of the graph, remove it, or \
-                 write `p edge {vertices} {count}` for the vertices 1..{vertices}",
+                "`{}` is ambiguous: {otherwise}. If it is the size of the graph, remove it, and \
+                 put each vertex that is on no edge on a line at the end",
                 excerpt(line)
             );
             Err(list.source.error(line, cause))
         }
     }
+}
+
+/// The first edge, if it would pass for the size of the graph that the others make.
+fn size_as_first_edge(list: &EdgeList, is_tree: bool) -> Option<Edge> {
+    let (&first, edges) = list.edges.split_first()?;
+    let later = Later { edges, vertices: first.from, is_tree };
+    (first.to > 0 && edges.len() as i64 == first.to && later.fits()).then_some(first)
+}
+
+fn refuse_size_among_vertices(list: &EdgeList, line: &str, is_tree: bool) -> Result<()> {
+    let size = size_as_first_edge(list, is_tree).filter(|_| !list.source.plain().contains('-'));
+    let Some(Edge { from, to }) = size else { return Ok(()) };
+    let cause = format!(
+        "`{from} {to}` is ambiguous: write `{from}-{to}` if it is an edge. If it is the size of the \
+         graph, remove the lines that hold one number"
+    );
+    Err(list.source.error(line, cause))
 }
 
 impl Later<'_> {
