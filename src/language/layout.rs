@@ -184,10 +184,15 @@ impl Collection {
     /// The number of vertices that the count of a graph's edges is written with, as in `g[n - 1]`.
     /// A plain name counts only the edges, except in `n t / g[n]`, where t is among the `unused`.
     fn vertex_count_in_size(&self, names: &IndexSet<String>, unused: &[usize]) -> Option<usize> {
-        let is_before_unused = |name| unused.first().is_some_and(|&first| name < first);
-        match self.sizes.first().filter(|_| self.structure.has_edges())? {
-            &Size::Name(name) => (names[name] == "n" && is_before_unused(name)).then_some(name),
-            size => size.offset_name(),
+        let size = self.sizes.first().filter(|_| self.structure.has_edges())?;
+        let is_n = |&name: &usize| names[name].eq_ignore_ascii_case("n");
+        let used: Vec<usize> = (0..names.len()).filter(|&name| size.uses(name)).collect();
+        let n = used.iter().copied().find(is_n);
+        match size {
+            Size::Name(_) => n.filter(|&n| unused.first().is_some_and(|&first| n < first)),
+            // In `n m / g[m - 1]`, m is still about the edges.
+            _ if unused.iter().any(is_n) => None,
+            _ => n.or(size.offset_name().filter(|_| used.len() == 1)),
         }
     }
 

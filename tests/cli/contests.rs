@@ -250,6 +250,10 @@ fn the_count_of_edges_names_the_vertices() {
         }
     }
     // The fourth vertex is on no edge.
+    for (layout, counts) in [("n m / g[m + 1]", "4 2"), ("k n / g[k + n - 1]", "0 4")] {
+        let input = format!("{counts}  1 2  2 3  3 1");
+        assert_eq!(judged(&format!("node-kayles --input `{layout}`"), &input), "loss\n");
+    }
     assert_eq!(judged("node-kayles --input `n t / g[n - 1]`", "4 1  1 2  2 3  3 1"), "loss\n");
 }
 
