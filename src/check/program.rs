@@ -9,7 +9,9 @@ use crate::solve::cases::{Known, Space, Truth};
 use crate::values::Outcome;
 
 const WINS: [&str; 6] = ["true", "yes", "first", "alice", "win", "1"];
-const LOSSES: [&str; 7] = ["false", "no", "second", "bob", "lose", "loss", "0"];
+const LOSSES: [&str; 4] = ["second", "bob", "lose", "loss"];
+/// These only deny a win, so they may stand for a draw.
+const DENIALS: [&str; 3] = ["false", "no", "0"];
 const DRAWS: [&str; 2] = ["draw", "tie"];
 
 pub(super) struct Runner<'a> {
@@ -122,8 +124,10 @@ fn wrong_answer(space: &Space, printed: &str, truth: Truth) -> Option<String> {
     }
     let is_right = match answer.as_str() {
         word if WINS.contains(&word) => truth.outcome == Outcome::Win,
-        word if LOSSES.contains(&word) && space.format.is_given() => truth.outcome == Outcome::Loss,
-        word if LOSSES.contains(&word) => truth.outcome != Outcome::Win,
+        word if DENIALS.contains(&word) && !space.format.is_given() => {
+            truth.outcome != Outcome::Win
+        }
+        word if DENIALS.contains(&word) || LOSSES.contains(&word) => truth.outcome == Outcome::Loss,
         word if DRAWS.contains(&word) => truth.outcome == Outcome::Draw,
         _ => {
             let known = "true/false, yes/no, first/second, alice/bob, win/lose or 1/0";
