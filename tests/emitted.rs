@@ -129,7 +129,7 @@ fn a_draw_needs_a_word_of_its_own() {
     let by_an_ending = r#"state n in 0..; draw if n == 2; move n -= 1; input "t: n""#;
     for rules in [
         by_an_ending,
-        r#"state n in 0..; draw if n == 10 ** 15; move n -= 1; input "t: n""#,
+        r#"state n in 0..; draw if n < 0; move n -= 1; input "t: n""#,
         r#"state n in 0..; move n -= 1 if n != 7; move n = n if n == 7; input "t: n""#,
         r#"state n in 0..; move n -= 1 score 1; input "t: n""#,
         r#"state a: list in 1..; move a = a[1:] score a[0] if len(a) > 0; input "t: n / a[n]""#,

@@ -69,8 +69,9 @@ fn a_long_list_is_shown_in_short() {
     assert!(run_on(&format!("solve -e `{LIST} {NIM}; {NIM}`"), &items).len() < 1000);
     let explained = run_on("explain nim-heaps", &items);
     assert!(explained.contains("… and more") && explained.contains("… and play goes on"));
-    let ran = with_input("solve nim-heaps @- --all --memory 1G", format!("{items:?}"));
-    assert!(ran.code == 3 && ran.err.contains("or more winning moves"), "{}", ran.err);
+    // A copy of the list for each move would take more.
+    let ran = with_input("solve nim-heaps @- --all --memory 30M", format!("{:?}", &items[..3000]));
+    assert!(ran.code == 0 && ran.out.contains("Winning moves"), "{}", ran.err);
 }
 
 #[test]

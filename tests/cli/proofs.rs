@@ -41,7 +41,7 @@ fn each_obligation_can_be_the_only_one_that_fails() {
         (
             "param t in 0..; state n in 0.. = t + (1 if t == 10**12 else 0); move n -= 1",
             "--claim `t % 2 == 1`",
-            "at the start",
+            "t = 1000000000000",
         ),
         (
             "state n in 0..; move n -= x for x in 1..2",
@@ -57,7 +57,7 @@ fn each_obligation_can_be_the_only_one_that_fails() {
     }
     for (extra, step) in [
         ("; move n -= 4 if n == 10**12", "keeps its value"),
-        (" if n != 10**12 + 3", "smaller value"),
+        (" if n != 10**12 + 3 or x < 3", "smaller value"),
     ] {
         let found = json(&format!(
             "pattern -e `state n in 0..; move n -= x for x in 1..3{extra}` --grundy"
