@@ -188,7 +188,7 @@ impl<'a> Printer<'a> {
             (Arith::Xor, _) => {
                 let [left, right] = [&args[0], &args[1]].map(|arg| match arg.head {
                     // The rule language refuses a number beside `^`, which looks like a power.
-                    Head::Number(2 | 3 | 10) if self.language.is_none() => {
+                    Head::Number(2..) if self.language.is_none() => {
                         format!("({})", self.whole(arg))
                     }
                     Head::Arith(Arith::Xor) => self.at(arg, Bits),

@@ -95,11 +95,24 @@ fn a_caret_that_looks_like_a_power_is_refused() {
         ("10 ^ (x - 1)", "`10**…`"),
         ("2^3", "`(2)^(3)` for xor"),
         ("x^2 & 7", "`x**2`"),
+        ("x ^ 4", "`x**4`"),
+        ("5 ^ x", "`5**x`"),
+        ("n % 2^x", "`2**x`"),
+        ("n // 10 ^ x", "`10**x`"),
+        ("(-1)^x", "`…**x`"),
     ] {
         fails(&on_a_heap(&format!("n -= {amount} for x in 0..1")), 2, advice);
     }
     let as_xor = json("solve subtract:2,3 3 --grundy")["grundy"].take();
-    for amount in ["x^(2)", "(2)^x", "(x + 2) ^ 1", "x ^ 0x2", "x ^ 2**1", "x ^ 2 | 0"] {
+    for amount in [
+        "x^(2)",
+        "(2)^x",
+        "(x + 2) ^ 1",
+        "x ^ 0x2",
+        "x ^ 2**1",
+        "x ^ 2 | 0",
+        "2 + (x % 2 ^ x % 2) + x",
+    ] {
         let line = on_a_heap(&format!("n -= {amount} for x in 0..1"));
         assert_eq!(json(&format!("{line} --grundy"))["grundy"], as_xor, "{amount}");
     }
