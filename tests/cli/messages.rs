@@ -146,6 +146,7 @@ fn slips_get_the_spelling_that_was_meant() {
         fails(&on_a_heap(moves), 2, advice);
     }
     fails("table nim 1-10", 2, "1..10");
+    fails(&on_a_heap("n =- n"), 2, "two ways");
     assert_eq!(outcome("-e `state n in 0..; state sign=-1; move n-=1, sign=-sign` 3"), "win");
 }
 

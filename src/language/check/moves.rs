@@ -139,7 +139,7 @@ impl<'a> Checker<'a> {
 fn refuse_joined_sign(written: &syntax::Assignment, target: &Expr, value: &Expr) -> Checked<()> {
     let Some(Name { text: sign, span }) = written.joined_sign else { return Ok(()) };
     let negated = Expr::arith(Arith::Sub, Expr::int(0, span), target.clone(), span);
-    if *value == negated {
+    if *value == negated && value.args[1].span.start == span.end {
         return Ok(());
     }
     let verb = if sign == "-" { "subtract" } else { "add" };
