@@ -166,9 +166,15 @@ fn digits_on_a_board_are_not_taken_for_numbers() {
         format!("b[r][c] = '0' {each} if b[r][c] + b[0][0] == 2"),
         format!("b[r][c] = '0' {each} if sum(b[r]) == 1"),
         format!("b[r][c] = '0', n += b[r][c] {each} if b[r][c] == '1'"),
+        format!("b[r][c] = '0', n = n + b[r][c] {each} if b[r][c] == '1'"),
+        format!("b[r][c] = '0' {each} if b[r][c] % 5 == 1"),
+        format!("b[r][c] = '0' {each} if is_prime(b[r][c])"),
+        format!("b[r][c] = '0' {each} if b[r][c] * n > n"),
     ] {
         fails(&format!("solve {}", on_digits(&moves)), 2, "are characters");
     }
+    let by_input = r#"param k; state s: text in "012"; move s = s[1:] if s[0] == k"#;
+    fails(&format!("solve -e `{by_input}` 1 10"), 2, "are characters");
     for moves in [
         format!("b[r][c] -= 1 {each}"),
         format!("b[r][c] ^= 1 {each} if b[r][c] % 2 == 1"),

@@ -49,7 +49,7 @@ impl Checker<'_> {
         self.provenance(expr).is_some()
     }
 
-    /// Records that the local in `slot` is `source`, or a part of it.
+    /// Records that the local in `slot` is `source`, or a part of it: whose characters, and in what range.
     pub(super) fn note_provenance(&mut self, slot: usize, source: &Expr) {
         self.local_ranges.insert(slot, self.range_of(source));
         if let Some(provenance) = self.provenance(source) {

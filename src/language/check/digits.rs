@@ -12,6 +12,15 @@ use crate::language::{Builtin, Declaration, Expr, Interval, Op, Type, interval_a
 const VISIBLE: Interval = Interval::new(b' ' as i64, char::MAX as i64);
 /// Numbers in here are no visible character, nor the negative of one.
 const SMALL: Interval = Interval::new(1 - VISIBLE.low, VISIBLE.low - 1);
+const DIGITS: Interval = Interval::new(b'0' as i64, b'9' as i64);
+const OF_NUMBERS: [Builtin; 6] = [
+    Builtin::IsPrime,
+    Builtin::IsSquare,
+    Builtin::IsPow2,
+    Builtin::Isqrt,
+    Builtin::Divisors,
+    Builtin::Factors,
+];
 
 fn codes_of(declared: &Declaration) -> Interval {
     declared.alphabet.as_ref().map_or(VISIBLE, |alphabet| alphabet.span())
@@ -85,11 +94,39 @@ impl Checker<'_> {
             let is_small = number.ty == Type::Int
                 && Interval::new(0, SMALL.high).covers(self.range_of(number))
                 && self.provenance(number).is_none();
-            if is_small {
+            let declared = self.program.declaration_named_by(&number.op);
+            let is_typed = number.ty == Type::Int && declared.is_some_and(Declaration::is_input);
+            if is_small || is_typed && self.digit_holder(cells).is_some() {
                 self.refuse_cells_as_number(cells)?;
             }
         }
         Ok(())
+    }
+
+    /// Refuses to add cells to a `target` that is a number, or to take them from it.
+    pub(super) fn refuse_cells_as_amount(&self, target: &Expr, amount: &Expr) -> Checked<()> {
+        if self.holds_characters(target) { Ok(()) } else { self.refuse_cells_as_number(amount) }
+    }
+
+    /// Refuses to multiply, divide or factorise a digit's code.
+    pub(super) fn refuse_digit_as_operand(&self, expr: &Expr) -> Checked<()> {
+        let differs_by_code = match expr.op {
+            Op::Arith(Arith::Mul | Arith::Div | Arith::Pow) => true,
+            Op::Arith(Arith::Mod) => {
+                expr.args[1].as_int().is_none_or(|by| DIGITS.low.checked_rem(by) != Some(0))
+            }
+            Op::Call(builtin) => OF_NUMBERS.contains(&builtin),
+            _ => false,
+        };
+        let digit =
+            expr.args.iter().filter(|_| differs_by_code).find_map(|arg| self.digit_holder(arg));
+        digit.map_or(Ok(()), |declared| Err(cells_are_characters(expr, declared)))
+    }
+
+    /// The text or board, if `expr` is one of its cells and they are all digits.
+    fn digit_holder(&self, expr: &Expr) -> Option<&Declaration> {
+        let holder = self.holder_of(expr).filter(|_| expr.ty == Type::Int);
+        holder.filter(|declared| DIGITS.covers(codes_of(declared)))
     }
 
     /// For a score, or whatever else must be a number.

@@ -15,7 +15,9 @@ impl<'a> Checker<'a> {
         self.depth += 1;
         let checked = self.form(node);
         self.depth -= 1;
-        checked
+        let expr = checked?;
+        self.refuse_digit_as_operand(&expr)?;
+        Ok(expr)
     }
 
     pub fn expect(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {

@@ -119,12 +119,18 @@ impl<'a> Checker<'a> {
             None => {
                 let value = self.expect(&written.value, &ty)?;
                 refuse_joined_sign(written, &target, &value)?;
+                if let (Op::Arith(Arith::Add | Arith::Sub), [own, amount]) =
+                    (&value.op, &value.args[..])
+                    && *own == target
+                {
+                    self.refuse_cells_as_amount(&target, amount)?;
+                }
                 value
             }
             Some(op) => {
                 let amount = self.expr(&written.value)?;
-                if self.provenance(&target).is_none() {
-                    self.refuse_cells_as_number(&amount)?;
+                if matches!(op, Arith::Add | Arith::Sub) {
+                    self.refuse_cells_as_amount(&target, &amount)?;
                 }
                 let value = binary(op, target, amount, span)?;
                 convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
