@@ -58,7 +58,7 @@ impl Checker<'_> {
         let is_cells = |ty: &Type| *ty == Type::pair() || *ty == Type::list(Type::pair());
         let first = &arguments[0].expr;
         first.ty == Type::rows()
-            && (self.provenance(first).is_some()
+            && (arguments.iter().any(|argument| self.holds_characters(&argument.expr))
                 || arguments[1..].iter().any(|argument| is_cells(&argument.expr.ty)))
     }
 
