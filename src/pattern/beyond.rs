@@ -46,7 +46,8 @@ impl Solver {
 
     /// Gives each move's result with the reply that refutes it, and a line of best play.
     pub fn explain(&mut self, position: &Position) -> Result<Explanation> {
-        self.beyond_tables(position, false, |solver| solver.explain_by_engines(position))
+        let starter = position.parts.first().map_or(0, |part| part.state.turn);
+        self.beyond_tables(position, false, |solver| solver.explain_by_engines(position, starter))
     }
 
     /// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a

@@ -48,21 +48,26 @@ pub struct Explanation {
 }
 
 impl Solver {
-    pub(crate) fn explain_by_engines(&mut self, position: &Position) -> Result<Explanation> {
+    /// `starter` is the `turn` of the player to move, which a position has only if its rules use it.
+    pub(crate) fn explain_by_engines(
+        &mut self,
+        position: &Position,
+        starter: u8,
+    ) -> Result<Explanation> {
         // Time that runs out on remoteness must not cost the explanation.
         let mut unhurried = None;
         if self.budget().has_timeout() {
             self.adviser = None;
-            unhurried = Some(self.explanation(position)?);
+            unhurried = Some(self.explanation(position, starter)?);
         }
         self.renew_advice();
-        match (self.explanation(position), unhurried) {
+        match (self.explanation(position, starter), unhurried) {
             (Err(error), Some(unhurried)) if error.kind() == ErrorKind::Time => Ok(unhurried),
             (result, _) => result,
         }
     }
 
-    fn explanation(&mut self, position: &Position) -> Result<Explanation> {
+    fn explanation(&mut self, position: &Position, starter: u8) -> Result<Explanation> {
         let valued = self.evaluate(position, false)?;
         let budget = self.budget().clone();
         let mut lease = budget.lease();
@@ -116,7 +121,7 @@ impl Solver {
             moves.push(Verdict { choice, outcome, score, reply });
         }
         let (outcome, score) = (valued.outcome(), valued.score());
-        let totals = self.affordable_totals(position)?;
+        let totals = self.affordable_totals(position, starter)?;
         Ok(Explanation {
             outcome,
             score,

@@ -298,6 +298,11 @@ fn the_total_is_what_the_first_player_is_sure_of_in_best_play() {
             let game = format!("-e `{rules}` --input `t: n / a[n]` --output total --turn {turn}");
             let total = |list: &Vec<i64>| format!("{}\n", margin_and_total(list, 0, turn == 0).1);
             assert_eq!(judged(&game, &input), lists.iter().map(total).collect::<String>());
+            for list in &lists[..15] {
+                let line =
+                    format!("solve -e `{rules}; output total` {} --turn {turn}", json!(list));
+                assert_eq!(json(&line)["totals"][turn], margin_and_total(list, 0, turn == 0).1);
+            }
         }
     }
 }

@@ -62,7 +62,7 @@ impl ExplainRequest {
             let solution =
                 solver.solve_by_engines(&position, Question::default(), &mut established)?;
             established = Some(solution);
-            solver.explain_by_engines(&position)
+            solver.explain_by_engines(&position, self.subject.turn)
         });
         job.answer = established.map(|solution| SolveAnswer::established(solution, &position));
         job.answer = Some(Answer::Explain(ExplainAnswer { explanation: explained?, position }));

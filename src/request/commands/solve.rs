@@ -64,7 +64,7 @@ impl SolveRequest {
         if answer.solution.outcome != Outcome::Win && answer.solution.score.is_some() {
             answer.best_move = job.solver.best_move(&position)?;
         }
-        answer.totals = job.solver.affordable_totals(&position)?;
+        answer.totals = job.solver.affordable_totals(&position, self.subject.turn)?;
         job.answer = Some(Answer::Solve(answer));
         Ok(())
     }

@@ -46,12 +46,17 @@ struct BestPlay {
 
 impl Solver {
     /// The totals, unless they would cost far more than the answer and the rules don't ask for them.
-    pub(crate) fn affordable_totals(&mut self, position: &Position) -> Result<Option<[i64; 2]>> {
+    /// `starter` is as in [`Self::sure_totals`].
+    pub(crate) fn affordable_totals(
+        &mut self,
+        position: &Position,
+        starter: u8,
+    ) -> Result<Option<[i64; 2]>> {
         let Some(program) = position.programs().next().filter(|it| it.scores()) else {
             return Ok(None);
         };
         if program.format.output == Some(Output::Total) {
-            return self.sure_totals(position, position.parts[0].state.turn).map(Some);
+            return self.sure_totals(position, starter).map(Some);
         }
         if !self.oracle(&position.parts[0].instance, Measure::Score).can_retrace() {
             return Ok(None);
