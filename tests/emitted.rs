@@ -142,6 +142,8 @@ fn a_draw_needs_a_word_of_its_own() {
 
     let program = Submission::new(&with_words(by_an_ending, r#""A", "B", "D""#), "python", &[]);
     assert_eq!(printed(program.given("4  0 1 2 3")), "B\nA\nD\nD\n");
+    let program = Submission::new(&with_words(by_an_ending, r#""A", "B", "B""#), "python", &[]);
+    assert_eq!(printed(program.given("4  0 1 2 3")), "B\nA\nB\nB\n");
     let never_level = r#"state n in 1..; state left = 2 * n - 1; input "t: n"
 move left -= 1 score 1 if left > 0"#;
     let program = Submission::new(&with_words(never_level, r#""A", "B""#), "python", &[]);

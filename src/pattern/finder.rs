@@ -183,7 +183,7 @@ impl<'a> Finder<'a> {
     /// A point outside the tables where a formula that isn't proved is wrong. It is looked for
     /// where the proof failed, at the numbers in the formula and the rules, and far along each input.
     fn failure(
-        &self,
+        &mut self,
         solver: &mut Solver,
         term: &Term,
         attempt: &Attempt,
@@ -201,6 +201,9 @@ impl<'a> Finder<'a> {
             for spot in spots {
                 let work = work_to_reach(&spot).min(WORK_PER_WEAK_SPOT);
                 let table = domain.solvable_rows(solver, &spot, work)?.into_expected(domain);
+                if let (None, Some(&row)) = (&self.late_draw, table.draws.first()) {
+                    self.late_draw = Some(table.point(row).into());
+                }
                 // Where the formula overflows, it is not thereby wrong.
                 let is_wrong = |&(point, value): &(&[i64], i64)| {
                     term.value(point).is_some_and(|own| own != value)

@@ -118,18 +118,19 @@ impl<'a> Submission<'a> {
         space: &Space,
         pattern: &Pattern,
     ) -> Result<Option<DrawFormula>> {
+        const NO_WORD: &str =
+            "but `output` has no word for one: add a third, which may repeat the second";
         let formula = match (&pattern.draws, &self.verdicts.draw) {
+            (_, Some(word)) if *word == self.verdicts.loss => return Ok(None),
             (Some(draws), None) => {
                 return Err(Error::input(format!(
-                    "{} is a draw, but `output` has no word for one: add a third",
+                    "{} is a draw, {NO_WORD}",
                     show_inputs(&draws.first)
                 )));
             }
             // That draw may lie beyond every input that was tried.
             (None, None) if space.program.has_drawn_ending() => {
-                return Err(Error::input(
-                    "the rules have a draw, but `output` has no word for one: add a third",
-                ));
+                return Err(Error::input(format!("the rules have a draw, {NO_WORD}")));
             }
             (Some(draws), Some(_)) => draws.formula.clone(),
             (None, Some(_)) if may_have_draws(&space.program, pattern) => {
