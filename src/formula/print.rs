@@ -213,17 +213,15 @@ impl<'a> Printer<'a> {
 
     /// In a programming language, as its code where quotes would need an escape.
     fn character(&self, code: i64) -> String {
-        if self.language.is_none() {
-            return in_single_quotes(code);
-        }
+        let Some(language) = self.language else { return in_single_quotes(code) };
         let plain = u8::try_from(code)
             .ok()
             .filter(|byte| byte.is_ascii_graphic() && !b"'\"\\".contains(byte));
-        match (plain.map(char::from), self.language) {
+        match (plain.map(char::from), language) {
             (None, _) => code.to_string(),
-            (Some(character), None | Some(Cpp)) => format!("'{character}'"),
-            (Some(character), Some(Python)) => format!("ord(\"{character}\")"),
-            (Some(character), Some(Rust)) => format!("i128::from(b'{character}')"),
+            (Some(character), Cpp) => format!("'{character}'"),
+            (Some(character), Python) => format!("ord(\"{character}\")"),
+            (Some(character), Rust) => format!("i128::from(b'{character}')"),
         }
     }
 

@@ -156,7 +156,7 @@ impl Serialize for Response {
     }
 }
 
-/// The answer in whole lines, or else the error. Warnings are left for the caller to place.
+/// The answer in whole lines, or else the error.
 impl fmt::Display for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(error) = &self.error {

@@ -66,6 +66,7 @@ impl Position {
 
     /// The position after `choice`, which must be one of this position's moves.
     pub fn after(&self, choice: &Move) -> Self {
+        debug_assert!(choice.replay.is_none(), "an abridged move must be made whole first");
         let mut parts = self.passed().parts;
         parts.splice(choice.part..=choice.part, choice.to.iter().cloned());
         Self { parts, ended: choice.ends, misere: self.misere }
