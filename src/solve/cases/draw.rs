@@ -16,7 +16,7 @@ const MOST_CELLS: i64 = 1 << 20;
 /// An item while it is drawn: as a number, in a set of those seen, and as a value.
 const BYTES_PER_ITEM: u64 = 24 + size_of::<Value>() as u64;
 /// The characters that are tried beside those that the rules name.
-const VISIBLE: Interval = Interval::new(b'!' as i64, b'~' as i64);
+const VISIBLE: Interval = Interval::new(b' ' as i64, b'~' as i64);
 const LETTERS: Interval = Interval::new(b'a' as i64, b'z' as i64);
 
 /// Which characters a text or a board with no alphabet is made of.
