@@ -23,7 +23,7 @@ _PLAIN = (int, str, list, tuple)
 _COLLECTIONS = (Sequence, Set, ValuesView, Iterator, array.array)
 _STRINGS = (str, collections.UserString, bytes, bytearray, memoryview)
 # What pandas.read_csv makes of a first row that is no header, and of a saved index.
-_ACCIDENTAL_LABEL = re.compile(r"\s*-?\d+(\.\d+)?|Unnamed: \d+")
+_ACCIDENTAL_LABEL = re.compile(r"[-\s\d.,;]*\d[\s,;]*|Unnamed: \d+")
 
 
 def expected(what: str, value: object) -> InputTypeError:
@@ -92,6 +92,8 @@ def items(value: Any, what: str) -> list[Any]:
 def _content_of_array(value: Any) -> Any:
     if is_from("pandas", "DataFrame", value):
         return _rows_of_frame(value)
+    if is_from("pandas", "Series", value):
+        _refuse_accidental(value.name)
     # `tolist` would make integers of some times.
     if value.dtype.kind in "mM":
         raise expected("integers rather than times", value)
@@ -100,9 +102,18 @@ def _content_of_array(value: Any) -> Any:
 
 def _rows_of_frame(frame: Any) -> list[Any]:
     for label in frame.columns:
-        if isinstance(label, str) and _ACCIDENTAL_LABEL.fullmatch(label):
-            raise InputError(
-                f"the column {label!r} may come from a file's first row or its index: read it with "
-                "header=None or index_col=0, or pass .to_numpy() if the cells are as meant"
-            )
+        _refuse_accidental(label)
+    if len(frame) == 0 and len(frame.columns) > 0:
+        raise InputError(
+            "this DataFrame has labels but no rows: read a file of one line with header=None, "
+            "or pass [] if it is meant to be empty"
+        )
     return list(frame.itertuples(index=False, name=None))
+
+
+def _refuse_accidental(label: object) -> None:
+    if isinstance(label, str) and _ACCIDENTAL_LABEL.fullmatch(label):
+        raise InputError(
+            f"the column {label!r} may come from a file's first row or its index: read it with "
+            "header=None or index_col=0, or pass .to_numpy() if the cells are as meant"
+        )
