@@ -3,7 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, LOSSES_SHOWN, Pattern, VALUES_SHOWN};
+use super::{
+    AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, LOSSES_SHOWN, Pattern, VALUES_SHOWN,
+    show_inputs,
+};
 use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness, constants_of};
 use crate::language::{Interval, Value};
 use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
@@ -161,8 +164,11 @@ impl<'a> Finder<'a> {
             return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
         }
         let failure = self.failure(solver, &term, &attempt)?;
-        if failure.as_ref().is_some_and(|point| self.domain.is_in_given_ranges(point)) {
-            return Ok(self.without_formula(NONE_FITS));
+        if let Some(point) = failure.as_ref().filter(|it| self.domain.is_in_given_ranges(it)) {
+            let place = show_inputs(&self.inputs(point));
+            return Ok(
+                self.without_formula(&format!("the formula that fits the tables fails at {place}"))
+            );
         }
         let mut ranges = self.learner.largest().ranges.clone();
         for (range, variable) in ranges.iter_mut().zip(&self.domain.variables) {

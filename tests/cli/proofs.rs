@@ -268,3 +268,10 @@ fn an_argument_says_nothing_of_moves_that_end_the_game() {
     let argument = text(&format!("check -e `{rules}` 0..20 --claim `n % 2 == 1`"));
     assert!(argument.contains("no move that lets play go on changes that"), "{argument}");
 }
+
+#[test]
+fn a_formula_that_fails_far_out_is_withdrawn_with_the_place() {
+    let found = json("pattern -e `state n in 0..; move n -= 1 if n != 10**12 + 1`");
+    assert_eq!(found["standing"], "none");
+    assert!(found["method"].as_str().unwrap().contains("fails at n = 100000000000"), "{found}");
+}
