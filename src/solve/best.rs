@@ -8,7 +8,7 @@ use super::evaluate::Valued;
 use super::moves::Visit;
 use super::{Method, Move, Part, Solver};
 use crate::engines::oracle::{Goal, Wanted};
-use crate::language::BYTES_PER_MOVE;
+use crate::language::{BYTES_PER_MOVE, Origin};
 use crate::runtime::Result;
 use crate::values::{Measure, Outcome};
 
@@ -99,8 +99,10 @@ impl Solver {
         self.budget().end_engine_progress();
         let mut found = IndexSet::new();
         let (mut lease, mut bytes) = (self.budget().lease(), 0);
-        self.each_candidate(valued, Wanted::All, &mut |solver, choice| {
-            if solver.worth(valued, &choice)? > 0 {
+        let named = self.all_named_by_engine(valued)?;
+        let keep_if_winning = &mut |solver: &mut Self, choice: Move| {
+            // To value what each named move leaves would take a pass over a whole list.
+            if named.is_some() || solver.worth(valued, &choice)? > 0 {
                 let choice = match solver.context.only_prints_moves {
                     true => choice.abridged(valued.position),
                     false => choice,
@@ -110,8 +112,26 @@ impl Solver {
                 found.insert(choice);
             }
             Ok(ControlFlow::Continue(()))
-        })?;
+        };
+        match &named {
+            Some(origins) => {
+                self.each_named(valued.position, 0, origins, keep_if_winning).map(drop)?
+            }
+            None => self.each_candidate(valued, Wanted::All, keep_if_winning)?,
+        }
         Ok(found.into_iter().collect())
+    }
+
+    /// The winning moves of a position of one part, where its engine names them.
+    fn all_named_by_engine(&mut self, valued: &Valued) -> Result<Option<Vec<Origin>>> {
+        let Method::Whole(measure @ (Measure::Outcome | Measure::Grundy)) = valued.method else {
+            return Ok(None);
+        };
+        if valued.outcome() != Outcome::Win || valued.position.ended.is_some() {
+            return Ok(None);
+        }
+        let Part { instance, state } = &valued.position.parts[0];
+        self.oracle(instance, measure).winning_moves(state, Goal::AnyLoss)
     }
 
     fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
