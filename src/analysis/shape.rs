@@ -39,9 +39,7 @@ impl Facts {
             }),
             Clause::For(..) | Clause::Let(..) => None,
         });
-        let worthwhile = row.size >= if cfg!(test) { 1 } else { 64 };
-        (worthwhile && program.endings.is_empty() && program.payoff.is_none())
-            .then(|| guards.collect())?
+        (program.endings.is_empty() && program.payoff.is_none()).then(|| guards.collect())?
     }
 }
 

@@ -20,8 +20,11 @@ use crate::language::Expr;
 use crate::language::arithmetic::Arith;
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
-use crate::runtime::{Budget, Stop};
+use crate::runtime::{Budget, Stop, Threshold};
 use crate::values::Measure;
+
+/// In a shorter row, finding the cells that have no move costs as much as solving them.
+const SHORTEST_ROW_TO_SKIP_IN: Threshold<u64> = Threshold { tuned: 64, low: 1 };
 
 // The arguments. Cells are counted from the first one kept. The value of each dimension follows.
 const CELLS: usize = 0;
@@ -130,7 +133,7 @@ impl Filler {
         let (lattice, measure) = (&self.lattice, self.measure);
         if self.code.as_ref().is_none_or(|code| code.0 != width) {
             let code = Compiled::new(&self.facts, &self.budget, |emitter| {
-                emitter.sweep(lattice, measure, width)
+                emitter.sweep(lattice, measure, width, &self.budget)
             });
             self.code = code.map(|code| (width, code));
         }
@@ -182,7 +185,7 @@ struct Cell<'l> {
 }
 
 impl Emitter<'_, '_> {
-    fn sweep(&mut self, lattice: &Lattice, measure: Measure, width: usize) {
+    fn sweep(&mut self, lattice: &Lattice, measure: Measure, width: usize, budget: &Budget) {
         let (first, start, end) = (self.argument(CELLS), self.argument(AT), self.argument(END));
         let at = self.variable(start);
         let mut loops = Vec::new();
@@ -205,8 +208,9 @@ impl Emitter<'_, '_> {
         let row_end = self.add(at, left);
         let stop = self.min(row_end, end);
         // Idle cells are filled byte by byte, which the remoteness of a misère ending doesn't allow.
-        if let Some(guards) =
-            self.facts.rising_guards(row).filter(|_| measure != Measure::Remoteness)
+        if measure != Measure::Remoteness
+            && row.size >= SHORTEST_ROW_TO_SKIP_IN.under(budget)
+            && let Some(guards) = self.facts.rising_guards(row)
         {
             let idle = self.idle_cells(&guards, row, inner, at, stop);
             let stuck = if measure == Measure::Grundy { self.word(0) } else { self.stuck() };

@@ -13,12 +13,12 @@ use super::sweep::{Filled, Filler, Table};
 use crate::analysis::{Dimension, Facts, Lattice};
 use crate::language::Interval;
 use crate::runtime::cells::Cells;
-use crate::runtime::{Budget, Instant, Stop};
+use crate::runtime::{Budget, Instant, Stop, Threshold};
 
 /// Smaller sweeps, rows and tiles don't pay for waking a thread.
-const FEWEST_CELLS: u64 = if cfg!(test) { 64 } else { 1 << 20 };
-const SHORTEST_ROW: u64 = if cfg!(test) { 8 } else { 1 << 9 };
-const TILE_CELLS: u64 = if cfg!(test) { 4 } else { 1 << 13 };
+const FEWEST_CELLS: Threshold<u64> = Threshold { tuned: 1 << 20, low: 64 };
+const SHORTEST_ROW: Threshold<u64> = Threshold { tuned: 1 << 9, low: 8 };
+const TILE_CELLS: Threshold<u64> = Threshold { tuned: 1 << 13, low: 4 };
 const MOST_THREADS: usize = 8;
 const STRIPS_PER_THREAD: usize = 4;
 const FEWEST_BANDS: u64 = 4;
@@ -51,8 +51,9 @@ impl Wavefront {
             columns.field?,
             if columns.step == 1 { Interval::up_to(0) } else { Interval::from(0) },
         );
-        let is_large =
-            lattice.len >= FEWEST_CELLS && rows.stride >= SHORTEST_ROW && columns.size >= strips;
+        let is_large = lattice.len >= FEWEST_CELLS.under(budget)
+            && rows.stride >= SHORTEST_ROW.under(budget)
+            && columns.size >= strips;
         (threads > 1
             && is_large
             && facts.changes.iter().all(|changes| backwards.covers(changes[field])))
@@ -74,7 +75,7 @@ impl Wavefront {
     }
 
     fn rows_per_band(&self) -> u64 {
-        (TILE_CELLS * self.strips() as u64).div_ceil(self.row)
+        (TILE_CELLS.under(&self.budget) * self.strips() as u64).div_ceil(self.row)
     }
 
     /// How many rows at a time keep the threads busy, at least and at best.

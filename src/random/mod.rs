@@ -19,7 +19,12 @@ use games::Sample;
 use crate::analysis::{Facts, without_restated_floors};
 use crate::engines::sweep::Leaps;
 use crate::language::Extent;
+use crate::runtime::Thresholds;
 use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, Solver};
+
+/// Samples take these in turn. Only low ones bring small games to every path of an engine.
+const THRESHOLDS: [Thresholds; 4] =
+    [Thresholds::Low, Thresholds::Low, Thresholds::Low, Thresholds::Tuned];
 
 /// Seeds from 0, or as many as `CANIWIN_SEEDS` asks for.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
@@ -28,8 +33,13 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 
 /// The reference gets little memory, which is how games too large for a test are left out.
 fn solver(engine: Engine) -> Solver {
+    solver_with(engine, Thresholds::Low)
+}
+
+fn solver_with(engine: Engine, thresholds: Thresholds) -> Solver {
     let memory = if engine == Engine::Reference { 4 << 20 } else { 1 << 30 };
-    Solver::new(Budget::default().with_threads(1).with_memory(memory)).with_engine(engine)
+    let budget = Budget::default().with_threads(1).with_memory(memory);
+    Solver::new(budget.with_thresholds(thresholds)).with_engine(engine)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,7 +108,20 @@ impl Trial {
     }
 }
 
-/// Compares `auto` with the `standard` on each sample, and checks that all the `expected` engines took part.
+/// Fails if most samples were too large to compare, or if an `expected` engine got too few of them.
+/// `used` has the engines of each sample that was compared.
+fn assert_reach(samples: usize, used: &[BTreeSet<String>], expected: &[&str]) {
+    assert!(2 * used.len() >= samples, "only {} of {samples} samples were compared", used.len());
+    let is_built = |name: &&&str| cfg!(feature = "jit") || !name.contains("compiled");
+    for wanted in expected.iter().filter(is_built) {
+        let has_wanted = |names: &&BTreeSet<String>| names.iter().any(|it| it.contains(wanted));
+        let reached = used.iter().filter(has_wanted).count();
+        eprintln!("REACH {wanted} {reached} of {}/{samples}", used.len());
+        assert!(100 * reached >= samples, "only {reached} of {samples} samples used {wanted}");
+    }
+}
+
+/// Compares `auto` with the `standard` on each sample, and checks that the `expected` engines took part.
 fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[&str]) {
     let plain = Question::default();
     let (all, grundy, remoteness) =
@@ -112,8 +135,10 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
         asked.extend([(Command::Solve, remoteness), (Command::Table, remoteness)]);
     }
 
-    let mut used = BTreeSet::new();
-    for sample in samples {
+    let samples: Vec<_> = samples.collect();
+    let (count, mut used_by_each) = (samples.len(), Vec::new());
+    for (sample, thresholds) in samples.into_iter().zip(THRESHOLDS.into_iter().cycle()) {
+        let mut used = BTreeSet::new();
         let rules = Rules::parse(&sample.source)
             .unwrap_or_else(|error| panic!("{error}\n{}", sample.source));
         let trial = Trial { rules, sample, standard };
@@ -124,7 +149,7 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
                 Err(error) if error.kind() == ErrorKind::Rules => _ = used.insert("error".into()),
                 _ => {}
             }
-            let mut fast = solver(Engine::Auto);
+            let mut fast = solver_with(Engine::Auto, thresholds);
             let (found, engines) = (trial.answer(&mut fast, command, question), fast.engines());
             let Sample { source, inputs, ranges } = &trial.sample;
             // As the manual says, a scout may settle a long search without meeting an error in it.
@@ -137,11 +162,9 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
             );
             used.extend(engines.into_iter().map(|(name, _)| name));
         }
+        used_by_each.extend((!used.is_empty()).then_some(used));
     }
-    for wanted in expected.iter().filter(|name| cfg!(feature = "jit") || !name.contains("compiled"))
-    {
-        assert!(used.iter().any(|name| name.contains(wanted)), "no sample used {wanted}: {used:?}");
-    }
+    assert_reach(count, &used_by_each, expected);
 }
 
 #[test]
@@ -230,7 +253,9 @@ fn threads_in_a_sweep_change_nothing() {
         for question in [Question::default().grundy(true), Question::default().remoteness(true)] {
             let on = |threads| {
                 trial.answer(
-                    &mut Solver::new(Budget::default().with_threads(threads)),
+                    &mut Solver::new(
+                        Budget::default().with_threads(threads).with_thresholds(Thresholds::Low),
+                    ),
                     Command::Table,
                     question,
                 )

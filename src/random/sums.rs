@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::games::Sample;
-use super::{ground, seeds, solver};
+use super::{assert_reach, ground, seeds, solver};
 use crate::{Engine, ErrorKind, Inputs, Outcome, OutcomeClass, Position, Question, Result, Rules};
 
 /// A heap whose players have their own amounts, and may split it.
@@ -95,18 +95,14 @@ fn compare(start: &Position, used: &mut BTreeSet<String>) -> Option<Outcome> {
     Some(wanted.outcome)
 }
 
-fn assert_used(used: &BTreeSet<String>, engine: &str) {
-    let compiled = cfg!(feature = "jit").then_some("parts (compiled)");
-    for name in [engine, "parts (board)"].into_iter().chain(compiled) {
-        assert!(used.contains(name), "no sample used {name}: {used:?}");
-    }
-}
-
 #[test]
 fn the_class_of_a_sum_is_what_search_of_the_whole_finds() {
-    let (mut used, mut valued) = (BTreeSet::new(), 0);
-    for starts in seeds(400).filter_map(|seed| random_sum(seed, false)) {
+    let sums: Vec<_> = seeds(400).filter_map(|seed| random_sum(seed, false)).collect();
+    let (mut used_by_each, mut valued) = (Vec::new(), 0);
+    for starts in &sums {
+        let mut used = BTreeSet::new();
         let outcomes = starts.each_ref().map(|start| compare(start, &mut used));
+        used_by_each.extend((!used.is_empty()).then_some(used));
         let class = match outcomes.map(|outcome| outcome.map(|outcome| outcome == Outcome::Win)) {
             [Some(true), Some(true)] => OutcomeClass::Next,
             [Some(true), Some(false)] => OutcomeClass::Left,
@@ -120,14 +116,21 @@ fn the_class_of_a_sum_is_what_search_of_the_whole_finds() {
         valued += 1;
     }
     assert!(valued > seeds(400).end / 3, "only {valued} sums had a value");
-    assert_used(&used, "sum (partisan values)");
+    let expected = ["sum (partisan values)", "parts (board)", "parts (compiled)"];
+    assert_reach(sums.len(), &used_by_each, &expected);
 }
 
 #[test]
 fn misere_sums_match_search_of_the_whole() {
-    let mut used = BTreeSet::new();
-    for start in seeds(300).filter_map(|seed| random_sum(seed, true)).flatten() {
-        compare(&start, &mut used);
-    }
-    assert_used(&used, "sum (misère)");
+    let starts: Vec<_> = seeds(300).filter_map(|seed| random_sum(seed, true)).flatten().collect();
+    let engines = |start| {
+        let mut used = BTreeSet::new();
+        compare(start, &mut used).map(|_| used)
+    };
+    let used_by_each: Vec<_> = starts.iter().filter_map(engines).collect();
+    assert_reach(
+        starts.len(),
+        &used_by_each,
+        &["sum (misère)", "parts (board)", "parts (compiled)"],
+    );
 }

@@ -12,7 +12,7 @@ use super::progress::{self, Half, Latest};
 use super::system::limits;
 use super::threads::{self, Pool, Threads};
 use super::work::Meter;
-use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd, Work};
+use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd, Thresholds, Work};
 
 /// A handle that stops a job from another thread.
 #[derive(Clone, Debug, Default)]
@@ -68,6 +68,7 @@ pub struct Budget {
     quota: Option<Arc<Ledger>>,
     /// A helper keeps to its own thread, and leaves reports of progress to its caller.
     is_helper: bool,
+    thresholds: Thresholds,
 }
 
 impl Default for Budget {
@@ -98,13 +99,14 @@ impl fmt::Debug for Budget {
 impl Budget {
     fn of(terms: Terms) -> Self {
         let account = Account { terms: RwLock::new(terms), held: AtomicU64::new(0) };
-        Self { account: Arc::new(account), meter: None, quota: None, is_helper: false }
+        let (account, thresholds) = (Arc::new(account), Thresholds::Tuned);
+        Self { account, meter: None, quota: None, is_helper: false, thresholds }
     }
 
     fn changed(&self, change: impl FnOnce(&mut Terms)) -> Self {
         let mut terms = self.account.terms().clone();
         change(&mut terms);
-        Self::of(terms)
+        Self { thresholds: self.thresholds, ..Self::of(terms) }
     }
 
     /// Uses at most this many threads.
@@ -128,6 +130,15 @@ impl Budget {
     /// Uses vector instructions no wider than these.
     pub fn with_simd(self, simd: Simd) -> Self {
         self.changed(|terms| terms.simd = simd.min(Simd::detect()))
+    }
+
+    pub(crate) fn with_thresholds(self, thresholds: Thresholds) -> Self {
+        Self { thresholds, ..self }
+    }
+
+    #[inline]
+    pub(super) fn thresholds(&self) -> Thresholds {
+        self.thresholds
     }
 
     /// Calls `observer` now and then during long work.

@@ -15,6 +15,7 @@ pub(crate) mod simd;
 pub(crate) mod slices;
 pub(crate) mod system;
 mod threads;
+mod threshold;
 mod warning;
 pub(crate) mod work;
 
@@ -25,6 +26,7 @@ pub(crate) use host::Host;
 pub use progress::Progress;
 pub use simd::Simd;
 pub use system::files::{read_file, write_file};
+pub(crate) use threshold::{Threshold, Thresholds};
 pub use warning::Warning;
 pub(crate) use web_time::Instant;
 pub(crate) use work::{Ticker, Work};

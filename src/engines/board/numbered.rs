@@ -12,12 +12,12 @@ use crate::engines::sums::{OptionStack, Outlook, PartId, Parts};
 use crate::language::State;
 use crate::runtime::memory::Lease;
 use crate::runtime::slices::next_number;
-use crate::runtime::{Budget, Result, Ticker, Work, simd};
+use crate::runtime::{Budget, Result, Threshold, Ticker, Work, simd};
 use crate::values::partisan::{Pair, Player};
 
 const WORK_PER_OPTION: Work = 80;
 /// A part with no more sites and moves than these has few enough positions for all to be valued.
-const MOST_SITES_OF_SMALL: u32 = if cfg!(test) { 2 } else { 6 };
+const MOST_SITES_OF_SMALL: Threshold<u32> = Threshold { tuned: 6, low: 2 };
 const MOST_MOVES_OF_SMALL: u32 = 16;
 
 struct NumberedParts<S, const P: usize> {
@@ -130,7 +130,7 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
             lead: counted + legal.left as i32 - legal.right as i32,
             moves,
             longest_play: Some(longest),
-            is_small: position.sites().count() <= MOST_SITES_OF_SMALL
+            is_small: position.sites().count() <= MOST_SITES_OF_SMALL.under(&self.budget)
                 && moves <= MOST_MOVES_OF_SMALL,
         }
     }

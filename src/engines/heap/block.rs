@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use super::kernel::{self, Job, Row};
 use super::mex::{Charge, Mex};
 use super::splitting::Splitting;
-use crate::runtime::{Stop, bits};
+use crate::runtime::{Stop, Threshold, bits};
 
 const GROUP: usize = 128;
 /// Stands for the value of a heap of the group. Its xor with a real value is no candidate.
@@ -16,7 +16,7 @@ const PENDING: u16 = 0x7FFF;
 /// Below this, no xor with `PENDING` can be taken for a value.
 const MOST_VALUES_TO_SHARE: usize = 1 << 13;
 /// What the scans of a heap must cost, in rough processor cycles, for a group to be worth sharing.
-const LEAST_EFFORT_TO_SHARE: usize = if cfg!(test) { 1 } else { 2000 };
+const LEAST_EFFORT_TO_SHARE: Threshold<usize> = Threshold { tuned: 2000, low: 1 };
 const MOST_THREADS: usize = 16;
 
 pub(super) struct Block<'a> {
@@ -53,7 +53,8 @@ impl Job for Block<'_> {
             if effort > patience {
                 break;
             }
-            let is_shared = threads > 1 && effort > LEAST_EFFORT_TO_SHARE * (first - start);
+            let is_shared =
+                threads > 1 && effort > LEAST_EFFORT_TO_SHARE.under(&game.budget) * (first - start);
             while is_shared && team.len() < threads {
                 let mut helper = Mex::new(game, start, team[0].marks.clone());
                 values[start..].iter().for_each(|&value| helper.note(value.into()));

@@ -13,14 +13,14 @@ use super::planes::Planes;
 use super::target::Target;
 use crate::engines::heap::recognise::Family;
 use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, ErrorKind, Result, Stop};
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Threshold};
 
 const HEAD: usize = LANES.next_multiple_of(CHUNK);
 /// Up to here heaps are scanned in full. After it, any heap of the head is the smaller of its split.
 const FIRST_BLOCK: usize = 2 * HEAD + LANES;
-const FIRST_WINDOW: usize = if cfg!(test) { 2 * HEAD } else { 1 << 15 };
+const FIRST_WINDOW: Threshold<usize> = Threshold { tuned: 1 << 15, low: 2 * HEAD };
 /// With fewer terms than this, waking other threads costs more than it saves.
-const FEWEST_TERMS_TO_SHARE: usize = if cfg!(test) { 1 } else { 200_000 };
+const FEWEST_TERMS_TO_SHARE: Threshold<usize> = Threshold { tuned: 200_000, low: 1 };
 
 pub(super) struct Splitting {
     pub takes_all: Vec<usize>,
@@ -59,7 +59,7 @@ impl Splitting {
             unequal: family.unequal,
             lead: family.leaving_two.last().map_or(0, |it| it.next_multiple_of(8)),
             census: Census::default(),
-            planes: Planes::new(&[], 0, 0, FIRST_WINDOW, budget)?,
+            planes: Planes::new(&[], 0, 0, FIRST_WINDOW.under(budget), budget)?,
             targets: Vec::new(),
             listed_by: Vec::new(),
             marks: Vec::new(),
@@ -195,7 +195,11 @@ impl Splitting {
                 }
             }
         }
-        let share = if self.terms() >= FEWEST_TERMS_TO_SHARE { 8 } else { self.targets.len() };
+        let share = if self.terms() >= FEWEST_TERMS_TO_SHARE.under(&self.budget) {
+            8
+        } else {
+            self.targets.len()
+        };
         let (planes, simd) = (self.planes.at(first_sum), self.budget.simd());
         let rows = self.marks.as_flattened_mut().chunks_mut(share);
         let mut jobs: Vec<_> = self.targets.chunks(share).zip(rows).collect();

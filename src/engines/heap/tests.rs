@@ -1,6 +1,7 @@
 use super::*;
 use crate::language::Interval;
 use crate::random::seeds;
+use crate::runtime::Thresholds;
 use crate::runtime::{Simd, numbers};
 
 /// The family of an octal code's digits, from the one before the point.
@@ -52,6 +53,10 @@ fn computed(family: &Family, count: usize, budget: &Budget) -> Vec<u16> {
     sequence.values
 }
 
+fn low_thresholds() -> Budget {
+    Budget::default().with_thresholds(Thresholds::Low)
+}
+
 #[test]
 fn every_simd_level_and_thread_count_matches_the_definition() {
     let random = seeds(9).map(|seed| {
@@ -70,7 +75,7 @@ fn every_simd_level_and_thread_count_matches_the_definition() {
             let found = computed(
                 &family,
                 wanted.len(),
-                &Budget::default().with_simd(simd).with_threads(threads),
+                &low_thresholds().with_simd(simd).with_threads(threads),
             );
             let wrong = found.iter().zip(&wanted).position(|(a, b)| a != b);
             assert_eq!(wrong, None, "{family:?} with {simd:?} on {threads} threads");
@@ -100,7 +105,7 @@ fn proved_periods_are_least_and_hold_far_on() {
     let mut proved = 0;
     for code in 0..512 {
         let family = octal(&[0, (code >> 6) as u8, (code >> 3) as u8 & 7, code as u8 & 7]);
-        let mut sequence = Sequence::new(&family, Holds::Grundy, &Budget::default());
+        let mut sequence = Sequence::new(&family, Holds::Grundy, &low_thresholds());
         sequence.reach(300, None).unwrap();
         let Some(Repeat { preperiod, period }) = sequence.repeat else { continue };
         let values = plain(&family, 1500);

@@ -7,7 +7,7 @@ use super::ranks::{RankView, Ranks, Slope};
 use crate::jit::PackedList;
 use crate::runtime::cells::Cells;
 use crate::runtime::memory::Buffer;
-use crate::runtime::{Budget, ErrorKind, Result, simd};
+use crate::runtime::{Budget, ErrorKind, Result, Threshold, simd};
 
 pub(super) const UNKNOWN: u64 = 0;
 /// Unknown, but with a slot of its own, since it was open when a search was interrupted.
@@ -24,7 +24,7 @@ const MOST_DETOURS_PER_SLOT: u64 = 3;
 /// So few cost less than moving the keys.
 const HARMLESS_DETOURS: u64 = 1 << 10;
 /// A smaller table is as quick, and says too little of whether its keys are sorted.
-const LEAST_SCALE_TO_RANK: u32 = if cfg!(test) { 4 } else { 16 };
+const LEAST_SCALE_TO_RANK: Threshold<u32> = Threshold { tuned: 16, low: 4 };
 
 #[inline]
 pub(super) fn encode(value: i64) -> u64 {
@@ -156,7 +156,9 @@ impl<const ONE_WORD: bool> KeyTable<ONE_WORD> {
 
     /// An array by rank, if all the keys are sorted lists and it would not be much larger.
     fn ranked(&self) -> Result<Option<Store>> {
-        let Some(list) = self.list.filter(|_| ONE_WORD && self.scale >= LEAST_SCALE_TO_RANK) else {
+        let Some(list) =
+            self.list.filter(|_| ONE_WORD && self.scale >= LEAST_SCALE_TO_RANK.under(&self.budget))
+        else {
             return Ok(None);
         };
         let Some(len) = Ranks::count(list).filter(|&len| len <= 128 << self.scale) else {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use crate::analysis::Facts;
 use crate::jit::{Layout, Moves, Order, Rest};
 use crate::language::{Extent, Instance, State};
-use crate::runtime::{Budget, Result};
+use crate::runtime::{Budget, Result, Threshold};
 use crate::values::Measure;
 
 /// After this many positions that no code covers, it compiles for them. The number then doubles.
-const FIRST_PATIENCE: u64 = if cfg!(test) { 1 } else { 128 };
+const FIRST_PATIENCE: Threshold<u64> = Threshold { tuned: 128, low: 1 };
 const MOVES_PER_BATCH: u64 = 256;
 /// In this measure compiled code lists every move, and leaves having none to its caller.
 const EVERY_MOVE: Measure = Measure::Grundy;
@@ -56,7 +56,7 @@ impl CompiledMoves {
             code: None,
             missed: Vec::new(),
             misses: 0,
-            patience: Some(FIRST_PATIENCE),
+            patience: Some(FIRST_PATIENCE.under(budget)),
             entries: Vec::new(),
             budget: budget.clone(),
         }

@@ -8,15 +8,15 @@ use super::walk::Solved;
 use super::{Fold, Games, OptionStack, Piece};
 use crate::engines::oracle::Description;
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, Error, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Stop, Threshold, Work};
 use crate::values::partisan::{Form, Forms, Options, Player};
 
 /// Values and search take turns, each twice as long as the one before.
-const FIRST_LAP: Work = if cfg!(test) { 1000 } else { 4 * MILLISECOND };
+const FIRST_LAP: Threshold<Work> = Threshold { tuned: 4 * MILLISECOND, low: 1000 };
 /// Values get this part of the work of search, since that of a large part is seldom finished.
 const SHARE_OF_VALUES: Work = 3;
 /// Two forms are added if the product of their weights is at most this. A sum can be that large.
-const HEAVIEST_SUM: u64 = if cfg!(test) { 12 } else { 64 };
+const HEAVIEST_SUM: Threshold<u64> = Threshold { tuned: 64, low: 12 };
 /// Search is no way to play a Nim heap larger than this.
 const MOST_OPTIONS: u64 = 1 << 12;
 const WORK_PER_TERM: Work = 60;
@@ -85,7 +85,7 @@ impl PartisanSums {
             Term::Value(_) => None,
         });
         let pieces: Vec<Piece> = unknown.collect();
-        let (mut lap, mut lack_of_memory) = (FIRST_LAP, None::<Error>);
+        let (mut lap, mut lack_of_memory) = (FIRST_LAP.under(&self.budget), None::<Error>);
         loop {
             if lack_of_memory.is_none() {
                 match self.wins_by_values(terms, &pieces, player, lap) {
@@ -237,12 +237,13 @@ impl<'a> Play<'a> {
                 Term::Unknown(_) => self.row.push(term),
             }
         }
+        let heaviest = HEAVIEST_SUM.under(self.games.share());
         let (forms, mut atom) = (&mut self.games.fold, Form::ZERO);
         values.sort_unstable_by_key(|&form| (forms.weight(form), form));
         self.compounds.clear();
         for mut value in values {
             let is_light = |last: &mut Form| {
-                u64::from(forms.weight(*last)) * u64::from(forms.weight(value)) <= HEAVIEST_SUM
+                u64::from(forms.weight(*last)) * u64::from(forms.weight(value)) <= heaviest
             };
             if let Some(last) = self.compounds.pop_if(is_light) {
                 value = forms.add(last, value)?;

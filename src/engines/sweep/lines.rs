@@ -27,7 +27,7 @@ pub(crate) struct Lines {
 impl Lines {
     /// `None` unless nearly all of the sorted `shifts` make up whole lines.
     pub fn new(sizes: Vec<u64>, shifts: &[Vec<u64>], budget: &Budget) -> Result<Option<Self>> {
-        let Some(Pencils { pencils, others, lines }) = Pencils::of(&sizes, shifts) else {
+        let Some(Pencils { pencils, others, lines }) = Pencils::of(&sizes, shifts, budget) else {
             return Ok(None);
         };
         let others = others.iter().map(|shift| (shift.clone(), offset(shift, &sizes))).collect();

@@ -1,9 +1,10 @@
 //! Sorts the moves that every position has into whole lines, and the few that are left.
 
+use crate::runtime::{Budget, Threshold};
 use foldhash::HashSet;
 
 /// Lines are only worth keeping if they stand for this many moves, and few other moves remain.
-const FEWEST_MOVES: u64 = if cfg!(test) { 3 } else { 8 };
+const FEWEST_MOVES: Threshold<u64> = Threshold { tuned: 8, low: 3 };
 const MOST_OTHER_MOVES: usize = 64;
 
 /// All the lines of one direction.
@@ -59,7 +60,7 @@ pub(super) struct Pencils {
 
 impl Pencils {
     /// `None` unless nearly all of the sorted `shifts` make up whole lines.
-    pub fn of(sizes: &[u64], shifts: &[Vec<u64>]) -> Option<Self> {
+    pub fn of(sizes: &[u64], shifts: &[Vec<u64>], budget: &Budget) -> Option<Self> {
         let mut left: HashSet<&[u64]> = shifts.iter().map(|shift| &shift[..]).collect();
         let mut found = Self { pencils: Vec::new(), others: Vec::new(), lines: 0 };
         for shift in shifts {
@@ -71,7 +72,7 @@ impl Pencils {
             let most = steps_inside.min().unwrap_or(0);
             let multiples =
                 (1..=most).map(|times| shift.iter().map(|step| step * times).collect::<Vec<_>>());
-            if most >= FEWEST_MOVES
+            if most >= FEWEST_MOVES.under(budget)
                 && multiples.clone().all(|multiple| shifts.binary_search(&multiple).is_ok())
             {
                 multiples.for_each(|multiple| _ = left.remove(&multiple[..]));

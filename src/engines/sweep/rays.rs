@@ -62,7 +62,7 @@ impl Rays {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let Some(Pencils { pencils, others, lines }) =
-            Pencils::of(&sizes, shifts).filter(|_| sizes.len() > 1)
+            Pencils::of(&sizes, shifts, budget).filter(|_| sizes.len() > 1)
         else {
             return Ok(None);
         };

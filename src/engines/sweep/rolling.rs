@@ -8,7 +8,7 @@ use crate::analysis::{Facts, Lattice};
 use crate::jit::{Filled, Filler, Wavefront};
 use crate::runtime::cells::Cells;
 use crate::runtime::work::Pace;
-use crate::runtime::{Budget, Result, Stop};
+use crate::runtime::{Budget, Result, Stop, Threshold};
 use crate::values::Measure;
 
 pub(crate) struct Rolling {
@@ -24,7 +24,7 @@ pub(crate) struct Rolling {
     budget: Budget,
 }
 
-const SMALLEST_WINDOW: u64 = if cfg!(test) { 64 } else { 1 << 20 };
+const SMALLEST_WINDOW: Threshold<u64> = Threshold { tuned: 1 << 20, low: 64 };
 /// A quarter of the window is kept as it rolls. That must hold one read, and all that threads have
 /// solved beyond it, so each is at most this part.
 const PIECES: u64 = 8;
@@ -36,7 +36,7 @@ impl Rolling {
         measure: Measure,
         budget: &Budget,
     ) -> Result<Self> {
-        let needed = lattice.reach(facts).saturating_mul(16).max(SMALLEST_WINDOW);
+        let needed = lattice.reach(facts).saturating_mul(16).max(SMALLEST_WINDOW.under(budget));
         let wavefront = Wavefront::new(facts, lattice, budget);
         let for_threads =
             wavefront.as_ref().map_or(0, |it| PIECES * it.rows_wanted().end * it.row());

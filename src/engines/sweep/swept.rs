@@ -17,11 +17,12 @@ use crate::analysis::linear::Constants;
 use crate::analysis::{Facts, Lattice};
 use crate::engines::oracle::Description;
 use crate::language::State;
-use crate::runtime::{Budget, ErrorKind, Result, Stop};
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Threshold};
 use crate::values::Measure;
 
 /// With fewer moves than this, losses are too common for marking to pay.
-const FEWEST_MOVES_TO_MARK: u128 = if cfg!(all(feature = "jit", not(test))) { 12 } else { 1 };
+const FEWEST_MOVES_TO_MARK: Threshold<u128> =
+    Threshold { tuned: if cfg!(feature = "jit") { 12 } else { 1 }, low: 1 };
 
 pub(crate) struct Swept {
     pub facts: Arc<Facts>,
@@ -111,7 +112,7 @@ fn special(
     if let Some(segments) = is_one_row.then(|| Segments::find(facts, budget)).flatten() {
         return of_intervals(segments, facts, lattice, measure, budget);
     } else if !matches!(measure, Measure::Outcome | Measure::Grundy)
-        || facts.most_moves < FEWEST_MOVES_TO_MARK
+        || facts.most_moves < FEWEST_MOVES_TO_MARK.under(budget)
     {
         return Ok(None);
     }

@@ -16,18 +16,18 @@ use crate::language::{Extent, Interval, MOST_ITEMS, Value, written_value};
 use crate::runtime::numbers;
 
 macro_rules! builtins {
-    ($($(#[$attribute:meta])* $builtin:ident = $definition:expr,)*) => {
+    ($($builtin:ident = $definition:expr,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) enum Builtin {
-            $($(#[$attribute])* $builtin,)*
+            $($builtin,)*
         }
 
         impl Builtin {
-            pub const ALL: &[Self] = &[$($(#[$attribute])* Self::$builtin,)*];
+            pub const ALL: &[Self] = &[$(Self::$builtin,)*];
 
             #[inline]
             pub fn definition(self) -> &'static Definition {
-                static TABLE: &[Definition] = &[$($(#[$attribute])* $definition,)*];
+                static TABLE: &[Definition] = &[$($definition,)*];
                 &TABLE[self as usize]
             }
         }
@@ -185,16 +185,6 @@ builtins! {
     ComponentsOfCells = of_shape("components", &[Takes::Board, Takes::Pairs], Gives::ListsOfPairs, closure::components_of_cells)
         .bounds(|of| Extent { inner: Interval::from(0), ..boards::some_cells(of) })
         .size(boards::size),
-
-    // Nothing else knows these, and random rules use them on every engine.
-    #[cfg(test)]
-    Halved = of_int("halved", |n| if n == 5 { Err(Fault::DivisionByZero) } else { Ok(n / 2) }),
-    #[cfg(test)]
-    Product = fold("product", &[Takes::Ints], Some(1), |all, item, _| Arith::Mul.apply(all, item.int())),
-    #[cfg(test)]
-    Appended = of_values("appended", &[Takes::Collection, Takes::Item], Gives::Items, |of| {
-        Ok(of[0].items().iter().chain([&of[1]]).cloned().collect())
-    }),
 }
 
 const FROM_ZERO: &[Interval] = &[Interval::from(0)];

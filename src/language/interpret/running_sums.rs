@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::language::Value;
 
 /// A shorter list is added up as quickly.
-const FEWEST_ITEMS: usize = if cfg!(test) { 2 } else { 64 };
+const FEWEST_ITEMS: usize = 64;
 
 #[derive(Clone, Default)]
 pub(crate) struct RunningSums(Vec<Summed>);
@@ -39,4 +39,25 @@ fn running_sums(list: &[Value]) -> Option<Arc<[i64]>> {
         Some(*total)
     });
     Some(std::iter::once(0).chain(later).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_slice_has_the_sum_of_its_items() {
+        let (mut rng, mut kept) = (fastrand::Rng::with_seed(1), RunningSums::default());
+        let mut list = |most: i64| (0..FEWEST_ITEMS).map(|_| rng.i64(-most..most).into()).collect();
+        let [small, large, huge]: [Arc<[Value]>; 3] = [list(9), list(1 << 56), list(i64::MAX)];
+        for end in 0..=FEWEST_ITEMS {
+            for start in 0..=end {
+                for list in [&small, &large] {
+                    let wanted = list[start..end].iter().map(Value::int).sum();
+                    assert_eq!(kept.of(list, start..end), Some(wanted));
+                }
+                assert_eq!(kept.of(&huge, start..end), None);
+            }
+        }
+    }
 }

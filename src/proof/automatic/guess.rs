@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::table::TrackTable;
 use crate::automata::{Alphabet, Automaton, Built, Logic, Padded, Var};
-use crate::runtime::{Ticker, Work};
+use crate::runtime::{Threshold, Ticker, Work};
 use crate::values::Code;
 
-const MOST_STATES: usize = if cfg!(test) { 64 } else { 1 << 10 };
+const MOST_STATES: Threshold<usize> = Threshold { tuned: 1 << 10, low: 64 };
 const ROWS_TO_FIT: usize = 1 << 11;
 const WORK_PER_PREFIX: Work = 30;
 
@@ -108,6 +108,7 @@ pub(super) fn guess(
     target: Target,
 ) -> Built<Option<Automaton>> {
     let (tracks, numeration) = (table.sides.len(), logic.numeration);
+    let most_states = MOST_STATES.under(&logic.budget);
     let (alphabet, dead) = (logic.alphabet(tracks)?, positions.dead_state());
     let mut guesser =
         Guesser { logic, table, target, positions, dead, alphabet, ticker: Ticker::default() };
@@ -133,7 +134,7 @@ pub(super) fn guess(
                 continue;
             };
             let next = Prefix { values: guesser.values_from(value), ..next };
-            if !guesser.has_evidence(&next) || states.len() > MOST_STATES {
+            if !guesser.has_evidence(&next) || states.len() > most_states {
                 return Ok(None);
             }
             let mut found = 0;

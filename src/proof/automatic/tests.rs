@@ -4,11 +4,16 @@ use fastrand::Rng;
 
 use super::*;
 use crate::proof::Obstacle;
+use crate::runtime::Thresholds;
 use crate::{Engine, Position, Rules};
+
+fn low_thresholds() -> Budget {
+    Budget::default().with_thresholds(Thresholds::Low)
+}
 
 fn automatic(rules: &str, quantity: Quantity) -> (Domain, Result<Automatic, Obstacle>) {
     let inputs = Rules::parse(rules).unwrap().inputs(&[""; 0]).unwrap();
-    let (domain, budget) = (Domain::new(&inputs, quantity).unwrap(), Budget::default());
+    let (domain, budget) = (Domain::new(&inputs, quantity).unwrap(), low_thresholds());
     let sample = domain.start(&vec![1; domain.variables.len()], &budget).unwrap().unwrap();
     let automatic = settled(Automatic::new(&domain, &sample, &budget)).unwrap();
     (domain, automatic)
@@ -61,8 +66,9 @@ fn a_guess_is_refused_for_an_exception_beyond_its_table_or_for_too_many_states()
         "state n in 0..; move n -= x for x in 1..100",
     ] {
         let mut automatic = automatic(rules, Quantity::Wins).1.ok().unwrap();
-        let solved =
-            settled(automatic.solve_by_tables(&mut Solver::default(), &[Numeration::BINARY]));
+        let solved = settled(
+            automatic.solve_by_tables(&mut Solver::new(low_thresholds()), &[Numeration::BINARY]),
+        );
         assert!(solved.unwrap().is_err(), "{rules}");
     }
 }
@@ -118,7 +124,7 @@ fn what_is_proved_of_random_games_is_what_search_finds() {
         let is_impartial = !rules.contains("turn") && rules.ends_with('\n');
         let quantity = Quantity::grundy_if(is_impartial && rng.bool());
         let (domain, Ok(mut automatic)) = automatic(&rules, quantity) else { continue };
-        let mut solver = Solver::default();
+        let mut solver = Solver::new(low_thresholds());
         let numeration = Numeration::ALL[[0, 0, 1, 2][seed as usize % 4]];
         let Ok(solved) = settled(automatic.solve_by_tables(&mut solver, &[numeration])).unwrap()
         else {

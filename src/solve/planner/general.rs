@@ -22,7 +22,7 @@ use crate::engines::search::Reference;
 use crate::engines::sweep::Swept;
 use crate::language::{Extent, Interval, Machine, Narrowing, State};
 use crate::runtime::work::MILLISECOND;
-use crate::runtime::{Budget, ErrorCode, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, ErrorCode, ErrorKind, Result, Stop, Threshold, Work};
 use crate::solve::Engine;
 use crate::values::{Code, Measure};
 
@@ -41,7 +41,7 @@ const MANY_STARTS: u128 = 1 << 16;
 /// A sweep keeps only its last rows, and to go back through it is to sweep again and keep them all.
 const MOST_CELLS_RETRACED: u64 = 1 << 25;
 /// What breadth-first search gets at least, after a line with no bound has overflowed or filled the memory.
-const LAST_LOOK: Work = if cfg!(test) { MILLISECOND } else { 2000 * MILLISECOND };
+const LAST_LOOK: Threshold<Work> = Threshold { tuned: 2000 * MILLISECOND, low: MILLISECOND };
 /// Before a sweep of wide positions, scouts look as they would after this much search for each cell.
 #[cfg(feature = "jit")]
 const LOOK_PER_CELL: Work = 8;
@@ -297,9 +297,11 @@ impl General {
         let may_be_endless =
             error.kind() == ErrorKind::Memory || error.code() == Some(ErrorCode::Overflow);
         match self.scouts.as_mut().filter(|_| may_be_endless) {
-            Some(scouts) => {
-                scouts.last_look(LAST_LOOK, state, &self.starts).ok().flatten().ok_or(error)
-            }
+            Some(scouts) => scouts
+                .last_look(LAST_LOOK.under(&self.budget), state, &self.starts)
+                .ok()
+                .flatten()
+                .ok_or(error),
             None => Err(error),
         }
     }

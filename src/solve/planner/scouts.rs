@@ -14,10 +14,11 @@ use crate::engines::search::Reference;
 use crate::engines::sweep::{Leaps, Swept};
 use crate::language::{Extent, Instance, Machine, Narrowing, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
-use crate::runtime::{Budget, ErrorKind, Result, Stop, Work};
+use crate::runtime::{Budget, ErrorKind, Result, Stop, Threshold, Work};
 use crate::values::{Code, Measure};
 
-const FIRST_LAP: Work = if cfg!(test) { 300 * MICROSECOND } else { 16_000 * MICROSECOND };
+const FIRST_LAP: Threshold<Work> =
+    Threshold { tuned: 16_000 * MICROSECOND, low: 300 * MICROSECOND };
 /// Less than this is not enough to compile rules and use them.
 const LEAST_SHARE: Work = 3 * MILLISECOND;
 /// With fewer moves in a position, their order can't mislead much.
@@ -83,7 +84,7 @@ impl Scouts {
             machine: Machine::new(instance, budget),
             scouts,
             facts,
-            lap: FIRST_LAP,
+            lap: FIRST_LAP.under(budget),
             worked: 0,
             leader,
             budget: budget.clone(),

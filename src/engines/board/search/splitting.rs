@@ -4,6 +4,7 @@ use super::team::{Child, Worker};
 use crate::engines::board::bitboards::{BATCH, Board};
 use crate::engines::board::bits::{Planes, Sites};
 use crate::engines::board::table::{Key, Table};
+use crate::runtime::Threshold;
 use crate::runtime::simd;
 
 // What makes a part costly to settle. The weights were fitted on Cram.
@@ -12,7 +13,7 @@ const RANK_OF_SITE: i32 = 16;
 /// Half of the options of a symmetric part are repeats, and its value is often 0.
 const RANK_OF_SYMMETRY: i32 = -200;
 /// A smaller part is in the table sooner than it is tested for a mirror strategy.
-const FEWEST_SITES_TO_MIRROR: u32 = if cfg!(test) { 2 } else { 12 };
+pub const FEWEST_SITES_TO_MIRROR: Threshold<u32> = Threshold { tuned: 12, low: 2 };
 
 /// A part beside the largest of a position.
 #[derive(Clone, Copy)]
@@ -65,10 +66,10 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
             simd::with_bit_instructions(
                 self.simd,
                 #[inline(always)]
-                || split(board, table, children, first, minor_parts),
+                || split(board, table, children, first, minor_parts, self.fewest_sites_to_mirror),
             );
         } else {
-            split(board, table, children, first, minor_parts);
+            split(board, table, children, first, minor_parts, self.fewest_sites_to_mirror);
         }
     }
 }
@@ -80,6 +81,7 @@ fn split<S: Sites, const P: usize>(
     children: &mut [Child<S, P>],
     first: usize,
     minor_parts: &mut MinorParts<S, P>,
+    fewest_sites_to_mirror: u32,
 ) {
     for (batch, start) in children[first..].chunks_mut(BATCH).zip((first..).step_by(BATCH)) {
         let mut positions = [Planes::NONE; BATCH];
@@ -113,7 +115,7 @@ fn split<S: Sites, const P: usize>(
             }
             let folded = board.fold(on(largest));
             if folded.is_symmetric
-                && largest.count() >= FEWEST_SITES_TO_MIRROR
+                && largest.count() >= fewest_sites_to_mirror
                 && board.is_mirrored(folded.key)
             {
                 *child = Child { rank: 0, position: Planes::NONE, extra };

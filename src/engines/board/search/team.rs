@@ -7,19 +7,20 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::splitting::MinorParts;
+use super::splitting::{FEWEST_SITES_TO_MIRROR, MinorParts};
 use crate::engines::board::bitboards::Board;
 use crate::engines::board::bits::{Planes, Sites};
 use crate::engines::board::table::{Key, Knowledge, Table};
-use crate::runtime::{Budget, Error, ErrorKind, Result, Simd, Work};
+use crate::runtime::{Budget, Error, ErrorKind, Result, Simd, Threshold, Work};
 
-const FIRST_SLOTS: usize = if cfg!(test) { 8 } else { 1 << 10 };
+const FIRST_SLOTS: Threshold<usize> = Threshold { tuned: 1 << 10, low: 8 };
 /// The table grows fourfold up to this size, and then doubles.
 const SMALL_TABLE: usize = 1 << 18;
 /// Smaller searches don't pay for starting threads.
-const FEWEST_SLOTS_TO_SHARE: usize = if cfg!(test) { 0 } else { 1 << 14 };
+const FEWEST_SLOTS_TO_SHARE: Threshold<usize> = Threshold { tuned: 1 << 14, low: 0 };
 const MARKS: usize = 1 << 12;
-const NODES_BETWEEN_POLLS: u64 = if cfg!(test) { 8 } else { 256 };
+/// A power of two.
+const NODES_BETWEEN_POLLS: Threshold<u64> = Threshold { tuned: 256, low: 8 };
 const WORK_PER_NODE: Work = 1000;
 /// A position is worth sharing out if it has this many options.
 const FEWEST_OPTIONS_TO_SHARE: usize = 3;
@@ -62,7 +63,9 @@ pub struct Worker<'a, S, const P: usize> {
     pub minor_parts: MinorParts<S, P>,
     pub nodes: u64,
     pub simd: Simd,
+    pub fewest_sites_to_mirror: u32,
     team: &'a Team<S, P>,
+    nodes_between_polls: u64,
     is_alone: bool,
     filled: u64,
     /// The positions that it has marked, with what was known of each then.
@@ -72,7 +75,7 @@ pub struct Worker<'a, S, const P: usize> {
 impl<S: Sites, const P: usize> Team<S, P> {
     pub fn new(board: Board<S, P>, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            table: Table::new(FIRST_SLOTS, budget)?,
+            table: Table::new(FIRST_SLOTS.under(budget), budget)?,
             filled: AtomicU64::new(0),
             can_grow: true,
             nodes: AtomicU64::new(0),
@@ -89,8 +92,11 @@ impl<S: Sites, const P: usize> Team<S, P> {
     ) -> Result<T> {
         self.can_grow = true;
         loop {
-            let threads =
-                if self.table.slots() > FEWEST_SLOTS_TO_SHARE { self.budget.threads() } else { 1 };
+            let threads = if self.table.slots() > FEWEST_SLOTS_TO_SHARE.under(&self.budget) {
+                self.budget.threads()
+            } else {
+                1
+            };
             self.marks =
                 (0..if threads > 1 { MARKS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
             self.is_recalled.store(false, Relaxed);
@@ -119,6 +125,8 @@ impl<S: Sites, const P: usize> Team<S, P> {
             nodes: 0,
             simd: self.budget.simd(),
             team: self,
+            nodes_between_polls: NODES_BETWEEN_POLLS.under(&self.budget),
+            fewest_sites_to_mirror: FEWEST_SITES_TO_MIRROR.under(&self.budget),
             is_alone,
             filled: 0,
             path: Vec::new(),
@@ -132,7 +140,7 @@ impl<S: Sites, const P: usize> Team<S, P> {
         self.filled.fetch_add(worker.filled, Relaxed);
         self.is_recalled.store(true, Relaxed);
         self.budget
-            .spend(worker.nodes % NODES_BETWEEN_POLLS * WORK_PER_NODE)
+            .spend(worker.nodes % worker.nodes_between_polls * WORK_PER_NODE)
             .map_err(Halt::Failed)?;
         result
     }
@@ -167,15 +175,19 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     #[inline(always)]
     pub fn enter(&mut self) -> Result<(), Halt> {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(NODES_BETWEEN_POLLS) { self.poll() } else { Ok(()) }
+        if self.nodes & (self.nodes_between_polls - 1) == 0 { self.poll() } else { Ok(()) }
     }
 
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         let team = self.team;
         team.filled.fetch_add(std::mem::take(&mut self.filled), Relaxed);
-        team.budget.report(team.nodes.fetch_add(NODES_BETWEEN_POLLS, Relaxed), None, "positions");
-        team.budget.spend(NODES_BETWEEN_POLLS * WORK_PER_NODE).map_err(Halt::Failed)?;
+        team.budget.report(
+            team.nodes.fetch_add(self.nodes_between_polls, Relaxed),
+            None,
+            "positions",
+        );
+        team.budget.spend(self.nodes_between_polls * WORK_PER_NODE).map_err(Halt::Failed)?;
         if team.is_recalled.load(Relaxed) || team.is_crowded() {
             return Err(Halt::Recalled);
         }
