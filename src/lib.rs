@@ -3,9 +3,6 @@
 //! ```
 //! use caniwin::{Outcome, Question, Rules, Solver};
 //!
-//! assert!(caniwin::divisor_game(2)?);
-//! assert!(!caniwin::can_i_win(10, 11)?);
-//!
 //! let position = Rules::named("pick")?.start([10, 12])?;
 //! let solution = Solver::default().solve(&position, Question::default())?;
 //! assert_eq!(solution.outcome, Outcome::Win);
@@ -40,8 +37,6 @@ mod solve;
 mod values;
 
 pub use check::{Candidate, Counterexample, Function, Report, SelfPlay, Strategy};
-pub use engines::divisor::DivisorGame;
-pub use engines::pool::{PickGame, PickPosition};
 pub use engines::search::{Game, Search};
 pub use formula::Language;
 pub use language::Value;
@@ -60,23 +55,6 @@ pub use solve::{
     Solution, Solver, Summary, Verdict,
 };
 pub use values::{Outcome, OutcomeClass};
-
-/// LeetCode 1025: whether the first player wins the Divisor Game from `n`, which is at least 1.
-pub fn divisor_game(n: i64) -> Result<bool> {
-    first_player_wins("divisor", &[n])
-}
-
-/// LeetCode 464: whether the first player can force the sum to `total` with numbers from `1..=top`.
-///
-/// A game in which the numbers fall short is a draw, so the answer is `false`.
-pub fn can_i_win(top: i64, total: i64) -> Result<bool> {
-    first_player_wins("pick", &[top, total])
-}
-
-fn first_player_wins(game: &str, inputs: &[i64]) -> Result<bool> {
-    let position = Rules::named(game)?.start(inputs.iter().copied())?;
-    Ok(Solver::default().evaluate(&position, false)?.outcome() == Outcome::Win)
-}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tutorial.md")]

@@ -19,19 +19,6 @@ fn solve(position: &Position) -> Result<Solution> {
 }
 
 #[test]
-fn free_functions() {
-    let divisor: fn(i64) -> Result<bool, Error> = divisor_game;
-    let pick: fn(i64, i64) -> Result<bool> = can_i_win;
-    let parse: fn(&str) -> Result<i64> = parse_integer;
-    assert_eq!([divisor(2), divisor(3)], [Ok(true), Ok(false)]);
-    assert_eq!([pick(10, 12), pick(10, 11), pick(3, 7)], [Ok(true), Ok(false), Ok(false)]);
-    for word in ["1000", "1_000", "1e3", "10^3", "10**3", "1*10^3", "10^2+900", "１０００"] {
-        assert_eq!(parse(word), Ok(1000), "{word}");
-    }
-    assert_eq!(kind_of(parse("1.5")), Some(ErrorKind::Input));
-}
-
-#[test]
 fn outcomes() {
     for outcome in [Loss, Draw, Win] {
         // No wildcard: a new variant would break users' matches.
@@ -184,21 +171,6 @@ fn games_written_in_rust() -> Result<()> {
 
     let mut search = Search::new(Countdown, &Budget::default());
     assert_eq!([0, 1, 6].map(|count| search.outcome(&count)), [Ok(Win), Ok(Loss), Ok(Draw)]);
-    Ok(())
-}
-
-#[test]
-fn the_two_typed_games() -> Result<()> {
-    let budget = Budget::default();
-    assert_eq!(Search::new(DivisorGame::new(), &budget).winning_moves(&12)?, [1, 3]);
-    assert_eq!(Search::new(DivisorGame::default(), &budget).outcome(&1)?, Loss);
-    assert_eq!(Search::new(DivisorGame::new().misere(), &budget).outcome(&1)?, Win);
-
-    let pick = PickGame::new(3_u32);
-    let start: PickPosition = pick.start([1_u32, 2])?;
-    assert_eq!(Search::new(pick, &budget).outcome(&start)?, Loss);
-    assert_eq!(Search::new(pick.misere(), &budget).winning_moves(&start)?, [1, 2]);
-    assert_eq!(kind_of(pick.start(1..=128)), Some(ErrorKind::Input));
     Ok(())
 }
 

@@ -14,7 +14,6 @@ mod json;
 #[allow(dead_code)]
 #[path = "../cli/run.rs"]
 mod run;
-mod traits;
 
 /// Asserts equality at a stated type, so that a change of type fails to compile.
 #[track_caller]

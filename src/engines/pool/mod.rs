@@ -1,6 +1,5 @@
 //! Pool games: players take unused numbers, and whoever brings the sum to a total ends the game.
 
-mod game;
 mod layers;
 pub(crate) mod oracle;
 mod outer;
@@ -11,7 +10,6 @@ mod tests;
 mod tile;
 mod word;
 
-pub use game::{PickGame, PickPosition};
 pub(crate) use layers::Workspace;
 use layers::{Estimate, Sliced};
 use pruned::Pruned;

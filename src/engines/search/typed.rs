@@ -12,15 +12,6 @@ use crate::values::{Measure, Outcome};
 ///
 /// It never recurses, so games may be millions of moves deep. Play that can go on for ever, with
 /// neither player able to force a win, is a draw.
-///
-/// ```
-/// use caniwin::{Budget, DivisorGame, Outcome, Search};
-///
-/// let mut search = Search::new(DivisorGame::new(), &Budget::default());
-/// assert_eq!(search.outcome(&15)?, Outcome::Loss);
-/// assert_eq!(search.winning_moves(&720)?, [1, 3, 5, 9, 15, 45]);
-/// # Ok::<(), caniwin::Error>(())
-/// ```
 pub struct Search<G: Game> {
     game: Arc<G>,
     outcomes: Memo<Adapter<G>>,
