@@ -36,23 +36,20 @@ mod runtime;
 mod solve;
 mod values;
 
-pub use check::{Candidate, Counterexample, Function, Report, SelfPlay, Strategy};
+pub use check::{Counterexample, Function, Report, SelfPlay};
 pub use engines::search::{Game, Search};
 pub use formula::Language;
 pub use language::Value;
-pub use language::number::parse_integer;
 pub use pattern::{AutomatonAnswer, Pattern, Period, Periodicity};
-#[cfg(feature = "plot")]
-pub use plot::{Canvas, Picture};
 pub use proof::{Evidence, Standing};
 pub use request::catalogue::{Entry, catalogue};
 pub use request::rules::Rules;
-pub use request::{Request, Response};
+pub use request::{Request, Response, Solver};
 pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span, Warning};
 pub use runtime::{read_file, write_file};
 pub use solve::{
-    Coverage, Engine, Explanation, Inputs, Move, Part, PartisanValue, Position, Question, Row,
-    Solution, Solver, Summary, Verdict,
+    Coverage, Engine, Explanation, Move, Part, PartisanValue, Position, Question, Row, Solution,
+    Summary, Verdict,
 };
 pub use values::{Outcome, OutcomeClass};
 

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use caniwin::{Budget, Question, Rules, Solver, catalogue};
+use serde_json::json;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -40,9 +41,9 @@ fn mutated_rules_never_panic() {
         accepted += 1;
         let budget = Budget::default().with_memory(1 << 20).with_timeout(Duration::from_millis(10));
         let words = vec!["3"; rules.input_names().count()];
-        if let Ok(position) = rules.inputs(&words).and_then(|inputs| inputs.position(&budget)) {
-            let _ = Solver::new(budget).solve(&position, Question::default().all_moves(true));
-        }
+        let request = json!({"command": "solve", "rules": source, "words": words, "all": true});
+        let request = serde_json::from_str(&request.to_string()).unwrap();
+        Solver::default().isolated().respond(&request, &budget);
     }
     assert!(accepted > 1000, "{accepted}");
 }

@@ -1,24 +1,20 @@
 //! Requests and responses as JSON, as another language would use them.
 
+#[path = "support/ask.rs"]
+mod ask;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use ask::{ask, ask_within};
 use caniwin::request::Printer;
 use caniwin::{Budget, Engine, Request, Solver};
 use serde_json::{Value as Json, json};
 
 fn request(object: &Json) -> Request {
     serde_json::from_str(&object.to_string()).unwrap()
-}
-
-fn ask_within(solver: &mut Solver, object: &Json, budget: &Budget) -> Json {
-    serde_json::to_value(solver.respond(&request(object), budget)).unwrap()
-}
-
-fn ask(solver: &mut Solver, object: &Json) -> Json {
-    ask_within(solver, object, &Budget::default())
 }
 
 fn keys(object: &Json) -> String {

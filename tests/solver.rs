@@ -1,38 +1,38 @@
 //! Remoteness, and a solver across calls with budgets of their own.
 
-use std::ops::ControlFlow;
+#[path = "support/ask.rs"]
+mod ask;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use ask::ask;
 use caniwin::{Budget, Engine, ErrorKind, Outcome, Question, Rules, Solver};
+use serde_json::json;
 
 #[test]
 fn adding_or_taking_a_triangular_number_has_the_published_remoteness() {
     // OEIS A006019. Play has no bound.
     let source = "state n in 0..; let k = (isqrt(8 * n + 1) - 1) // 2
 move n += sign * k * (k + 1) // 2 if n > 0 for sign in [1, -1]";
-    let inputs = Rules::parse(source).unwrap().inputs(&["0..7"]).unwrap();
-    let mut found = Vec::new();
-    let keep = |row: caniwin::Row| {
-        found.push(row.remoteness.unwrap());
-        ControlFlow::Continue(())
-    };
-    Solver::default().table(&inputs, Question::default().remoteness(true), keep).unwrap();
+    let request =
+        json!({"command": "table", "rules": source, "words": ["0..7"], "remoteness": true});
+    let table = ask(&mut Solver::default(), &request);
+    let found: Vec<_> =
+        table["rows"].as_array().unwrap().iter().map(|row| &row["remoteness"]).collect();
     assert_eq!(found, [0, 1, 2, 1, 6, 3, 1, 5]);
 }
 
 #[test]
 fn a_line_that_may_not_be_the_shortest_is_marked() {
-    let explain = |n: i64| {
-        let position = Rules::named("divisor").unwrap().start([n]).unwrap();
-        Solver::default().explain(&position).unwrap().shortest_line
+    let is_shortest = |game, n| {
+        let request = json!({"command": "explain", "words": [game, n]});
+        ask(&mut Solver::default(), &request)["shortest_line"].as_bool().unwrap()
     };
-    assert!(explain(100));
-    assert!(!explain(1 << 50));
-
-    let heap = Rules::named("nim").unwrap().start([1 << 50]).unwrap();
-    assert!(Solver::default().explain(&heap).unwrap().shortest_line, "it is won in one move");
+    assert!(is_shortest("divisor", "100"));
+    assert!(!is_shortest("divisor", "2^50"));
+    assert!(is_shortest("nim", "2^50"), "it is won in one move");
 }
 
 #[test]

@@ -3,9 +3,9 @@
 
 use std::sync::LazyLock;
 
-use caniwin::{Budget, Rules, Solver};
+use caniwin::{Budget, Solver};
+use serde_json::json;
 
-static OFFICERS: LazyLock<Rules> = LazyLock::new(|| Rules::named("octal:0.6").unwrap());
 static FILE: LazyLock<tempfile::NamedTempFile> =
     LazyLock::new(|| tempfile::NamedTempFile::new().unwrap());
 
@@ -18,9 +18,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for bytes in [bytes, &mended] {
         std::fs::write(FILE.path(), bytes).unwrap();
         let budget = Budget::default().with_threads(1).with_memory(1 << 26);
-        let mut solver = Solver::new(budget).with_checkpoint(FILE.path());
+        let mut solver = Solver::default().with_checkpoint(FILE.path());
         let limit = bytes.len() as u64 / 2 + 16;
-        if solver.period(&OFFICERS.inputs(&[""; 0]).unwrap(), Some(limit)).is_err() {
+        let request = json!({"command": "period", "words": ["octal:0.6"], "limit": limit});
+        if solver.respond(&serde_json::from_value(request).unwrap(), &budget).error.is_some() {
             assert_eq!(std::fs::read(FILE.path()).unwrap(), bytes);
         }
     }

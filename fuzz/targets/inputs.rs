@@ -1,28 +1,30 @@
 //! Any word, and any file of numbers, is read or refused for every type of input.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::time::Duration;
 
-use caniwin::{Budget, Rules};
+use caniwin::{Budget, Request, Solver};
+use serde_json::{Value as Json, json};
 
-static GAMES: LazyLock<[Rules; 6]> = LazyLock::new(|| {
-    let game =
-        |ty| Rules::parse(&format!("param p: {ty}; state n = 0; move n = 0 if false")).unwrap();
-    ["int", "bool", "list", "set", "text", "grid"].map(game)
-});
-static BUDGET: LazyLock<Budget> = LazyLock::new(Budget::default);
-static FILE: LazyLock<tempfile::NamedTempFile> =
-    LazyLock::new(|| tempfile::NamedTempFile::new().unwrap());
+/// Every file that the request names has these bytes.
+fn respond(request: Json, bytes: &[u8]) {
+    let mut request: Request = serde_json::from_value(request).unwrap();
+    let budget = Budget::default().with_threads(1).with_memory(1 << 24);
+    let budget = budget.with_timeout(Duration::from_millis(10));
+    if request.fill_files(&budget, |_, _| Ok(bytes.to_vec())).is_ok() {
+        Solver::default().isolated().respond(&request, &budget);
+    }
+}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    std::fs::write(FILE.path(), bytes).unwrap();
-    // Only the fuzzer's own file is ever named.
-    let word = String::from_utf8_lossy(bytes).replace(['@', '＠'], "");
-    for word in [format!("@{}", FILE.path().display()), word.clone()] {
-        for game in &*GAMES {
-            let _ = game.inputs(&[&word]).and_then(|inputs| inputs.position(&BUDGET));
+    let word = String::from_utf8_lossy(bytes);
+    for ty in ["int", "bool", "list", "set", "text", "grid"] {
+        let rules = format!("param p: {ty}; state n = 0; move n = 0 if false");
+        for word in ["@file", &word] {
+            respond(json!({"command": "solve", "rules": rules, "words": [word]}), bytes);
         }
     }
-    let _ = Rules::named(&word);
-    let _ = Rules::from_file(FILE.path());
+    for game in ["file.game", &word] {
+        respond(json!({"command": "games", "name": game}), bytes);
+    }
 });

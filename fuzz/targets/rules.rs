@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use caniwin::{Budget, Engine, Question, Rules, Solver};
+use caniwin::{Budget, Engine, Rules, Solver};
+use serde_json::json;
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
     let Ok(rules) = Rules::parse(source) else { return };
@@ -13,13 +14,12 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
             .with_threads(1)
             .with_memory(1 << 24)
             .with_timeout(Duration::from_millis(5));
-        let position = rules.inputs(&words)?.position(&budget)?;
-        Solver::new(budget)
-            .with_engine(engine)
-            .solve(&position, Question::default())
-            .map(|it| it.outcome)
+        let request = json!({"command": "solve", "rules": source, "words": words});
+        let request = serde_json::from_value(request).unwrap();
+        let response = Solver::default().isolated().with_engine(engine).respond(&request, &budget);
+        serde_json::to_value(&response).ok()?.get("outcome").cloned()
     };
-    if let (Ok(plain), Ok(fast)) = (outcome(Engine::Reference), outcome(Engine::Auto)) {
+    if let (Some(plain), Some(fast)) = (outcome(Engine::Reference), outcome(Engine::Auto)) {
         assert_eq!(plain, fast);
     }
 });

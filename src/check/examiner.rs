@@ -8,7 +8,7 @@ use crate::proof::named_move;
 use crate::runtime::memory::Lease;
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Budget, Result, Work};
-use crate::solve::{Move, Part, Position, Solver};
+use crate::solve::{Move, Part, Planner, Position};
 
 const BYTES_PER_SITUATION: u64 = 400;
 const WORK_PER_SITUATION: Work = 3 * MICROSECOND;
@@ -56,14 +56,14 @@ impl Examiner {
     }
 
     /// `start` is a win for the player to move.
-    pub fn examine(&mut self, solver: &mut Solver, start: Part) -> Result<Option<Blunder>> {
+    pub fn examine(&mut self, planner: &mut Planner, start: Part) -> Result<Option<Blunder>> {
         let known = self.seen.keys().next().and_then(|seen| seen.position.parts.first());
         if known.is_some_and(|part| part.instance != start.instance) {
             self.seen = HashMap::default();
-            solver.forget();
+            planner.forget();
         }
         let result =
-            self.follow(solver, Situation { position: Position::of(vec![start]), margin: 0 });
+            self.follow(planner, Situation { position: Position::of(vec![start]), margin: 0 });
         if !matches!(result, Ok(None)) {
             // A line left open would later look like a circle.
             self.seen.clear();
@@ -71,19 +71,19 @@ impl Examiner {
         result
     }
 
-    fn follow(&mut self, solver: &mut Solver, start: Situation) -> Result<Option<Blunder>> {
+    fn follow(&mut self, planner: &mut Planner, start: Situation) -> Result<Option<Blunder>> {
         let mut line: Vec<Turn> = Vec::new();
         let mut next = Some(start);
         while let Some(situation) = next {
             if self.seen.get(&situation) != Some(&Status::Won) {
-                match self.decide(solver, &situation)? {
+                match self.decide(planner, &situation)? {
                     Decision::GameOver => {}
                     Decision::Plays { choice, replies } => {
                         self.open(&situation)?;
                         line.push(Turn { situation, choice, replies, trying: None });
                     }
                     Decision::Fails(problem) => {
-                        let winning_move = solver.best_by_engines(&situation.position)?;
+                        let winning_move = planner.best_by_engines(&situation.position)?;
                         return Ok(Some(Blunder { problem, line: replay(&line), winning_move }));
                     }
                 }
@@ -115,33 +115,33 @@ impl Examiner {
         }
     }
 
-    fn decide(&self, solver: &mut Solver, situation: &Situation) -> Result<Decision> {
+    fn decide(&self, planner: &mut Planner, situation: &Situation) -> Result<Decision> {
         let Situation { position, margin } = situation;
-        solver.budget().spend(WORK_PER_SITUATION)?;
+        planner.budget().spend(WORK_PER_SITUATION)?;
         if self.seen.contains_key(situation) {
             let problem =
                 format!("play comes back to {position}, so the strategy never finishes the game");
             return Ok(Decision::Fails(problem));
-        } else if solver.legal_moves(position, 1)?.is_empty() {
+        } else if planner.legal_moves(position, 1)?.is_empty() {
             return Ok(Decision::GameOver);
         }
-        let choice = match named_move(&self.strategy, solver, position)? {
+        let choice = match named_move(&self.strategy, planner, position)? {
             Ok(choice) => choice,
             Err(problem) => return Ok(Decision::Fails(problem)),
         };
-        let valued = solver.evaluate(position, false)?;
-        if margin + i128::from(solver.worth(&valued, &choice)?) <= 0 {
+        let valued = planner.evaluate(position, false)?;
+        if margin + i128::from(planner.worth(&valued, &choice)?) <= 0 {
             let problem =
                 format!("at {position} the strategy plays {choice}, which throws the win away");
             return Ok(Decision::Fails(problem));
         }
-        let most = (solver.budget().free_memory() / BYTES_PER_MOVE) as usize;
-        let mut replies = solver.legal_moves(&position.after(&choice), most.max(1))?;
+        let most = (planner.budget().free_memory() / BYTES_PER_MOVE) as usize;
+        let mut replies = planner.legal_moves(&position.after(&choice), most.max(1))?;
         if replies.len() >= most {
             let bytes = replies.len() as u64 * BYTES_PER_MOVE;
             return Err(self.lease.refusal(bytes as f64, "the list of replies"));
         }
-        solver.budget().spend(WORK_PER_REPLY * replies.len() as Work)?;
+        planner.budget().spend(WORK_PER_REPLY * replies.len() as Work)?;
         replies.reverse();
         Ok(Decision::Plays { choice, replies })
     }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use crate::pattern::Referee;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::cases::{Asked, Case, Known, Reached, Sampler, Signs, Space};
 use crate::values::Outcome;
 
@@ -50,78 +50,71 @@ impl Drawn {
     }
 }
 
-impl Solver {
-    /// They have the same header, and differ unless there are too few.
-    pub(crate) fn generate(
-        &mut self,
-        space: &Space,
-        count: usize,
-        seed: u64,
-    ) -> Result<Vec<Known>> {
-        let mut referee = Referee::new(self, space, space.asked(), WORK_PER_CASE)?;
-        referee.cases.allow(LEAST_WORK + count as Work * MILLISECOND);
-        let mut sampler = Sampler::new(space, Signs::FromZero, seed, self.budget());
-        let (mut lease, mut largest) = (self.budget().lease(), 0);
-        // The seed decides an odd case, so that single cases are wins and losses in turn.
-        let wins_wanted =
-            (space.asked() == Asked::Outcome).then_some((count + (seed % 2) as usize) / 2);
-        let mut drawn =
-            Drawn { wins: IndexMap::new(), others: IndexMap::new(), count, wins_wanted };
-        for draw in 0..SPARE_DRAWS + DRAWS_PER_CASE * count {
-            let Some(mut known) = sampler.next(&mut |case| referee.solve(self, case))? else {
-                break;
-            };
-            if draw == 0 {
-                sampler.keep_header_of(&known.case);
-            }
-            largest = space.bytes_of(&known.case).max(largest);
-            lease.cover(largest * (2 * draw + count) as u64, || {
-                format!("a list of {count} cases")
-            })?;
-            if known.truth.outcome == Outcome::Win && drawn.wins.len() > drawn.others.len() {
-                known = self.after_a_winning_move(&mut referee, &known.case)?.unwrap_or(known);
-            }
-            drawn.add(known);
-            if drawn.is_enough() {
-                break;
-            }
+/// They have the same header, and differ unless there are too few.
+pub(crate) fn generate(
+    planner: &mut Planner,
+    space: &Space,
+    count: usize,
+    seed: u64,
+) -> Result<Vec<Known>> {
+    let mut referee = Referee::new(planner, space, space.asked(), WORK_PER_CASE)?;
+    referee.cases.allow(LEAST_WORK + count as Work * MILLISECOND);
+    let mut sampler = Sampler::new(space, Signs::FromZero, seed, planner.budget());
+    let (mut lease, mut largest) = (planner.budget().lease(), 0);
+    // The seed decides an odd case, so that single cases are wins and losses in turn.
+    let wins_wanted =
+        (space.asked() == Asked::Outcome).then_some((count + (seed % 2) as usize) / 2);
+    let mut drawn = Drawn { wins: IndexMap::new(), others: IndexMap::new(), count, wins_wanted };
+    for draw in 0..SPARE_DRAWS + DRAWS_PER_CASE * count {
+        let Some(mut known) = sampler.next(&mut |case| referee.solve(planner, case))? else {
+            break;
+        };
+        if draw == 0 {
+            sampler.keep_header_of(&known.case);
         }
-        let mut cases: Vec<Known> = drawn.balanced().into_iter().cycle().take(count).collect();
-        fastrand::Rng::with_seed(seed).shuffle(&mut cases);
-        if cases.is_empty() { Err(referee.cases.nothing_solved()) } else { Ok(cases) }
+        largest = space.bytes_of(&known.case).max(largest);
+        lease.cover(largest * (2 * draw + count) as u64, || format!("a list of {count} cases"))?;
+        if known.truth.outcome == Outcome::Win && drawn.wins.len() > drawn.others.len() {
+            known = after_a_winning_move(planner, &mut referee, &known.case)?.unwrap_or(known);
+        }
+        drawn.add(known);
+        if drawn.is_enough() {
+            break;
+        }
     }
+    let mut cases: Vec<Known> = drawn.balanced().into_iter().cycle().take(count).collect();
+    fastrand::Rng::with_seed(seed).shuffle(&mut cases);
+    if cases.is_empty() { Err(referee.cases.nothing_solved()) } else { Ok(cases) }
+}
 
-    /// Losses may be too rare to be drawn, but a winning move leaves one, which is often a case too.
-    pub(super) fn after_a_winning_move(
-        &mut self,
-        referee: &mut Referee,
-        case: &Case,
-    ) -> Result<Option<Known>> {
-        let space = referee.cases.space;
-        let is_impartial = referee.cases.asked == Asked::Outcome && !space.program.uses_turn;
-        let Some(position) = space.position(case, self.budget())?.ok().filter(|_| is_impartial)
-        else {
-            return Ok(None);
-        };
-        let helper = &mut referee.cases.solver;
-        helper.budget().renew(WORK_PER_CASE / 20);
-        let choice = match helper.best_by_engines(&position) {
-            Ok(Some(choice)) => choice,
-            Ok(None) => return Ok(None),
-            Err(_) => {
-                helper.forget();
-                return self.budget().check().map(|()| None);
-            }
-        };
-        let left = space.with_fields_of(case, &position.after(&choice));
-        if !space.holds(&left) || space.header(&left) != space.header(case) {
-            return Ok(None);
+/// Losses may be too rare to be drawn, but a winning move leaves one, which is often a case too.
+pub(super) fn after_a_winning_move(
+    planner: &mut Planner,
+    referee: &mut Referee,
+    case: &Case,
+) -> Result<Option<Known>> {
+    let space = referee.cases.space;
+    let is_impartial = referee.cases.asked == Asked::Outcome && !space.program.uses_turn;
+    let Some(position) = space.position(case, planner.budget())?.ok().filter(|_| is_impartial)
+    else {
+        return Ok(None);
+    };
+    let helper = &mut referee.cases.planner;
+    helper.budget().renew(WORK_PER_CASE / 20);
+    let choice = match helper.best_by_engines(&position) {
+        Ok(Some(choice)) => choice,
+        Ok(None) => return Ok(None),
+        Err(_) => {
+            helper.forget();
+            return planner.budget().check().map(|()| None);
         }
-        Ok(match referee.solve(self, &left)? {
-            Reached::Known(truth) if truth.outcome != Outcome::Win => {
-                Some(Known { case: left, truth })
-            }
-            _ => None,
-        })
+    };
+    let left = space.with_fields_of(case, &position.after(&choice));
+    if !space.holds(&left) || space.header(&left) != space.header(case) {
+        return Ok(None);
     }
+    Ok(match referee.solve(planner, &left)? {
+        Reached::Known(truth) if truth.outcome != Outcome::Win => Some(Known { case: left, truth }),
+        _ => None,
+    })
 }

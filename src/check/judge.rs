@@ -8,7 +8,7 @@ use crate::proof::Statement;
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
 use crate::solve::cases::{Asked, Known, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Move, Position, Solver};
+use crate::solve::{Move, Planner, Position};
 use crate::values::Outcome;
 
 /// Making a start, and evaluating a claim there.
@@ -46,16 +46,16 @@ pub(super) enum Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(candidate: Candidate<'a>, rules: &Program, solver: &Solver) -> Result<Self> {
+    pub fn new(candidate: Candidate<'a>, rules: &Program, planner: &Planner) -> Result<Self> {
         Ok(match candidate {
             Candidate::Claim(text) | Candidate::Grundy(text) | Candidate::Score(text) => {
                 Self::Claim(Claim::read(rules, "the claim", text, &candidate.quantity().ty())?)
             }
             Candidate::Strategy(text) => {
-                Self::Strategy(Examiner::new(Choice::read(rules, text)?, solver.budget()))
+                Self::Strategy(Examiner::new(Choice::read(rules, text)?, planner.budget()))
             }
             Candidate::Program(command, limit) => {
-                Self::Program(Runner::new(solver.context.host.clone(), command, limit))
+                Self::Program(Runner::new(planner.context.host.clone(), command, limit))
             }
             Candidate::Function(function)
             | Candidate::GrundyFunction(function)
@@ -76,12 +76,12 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Gets ready for rows of `domain`, on the budget of `solver`.
-    pub fn sit<'s>(&'s mut self, domain: &'s Domain, solver: &Solver) -> Sitting<'s, 'a> {
-        let budget = solver.budget().clone();
+    /// Gets ready for rows of `domain`, on the budget of `planner`.
+    pub fn sit<'s>(&'s mut self, domain: &'s Domain, planner: &Planner) -> Sitting<'s, 'a> {
+        let budget = planner.budget().clone();
         let test = match self {
             Self::Claim(claim) => Test::Claim(claim.evaluator(&budget)),
-            Self::Strategy(examiner) => Test::Strategy(examiner, Box::new(solver.worker())),
+            Self::Strategy(examiner) => Test::Strategy(examiner, Box::new(planner.worker())),
             Self::Program(runner) => Test::Program(runner),
             Self::Function(function) => Test::Function(function),
         };
@@ -91,8 +91,8 @@ impl<'a> Judge<'a> {
 
 enum Test<'s, 'a> {
     Claim(Evaluator<'s>),
-    /// With a solver of its own, as it works while a table is being made.
-    Strategy(&'s mut Examiner, Box<Solver>),
+    /// With a planner of its own, as it works while a table is being made.
+    Strategy(&'s mut Examiner, Box<Planner>),
     Program(&'s mut Runner<'a>),
     Function(&'a Function),
 }
@@ -128,9 +128,9 @@ impl Sitting<'_, '_> {
                 blunder
             }
             Test::Strategy(..) if outcome != Outcome::Win => None,
-            Test::Strategy(examiner, solver) => {
+            Test::Strategy(examiner, planner) => {
                 let Some(start) = domain.start(point, budget)? else { return Ok(None) };
-                examiner.examine(solver, start)?
+                examiner.examine(planner, start)?
             }
             Test::Program(runner) => {
                 let space = Space::plain(&domain.inputs_at(point))?;

@@ -15,6 +15,7 @@ mod trial;
 use std::time::Duration;
 
 pub use function::Function;
+pub(crate) use generate::generate;
 use program::Runner;
 pub use strategy::{SelfPlay, Strategy};
 use stress::Stress;
@@ -26,7 +27,7 @@ use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Result, Work};
 use crate::solve::cases::Space;
 use crate::solve::domain::Quantity;
-use crate::solve::{Inputs, Move, Position, Solver};
+use crate::solve::{Inputs, Move, Planner, Position};
 use crate::values::Outcome;
 
 /// An answer to be checked.
@@ -117,50 +118,43 @@ pub struct Report {
     pub counterexample: Option<Counterexample>,
 }
 
-impl Solver {
-    /// Compares a candidate with the truth, and tries to prove it right for every input.
-    ///
-    /// An input that was left out is tried in growing boxes, and one with a range on that range.
-    pub fn check(&mut self, inputs: &Inputs, candidate: Candidate) -> Result<Report> {
-        let format = inputs.parts[0].program.format.clone();
-        self.run_check(inputs, candidate, format, Randomness::default(), &mut None)
-    }
-
-    /// [`Solver::check`], which leaves in `established` what it knew when it was cut short.
-    pub(crate) fn run_check(
-        &mut self,
-        inputs: &Inputs,
-        candidate: Candidate,
-        format: ContestFormat,
-        randomness: Randomness,
-        established: &mut Option<Report>,
-    ) -> Result<Report> {
-        let (result, so_far) = match candidate {
-            Candidate::Program(command, limit) if format.is_given() => {
-                let space = Space::new(inputs, format)?;
-                let mut stress = Stress::new(
-                    self,
-                    &space,
-                    Runner::new(self.context.host.clone(), command, limit),
-                )?;
-                (stress.run(self, randomness), stress.so_far())
-            }
-            _ => {
-                let mut trial = Trial::new(self, inputs, candidate)?;
-                (trial.run(self, randomness), trial.so_far())
-            }
-        };
-        let in_setting = |mut report: Report| {
-            report.evidence.setting = inputs.setting();
-            report
-        };
-        match result.map(in_setting) {
-            Err(error) if error.is_interruption() => {
-                let Some(report) = so_far else { return Err(error) };
-                let checked = &established.insert(in_setting(report)).evidence.checked;
-                Err(error.with_note(format_args!("so far it holds on {checked}")))
-            }
-            result => result,
+/// Compares a candidate with the truth, and tries to prove it right for every input.
+///
+/// An input that was left out is tried in growing boxes, and one with a range on that range.
+/// It leaves in `established` what it knew when it was cut short.
+pub(crate) fn run_check(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    candidate: Candidate,
+    format: ContestFormat,
+    randomness: Randomness,
+    established: &mut Option<Report>,
+) -> Result<Report> {
+    let (result, so_far) = match candidate {
+        Candidate::Program(command, limit) if format.is_given() => {
+            let space = Space::new(inputs, format)?;
+            let mut stress = Stress::new(
+                planner,
+                &space,
+                Runner::new(planner.context.host.clone(), command, limit),
+            )?;
+            (stress.run(planner, randomness), stress.so_far())
         }
+        _ => {
+            let mut trial = Trial::new(planner, inputs, candidate)?;
+            (trial.run(planner, randomness), trial.so_far())
+        }
+    };
+    let in_setting = |mut report: Report| {
+        report.evidence.setting = inputs.setting();
+        report
+    };
+    match result.map(in_setting) {
+        Err(error) if error.is_interruption() => {
+            let Some(report) = so_far else { return Err(error) };
+            let checked = &established.insert(in_setting(report)).evidence.checked;
+            Err(error.with_note(format_args!("so far it holds on {checked}")))
+        }
+        result => result,
     }
 }

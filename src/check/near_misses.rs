@@ -7,9 +7,10 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
+use super::generate::after_a_winning_move;
 use crate::pattern::Referee;
 use crate::runtime::{Budget, Result};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::cases::{Case, Characters, Known, Lengthening, Reached, Sampler, Signs, Space};
 use crate::values::Outcome;
 
@@ -83,13 +84,13 @@ impl<'a> NearMisses<'a> {
     }
 
     /// `None` once there seem to be no more.
-    pub fn next(&mut self, solver: &mut Solver, referee: &mut Referee) -> Result<Option<Known>> {
-        let hard = if self.is_hard_next { self.next_hard(solver, referee)? } else { None };
+    pub fn next(&mut self, planner: &mut Planner, referee: &mut Referee) -> Result<Option<Known>> {
+        let hard = if self.is_hard_next { self.next_hard(planner, referee)? } else { None };
         self.is_hard_next = !self.is_hard_next;
         if hard.is_some() {
             return Ok(hard);
         }
-        let drawn = self.sampler.next(&mut |case| referee.solve(solver, case))?;
+        let drawn = self.sampler.next(&mut |case| referee.solve(planner, case))?;
         if let Some(Known { case, truth }) = &drawn {
             let is_win = truth.outcome == Outcome::Win;
             *if is_win { &mut self.latest_win } else { &mut self.latest_loss } = Some(case.clone());
@@ -97,17 +98,17 @@ impl<'a> NearMisses<'a> {
         Ok(drawn)
     }
 
-    fn next_hard(&mut self, solver: &mut Solver, referee: &mut Referee) -> Result<Option<Known>> {
+    fn next_hard(&mut self, planner: &mut Planner, referee: &mut Referee) -> Result<Option<Known>> {
         for _ in 0..MOST_TRIES {
             if self.waiting.is_empty() {
-                self.add_crossings(solver, referee)?;
-                self.add_loss_and_neighbours(solver, referee)?;
+                self.add_crossings(planner, referee)?;
+                self.add_loss_and_neighbours(planner, referee)?;
             }
             let Some(Hard { case, crossing }) = self.waiting.pop_front() else { break };
             if !self.sampler.exclude(&case) {
                 continue;
             }
-            match referee.solve(solver, &case)? {
+            match referee.solve(planner, &case)? {
                 Reached::Known(truth) => return Ok(Some(Known { case, truth })),
                 Reached::OutOfReach => crossing.into_iter().for_each(|it| self.keep_below(it)),
                 Reached::Refused | Reached::Failed(_) => {}
@@ -128,14 +129,14 @@ impl<'a> NearMisses<'a> {
 
     /// A small loss with the next power of two added to one number, and with that number on either
     /// side of the power.
-    fn add_crossings(&mut self, solver: &mut Solver, referee: &mut Referee) -> Result<()> {
+    fn add_crossings(&mut self, planner: &mut Planner, referee: &mut Referee) -> Result<()> {
         let Some(powers) = self.powers.front_mut() else { return Ok(()) };
         let crossing = Crossing { input: powers.input, exponent: powers.exponents[0] };
         powers.exponents.rotate_left(1);
         self.powers.rotate_left(1);
         let losses = match &self.small_losses {
             Some(losses) => losses,
-            None => self.small_losses.insert(small_losses(self.space, solver, referee)?),
+            None => self.small_losses.insert(small_losses(self.space, planner, referee)?),
         };
         let placed =
             |loss| Some((loss, self.space.some_place(loss, crossing.input, &mut self.rng)?));
@@ -157,11 +158,11 @@ impl<'a> NearMisses<'a> {
     /// The loss that a winning move leaves, or else one that was drawn, and cases that differ little from it.
     fn add_loss_and_neighbours(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         referee: &mut Referee,
     ) -> Result<()> {
         let left = match self.latest_win.take() {
-            Some(win) => solver.after_a_winning_move(referee, &win)?.map(|known| known.case),
+            Some(win) => after_a_winning_move(planner, referee, &win)?.map(|known| known.case),
             None => None,
         };
         let Some(loss) = left.or_else(|| self.latest_loss.take()) else { return Ok(()) };
@@ -199,12 +200,12 @@ impl<'a> NearMisses<'a> {
     }
 }
 
-fn small_losses(space: &Space, solver: &mut Solver, referee: &mut Referee) -> Result<Vec<Case>> {
+fn small_losses(space: &Space, planner: &mut Planner, referee: &mut Referee) -> Result<Vec<Case>> {
     let (mut losses, mut wins) = (Vec::new(), Vec::new());
     for case in
         space.smallest(Signs::FromZero, SMALLEST).into_iter().filter(|case| space.holds(case))
     {
-        match referee.solve(solver, &case)? {
+        match referee.solve(planner, &case)? {
             Reached::Known(truth) if truth.outcome == Outcome::Win => wins.push(case),
             Reached::Known(_) => losses.push(case),
             Reached::Refused | Reached::Failed(_) => {}

@@ -14,7 +14,7 @@ use crate::language::{Extent, Interval, Structure, Value};
 use crate::proof::Suspect;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::cases::{Free, Signs, Tally};
 use crate::solve::domain::{Filling, draw_integer, row_count, work_to_reach};
 use crate::values::Code;
@@ -30,15 +30,15 @@ const WORK_FOR_WEAK_SPOTS: Work = 2 * SECOND;
 
 impl Trial<'_> {
     /// Below 0, and with large items. A program or function is only given what it would expect.
-    pub fn try_outliers(&mut self, solver: &mut Solver) -> Result<()> {
+    pub fn try_outliers(&mut self, planner: &mut Planner) -> Result<()> {
         if self.judge.is_foreign() {
             return Ok(());
         }
         if let Some(ranges) = self.domain.below_zero(256) {
-            self.try_with_first_fillings(solver, &ranges)?;
+            self.try_with_first_fillings(planner, &ranges)?;
         }
         if self.has_collections() {
-            self.try_collections(solver, self.with_negative_items())?;
+            self.try_collections(planner, self.with_negative_items())?;
         }
         let is_of_numbers = |free: &Free| {
             matches!(
@@ -47,23 +47,23 @@ impl Trial<'_> {
             )
         };
         if self.has_collections() && self.space.free.iter().all(is_of_numbers) {
-            self.try_collections(solver, self.with_large_items())?;
+            self.try_collections(planner, self.with_large_items())?;
         }
         Ok(())
     }
 
     /// Around a failed step of the proof, around the numbers in a claim or its rules, and far
     /// along each integer.
-    pub fn try_suspects(&mut self, solver: &mut Solver, step: Option<&Suspect>) -> Result<()> {
+    pub fn try_suspects(&mut self, planner: &mut Planner, step: Option<&Suspect>) -> Result<()> {
         if let Some(Suspect { filling, point }) = step {
             let ranges = self.domain.within_given_ranges(&self.domain.around(point));
-            self.try_outlying_box(solver, filling, &ranges, work_to_reach(&ranges))?;
+            self.try_outlying_box(planner, filling, &ranges, work_to_reach(&ranges))?;
         }
         let (Judge::Claim(_), Some(tried)) = (&self.judge, self.box_tried()) else { return Ok(()) };
         let spots = self.domain.weak_spots(&tried, &self.landmarks());
-        solver.attempt(WORK_FOR_WEAK_SPOTS, |solver| {
+        planner.attempt(WORK_FOR_WEAK_SPOTS, |planner| {
             for spot in spots {
-                self.try_with_first_fillings(solver, &self.domain.within_given_ranges(&spot))?;
+                self.try_with_first_fillings(planner, &self.domain.within_given_ranges(&spot))?;
             }
             Ok(())
         })?;
@@ -71,12 +71,17 @@ impl Trial<'_> {
     }
 
     /// Tries a start that needs no solving, as its value is proved.
-    pub fn try_refutation(&mut self, solver: &Solver, start: &Suspect, truth: Code) -> Result<()> {
+    pub fn try_refutation(
+        &mut self,
+        planner: &Planner,
+        start: &Suspect,
+        truth: Code,
+    ) -> Result<()> {
         if self.is_refuted() {
             return Ok(());
         }
         let domain = self.domain.filled(&start.filling);
-        self.findings.try_row(&mut self.judge.sit(&domain, solver), &start.point, truth).map(drop)
+        self.findings.try_row(&mut self.judge.sit(&domain, planner), &start.point, truth).map(drop)
     }
 
     /// The numbers that are written in a claim, and then those in the rules.
@@ -121,12 +126,12 @@ impl Trial<'_> {
         drawn.into_iter().collect()
     }
 
-    fn try_collections(&mut self, solver: &mut Solver, fillings: Vec<Filling>) -> Result<()> {
+    fn try_collections(&mut self, planner: &mut Planner, fillings: Vec<Filling>) -> Result<()> {
         let ranges = self.domain.boxed(ROWS_PER_COLLECTION);
-        solver.attempt(SECOND / 2, |solver| {
+        planner.attempt(SECOND / 2, |planner| {
             for filling in fillings {
                 let tally =
-                    self.try_outlying_box(solver, &filling, &ranges, WORK_PER_COLLECTION)?;
+                    self.try_outlying_box(planner, &filling, &ranges, WORK_PER_COLLECTION)?;
                 if tally.positions > 0 {
                     self.outliers.insert(filling, tally);
                 }
@@ -136,11 +141,15 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_with_first_fillings(&mut self, solver: &mut Solver, ranges: &[Interval]) -> Result<()> {
+    fn try_with_first_fillings(
+        &mut self,
+        planner: &mut Planner,
+        ranges: &[Interval],
+    ) -> Result<()> {
         let first = self.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
         let work = work_to_reach(ranges) / first.len().max(1) as Work;
         for filling in &first {
-            self.try_outlying_box(solver, filling, ranges, work)?;
+            self.try_outlying_box(planner, filling, ranges, work)?;
         }
         Ok(())
     }
@@ -148,7 +157,7 @@ impl Trial<'_> {
     /// Solves what it can of a box within `work`, and may spend as much again to judge those rows.
     fn try_outlying_box(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         filling: &[Value],
         ranges: &[Interval],
         work: Work,
@@ -158,9 +167,9 @@ impl Trial<'_> {
             return Ok(tally);
         }
         let domain = self.domain.filled(filling);
-        let table = domain.solvable_rows(solver, ranges, work)?;
-        solver.attempt(work, |solver| {
-            let mut sitting = self.judge.sit(&domain, solver);
+        let table = domain.solvable_rows(planner, ranges, work)?;
+        planner.attempt(work, |planner| {
+            let mut sitting = self.judge.sit(&domain, planner);
             for row in table.by_size() {
                 let point = table.point(row);
                 match self.findings.try_row(&mut sitting, point, table.values[row]) {

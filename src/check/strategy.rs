@@ -4,7 +4,7 @@ use crate::language::Choice;
 use crate::proof::{named_move, only_part};
 use crate::runtime::Result;
 use crate::solve::explain::play_out;
-use crate::solve::{Move, Position, Solver};
+use crate::solve::{Move, Planner, Position};
 use crate::values::Outcome;
 
 /// A rule for choosing a move, such as `x = max(pool)`. It sets loop variables or fields.
@@ -33,30 +33,30 @@ impl Strategy {
     /// The move that it names in a game that is not over, or else why that is no legal move.
     pub fn choose(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         position: &Position,
     ) -> Result<Result<Move, String>> {
-        named_move(&self.0, solver, position)
+        named_move(&self.0, planner, position)
     }
 
     /// Plays both sides, and marks each move that throws a win away.
-    pub fn play_itself(&mut self, solver: &mut Solver, start: &Position) -> Result<SelfPlay> {
+    pub fn play_itself(&mut self, planner: &mut Planner, start: &Position) -> Result<SelfPlay> {
         let (mut better, mut illegal) = (Vec::new(), None);
-        let (line, ended) = play_out(start, &solver.budget().clone(), |position| {
-            if solver.legal_moves(position, 1)?.is_empty() {
+        let (line, ended) = play_out(start, &planner.budget().clone(), |position| {
+            if planner.legal_moves(position, 1)?.is_empty() {
                 return Ok(None);
             }
-            let choice = match self.choose(solver, position)? {
+            let choice = match self.choose(planner, position)? {
                 Ok(choice) => choice,
                 Err(problem) => {
                     illegal = Some(problem);
                     return Ok(None);
                 }
             };
-            let valued = solver.evaluate(position, false)?;
+            let valued = planner.evaluate(position, false)?;
             let is_mistake =
-                valued.outcome() == Outcome::Win && solver.worth(&valued, &choice)? <= 0;
-            better.push(if is_mistake { solver.best(&valued)? } else { None });
+                valued.outcome() == Outcome::Win && planner.worth(&valued, &choice)? <= 0;
+            better.push(if is_mistake { planner.best(&valued)? } else { None });
             Ok(Some(choice))
         })?;
         better.truncate(line.len());

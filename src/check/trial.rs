@@ -14,7 +14,7 @@ use crate::runtime::work::{MICROSECOND, SECOND};
 use crate::runtime::{ErrorKind, Result, Work};
 use crate::solve::cases::{Case, Shape, Signs, Smallest, Space, Tally, smallest};
 use crate::solve::domain::{Coverage, Domain, Filling, Quantity, row_count};
-use crate::solve::{Inputs, Part, Solver};
+use crate::solve::{Inputs, Part, Planner};
 
 /// Each round has four times as many rows as the one before.
 const FIRST_ROWS: u64 = 16;
@@ -113,11 +113,11 @@ pub(super) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(solver: &mut Solver, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
+    pub fn new(planner: &mut Planner, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
         let mut domain = Domain::new(inputs, candidate.quantity())?;
-        let judge = Judge::new(candidate, &domain.program, solver)?;
+        let judge = Judge::new(candidate, &domain.program, planner)?;
         let space = Space::plain(inputs)?;
-        domain.avoid_failing_zero(solver);
+        domain.avoid_failing_zero(planner);
         Ok(Self {
             current: Tally::new(&space),
             random: Tally::new(&space),
@@ -161,42 +161,42 @@ impl<'a> Trial<'a> {
         smallest(&others, signs, most)
     }
 
-    pub fn run(&mut self, solver: &mut Solver, randomness: Randomness) -> Result<Report> {
+    pub fn run(&mut self, planner: &mut Planner, randomness: Randomness) -> Result<Report> {
         // A strategy or a function is slower to judge than a claim, and a program slower still.
         let (rounds_before_proof, rounds_in_all) = match self.judge {
             Judge::Claim(_) => (5, 9),
             Judge::Strategy(_) | Judge::Function(_) => (4, 7),
             Judge::Program(_) => (1, 4),
         };
-        let early = self.prove_instead_of_long_ranges(solver)?;
+        let early = self.prove_instead_of_long_ranges(planner)?;
         if let Some(proof) = early.clone().filter(Attempt::is_proof) {
             return Ok(self.report(proof));
         }
         (self.rounds, self.passed) = (0, None);
-        self.advance(solver)?;
-        self.grow(solver, rounds_before_proof, WORK_BEFORE_PROOF)?;
-        self.try_outliers(solver)?;
-        self.shrink_outlier(solver)?;
+        self.advance(planner)?;
+        self.grow(planner, rounds_before_proof, WORK_BEFORE_PROOF)?;
+        self.try_outliers(planner)?;
+        self.shrink_outlier(planner)?;
         let mut attempt = match early {
             Some(failed) => failed,
-            None => self.prove(solver)?,
+            None => self.prove(planner)?,
         };
         if let Err(obstacle) = &attempt.result {
             if let Judge::Program(runner) = &mut self.judge {
                 runner.begin_extra_runs();
             }
-            self.grow(solver, rounds_in_all, WORK_AFTER_PROOF)?;
+            self.grow(planner, rounds_in_all, WORK_AFTER_PROOF)?;
             match (&obstacle.suspect, obstacle.truth) {
                 // A failure outside the ranges that were given rules a proof out, but refutes nothing.
                 (Some(suspect), Some(truth)) if self.domain.is_in_given_ranges(&suspect.point) => {
-                    self.try_refutation(solver, suspect, truth)?
+                    self.try_refutation(planner, suspect, truth)?
                 }
-                (suspect, _) => self.try_suspects(solver, suspect.as_ref())?,
+                (suspect, _) => self.try_suspects(planner, suspect.as_ref())?,
             }
             if let Judge::Program(runner) = &mut self.judge {
                 runner.end_extra_runs();
             }
-            self.try_random(solver, randomness)?;
+            self.try_random(planner, randomness)?;
         }
         if let Some((round, tally)) = self.passed.as_ref().filter(|_| !self.is_refuted()) {
             let tried = round.smallest_box(&self.domain);
@@ -204,10 +204,10 @@ impl<'a> Trial<'a> {
                 return Err(self.domain.coverage(&tried, 0).nothing_allowed());
             } else if round.has_every_filling {
                 let statement = self.judge.statement();
-                attempt = attempt.or_by_exhaustion(solver, &self.domain, statement, &tried)?;
+                attempt = attempt.or_by_exhaustion(planner, &self.domain, statement, &tried)?;
             }
         }
-        let lengths = self.prove_lengths(solver, &attempt)?;
+        let lengths = self.prove_lengths(planner, &attempt)?;
         let mut report = self.report(attempt);
         report.evidence.proved_lengths = lengths;
         Ok(report)
@@ -216,16 +216,16 @@ impl<'a> Trial<'a> {
     /// Where a claim is not proved for lists of every length, those for which it is.
     fn prove_lengths(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         attempt: &Attempt,
     ) -> Result<Option<[u64; 2]>> {
         let Judge::Claim(claim) = &self.judge else { return Ok(None) };
         if attempt.is_proof() || self.is_refuted() {
             return Ok(None);
         }
-        let lengths = proof::by_lengths(solver, &self.domain, &self.space, claim)?;
+        let lengths = proof::by_lengths(planner, &self.domain, &self.space, claim)?;
         if let Some(Refutation { start, truth }) = &lengths.refutation {
-            self.try_refutation(solver, start, *truth)?;
+            self.try_refutation(planner, start, *truth)?;
         }
         Ok(lengths.proved.filter(|_| !self.is_refuted()))
     }
@@ -275,10 +275,10 @@ impl<'a> Trial<'a> {
         }
     }
 
-    fn round_of(&self, solver: &Solver, fillings: u64, boxes: Boxes) -> Result<Round> {
+    fn round_of(&self, planner: &Planner, fillings: u64, boxes: Boxes) -> Result<Round> {
         let most =
             if self.domain.unfilled().next().is_some() { fillings.min(MOST_FILLINGS) } else { 1 };
-        let mut lease = solver.budget().lease();
+        let mut lease = planner.budget().lease();
         lease.cover(BYTES_PER_FILLING * most, || format!("a list of {most} inputs"))?;
         let found = self.fillings(Signs::FromZero, most as usize);
         Ok(Round {
@@ -290,42 +290,42 @@ impl<'a> Trial<'a> {
     }
 
     /// Tries the next round. False if there is none.
-    fn advance(&mut self, solver: &mut Solver) -> Result<bool> {
+    fn advance(&mut self, planner: &mut Planner) -> Result<bool> {
         let rows = FIRST_ROWS << (2 * self.rounds);
         let round = if self.has_collections() {
             let free = self.domain.variables.iter().filter(|variable| variable.is_free).count();
             let fewest = 4u64.pow(free.min(3) as u32);
-            self.round_of(solver, (rows / fewest).max(8), Boxes::Shrinking { rows, fewest })?
+            self.round_of(planner, (rows / fewest).max(8), Boxes::Shrinking { rows, fewest })?
         } else {
-            self.round_of(solver, rows, Boxes::Same(self.domain.boxed_where_free(rows)))?
+            self.round_of(planner, rows, Boxes::Same(self.domain.boxed_where_free(rows)))?
         };
         if self.passed.as_ref().is_some_and(|(earlier, _)| !round.adds_to(earlier, &self.domain)) {
             return Ok(false);
         }
-        self.try_round(solver, round)?;
+        self.try_round(planner, round)?;
         Ok(true)
     }
 
     /// Tries more rounds, until there have been `rounds` or the `work` for them all is used up.
-    fn grow(&mut self, solver: &mut Solver, rounds: u32, work: Work) -> Result<()> {
-        solver.budget().forget_progress();
-        solver.attempt(work, |solver| {
-            while !self.is_refuted() && self.rounds < rounds && self.advance(solver)? {
+    fn grow(&mut self, planner: &mut Planner, rounds: u32, work: Work) -> Result<()> {
+        planner.budget().forget_progress();
+        planner.attempt(work, |planner| {
+            while !self.is_refuted() && self.rounds < rounds && self.advance(planner)? {
                 // The tactic that suited a small box may not suit the next.
-                solver.forget();
+                planner.forget();
             }
             Ok(())
         })?;
         Ok(())
     }
 
-    fn try_round(&mut self, solver: &mut Solver, round: Round) -> Result<()> {
+    fn try_round(&mut self, planner: &mut Planner, round: Round) -> Result<()> {
         self.current = Tally::new(&self.space);
         for (index, filling) in round.fillings.iter().enumerate() {
-            solver.budget().spend(WORK_PER_FILLING)?;
+            planner.budget().spend(WORK_PER_FILLING)?;
             let has_empty =
                 filling.iter().any(|value| matches!(value, Value::List(items) if items.is_empty()));
-            match self.try_box(solver, filling, &round.ranges(&self.domain, index)) {
+            match self.try_box(planner, filling, &round.ranges(&self.domain, index)) {
                 Err(error) if has_empty && error.kind() == ErrorKind::Rules => {
                     return Err(error.with_note(
                         "a `require`, or a bound such as 'len(a)=1..9', leaves the empty list out",
@@ -337,7 +337,7 @@ impl<'a> Trial<'a> {
                 return Ok(());
             } else if !filling.is_empty() {
                 // The next filling is most likely another game.
-                solver.forget();
+                planner.forget();
             }
         }
         self.rounds += 1;
@@ -348,12 +348,12 @@ impl<'a> Trial<'a> {
     /// Tries every row of a box, smallest first.
     fn try_box(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         filling: &[Value],
         ranges: &[Interval],
     ) -> Result<()> {
         let domain = self.domain.filled(filling);
-        let mut sitting = self.judge.sit(&domain, solver);
+        let mut sitting = self.judge.sit(&domain, planner);
         let mut try_row = |point: &[i64], value| {
             let flow = self.findings.try_row(&mut sitting, point, value)?;
             self.current.add(filling, point);
@@ -364,9 +364,9 @@ impl<'a> Trial<'a> {
             variables => variables.iter().all(|variable| !variable.is_free),
         };
         if is_in_table_order {
-            return domain.each_row(solver, ranges, try_row);
+            return domain.each_row(planner, ranges, try_row);
         }
-        let table = domain.table(solver, ranges)?;
+        let table = domain.table(planner, ranges)?;
         for row in table.by_size() {
             if try_row(table.point(row), table.values[row])?.is_break() {
                 break;
@@ -376,21 +376,21 @@ impl<'a> Trial<'a> {
     }
 
     /// The attempt at a proof, if the ranges given are so long that it is made first.
-    fn prove_instead_of_long_ranges(&mut self, solver: &mut Solver) -> Result<Option<Attempt>> {
+    fn prove_instead_of_long_ranges(&mut self, planner: &mut Planner) -> Result<Option<Attempt>> {
         let is_long = row_count(&self.domain.boxed_where_free(FIRST_ROWS)) > LONG_RANGE;
         if !is_long || self.has_collections() || self.judge.is_foreign() {
             return Ok(None);
         }
-        let round = self.round_of(solver, FIRST_ROWS, Boxes::Same(self.domain.boxed(256)))?;
-        self.try_round(solver, round)?;
+        let round = self.round_of(planner, FIRST_ROWS, Boxes::Same(self.domain.boxed(256)))?;
+        self.try_round(planner, round)?;
         // A counterexample in this corner may not be the first in table order.
         if self.findings.counterexample.take().is_some() || self.findings.sample.is_none() {
             return Ok(None);
         }
-        self.prove(solver).map(Some)
+        self.prove(planner).map(Some)
     }
 
-    fn prove(&self, solver: &mut Solver) -> Result<Attempt> {
+    fn prove(&self, planner: &mut Planner) -> Result<Attempt> {
         match (&self.judge, &self.findings.sample) {
             _ if self.is_refuted() => Ok(Attempt::stopped("it is refuted")),
             (Judge::Program(_), _) => Ok(Attempt::stopped("a program can only be run")),
@@ -404,13 +404,13 @@ impl<'a> Trial<'a> {
             (_, None) => Ok(Attempt::stopped("none of the smallest inputs is allowed")),
             (judge, Some(sample)) => {
                 if let Judge::Claim(claim) = judge
-                    && let Some(found) = pattern::items::formula(solver, &self.domain, sample)?
+                    && let Some(found) = pattern::items::formula(planner, &self.domain, sample)?
                     && found.claim.content == claim.content
                     && found.attempt.is_proof()
                 {
                     return Ok(found.attempt);
                 }
-                Prover::new(solver).prove(solver, &self.domain, sample, judge.statement())
+                Prover::new(planner).prove(planner, &self.domain, sample, judge.statement())
             }
         }
     }

@@ -67,7 +67,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_count(word: &str) -> Result<u64, String> {
-    match crate::parse_integer(word).map_err(|error| error.to_string())? {
+    match crate::language::number::parse_integer(word).map_err(|error| error.to_string())? {
         count @ 1.. => Ok(count as u64),
         _ => Err("expected at least 1".into()),
     }
@@ -93,7 +93,7 @@ impl Resources {
     /// [`Self::respond`], for an answer that may list many moves.
     pub fn respond_with_moves(&self, request: Request) -> Done {
         self.run(|session| {
-            session.solver.context.only_prints_moves = true;
+            session.solver.planner.context.only_prints_moves = true;
             session.respond(request)
         })
     }

@@ -5,7 +5,7 @@ use crate::language::Claim;
 use crate::language::arithmetic::Compare;
 use crate::runtime::work::{SECOND, Series};
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work_for_rows};
 
 /// Tables grow to about this many rows before a formula is looked for.
@@ -53,16 +53,16 @@ pub(crate) struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
-        let table = |solver: &mut Solver| domain.table(solver, &domain.boxed(FIRST_ROWS));
+    pub fn new(planner: &mut Planner, domain: &'a Domain) -> Result<Self> {
+        let table = |planner: &mut Planner| domain.table(planner, &domain.boxed(FIRST_ROWS));
         // A side job would not keep the checkpoint.
-        let first = match solver.context.checkpoint {
-            Some(_) => Some(table(solver)?),
-            None => solver.attempt(WORK_FOR_TABLES, table)?,
+        let first = match planner.context.checkpoint {
+            Some(_) => Some(table(planner)?),
+            None => planner.attempt(WORK_FOR_TABLES, table)?,
         };
         let (first, growth) = match first {
             Some(first) => (first, Growth::Complete),
-            None => (largest_in_reach(solver, domain)?, Growth::OutOfWork),
+            None => (largest_in_reach(planner, domain)?, Growth::OutOfWork),
         };
         Ok(Self {
             domain,
@@ -88,13 +88,13 @@ impl<'a> Learner<'a> {
     }
 
     /// Adds larger tables, up to `rows`.
-    pub fn grow(&mut self, solver: &mut Solver, rows: u64) -> Result<Growth> {
+    pub fn grow(&mut self, planner: &mut Planner, rows: u64) -> Result<Growth> {
         if self.growth == Growth::OutOfWork {
             return Ok(self.growth);
         }
         let domain = self.domain;
         let mut forecast = Series::new(WORK_FOR_TABLES);
-        let grown = solver.attempt(WORK_FOR_TABLES, |series| {
+        let grown = planner.attempt(WORK_FOR_TABLES, |series| {
             while self.rows < rows && !self.is_whole() {
                 if !forecast.is_next_in_reach(series.budget()) {
                     return Ok(Growth::OutOfWork);
@@ -104,7 +104,7 @@ impl<'a> Learner<'a> {
                     Purpose::Answer => WORK_FOR_TABLES,
                     Purpose::Proof => work_for_rows(next),
                 };
-                // A new solver for each, as the tactic that suited a small box may not suit this one.
+                // A new planner for each, as the tactic that suited a small box may not suit this one.
                 let mut helper = series.helper(series.budget().within(work));
                 let table = domain.table(&mut helper, &domain.boxed(next))?;
                 series.absorb(helper);
@@ -119,12 +119,12 @@ impl<'a> Learner<'a> {
 
     /// Formulas that hold on a table at least ten times the size of the one they came from, or on
     /// all there is. Where tables are too costly for that, less confirmation must do.
-    pub fn learn(&self, solver: &Solver, thoroughness: Thoroughness) -> Result<Vec<Term>> {
+    pub fn learn(&self, planner: &Planner, thoroughness: Thoroughness) -> Result<Vec<Term>> {
         let rows = self.largest().values.len();
         let can_be_confirmed =
             |table: &BoxTable| self.is_whole() || 10 * table.values.len() <= rows;
         let source = self.tables.iter().rposition(can_be_confirmed);
-        let learn_from = |table: usize| self.learn_from(&self.tables[table], solver, thoroughness);
+        let learn_from = |table: usize| self.learn_from(&self.tables[table], planner, thoroughness);
         let mut terms = source.map_or(Ok(Vec::new()), learn_from)?;
         let is_hard = self.growth == Growth::OutOfWork && self.purpose == Purpose::Answer;
         if !terms.is_empty() || !is_hard || rows < FEWEST_ROWS {
@@ -144,7 +144,7 @@ impl<'a> Learner<'a> {
     fn learn_from(
         &self,
         source: &BoxTable,
-        solver: &Solver,
+        planner: &Planner,
         thoroughness: Thoroughness,
     ) -> Result<Vec<Term>> {
         let largest = self.largest();
@@ -156,7 +156,7 @@ impl<'a> Learner<'a> {
         if by_cases.is_some() {
             vocabulary.keep_linear();
         }
-        let mut terms = search(source, quantity, &vocabulary, thoroughness, solver.budget())?;
+        let mut terms = search(source, quantity, &vocabulary, thoroughness, planner.budget())?;
         terms.retain(|term| term.fits(largest));
         if let Some(by_cases) = by_cases {
             terms.push(by_cases);
@@ -166,11 +166,11 @@ impl<'a> Learner<'a> {
     }
 
     /// A condition for the draws in its tables, found and confirmed like one for the wins.
-    pub fn learn_draws(&self, solver: &Solver) -> Result<Option<Term>> {
-        let tables = self.tables.iter().map(|table| table.of_draws(solver.budget()));
+    pub fn learn_draws(&self, planner: &Planner) -> Result<Option<Term>> {
+        let tables = self.tables.iter().map(|table| table.of_draws(planner.budget()));
         let (tables, vocabulary) = (tables.collect::<Result<_>>()?, self.vocabulary.clone());
         let of_draws = Self { tables, vocabulary, ..*self };
-        Ok(of_draws.learn(solver, Thoroughness::Full)?.into_iter().next())
+        Ok(of_draws.learn(planner, Thoroughness::Full)?.into_iter().next())
     }
 
     /// Whether one variable is large and the others small, so that a period for each case is likely.
@@ -179,11 +179,11 @@ impl<'a> Learner<'a> {
     }
 
     /// The formula, with a guard if it needs one below 0 in inputs that have no least value.
-    pub fn guarded(&self, solver: &mut Solver, term: Term) -> Result<Term> {
+    pub fn guarded(&self, planner: &mut Planner, term: Term) -> Result<Term> {
         let domain = self.domain;
         let Some(ranges) = domain.below_zero(256) else { return Ok(term) };
         let work = work_for_rows(row_count(&ranges));
-        let table = domain.solvable_rows(solver, &ranges, work)?.into_expected(domain);
+        let table = domain.solvable_rows(planner, &ranges, work)?.into_expected(domain);
         if term.fits(&table) {
             return Ok(term);
         }
@@ -214,11 +214,11 @@ impl<'a> Learner<'a> {
 }
 
 /// For a game in which even the first table is out of reach: the largest that is not, or the least.
-fn largest_in_reach(solver: &mut Solver, domain: &Domain) -> Result<BoxTable> {
-    let mut table = domain.table(solver, &domain.boxed(1))?;
-    solver.attempt(WORK_FOR_TABLES, |solver| {
+fn largest_in_reach(planner: &mut Planner, domain: &Domain) -> Result<BoxTable> {
+    let mut table = domain.table(planner, &domain.boxed(1))?;
+    planner.attempt(WORK_FOR_TABLES, |planner| {
         for rows in 2..FIRST_ROWS {
-            table = domain.table(solver, &domain.boxed(rows))?;
+            table = domain.table(planner, &domain.boxed(rows))?;
         }
         Ok(())
     })?;
@@ -226,19 +226,19 @@ fn largest_in_reach(solver: &mut Solver, domain: &Domain) -> Result<BoxTable> {
 }
 
 /// A formula that the prover can translate, and that fits a large table of `domain`.
-pub(crate) fn guess(solver: &mut Solver, domain: &Domain) -> Result<Option<Formula>> {
+pub(crate) fn guess(planner: &mut Planner, domain: &Domain) -> Result<Option<Formula>> {
     let is_in_reach = (1..=MOST_VARIABLES).contains(&domain.variables.len());
     if !is_in_reach || domain.unfilled().next().is_some() {
         return Ok(None);
     }
     let learner =
-        solver.attempt(work_for_rows(FIRST_ROWS), |solver| Learner::new(solver, domain))?;
+        planner.attempt(work_for_rows(FIRST_ROWS), |planner| Learner::new(planner, domain))?;
     let Some(mut learner) = learner else { return Ok(None) };
     learner.purpose = Purpose::Proof;
     learner.vocabulary.keep_linear();
-    learner.grow(solver, ROWS_TO_FIND)?;
-    let Some(term) = learner.learn(solver, Thoroughness::Full)?.into_iter().next() else {
+    learner.grow(planner, ROWS_TO_FIND)?;
+    let Some(term) = learner.learn(planner, Thoroughness::Full)?.into_iter().next() else {
         return Ok(None);
     };
-    learner.read(&learner.guarded(solver, term)?).map(Some)
+    learner.read(&learner.guarded(planner, term)?).map(Some)
 }

@@ -11,9 +11,7 @@ use crate::proof::{self, Prover, Solved, Statement, Theorem};
 use crate::runtime::work::SECOND;
 use crate::runtime::{ErrorCode, ErrorKind, Result, Work};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{
-    Explanation, Given, Inputs, Move, Part, Patience, Position, Question, Solution, Solver,
-};
+use crate::solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
 use crate::values::Measure;
 
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
@@ -22,86 +20,81 @@ pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
 
-impl Solver {
-    /// The name under which [`Solver::engines`] lists a proved formula.
-    pub const PROVED: &str = "proved formula";
+/// The name under which [`Planner::engines`] lists a proved formula.
+pub(crate) const PROVED_FORMULA: &str = "proved formula";
+pub(crate) const PROVED_AUTOMATON: &str = "proved automaton";
 
-    pub(crate) const PROVED_AUTOMATON: &str = "proved automaton";
+fn has_sought(planner: &Planner, part: &Part, quantity: Quantity) -> bool {
+    planner.context.formulas_sought.contains(&(part.instance.clone(), quantity))
+}
 
-    fn has_sought(&self, part: &Part, quantity: Quantity) -> bool {
-        self.context.formulas_sought.contains(&(part.instance.clone(), quantity))
+/// Who wins, and with which moves.
+pub(crate) fn solve(
+    planner: &mut Planner,
+    position: &Position,
+    question: Question,
+) -> Result<Solution> {
+    beyond_tables(planner, position, question.grundy, |planner| {
+        planner.solve_by_engines(position, question, &mut None)
+    })
+}
+
+/// A move of best play, or `None` if the game is over. Winning moves always make progress.
+pub(crate) fn best_move(planner: &mut Planner, position: &Position) -> Result<Option<Move>> {
+    beyond_tables(planner, position, false, |planner| planner.best_by_engines(position))
+}
+
+/// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
+/// formula or an automaton and proves it. A formula that is only checked is never used.
+pub(crate) fn beyond_tables<T>(
+    planner: &mut Planner,
+    position: &Position,
+    grundy: bool,
+    mut job: impl FnMut(&mut Planner) -> Result<T>,
+) -> Result<T> {
+    if !planner.may_prove() || planner.context.is_beyond_tables {
+        return job(planner);
     }
-
-    /// Who wins, and with which moves.
-    pub fn solve(&mut self, position: &Position, question: Question) -> Result<Solution> {
-        self.beyond_tables(position, question.grundy, |solver| {
-            solver.solve_by_engines(position, question, &mut None)
-        })
-    }
-
-    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
-    pub fn best_move(&mut self, position: &Position) -> Result<Option<Move>> {
-        self.beyond_tables(position, false, |solver| solver.best_by_engines(position))
-    }
-
-    /// Gives each move's result with the reply that refutes it, and a line of best play.
-    pub fn explain(&mut self, position: &Position) -> Result<Explanation> {
-        let starter = position.parts.first().map_or(0, |part| part.state.turn);
-        self.beyond_tables(position, false, |solver| solver.explain_by_engines(position, starter))
-    }
-
-    /// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
-    /// formula or an automaton and proves it. A formula that is only checked is never used.
-    pub fn beyond_tables<T>(
-        &mut self,
-        position: &Position,
-        grundy: bool,
-        mut job: impl FnMut(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        if !self.may_prove() || self.context.is_beyond_tables {
-            return job(self);
-        }
-        self.context.is_beyond_tables = true;
-        let quantity = position.method(grundy).ok().and_then(Quantity::standing_in_for);
-        let answer = match (&position.parts[..], quantity) {
-            ([part], Some(quantity)) => answer(self, part, quantity, &mut job),
-            (parts, Some(Quantity::Grundy)) => answer_for_sum(self, parts, &mut job),
-            _ => job(self),
-        };
-        self.context.is_beyond_tables = false;
-        answer
-    }
+    planner.context.is_beyond_tables = true;
+    let quantity = position.method(grundy).ok().and_then(Quantity::standing_in_for);
+    let answer = match (&position.parts[..], quantity) {
+        ([part], Some(quantity)) => answer(planner, part, quantity, &mut job),
+        (parts, Some(Quantity::Grundy)) => answer_for_sum(planner, parts, &mut job),
+        _ => job(planner),
+    };
+    planner.context.is_beyond_tables = false;
+    answer
 }
 
 fn answer<T>(
-    solver: &mut Solver,
+    planner: &mut Planner,
     part: &Part,
     quantity: Quantity,
-    job: &mut impl FnMut(&mut Solver) -> Result<T>,
+    job: &mut impl FnMut(&mut Planner) -> Result<T>,
 ) -> Result<T> {
-    if solver.has_sought(part, quantity) {
-        return job(solver);
+    if has_sought(planner, part, quantity) {
+        return job(planner);
     }
-    let patience = solver.context.patience;
+    let patience = planner.context.patience;
     if part.is_large(patience)
-        && let Some(domain) = part.provable_domain(quantity, solver)
+        && let Some(domain) = part.provable_domain(quantity, planner)
     {
-        if let Some(answer) = solver.attempt(patience.first_try, &mut *job)? {
+        if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
             return Ok(answer);
-        } else if !has_closed_form(solver, part, domain.measure())? {
-            adopt_theorem(solver, part, &domain)?;
+        } else if !has_closed_form(planner, part, domain.measure())? {
+            adopt_theorem(planner, part, &domain)?;
         }
-        return job(solver);
+        return job(planner);
     }
-    let error = match job(solver) {
+    let error = match job(planner) {
         Err(error) if error.kind() == ErrorKind::Memory => error,
         result => return result,
     };
-    let Some(domain) = part.provable_domain(quantity, solver) else { return Err(error) };
-    solver.forget();
-    if adopt_theorem(solver, part, &domain)? {
-        job(solver)
-    } else if Prover::new(solver).has_z3() {
+    let Some(domain) = part.provable_domain(quantity, planner) else { return Err(error) };
+    planner.forget();
+    if adopt_theorem(planner, part, &domain)? {
+        job(planner)
+    } else if Prover::new(planner).has_z3() {
         Err(error)
     } else {
         let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
@@ -110,9 +103,9 @@ fn answer<T>(
 }
 
 /// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
-fn has_closed_form(solver: &mut Solver, part: &Part, measure: Measure) -> Result<bool> {
-    let found = solver.attempt(solver.context.patience.first_try, |solver| {
-        let plan = solver.oracle(&part.instance, measure);
+fn has_closed_form(planner: &mut Planner, part: &Part, measure: Measure) -> Result<bool> {
+    let found = planner.attempt(planner.context.patience.first_try, |planner| {
+        let plan = planner.oracle(&part.instance, measure);
         Ok(plan.can_count()? && plan.value(&part.state).map(|_| true)?)
     })?;
     Ok(found == Some(true))
@@ -120,55 +113,56 @@ fn has_closed_form(solver: &mut Solver, part: &Part, measure: Measure) -> Result
 
 /// Looks for a theorem on the Grundy values of each game that has a part too large for its engine.
 fn answer_for_sum<T>(
-    solver: &mut Solver,
+    planner: &mut Planner,
     parts: &[Part],
-    job: &mut impl FnMut(&mut Solver) -> Result<T>,
+    job: &mut impl FnMut(&mut Planner) -> Result<T>,
 ) -> Result<T> {
-    let patience = solver.context.patience;
+    let patience = planner.context.patience;
     let mut seen = foldhash::HashSet::default();
     let large = parts.iter().filter(|part| part.is_large(patience) && seen.insert(&part.instance));
     for part in large.take(MOST_GAMES) {
-        let value =
-            |solver: &mut Solver| solver.oracle(&part.instance, Measure::Grundy).value(&part.state);
-        if !solver.has_sought(part, Quantity::Grundy)
-            && let Some(domain) = part.provable_domain(Quantity::Grundy, solver)
-            && solver.attempt(patience.first_try, value)?.is_none()
+        let value = |planner: &mut Planner| {
+            planner.oracle(&part.instance, Measure::Grundy).value(&part.state)
+        };
+        if !has_sought(planner, part, Quantity::Grundy)
+            && let Some(domain) = part.provable_domain(Quantity::Grundy, planner)
+            && planner.attempt(patience.first_try, value)?.is_none()
         {
-            adopt_theorem(solver, part, &domain)?;
+            adopt_theorem(planner, part, &domain)?;
         }
     }
-    job(solver)
+    job(planner)
 }
 
 /// Whether a formula or an automaton was proved, and now answers for the game of `part`.
-fn adopt_theorem(solver: &mut Solver, part: &Part, domain: &Domain) -> Result<bool> {
+fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Domain) -> Result<bool> {
     let found =
-        match solver.attempt(WORK_FOR_A_FORMULA, |solver| find_theorem(solver, part, domain)) {
+        match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, domain)) {
             Err(error) if error.is_interruption() => return Err(error),
             // Rules may fail in positions that play from this one doesn't reach.
             other => other.ok().flatten().flatten(),
         };
-    solver.context.formulas_sought.push((part.instance.clone(), domain.quantity));
+    planner.context.formulas_sought.push((part.instance.clone(), domain.quantity));
     // Each answers only in the measure of its own theorem.
     let instance = &part.instance;
     let (solved, description) = match found {
         None => return Ok(false),
         Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
             let Some(solved) = theorem.automaton() else {
-                let oracle = Proved::new(*theorem, &text, domain, instance, solver);
-                solver.adopt(instance, oracle.measure(), Box::new(oracle));
+                let oracle = Proved::new(*theorem, &text, domain, instance, planner);
+                planner.adopt(instance, oracle.measure(), Box::new(oracle));
                 return Ok(true);
             };
-            (solved.clone(), Description::new(Solver::PROVED, domain.quantity.statement(&text)))
+            (solved.clone(), Description::new(PROVED_FORMULA, domain.quantity.statement(&text)))
         }
         Some(Found::Automaton(solved)) => {
-            let description = Description::new(Solver::PROVED_AUTOMATON, solved.describe());
+            let description = Description::new(PROVED_AUTOMATON, solved.describe());
             (solved, description)
         }
     };
     let measure = solved.measure();
-    let oracle = ByAutomaton::new(solved, description, instance, solver.budget());
-    solver.adopt(instance, measure, Box::new(oracle));
+    let oracle = ByAutomaton::new(solved, description, instance, planner.budget());
+    planner.adopt(instance, measure, Box::new(oracle));
     Ok(true)
 }
 
@@ -179,18 +173,18 @@ pub(super) enum Found {
 
 /// A formula says more, so it comes first.
 pub(super) fn find_theorem(
-    solver: &mut Solver,
+    planner: &mut Planner,
     part: &Part,
     domain: &Domain,
 ) -> Result<Option<Found>> {
-    let mut prover = Prover::new(solver);
-    if let Some(formula) = formula::guess(solver, domain)?
+    let mut prover = Prover::new(planner);
+    if let Some(formula) = formula::guess(planner, domain)?
         && let Ok(theorem) =
-            prover.prove(solver, domain, part, Statement::Claim(&formula.claim))?.result
+            prover.prove(planner, domain, part, Statement::Claim(&formula.claim))?.result
     {
         return Ok(Some(Found::Formula { theorem: Box::new(theorem), formula }));
     }
-    Ok(prover.solve(solver, domain, part)?.map(Found::Automaton))
+    Ok(prover.solve(planner, domain, part)?.map(Found::Automaton))
 }
 
 impl Part {
@@ -202,7 +196,7 @@ impl Part {
     }
 
     /// Every position of this game, with its large parameters left free, if a prover can speak of them.
-    fn provable_domain(&self, quantity: Quantity, solver: &Solver) -> Option<Domain> {
+    fn provable_domain(&self, quantity: Quantity, planner: &Planner) -> Option<Domain> {
         let program = &self.instance.program;
         let mut given = vec![Given::Nothing; program.declarations.len()];
         for (declaration, given) in program.declarations.iter().zip(&mut given) {
@@ -217,7 +211,7 @@ impl Part {
         }
         let starts = Domain::new(&Inputs::of(program.clone(), given), quantity).ok()?;
         let domain = starts.of_positions().ok()?;
-        let budget = solver.budget();
+        let budget = planner.budget();
         let is_in_reach = proof::is_expressible(&domain, &self.instance, budget)
             || proof::is_automatic(&domain, self, budget);
         is_in_reach.then_some(domain)

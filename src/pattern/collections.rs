@@ -7,7 +7,7 @@ use crate::formula::{Expression, SampleLearner};
 use crate::language::Value;
 use crate::proof::{self, Attempt, Evidence, Refutation};
 use crate::runtime::Result;
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::cases::{Asked, Known, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
 use crate::values::Outcome;
@@ -26,17 +26,17 @@ fn expected(truth: &Truth) -> i64 {
 }
 
 impl<'a> CollectionFinder<'a> {
-    pub fn new(solver: &Solver, domain: &'a Domain, space: &'a Space) -> Result<Self> {
+    pub fn new(planner: &Planner, domain: &'a Domain, space: &'a Space) -> Result<Self> {
         let asked = Asked::of(domain.quantity);
-        Ok(Self { domain, space, learner: SampleLearner::new(solver, space, asked)? })
+        Ok(Self { domain, space, learner: SampleLearner::new(planner, space, asked)? })
     }
 
-    pub fn run(&mut self, solver: &mut Solver) -> Result<Pattern> {
+    pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
         let (domain, quantity) = (self.domain, self.domain.quantity);
         self.learner.add_smallest()?;
-        let sample = self.space.position(&self.learner.known[0].case, solver.budget())?;
+        let sample = self.space.position(&self.learner.known[0].case, planner.budget())?;
         let by_items = match sample {
-            Ok(sample) => items::formula(solver, domain, &sample.parts[0])?,
+            Ok(sample) => items::formula(planner, domain, &sample.parts[0])?,
             Err(_) => None,
         };
         let (hint, obstacle) = match by_items {
@@ -52,12 +52,13 @@ impl<'a> CollectionFinder<'a> {
             ),
         };
         for _ in 0..ATTEMPTS {
-            let Some(expression) = self.learner.learn(solver, quantity, expected, hint.as_ref())?
+            let Some(expression) =
+                self.learner.learn(planner, quantity, expected, hint.as_ref())?
             else {
                 break;
             };
             let claim = self.learner.read(&expression, quantity)?.claim;
-            let lengths = proof::by_lengths(solver, domain, self.space, &claim)?;
+            let lengths = proof::by_lengths(planner, domain, self.space, &claim)?;
             if let Some(Refutation { start, truth: value }) = lengths.refutation {
                 let number = (quantity == Quantity::Grundy).then_some(value);
                 let truth = Truth { value, outcome: domain.measure().outcome(value), number };
@@ -69,7 +70,7 @@ impl<'a> CollectionFinder<'a> {
             pattern.evidence.proved_lengths = lengths.proved;
             let drawn = self.learner.all().find(|known| known.truth.outcome == Outcome::Draw);
             if let Some(first) = drawn.map(|known| self.free_inputs(known)) {
-                let formula = DrawFormula::learn(&mut self.learner, solver)?;
+                let formula = DrawFormula::learn(&mut self.learner, planner)?;
                 pattern.draws = Some(Draws { first, formula });
             }
             return Ok(pattern);

@@ -5,7 +5,7 @@ use crate::language::Value;
 use crate::runtime::Result;
 use crate::solve::cases::Truth;
 use crate::solve::domain::Quantity;
-use crate::solve::{Coverage, Solver};
+use crate::solve::{Coverage, Planner};
 use crate::values::Outcome;
 
 /// Of a game in which a draw was met.
@@ -24,9 +24,12 @@ pub(crate) struct DrawFormula {
 }
 
 impl DrawFormula {
-    pub(super) fn learn(learner: &mut SampleLearner, solver: &mut Solver) -> Result<Option<Self>> {
+    pub(super) fn learn(
+        learner: &mut SampleLearner,
+        planner: &mut Planner,
+    ) -> Result<Option<Self>> {
         let is_draw = |truth: &Truth| (truth.outcome == Outcome::Draw).into();
-        let expression = learner.learn(solver, Quantity::Wins, is_draw, None)?;
+        let expression = learner.learn(planner, Quantity::Wins, is_draw, None)?;
         Ok(expression.map(|expression| Self { expression, checked: learner.coverage() }))
     }
 }

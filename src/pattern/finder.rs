@@ -12,7 +12,7 @@ use crate::language::{Interval, Value};
 use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::domain::{Coverage, Domain, Quantity, work_to_reach};
 
 /// A formula that isn't proved is tested on about this many rows.
@@ -40,32 +40,32 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(solver: &mut Solver, domain: &'a Domain) -> Result<Self> {
-        let learner = Learner::new(solver, domain)?;
-        Ok(Self { domain, learner, prover: Prover::new(solver), fit: None, late_draw: None })
+    pub fn new(planner: &mut Planner, domain: &'a Domain) -> Result<Self> {
+        let learner = Learner::new(planner, domain)?;
+        Ok(Self { domain, learner, prover: Prover::new(planner), fit: None, late_draw: None })
     }
 
-    pub fn run(&mut self, solver: &mut Solver) -> Result<Pattern> {
+    pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
         if self.learner.has_cases() {
-            self.learner.grow(solver, ROWS_FOR_CASES)?;
+            self.learner.grow(planner, ROWS_FOR_CASES)?;
             if !self.learner.largest().values.is_empty() {
-                self.look(solver, Thoroughness::Full)?;
+                self.look(planner, Thoroughness::Full)?;
             }
             if let Some(fit) = self.fit.take().filter(|fit| fit.attempt.is_proof()) {
                 self.fit = Some(fit);
-                return self.conclude(solver);
+                return self.conclude(planner);
             }
         }
-        let growth = self.learner.grow(solver, ROWS_TO_FIND)?;
+        let growth = self.learner.grow(planner, ROWS_TO_FIND)?;
         if self.learner.largest().values.is_empty() {
             return Err(self.learner.coverage().nothing_allowed());
         }
-        self.look(solver, Thoroughness::Full)?;
+        self.look(planner, Thoroughness::Full)?;
         let is_proved = self.fit.as_ref().is_some_and(|fit| fit.attempt.is_proof());
         if growth == Growth::Complete && !is_proved {
-            self.test_on_larger_tables(solver)?;
+            self.test_on_larger_tables(planner)?;
         }
-        self.conclude(solver)
+        self.conclude(planner)
     }
 
     /// What is known when the work is cut short.
@@ -77,18 +77,18 @@ impl<'a> Finder<'a> {
     }
 
     /// Keeps the first formula that can be proved, or else the first.
-    fn look(&mut self, solver: &mut Solver, thoroughness: Thoroughness) -> Result<()> {
-        let first_start = self.domain.start(self.learner.largest().point(0), solver.budget())?;
+    fn look(&mut self, planner: &mut Planner, thoroughness: Thoroughness) -> Result<()> {
+        let first_start = self.domain.start(self.learner.largest().point(0), planner.budget())?;
         let Some(sample) = first_start else { return Ok(()) };
-        for term in self.learner.learn(solver, thoroughness)? {
-            let term = self.learner.guarded(solver, term)?;
+        for term in self.learner.learn(planner, thoroughness)? {
+            let term = self.learner.guarded(planner, term)?;
             let is_first = self.fit.is_none();
             if is_first {
                 self.fit = Some(Fit { term: term.clone(), attempt: Attempt::stopped(CUT_SHORT) });
             }
             let claim = self.learner.read(&term)?.claim;
             let attempt =
-                self.prover.prove(solver, self.domain, &sample, Statement::Claim(&claim))?;
+                self.prover.prove(planner, self.domain, &sample, Statement::Claim(&claim))?;
             let is_proof = attempt.is_proof();
             if attempt.counterexample().is_some_and(|it| self.domain.is_in_given_ranges(&it.point))
             {
@@ -103,9 +103,9 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    fn test_on_larger_tables(&mut self, solver: &mut Solver) -> Result<()> {
+    fn test_on_larger_tables(&mut self, planner: &mut Planner) -> Result<()> {
         let earlier = self.learner.largest().ranges.clone();
-        self.learner.grow(solver, ROWS_TO_TEST)?;
+        self.learner.grow(planner, ROWS_TO_TEST)?;
         let largest = self.learner.largest();
         if largest.ranges == earlier {
             return Ok(());
@@ -114,47 +114,47 @@ impl<'a> Finder<'a> {
             Some(fit) if fit.term.fits(largest) => Ok(()),
             Some(_) => {
                 self.fit = None;
-                self.look(solver, Thoroughness::Full)
+                self.look(planner, Thoroughness::Full)
             }
             // A longer period may show now, but the full search has failed on fewer rows.
-            None => self.look(solver, Thoroughness::Quick),
+            None => self.look(planner, Thoroughness::Quick),
         }
     }
 
     /// The automaton that a proof has made, or else one from tables.
-    fn automaton(&mut self, solver: &mut Solver) -> Result<Option<Arc<Solved>>> {
+    fn automaton(&mut self, planner: &mut Planner) -> Result<Option<Arc<Solved>>> {
         if let Some(fit) = &self.fit {
             if let Ok(theorem) = &fit.attempt.result {
                 return Ok(theorem.automaton().cloned());
             }
             // The formula has shown which numeration suits the game, and that has been tried.
             let claim = self.learner.read(&fit.term)?.claim;
-            if self.prover.has_tried_automata_on(&claim, solver.budget()) {
+            if self.prover.has_tried_automata_on(&claim, planner.budget()) {
                 return Ok(None);
             }
         }
-        let first = self.domain.start(self.learner.largest().point(0), solver.budget())?;
+        let first = self.domain.start(self.learner.largest().point(0), planner.budget())?;
         let Some(sample) = first else { return Ok(None) };
         let work = if self.fit.is_some() { WORK_BESIDE_A_FORMULA } else { Work::MAX };
-        Ok(solver
-            .attempt(work, |solver| self.prover.solve(solver, self.domain, &sample))?
+        Ok(planner
+            .attempt(work, |planner| self.prover.solve(planner, self.domain, &sample))?
             .flatten())
     }
 
-    fn conclude(&mut self, solver: &mut Solver) -> Result<Pattern> {
-        let solved = self.automaton(solver)?;
-        let mut pattern = self.settle_formula(solver)?;
+    fn conclude(&mut self, planner: &mut Planner) -> Result<Pattern> {
+        let solved = self.automaton(planner)?;
+        let mut pattern = self.settle_formula(planner)?;
         if pattern.formula.is_some() || solved.is_some() {
-            pattern.draws = self.draws(solver)?;
+            pattern.draws = self.draws(planner)?;
         }
         if let Some(solved) = solved {
             let answer = |starts| AutomatonAnswer::new(starts, &solved);
-            pattern.automaton = solved.on_starts(solver.budget())?.map(answer);
+            pattern.automaton = solved.on_starts(planner.budget())?.map(answer);
         }
         Ok(pattern)
     }
 
-    fn settle_formula(&mut self, solver: &mut Solver) -> Result<Pattern> {
+    fn settle_formula(&mut self, planner: &mut Planner) -> Result<Pattern> {
         const NONE_FITS: &str = "no short formula fits";
         let Some(Fit { term, attempt }) = &self.fit else {
             return Ok(self.without_formula(NONE_FITS));
@@ -163,7 +163,7 @@ impl<'a> Finder<'a> {
         if attempt.is_proof() {
             return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
         }
-        let failure = self.failure(solver, &term, &attempt)?;
+        let failure = self.failure(planner, &term, &attempt)?;
         if let Some(point) = failure.as_ref().filter(|it| self.domain.is_in_given_ranges(it)) {
             let place = show_inputs(&self.inputs(point));
             return Ok(
@@ -176,12 +176,12 @@ impl<'a> Finder<'a> {
                 *range = variable.range;
             }
         }
-        let Some(rows) = self.rows_if_it_fits(solver, &term, &ranges)? else {
+        let Some(rows) = self.rows_if_it_fits(planner, &term, &ranges)? else {
             return Ok(self.without_formula(NONE_FITS));
         };
         let claim = self.learner.read(&term)?.claim;
         let attempt =
-            attempt.or_by_exhaustion(solver, self.domain, Statement::Claim(&claim), &ranges)?;
+            attempt.or_by_exhaustion(planner, self.domain, Statement::Claim(&claim), &ranges)?;
         let pattern = self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows));
         Ok(Pattern { fails_at: failure.map(|point| self.inputs(&point)), ..pattern })
     }
@@ -190,7 +190,7 @@ impl<'a> Finder<'a> {
     /// where the proof failed, at the numbers in the formula and the rules, and far along each input.
     fn failure(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         term: &Term,
         attempt: &Attempt,
     ) -> Result<Option<Vec<i64>>> {
@@ -203,10 +203,10 @@ impl<'a> Finder<'a> {
         spots.extend(domain.weak_spots(&self.learner.largest().ranges, &landmarks));
 
         let mut failure = attempt.counterexample().map(|found| found.point.clone());
-        solver.attempt(WORK_FOR_WEAK_SPOTS, |solver| {
+        planner.attempt(WORK_FOR_WEAK_SPOTS, |planner| {
             for spot in spots {
                 let work = work_to_reach(&spot).min(WORK_PER_WEAK_SPOT);
-                let table = domain.solvable_rows(solver, &spot, work)?.into_expected(domain);
+                let table = domain.solvable_rows(planner, &spot, work)?.into_expected(domain);
                 if let (None, Some(&row)) = (&self.late_draw, table.draws.first()) {
                     self.late_draw = Some(table.point(row).into());
                 }
@@ -227,14 +227,14 @@ impl<'a> Finder<'a> {
         Ok(failure)
     }
 
-    fn draws(&self, solver: &Solver) -> Result<Option<Draws>> {
+    fn draws(&self, planner: &Planner) -> Result<Option<Draws>> {
         let table = self.learner.largest();
         if table.draws.is_empty() {
             let first = self.late_draw.as_ref().map(|point| self.inputs(point));
             return Ok(first.map(|first| Draws { first, formula: None }));
         }
         let first = table.by_size().into_iter().find(|row| table.draws.binary_search(row).is_ok());
-        let formula = self.learner.learn_draws(solver)?.map(|term| DrawFormula {
+        let formula = self.learner.learn_draws(planner)?.map(|term| DrawFormula {
             expression: Expression::of_integers(self.domain.names(), &term),
             checked: self.learner.coverage(),
         });
@@ -248,7 +248,7 @@ impl<'a> Finder<'a> {
     /// Checks a formula on a box that holds the largest table. `None` if it fails there.
     fn rows_if_it_fits(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         term: &Term,
         ranges: &[Interval],
     ) -> Result<Option<u64>> {
@@ -257,7 +257,7 @@ impl<'a> Finder<'a> {
             return Ok(Some(largest.values.len() as u64));
         }
         let mut rows = Some(0);
-        self.domain.each_row(solver, ranges, |point, value| {
+        self.domain.each_row(planner, ranges, |point, value| {
             let fits = term.value(point) == Some(self.domain.expected(value));
             if self.late_draw.is_none() && self.domain.is_draw(value) {
                 self.late_draw = Some(point.into());

@@ -10,7 +10,7 @@ use crate::proof::{self, Attempt, OneItem};
 use crate::runtime::{ErrorKind, Result};
 use crate::solve::cases::Space;
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Inputs, Part, Solver};
+use crate::solve::{Inputs, Part, Planner};
 
 pub(crate) struct ByItems {
     pub expression: Expression,
@@ -20,7 +20,7 @@ pub(crate) struct ByItems {
 
 /// `None` unless the only free collection is the list that the game is played on, and its items have a formula.
 pub(crate) fn formula(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     sample: &Part,
 ) -> Result<Option<ByItems>> {
@@ -34,8 +34,8 @@ pub(crate) fn formula(
         return Ok(None);
     }
     let game = match domain.variables.is_empty() {
-        true => HeapGame::of(&sample.instance, solver.budget()),
-        false => HeapGame::for_any_parameters(&sample.instance, solver.budget()),
+        true => HeapGame::of(&sample.instance, planner.budget()),
+        false => HeapGame::for_any_parameters(&sample.instance, planner.budget()),
     };
     let Some(game) = game.filter(|_| crate::analysis::is_modest(program)) else { return Ok(None) };
     let mut of_one = Program { is_of_one_item: true, ..Program::clone(&game.instance.program) };
@@ -50,8 +50,8 @@ pub(crate) fn formula(
     if of_one.variables.len() > crate::formula::MOST_VARIABLES {
         return Ok(None);
     }
-    of_one.avoid_failing_zero(solver);
-    let pattern = match Finder::new(solver, &of_one).and_then(|mut finder| finder.run(solver)) {
+    of_one.avoid_failing_zero(planner);
+    let pattern = match Finder::new(planner, &of_one).and_then(|mut finder| finder.run(planner)) {
         // The cases of the list will say what is wrong with the rules.
         Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => {
             return Ok(None);
@@ -70,6 +70,6 @@ pub(crate) fn formula(
     let claim = Claim::read(program, "the formula", &expression.show(), &domain.quantity.ty());
     let (false, Ok(claim)) = (is_hidden, claim) else { return Ok(None) };
     let item = OneItem { game: &game, formula: text, evidence: &pattern.evidence };
-    let attempt = proof::by_items(solver, domain, sample, item, &claim)?;
+    let attempt = proof::by_items(planner, domain, sample, item, &claim)?;
     Ok(Some(ByItems { expression, claim, attempt }))
 }

@@ -13,12 +13,13 @@ mod referee;
 mod submission;
 
 pub use automaton::AutomatonAnswer;
+pub(crate) use beyond::{PROVED_AUTOMATON, PROVED_FORMULA, best_move, beyond_tables, solve};
 use collections::CollectionFinder;
 pub(crate) use draws::{DrawFormula, Draws};
 use finder::Finder;
 pub use period::{Period, Periodicity};
-pub(crate) use period::{allows_some_heap, free_heap};
-pub(crate) use referee::Referee;
+pub(crate) use period::{allows_some_heap, find_period, free_heap};
+pub(crate) use referee::{Referee, judge_cases};
 pub(crate) use submission::Submission;
 
 use crate::formula::{Expression, MOST_VARIABLES, Term};
@@ -27,7 +28,7 @@ use crate::proof::Evidence;
 use crate::runtime::{Error, Result};
 use crate::solve::cases::Space;
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Inputs, Question, Solver};
+use crate::solve::{Inputs, Planner, Question};
 
 const LOSSES_SHOWN: usize = 20;
 const VALUES_SHOWN: usize = 40;
@@ -113,43 +114,37 @@ fn require_formula_inputs(domain: &Domain) -> Result<()> {
     Ok(())
 }
 
-impl Solver {
-    /// Looks for a short formula for the wins, or for the Grundy value, and tries to prove it.
-    ///
-    /// It is over the integers, lists and texts that were left out or given a range.
-    pub fn pattern(&mut self, inputs: &Inputs, question: Question) -> Result<Pattern> {
-        self.find_pattern(inputs, question, &mut None)
-    }
-
-    /// [`Solver::pattern`], which leaves in `established` what it knew when it was cut short.
-    pub(crate) fn find_pattern(
-        &mut self,
-        inputs: &Inputs,
-        question: Question,
-        established: &mut Option<Pattern>,
-    ) -> Result<Pattern> {
-        let mut domain = Domain::new(inputs, Quantity::grundy_if(question.grundy))?;
-        require_formula_inputs(&domain)?;
-        // Boxes of many integers are too thin to learn from, so those are sampled like lists.
-        let (result, so_far) =
-            if domain.unfilled().next().is_some() || domain.variables.len() > MOST_VARIABLES {
-                let space = Space::plain(inputs)?;
-                let mut finder = CollectionFinder::new(self, &domain, &space)?;
-                (finder.run(self), finder.without_formula(CUT_SHORT))
-            } else {
-                domain.avoid_failing_zero(self);
-                let mut finder = Finder::new(self, &domain)?;
-                match finder.run(self) {
-                    Ok(pattern) => return Ok(pattern.in_setting_of(inputs)),
-                    failure => (failure, finder.so_far()),
-                }
-            };
-        match result {
-            Err(error) if error.is_interruption() => {
-                Err(error.with_note(established.insert(so_far.in_setting_of(inputs)).progress()))
+/// Looks for a short formula for the wins, or for the Grundy value, and tries to prove it.
+///
+/// It is over the integers, lists and texts that were left out or given a range.
+/// It leaves in `established` what it knew when it was cut short.
+pub(crate) fn find_pattern(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    question: Question,
+    established: &mut Option<Pattern>,
+) -> Result<Pattern> {
+    let mut domain = Domain::new(inputs, Quantity::grundy_if(question.grundy))?;
+    require_formula_inputs(&domain)?;
+    // Boxes of many integers are too thin to learn from, so those are sampled like lists.
+    let (result, so_far) =
+        if domain.unfilled().next().is_some() || domain.variables.len() > MOST_VARIABLES {
+            let space = Space::plain(inputs)?;
+            let mut finder = CollectionFinder::new(planner, &domain, &space)?;
+            (finder.run(planner), finder.without_formula(CUT_SHORT))
+        } else {
+            domain.avoid_failing_zero(planner);
+            let mut finder = Finder::new(planner, &domain)?;
+            match finder.run(planner) {
+                Ok(pattern) => return Ok(pattern.in_setting_of(inputs)),
+                failure => (failure, finder.so_far()),
             }
-            result => result.map(|pattern| pattern.in_setting_of(inputs)),
+        };
+    match result {
+        Err(error) if error.is_interruption() => {
+            Err(error.with_note(established.insert(so_far.in_setting_of(inputs)).progress()))
         }
+        result => result.map(|pattern| pattern.in_setting_of(inputs)),
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::PROVED_FORMULA;
 use crate::engines::oracle::{Description, Goal, Oracle, Wanted};
 use crate::language::{Expr, Instance, Machine, Narrowing, Op, State};
 use crate::proof::{self, PositionFormula, Proven, Theorem};
 use crate::runtime::{Budget, Error, ErrorKind, Host, Result};
 use crate::solve::domain::Domain;
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 use crate::values::{Code, Measure};
 
 /// The longest loops that are tried in full, for one winning move and for all of them.
@@ -32,15 +33,15 @@ impl Proved {
         text: &str,
         domain: &Domain,
         instance: &Arc<Instance>,
-        solver: &Solver,
+        planner: &Planner,
     ) -> Self {
         Self {
             theorem,
             statement: domain.quantity.statement(text),
             domain: domain.clone(),
             instance: instance.clone(),
-            host: solver.context.host.clone(),
-            budget: solver.budget().clone(),
+            host: planner.context.host.clone(),
+            budget: planner.budget().clone(),
         }
     }
 
@@ -77,7 +78,7 @@ impl Proved {
 
 impl Oracle for Proved {
     fn description(&self) -> Description {
-        Description::new(Solver::PROVED, &self.statement)
+        Description::new(PROVED_FORMULA, &self.statement)
     }
 
     fn covers(&self, state: &State) -> bool {

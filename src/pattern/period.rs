@@ -9,7 +9,7 @@ use crate::runtime::numbers::clamped_index;
 use crate::runtime::{Budget, Error, Result, Ticker, numbers};
 use crate::solve::domain::Quantity;
 use crate::solve::table::Grid;
-use crate::solve::{Given, Inputs, Method, Part, Solver};
+use crate::solve::{Given, Inputs, Method, Part, Planner};
 use crate::values::{Code, Outcome};
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
@@ -106,40 +106,33 @@ impl Periodicity {
     }
 }
 
-impl Solver {
-    /// Finds the period of the Grundy values along the one integer field that `inputs` leave out.
-    ///
-    /// It computes at most `limit` heaps. With no limit it goes on until it has a period or the
-    /// budget is spent.
-    pub fn period(&mut self, inputs: &Inputs, limit: Option<u64>) -> Result<Periodicity> {
-        self.find_period(inputs, Quantity::Grundy, limit, &mut None)
-    }
-
-    /// [`Solver::period`], which leaves in `established` what it knew when it was cut short.
-    pub(crate) fn find_period(
-        &mut self,
-        inputs: &Inputs,
-        quantity: Quantity,
-        limit: Option<u64>,
-        established: &mut Option<Periodicity>,
-    ) -> Result<Periodicity> {
-        let heaps = Heaps::new(inputs, quantity, limit, self.budget())?;
-        let mut so_far = None;
-        let answer = match heaps.by_the_heap_engine(self, &mut so_far) {
-            Ok(None) => heaps.by_observation(self, &mut so_far),
-            Ok(Some(answer)) => Ok(answer),
-            Err(error) => Err(error),
-        };
-        let about_quantity = |known: Periodicity| Periodicity {
-            largest: known.largest.filter(|_| quantity == Quantity::Grundy),
-            ..known
-        };
-        match (answer.map(about_quantity), so_far.map(about_quantity)) {
-            (Err(error), Some(so_far)) if error.is_interruption() => {
-                Err(error.with_note(established.insert(so_far).note()))
-            }
-            (answer, _) => answer,
+/// Finds the period of the Grundy values along the one integer field that `inputs` leave out.
+///
+/// It computes at most `limit` heaps. With no limit it goes on until it has a period or the
+/// budget is spent. It leaves in `established` what it knew when it was cut short.
+pub(crate) fn find_period(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    quantity: Quantity,
+    limit: Option<u64>,
+    established: &mut Option<Periodicity>,
+) -> Result<Periodicity> {
+    let heaps = Heaps::new(inputs, quantity, limit, planner.budget())?;
+    let mut so_far = None;
+    let answer = match heaps.by_the_heap_engine(planner, &mut so_far) {
+        Ok(None) => heaps.by_observation(planner, &mut so_far),
+        Ok(Some(answer)) => Ok(answer),
+        Err(error) => Err(error),
+    };
+    let about_quantity = |known: Periodicity| Periodicity {
+        largest: known.largest.filter(|_| quantity == Quantity::Grundy),
+        ..known
+    };
+    match (answer.map(about_quantity), so_far.map(about_quantity)) {
+        (Err(error), Some(so_far)) if error.is_interruption() => {
+            Err(error.with_note(established.insert(so_far).note()))
         }
+        (answer, _) => answer,
     }
 }
 
@@ -195,14 +188,14 @@ impl Heaps {
     /// The answer for a heap game, whose period is proved or not reported. `None` for other games.
     fn by_the_heap_engine(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         so_far: &mut Option<Periodicity>,
     ) -> Result<Option<Periodicity>> {
         let (Method::Whole(measure) | Method::ByParts(measure)) = self.method else {
             return Ok(None);
         };
-        let budget = solver.budget().clone();
-        let oracle = solver.oracle(&self.smallest.instance, measure);
+        let budget = planner.budget().clone();
+        let oracle = planner.oracle(&self.smallest.instance, measure);
         let Some(base) = oracle.survey(0)?.map(|survey| survey.base as u64) else {
             return Ok(None);
         };
@@ -243,23 +236,23 @@ impl Heaps {
     /// Doubles the number of values until they show a period.
     fn by_observation(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         so_far: &mut Option<Periodicity>,
     ) -> Result<Periodicity> {
         let first = self.first();
         let mut values = Vec::new();
-        let mut lease = solver.budget().lease();
+        let mut lease = planner.budget().lease();
         loop {
             let known = first + values.len() as u64;
             let wanted = known.saturating_add(values.len().max(self.fewest_observed()) as u64);
             let end = wanted.min(self.end).max(known);
             let room = lease.cover(24 * (end - first), || format!("going on from {known} heaps"));
-            if let Err(error) = room.and_then(|()| self.extend(solver, &mut values, end)) {
+            if let Err(error) = room.and_then(|()| self.extend(planner, &mut values, end)) {
                 *so_far = Some(Periodicity::observed(first, &values));
                 // The rows of the scan were only the latest batch of heaps.
-                solver.budget().forget_progress();
-                solver.budget().report(first + values.len() as u64, None, "heaps");
-                return Err(solver.budget().restated(error));
+                planner.budget().forget_progress();
+                planner.budget().report(first + values.len() as u64, None, "heaps");
+                return Err(planner.budget().restated(error));
             }
             // Asked for a number of heaps, it checks them all.
             let is_last = end >= self.end;
@@ -273,11 +266,11 @@ impl Heaps {
     }
 
     /// Adds the values of the heaps below `end`.
-    fn extend(&self, solver: &mut Solver, values: &mut Vec<i64>, end: u64) -> Result<()> {
+    fn extend(&self, planner: &mut Planner, values: &mut Vec<i64>, end: u64) -> Result<()> {
         let next = |values: &Vec<i64>| self.first() + values.len() as u64;
         let range = Interval::new(next(values) as i64, (end - 1) as i64);
         let inputs = with_heap(&self.inputs, self.slot, Given::Range(range));
-        solver.scan(&Grid::new(&inputs), self.method, &mut |stretch| {
+        planner.scan(&Grid::new(&inputs), self.method, &mut |stretch| {
             if stretch.first[0] as u64 != next(values) {
                 return ControlFlow::Break(());
             }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::beyond::{Found, find_theorem};
 use super::items;
+use super::{PROVED_AUTOMATON, PROVED_FORMULA, beyond_tables};
 use crate::language::{Claim, Value};
 use crate::proof::{self, Proven, Solved};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, Error, Result, Work};
 use crate::solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Given, Inputs, Part, Position, Solver};
+use crate::solve::{Given, Inputs, Part, Planner, Position};
 
 const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
 /// A case that is unlikely to be solved at all gets this part of the engines' first try.
@@ -58,13 +59,13 @@ impl Proved {
 
 impl<'a> Referee<'a> {
     pub fn new(
-        solver: &Solver,
+        planner: &Planner,
         space: &'a Space,
         asked: Asked,
         work_per_case: Work,
     ) -> Result<Self> {
-        let cases = CaseSolver::new(solver, space, asked, work_per_case)?;
-        let may_seek = asked == Asked::Outcome && !space.program.scores() && solver.may_prove();
+        let cases = CaseSolver::new(planner, space, asked, work_per_case)?;
+        let may_seek = asked == Asked::Outcome && !space.program.scores() && planner.may_prove();
         Ok(Self { cases, inputs: space.inputs.clone(), may_seek, proved: None })
     }
 
@@ -73,25 +74,25 @@ impl<'a> Referee<'a> {
     }
 
     /// Within the allowance for one case.
-    pub fn solve(&mut self, solver: &mut Solver, case: &Case) -> Result<Reached> {
-        let (space, budget) = (self.cases.space, self.cases.solver.budget().clone());
+    pub fn solve(&mut self, planner: &mut Planner, case: &Case) -> Result<Reached> {
+        let (space, budget) = (self.cases.space, self.cases.planner.budget().clone());
         let reached = self
             .cases
             .solve_with(case, |position| self.proved.as_ref()?.truth(space, position, &budget))?;
-        if matches!(reached, Reached::OutOfReach) && self.seek(solver, case)? {
-            return self.solve(solver, case);
+        if matches!(reached, Reached::OutOfReach) && self.seek(planner, case)? {
+            return self.solve(planner, case);
         }
         Ok(reached)
     }
 
     /// Looks for a theorem, once. True if there is a new one.
-    fn seek(&mut self, solver: &mut Solver, case: &Case) -> Result<bool> {
+    fn seek(&mut self, planner: &mut Planner, case: &Case) -> Result<bool> {
         let space = self.cases.space;
         if !std::mem::take(&mut self.may_seek) {
             return Ok(false);
         }
         let sample = space
-            .position(case, solver.budget())?
+            .position(case, planner.budget())?
             .ok()
             .and_then(|mut position| position.parts.pop());
         let Some(quantity) = Quantity::standing_in_for(space.method(false)?) else {
@@ -101,30 +102,28 @@ impl<'a> Referee<'a> {
             return Ok(false);
         };
         self.proved =
-            match solver.attempt(WORK_FOR_A_THEOREM, |solver| prove(solver, &domain, &sample)) {
+            match planner.attempt(WORK_FOR_A_THEOREM, |planner| prove(planner, &domain, &sample)) {
                 Err(error) if error.is_interruption() => return Err(error),
                 // Rules may fail on inputs that no case has.
                 other => other.ok().flatten().flatten(),
             };
         match &self.proved {
-            Some(Proved::Formula(claim, _)) => solver
-                .credit(Solver::PROVED, quantity.statement(&claim.program.quote(&claim.content))),
-            Some(Proved::Automaton(solved)) => {
-                solver.credit(Solver::PROVED_AUTOMATON, solved.describe())
-            }
+            Some(Proved::Formula(claim, _)) => planner
+                .credit(PROVED_FORMULA, quantity.statement(&claim.program.quote(&claim.content))),
+            Some(Proved::Automaton(solved)) => planner.credit(PROVED_AUTOMATON, solved.describe()),
             None => {}
         }
         Ok(self.proved.is_some())
     }
 }
 
-fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<Proved>> {
+fn prove(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Proved>> {
     if domain.unfilled().next().is_some() {
         let by_items =
-            items::formula(solver, domain, sample)?.filter(|found| found.attempt.is_proof());
+            items::formula(planner, domain, sample)?.filter(|found| found.attempt.is_proof());
         return Ok(by_items.map(|found| Proved::Formula(found.claim, domain.quantity)));
     }
-    let budget = solver.budget();
+    let budget = planner.budget();
     if !proof::is_expressible(domain, &sample.instance, budget)
         && !proof::is_automatic(domain, sample, budget)
     {
@@ -132,7 +131,7 @@ fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<P
     }
     // A formula for the wins says nothing of draws.
     let has_draws = domain.program.has_drawn_ending();
-    Ok(match find_theorem(solver, sample, domain)? {
+    Ok(match find_theorem(planner, sample, domain)? {
         Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
         Some(Found::Formula { formula, .. }) if !has_draws => {
             Some(Proved::Formula(formula.claim, domain.quantity))
@@ -142,58 +141,55 @@ fn prove(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<P
     })
 }
 
-impl Solver {
-    /// The answer to each of `cases`, which the rules allow, whatever it takes.
-    pub(crate) fn judge_cases(
-        &mut self,
-        space: &Space,
-        cases: &[Case],
-        answers: &mut Vec<Truth>,
-    ) -> Result<()> {
-        // The engines get one first try for all the cases, before a theorem is looked for.
-        let first_try = self.context.patience.first_try;
-        let mut referee = Referee::new(self, space, space.asked(), first_try)?;
-        referee.inputs = with_shared_parameters(space, cases);
-        referee.cases.allow(first_try);
-        for case in cases {
-            self.budget().report(answers.len() as u64, Some(cases.len() as u64), "cases");
-            let in_case =
-                |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
-            let truth = self.judge_case(&mut referee, case).map_err(in_case)?;
-            answers.push(truth);
-        }
-        referee.cases.credit(self);
-        Ok(())
+/// The answer to each of `cases`, which the rules allow, whatever it takes.
+pub(crate) fn judge_cases(
+    planner: &mut Planner,
+    space: &Space,
+    cases: &[Case],
+    answers: &mut Vec<Truth>,
+) -> Result<()> {
+    // The engines get one first try for all the cases, before a theorem is looked for.
+    let first_try = planner.context.patience.first_try;
+    let mut referee = Referee::new(planner, space, space.asked(), first_try)?;
+    referee.inputs = with_shared_parameters(space, cases);
+    referee.cases.allow(first_try);
+    for case in cases {
+        planner.budget().report(answers.len() as u64, Some(cases.len() as u64), "cases");
+        let in_case = |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
+        let truth = judge_case(planner, &mut referee, case).map_err(in_case)?;
+        answers.push(truth);
     }
+    referee.cases.credit(planner);
+    Ok(())
+}
 
-    /// By the engines on an allowance, then by a theorem, and last by the engines with none.
-    fn judge_case(&mut self, referee: &mut Referee, case: &Case) -> Result<Truth> {
-        let (space, asked) = (referee.cases.space, referee.cases.asked);
-        let position = space.position(case, self.budget())?.map_err(Error::input)?;
-        if referee.may_seek {
-            let patience = self.context.patience;
-            let is_large = position.parts.iter().any(|part| part.is_large(patience));
-            let reading = position
-                .parts
-                .iter()
-                .map(|part| WORK_PER_PART + WORK_PER_BYTE * part.state.heap_bytes())
-                .sum::<Work>();
-            referee.cases.work_per_case =
-                reading + patience.first_try / if is_large { SHARE_IF_LARGE } else { 1 };
-            match referee.cases.solve(case)? {
-                Reached::Known(truth) => return Ok(truth),
-                Reached::Failed(error) => return Err(error),
-                Reached::OutOfReach | Reached::OutOfWork | Reached::Refused => {
-                    _ = referee.seek(self, case)?
-                }
+/// By the engines on an allowance, then by a theorem, and last by the engines with none.
+fn judge_case(planner: &mut Planner, referee: &mut Referee, case: &Case) -> Result<Truth> {
+    let (space, asked) = (referee.cases.space, referee.cases.asked);
+    let position = space.position(case, planner.budget())?.map_err(Error::input)?;
+    if referee.may_seek {
+        let patience = planner.context.patience;
+        let is_large = position.parts.iter().any(|part| part.is_large(patience));
+        let reading = position
+            .parts
+            .iter()
+            .map(|part| WORK_PER_PART + WORK_PER_BYTE * part.state.heap_bytes())
+            .sum::<Work>();
+        referee.cases.work_per_case =
+            reading + patience.first_try / if is_large { SHARE_IF_LARGE } else { 1 };
+        match referee.cases.solve(case)? {
+            Reached::Known(truth) => return Ok(truth),
+            Reached::Failed(error) => return Err(error),
+            Reached::OutOfReach | Reached::OutOfWork | Reached::Refused => {
+                _ = referee.seek(planner, case)?
             }
         }
-        let proved =
-            referee.proved.as_ref().and_then(|it| it.truth(space, &position, self.budget()));
-        match proved.or_else(|| referee.cases.if_tiny(&position)) {
-            Some(truth) => self.budget().check().map(|()| truth),
-            None => self.beyond_tables(&position, false, |solver| solver.truth(&position, asked)),
-        }
+    }
+    let proved =
+        referee.proved.as_ref().and_then(|it| it.truth(space, &position, planner.budget()));
+    match proved.or_else(|| referee.cases.if_tiny(&position)) {
+        Some(truth) => planner.budget().check().map(|()| truth),
+        None => beyond_tables(planner, &position, false, |planner| planner.truth(&position, asked)),
     }
 }
 

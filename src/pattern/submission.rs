@@ -7,7 +7,7 @@ use crate::proof::Standing;
 use crate::runtime::{Error, Result};
 use crate::solve::cases::{Asked, Space};
 use crate::solve::domain::Quantity;
-use crate::solve::{Inputs, Question, Solver};
+use crate::solve::{Inputs, Planner, Question};
 
 impl Pattern {
     /// A function of the inputs that vary, called `wins` or `grundy`: the formula, or with none
@@ -89,7 +89,7 @@ impl<'a> Submission<'a> {
     /// `None` if `pattern` has no formula or automaton.
     pub fn program(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         inputs: &Inputs,
         pattern: &Pattern,
         language: Language,
@@ -98,7 +98,7 @@ impl<'a> Submission<'a> {
             return Ok(None);
         }
         let space = Space::plain(inputs)?;
-        let draws = self.draws(solver, &space, pattern)?;
+        let draws = self.draws(planner, &space, pattern)?;
         let draws = draws.as_ref();
         let printing = match self.is_grundy {
             true => Printing::Grundy,
@@ -114,7 +114,7 @@ impl<'a> Submission<'a> {
     /// The formula that tells draws from losses, if the program needs one.
     fn draws(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         space: &Space,
         pattern: &Pattern,
     ) -> Result<Option<DrawFormula>> {
@@ -134,9 +134,9 @@ impl<'a> Submission<'a> {
             }
             (Some(draws), Some(_)) => draws.formula.clone(),
             (None, Some(_)) if may_have_draws(&space.program, pattern) => {
-                let mut learner = SampleLearner::new(solver, space, Asked::Outcome)?;
+                let mut learner = SampleLearner::new(planner, space, Asked::Outcome)?;
                 learner.add_smallest()?;
-                DrawFormula::learn(&mut learner, solver)?
+                DrawFormula::learn(&mut learner, planner)?
             }
             (None, _) => return Ok(None),
         };

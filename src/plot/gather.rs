@@ -8,7 +8,7 @@ use super::{Axis, Canvas, Cell, Kind, Picture};
 use crate::language::Interval;
 use crate::runtime::{Error, Result};
 use crate::solve::table::{Grid, Stretch};
-use crate::solve::{Inputs, Question, Solver};
+use crate::solve::{Inputs, Planner, Question};
 use crate::values::Outcome;
 
 /// A range of the table that is drawn.
@@ -167,8 +167,8 @@ impl Picture {
     }
 }
 
-pub(super) fn gather(
-    solver: &mut Solver,
+pub(crate) fn gather(
+    planner: &mut Planner,
     inputs: &Inputs,
     question: Question,
     wrap: Option<u64>,
@@ -180,7 +180,7 @@ pub(super) fn gather(
     let kind = choose_kind(&sides, question.grundy, wrap, canvas)?;
     let (across, up) = axes(kind, &sides, &Room::of(canvas));
     let count = across.cells * up.cells;
-    let mut lease = solver.budget().lease();
+    let mut lease = planner.budget().lease();
     lease.cover(64 * count as u64, || "the picture".into())?;
     let mut picture = Picture {
         title: title(inputs, &grid, question.grundy),
@@ -193,7 +193,7 @@ pub(super) fn gather(
         _lease: lease,
     };
     let mut point = Vec::new();
-    solver.scan(&grid, method, &mut |Stretch { first, values }| {
+    planner.scan(&grid, method, &mut |Stretch { first, values }| {
         first.clone_into(&mut point);
         let last = point.len() - 1;
         for &value in values {

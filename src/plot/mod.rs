@@ -12,11 +12,10 @@ mod thermograph;
 use std::path::Path;
 
 use axis::Axis;
+pub(crate) use gather::gather;
 
 use crate::runtime::memory::Lease;
-use crate::runtime::system::files;
 use crate::runtime::{Error, Result};
-use crate::solve::{Inputs, Question, Solver};
 use crate::values::Outcome;
 
 /// What a picture is drawn for, which decides how fine it is.
@@ -102,12 +101,6 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Writes the file, whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let bytes = self.bytes()?;
-        files::write_whole(path.as_ref(), |file| file.write_all(&bytes))
-    }
-
     /// The contents of the file.
     pub(crate) fn bytes(&self) -> Result<Vec<u8>> {
         match self.canvas {
@@ -135,18 +128,5 @@ impl Picture {
 
     fn is_folded(&self) -> bool {
         matches!(self.kind, Kind::Folded { .. })
-    }
-}
-
-impl Solver {
-    /// Draws a table over one or two ranges. `wrap` folds one range into rows of that length.
-    pub fn plot(
-        &mut self,
-        inputs: &Inputs,
-        question: Question,
-        wrap: Option<u64>,
-        canvas: Canvas,
-    ) -> Result<Picture> {
-        gather::gather(self, inputs, question, wrap, canvas)
     }
 }

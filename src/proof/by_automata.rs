@@ -10,7 +10,7 @@ use crate::automata::Numeration;
 use crate::language::Claim;
 use crate::runtime::Budget;
 use crate::solve::domain::Domain;
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 
 /// Where a guess at the values may come from.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,11 +36,11 @@ impl Automata {
 
     pub fn derive(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         goal: Goal,
         effort: Effort,
     ) -> Proving<(Derivation, StartsDefined)> {
-        let (solved, budget) = (self.solve(solver, goal, effort)?, solver.budget());
+        let (solved, budget) = (self.solve(planner, goal, effort)?, planner.budget());
         step(budget, |budget| solved.cover_starts(budget))?;
         let mut scope = Scope::fixed(goal.domain);
         for slot in (0..goal.domain.given.len()).filter(|&slot| goal.domain.varies(slot)) {
@@ -56,8 +56,8 @@ impl Automata {
         Ok((derivation, StartsDefined::by_automata()))
     }
 
-    fn solve(&mut self, solver: &mut Solver, goal: Goal, effort: Effort) -> Proving<Arc<Solved>> {
-        let budget = &solver.budget().clone();
+    fn solve(&mut self, planner: &mut Planner, goal: Goal, effort: Effort) -> Proving<Arc<Solved>> {
+        let budget = &planner.budget().clone();
         if self.game.is_none() {
             self.game = Some(settled(Automatic::new(goal.domain, goal.sample, budget))?);
         }
@@ -68,15 +68,16 @@ impl Automata {
                 // What base 2 can't express has only one numeration.
                 let numeration = automatic.numeration_for(claim, budget)?;
                 if numeration != Numeration::BINARY {
-                    return automatic.solve_by_tables(solver, &[numeration]);
+                    return automatic.solve_by_tables(planner, &[numeration]);
                 }
             }
-            return automatic.solve_by_tables(solver, &Numeration::ALL);
+            return automatic.solve_by_tables(planner, &Numeration::ALL);
         };
         let numeration = automatic.numeration_for(claim, budget)?;
         match effort {
             Effort::Tables => {
-                match (automatic.solve_by_tables(solver, &[numeration]), automatic.misstep.take()) {
+                match (automatic.solve_by_tables(planner, &[numeration]), automatic.misstep.take())
+                {
                     (Err(Halt::Stuck(_)), Some(suspect)) => {
                         let place = goal.domain.filled(&suspect.filling).show_point(&suspect.point);
                         Err(Halt::at(

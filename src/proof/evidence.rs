@@ -1,12 +1,8 @@
 //! How far a statement is known to hold, and why.
 
-use std::path::Path;
-
 use super::theorem::ProofMethod;
 use super::transcript::Query;
 use super::{Attempt, Obstacle, ObstacleKind};
-use crate::runtime::Result;
-use crate::runtime::system::files;
 use crate::solve::domain::Coverage;
 
 const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
@@ -113,12 +109,7 @@ impl Evidence {
         self.proved_by.is_some_and(|method| method != ProofMethod::Exhaustion)
     }
 
-    /// Saves the queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
-    pub fn save_queries(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_whole(path.as_ref(), |file| file.write_all(self.script().as_bytes()))
-    }
-
-    /// The text that [`Evidence::save_queries`] writes.
+    /// The queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
     pub(crate) fn script(&self) -> String {
         // The method may quote the rules, and a line end would close the comment.
         let method = self.method.replace(['\r', '\n'], " ");

@@ -11,7 +11,7 @@ use crate::language::{Claim, Declaration, Type};
 use crate::runtime::work::SECOND;
 use crate::runtime::{ErrorKind, Result};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Given, Solver};
+use crate::solve::{Given, Planner};
 
 /// Why play can reach a position that is no start, if it can.
 fn why_play_leaves_the_starts(domain: &Domain) -> Option<String> {
@@ -29,17 +29,17 @@ fn why_play_leaves_the_starts(domain: &Domain) -> Option<String> {
 
 /// Rules may fail, or never end, in positions that play doesn't reach. That only costs the proof.
 fn side_job<T>(
-    solver: &mut Solver,
-    job: impl FnOnce(&mut Solver) -> Result<T>,
+    planner: &mut Planner,
+    job: impl FnOnce(&mut Planner) -> Result<T>,
 ) -> Result<Option<T>> {
-    match solver.attempt(8 * SECOND, job) {
+    match planner.attempt(8 * SECOND, job) {
         Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => Ok(None),
         other => other,
     }
 }
 
 pub(super) fn derive(
-    solver: &mut Solver,
+    planner: &mut Planner,
     transcript: &mut Transcript,
     goal: Goal,
 ) -> Proving<Derivation> {
@@ -47,7 +47,7 @@ pub(super) fn derive(
     let reason_to_widen = why_play_leaves_the_starts(goal.domain);
     let wider = match (goal.statement, &reason_to_widen) {
         (Statement::Claim(_), None) => None,
-        _ => side_job(solver, |solver| formula::guess(solver, &positions))?.flatten(),
+        _ => side_job(planner, |planner| formula::guess(planner, &positions))?.flatten(),
     };
     let formula = match (&wider, goal.statement) {
         (Some(wider), _) => &wider.claim,
@@ -59,7 +59,7 @@ pub(super) fn derive(
     };
     let filling = positions.unfilled().map(|input| value_in(goal.sample, input).clone());
     let positions = positions.filled(&filling.collect::<Vec<_>>());
-    let observed = side_job(solver, |solver| witness::observe(solver, &positions))?;
+    let observed = side_job(planner, |planner| witness::observe(planner, &positions))?;
     let observed = observed.unwrap_or_default();
 
     let mut induction = Induction::new(transcript, goal, formula, &observed)?;

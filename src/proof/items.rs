@@ -7,7 +7,7 @@ use crate::engines::list::HeapGame;
 use crate::language::arithmetic::Arith;
 use crate::language::{Builtin, Claim, Expr, Op, Value};
 use crate::runtime::Result;
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::domain::{Domain, Quantity, outer_range};
 use crate::solve::{Part, Position};
 
@@ -51,7 +51,7 @@ fn is_total(expr: &Expr) -> bool {
 
 /// `claim` must be the xor of that formula over the list, or the condition that this is not 0.
 pub(crate) fn by_items(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     sample: &Part,
     item: OneItem,
@@ -75,7 +75,7 @@ pub(crate) fn by_items(
         )));
     } else if !item.game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
         return Ok(Attempt::stopped("with its ending, a list with a negative item is no sum"));
-    } else if !item.game.covers(&[]) && !holds_if_empty(solver, domain, sample, claim)? {
+    } else if !item.game.covers(&[]) && !holds_if_empty(planner, domain, sample, claim)? {
         return Ok(Attempt::stopped("it fails on the empty list"));
     }
     let mut scope = Scope::fixed(domain);
@@ -95,7 +95,7 @@ pub(crate) fn by_items(
     let result = settled(Theorem::new(
         derivation,
         StartsDefined::by_shape(),
-        solver,
+        planner,
         domain,
         Statement::Claim(claim),
     ))?;
@@ -104,17 +104,17 @@ pub(crate) fn by_items(
 
 /// Rules with an ending are only a sum with their parameters fixed, so this is one position.
 fn holds_if_empty(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     sample: &Part,
     claim: &Claim,
 ) -> Result<bool> {
     let mut empty = sample.clone();
     empty.state.fields[0] = Value::List([].into());
-    let is_start = domain.filled(&empty.state.fields).start(&[], solver.budget())?.is_some();
-    let claimed = claim.evaluator(solver.budget()).value(&empty.instance, &empty.state)?;
+    let is_start = domain.filled(&empty.state.fields).start(&[], planner.budget())?.is_some();
+    let claimed = claim.evaluator(planner.budget()).value(&empty.instance, &empty.state)?;
     let position = Position::of(vec![empty]);
     Ok(!is_start
-        || domain.expected(solver.evaluate(&position, domain.quantity == Quantity::Grundy)?.value)
+        || domain.expected(planner.evaluate(&position, domain.quantity == Quantity::Grundy)?.value)
             == claimed)
 }

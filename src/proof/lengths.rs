@@ -6,7 +6,7 @@ use crate::language::{Claim, Interval, Structure, Value};
 use crate::runtime::numbers::clamped_index;
 use crate::runtime::work::{MILLISECOND, SECOND};
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::cases::{Asked, CaseSolver, Free, Reached, Signs, Space};
 use crate::solve::domain::Domain;
 use crate::values::Code;
@@ -40,7 +40,7 @@ enum Step {
 }
 
 pub(crate) fn by_lengths(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     space: &Space,
     claim: &Claim,
@@ -57,12 +57,12 @@ pub(crate) fn by_lengths(
         collections.iter().fold(Interval::from(1), |asked, free| asked.meet(free.shape.len));
     // Lengths that the rules allow no start of are passed over, until one is proved.
     let mut first_proved = None;
-    solver.attempt(WORK_FOR_ALL_LENGTHS, |solver| {
+    planner.attempt(WORK_FOR_ALL_LENGTHS, |planner| {
         for longest in clamped_index(asked.low)..=LONGEST.min(clamped_index(asked.high)) {
             for own in combinations(collections.len(), first_proved.unwrap_or(longest), longest) {
-                let step = match by_trying_all(solver, domain, space, claim, longest)? {
+                let step = match by_trying_all(planner, domain, space, claim, longest)? {
                     Step::Open => {
-                        by_automata(solver, domain.clone().with_lengths(own), space, claim)?
+                        by_automata(planner, domain.clone().with_lengths(own), space, claim)?
                     }
                     step => step,
                 };
@@ -101,7 +101,7 @@ fn combinations(count: usize, shortest: usize, longest: usize) -> impl Iterator<
 
 /// For one collection with few possible items, and no other free input.
 fn by_trying_all(
-    solver: &Solver,
+    planner: &Planner,
     domain: &Domain,
     space: &Space,
     claim: &Claim,
@@ -117,8 +117,8 @@ fn by_trying_all(
     let items = shape.first_items(Signs::Both, choices as usize);
     let asked = Asked::of(domain.quantity);
     let (mut cases, mut step) =
-        (CaseSolver::new(solver, space, asked, WORK_PER_CASE)?, Step::NoStart);
-    let mut evaluator = claim.evaluator(solver.budget());
+        (CaseSolver::new(planner, space, asked, WORK_PER_CASE)?, Step::NoStart);
+    let mut evaluator = claim.evaluator(planner.budget());
     for number in 0..count as usize {
         let value: Value = (0..len as u32)
             .map(|place| items[number / items.len().pow(place) % items.len()])
@@ -129,7 +129,7 @@ fn by_trying_all(
             Reached::Refused => continue,
             Reached::Failed(_) | Reached::OutOfReach | Reached::OutOfWork => return Ok(Step::Open),
         };
-        let Ok(start) = space.position(&case, solver.budget())? else { continue };
+        let Ok(start) = space.position(&case, planner.budget())? else { continue };
         match evaluator.value(&start.parts[0].instance, &start.parts[0].state) {
             Ok(claimed) if claimed == domain.expected(truth) => step = Step::Proved,
             Ok(_) => {
@@ -138,35 +138,40 @@ fn by_trying_all(
                     truth,
                 }));
             }
-            Err(_) => return solver.budget().check().map(|()| Step::Open),
+            Err(_) => return planner.budget().check().map(|()| Step::Open),
         }
     }
     Ok(step)
 }
 
 /// `domain` has its lengths pinned.
-fn by_automata(solver: &mut Solver, domain: Domain, space: &Space, claim: &Claim) -> Result<Step> {
+fn by_automata(
+    planner: &mut Planner,
+    domain: Domain,
+    space: &Space,
+    claim: &Claim,
+) -> Result<Step> {
     let mut pinned = space.clone();
     let collections = pinned.free.iter_mut().filter(|free| free.shape.structure != Structure::Int);
     for (free, &len) in collections.zip(domain.lengths.iter().flatten()) {
         free.shape.len = Interval::point(len as i64);
     }
     let mut starts = pinned.smallest(Signs::FromZero, CANDIDATE_STARTS).into_iter();
-    let Some(start) = starts.find_map(|case| pinned.position(&case, solver.budget()).ok()?.ok())
+    let Some(start) = starts.find_map(|case| pinned.position(&case, planner.budget()).ok()?.ok())
     else {
         return Ok(Step::NoStart);
     };
     let goal =
         Goal { domain: &domain, sample: &start.parts[0], statement: Statement::Claim(claim) };
     let mut automata = Automata::default();
-    let derived = match automata.derive(solver, goal, Effort::Claim) {
+    let derived = match automata.derive(planner, goal, Effort::Claim) {
         Err(Halt::Stuck(obstacle)) if obstacle.truth.is_none() => {
-            automata.derive(solver, goal, Effort::Tables)
+            automata.derive(planner, goal, Effort::Tables)
         }
         derived => derived,
     };
     let theorem = derived.and_then(|(derivation, starts)| {
-        Theorem::new(derivation, starts, solver, &domain, goal.statement)
+        Theorem::new(derivation, starts, planner, &domain, goal.statement)
     });
     Ok(match settled(theorem)?.map_err(|obstacle| obstacle.suspect.zip(obstacle.truth)) {
         Ok(_) => Step::Proved,

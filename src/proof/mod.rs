@@ -47,7 +47,7 @@ use std::sync::Arc;
 use crate::language::{Choice, Claim, Interval};
 use crate::runtime::{Budget, Error, Result};
 use crate::solve::domain::{Domain, Filling};
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 use crate::values::Code;
 use by_automata::{Automata, Effort};
 use idle::Idle;
@@ -188,7 +188,7 @@ impl Attempt {
     /// integer. That proves it if the declarations allow nothing else.
     pub fn or_by_exhaustion(
         self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         domain: &Domain,
         statement: Statement,
         tried: &[Interval],
@@ -205,7 +205,7 @@ impl Attempt {
         }
         let derivation = Derivation::new(scope, ProofMethod::Exhaustion);
         let starts = StartsDefined::by_exhaustion();
-        let result = settled(Theorem::new(derivation, starts, solver, domain, statement))?;
+        let result = settled(Theorem::new(derivation, starts, planner, domain, statement))?;
         Ok(Self { result, queries: Vec::new() })
     }
 }
@@ -217,8 +217,8 @@ pub(crate) struct Prover {
 }
 
 impl Prover {
-    pub fn new(solver: &Solver) -> Self {
-        Self { z3: Z3::find(&solver.context.host), automata: Automata::default() }
+    pub fn new(planner: &Planner) -> Self {
+        Self { z3: Z3::find(&planner.context.host), automata: Automata::default() }
     }
 
     /// Makes [`Self::solve`] choose a numeration in which these are automata too.
@@ -239,40 +239,40 @@ impl Prover {
     /// `sample` is any start position of the domain.
     pub fn prove(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         domain: &Domain,
         sample: &Part,
         statement: Statement,
     ) -> Result<Attempt> {
-        let mut transcript = Transcript::new(self.z3.as_mut(), solver.budget());
+        let mut transcript = Transcript::new(self.z3.as_mut(), planner.budget());
         let goal = Goal { domain, sample, statement };
-        let result = settled(prove(solver, &mut transcript, &mut self.automata, goal))?;
+        let result = settled(prove(planner, &mut transcript, &mut self.automata, goal))?;
         Ok(Attempt { result, queries: transcript.queries })
     }
 
     /// The values of all positions, if an automaton is proved to give them.
     pub fn solve(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         domain: &Domain,
         sample: &Part,
     ) -> Result<Option<Arc<Solved>>> {
-        let attempt = self.prove(solver, domain, sample, Statement::Automaton)?;
+        let attempt = self.prove(planner, domain, sample, Statement::Automaton)?;
         Ok(attempt.result.ok().and_then(|theorem| theorem.automaton().cloned()))
     }
 }
 
 fn prove(
-    solver: &mut Solver,
+    planner: &mut Planner,
     transcript: &mut Transcript,
     automata: &mut Automata,
     goal: Goal,
 ) -> Proving<Theorem> {
     let idle = Idle::of(goal);
-    match settled(derive(solver, transcript, automata, Goal { domain: &idle.narrowed, ..goal }))? {
+    match settled(derive(planner, transcript, automata, Goal { domain: &idle.narrowed, ..goal }))? {
         Ok((mut derivation, starts)) => {
             idle.free(&mut derivation);
-            Theorem::new(derivation, starts, solver, goal.domain, goal.statement)
+            Theorem::new(derivation, starts, planner, goal.domain, goal.statement)
         }
         Err(mut obstacle) => {
             obstacle.suspect.iter_mut().for_each(|suspect| idle.restore(suspect, goal.domain));
@@ -284,7 +284,7 @@ fn prove(
 /// Automata are quick where the claim is its own guess. Z3 then still gets a short claim, since an
 /// induction names the winning move and can be checked again by anyone. Tables for a guess come last.
 fn derive(
-    solver: &mut Solver,
+    planner: &mut Planner,
     transcript: &mut Transcript,
     automata: &mut Automata,
     goal: Goal,
@@ -292,17 +292,17 @@ fn derive(
     const LONGEST_FOR_BOTH: usize = 24;
     let claim = match goal.statement {
         Statement::Claim(claim) => claim,
-        Statement::Automaton => return automata.derive(solver, goal, Effort::Tables),
+        Statement::Automaton => return automata.derive(planner, goal, Effort::Tables),
         Statement::Strategy(_) | Statement::Program => {
-            return derive_otherwise(solver, transcript, goal);
+            return derive_otherwise(planner, transcript, goal);
         }
     };
-    match settled(automata.derive(solver, goal, Effort::Claim))? {
+    match settled(automata.derive(planner, goal, Effort::Claim))? {
         Ok((by_automata, starts)) => {
             let has_period = goal.domain.program.heap_slot().is_some();
             if (has_period || claim.content.size() <= LONGEST_FOR_BOTH)
                 && let Ok((mut other, starts)) =
-                    settled(derive_otherwise(solver, transcript, goal))?
+                    settled(derive_otherwise(planner, transcript, goal))?
             {
                 other.automaton = by_automata.automaton;
                 return Ok((other, starts));
@@ -313,7 +313,7 @@ fn derive(
         Err(refutation) if refutation.truth.is_some() => return Err(Halt::Stuck(refutation)),
         Err(_) => {}
     }
-    let obstacle = match settled(derive_otherwise(solver, transcript, goal))? {
+    let obstacle = match settled(derive_otherwise(planner, transcript, goal))? {
         Ok(derived) => return Ok(derived),
         Err(refutation) if refutation.truth.is_some() => return Err(Halt::Stuck(refutation)),
         Err(obstacle) => obstacle,
@@ -321,7 +321,7 @@ fn derive(
     let is_beyond_z3 = goal.domain.program.uses_turn || goal.domain.program.splits();
     let says_more =
         |own: &Obstacle| (is_beyond_z3 || own.suspect.is_some()) && obstacle.suspect.is_none();
-    match settled(automata.derive(solver, goal, Effort::Tables))? {
+    match settled(automata.derive(planner, goal, Effort::Tables))? {
         Ok(derived) => {
             transcript.queries.clear();
             Ok(derived)
@@ -336,13 +336,13 @@ fn derive(
 
 /// By induction in Z3, by a period, or by the theorem of a family.
 fn derive_otherwise(
-    solver: &mut Solver,
+    planner: &mut Planner,
     transcript: &mut Transcript,
     goal: Goal,
 ) -> Proving<(Derivation, StartsDefined)> {
     let by_period = match goal.statement {
-        Statement::Claim(claim) => match family::derive(goal, claim, solver.budget()) {
-            None => periodic::derive(solver, goal, claim)?,
+        Statement::Claim(claim) => match family::derive(goal, claim, planner.budget()) {
+            None => periodic::derive(planner, goal, claim)?,
             by_family => by_family,
         },
         Statement::Strategy(_) | Statement::Automaton => None,
@@ -356,7 +356,7 @@ fn derive_otherwise(
     let queries_on_starts = transcript.queries.len();
     // An induction is tried even after a period, as it also gives the winning move and queries to save.
     let by_induction = match can_induct {
-        Ok(()) => settled(induction::derive(solver, transcript, goal))?,
+        Ok(()) => settled(induction::derive(planner, transcript, goal))?,
         Err(obstacle) => Err(obstacle),
     };
     let derivation = match (by_induction, by_period) {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use crate::language::{Choice, MoveRule, Narrowing, Op, Program, State, Value};
 use crate::runtime::{Budget, Error, Result};
-use crate::solve::{Move, Part, Position, Solver};
+use crate::solve::{Move, Part, Planner, Position};
 
 pub(crate) fn only_part(position: &Position) -> Result<&Part> {
     match &position.parts[..] {
@@ -21,17 +21,17 @@ pub(crate) fn only_part(position: &Position) -> Result<&Part> {
 /// The move that `strategy` names in a game that is not over, or else why that is no legal move.
 pub(crate) fn named_move(
     strategy: &Choice,
-    solver: &mut Solver,
+    planner: &mut Planner,
     position: &Position,
 ) -> Result<Result<Move, String>> {
     let part = only_part(position)?;
-    let wish = match Wish::at(strategy, part, solver.budget())? {
+    let wish = match Wish::at(strategy, part, planner.budget())? {
         Ok(wish) => wish,
         Err(problem) => return Ok(Err(problem)),
     };
     let program = &part.instance.program;
     let mut matching: Vec<Move> = Vec::new();
-    let _ = solver.each_move_in(position, 0, wish.narrowing(program), &mut |_, choice| {
+    let _ = planner.each_move_in(position, 0, wish.narrowing(program), &mut |_, choice| {
         if !wish.is_met_by(&choice) {
             return Ok(ControlFlow::Continue(()));
         }

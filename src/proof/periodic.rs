@@ -7,7 +7,7 @@ use crate::language::{Claim, State, Type};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Result, Ticker, Work};
 use crate::solve::domain::{Domain, Filling, Quantity};
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 use crate::values::Code;
 
 /// Each way to set the free booleans is a game of its own.
@@ -32,7 +32,7 @@ enum Comparison {
 /// `None` unless the game is a heap game with a proved period, and the claim is of a kind that
 /// repeats. Stuck where the two differ.
 pub(super) fn derive(
-    solver: &mut Solver,
+    planner: &mut Planner,
     goal: Goal,
     claim: &Claim,
 ) -> Proving<Option<Derivation>> {
@@ -49,9 +49,9 @@ pub(super) fn derive(
     for filling in cases {
         let case = domain.filled(&filling);
         let heap = goal.sample.state.fields[0].int();
-        let compared = solver.attempt(5 * SECOND, |solver| {
-            let Ok(Some(sample)) = case.start(&[heap], solver.budget()) else { return Ok(None) };
-            compare(solver, &case, &sample, claim)
+        let compared = planner.attempt(5 * SECOND, |planner| {
+            let Ok(Some(sample)) = case.start(&[heap], planner.budget()) else { return Ok(None) };
+            compare(planner, &case, &sample, claim)
         })?;
         match compared.flatten() {
             Some(Comparison::Agree { game, common, end }) => {
@@ -73,7 +73,7 @@ pub(super) fn derive(
             }
             // It is no fault of the claim if a precondition rules the heap out.
             Some(Comparison::Differ { heap, truth })
-                if matches!(case.start(&[heap], solver.budget()), Ok(Some(_))) =>
+                if matches!(case.start(&[heap], planner.budget()), Ok(Some(_))) =>
             {
                 let reason = format!("it fails at {}", case.show_point(&[heap]));
                 let suspect = Suspect { filling, point: vec![heap] };
@@ -109,7 +109,7 @@ fn values_in(domain: &Domain, filling: &Filling) -> String {
 }
 
 fn compare(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     sample: &Part,
     claim: &Claim,
@@ -118,16 +118,16 @@ fn compare(
     if heaps.low < 0 || program.misere && program.splits() {
         return Ok(None);
     }
-    let budget = solver.budget().clone();
+    let budget = planner.budget().clone();
     let mut machine = claim.machine(&sample.instance, &budget);
     let Some(own) = Cycle::of(&claim.content, &mut machine) else { return Ok(None) };
-    let Some(game) = cycle_of_game(solver, domain, sample)? else { return Ok(None) };
+    let Some(game) = cycle_of_game(planner, domain, sample)? else { return Ok(None) };
     let Some(common) = own.shared_with(game) else { return Ok(None) };
     let end = common.start.max(heaps.low).saturating_add(common.period);
     if end.saturating_sub(heaps.low) > LONGEST {
         return Ok(None);
     }
-    let oracle = solver.oracle(&sample.instance, domain.measure());
+    let oracle = planner.oracle(&sample.instance, domain.measure());
     let mut ticker = Ticker::default();
     for heap in heaps.low..end.min(heaps.high.saturating_add(1)) {
         ticker.tick(WORK_PER_HEAP, &budget)?;
@@ -145,8 +145,8 @@ fn compare(
 }
 
 /// The proved period of what the domain asks of a heap game.
-fn cycle_of_game(solver: &mut Solver, domain: &Domain, sample: &Part) -> Result<Option<Cycle>> {
-    let oracle = solver.oracle(&sample.instance, domain.measure());
+fn cycle_of_game(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Cycle>> {
+    let oracle = planner.oracle(&sample.instance, domain.measure());
     if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
         return Ok(None);
     }

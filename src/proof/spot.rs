@@ -13,7 +13,7 @@ use crate::language::{Choice, Machine, Narrowing, Played, State};
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
 use crate::runtime::{Budget, Result, Work, numbers};
 use crate::solve::domain::{Domain, Quantity, draw_integer};
-use crate::solve::{Engine, Part, Position, Solver};
+use crate::solve::{Engine, Part, Planner, Position};
 use crate::values::Outcome;
 
 const SEED: u64 = 0x5EED;
@@ -28,13 +28,13 @@ const WORK_FOR_MOVES: Work = 200 * MICROSECOND;
 
 /// Stuck at the first start where the interpreter disagrees, or where something fails.
 pub(super) fn check(
-    solver: &mut Solver,
+    planner: &mut Planner,
     domain: &Domain,
     statement: Statement,
     positions: Option<&PositionFormula>,
     automaton: Option<&Solved>,
 ) -> Proving<()> {
-    let reference = solver.helper(solver.budget().within(0)).with_engine(Engine::Reference);
+    let reference = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
     let mut checker = SpotChecker { reference, domain, statement, positions, automaton };
     let mut rng = Rng::with_seed(SEED);
     for bits in [SMALL_BITS, LARGE_BITS] {
@@ -50,7 +50,7 @@ pub(super) fn check(
                 Err(error) if error.is_interruption() || error.is_overflow() => None,
                 Err(error) => Some(error.cause().to_owned()),
             };
-            solver.budget().check()?;
+            planner.budget().check()?;
             if let Some(problem) = problem {
                 let reason = format!("it fails at {}: {problem}", filled.show_point(&point));
                 return Err(Halt::at(Suspect { filling, point }, reason));
@@ -73,7 +73,7 @@ enum Finding {
 
 struct SpotChecker<'a> {
     /// Its budget is renewed for each piece of work.
-    reference: Solver,
+    reference: Planner,
     domain: &'a Domain,
     statement: Statement<'a>,
     positions: Option<&'a PositionFormula>,
@@ -232,17 +232,17 @@ impl SpotChecker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Rules;
-    use crate::language::Claim;
+    use crate::language::{Claim, compile};
+    use crate::solve::Inputs;
 
     /// Whether the interpreter would let `formula` pass as a theorem about every position.
     fn passes(rules: &str, formula: &str, quantity: Quantity) -> bool {
-        let inputs = Rules::parse(rules).unwrap().inputs(&[""; 0]).unwrap();
+        let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
         let domain = Domain::new(&inputs, quantity).unwrap();
         let claim = Claim::read(&domain.program, "the claim", formula, &quantity.ty()).unwrap();
         let positions = PositionFormula { claim, never_negative: Vec::new(), witnesses: None };
         let statement = Statement::Claim(&positions.claim);
-        check(&mut Solver::default(), &domain, statement, Some(&positions), None).is_ok()
+        check(&mut Planner::default(), &domain, statement, Some(&positions), None).is_ok()
     }
 
     #[test]

@@ -7,7 +7,7 @@ use super::starts::StartsDefined;
 use super::{Halt, Proving, Solved, Statement, Witness, spot};
 use crate::language::{Claim, Instance, Interval, State, Value};
 use crate::solve::domain::{Domain, outer_range};
-use crate::solve::{Given, Solver};
+use crate::solve::{Given, Planner};
 
 /// The values of one parameter or field that a proof speaks of.
 #[derive(Clone)]
@@ -135,7 +135,7 @@ impl Theorem {
     pub(super) fn new(
         derivation: Derivation,
         _: StartsDefined,
-        solver: &mut Solver,
+        planner: &mut Planner,
         question: &Domain,
         statement: Statement,
     ) -> Proving<Self> {
@@ -144,7 +144,7 @@ impl Theorem {
             return Err(Halt::because(format!("the proof {method} covers only some inputs")));
         }
         spot::check(
-            solver,
+            planner,
             question,
             statement,
             derivation.positions.as_ref(),

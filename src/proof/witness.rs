@@ -9,7 +9,7 @@ use crate::language::{Claim, Machine, Program, State, Successor, Type};
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Budget, Result};
 use crate::solve::domain::{Domain, work_for_rows};
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 use crate::values::{Measure, Outcome};
 
 /// The tables that are tried in turn, until one takes too much work.
@@ -50,22 +50,22 @@ struct Winner {
     value: i64,
 }
 
-pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observed> {
+pub(super) fn observe(planner: &mut Planner, positions: &Domain) -> Result<Observed> {
     let mut observed = Observed::default();
     let mut points = Vec::new();
     let mut winners = Vec::new();
-    let Some(rows) = affordable_rows(solver, positions)? else { return Ok(observed) };
+    let Some(rows) = affordable_rows(planner, positions)? else { return Ok(observed) };
     // Half is for the moves of the rows that are sampled. If it runs out, those seen will do.
-    solver.attempt(2 * work_for_rows(rows), |solver| {
-        let table = positions.table(solver, &positions.boxed(rows))?;
+    planner.attempt(2 * work_for_rows(rows), |planner| {
+        let table = positions.table(planner, &positions.boxed(rows))?;
         let is_win =
             |&(_, value): &(&[i64], i64)| positions.measure().outcome(value) == Outcome::Win;
         let wins: Vec<&[i64]> = table.rows().filter(is_win).map(|(point, _)| point).collect();
         for step in 0..wins.len().min(ROWS) {
             // A prime stride, so as not to see only some remainders.
             let point = wins[step * 1009 % wins.len()];
-            if let Some(part) = positions.start(point, solver.budget())? {
-                winners.push(winners_at(solver, &part, &mut observed.moves)?);
+            if let Some(part) = positions.start(point, planner.budget())? {
+                winners.push(winners_at(planner, &part, &mut observed.moves)?);
                 points.push(point.to_vec());
             }
         }
@@ -73,17 +73,17 @@ pub(super) fn observe(solver: &mut Solver, positions: &Domain) -> Result<Observe
     })?;
     if !points.is_empty() {
         let points: Vec<&[i64]> = points.iter().map(Vec::as_slice).collect();
-        observed.witnesses = learn(positions, &points, &winners, solver.budget())?;
+        observed.witnesses = learn(positions, &points, &winners, planner.budget())?;
     }
     Ok(observed)
 }
 
 /// Endless play is so met in a small table, where it costs little.
-fn affordable_rows(solver: &mut Solver, positions: &Domain) -> Result<Option<u64>> {
+fn affordable_rows(planner: &mut Planner, positions: &Domain) -> Result<Option<u64>> {
     let mut affordable = None;
     for rows in TABLE_ROWS {
-        let table = |solver: &mut Solver| positions.table(solver, &positions.boxed(rows));
-        if solver.attempt(work_for_rows(rows), table)?.is_none() {
+        let table = |planner: &mut Planner| positions.table(planner, &positions.boxed(rows));
+        if planner.attempt(work_for_rows(rows), table)?.is_none() {
             break;
         }
         affordable = Some(rows);
@@ -93,12 +93,12 @@ fn affordable_rows(solver: &mut Solver, positions: &Domain) -> Result<Option<u64
 
 /// The loop variables of the winning moves from `part`. Some of all its moves are added to `seen`.
 fn winners_at(
-    solver: &mut Solver,
+    planner: &mut Planner,
     part: &Part,
     seen: &mut Vec<SeenMove>,
 ) -> Result<HashSet<Winner>> {
     let mut winners = HashSet::default();
-    let mut machine = Machine::new(&part.instance, solver.budget());
+    let mut machine = Machine::new(&part.instance, planner.budget());
     if machine.ending(&part.state)?.is_some() {
         return Ok(winners);
     }
@@ -108,7 +108,7 @@ fn winners_at(
         let left = match played.ends {
             Some(outcome) => outcome,
             None => {
-                let value = solver.oracle(&part.instance, Measure::Outcome).value(after)?;
+                let value = planner.oracle(&part.instance, Measure::Outcome).value(after)?;
                 Measure::Outcome.outcome(value)
             }
         };

@@ -20,7 +20,8 @@ use crate::analysis::{Facts, without_restated_floors};
 use crate::engines::sweep::Leaps;
 use crate::language::Extent;
 use crate::runtime::Thresholds;
-use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, Solver};
+use crate::solve::Planner;
+use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, pattern};
 
 /// Samples take these in turn. Only low ones bring small games to every path of an engine.
 const THRESHOLDS: [Thresholds; 4] =
@@ -32,14 +33,14 @@ pub fn seeds(usual: u64) -> std::ops::Range<u64> {
 }
 
 /// The reference gets little memory, which is how games too large for a test are left out.
-fn solver(engine: Engine) -> Solver {
-    solver_with(engine, Thresholds::Low)
+fn planner(engine: Engine) -> Planner {
+    planner_with(engine, Thresholds::Low)
 }
 
-fn solver_with(engine: Engine, thresholds: Thresholds) -> Solver {
+fn planner_with(engine: Engine, thresholds: Thresholds) -> Planner {
     let memory = if engine == Engine::Reference { 4 << 20 } else { 1 << 30 };
     let budget = Budget::default().with_threads(1).with_memory(memory);
-    Solver::new(budget.with_thresholds(thresholds)).with_engine(engine)
+    Planner::new(budget.with_thresholds(thresholds)).with_engine(engine)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,14 +59,19 @@ struct Trial {
 
 impl Trial {
     /// All that every engine must say alike.
-    fn answer(&self, solver: &mut Solver, command: Command, question: Question) -> Result<String> {
+    fn answer(
+        &self,
+        planner: &mut Planner,
+        command: Command,
+        question: Question,
+    ) -> Result<String> {
         let ranges = || self.rules.inputs(&self.sample.ranges);
         match command {
-            Command::Solve => self.solve(solver, question),
-            Command::Summary => Ok(format!("{:?}", solver.summary(&ranges()?, question)?)),
+            Command::Solve => self.solve(planner, question),
+            Command::Summary => Ok(format!("{:?}", planner.summary(&ranges()?, question)?)),
             Command::Table => {
                 let mut rows = String::new();
-                solver.table(&ranges()?, question, |row| {
+                planner.table(&ranges()?, question, |row| {
                     rows += &format!("{row:?};");
                     ControlFlow::Continue(())
                 })?;
@@ -74,11 +80,11 @@ impl Trial {
         }
     }
 
-    fn solve(&self, solver: &mut Solver, question: Question) -> Result<String> {
+    fn solve(&self, planner: &mut Planner, question: Question) -> Result<String> {
         let source = &self.sample.source;
-        let start = self.rules.inputs(&self.sample.inputs)?.position(solver.budget())?;
-        let mut solution = solver.solve(&start, question)?;
-        if solution.outcome != Outcome::Win || solver.legal_moves(&start, 1)?.is_empty() {
+        let start = self.rules.inputs(&self.sample.inputs)?.position(planner.budget())?;
+        let mut solution = pattern::solve(planner, &start, question)?;
+        if solution.outcome != Outcome::Win || planner.legal_moves(&start, 1)?.is_empty() {
             return Ok(format!("{solution:?}"));
         }
         assert!(!solution.winning_moves.is_empty(), "a win has no winning move in\n{source}");
@@ -86,7 +92,7 @@ impl Trial {
             // Best play must end, whatever was solved before.
             let mut position = start;
             for count in 0.. {
-                let Some(choice) = solver.best_move(&position)? else { break };
+                let Some(choice) = pattern::best_move(planner, &position)? else { break };
                 position = position.after(&choice);
                 assert!(count < 10_000, "best play goes round in a circle in\n{source}");
             }
@@ -94,7 +100,7 @@ impl Trial {
             // Engines may show different moves, but each must win.
             let choice = solution.winning_moves.remove(0);
             let left = start.after(&choice);
-            let reply = self::solver(self.standard).solve(&left, question)?;
+            let reply = pattern::solve(&mut self::planner(self.standard), &left, question)?;
             let wins = match reply.score {
                 Some(margin) => solution.score == Some(choice.score - margin),
                 None => reply.outcome == Outcome::Loss,
@@ -143,13 +149,13 @@ fn compare(samples: impl Iterator<Item = Sample>, standard: Engine, expected: &[
             .unwrap_or_else(|error| panic!("{error}\n{}", sample.source));
         let trial = Trial { rules, sample, standard };
         for &(command, question) in &asked {
-            let wanted = trial.answer(&mut solver(standard), command, question);
+            let wanted = trial.answer(&mut planner(standard), command, question);
             match &wanted {
                 Err(error) if error.kind() == ErrorKind::Memory => break,
                 Err(error) if error.kind() == ErrorKind::Rules => _ = used.insert("error".into()),
                 _ => {}
             }
-            let mut fast = solver_with(Engine::Auto, thresholds);
+            let mut fast = planner_with(Engine::Auto, thresholds);
             let (found, engines) = (trial.answer(&mut fast, command, question), fast.engines());
             let Sample { source, inputs, ranges } = &trial.sample;
             // As the manual says, a scout may settle a long search without meeting an error in it.
@@ -227,10 +233,11 @@ fn leaps_over_rows_match_the_interpreter() {
         let Some(mut leaps) = Leaps::new(&without_restated_floors(&facts, &budget), &budget) else {
             continue;
         };
-        let mut reference = solver(Engine::Search);
+        let mut reference = planner(Engine::Search);
         for n in (0..=90).map(|step| step * 37 % 91) {
             start.parts[0].state.fields[0] = n.into();
-            let wanted = reference.solve(&start, Question::default()).unwrap().outcome;
+            let wanted =
+                pattern::solve(&mut reference, &start, Question::default()).unwrap().outcome;
             assert_eq!(
                 leaps.value(&start.parts[0].state).unwrap(),
                 wanted,
@@ -253,7 +260,7 @@ fn threads_in_a_sweep_change_nothing() {
         for question in [Question::default().grundy(true), Question::default().remoteness(true)] {
             let on = |threads| {
                 trial.answer(
-                    &mut Solver::new(
+                    &mut Planner::new(
                         Budget::default().with_threads(threads).with_thresholds(Thresholds::Low),
                     ),
                     Command::Table,
@@ -278,7 +285,7 @@ fn heap_games_in_any_spelling_match_the_interpreter() {
 
 /// The general solver stands in for the interpreter, which the tests above hold it against.
 #[test]
-fn heaps_whose_loops_are_cut_short_match_the_general_solver() {
+fn heaps_whose_loops_are_cut_short_match_the_general_planner() {
     compare(
         seeds(40).map(heaps::large_subtraction),
         Engine::Search,

@@ -2,13 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::{games, seeds, solver};
-use crate::{Engine, Outcome, Position, Question, Rules};
+use super::{games, planner, seeds};
+use crate::{Engine, Outcome, Position, Question, Rules, pattern};
 
 /// What the definition says of `start`: a position is won in r moves if some move leaves a loss in
 /// r - 1, and lost in r if all leave wins, the slowest in r - 1. `None` for a large or faulty game.
 fn by_definition(start: &Position) -> Option<(Outcome, Option<u64>)> {
-    let mut reference = solver(Engine::Reference);
+    let mut reference = planner(Engine::Reference);
     let (mut positions, mut options) = (IndexSet::from([start.clone()]), Vec::<Vec<usize>>::new());
     let mut known = Vec::new();
     while let Some(position) = positions.get_index(options.len()).cloned() {
@@ -19,9 +19,9 @@ fn by_definition(start: &Position) -> Option<(Outcome, Option<u64>)> {
         options.push(
             moves.iter().map(|choice| positions.insert_full(position.after(choice)).0).collect(),
         );
-        let result = moves
-            .is_empty()
-            .then(|| reference.solve(&position, Question::default()).unwrap().outcome);
+        let result = moves.is_empty().then(|| {
+            pattern::solve(&mut reference, &position, Question::default()).unwrap().outcome
+        });
         known.push(result.filter(|&result| result != Outcome::Draw));
     }
     for round in 0..=positions.len() as u64 {
@@ -39,19 +39,21 @@ fn by_definition(start: &Position) -> Option<(Outcome, Option<u64>)> {
     Some((Outcome::Draw, None))
 }
 
-/// One solver answers all the starts, so that later ones build on what earlier ones left.
+/// One planner answers all the starts, so that later ones build on what earlier ones left.
 fn count_matches(starts: &[Position], source: &str) -> usize {
-    let mut solvers = [Engine::Auto, Engine::Reference].map(solver);
+    let mut planners = [Engine::Auto, Engine::Reference].map(planner);
     let mut count = 0;
     for start in starts {
         // Sums with a cycle have no outcome.
-        let has_outcome = solver(Engine::Reference).solve(start, Question::default()).is_ok();
+        let has_outcome =
+            pattern::solve(&mut planner(Engine::Reference), start, Question::default()).is_ok();
         let Some(wanted) = has_outcome.then(|| by_definition(start)).flatten() else { continue };
-        for solver in &mut solvers {
-            let found = solver.solve(start, Question::default().remoteness(true)).unwrap();
+        for planner in &mut planners {
+            let found =
+                pattern::solve(planner, start, Question::default().remoteness(true)).unwrap();
             assert_eq!((found.outcome, found.remoteness), wanted, "at {start} in\n{source}");
         }
-        let explanation = solvers[0].explain(start).unwrap();
+        let explanation = planners[0].explain_by_engines(start, 0).unwrap();
         if let Some(moves @ ..100) = wanted.1 {
             assert!(explanation.shortest_line && explanation.whole_line, "at {start} in\n{source}");
             assert_eq!(explanation.line.len() as u64, moves, "at {start} in\n{source}");

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::games::Sample;
-use super::{assert_reach, ground, seeds, solver};
-use crate::{Engine, ErrorKind, Inputs, Outcome, OutcomeClass, Position, Question, Result, Rules};
+use super::{assert_reach, ground, planner, seeds};
+use crate::solve::Inputs;
+use crate::{Engine, ErrorKind, Outcome, OutcomeClass, Position, Question, Result, Rules, pattern};
 
 /// A heap whose players have their own amounts, and may split it.
 fn partisan_heap(rng: &mut Rng) -> Sample {
@@ -73,16 +74,16 @@ fn random_sum(seed: u64, misere: bool) -> Option<[Position; 2]> {
     let mut rng = Rng::with_seed(seed);
     let parts: Result<Vec<_>> = (0..rng.usize(1..4)).map(|_| part(&mut rng, misere)).collect();
     let sum = parts.ok()?.into_iter().reduce(Inputs::plus)?;
-    let start = |turn| Inputs { turn, ..sum.clone() }.position(solver(Engine::Auto).budget()).ok();
+    let start = |turn| Inputs { turn, ..sum.clone() }.position(planner(Engine::Auto).budget()).ok();
     Some([start(0)?, start(1)?]).filter(|[start, _]| start.misere == misere)
 }
 
 /// Checks the outcome and the winning moves, and gives the outcome unless the reference has none.
 fn compare(start: &Position, used: &mut BTreeSet<String>) -> Option<Outcome> {
     let all = Question::default().all_moves(true);
-    let wanted = solver(Engine::Reference).solve(start, all).ok()?;
-    let mut fast = solver(Engine::Auto);
-    let found = match fast.solve(start, Question::default()) {
+    let wanted = pattern::solve(&mut planner(Engine::Reference), start, all).ok()?;
+    let mut fast = planner(Engine::Auto);
+    let found = match pattern::solve(&mut fast, start, Question::default()) {
         // Values meet faults and cycles that alternating play may avoid.
         Err(error) if error.kind() == ErrorKind::Rules && !start.misere => return None,
         found => found.unwrap(),
@@ -91,7 +92,11 @@ fn compare(start: &Position, used: &mut BTreeSet<String>) -> Option<Outcome> {
     assert_eq!(found.winning_moves.is_empty(), wanted.winning_moves.is_empty(), "{start}");
     assert!(found.winning_moves.iter().all(|it| wanted.winning_moves.contains(it)), "{start}");
     used.extend(fast.engines().into_iter().map(|(name, _)| name));
-    assert_eq!(fast.solve(start, all).ok()?.winning_moves, wanted.winning_moves, "{start}");
+    assert_eq!(
+        pattern::solve(&mut fast, start, all).ok()?.winning_moves,
+        wanted.winning_moves,
+        "{start}"
+    );
     Some(wanted.outcome)
 }
 
@@ -110,8 +115,8 @@ fn the_class_of_a_sum_is_what_search_of_the_whole_finds() {
             [Some(false), Some(false)] => OutcomeClass::Previous,
             _ => continue,
         };
-        let Ok(plain) = solver(Engine::Reference).value(&starts[0]) else { continue };
-        let value = solver(Engine::Auto).value(&starts[1]).unwrap();
+        let Ok(plain) = planner(Engine::Reference).value(&starts[0]) else { continue };
+        let value = planner(Engine::Auto).value(&starts[1]).unwrap();
         assert_eq!((value.class(), value.to_string()), (class, plain.to_string()), "{}", starts[0]);
         valued += 1;
     }

@@ -1,11 +1,12 @@
-//! One solver is asked questions of every kind in turn, and theorems answer in place of its engines.
+//! One planner is asked questions of every kind in turn, and theorems answer in place of its engines.
 
 use fastrand::Rng;
 
-use super::{seeds, solver};
+use super::{planner, seeds};
 use crate::solve::Patience;
+use crate::solve::Planner;
 use crate::solve::cases::Space;
-use crate::{Engine, Outcome, Position, Question, Rules, Solver};
+use crate::{Engine, Outcome, Position, Question, Rules, pattern};
 
 /// Linear rules, of which something can be proved. Those with `into` are solved by Grundy values
 /// even where only the winner is asked.
@@ -27,19 +28,23 @@ fn provable_rules(rng: &mut Rng) -> String {
 }
 
 /// It looks for a theorem at once, whatever the position.
-fn impatient_solver() -> Solver {
-    let mut solver = solver(Engine::Auto);
-    solver.context.patience = Patience { large_box: 0.0, first_try: 0 };
-    solver
+fn impatient_planner() -> Planner {
+    let mut planner = planner(Engine::Auto);
+    planner.context.patience = Patience { large_box: 0.0, first_try: 0 };
+    planner
 }
 
 /// All that every engine must say alike, or the error.
-fn answer(solver: &mut Solver, position: &Position, question: Question) -> String {
-    let solved = solver.solve(position, question).map(|mut solution| {
+fn answer(planner: &mut Planner, position: &Position, question: Question) -> String {
+    let solved = pattern::solve(planner, position, question).map(|mut solution| {
         if !question.all_moves {
             for choice in solution.winning_moves.drain(..) {
                 let left = position.after(&choice);
-                let reply = self::solver(Engine::Reference).solve(&left, Question::default());
+                let reply = pattern::solve(
+                    &mut self::planner(Engine::Reference),
+                    &left,
+                    Question::default(),
+                );
                 assert_eq!(reply.unwrap().outcome, Outcome::Loss, "{choice} in {position}");
             }
         }
@@ -50,12 +55,12 @@ fn answer(solver: &mut Solver, position: &Position, question: Question) -> Strin
 }
 
 #[test]
-fn one_solver_with_theorems_matches_a_fresh_search() {
+fn one_planner_with_theorems_matches_a_fresh_search() {
     let mut with_theorems = 0;
     for seed in seeds(24) {
         let mut rng = Rng::with_seed(seed);
         let source = provable_rules(&mut rng);
-        let (rules, mut kept) = (Rules::parse(&source).unwrap(), impatient_solver());
+        let (rules, mut kept) = (Rules::parse(&source).unwrap(), impatient_planner());
         let heap = |rng: &mut Rng| rules.inputs(&[rng.i64(1..30).to_string()]).unwrap();
         for turn in 0..12 {
             // The first question is the plainest, so that its theorem is there for the others.
@@ -66,7 +71,7 @@ fn one_solver_with_theorems_matches_a_fresh_search() {
             let position = inputs.position(kept.budget()).unwrap();
             assert_eq!(
                 answer(&mut kept, &position, question),
-                answer(&mut solver(Engine::Reference), &position, question),
+                answer(&mut planner(Engine::Reference), &position, question),
                 "{question:?} at {position} in\n{source}"
             );
         }
@@ -85,9 +90,9 @@ fn judged_cases_with_theorems_match_a_fresh_search() {
         let space = Space::plain(&inputs).unwrap();
         let cases: Vec<_> = (0..20).map(|_| space.case([rng.i64(0..40).into()])).collect();
         let mut answers = Vec::new();
-        impatient_solver().judge_cases(&space, &cases, &mut answers).unwrap();
+        pattern::judge_cases(&mut impatient_planner(), &space, &cases, &mut answers).unwrap();
         for (case, truth) in cases.iter().zip(answers) {
-            let mut fresh = solver(Engine::Reference);
+            let mut fresh = planner(Engine::Reference);
             let position = space.position(case, fresh.budget()).unwrap().unwrap();
             let wanted = fresh.evaluate(&position, false).unwrap();
             assert_eq!((truth.value, truth.outcome), (wanted.value, wanted.outcome()), "{source}");

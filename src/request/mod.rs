@@ -14,7 +14,6 @@ pub(crate) mod catalogue;
 mod column_store;
 mod columns;
 mod commands;
-mod disk;
 mod drawing;
 mod family;
 mod files;
@@ -24,6 +23,7 @@ mod printer;
 mod prose;
 mod response;
 pub(crate) mod rules;
+mod solver;
 mod subject;
 mod words;
 
@@ -38,6 +38,7 @@ pub(crate) use job::Visitors;
 pub use printer::Printer;
 pub use response::{Answer, Response};
 use serde::{Deserialize, Serialize};
+pub use solver::Solver;
 pub use subject::Subject;
 
 use crate::runtime::{Budget, Result};

@@ -7,9 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::commands::*;
 use super::json::Keys;
+use crate::pattern::{PROVED_AUTOMATON, PROVED_FORMULA};
 use crate::proof::Standing;
 use crate::runtime::{Error, Warning};
-use crate::solve::Solver;
 
 /// The result of a [`Request`](super::Request).
 ///
@@ -25,7 +25,7 @@ pub struct Response {
     pub warnings: Vec<Warning>,
     /// Why the request was not answered in full.
     pub error: Option<Error>,
-    /// As [`Solver::engines`] lists them.
+    /// As [`Planner::engines`] lists them.
     pub(super) engines: Vec<(String, String)>,
     /// Who is to move at the start, and so whose outcome it is.
     pub(super) starter: Side,
@@ -116,7 +116,7 @@ impl Response {
 
     /// What the formula says, if the answer came from one.
     pub(super) fn formula(&self) -> Option<&str> {
-        self.reason_for(Solver::PROVED)
+        self.reason_for(PROVED_FORMULA)
     }
 
     fn reason_for(&self, engine: &str) -> Option<&str> {
@@ -186,7 +186,7 @@ impl fmt::Display for Response {
         } else if let Some(formula) = self.formula() {
             writeln!(f, "From a formula, proved for every position: {formula}")?;
         }
-        let automaton = self.reason_for(Solver::PROVED_AUTOMATON);
+        let automaton = self.reason_for(PROVED_AUTOMATON);
         automaton
             .map_or(Ok(()), |automaton| writeln!(f, "From {automaton}, proved for every position."))
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::files::Files;
 use super::words::Reader;
 use super::{catalogue, family};
 use crate::language::{Program, Value};
@@ -32,7 +33,19 @@ impl Rules {
         Self::compile(NAMELESS, source)
     }
 
-    /// A game of the catalogue, or one of a family.
+    /// A game of the [`catalogue`](fn@crate::catalogue) by any of its names, or one of a family:
+    /// `octal:0.77`, `subtract:2,3,5`.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::by_name(name, &mut Reader::new(&Files::new(), &Budget::default())?)
+    }
+
+    /// Reads inputs written as on the command line.
+    #[cfg(test)]
+    pub(crate) fn inputs(&self, words: &[impl AsRef<str>]) -> Result<Inputs> {
+        let parameters = super::words::Parameters::Own;
+        Reader::new(&Files::new(), &Budget::default())?.inputs(&self.program, words, parameters)
+    }
+
     pub(super) fn by_name(name: &str, reader: &mut Reader) -> Result<Self> {
         if name.contains(':') {
             let mut program = crate::language::compile(name, &family::expand(name, reader)?)?;
@@ -88,11 +101,6 @@ impl Rules {
     /// The names of the inputs, in declared order.
     pub fn input_names(&self) -> impl Iterator<Item = &str> {
         self.program.input_names()
-    }
-
-    /// Whether some input is text, which could be mistaken for a name.
-    pub fn takes_text(&self) -> bool {
-        self.program.takes_text()
     }
 
     /// The start position for these values of the inputs, in declared order.

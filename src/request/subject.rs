@@ -78,7 +78,7 @@ impl Subject {
             }
         };
         let first = self.with_own_game(rules, words)?;
-        if words == ["+"] && first.rules.takes_text() {
+        if words == ["+"] && first.rules.program.takes_text() {
             return Ok(vec![first]);
         }
         let mut groups = words.split(|word| word == "+");

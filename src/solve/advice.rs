@@ -1,6 +1,6 @@
 //! Moves that win fastest and lose slowest, as far as finding remoteness is affordable.
 
-use super::{Move, Position, Solver};
+use super::{Move, Planner, Position};
 use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Result, Work};
 use crate::values::Outcome;
@@ -17,7 +17,7 @@ pub(crate) struct Advice {
     pub is_fastest: bool,
 }
 
-impl Solver {
+impl Planner {
     /// `None` if the game is over.
     pub(crate) fn advise(&mut self, position: &Position) -> Result<Option<Advice>> {
         self.renew_advice();

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::{Method, Move, Part, Solver};
+use super::{Method, Move, Part, Planner};
 use crate::engines::oracle::{Goal, Wanted};
 use crate::language::{BYTES_PER_MOVE, Origin};
 use crate::runtime::Result;
@@ -24,7 +24,7 @@ enum Pass {
     Every,
 }
 
-impl Solver {
+impl Planner {
     /// A move of best play, or `None` if the game is over. Winning moves always make progress.
     pub(crate) fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
         self.budget().end_engine_progress();
@@ -38,12 +38,12 @@ impl Solver {
         }
         for pass in [Pass::Hinted, Pass::AtHand, Pass::Candidates, Pass::Every] {
             let mut found = None;
-            let visit = &mut |solver: &mut Self, choice: Move| {
+            let visit = &mut |planner: &mut Self, choice: Move| {
                 let is_tried = matches!(pass, Pass::Candidates | Pass::Every)
-                    || solver.is_at_hand(valued, &choice)?;
+                    || planner.is_at_hand(valued, &choice)?;
                 if is_tried
-                    && solver.worth(valued, &choice)? == valued.best_worth()
-                    && !solver.circles(valued, &choice)?
+                    && planner.worth(valued, &choice)? == valued.best_worth()
+                    && !planner.circles(valued, &choice)?
                 {
                     found = Some(choice);
                     return Ok(ControlFlow::Break(()));
@@ -100,10 +100,10 @@ impl Solver {
         let mut found = IndexSet::new();
         let (mut lease, mut bytes) = (self.budget().lease(), 0);
         let named = self.all_named_by_engine(valued)?;
-        let keep_if_winning = &mut |solver: &mut Self, choice: Move| {
+        let keep_if_winning = &mut |planner: &mut Self, choice: Move| {
             // To value what each named move leaves would take a pass over a whole list.
-            if named.is_some() || solver.worth(valued, &choice)? > 0 {
-                let choice = match solver.context.only_prints_moves {
+            if named.is_some() || planner.worth(valued, &choice)? > 0 {
+                let choice = match planner.context.only_prints_moves {
                     true => choice.abridged(valued.position),
                     false => choice,
                 };

@@ -1,7 +1,7 @@
 //! The value of a position, and what each of its moves is worth.
 
-use super::planner::NO_CHECKPOINT;
-use super::{Engine, Method, Move, Part, Position, Solver};
+use super::plan::NO_CHECKPOINT;
+use super::{Engine, Method, Move, Part, Planner, Position};
 use crate::language::Extent;
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::values::{Code, Measure, Outcome, Remoteness};
@@ -33,7 +33,7 @@ impl Valued<'_> {
     }
 }
 
-impl Solver {
+impl Planner {
     pub(crate) fn evaluate<'a>(
         &mut self,
         position: &'a Position,

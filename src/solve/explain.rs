@@ -4,7 +4,7 @@ use super::moves::bytes_of;
 use crate::language::Value;
 use crate::runtime::{Budget, ErrorKind, Result};
 
-use crate::solve::{Move, Position, Solver};
+use crate::solve::{Move, Planner, Position};
 use crate::values::Outcome;
 
 const MOST_MOVES: usize = 1000;
@@ -47,7 +47,7 @@ pub struct Explanation {
     pub shortest_line: bool,
 }
 
-impl Solver {
+impl Planner {
     /// `starter` is the `turn` of the player to move, which a position has only if its rules use it.
     pub(crate) fn explain_by_engines(
         &mut self,

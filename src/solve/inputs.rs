@@ -29,10 +29,8 @@ pub(crate) struct PartInputs {
 }
 
 /// A game, or a sum of games, with values or ranges for its inputs.
-///
-/// Words have the forms of the command line: `10`, `total=40`, `1..100`, `3,9,1`, `@FILE`.
 #[derive(Clone, Debug)]
-pub struct Inputs {
+pub(crate) struct Inputs {
     pub(crate) parts: Vec<PartInputs>,
     /// Who is to move, as `turn` gives it.
     pub(crate) turn: u8,
@@ -47,6 +45,12 @@ impl Inputs {
             turn: 0,
             filter: None,
         }
+    }
+
+    /// With no input given.
+    pub(crate) fn left_out(program: Arc<Program>) -> Self {
+        let given = vec![Given::Nothing; program.declarations.len()];
+        Self::of(program, given)
     }
 
     /// Adds the parts of `other` to this sum.

@@ -5,20 +5,20 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::position::MoveMaker;
-use super::{Move, Part, Position, Solver};
+use super::{Move, Part, Planner, Position};
 
 use crate::language::{Machine, Narrowing, Origin};
 use crate::runtime::Result;
 
-pub(crate) type Visit<'a> = dyn FnMut(&mut Solver, Move) -> Result<ControlFlow<()>> + 'a;
+pub(crate) type Visit<'a> = dyn FnMut(&mut Planner, Move) -> Result<ControlFlow<()>> + 'a;
 
-impl Solver {
+impl Planner {
     /// The first `most` legal moves, in written order. There are none once the game is over.
     pub fn legal_moves(&mut self, position: &Position, most: usize) -> Result<Vec<Move>> {
         self.first_moves(position, most, |choice| choice)
     }
 
-    /// [`Solver::legal_moves`], each in the form that `keep` gives it.
+    /// [`Planner::legal_moves`], each in the form that `keep` gives it.
     pub(super) fn first_moves(
         &mut self,
         position: &Position,

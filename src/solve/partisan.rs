@@ -7,8 +7,8 @@ use foldhash::HashSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::planner::NO_CHECKPOINT;
-use super::{Part, Position, Solver};
+use super::plan::NO_CHECKPOINT;
+use super::{Part, Planner, Position};
 use crate::engines::oracle::{Goal, Wanted};
 use crate::language::Program;
 use crate::runtime::{Error, Result};
@@ -76,7 +76,7 @@ pub(super) fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>
     })
 }
 
-impl Solver {
+impl Planner {
     /// The canonical form of a position or a sum. The first player is Left, whoever is to move.
     ///
     /// The rules must be in normal play, with no ending, scoring or cycle.

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::{Move, Part, Position, Solver};
+use super::{Move, Part, Planner, Position};
 use crate::language::number::parse_integer;
 use crate::language::{Machine, MoveRule, Narrowing, Value};
 use crate::runtime::{Error, Result};
@@ -12,7 +12,7 @@ use crate::runtime::{Error, Result};
 /// Text that fits more moves than this needs more words, not a longer list.
 const MOST_MEANINGS: usize = 100;
 
-impl Solver {
+impl Planner {
     /// The legal moves that `text` could mean, or an error that says why there is none.
     ///
     /// The text holds a move's name, the values of its loop variables, or `name=value` for a loop

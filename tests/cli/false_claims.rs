@@ -1,9 +1,10 @@
 //! Random games get claims that are built to be false somewhere, and none may be proved.
 
-use std::ops::ControlFlow;
-
-use caniwin::{Budget, Candidate, Engine, ErrorKind, Outcome, Question, Rules, Solver, Standing};
+use caniwin::{Budget, Engine, Solver};
 use fastrand::Rng;
+use serde_json::json;
+
+use crate::ask::{ask, ask_within};
 
 /// A parameter, and a condition that holds for some of its values but not for the first.
 struct Parameter {
@@ -31,34 +32,27 @@ fn subtraction_game(rng: &mut Rng) -> (String, String) {
     let (small, large) = (rng.usize(1..4), rng.usize(4..7));
     let misere = if rng.bool() { "; misere" } else { "" };
     let moves = format!("move n -= x for x in [{small}, {large}]{misere}");
-    let inputs = Rules::parse(&format!("state n in 0..; {moves}")).unwrap().inputs(&["0..199"]);
-    let mut wins = Vec::new();
-    let mut reference = Solver::default().with_engine(Engine::Reference);
-    let table = reference.table(&inputs.unwrap(), Question::default(), |row| {
-        wins.push(row.outcome == Outcome::Win);
-        ControlFlow::Continue(())
-    });
-    table.unwrap();
+    let request = json!({"command": "table", "rules": format!("state n in 0..; {moves}"), "words": ["0..199"]});
+    let table = ask(&mut Solver::default().with_engine(Engine::Reference), &request);
+    let rows = table["rows"].as_array().unwrap();
+    let wins: Vec<bool> = rows.iter().map(|row| row["outcome"] == "win").collect();
     let period = (1..50).find(|&period| wins[period..] == wins[..200 - period]).unwrap();
     let winning: Vec<usize> = (0..period).filter(|&n| wins[n]).collect();
     (moves, format!("n % {period} in {winning:?}"))
 }
 
-/// `None` if the rules were found to fail.
-fn standing(rules: &str, claim: &str, solver: &mut Solver) -> Option<Standing> {
-    let rules = Rules::parse(rules).unwrap_or_else(|error| panic!("{error}"));
+/// Where the rules are found to divide by zero, nothing is.
+fn is_proved(rules: &str, claim: &str, solver: &mut Solver) -> bool {
     // Short ranges are quick, and leave it to the proof to notice the flaw.
-    let ranges = match rules.source().starts_with("param p:") {
+    let ranges = match rules.starts_with("param p:") {
         true => &["n=0..12"][..],
         false => &["n=0..12", "p=0..2"],
     };
-    match solver.check(&rules.inputs(ranges).unwrap(), Candidate::Claim(claim)) {
-        Ok(report) => Some(report.evidence.standing),
-        Err(error) if error.kind() == ErrorKind::Rules && error.to_string().contains("by zero") => {
-            None
-        }
-        Err(error) => panic!("{error}\n{}\n{claim}", rules.source()),
-    }
+    let request = json!({"command": "check", "rules": rules, "words": ranges, "claim": claim});
+    let report = ask_within(solver, &request, &Budget::default().with_threads(1));
+    let error = report["error"]["message"].as_str();
+    assert!(error.is_none_or(|error| error.contains("by zero")), "{report}\n{rules}\n{claim}");
+    report["standing"] == "proved"
 }
 
 #[test]
@@ -70,7 +64,7 @@ fn no_false_claim_is_proved() {
         let Parameter { declaration, is_special } = parameter(seed, &mut rng);
         let (moves, truth) = subtraction_game(&mut rng);
         // Without Z3, proofs by period are not hidden behind those by induction.
-        let solver = Solver::new(Budget::default().with_threads(1));
+        let solver = Solver::default();
         let mut solver = if rng.bool() { solver } else { solver.isolated() };
         // Collections that refute nothing are tried for seconds, so they get a flaw in reach.
         let has_collection = declaration.contains("list") || declaration == "param p: set";
@@ -93,15 +87,11 @@ fn no_false_claim_is_proved() {
                 (format!("{head}; {moves}; {ending}"), truth.clone())
             }
         };
-        assert_ne!(
-            standing(&rules, &claim, &mut solver),
-            Some(Standing::Proved),
-            "{rules}\n{claim}"
-        );
+        assert!(!is_proved(&rules, &claim, &mut solver), "{rules}\n{claim}");
 
         if !has_collection && seed < 8 {
-            let found = standing(&format!("{head}; {moves}"), &truth, &mut Solver::default());
-            assert_eq!(found, Some(Standing::Proved), "{head}; {moves}\n{truth}");
+            let rules = format!("{head}; {moves}");
+            assert!(is_proved(&rules, &truth, &mut Solver::default()), "{rules}\n{truth}");
             true_and_proved += 1;
         }
     }

@@ -1,5 +1,7 @@
 //! The command line, run as users run it.
 
+#[path = "../support/ask.rs"]
+mod ask;
 mod automata;
 mod boards;
 mod checks;

@@ -2,8 +2,6 @@
 
 use std::process::Command;
 
-use caniwin::{Outcome, Question, Rules, Solver};
-
 use crate::run::{fails, json, rows, text};
 
 const TWO_HEAPS: &str =
@@ -162,11 +160,8 @@ fn characters_are_written_as_characters() {
 
 #[test]
 fn with_no_formula_for_the_grundy_value_the_first_values_are_kept() {
-    let inputs = Rules::named("subtract-a-square").unwrap().inputs(&["0..300"]).unwrap();
-    let found = Solver::default().pattern(&inputs, Question::default().grundy(true)).unwrap();
-    let values: Vec<u64> = found.first_values.iter().map(|&(_, value)| value).collect();
-    assert_eq!((found.formula, &values[..10]), (None, &[0, 1, 0, 1, 2, 0, 1, 0, 1, 2][..]));
-    assert_eq!(found.first_losses[1], [("n".to_owned(), 2.into())]);
+    let found = text("pattern subtract-a-square 0..300 --grundy");
+    assert!(found.contains("0, 1, 0, 1, 2, 0, 1, 0, 1, 2"), "{found}");
 }
 
 #[test]
@@ -182,14 +177,9 @@ fn a_time_out_keeps_what_was_found() {
 }
 
 #[test]
-fn the_library_answers_a_huge_position_by_itself() {
-    let position =
-        Rules::named("coins").unwrap().start([10i64.pow(18), 4 * 10i64.pow(17) + 4]).unwrap();
-    let mut solver = Solver::default();
-    assert_eq!(solver.solve(&position, Question::default()).unwrap().outcome, Outcome::Win);
-    assert!(solver.best_move(&position).unwrap().is_some());
-    assert_eq!(solver.explain(&position).unwrap().outcome, Outcome::Win);
-    assert!(solver.engines().iter().any(|(name, _)| name == Solver::PROVED));
+fn a_huge_position_is_explained_by_a_proved_formula() {
+    let found = json("explain coins 10^18 4*10^17+4");
+    assert_eq!((&found["outcome"], &found["engine"]), (&"win".into(), &"proved formula".into()));
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use caniwin::Outcome::{Draw, Loss, Win};
-use caniwin::*;
+use caniwin::{Budget, Engine, Request, Result, Solver};
+use serde_json::{Value as Json, json};
+
+use crate::ask::ask;
 
 const ENGINES: [Engine; 3] = [Engine::Auto, Engine::Search, Engine::Reference];
 
@@ -12,82 +14,81 @@ fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
 }
 
-fn start(file: &str, inputs: &str) -> Result<Position> {
-    let words: Vec<&str> = inputs.split(' ').collect();
-    Rules::from_file(sample(file))?.inputs(&words)?.position(&Budget::default())
+/// Asks about a sample's rules. `request` lacks only them and the inputs.
+fn about(file: &str, inputs: &str, engine: Engine, mut request: Json) -> Json {
+    request["rules"] = fs::read_to_string(sample(file)).unwrap().into();
+    request["words"] = inputs.split(' ').collect();
+    ask(&mut Solver::default().with_engine(engine), &request)
 }
 
 /// The move's name, then each field that it changes.
-fn effect(before: &Position, choice: &Move) -> String {
-    let fields = before.parts()[0].fields().zip(choice.to[0].fields());
-    let changed = fields.filter(|(old, new)| old != new).map(|(_, new)| new);
+fn effect(before: &Json, choice: &Json) -> String {
+    let fields = choice["to"][0].as_object().unwrap();
+    let changed = fields.iter().filter(|(name, value)| before[name] != **value);
     let changes: String = changed.map(|(name, value)| format!(" {name}={value}")).collect();
-    format!("{}{changes}", choice.name.as_deref().unwrap())
+    format!("{}{changes}", choice["name"].as_str().unwrap())
 }
 
 #[test]
-fn declarations_assignments_and_clauses() -> Result<()> {
-    let with = |fields| {
-        start("language-v1.game", &format!("999 true 1,2 9,4 xyz [[25],[17,28],[]] {fields}"))
+fn declarations_assignments_and_clauses() {
+    let with = |fields, engine, request| {
+        let inputs = format!("999 true 1,2 9,4 xyz [[25],[17,28],[]] {fields}");
+        about("language-v1.game", &inputs, engine, request)
     };
-    let position = with("10 3")?;
+    let effects = |fields, engine| -> Vec<String> {
+        let found = with(fields, engine, json!({"command": "play", "ask": "moves"}));
+        let moves = found["moves"].as_array().unwrap();
+        moves.iter().map(|choice| effect(&found["parts"][0], &choice["move"])).collect()
+    };
     let expected = "add a=13; subtract a=7; multiply a=30; divide a=3; remainder a=1; \
         both a=2; either a=11; differ a=9; double a=20; halve a=5; swap a=3 b=10; \
-        cell cells=[13, 2]; forget seen={2}; mark seen={1, 2, 4}; mark seen={1, 2, 9}; \
+        cell cells=[13,2]; forget seen=[2]; mark seen=[1,2,4]; mark seen=[1,2,9]; \
         light lit=true; trim tag=\"yz\"; borrow debt=-1; pair a=11; pair b=2; jump a=8; \
         step a=1; step a=42";
     for engine in ENGINES {
-        let mut solver = Solver::default().with_engine(engine);
-        let effects = |moves: Vec<Move>| -> Vec<String> {
-            moves.iter().map(|choice| effect(&position, choice)).collect()
-        };
-        assert_eq!(effects(solver.legal_moves(&position, 99)?).join("; "), expected);
-        let solution = solver.solve(&position, Question::default().all_moves(true))?;
-        assert_eq!(effects(solution.winning_moves), ["step a=42"], "{engine:?}");
+        assert_eq!(effects("10 3", engine).join("; "), expected);
+        let solved = with("10 3", engine, json!({"command": "solve", "all": true}));
+        let [only] = &solved["winning_moves"].as_array().unwrap()[..] else { panic!("{solved}") };
+        assert_eq!((&only["name"], &only["to"][0]["a"]), (&json!("step"), &json!(42)));
     }
     // 10 ** 3 is out of range and so not listed above, but 9 ** 3 is legal.
-    let smaller = with("9 3")?;
-    assert_eq!(
-        effect(&smaller, &Solver::default().read_move(&smaller, "power")?[0]),
-        "power a=729"
-    );
+    assert!(effects("9 3", Engine::Auto).contains(&"power a=729".into()));
     for refused in ["3 3", "1000 3", "10 3 debt=1"] {
-        assert_eq!(with(refused).unwrap_err().kind(), ErrorKind::Input, "{refused}");
+        let solved = with(refused, Engine::Auto, json!({"command": "solve"}));
+        assert_eq!(solved["error"]["kind"], "input", "{refused}");
     }
-    Ok(())
 }
 
 #[test]
-fn operators_and_functions() -> Result<()> {
-    start("language-v1-expressions.game", "0")?;
+fn operators_and_functions() {
+    let fails = |inputs| {
+        let request = json!({"command": "solve"});
+        about("language-v1-expressions.game", inputs, Engine::Auto, request)["error"].is_object()
+    };
+    assert!(!fails("0"));
     // The facts are really tested: with another value, some fail.
-    assert!(start("language-v1-expressions.game", "0 seven=8").is_err());
-    Ok(())
+    assert!(fails("0 seven=8"));
 }
 
 #[test]
-fn endings_scores_parts_and_misere() -> Result<()> {
-    let endings = [Draw, Loss, Win, Win, Loss, Win, Loss, Loss, Win, Draw, Win];
+fn endings_scores_parts_and_misere() {
+    let endings = "draw loss win win loss win loss loss win draw win";
     for engine in ENGINES {
-        let solve = |name: &str, inputs: &str, grundy| {
-            let position = start(&format!("language-v1-{name}.game"), inputs)?;
-            let question = Question::default().grundy(grundy);
-            Solver::default().with_engine(engine).solve(&position, question)
+        let solve = |name: &str, inputs: &str, grundy: bool| {
+            let request = json!({"command": "solve", "grundy": grundy});
+            about(&format!("language-v1-{name}.game"), inputs, engine, request)
         };
-        for (name, outcomes) in
-            [("endings", &endings[..]), ("misere", &[Win, Loss, Win, Win, Loss])]
-        {
-            for (n, &outcome) in outcomes.iter().enumerate() {
-                let solution = solve(name, &n.to_string(), false)?;
-                assert_eq!(solution.outcome, outcome, "{name} {n} by {engine:?}");
+        for (name, outcomes) in [("endings", endings), ("misere", "win loss win win loss")] {
+            for (n, outcome) in outcomes.split(' ').enumerate() {
+                let solved = solve(name, &n.to_string(), false);
+                assert_eq!(solved["outcome"], outcome, "{name} {n} by {engine:?}");
             }
         }
         // `mover` is never tested at the start, where `mover loses` would make this a win.
-        assert_eq!(solve("endings", "104", false)?.outcome, Loss);
-        assert_eq!(solve("scores", "1,2,9", false)?.score, Some(1 + 2 - 9 + 10), "{engine:?}");
-        assert_eq!(solve("parts", "11 1", true)?.grundy, Some(6), "{engine:?}");
+        assert_eq!(solve("endings", "104", false)["outcome"], "loss");
+        assert_eq!(solve("scores", "1,2,9", false)["score"], 1 + 2 - 9 + 10, "{engine:?}");
+        assert_eq!(solve("parts", "11 1", true)["grundy"], 6, "{engine:?}");
     }
-    Ok(())
 }
 
 #[test]
@@ -95,11 +96,13 @@ fn rules_files_in_each_encoding() -> Result<()> {
     let source = fs::read_to_string(sample("language-v1-misere.game"))?;
     let marked = format!("\u{feff}{}", source.replace('\n', "\r\n"));
     let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
-    let file = tempfile::NamedTempFile::new()?;
     for bytes in [marked.as_bytes().to_vec(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-        fs::write(&file, bytes)?;
-        let position = Rules::from_file(&file)?.start([1])?;
-        assert_eq!(Solver::default().solve(&position, Question::default())?.outcome, Loss);
+        let solve = json!({"command": "solve", "words": ["saved.game", "1"]});
+        let (mut request, budget): (Request, _) =
+            (serde_json::from_str(&solve.to_string()).unwrap(), Budget::default());
+        request.fill_files(&budget, |_, _| Ok(bytes.clone()))?;
+        let response = Solver::default().respond(&request, &budget);
+        assert_eq!(response.to_string(), "Second player wins.\n");
     }
     Ok(())
 }
@@ -117,19 +120,22 @@ fn checkpoints_resume() -> Result<()> {
         fs::write(&file, &released)?;
         let resumed = || Solver::default().with_checkpoint(&file);
         let summarise = |solver: &mut Solver, game| {
-            solver.summary(
-                &Rules::named(game)?.inputs(&["0..2000"])?,
-                Question::default().grundy(true),
-            )
+            let words = [game, "0..2000"];
+            let request =
+                json!({"command": "table", "words": words, "grundy": true, "summary": true});
+            let mut summary = ask(solver, &request);
+            summary["engine"].take();
+            summary
         };
         // Refusing another game shows that the file is read rather than replaced.
-        assert_eq!(summarise(&mut resumed(), "kayles").unwrap_err().kind(), ErrorKind::Input);
+        assert_eq!(summarise(&mut resumed(), "kayles")["error"]["kind"], "input");
 
-        let (fresh, mut solver) = (summarise(&mut Solver::default(), game)?, resumed());
-        assert_eq!(summarise(&mut solver, game)?, fresh, "{name}");
-        crate::same::<Result<()>>(solver.save_checkpoint(), Ok(()));
+        let (fresh, mut solver) = (summarise(&mut Solver::default(), game), resumed());
+        assert!(fresh["grundy_sum"].is_number(), "{fresh}");
+        assert_eq!(summarise(&mut solver, game), fresh, "{name}");
+        solver.save_checkpoint()?;
         assert!(fs::read(&file)? != released, "{name} gained no values");
-        assert_eq!(summarise(&mut resumed(), game)?, fresh, "{name}, saved again");
+        assert_eq!(summarise(&mut resumed(), game), fresh, "{name}, saved again");
     }
     Ok(())
 }

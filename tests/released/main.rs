@@ -1,15 +1,16 @@
-//! What has been released must keep working: Rust items, the command line, rules and checkpoints.
+//! What has been released must keep working: the Rust items of the manual, the command line, rules and checkpoints.
 //!
 //! A failure here means that a user's code, script or file would break, so change the program
 //! rather than the test. Wording, engine names and the choice among winning moves are free to change.
 
-mod api;
+#[path = "../support/ask.rs"]
+mod ask;
 #[cfg(feature = "cli")]
 mod commands;
 mod formats;
-mod insights;
 #[cfg(feature = "cli")]
 mod json;
+mod library;
 #[cfg(feature = "cli")]
 #[allow(dead_code)]
 #[path = "../cli/run.rs"]

@@ -13,7 +13,7 @@ use crate::solve::cases::{
     probes,
 };
 use crate::solve::domain::{BoxTable, Quantity};
-use crate::solve::{Coverage, Given, Part, Solver};
+use crate::solve::{Coverage, Given, Part, Planner};
 
 const SEED: u64 = 0x5EED;
 /// Of the smallest cases, of random ones to learn from, and of those that confirm.
@@ -56,17 +56,17 @@ fn is_empty(value: &Value) -> bool {
 }
 
 impl<'a> SampleLearner<'a> {
-    pub fn new(solver: &Solver, space: &'a Space, asked: Asked) -> Result<Self> {
+    pub fn new(planner: &Planner, space: &'a Space, asked: Asked) -> Result<Self> {
         Ok(Self {
             space,
-            cases: CaseSolver::new(solver, space, asked, WORK_PER_CASE)?,
-            sampler: Sampler::new(space, Signs::Both, SEED, solver.budget())
+            cases: CaseSolver::new(planner, space, asked, WORK_PER_CASE)?,
+            sampler: Sampler::new(space, Signs::Both, SEED, planner.budget())
                 .with_characters(Characters::Any),
             known: Vec::new(),
             empties: Vec::new(),
             covers_empties: true,
-            budget: solver.budget().clone(),
-            lease: solver.budget().lease(),
+            budget: planner.budget().clone(),
+            lease: planner.budget().lease(),
             bytes: 0,
         })
     }
@@ -173,14 +173,14 @@ impl<'a> SampleLearner<'a> {
     /// `hint` is tried if the search finds none.
     pub fn learn(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         quantity: Quantity,
         target: Target,
         hint: Option<&Expression>,
     ) -> Result<Option<Expression>> {
         self.add_random(BITS_TO_LEARN_FROM)?;
         for _ in 0..ATTEMPTS {
-            let found = self.search(solver, quantity, target)?;
+            let found = self.search(planner, quantity, target)?;
             if found.is_some() || hint.is_some() {
                 self.add_random(u32::MAX)?;
             }
@@ -241,7 +241,7 @@ impl<'a> SampleLearner<'a> {
 
     fn search(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         quantity: Quantity,
         target: Target,
     ) -> Result<Option<Expression>> {
@@ -278,7 +278,7 @@ impl<'a> SampleLearner<'a> {
         usable.sort_by_key(|&index| prices[index]);
 
         let (mut best, mut bound) = (None, None);
-        solver.attempt(WORK_FOR_A_SEARCH, |solver| {
+        planner.attempt(WORK_FOR_A_SEARCH, |planner| {
             for (columns, breadth) in selections(&usable, &prices, &expression, &censuses) {
                 if breadth == Breadth::OneRare && bound.is_some_and(|price| price <= PLAIN_ENOUGH) {
                     break;
@@ -286,11 +286,11 @@ impl<'a> SampleLearner<'a> {
                 let own = rows.iter().map(|(row, value)| {
                     (columns.iter().map(|&column| row[column]).collect(), *value)
                 });
-                let table = BoxTable::of_rows(columns.len(), own, solver.budget())?;
+                let table = BoxTable::of_rows(columns.len(), own, planner.budget())?;
                 let vocabulary =
                     vocabulary.with_prices(columns.iter().map(|&column| prices[column]).collect());
                 if let Some(term) =
-                    among_features(&table, quantity, &vocabulary, breadth, bound, solver.budget())?
+                    among_features(&table, quantity, &vocabulary, breadth, bound, planner.budget())?
                 {
                     bound = Some(vocabulary.price(&term));
                     best = Some(term.substituted(&|index| feature(columns[index])));

@@ -33,7 +33,7 @@ use crate::language::Claim;
 use crate::runtime::work::{MILLISECOND, SECOND, Series};
 use crate::runtime::{Budget, Result, Stop, Work};
 use crate::solve::domain::{Domain, Quantity};
-use crate::solve::{Part, Solver};
+use crate::solve::{Part, Planner};
 use crate::values::{Code, Outcome};
 
 /// The sizes of the tables that guesses come from.
@@ -202,7 +202,7 @@ impl Automatic {
     /// The values in one of `numerations`, from guesses on ever larger tables.
     pub fn solve_by_tables(
         &mut self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         numerations: &[Numeration],
     ) -> Proving<Arc<Solved>> {
         // The values of parts are added by xor, which only base 2 can do.
@@ -215,7 +215,7 @@ impl Automatic {
         let quantity = if self.is_grundy() { Quantity::Grundy } else { Quantity::Wins };
         let positions = self.setting.domain.asking(quantity)?.of_positions()?;
         let (share, mut mistake, mut earlier) =
-            (solver.budget().within(WORK_FOR_TABLES), None, Vec::new());
+            (planner.budget().within(WORK_FOR_TABLES), None, Vec::new());
         let mut forecast = Series::new(WORK_FOR_TABLES);
         for cells in TABLE_CELLS {
             if self.known(numerations).is_some() || searches.is_empty() {
@@ -232,20 +232,20 @@ impl Automatic {
             }
             earlier.clone_from(&sides);
             let table = match TrackTable::new(
-                &mut solver.helper(share.clone()),
+                &mut planner.helper(share.clone()),
                 &self.setting,
                 &positions,
                 sides,
             ) {
                 // Rules may fail or go on for ever in positions that no start reaches.
                 Err(_) => {
-                    solver.budget().check()?;
+                    planner.budget().check()?;
                     break;
                 }
                 Ok(table) => table,
             };
             for search in &mut searches {
-                mistake = mistake.or(self.follow(search, &table, solver.budget())?);
+                mistake = mistake.or(self.follow(search, &table, planner.budget())?);
                 if self.known(numerations).is_some() {
                     break;
                 }

@@ -7,7 +7,7 @@ use crate::language::{Interval, Op, Type, Value};
 use crate::runtime::memory::Lease;
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Result, Work};
-use crate::solve::Solver;
+use crate::solve::Planner;
 use crate::solve::domain::{Domain, Filling};
 use crate::values::Code;
 
@@ -68,12 +68,12 @@ pub(super) fn cell_count(sides: &[i64]) -> u64 {
 impl TrackTable {
     /// `positions` is the domain of all the positions of `setting`.
     pub fn new(
-        solver: &mut Solver,
+        planner: &mut Planner,
         setting: &Setting,
         positions: &Domain,
         sides: Vec<i64>,
     ) -> Result<Self> {
-        let (count, mut lease) = (cell_count(&sides), solver.budget().lease());
+        let (count, mut lease) = (cell_count(&sides), planner.budget().lease());
         lease.cover(count * size_of::<i32>() as u64, || format!("a table of {count} positions"))?;
         let is_whole =
             sides.iter().zip(setting.value_counts()).map(|(&side, count)| side == count).collect();
@@ -103,13 +103,13 @@ impl TrackTable {
             }
             let turn =
                 naturals.last().filter(|_| setting.program().uses_turn).map_or(0, |&it| it as u8);
-            solver.budget().spend(WORK_PER_FILLING)?;
-            if solver.games() > MOST_GAMES_KEPT {
-                solver.forget();
+            planner.budget().spend(WORK_PER_FILLING)?;
+            if planner.games() > MOST_GAMES_KEPT {
+                planner.forget();
             }
             let filled =
                 positions.filled(&filling(setting, positions, &naturals)).starting_with(turn);
-            filled.each_row(solver, &ranges, |point, value| {
+            filled.each_row(planner, &ranges, |point, value| {
                 for (&track, &coordinate) in integers.iter().zip(point) {
                     naturals[track] = coordinate - setting.tracks[track].floor;
                 }

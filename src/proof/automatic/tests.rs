@@ -3,16 +3,17 @@
 use fastrand::Rng;
 
 use super::*;
+use crate::language::compile;
 use crate::proof::Obstacle;
 use crate::runtime::Thresholds;
-use crate::{Engine, Position, Rules};
+use crate::solve::{Engine, Inputs, Position};
 
 fn low_thresholds() -> Budget {
     Budget::default().with_thresholds(Thresholds::Low)
 }
 
 fn automatic(rules: &str, quantity: Quantity) -> (Domain, Result<Automatic, Obstacle>) {
-    let inputs = Rules::parse(rules).unwrap().inputs(&[""; 0]).unwrap();
+    let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
     let (domain, budget) = (Domain::new(&inputs, quantity).unwrap(), low_thresholds());
     let sample = domain.start(&vec![1; domain.variables.len()], &budget).unwrap().unwrap();
     let automatic = settled(Automatic::new(&domain, &sample, &budget)).unwrap();
@@ -67,7 +68,7 @@ fn a_guess_is_refused_for_an_exception_beyond_its_table_or_for_too_many_states()
     ] {
         let mut automatic = automatic(rules, Quantity::Wins).1.ok().unwrap();
         let solved = settled(
-            automatic.solve_by_tables(&mut Solver::new(low_thresholds()), &[Numeration::BINARY]),
+            automatic.solve_by_tables(&mut Planner::new(low_thresholds()), &[Numeration::BINARY]),
         );
         assert!(solved.unwrap().is_err(), "{rules}");
     }
@@ -124,21 +125,21 @@ fn what_is_proved_of_random_games_is_what_search_finds() {
         let is_impartial = !rules.contains("turn") && rules.ends_with('\n');
         let quantity = Quantity::grundy_if(is_impartial && rng.bool());
         let (domain, Ok(mut automatic)) = automatic(&rules, quantity) else { continue };
-        let mut solver = Solver::new(low_thresholds());
+        let mut planner = Planner::new(low_thresholds());
         let numeration = Numeration::ALL[[0, 0, 1, 2][seed as usize % 4]];
-        let Ok(solved) = settled(automatic.solve_by_tables(&mut solver, &[numeration])).unwrap()
+        let Ok(solved) = settled(automatic.solve_by_tables(&mut planner, &[numeration])).unwrap()
         else {
             continue;
         };
         proved += 1;
-        let mut reference = Solver::default().with_engine(Engine::Reference);
+        let mut reference = Planner::default().with_engine(Engine::Reference);
         for _ in 0..40 {
             let Some(start) =
-                domain.start(&[rng.i64(0..150), rng.i64(-1..4)], solver.budget()).unwrap()
+                domain.start(&[rng.i64(0..150), rng.i64(-1..4)], planner.budget()).unwrap()
             else {
                 continue;
             };
-            let proven = solved.value(&start.instance, &start.state, solver.budget()).unwrap();
+            let proven = solved.value(&start.instance, &start.state, planner.budget()).unwrap();
             let found = proven.code_in(solved.measure()).unwrap();
             let position = Position::of(vec![start]);
             let wanted = reference.evaluate(&position, quantity == Quantity::Grundy).unwrap().value;

@@ -7,6 +7,7 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::contest::format_of;
+use crate::check;
 use crate::check::{Candidate, Counterexample, Function, Randomness, Report};
 use crate::pattern::show_inputs;
 use crate::request::job::Job;
@@ -111,7 +112,7 @@ impl CheckRequest {
         let answer = |report| Answer::Check(Box::new(CheckAnswer { report, noun, has_number }));
         let randomness = Randomness { count: self.random, seed: self.seed };
         let checked =
-            job.solver.run_check(&inputs, candidate, format, randomness, &mut established);
+            check::run_check(job.planner, &inputs, candidate, format, randomness, &mut established);
         job.answer = established.map(answer);
         let report = checked?;
         job.file = self.smt.then(|| report.evidence.script().into_bytes());

@@ -5,7 +5,9 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use crate::check;
 use crate::language::{ContestFormat, Layout, MOST_ITEMS, Output};
+use crate::pattern;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Subject};
@@ -114,7 +116,7 @@ impl JudgeRequest {
         let space = Space::new(&inputs, format.clone())?;
         let cases = job.reader.cases(&space, layout, self.file())?;
         let mut truths = Vec::new();
-        let judged = job.solver.judge_cases(&space, &cases, &mut truths);
+        let judged = pattern::judge_cases(job.planner, &space, &cases, &mut truths);
         let mut answers = Vec::new();
         let worded = cases.iter().zip(truths).try_for_each(|(case, truth)| {
             let in_case =
@@ -144,7 +146,7 @@ impl GenRequest {
             }
         };
         let space = Space::new(&inputs, format)?;
-        let cases = job.solver.generate(&space, count as usize, self.seed)?;
+        let cases = check::generate(job.planner, &space, count as usize, self.seed)?;
         cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
         let answers = cases.iter().map(|known| space.answer(known.truth)).collect();
         let input = space.write(cases.iter().map(|known| &known.case));

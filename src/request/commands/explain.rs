@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SolveAnswer;
 use crate::check::{SelfPlay, Strategy};
+use crate::pattern;
 use crate::request::drawing::print_position;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
@@ -58,11 +59,11 @@ impl ExplainRequest {
             return play_itself(job, &position, text);
         }
         let mut established = None;
-        let explained = job.solver.beyond_tables(&position, false, |solver| {
+        let explained = pattern::beyond_tables(job.planner, &position, false, |planner| {
             let solution =
-                solver.solve_by_engines(&position, Question::default(), &mut established)?;
+                planner.solve_by_engines(&position, Question::default(), &mut established)?;
             established = Some(solution);
-            solver.explain_by_engines(&position, self.subject.turn)
+            planner.explain_by_engines(&position, self.subject.turn)
         });
         job.answer = established.map(|solution| SolveAnswer::established(solution, &position));
         job.answer = Some(Answer::Explain(ExplainAnswer { explanation: explained?, position }));
@@ -72,9 +73,9 @@ impl ExplainRequest {
 
 fn play_itself(job: &mut Job, position: &Position, text: &str) -> Result<()> {
     let mut strategy = Strategy::new(position, text)?;
-    let solution = job.solver.solve(position, Question::default())?;
+    let solution = pattern::solve(job.planner, position, Question::default())?;
     job.answer = Some(SolveAnswer::established(solution.clone(), position));
-    let game = strategy.play_itself(job.solver, position)?;
+    let game = strategy.play_itself(job.planner, position)?;
     job.answer =
         Some(Answer::SelfPlay(SelfPlayAnswer { solution, game, scoring: Scoring::of(position) }));
     Ok(())

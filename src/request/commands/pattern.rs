@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::contest::layout_of;
 use crate::formula::Language;
 use crate::language::Value;
+use crate::pattern;
 use crate::pattern::{DrawFormula, Draws, Pattern, Submission, show_inputs};
 use crate::proof::Standing;
 use crate::request::job::Job;
@@ -79,12 +80,12 @@ impl PatternRequest {
             self.emit.filter(|_| !self.main).and_then(|language| pattern.code(language))
         };
         let mut established = None;
-        let found = job.solver.find_pattern(&inputs, question, &mut established);
+        let found = pattern::find_pattern(job.planner, &inputs, question, &mut established);
         job.answer = established.map(|pattern| answer(pattern.clone(), function(&pattern)));
         let pattern = found?;
         let code = match submission.zip(self.emit) {
             Some((submission, language)) => {
-                submission.program(job.solver, &inputs, &pattern, language)?
+                submission.program(job.planner, &inputs, &pattern, language)?
             }
             None => function(&pattern),
         };

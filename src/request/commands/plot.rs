@@ -5,6 +5,7 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use crate::plot;
 use crate::plot::Canvas;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
@@ -52,7 +53,7 @@ impl PlotRequest {
         };
         let inputs = job.inputs(&self.subject)?;
         let question = Question::default().grundy(self.grundy);
-        let picture = job.solver.plot(&inputs, question, self.wrap, canvas)?;
+        let picture = plot::gather(job.planner, &inputs, question, self.wrap, canvas)?;
         job.answer = Some(Answer::Plot(match &self.output {
             Some(name) => {
                 job.file = Some(picture.bytes()?);

@@ -5,6 +5,7 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use crate::pattern;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::prose::Scoring;
@@ -56,15 +57,15 @@ impl SolveRequest {
             ..SolveAnswer::new(solution, &position)
         };
         let mut established = None;
-        let solved = job.solver.beyond_tables(&position, self.grundy, |solver| {
-            solver.solve_by_engines(&position, question, &mut established)
+        let solved = pattern::beyond_tables(job.planner, &position, self.grundy, |planner| {
+            planner.solve_by_engines(&position, question, &mut established)
         });
         job.answer = established.map(plain).map(Answer::Solve);
         let mut answer = plain(solved?);
         if answer.solution.outcome != Outcome::Win && answer.solution.score.is_some() {
-            answer.best_move = job.solver.best_move(&position)?;
+            answer.best_move = pattern::best_move(job.planner, &position)?;
         }
-        answer.totals = job.solver.affordable_totals(&position, self.subject.turn)?;
+        answer.totals = job.planner.affordable_totals(&position, self.subject.turn)?;
         job.answer = Some(Answer::Solve(answer));
         Ok(())
     }

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::TableRequest;
+use crate::count;
 use crate::count::{Census, Copies, Totals};
 use crate::language::Type;
 use crate::request::job::Job;
@@ -83,11 +84,11 @@ impl TableRequest {
 
         // The largest Grundy value and remoteness come only from the rows.
         let by_rows = (self.grundy || self.remoteness)
-            .then(|| job.solver.reachable_summary(inputs, self.question()))
+            .then(|| count::reachable_summary(job.planner, inputs, self.question()))
             .transpose()?;
         let totals = match &by_rows {
             Some(summary) if summand.is_none() => Totals::from(summary),
-            _ => job.solver.census(inputs, census)?,
+            _ => count::census(job.planner, inputs, census)?,
         };
         let counts = OUTCOMES.map(|outcome| Whole(census.reduced(&totals[outcome].count)));
         let [wins, losses, draws] =

@@ -133,7 +133,7 @@ impl TableRequest {
             value_bytes: 0,
             is_streamed: false,
         };
-        let mut lease = job.solver.budget().lease();
+        let mut lease = job.planner.budget().lease();
         let mut kept = Ok(());
         let take = |row: Row| {
             if self.only.is_some_and(|only| only != row.outcome) && !row.is_unknown {
@@ -153,8 +153,8 @@ impl TableRequest {
             if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let scanned = match self.keep_going {
-            true => job.solver.table_keeping_going(inputs, self.question(), &added, take),
-            false => job.solver.table_with(inputs, self.question(), &added, take),
+            true => job.planner.table_keeping_going(inputs, self.question(), &added, take),
+            false => job.planner.table_with(inputs, self.question(), &added, take),
         };
         let finished = scanned.and(kept);
         if finished.is_ok() || table.is_streamed || !table.results.is_empty() {

@@ -42,7 +42,7 @@ impl ValueRequest {
         #[cfg(feature = "plot")]
         let canvas = self.output.as_ref().map(crate::plot::Canvas::for_file).transpose()?;
         let position = job.position(&self.subject, self.heaps.as_deref())?;
-        let answer = ValueAnswer { value: job.solver.value(&position)?, output: None };
+        let answer = ValueAnswer { value: job.planner.value(&position)?, output: None };
         #[cfg(feature = "plot")]
         let answer = {
             job.file = canvas.map(|canvas| answer.value.thermograph_on(canvas)).transpose()?;

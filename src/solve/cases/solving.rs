@@ -5,7 +5,7 @@ use crate::language::Output;
 use crate::runtime::work::MICROSECOND;
 use crate::runtime::{Error, ErrorKind, Result, Work};
 use crate::solve::domain::Quantity;
-use crate::solve::{Engine, Position, Solver};
+use crate::solve::{Engine, Planner, Position};
 use crate::values::{Code, Outcome};
 
 /// Cases with different parameters are different games, which share nothing.
@@ -67,7 +67,7 @@ impl Space {
     }
 }
 
-impl Solver {
+impl Planner {
     pub(crate) fn truth(&mut self, position: &Position, asked: Asked) -> Result<Truth> {
         if self.games() > MOST_GAMES_KEPT {
             self.forget();
@@ -89,9 +89,9 @@ pub(crate) struct CaseSolver<'a> {
     pub space: &'a Space,
     pub asked: Asked,
     /// Its budget is renewed for each case.
-    pub solver: Solver,
+    pub planner: Planner,
     pub work_per_case: Work,
-    plain: Solver,
+    plain: Planner,
     plain_credit: i64,
     /// The reading of its budget at which all work stops.
     deadline: Work,
@@ -101,19 +101,19 @@ pub(crate) struct CaseSolver<'a> {
 
 impl<'a> CaseSolver<'a> {
     pub fn new(
-        solver: &Solver,
+        planner: &Planner,
         space: &'a Space,
         asked: Asked,
         work_per_case: Work,
     ) -> Result<Self> {
         space.method(asked == Asked::Grundy)?;
-        let solver = solver.helper(solver.budget().within(0));
-        let plain = solver.helper(solver.budget().within(0)).with_engine(Engine::Reference);
-        let plain_credit = if solver.context.engine == Engine::Auto { SPARE_MISSES } else { 0 };
+        let planner = planner.helper(planner.budget().within(0));
+        let plain = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
+        let plain_credit = if planner.context.engine == Engine::Auto { SPARE_MISSES } else { 0 };
         Ok(Self {
             space,
             asked,
-            solver,
+            planner,
             plain,
             plain_credit,
             work_per_case,
@@ -122,14 +122,14 @@ impl<'a> CaseSolver<'a> {
         })
     }
 
-    /// Lists the engines that it has used among those of `solver`.
-    pub fn credit(self, solver: &mut Solver) {
-        solver.absorb(self.plain);
-        solver.absorb(self.solver);
+    /// Lists the engines that it has used among those of `planner`.
+    pub fn credit(self, planner: &mut Planner) {
+        planner.absorb(self.plain);
+        planner.absorb(self.planner);
     }
 
     fn spent(&self) -> Work {
-        self.solver.budget().effort()
+        self.planner.budget().effort()
     }
 
     /// Lets the cases from now on take `work` between them.
@@ -150,7 +150,7 @@ impl<'a> CaseSolver<'a> {
         if self.spent() >= self.deadline {
             return Ok(Reached::OutOfWork);
         }
-        let budget = self.solver.budget().clone();
+        let budget = self.planner.budget().clone();
         budget.renew(self.work_per_case);
         let solved = (|| {
             budget.spend(WORK_PER_CASE)?;
@@ -159,12 +159,12 @@ impl<'a> CaseSolver<'a> {
             };
             shortcut(&position)
                 .or_else(|| self.if_tiny(&position))
-                .map_or_else(|| self.solver.truth(&position, self.asked), Ok)
+                .map_or_else(|| self.planner.truth(&position, self.asked), Ok)
                 .map(Reached::Known)
         })();
         let Err(error) = solved else { return solved };
         // The tables of a case that was given up would be the start of every later one.
-        self.solver.forget();
+        self.planner.forget();
         budget.renew(self.work_per_case);
         budget.check()?;
         match error.kind() {
@@ -186,7 +186,7 @@ impl<'a> CaseSolver<'a> {
         if self.plain_credit == 0 {
             return None;
         }
-        self.solver.budget().renew(self.work_per_case);
+        self.planner.budget().renew(self.work_per_case);
         self.plain.budget().renew(WORK_IF_TINY);
         let truth = self.plain.truth(position, self.asked).ok();
         if truth.is_none() {

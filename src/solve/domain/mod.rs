@@ -15,7 +15,7 @@ use crate::language::{Declaration, Expr, Interval, Program, Type, Value};
 use crate::runtime::work::SECOND;
 use crate::runtime::{Budget, Error, ErrorKind, Result};
 use crate::solve::table::Grid;
-use crate::solve::{Given, Inputs, Method, Part, Solver};
+use crate::solve::{Given, Inputs, Method, Part, Planner};
 use crate::values::{Measure, Outcome};
 
 /// What a formula gives.
@@ -328,11 +328,11 @@ impl Domain {
     }
 
     /// Starts inputs that have no declared least value from 1, if the rules fail on 0.
-    pub fn avoid_failing_zero(&mut self, solver: &mut Solver) {
+    pub fn avoid_failing_zero(&mut self, planner: &mut Planner) {
         if self.below_zero(1).is_none() {
             return;
         }
-        let smallest = solver.attempt(SECOND, |solver| self.table(solver, &self.boxed(1)));
+        let smallest = planner.attempt(SECOND, |planner| self.table(planner, &self.boxed(1)));
         if smallest.is_err_and(|error| error.kind() == ErrorKind::Rules) {
             for variable in &mut self.variables {
                 if variable.is_free && self.program.declarations[variable.slot].low.is_none() {

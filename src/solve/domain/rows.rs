@@ -8,7 +8,7 @@ use crate::runtime::memory::Lease;
 use crate::runtime::work::{MICROSECOND, MILLISECOND};
 use crate::runtime::{Budget, ErrorKind, Result, Work};
 use crate::solve::table::{Grid, Stretch};
-use crate::solve::{Given, Solver};
+use crate::solve::{Given, Planner};
 
 /// The most rows of a box that are solved one by one.
 const MOST_SINGLE_ROWS: usize = 1 << 14;
@@ -143,7 +143,7 @@ impl Domain {
     /// Visits the rows of a box in table order, with the engine's own values.
     pub fn each_row(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         ranges: &[Interval],
         mut visit: impl FnMut(&[i64], i64) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
@@ -151,7 +151,7 @@ impl Domain {
         inputs.require_all()?;
         let mut point = Vec::new();
         let mut flow = Ok(ControlFlow::Continue(()));
-        solver.scan(&Grid::new(&inputs), self.method, &mut |Stretch { first, values }| {
+        planner.scan(&Grid::new(&inputs), self.method, &mut |Stretch { first, values }| {
             first.clone_into(&mut point);
             for &value in values {
                 flow = visit(&point, value);
@@ -166,9 +166,9 @@ impl Domain {
     }
 
     /// The rows of a box in table order, with the engine's own values.
-    pub fn table(&self, solver: &mut Solver, ranges: &[Interval]) -> Result<BoxTable> {
-        let mut table = BoxTable::empty(self, ranges, solver.budget());
-        self.each_row(solver, ranges, |point, value| table.push(point, value))?;
+    pub fn table(&self, planner: &mut Planner, ranges: &[Interval]) -> Result<BoxTable> {
+        let mut table = BoxTable::empty(self, ranges, planner.budget());
+        self.each_row(planner, ranges, |point, value| table.push(point, value))?;
         Ok(table)
     }
 
@@ -176,39 +176,39 @@ impl Domain {
     /// may not be meant for, so a row that fails or never ends is left out, and hides no other.
     pub fn solvable_rows(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         ranges: &[Interval],
         work: Work,
     ) -> Result<BoxTable> {
-        match solver.attempt(work, |solver| self.table(solver, ranges)) {
+        match planner.attempt(work, |planner| self.table(planner, ranges)) {
             Ok(Some(table)) => return Ok(table),
             Err(error) if error.kind() != ErrorKind::Rules => return Err(error),
             Ok(None) | Err(_) => {}
         }
-        let mut table = BoxTable::empty(self, ranges, solver.budget());
+        let mut table = BoxTable::empty(self, ranges, planner.budget());
         let mut points = first_points(ranges);
         if points.len() > 1 {
             points.sort_by_key(|point| table.size(point));
-            solver.attempt(work, |solver| self.add_rows(solver, &points, work, &mut table))?;
+            planner.attempt(work, |planner| self.add_rows(planner, &points, work, &mut table))?;
         }
         Ok(table)
     }
 
     fn add_rows(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         points: &[Vec<i64>],
         work: Work,
         table: &mut BoxTable,
     ) -> Result<()> {
-        let mut helper = solver.helper(solver.budget().within(0));
+        let mut helper = planner.helper(planner.budget().within(0));
         for point in points {
             helper.budget().renew(work / SHARES);
             let row: Vec<Interval> = point.iter().copied().map(Interval::point).collect();
             match self.each_row(&mut helper, &row, |point, value| table.push(point, value)) {
                 Err(error) if error.kind() == ErrorKind::Rules || error.is_over_budget() => {
                     helper.forget();
-                    solver.budget().check()?;
+                    planner.budget().check()?;
                 }
                 other => other?,
             }

@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::{Grid, Row, RowExpression};
 use crate::language::Interval;
 use crate::runtime::{Error, ErrorKind, Result};
-use crate::solve::{Given, Inputs, Question, Solver};
+use crate::solve::{Given, Inputs, Planner, Question};
 
-impl Solver {
-    /// [`Solver::table_with`]. If any row is unknown it fails at the end, as the first of them did.
+impl Planner {
+    /// [`Planner::table_with`]. If any row is unknown it fails at the end, as the first of them did.
     pub(crate) fn table_keeping_going(
         &mut self,
         inputs: &Inputs,
@@ -25,8 +25,8 @@ impl Solver {
                 shown[axis.column] = value.into();
             }
             let mut flow = ControlFlow::Continue(());
-            let solved = self.with_whole_budget(|solver| {
-                solver.table_with(&own, question, columns, |row| {
+            let solved = self.with_whole_budget(|planner| {
+                planner.table_with(&own, question, columns, |row| {
                     flow = visit(row);
                     ControlFlow::Break(())
                 })

@@ -15,7 +15,7 @@ pub use summary::Summary;
 pub(crate) use summary::require_reachable;
 
 use super::partisan::require_values;
-use super::{Inputs, Method, Question, Solver};
+use super::{Inputs, Method, Planner, Question};
 use crate::engines::oracle::Tally;
 use crate::language::Value;
 use crate::runtime::Result;
@@ -84,7 +84,7 @@ impl Inputs {
     }
 }
 
-impl Solver {
+impl Planner {
     /// Visits the answer for each combination of inputs, the last varying fastest.
     ///
     /// Inputs that the rules exclude are skipped. The rows share their work.
@@ -201,7 +201,7 @@ impl Solver {
         Ok(extras)
     }
 
-    /// Counts the outcomes of [`Solver::table`], without the cost of visiting each row.
+    /// Counts the outcomes of [`Planner::table`], without the cost of visiting each row.
     pub fn summary(&mut self, inputs: &Inputs, question: Question) -> Result<Summary> {
         let grid = Grid::new(inputs);
         let method = grid.method(question.grundy)?;

@@ -12,7 +12,7 @@ use crate::engines::oracle::Run;
 use crate::language::{Interval, Value};
 use crate::runtime::work::{MILLISECOND, Pace, Work};
 use crate::runtime::{Budget, Error, ErrorKind, Result, Ticker};
-use crate::solve::{Method, Part, Position, Solver};
+use crate::solve::{Method, Part, Planner, Position};
 
 /// The values of consecutive rows along the last axis.
 pub(crate) struct Stretch<'a> {
@@ -79,7 +79,7 @@ struct Block {
     result: Result<()>,
 }
 
-impl Solver {
+impl Planner {
     pub(crate) fn scan(&mut self, grid: &Grid, method: Method, sink: &mut Sink) -> Result<()> {
         let mut rows = RowCount { done: 0, total: grid.row_count() };
         let scanned = self.scan_blocks(grid, method, &mut rows, sink);

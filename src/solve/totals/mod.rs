@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
-use super::{Move, Part, Position, Solver};
+use super::{Move, Part, Planner, Position};
 use crate::language::{Machine, Output, State};
 use crate::runtime::memory::Lease;
 use crate::runtime::{Error, ErrorKind, Result};
@@ -44,7 +44,7 @@ struct BestPlay {
     bytes: u64,
 }
 
-impl Solver {
+impl Planner {
     /// The totals, unless they would cost far more than the answer and the rules don't ask for them.
     /// `starter` is as in [`Self::sure_totals`].
     pub(crate) fn affordable_totals(
@@ -133,8 +133,8 @@ impl Solver {
             let position = Position::of(vec![Part { instance: instance.clone(), state }]);
             let valued = self.evaluate(&position, false)?;
             let mut steps = Vec::new();
-            self.each_move(&position, &mut |solver, choice| {
-                if solver.worth(&valued, &choice)? == valued.best_worth() {
+            self.each_move(&position, &mut |planner, choice| {
+                if planner.worth(&valued, &choice)? == valued.best_worth() {
                     let stop = Stop { state: choice.to[0].state.clone(), mover: 1 - mover };
                     steps.push(Step { gain: gain(&position, &choice), to: play.step_to(stop)? });
                 }

@@ -8,13 +8,14 @@ use serde_json::Value as Json;
 
 use super::PeriodRequest;
 use super::rows::{FINDINGS, PeriodColumns, PeriodRow, PeriodsAnswer, VisitPeriod};
+use crate::pattern;
 use crate::pattern::{Periodicity, allows_some_heap, free_heap};
 use crate::request::commands::table::BfileIndex;
 use crate::request::job::Job;
 use crate::request::{Answer, Format, family};
 use crate::runtime::{Error, ErrorKind, Result};
 use crate::solve::table::Grid;
-use crate::solve::{Inputs, Solver};
+use crate::solve::{Inputs, Planner};
 
 /// With no limit and no time-out, a game that never repeats must not hold up the others.
 const USUAL_LIMIT: u64 = 1 << 16;
@@ -114,11 +115,11 @@ impl PeriodRequest {
         let Some(codes) = self.codes() else {
             return Ok(vec![Games { code: None, inputs: job.inputs(&self.subject)? }]);
         };
-        let (mut subject, kept) = (self.subject.clone(), job.solver.programs.len());
+        let (mut subject, kept) = (self.subject.clone(), job.programs.len());
         let games = |code: String| {
             subject.words[0].clone_from(&code);
             let inputs = job.inputs(&subject)?;
-            job.solver.programs.truncate(kept);
+            job.programs.truncate(kept);
             Ok(Games { code: Some(code), inputs })
         };
         codes?.into_iter().map(games).collect()
@@ -130,7 +131,7 @@ impl PeriodRequest {
         family: &[Games],
         visit: Option<&VisitPeriod>,
     ) -> Result<()> {
-        let (first, budget) = (&family[0], job.solver.budget().clone());
+        let (first, budget) = (&family[0], job.planner.budget().clone());
         free_heap(&first.inputs)?;
         let mut columns = Vec::from_iter(first.code.as_ref().map(|_| "game".to_owned()));
         let names = first.inputs.columns();
@@ -140,7 +141,7 @@ impl PeriodRequest {
         columns.extend(
             first.inputs.varying_columns().into_iter().map(|column| renamed(&names[column])),
         );
-        if job.solver.context.checkpoint.is_some() {
+        if job.planner.context.checkpoint.is_some() {
             return Err(Error::input(
                 "a checkpoint holds one game, with one value for each parameter",
             ));
@@ -185,10 +186,10 @@ impl PeriodRequest {
         });
         let locked = || dispatcher.lock().unwrap_or_else(PoisonError::into_inner);
         let start_next = || locked().start_next();
-        let engine = job.solver.context.engine;
+        let engine = job.planner.context.engine;
         budget.each(&mut vec![(); budget.threads()], |()| {
             while let Some((place, Member { labels, inputs })) = start_next() {
-                let mut own = Solver::spending(budget.with_time_restarted()).with_engine(engine);
+                let mut own = Planner::spending(budget.with_time_restarted()).with_engine(engine);
                 let known = self.period_of(&mut own, &inputs);
                 locked().finish(place, known.map(|it| it.map(|known| PeriodRow { labels, known })));
             }
@@ -197,18 +198,18 @@ impl PeriodRequest {
     }
 
     /// A game that runs out of its budget has what was found by then.
-    fn period_of(&self, solver: &mut Solver, inputs: &Inputs) -> Result<Option<Periodicity>> {
+    fn period_of(&self, planner: &mut Planner, inputs: &Inputs) -> Result<Option<Periodicity>> {
         // A quick game may never look at its budget, and would not notice Ctrl-C.
-        if let Err(error) = solver.budget().check()
+        if let Err(error) = planner.budget().check()
             && error.kind() == ErrorKind::Cancelled
         {
             return Err(error);
-        } else if !allows_some_heap(inputs, solver.budget())? {
+        } else if !allows_some_heap(inputs, planner.budget())? {
             return Ok(None);
         }
-        let limit = self.limit.or((!solver.budget().has_timeout()).then_some(USUAL_LIMIT));
+        let limit = self.limit.or((!planner.budget().has_timeout()).then_some(USUAL_LIMIT));
         let mut established = None;
-        match solver.find_period(inputs, self.quantity(), limit, &mut established) {
+        match pattern::find_period(planner, inputs, self.quantity(), limit, &mut established) {
             Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
                 Ok(Some(established.unwrap_or_else(Periodicity::of_nothing)))
             }

@@ -8,6 +8,7 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
+use crate::pattern;
 use crate::pattern::{Period, Periodicity};
 use crate::proof::Standing;
 use crate::request::job::Job;
@@ -56,7 +57,13 @@ impl PeriodRequest {
         };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;
-        let found = job.solver.find_period(inputs, self.quantity(), self.limit, &mut established);
+        let found = pattern::find_period(
+            job.planner,
+            inputs,
+            self.quantity(),
+            self.limit,
+            &mut established,
+        );
         job.answer = established.map(answer);
         job.answer = Some(answer(found?));
         Ok(())

@@ -9,10 +9,11 @@ use replay::Reached;
 use serde::{Deserialize, Serialize};
 
 use crate::check::Strategy;
+use crate::pattern;
 use crate::request::job::Job;
 use crate::request::{Answer, Subject};
 use crate::runtime::Result;
-use crate::solve::{Question, Solver};
+use crate::solve::{Planner, Question};
 
 const MOVES_SHOWN: usize = 12;
 const MOST_MOVES: usize = 1000;
@@ -100,44 +101,44 @@ impl PlayRequest {
         }
         // A game that can't be solved is refused before the user has invested in it.
         if self.moves.is_empty() {
-            job.solver.solve(&start, Question::default())?;
+            pattern::solve(job.planner, &start, Question::default())?;
         }
-        let reached = Reached::by(job.solver, start, &self.moves)?;
-        let answer = self.answer(job.solver, &reached, strategy)?;
+        let reached = Reached::by(job.planner, start, &self.moves)?;
+        let answer = self.answer(job.planner, &reached, strategy)?;
         job.answer = Some(Answer::Play(Box::new(answer)));
         Ok(())
     }
 
     fn answer(
         &self,
-        solver: &mut Solver,
+        planner: &mut Planner,
         reached: &Reached,
         strategy: Option<Strategy>,
     ) -> Result<PlayAnswer> {
         let position = &reached.position;
         let mut answer = PlayAnswer::new(self, position.clone());
-        if solver.legal_moves(position, 1)?.is_empty() {
-            answer.result = Some(reached.prospect(solver)?);
+        if planner.legal_moves(position, 1)?.is_empty() {
+            answer.result = Some(reached.prospect(planner)?);
             return Ok(answer);
         }
         match (&self.ask, strategy) {
             (Ask::Position, _) => {
-                answer.list(solver.legal_moves(position, MOVES_SHOWN + 1)?, MOVES_SHOWN)
+                answer.list(planner.legal_moves(position, MOVES_SHOWN + 1)?, MOVES_SHOWN)
             }
             (Ask::Moves, _) => {
-                answer.list(solver.legal_moves(position, MOST_MOVES + 1)?, MOST_MOVES)
+                answer.list(planner.legal_moves(position, MOST_MOVES + 1)?, MOST_MOVES)
             }
-            (Ask::Typed(text), _) => answer.list(solver.read_move(position, text)?, MOST_MOVES),
-            (Ask::Reply, Some(mut strategy)) => match strategy.choose(solver, position)? {
+            (Ask::Typed(text), _) => answer.list(planner.read_move(position, text)?, MOST_MOVES),
+            (Ask::Reply, Some(mut strategy)) => match strategy.choose(planner, position)? {
                 Ok(choice) => answer.reply = Some(choice.into()),
                 Err(problem) => answer.forfeit = Some(problem),
             },
             (Ask::Reply | Ask::Hint, _) => {
-                let Some(advice) = solver.advise(position)? else { return Ok(answer) };
+                let Some(advice) = planner.advise(position)? else { return Ok(answer) };
                 answer.shortest_line = advice.is_fastest;
                 let best = Offer::from(advice.choice);
                 if self.ask == Ask::Hint {
-                    answer.hint = Some(Hint { best, prospect: reached.prospect(solver)? });
+                    answer.hint = Some(Hint { best, prospect: reached.prospect(planner)? });
                 } else {
                     answer.reply = Some(best);
                 }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Prospect;
 use crate::language::{Narrowing, Words};
+use crate::pattern;
 use crate::runtime::{Error, Result};
-use crate::solve::{Move, Position, Question, Solver};
+use crate::solve::{Move, Planner, Position, Question};
 use crate::values::Outcome;
 
 /// Tells one move of a position from all others.
@@ -30,13 +31,13 @@ impl MoveId {
         Self { part: choice.part, rule: choice.rule(), with: with.into_vec() }
     }
 
-    fn find(&self, solver: &mut Solver, position: &Position) -> Result<Option<Move>> {
+    fn find(&self, planner: &mut Planner, position: &Position) -> Result<Option<Move>> {
         if self.part >= position.parts().len() {
             return Ok(None);
         }
         let narrowing = Narrowing::keeping(0, self.with.clone());
         let mut found = None;
-        let _ = solver.each_move_in(position, self.part, Some(narrowing), &mut |_, choice| {
+        let _ = planner.each_move_in(position, self.part, Some(narrowing), &mut |_, choice| {
             if Self::of(&choice) != *self {
                 return Ok(ControlFlow::Continue(()));
             }
@@ -55,12 +56,12 @@ pub(super) struct Reached {
 }
 
 impl Reached {
-    pub fn by(solver: &mut Solver, start: Position, moves: &[MoveId]) -> Result<Self> {
+    pub fn by(planner: &mut Planner, start: Position, moves: &[MoveId]) -> Result<Self> {
         let mut reached = Self { position: start, lead: 0 };
         for (index, id) in moves.iter().enumerate() {
-            solver.budget().check()?;
+            planner.budget().check()?;
             let Self { position, lead } = reached;
-            let Some(choice) = id.find(solver, &position)? else {
+            let Some(choice) = id.find(planner, &position)? else {
                 return Err(Error::input(format!("move {} is not legal at {position}", index + 1)));
             };
             let movers_lead = lead + i128::from(choice.score);
@@ -70,8 +71,8 @@ impl Reached {
     }
 
     /// The result of best play for the player to move, counting what has been scored.
-    pub fn prospect(&self, solver: &mut Solver) -> Result<Prospect> {
-        let solution = solver.solve(&self.position, Question::default())?;
+    pub fn prospect(&self, planner: &mut Planner) -> Result<Prospect> {
+        let solution = pattern::solve(planner, &self.position, Question::default())?;
         let sign = i128::from(self.position.score_sign());
         let margin = solution.score.map(|score| sign * i128::from(score) + self.lead);
         let by_score = margin.map(|margin| Outcome::from_sign(margin.signum() as i64));

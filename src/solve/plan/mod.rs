@@ -75,7 +75,7 @@ const WORKING_COPIES: u64 = 5;
 #[derive(Clone, Copy)]
 pub(crate) struct Circumstances {
     pub engine: Engine,
-    /// How many games the solver has taken on, this one included.
+    /// How many games the planner has taken on, this one included.
     pub games: usize,
     /// Whether answers are shown as they are found.
     pub streams: bool,

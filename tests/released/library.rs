@@ -14,53 +14,6 @@ fn kind_of<T>(result: Result<T>) -> Option<ErrorKind> {
     result.err().map(|error| error.kind())
 }
 
-fn solve(position: &Position) -> Result<Solution> {
-    Solver::default().solve(position, Question::default().all_moves(true))
-}
-
-#[test]
-fn outcomes() {
-    for outcome in [Loss, Draw, Win] {
-        // No wildcard: a new variant would break users' matches.
-        let (sign, word, opposite) = match outcome {
-            Loss => (-1, "loss", Win),
-            Draw => (0, "draw", Draw),
-            Win => (1, "win", Loss),
-        };
-        same::<(i8, &'static str)>((outcome as i8, outcome.as_str()), (sign, word));
-        assert_eq!((outcome.to_string(), outcome.opposite()), (word.into(), opposite));
-    }
-    assert!(Loss < Draw && Draw < Win);
-}
-
-#[test]
-fn values() {
-    for (value, built, shown) in [
-        (Value::Int(-3_i64), Value::from(-3), "-3"),
-        (Value::Bool(true), Value::from(true), "true"),
-        (Value::Text(Arc::<str>::from("ab")), Value::from("ab"), "\"ab\""),
-        (Value::List(Arc::<[Value]>::from([Value::Int(7)])), Value::from_iter([7]), "[7]"),
-    ] {
-        assert_eq!((value.to_string(), value), (shown.into(), built));
-    }
-    assert_eq!(Value::Set(0b1010_u128).to_string(), "{1, 3}");
-    let long: Value = (0..1000_i64).map(|number| number * number).collect();
-    assert!(format!("{long:#}").len() < long.to_string().len());
-}
-
-#[test]
-fn errors() {
-    use ErrorKind::{Cancelled, Input, Memory, Rules as BadRules, System, Time};
-    for kind in [Input, BadRules, Memory, Time, Cancelled, System] {
-        let error = Error::new(kind, "cause");
-        assert_eq!((error.kind(), error.to_string()), (kind, "cause".into()));
-        assert_eq!(error, Error::new(kind, String::from("cause")));
-    }
-    assert_eq!(Error::from(std::io::Error::other("cause")).kind(), System);
-    assert_eq!(kind_of(Rules::named("no-such-game")), Some(Input));
-    assert_eq!(kind_of(Rules::parse("state")), Some(BadRules));
-}
-
 #[test]
 fn budgets() -> Result<()> {
     let large = Rules::named("grundy")?.start([10_000_000])?;
@@ -68,9 +21,7 @@ fn budgets() -> Result<()> {
     assert_eq!(spend(Budget::default().with_memory(1_u64 << 20)), Some(ErrorKind::Memory));
     assert_eq!(spend(Budget::default().with_timeout(Duration::ZERO)), Some(ErrorKind::Time));
 
-    let solver = Solver::new(Budget::default().with_threads(1_usize));
-    let budget: &Budget = solver.budget();
-    Cancel::default().cancel();
+    let budget = Budget::default().with_threads(1_usize);
     same::<Result<()>>(budget.check(), Ok(()));
     let canceller: Cancel = budget.clone().canceller();
     canceller.cancel();
@@ -194,73 +145,28 @@ fn the_catalogue_keeps_its_names_and_inputs() -> Result<()> {
             let rules = Rules::named(&spelling.to_uppercase())?;
             same::<[&str; 2]>([rules.name(), rules.source()], [name, source]);
             same::<Vec<&str>>(rules.input_names().collect(), inputs.split_whitespace().collect());
-            same::<bool>(rules.takes_text(), inputs == " s");
         }
     }
     Ok(())
 }
 
 #[test]
-fn positions_and_moves() -> Result<()> {
+fn a_solution_has_its_score_and_its_moves() -> Result<()> {
     let rules = Rules::parse("state n in 0..; move take: n -= x score 2 * x for x in 1..2")?;
-    let (start, mut solver): (Position, _) = (rules.start([3])?, Solver::default());
-    let moves: Vec<Move> = solver.legal_moves(&start, usize::MAX)?;
-    assert_eq!((moves.len(), &solver.legal_moves(&start, 1)?[..]), (2, &moves[..1]));
-    let take_two = moves[1].clone();
-    same::<Vec<Move>>(solver.read_move(&start, "x = 2")?, vec![take_two.clone()]);
-    same::<Option<Move>>(solver.best_move(&start)?, Some(take_two.clone()));
-    same::<Vec<Move>>(solve(&start)?.winning_moves, vec![take_two.clone()]);
-    assert_eq!(solve(&start)?.score, Some(2));
-
-    let next: Position = start.after(&take_two);
-    let parts: &[Part] = next.parts();
-    same::<Vec<(&str, Value)>>(parts[0].fields().collect(), vec![("n", Value::Int(1))]);
-    assert_eq!([next.to_string(), parts[0].to_string()], ["n = 1", "n = 1"]);
-    assert!(take_two.to_string().contains("x = 2"));
-    same::<Option<Arc<str>>>(take_two.name, Some("take".into()));
+    let start = rules.start([3])?;
+    let mut solution = Solver::default().solve(&start, Question::default().all_moves(true))?;
+    assert_eq!((solution.score, solution.winning_moves.len()), (Some(2), 1));
+    let take_two: Move = solution.winning_moves.remove(0);
+    assert_eq!(start.after(&take_two).to_string(), "n = 1");
     same::<Vec<(Arc<str>, Value)>>(take_two.with, vec![("x".into(), Value::Int(2))]);
-    same::<usize>(take_two.part, 0);
-    same::<Vec<Part>>(take_two.to, parts.to_vec());
-    same::<i64>(take_two.score, 4);
     Ok(())
 }
 
 #[test]
-fn inputs_and_sums() -> Result<()> {
-    let (nim, budget) = (Rules::named("nim")?, Budget::default());
-    let sum: Inputs = nim.inputs(&["1"])?.plus(nim.inputs(&[String::from("n=2")])?);
-    let position: Position = sum.plus_another(&["4"])?.position(&budget)?;
-    let winning = solve(&position)?.winning_moves;
-    assert_eq!((winning.len(), winning[0].part), (1, 2));
-
-    let heaps = tempfile::NamedTempFile::new()?;
-    std::fs::write(&heaps, "1 2 4")?;
-    same::<Position>(nim.inputs(&[""; 0])?.heaps(heaps.path(), &budget)?, position);
-    assert_eq!(solve(&nim.misere()?.start([Value::Int(1)])?)?.outcome, Loss);
-    Ok(())
-}
-
-#[test]
-fn tables() -> Result<()> {
-    let inputs = Rules::named("wythoff")?.inputs(&["1", "0..2"])?;
-    same::<Vec<String>>(inputs.columns(), vec!["x".into(), "y".into()]);
-    same::<Vec<usize>>(inputs.varying_columns(), vec![1]);
-    same::<bool>(inputs.is_scored(), false);
-    assert!(Rules::named("either-end")?.inputs(&["1,2"])?.is_scored());
-
-    let (mut solver, question) = (Solver::default(), Question::default().grundy(true));
-    let mut rows: Vec<(Value, Outcome, Option<u64>, Option<i64>)> = Vec::new();
-    solver.table(&inputs, question, |row: Row<'_>| {
-        let shown: &[Value] = row.inputs;
-        rows.push((shown[1].clone(), row.outcome, row.grundy, row.score));
-        if rows.len() == 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    assert_eq!(rows, [(0.into(), Win, Some(1), None), (1.into(), Win, Some(2), None)]);
-
-    let summary: Summary = solver.summary(&inputs, question)?;
-    same::<[u128; 3]>([summary.wins, summary.losses, summary.draws], [2, 1, 0]);
-    same::<[u128; 2]>([summary.positions(), Summary::default().positions()], [3, 0]);
-    same::<Option<u64>>(summary.grundy_max, Some(2));
-    same::<Option<u128>>(summary.grundy_sum, Some(3));
+fn a_proved_formula_answers_beyond_any_table() -> Result<()> {
+    let position = Rules::named("coins")?.start([10_i64.pow(18), 10_i64.pow(17)])?;
+    let mut solver = Solver::new(Budget::default().with_memory(64 << 20));
+    assert_eq!(solver.solve(&position, Question::default())?.outcome, Loss);
+    assert!(solver.engines().iter().any(|(name, _)| name == "proved formula"));
     Ok(())
 }

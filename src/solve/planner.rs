@@ -1,4 +1,4 @@
-//! The solver: its settings, the plans that it keeps between questions, and its answer for one position.
+//! The planner: its settings, the plans that it keeps between questions, and its answer for one position.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 
 use super::domain::Quantity;
 use super::evaluate::Valued;
-use super::planner::{Circumstances, Plan, SumPlans};
+use super::plan::{Circumstances, Plan, SumPlans};
 use super::{Move, Position};
 use crate::engines::oracle::{Description, Job, Oracle};
 use crate::engines::pool::Workspace;
-use crate::language::{Instance, Program};
+use crate::language::Instance;
 use crate::runtime::work::MILLISECOND;
 use crate::runtime::{Budget, Host, Result, Work};
 use crate::values::{Measure, Outcome};
@@ -19,7 +19,7 @@ use crate::values::{Measure, Outcome};
 /// What the outcome gets before the search for remoteness, so that it is known if that runs out.
 const OUTCOME_FIRST: Work = 50 * MILLISECOND;
 
-/// Which engines a [`Solver`] may use. All give the same answers.
+/// Which engines may be used. All give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
@@ -57,7 +57,7 @@ impl Question {
         Self { remoteness, ..self }
     }
 
-    /// Asks for the partisan value and class of each row of a table. See [`Solver::value`] for one position.
+    /// Asks for the partisan value and class of each row of a table.
     pub fn value(self, value: bool) -> Self {
         Self { value, ..self }
     }
@@ -81,21 +81,19 @@ pub struct Solution {
 }
 
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.
-pub struct Solver {
+pub(crate) struct Planner {
     pub(crate) context: Context,
     plans: IndexMap<(Arc<Instance>, Measure), Plan, foldhash::fast::RandomState>,
     sums: Option<Box<SumPlans>>,
     /// Finds remoteness for `explain` and `play`, on an allowance of its own.
-    pub(super) adviser: Option<Box<Solver>>,
+    pub(super) adviser: Option<Box<Planner>>,
     /// The name and reason of each engine whose plan has been dropped.
     retired: IndexMap<String, String>,
-    /// The rules of earlier requests, whose solved positions a later one may reuse.
-    pub(crate) programs: Vec<Arc<Program>>,
     /// The plans that earlier requests have left, and the present one has not used.
     idle: foldhash::HashSet<(Arc<Instance>, Measure)>,
 }
 
-impl Default for Solver {
+impl Default for Planner {
     fn default() -> Self {
         Self::new(Budget::default())
     }
@@ -116,7 +114,7 @@ impl Default for Patience {
     }
 }
 
-/// What all the work of one solver shares.
+/// What all the work of one planner shares.
 pub(crate) struct Context {
     pub budget: Budget,
     pub host: Host,
@@ -127,7 +125,7 @@ pub(crate) struct Context {
     pub streams: bool,
     /// Whether the moves in answers are only printed, so that long lists of them may be abridged.
     pub only_prints_moves: bool,
-    /// Whether this job is inside [`Solver::beyond_tables`], which then need not start again.
+    /// Whether this job is inside `beyond_tables`, which then need not start again.
     pub is_beyond_tables: bool,
     /// The games for which a proved formula has been adopted, or was looked for in vain.
     pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
@@ -138,13 +136,13 @@ pub(crate) struct Context {
     workspace: Arc<Mutex<Workspace>>,
 }
 
-impl Solver {
-    /// A solver that spends no more than `budget`.
+impl Planner {
+    /// A planner that spends no more than `budget`.
     pub fn new(budget: Budget) -> Self {
         Self::spending(budget.in_own_account())
     }
 
-    /// Unlike [`Solver::new`], it shares the account of `budget`.
+    /// Unlike [`Planner::new`], it shares the account of `budget`.
     pub(crate) fn spending(budget: Budget) -> Self {
         let context = Context {
             budget,
@@ -160,8 +158,8 @@ impl Solver {
             is_beyond_tables: false,
             formulas_sought: Vec::new(),
         };
-        let (plans, retired, programs, idle) = Default::default();
-        Self { context, plans, sums: None, adviser: None, retired, programs, idle }
+        let (plans, retired, idle) = Default::default();
+        Self { context, plans, sums: None, adviser: None, retired, idle }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -173,20 +171,6 @@ impl Solver {
         }
     }
 
-    /// Never runs another program: proofs do without Z3, and a program can't be checked.
-    pub fn isolated(mut self) -> Self {
-        self.context.host = Host::Isolated;
-        self
-    }
-
-    /// Runs this Z3 rather than the one on the `PATH`, unless `CANIWIN_Z3` names another.
-    pub fn with_z3(mut self, program: impl Into<PathBuf>) -> Self {
-        if let Host::System { z3 } = &mut self.context.host {
-            *z3 = Some(program.into().into());
-        }
-        self
-    }
-
     /// Restricts the choice of engine.
     pub fn with_engine(mut self, engine: Engine) -> Self {
         self.forget();
@@ -194,12 +178,10 @@ impl Solver {
         self
     }
 
-    /// Keeps the values of a heap game in a file: read if it exists, and saved at intervals.
-    ///
-    /// The solver then refuses any other game. Call [`Solver::save_checkpoint`] when work stops.
-    pub fn with_checkpoint(mut self, path: impl Into<PathBuf>) -> Self {
+    /// It then refuses any game but the one heap game whose values the file keeps.
+    pub fn with_checkpoint(mut self, path: PathBuf) -> Self {
         self.forget();
-        (self.context.checkpoint, self.context.games) = (Some(path.into()), 0);
+        (self.context.checkpoint, self.context.games) = (Some(path), 0);
         self
     }
 
@@ -208,7 +190,7 @@ impl Solver {
         self.plans.values_mut().try_for_each(Plan::save)
     }
 
-    /// The budget that this solver spends.
+    /// The budget that this planner spends.
     pub fn budget(&self) -> &Budget {
         &self.context.budget
     }
@@ -225,7 +207,7 @@ impl Solver {
         engines.into_iter().collect()
     }
 
-    /// Makes [`Solver::engines`] list only those that are used from now on.
+    /// Makes [`Planner::engines`] list only those that are used from now on.
     pub(crate) fn start_engine_list(&mut self) {
         self.retired.clear();
         self.idle = self.plans.keys().cloned().collect();
@@ -244,8 +226,8 @@ impl Solver {
             let method = position.method(false)?.for_remoteness()?;
             // Where play has no bound, going deep for the outcome may never end though the game is short.
             let plain = Question::default();
-            let outcome_alone = |solver: &mut Self| {
-                solver.evaluate(position, false).map(|valued| solution_of(&valued, plain))
+            let outcome_alone = |planner: &mut Self| {
+                planner.evaluate(position, false).map(|valued| solution_of(&valued, plain))
             };
             *established = self.attempt(OUTCOME_FIRST, outcome_alone).unwrap_or(None);
             if established.as_ref().is_none_or(|solution| solution.outcome != Outcome::Draw) {
@@ -313,12 +295,12 @@ impl Solver {
         self.context.formulas_sought.clear();
     }
 
-    /// A solver for one thread of a job that this one shares out.
+    /// A planner for one thread of a job that this one shares out.
     pub(crate) fn worker(&self) -> Self {
         self.helper(self.budget().for_worker())
     }
 
-    /// A solver with these settings and no solved positions, for a share of this one's budget.
+    /// A planner with these settings and no solved positions, for a share of this one's budget.
     pub(crate) fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
         helper.context.host = self.context.host.clone();
