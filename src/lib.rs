@@ -13,45 +13,35 @@
 //! Every command of the binary is also a [`Request`], which [`Solver::respond`] answers.
 //! To write a game in Rust, implement [`Game`] and hand it to [`Search`].
 
-mod analysis;
-mod automata;
-mod check;
+#![warn(missing_docs)]
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod count;
-mod engines;
-mod formula;
-#[cfg(feature = "jit")]
-mod jit;
-mod language;
-mod pattern;
 #[cfg(feature = "plot")]
 mod plot;
-mod proof;
 #[cfg(test)]
 mod random;
 pub mod request;
-mod runtime;
-mod solve;
-mod values;
 
-pub use check::{Counterexample, Function, Report, SelfPlay};
-pub use engines::search::{Game, Search};
-pub use formula::Language;
-pub use language::Value;
-pub use pattern::{AutomatonAnswer, Pattern, Period, Periodicity};
-pub use proof::{Evidence, Standing};
-pub use request::catalogue::{Entry, catalogue};
-pub use request::rules::Rules;
-pub use request::{Request, Response, Solver};
-pub use runtime::{Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span, Warning};
-pub use runtime::{read_file, write_file};
-pub use solve::{
+pub use caniwin_core::runtime::{
+    Budget, Cancel, Error, ErrorKind, Progress, Result, Simd, Span, Warning,
+};
+pub use caniwin_core::runtime::{read_file, write_file};
+pub use caniwin_core::values::{Outcome, OutcomeClass};
+pub use caniwin_engines::search::{Game, Search};
+pub use caniwin_lang::Value;
+pub use caniwin_prove::check::{Counterexample, Function, Report, SelfPlay};
+pub use caniwin_prove::formula::Language;
+pub use caniwin_prove::pattern::{AutomatonAnswer, Pattern, Period, Periodicity};
+pub use caniwin_prove::proof::{Evidence, Standing};
+pub use caniwin_solve::{
     Coverage, Engine, Explanation, Move, Part, PartisanValue, Position, Question, Row, Solution,
     Summary, Verdict,
 };
-pub use values::{Outcome, OutcomeClass};
+pub use request::catalogue::{Entry, catalogue};
+pub use request::rules::Rules;
+pub use request::{Request, Response, Solver};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tutorial.md")]

@@ -1,29 +1,25 @@
-//! The boundaries that `docs/architecture.md` states.
+//! The boundaries of `docs/architecture.md` that the compiler doesn't hold.
 
 use std::path::{Path, PathBuf};
 
-const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
 
-/// The folders of the library, in the order of the table that opens the page.
-fn folders() -> Vec<&'static str> {
-    let page = include_str!("../docs/architecture.md");
-    let rows = page
-        .lines()
-        .skip_while(|line| !line.starts_with('|'))
-        .take_while(|line| line.starts_with('|'));
-    rows.filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/`")?.0)).collect()
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }
 
 fn rust_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    let files =
+        entries(folder).flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).collect()
 }
 
 /// Each line of a folder's code, with its file. Comments and tests may mention anything.
 fn code(folder: &str) -> Vec<(PathBuf, String)> {
     let mut lines = Vec::new();
-    for path in rust_files(&Path::new(SOURCE).join(folder)) {
+    for path in rust_files(&in_project(folder)) {
         let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let is_code =
@@ -40,40 +36,30 @@ fn words_after<'a>(line: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 }
 
 #[test]
-fn the_page_lists_every_folder() {
-    for entry in std::fs::read_dir(SOURCE).unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap();
-        assert!(
-            ["lib.rs", "main.rs", "cli", "random"].contains(&&*name) || folders().contains(&&*name),
-            "{name}"
-        );
-    }
-}
-
-#[test]
-fn a_folder_imports_only_from_those_before_it() {
-    let folders = folders();
-    for (place, folder) in folders.iter().enumerate() {
-        for (path, line) in code(folder) {
-            let is_in_order =
-                words_after(&line, "crate::").all(|used| folders[..=place].contains(&used));
-            assert!(is_in_order, "{}: {line}", path.display());
-        }
+fn the_page_lists_every_crate() {
+    let page = include_str!("../docs/architecture.md");
+    for folder in entries(&in_project("crates")) {
+        let name = folder.file_name().unwrap().display();
+        assert!(page.contains(&format!("\n| `{name}` |")), "{name}");
     }
 }
 
 #[test]
 fn only_the_system_module_touches_files_processes_or_the_environment() {
-    for (path, line) in folders().into_iter().flat_map(code) {
+    let system = in_project("crates/core/src/runtime/system");
+    for (path, line) in ["crates", "src/plot", "src/request"].into_iter().flat_map(code) {
         let touches = words_after(&line, "std::")
             .any(|module| ["fs", "process", "env", "net"].contains(&module))
             || ["stdin()", "stdout()", "stderr()", "println!"]
                 .iter()
                 .any(|call| line.contains(call));
-        assert!(
-            !touches || path.starts_with(Path::new(SOURCE).join("runtime/system")),
-            "{}: {line}",
-            path.display()
-        );
+        assert!(!touches || path.starts_with(&system), "{}: {line}", path.display());
+    }
+}
+
+#[test]
+fn tests_run_what_ships() {
+    for (path, line) in ["crates", "src"].into_iter().flat_map(code) {
+        assert!(!line.contains("cfg!(test)") && !line.contains("not(test)"), "{}", path.display());
     }
 }

@@ -9,9 +9,9 @@ use super::output::{self, Done, Failure};
 use super::resources::{Resources, choice};
 use super::session::Session;
 use super::subject::Start;
-use crate::language::number::parse_integer;
 use crate::request::{Answer, Ask, Offer, PlayAnswer, PlayRequest, Side};
 use crate::{Error, ErrorKind, Request, Response};
+use caniwin_lang::number::parse_integer;
 
 /// A game against the perfect player.
 #[derive(clap::Args)]

@@ -67,7 +67,7 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub fn parse_count(word: &str) -> Result<u64, String> {
-    match crate::language::number::parse_integer(word).map_err(|error| error.to_string())? {
+    match caniwin_lang::number::parse_integer(word).map_err(|error| error.to_string())? {
         count @ 1.. => Ok(count as u64),
         _ => Err("expected at least 1".into()),
     }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::output::{self, Done, Failure};
 use super::watch;
 use crate::request::{TableRequest, Visitors};
-use crate::runtime::system::files;
 use crate::{Budget, Cancel, Request, Response, Solver};
+use caniwin_core::runtime::system::files;
 
 /// How long a row of a slow table may wait to be shown.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);

@@ -6,9 +6,9 @@ use super::Canvas;
 use super::layout::{LARGE, label};
 use super::palette::{Colour, INK};
 use super::render::{Anchor, Label, Scene, Stroke};
-use crate::pattern::AutomatonAnswer;
-use crate::proof::{describe, sentence};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_prove::pattern::AutomatonAnswer;
+use caniwin_prove::proof::{describe, sentence};
 
 const MOST_STATES: usize = 48;
 const MOST_LETTERS_SHOWN: usize = 8;
@@ -67,71 +67,68 @@ fn arrow(scene: &mut Scene, path: impl Iterator<Item = Point>, ends: [Point; 2])
     stroke(scene, path, ARROW);
 }
 
-impl AutomatonAnswer {
-    /// The contents of a file of this kind.
-    pub(crate) fn drawn_on(&self, canvas: Canvas) -> Result<Vec<u8>> {
-        let automaton = self.automaton();
-        let is_drawn = |&state: &u32| state == 0 || Some(state) != automaton.dead_state();
-        let states: Vec<u32> = (0..automaton.states() as u32).filter(is_drawn).collect();
-        if states.len() > MOST_STATES {
-            let cause = format!(
-                "an automaton of {} states is too large to draw; `--emit` gives its table",
-                states.len()
-            );
-            return Err(Error::input(cause));
-        }
-        let radius = (28.0 * states.len() as f32).max(200.0);
-        let centre = Point { x: radius + MARGIN + 80.0, y: HEADING + radius + MARGIN - 40.0 };
-        let angle = |state: u32| {
-            TAU * (0.5 + states.partition_point(|&it| it < state) as f32 / states.len() as f32)
-        };
-        let place = |state: u32| centre.moved(angle(state), radius);
-
-        let title = sentence(&describe(automaton));
-        let labels = vec![
-            Label { size: LARGE, ..label(&title, (24, 34), Anchor::Start) },
-            label(self.reading(), (24, 58), Anchor::Start),
-            label(
-                "It starts in 0, a double ring accepts, and a move that is not shown rejects.",
-                (24, 78),
-                Anchor::Start,
-            ),
-        ];
-        let size = (2 * centre.x as i32, (centre.y + radius + MARGIN - 40.0) as i32);
-        let mut scene = Scene { title, size, labels, ..Scene::default() };
-        for mut edge in self.edges() {
-            if edge.letters.len() > MOST_LETTERS_SHOWN {
-                edge.letters.splice(MOST_LETTERS_SHOWN - 1.., ["…".into()]);
-            }
-            let (from, to, outwards) = (place(edge.from), place(edge.to), angle(edge.from));
-            if edge.from == edge.to {
-                let middle = from.moved(outwards, 1.7 * STATE_RADIUS);
-                let round = (0..96).map(|step| {
-                    middle.moved(outwards + TAU * (0.5 + step as f32 / 96.0), STATE_RADIUS)
-                });
-                arrow(&mut scene, round, [from, to]);
-                write(
-                    &mut scene,
-                    edge.letters.join(" "),
-                    from.moved(outwards + 0.35, 4.0 * STATE_RADIUS),
-                );
-                continue;
-            }
-            // Each arrow bends to its own left, so that those both ways stay apart.
-            let bend = from
-                .towards(to, 0.5)
-                .moved(from.angle_to(to) - TAU / 4.0, 0.15 * from.distance_to(to));
-            let at = |part: f32| from.towards(bend, part).towards(bend.towards(to, part), part);
-            arrow(&mut scene, (0..=120).map(|step| at(step as f32 / 120.0)), [from, to]);
-            write(&mut scene, edge.letters.join(" "), at(0.35));
-        }
-        for &state in &states {
-            stroke(&mut scene, circle(place(state), STATE_RADIUS), INK);
-            if automaton.is_accepting(state) {
-                stroke(&mut scene, circle(place(state), STATE_RADIUS - 6.0), INK);
-            }
-            write(&mut scene, state, place(state));
-        }
-        scene.file(canvas)
+/// The contents of a file of this kind.
+pub(crate) fn draw_automaton(answer: &AutomatonAnswer, canvas: Canvas) -> Result<Vec<u8>> {
+    let automaton = answer.automaton();
+    let is_drawn = |&state: &u32| state == 0 || Some(state) != automaton.dead_state();
+    let states: Vec<u32> = (0..automaton.states() as u32).filter(is_drawn).collect();
+    if states.len() > MOST_STATES {
+        let cause = format!(
+            "an automaton of {} states is too large to draw; `--emit` gives its table",
+            states.len()
+        );
+        return Err(Error::input(cause));
     }
+    let radius = (28.0 * states.len() as f32).max(200.0);
+    let centre = Point { x: radius + MARGIN + 80.0, y: HEADING + radius + MARGIN - 40.0 };
+    let angle = |state: u32| {
+        TAU * (0.5 + states.partition_point(|&it| it < state) as f32 / states.len() as f32)
+    };
+    let place = |state: u32| centre.moved(angle(state), radius);
+
+    let title = sentence(&describe(automaton));
+    let labels = vec![
+        Label { size: LARGE, ..label(&title, (24, 34), Anchor::Start) },
+        label(answer.reading(), (24, 58), Anchor::Start),
+        label(
+            "It starts in 0, a double ring accepts, and a move that is not shown rejects.",
+            (24, 78),
+            Anchor::Start,
+        ),
+    ];
+    let size = (2 * centre.x as i32, (centre.y + radius + MARGIN - 40.0) as i32);
+    let mut scene = Scene { title, size, labels, ..Scene::default() };
+    for mut edge in answer.edges() {
+        if edge.letters.len() > MOST_LETTERS_SHOWN {
+            edge.letters.splice(MOST_LETTERS_SHOWN - 1.., ["…".into()]);
+        }
+        let (from, to, outwards) = (place(edge.from), place(edge.to), angle(edge.from));
+        if edge.from == edge.to {
+            let middle = from.moved(outwards, 1.7 * STATE_RADIUS);
+            let round = (0..96).map(|step| {
+                middle.moved(outwards + TAU * (0.5 + step as f32 / 96.0), STATE_RADIUS)
+            });
+            arrow(&mut scene, round, [from, to]);
+            write(
+                &mut scene,
+                edge.letters.join(" "),
+                from.moved(outwards + 0.35, 4.0 * STATE_RADIUS),
+            );
+            continue;
+        }
+        // Each arrow bends to its own left, so that those both ways stay apart.
+        let bend =
+            from.towards(to, 0.5).moved(from.angle_to(to) - TAU / 4.0, 0.15 * from.distance_to(to));
+        let at = |part: f32| from.towards(bend, part).towards(bend.towards(to, part), part);
+        arrow(&mut scene, (0..=120).map(|step| at(step as f32 / 120.0)), [from, to]);
+        write(&mut scene, edge.letters.join(" "), at(0.35));
+    }
+    for &state in &states {
+        stroke(&mut scene, circle(place(state), STATE_RADIUS), INK);
+        if automaton.is_accepting(state) {
+            stroke(&mut scene, circle(place(state), STATE_RADIUS - 6.0), INK);
+        }
+        write(&mut scene, state, place(state));
+    }
+    scene.file(canvas)
 }

@@ -1,6 +1,6 @@
 //! One direction of a picture's grid.
 
-use crate::language::Interval;
+use caniwin_lang::Interval;
 
 #[derive(Clone, Default)]
 pub(super) struct Axis {

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::{Axis, Canvas, Cell, Kind, Picture};
-use crate::language::Interval;
-use crate::runtime::{Error, Result};
-use crate::solve::table::{Grid, Stretch};
-use crate::solve::{Inputs, Planner, Question};
-use crate::values::Outcome;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::Interval;
+use caniwin_solve::table::{Grid, Stretch};
+use caniwin_solve::{Inputs, Planner, Question};
 
 /// A range of the table that is drawn.
 struct Side {

@@ -11,12 +11,14 @@ mod thermograph;
 
 use std::path::Path;
 
+pub(crate) use automaton::draw_automaton;
 use axis::Axis;
 pub(crate) use gather::gather;
+pub(crate) use thermograph::draw_thermograph;
 
-use crate::runtime::memory::Lease;
-use crate::runtime::{Error, Result};
-use crate::values::Outcome;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
 
 /// What a picture is drawn for, which decides how fine it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Colours that differ in lightness as well as hue, so that colour-blind readers can tell them apart.
 
 use super::{Cell, Picture};
-use crate::values::Outcome;
+use caniwin_core::values::Outcome;
 
 pub(super) type Colour = [u8; 3];
 

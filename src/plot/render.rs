@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::Canvas;
 use super::palette::{Colour, INK, PAPER};
-use crate::runtime::Result;
+use caniwin_core::runtime::Result;
 
 /// With more cells than this, an SVG holds them as an image.
 const MOST_SHAPES: usize = 20_000;

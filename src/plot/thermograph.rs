@@ -4,9 +4,9 @@ use super::Canvas;
 use super::layout::{LARGE, SMALL, label};
 use super::palette::{Colour, INK};
 use super::render::{Anchor, Label, Rectangle, Scene, Stroke, text_width};
-use crate::runtime::Result;
-use crate::solve::PartisanValue;
-use crate::values::partisan::{Corner, Dyadic, Pair, Player, Thermograph};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::partisan::{Corner, Dyadic, Pair, Player, Thermograph};
+use caniwin_solve::PartisanValue;
 
 const WALLS: Pair<Colour> = Pair { left: [0, 114, 178], right: [213, 94, 0] };
 const GUIDE: Colour = [224, 224, 224];
@@ -50,43 +50,41 @@ fn shortened(text: impl ToString, longest: usize) -> String {
     if text.len() <= longest { text } else { format!("{}…", &text[..longest - 1]) }
 }
 
-impl PartisanValue {
-    /// The contents of a file of this kind.
-    pub(crate) fn thermograph_on(&self, canvas: Canvas) -> Result<Vec<u8>> {
-        self.scene().file(canvas)
-    }
+/// The contents of a file of this kind.
+pub(crate) fn draw_thermograph(value: &PartisanValue, canvas: Canvas) -> Result<Vec<u8>> {
+    scene(value).file(canvas)
+}
 
-    fn scene(&self) -> Scene {
-        let Thermograph { mean, temperature, .. } = &self.thermograph;
-        let walls = Pair::from_fn(|player| self.thermograph.corners(player));
-        let scale = Scale::new(&walls, temperature);
-        let title = format!("Thermograph of {}", shortened(&self.text, LONGEST_TITLE));
-        let [shown_mean, shown_temperature] = [mean, temperature].map(|it| shortened(it, 30));
-        let labels = vec![
-            Label { size: LARGE, ..label(&title, (24, 34), Anchor::Start) },
-            label(
-                format!("Mean {shown_mean}, temperature {shown_temperature}"),
-                (24, 58),
-                Anchor::Start,
-            ),
-            label(
-                "Stops: Left's wall in blue, Right's in orange",
-                (LEFT.midpoint(RIGHT), BOTTOM + 50),
-                Anchor::Middle,
-            ),
-            label("Tax on each move", (30, TOP.midpoint(BOTTOM)), Anchor::Upright),
-        ];
-        let mut scene = Scene { title, size: SIZE, labels, ..Scene::default() };
-        add_axes(&mut scene, &walls, &scale);
-        let point = |corner: &Corner| (scale.x(&corner.stop), scale.y(&corner.tax));
-        for player in Player::BOTH {
-            let points = walls[player].iter().map(point).collect();
-            scene.strokes.push(Stroke { points, colour: WALLS[player] });
-        }
-        let foot = point(walls.left.last().expect("a wall has a corner"));
-        scene.strokes.push(Stroke { points: vec![foot, (foot.0, TOP as f32)], colour: INK });
-        scene
+fn scene(value: &PartisanValue) -> Scene {
+    let Thermograph { mean, temperature, .. } = &value.thermograph;
+    let walls = Pair::from_fn(|player| value.thermograph.corners(player));
+    let scale = Scale::new(&walls, temperature);
+    let title = format!("Thermograph of {}", shortened(&value.text, LONGEST_TITLE));
+    let [shown_mean, shown_temperature] = [mean, temperature].map(|it| shortened(it, 30));
+    let labels = vec![
+        Label { size: LARGE, ..label(&title, (24, 34), Anchor::Start) },
+        label(
+            format!("Mean {shown_mean}, temperature {shown_temperature}"),
+            (24, 58),
+            Anchor::Start,
+        ),
+        label(
+            "Stops: Left's wall in blue, Right's in orange",
+            (LEFT.midpoint(RIGHT), BOTTOM + 50),
+            Anchor::Middle,
+        ),
+        label("Tax on each move", (30, TOP.midpoint(BOTTOM)), Anchor::Upright),
+    ];
+    let mut scene = Scene { title, size: SIZE, labels, ..Scene::default() };
+    add_axes(&mut scene, &walls, &scale);
+    let point = |corner: &Corner| (scale.x(&corner.stop), scale.y(&corner.tax));
+    for player in Player::BOTH {
+        let points = walls[player].iter().map(point).collect();
+        scene.strokes.push(Stroke { points, colour: WALLS[player] });
     }
+    let foot = point(walls.left.last().expect("a wall has a corner"));
+    scene.strokes.push(Stroke { points: vec![foot, (foot.0, TOP as f32)], colour: INK });
+    scene
 }
 
 /// Numbers the corners, as far as there is room. The feet of the walls and of the mast go first.

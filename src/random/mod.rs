@@ -14,23 +14,20 @@ mod theorems;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use caniwin_core::runtime::system::seeds;
 use games::Sample;
 
-use crate::analysis::{Facts, without_restated_floors};
-use crate::engines::sweep::Leaps;
-use crate::language::Extent;
-use crate::runtime::Thresholds;
-use crate::solve::Planner;
-use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules, pattern};
+use crate::{Budget, Engine, ErrorKind, Outcome, Question, Result, Rules};
+use caniwin_core::runtime::Thresholds;
+use caniwin_engines::sweep::Leaps;
+use caniwin_ir::{Facts, without_restated_floors};
+use caniwin_lang::Extent;
+use caniwin_prove::pattern;
+use caniwin_solve::Planner;
 
 /// Samples take these in turn. Only low ones bring small games to every path of an engine.
 const THRESHOLDS: [Thresholds; 4] =
     [Thresholds::Low, Thresholds::Low, Thresholds::Low, Thresholds::Tuned];
-
-/// Seeds from 0, or as many as `CANIWIN_SEEDS` asks for.
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("CANIWIN_SEEDS").map_or(usual, |count| count.parse().unwrap())
-}
 
 /// The reference gets little memory, which is how games too large for a test are left out.
 fn planner(engine: Engine) -> Planner {
@@ -71,7 +68,7 @@ impl Trial {
             Command::Summary => Ok(format!("{:?}", planner.summary(&ranges()?, question)?)),
             Command::Table => {
                 let mut rows = String::new();
-                planner.table(&ranges()?, question, |row| {
+                planner.table(&ranges()?, question, &[], |row| {
                     rows += &format!("{row:?};");
                     ControlFlow::Continue(())
                 })?;

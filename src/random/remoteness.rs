@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use super::{games, planner, seeds};
-use crate::{Engine, Outcome, Position, Question, Rules, pattern};
+use crate::{Engine, Outcome, Position, Question, Rules};
+use caniwin_prove::pattern;
 
 /// What the definition says of `start`: a position is won in r moves if some move leaves a loss in
 /// r - 1, and lost in r if all leave wins, the slowest in r - 1. `None` for a large or faulty game.

@@ -6,8 +6,9 @@ use fastrand::Rng;
 
 use super::games::Sample;
 use super::{assert_reach, ground, planner, seeds};
-use crate::solve::Inputs;
-use crate::{Engine, ErrorKind, Outcome, OutcomeClass, Position, Question, Result, Rules, pattern};
+use crate::{Engine, ErrorKind, Outcome, OutcomeClass, Position, Question, Result, Rules};
+use caniwin_prove::pattern;
+use caniwin_solve::Inputs;
 
 /// A heap whose players have their own amounts, and may split it.
 fn partisan_heap(rng: &mut Rng) -> Sample {

@@ -3,10 +3,11 @@
 use fastrand::Rng;
 
 use super::{planner, seeds};
-use crate::solve::Patience;
-use crate::solve::Planner;
-use crate::solve::cases::Space;
-use crate::{Engine, Outcome, Position, Question, Rules, pattern};
+use crate::{Engine, Outcome, Position, Question, Rules};
+use caniwin_prove::pattern;
+use caniwin_solve::Patience;
+use caniwin_solve::Planner;
+use caniwin_solve::cases::Space;
 
 /// Linear rules, of which something can be proved. Those with `into` are solved by Grundy values
 /// even where only the winner is asked.

@@ -1,6 +1,6 @@
 //! The games that come with caniwin.
 
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
 
 /// A game of the catalogue.
 #[derive(Clone, Copy, Debug)]

@@ -5,11 +5,11 @@ use indexmap::IndexSet;
 
 use super::Columns;
 use super::columns::Cell;
-use crate::language::Value;
-use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Result};
-use crate::solve::Row;
-use crate::values::Outcome;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Budget, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::Value;
+use caniwin_solve::Row;
 
 /// Their labels have these codes in every table.
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];

@@ -3,11 +3,11 @@
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::TableRequest;
-use crate::language::{Type, Value};
-use crate::runtime::{Error, Result};
-use crate::solve::table::RowExpression;
-use crate::solve::{Inputs, Row};
-use crate::values::Outcome;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::{Type, Value};
+use caniwin_solve::table::RowExpression;
+use caniwin_solve::{Inputs, Row};
 
 /// How the rows of a table are written as text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
-use crate::language::{Declaration, Notation, Value, show_bindings};
-use crate::solve::{Part, Position};
+use caniwin_lang::{Declaration, Notation, Value, show_bindings};
+use caniwin_solve::{Part, Position};
 
 /// Anything larger stays on one line, where it is shortened.
 const MOST_ROWS: usize = 100;

@@ -1,7 +1,7 @@
 //! Families of games, which expand to rules.
 
 use super::words::{self, Reader};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
 
 const FAMILIES: [&str; 4] = ["octal", "hex", "subtract", "value"];
 

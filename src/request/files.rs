@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 
-use crate::language::MOST_SOURCE_BYTES;
-use crate::runtime::memory::show_size;
-use crate::runtime::{Budget, Error, Result};
+use caniwin_core::runtime::memory::show_size;
+use caniwin_core::runtime::{Budget, Error, Result};
+use caniwin_lang::MOST_SOURCE_BYTES;
 
 /// Each file's text, by the name that the words give it.
 pub(super) type Files = BTreeMap<String, String>;

@@ -8,9 +8,9 @@ use super::rules::Rules;
 use super::subject::{self, PartWords};
 use super::words::Reader;
 use super::{Answer, Columns, Request, Subject};
-use crate::language::Program;
-use crate::runtime::{Error, Result};
-use crate::solve::{Inputs, Planner, Position, Row};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::Program;
+use caniwin_solve::{Inputs, Planner, Position, Row};
 
 /// Takes each row of a table as soon as it is known.
 pub(crate) type Visit<'a> = dyn FnMut(&Columns, Row) -> ControlFlow<()> + 'a;

@@ -1,13 +1,13 @@
 //! The JSON that several commands share.
 
-use serde::ser::{Error as _, SerializeMap, SerializeSeq, SerializeStruct};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Response;
-use crate::language::Value;
-use crate::proof::{Evidence, Standing};
+use caniwin_lang::Value;
+use caniwin_prove::proof::{Evidence, Standing};
 
-use crate::solve::{Move, Part, Position};
+use caniwin_solve::{Move, Position};
 
 /// The object of a response, while its keys are written.
 pub(super) struct Keys<'a, M> {
@@ -84,51 +84,7 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     }
 }
 
-/// Values by name, as an object.
-pub(super) fn bindings(named: &[(impl AsRef<str>, Value)]) -> impl Serialize {
-    Object(named.iter().map(|(name, value)| (name.as_ref(), value)))
-}
-
 /// The moves of a line of play.
 pub(super) fn line(line: &[(Move, Position)]) -> impl Serialize {
     Array(line.iter().map(|(choice, _)| choice))
-}
-
-/// A set is an array of its members. A graph is an array of its edges, then of each vertex
-/// that is on none.
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Int(value) => serializer.serialize_i64(*value),
-            Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Set(_) | Self::LargeSet(_) => serializer.collect_seq(self.members()),
-            Self::Graph(graph) => {
-                let mut array = serializer.serialize_seq(None)?;
-                graph.edges().try_for_each(|edge| array.serialize_element(&edge))?;
-                graph.lone_vertices().try_for_each(|vertex| array.serialize_element(&vertex))?;
-                array.end()
-            }
-            Self::List(items) => serializer.collect_seq(items.iter()),
-            Self::Text(text) => serializer.serialize_str(text),
-        }
-    }
-}
-
-/// As an object of its fields.
-impl Serialize for Part {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.fields())
-    }
-}
-
-/// As `name`, `with`, `part` and `to`.
-impl Serialize for Move {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Move", 4)?;
-        object.serialize_field("name", &self.name.as_deref())?;
-        object.serialize_field("with", &bindings(&self.with_in_json()))?;
-        object.serialize_field("part", &self.part)?;
-        object.serialize_field("to", &self.parts_left().map_err(S::Error::custom)?)?;
-        object.end()
-    }
 }

@@ -41,7 +41,7 @@ use serde::{Deserialize, Serialize};
 pub use solver::Solver;
 pub use subject::Subject;
 
-use crate::runtime::{Budget, Result};
+use caniwin_core::runtime::{Budget, Result};
 
 /// A command with all that it needs. In JSON it is one flat object, whose `command` says which.
 #[derive(Clone, Debug, Serialize, Deserialize)]

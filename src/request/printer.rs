@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::columns::{Cell, Sequence};
 use super::{Columns, Format, PeriodColumns, PeriodRow, Response};
-use crate::language::Value;
-use crate::solve::Row;
+use caniwin_lang::Value;
+use caniwin_solve::Row;
 
 /// A column of text is as wide as its first value, within these bounds.
 const NARROWEST: usize = 4;

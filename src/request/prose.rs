@@ -4,9 +4,9 @@ use std::fmt::{self, Formatter};
 
 use super::Side;
 use super::drawing::Drawing;
-use crate::proof::{Evidence, Standing};
-use crate::solve::{Move, Position};
-use crate::values::Outcome;
+use caniwin_core::values::Outcome;
+use caniwin_prove::proof::{Evidence, Standing};
+use caniwin_solve::{Move, Position};
 
 /// What the score of a position stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]

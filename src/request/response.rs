@@ -7,9 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::commands::*;
 use super::json::Keys;
-use crate::pattern::{PROVED_AUTOMATON, PROVED_FORMULA};
-use crate::proof::Standing;
-use crate::runtime::{Error, Warning};
+use caniwin_core::runtime::{Error, Warning};
+use caniwin_prove::pattern::{PROVED_AUTOMATON, PROVED_FORMULA};
+use caniwin_prove::proof::Standing;
 
 /// The result of a [`Request`](super::Request).
 ///

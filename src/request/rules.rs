@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::files::Files;
 use super::words::Reader;
 use super::{catalogue, family};
-use crate::language::{Program, Value};
-use crate::runtime::{Budget, Error, Result};
-use crate::solve::{Given, Inputs, Position};
+use caniwin_core::runtime::{Budget, Error, Result};
+use caniwin_lang::{Program, Value};
+use caniwin_solve::{Given, Inputs, Position};
 
 /// What messages call rules that are given as text.
 pub(super) const NAMELESS: &str = "the game";
@@ -48,7 +48,7 @@ impl Rules {
 
     pub(super) fn by_name(name: &str, reader: &mut Reader) -> Result<Self> {
         if name.contains(':') {
-            let mut program = crate::language::compile(name, &family::expand(name, reader)?)?;
+            let mut program = caniwin_lang::compile(name, &family::expand(name, reader)?)?;
             program.spells_value = family::is_value(name);
             return Ok(Self { program: Arc::new(program) });
         }
@@ -65,7 +65,7 @@ impl Rules {
     }
 
     pub(super) fn compile(name: &str, source: &str) -> Result<Self> {
-        Ok(Self { program: Arc::new(crate::language::compile(name, source)?) })
+        Ok(Self { program: Arc::new(caniwin_lang::compile(name, source)?) })
     }
 
     /// The same rules in misère play: win and loss change places at every ending.

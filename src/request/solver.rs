@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::job::{Job, Visitors};
 use super::words::Reader;
 use super::{Answer, Columns, Request, Response, Side, Subject};
-use crate::language::Program;
-use crate::pattern;
-use crate::runtime::{Budget, ErrorKind, Host, Result};
-use crate::solve::{Engine, Planner, Position, Question, Row, Solution};
+use caniwin_core::runtime::{Budget, ErrorKind, Host, Result};
+use caniwin_lang::Program;
+use caniwin_prove::pattern;
+use caniwin_solve::{Engine, Planner, Position, Question, Row, Solution};
 
 /// Beyond this many games a solver starts afresh, so that editing rules doesn't pile them up.
 const MOST_GAMES_KEPT: usize = 64;

@@ -8,7 +8,7 @@ use super::files::{self, Content, Fetcher};
 use super::rules::{NAMELESS, Rules};
 use super::words::{self, Parameters, Reader};
 use super::{Side, family};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
 
 /// A game and its inputs, as on the command line. In JSON its keys are those of the request.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -7,15 +7,16 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::contest::format_of;
-use crate::check;
-use crate::check::{Candidate, Counterexample, Function, Randomness, Report};
-use crate::pattern::show_inputs;
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
-use crate::runtime::{Error, Result};
-use crate::solve::Move;
-use crate::values::Outcome;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_prove::check;
+use caniwin_prove::check::{Candidate, Counterexample, Function, Randomness, Report};
+use caniwin_prove::pattern::show_inputs;
+use caniwin_solve::Bindings;
+use caniwin_solve::Move;
 
 const PROGRAM_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -136,7 +137,7 @@ impl CheckAnswer {
     pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
         keys.put_evidence(&self.report.evidence)?;
         let object = self.report.counterexample.as_ref().map(|found| CounterexampleObject {
-            inputs: json::bindings(&found.inputs),
+            inputs: Bindings(&found.inputs),
             outcome: found.outcome,
             problem: &found.problem,
             line: json::line(&found.line),

@@ -5,15 +5,15 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::check;
-use crate::language::{ContestFormat, Layout, MOST_ITEMS, Output};
-use crate::pattern;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Subject};
-use crate::runtime::{Error, Result};
-use crate::solve::Inputs;
-use crate::solve::cases::Space;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{ContestFormat, Layout, MOST_ITEMS, Output};
+use caniwin_prove::check;
+use caniwin_prove::pattern;
+use caniwin_solve::Inputs;
+use caniwin_solve::cases::Space;
 
 const USUAL_COUNT: u64 = 10;
 

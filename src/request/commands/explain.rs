@@ -6,16 +6,16 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::SolveAnswer;
-use crate::check::{SelfPlay, Strategy};
-use crate::pattern;
 use crate::request::drawing::print_position;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
 use crate::request::prose::Scoring;
 use crate::request::{Answer, Side, Subject, prose};
-use crate::runtime::Result;
-use crate::solve::{Explanation, Move, Position, Question, Solution, Verdict};
-use crate::values::Outcome;
+use caniwin_core::runtime::Result;
+use caniwin_core::values::Outcome;
+use caniwin_prove::check::{SelfPlay, Strategy};
+use caniwin_prove::pattern;
+use caniwin_solve::{Explanation, Move, Position, Question, Solution, Verdict};
 
 /// Every move with its result and the reply that refutes it, then a best line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

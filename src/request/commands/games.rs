@@ -6,13 +6,13 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Builtin, Declaration, Notation, Program, Type};
 use crate::request::catalogue::{Entry, catalogue};
 use crate::request::job::Job;
 use crate::request::json::{Array, Keys, Written};
 use crate::request::rules::Rules;
 use crate::request::{Answer, subject};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Builtin, Declaration, Notation, Program, Type};
 
 /// The catalogue, or one game's rules.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -6,16 +6,17 @@ use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
 use super::contest::layout_of;
-use crate::formula::Language;
-use crate::language::Value;
-use crate::pattern;
-use crate::pattern::{DrawFormula, Draws, Pattern, Submission, show_inputs};
-use crate::proof::Standing;
 use crate::request::job::Job;
-use crate::request::json::{self, Array, Keys, Written};
+use crate::request::json::{Array, Keys, Written};
 use crate::request::{Answer, Side, Subject, prose};
-use crate::runtime::{Error, Result};
-use crate::solve::Question;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::Value;
+use caniwin_prove::formula::Language;
+use caniwin_prove::pattern;
+use caniwin_prove::pattern::{DrawFormula, Draws, Pattern, Submission, show_inputs};
+use caniwin_prove::proof::Standing;
+use caniwin_solve::Bindings;
+use caniwin_solve::Question;
 
 /// What is the closed form, and is it proved?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -101,7 +102,8 @@ impl PatternRequest {
         if let Some(canvas) = canvas {
             let none =
                 || Error::input("no automaton was proved for this game, so there is none to draw");
-            job.file = Some(pattern.automaton.as_ref().ok_or_else(none)?.drawn_on(canvas)?);
+            let automaton = pattern.automaton.as_ref().ok_or_else(none)?;
+            job.file = Some(crate::plot::draw_automaton(automaton, canvas)?);
         }
         job.answer = Some(answer(pattern, code));
         Ok(())
@@ -127,17 +129,17 @@ impl PatternAnswer {
         keys.put_evidence(&pattern.evidence)?;
         keys.put(if self.is_grundy { "grundy_formula" } else { "wins_when" }, &pattern.formula)?;
         keys.put_some("draws_when", pattern.draws_when())?;
-        keys.put_some("first_draw", pattern.first_draw().map(json::bindings))?;
-        keys.put_some("fails_at", pattern.fails_at.as_deref().map(json::bindings))?;
+        keys.put_some("first_draw", pattern.first_draw().map(Bindings))?;
+        keys.put_some("fails_at", pattern.fails_at.as_deref().map(Bindings))?;
         if pattern.formula.is_none() {
-            let losses = pattern.first_losses.iter().map(|inputs| json::bindings(inputs));
+            let losses = pattern.first_losses.iter().map(|inputs| Bindings(inputs));
             keys.put("first_losses", Array(losses))?;
         }
         if pattern.formula.is_none() && self.is_grundy {
-            let values = pattern.first_values.iter().map(|(inputs, grundy)| ValueObject {
-                inputs: json::bindings(inputs),
-                grundy: *grundy,
-            });
+            let values = pattern
+                .first_values
+                .iter()
+                .map(|(inputs, grundy)| ValueObject { inputs: Bindings(inputs), grundy: *grundy });
             keys.put("first_values", Array(values))?;
         }
         let automaton = pattern.automaton.as_ref().map(|automaton| AutomatonObject {

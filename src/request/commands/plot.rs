@@ -10,8 +10,8 @@ use crate::plot::Canvas;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Subject};
-use crate::runtime::Result;
-use crate::solve::Question;
+use caniwin_core::runtime::Result;
+use caniwin_solve::Question;
 
 const USUAL_COLUMNS: usize = 100;
 

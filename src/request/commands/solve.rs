@@ -5,14 +5,14 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::pattern;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::prose::Scoring;
 use crate::request::{Answer, Side, Subject};
-use crate::runtime::Result;
-use crate::solve::{Move, Position, Question, Solution};
-use crate::values::Outcome;
+use caniwin_core::runtime::Result;
+use caniwin_core::values::Outcome;
+use caniwin_prove::pattern;
+use caniwin_solve::{Move, Position, Question, Solution};
 
 /// Who wins, and with which move?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

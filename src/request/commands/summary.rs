@@ -9,16 +9,16 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::TableRequest;
-use crate::count;
-use crate::count::{Census, Copies, Totals};
-use crate::language::Type;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Object, Written};
 use crate::request::{Answer, Format};
-use crate::runtime::{Error, Result};
-use crate::solve::table::RowExpression;
-use crate::solve::{Inputs, Summary};
-use crate::values::Outcome;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::Type;
+use caniwin_prove::count;
+use caniwin_prove::count::{Census, Copies, Totals};
+use caniwin_solve::table::RowExpression;
+use caniwin_solve::{Inputs, Summary};
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::language::{Type, Value};
 use crate::request::columns::Sequence;
 use crate::request::job::{Job, Visit};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::{Answer, Columns, Format, Printer, Subject};
-use crate::runtime::memory::Lease;
-use crate::runtime::{Error, Result};
-use crate::solve::table::RowExpression;
-use crate::solve::{Inputs, Question, Row};
-use crate::values::Outcome;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::{Type, Value};
+use caniwin_solve::table::RowExpression;
+use caniwin_solve::{Inputs, Question, Row};
 
 /// Who wins, over ranges of inputs?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -154,7 +154,7 @@ impl TableRequest {
         };
         let scanned = match self.keep_going {
             true => job.planner.table_keeping_going(inputs, self.question(), &added, take),
-            false => job.planner.table_with(inputs, self.question(), &added, take),
+            false => job.planner.table(inputs, self.question(), &added, take),
         };
         let finished = scanned.and(kept);
         if finished.is_ok() || table.is_streamed || !table.results.is_empty() {

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::request::job::Job;
 use crate::request::json::{Keys, Object, Written};
 use crate::request::{Answer, Subject};
-use crate::runtime::Result;
-use crate::solve::PartisanValue;
-use crate::values::OutcomeClass;
-use crate::values::partisan::{Corner, Player};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::OutcomeClass;
+use caniwin_core::values::partisan::{Corner, Player};
+use caniwin_solve::PartisanValue;
 
 /// What is a position worth, as a canonical form?
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -45,7 +45,9 @@ impl ValueRequest {
         let answer = ValueAnswer { value: job.planner.value(&position)?, output: None };
         #[cfg(feature = "plot")]
         let answer = {
-            job.file = canvas.map(|canvas| answer.value.thermograph_on(canvas)).transpose()?;
+            job.file = canvas
+                .map(|canvas| crate::plot::draw_thermograph(&answer.value, canvas))
+                .transpose()?;
             ValueAnswer { output: self.output.clone(), ..answer }
         };
         job.answer = Some(Answer::Value(Box::new(answer)));

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{Reader, bounds, file_named};
-use crate::language::{Declaration, Notation, Program, Type};
-use crate::runtime::{Error, Result};
-use crate::solve::inputs::usage;
-use crate::solve::{Given, Inputs};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Declaration, Program, Type};
+use caniwin_solve::inputs::usage;
+use caniwin_solve::{Given, Inputs};
 
 /// Where a part of a sum gets the parameters that it doesn't name.
 #[derive(Clone, Copy, PartialEq)]
@@ -133,23 +133,4 @@ fn named<'a>(program: &Program, word: &'a str) -> Result<Option<Named<'a>>> {
 fn is_name(word: &str) -> bool {
     word.starts_with(|first: char| first.is_alphabetic() || first == '_')
         && word.chars().all(|character| character.is_alphanumeric() || character == '_')
-}
-
-impl Program {
-    /// Whether a word with no name can fill it: an input, or the board of a game that has none.
-    pub(in crate::request) fn is_positional(&self, declaration: &Declaration) -> bool {
-        declaration.is_input()
-            || declaration.notation == Notation::Board && self.input_names().next().is_none()
-    }
-
-    /// Whether a value for it may look like the name of a game.
-    pub(in crate::request) fn takes_words(&self) -> bool {
-        let is_wordlike =
-            |input: &Declaration| input.is_input() && input.notation != Notation::Plain;
-        self.declarations.iter().any(is_wordlike)
-    }
-
-    pub(in crate::request) fn takes_text(&self) -> bool {
-        self.declarations.iter().any(|declaration| declaration.is_input() && declaration.is_text())
-    }
 }

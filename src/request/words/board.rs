@@ -4,8 +4,8 @@ use super::board_labels::{self, Labels};
 use super::grid::VALUES_PER_ROW;
 use super::source::{Source, excerpt};
 use super::{Reader, sheet};
-use crate::language::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_character};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_character};
 
 /// What fills a board that has no alphabet.
 const EMPTY: char = '.';

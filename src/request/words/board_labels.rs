@@ -4,7 +4,7 @@
 
 use super::cells::{self, Delimiter};
 use super::{commas, sheet};
-use crate::language::Alphabet;
+use caniwin_lang::Alphabet;
 
 /// A board's file, parted into its rows and their labels.
 pub(super) struct Labels<'a> {

@@ -1,10 +1,10 @@
 //! `len(a)=1..8` and `a[]=1..100`, which bound a collection that is left free.
 
 use super::{scalar, within};
-use crate::language::{Interval, Program, number};
-use crate::runtime::{Error, Result};
-use crate::solve::Given;
-use crate::solve::cases::Bound;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Interval, Program, number};
+use caniwin_solve::Given;
+use caniwin_solve::cases::Bound;
 
 #[derive(Clone, Copy)]
 enum Measured {

@@ -2,7 +2,7 @@
 
 use super::cells::Cell;
 use super::source::{Source, excerpt};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
 
 /// Whether `text` is one number with its thousands marked, as in `-1,234,567`.
 pub(super) fn has_thousands(text: &str) -> bool {

@@ -4,13 +4,13 @@ use super::cells::{self, Delimiter};
 use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::{Reader, commas, items};
-use crate::language::graph::{Edge, Graph};
-use crate::language::layout::{Collection, Entry, Size};
-use crate::language::{Declaration, Interval, Layout, MOST_ITEMS, Structure, Value, number};
 use crate::request::files;
-use crate::runtime::{Error, ErrorKind, Result};
-use crate::solve::cases::{Case, Space};
-use crate::solve::{Given, Part};
+use caniwin_core::runtime::{Error, ErrorKind, Result};
+use caniwin_lang::graph::{Edge, Graph};
+use caniwin_lang::layout::{Collection, Entry, Size};
+use caniwin_lang::{Declaration, Interval, Layout, MOST_ITEMS, Structure, Value, number};
+use caniwin_solve::cases::{Case, Space};
+use caniwin_solve::{Given, Part};
 
 /// A value, and its share of the position that it will be made into.
 const BYTES_PER_ITEM: usize = size_of::<Value>() + size_of::<Part>();

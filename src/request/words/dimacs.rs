@@ -4,8 +4,8 @@ use super::cells::{self, Delimiter};
 use super::edges::EdgeList;
 use super::sheet;
 use super::source::excerpt;
-use crate::language::graph::Edge;
-use crate::runtime::Result;
+use caniwin_core::runtime::Result;
+use caniwin_lang::graph::Edge;
 
 const ONE_PROBLEM_LINE: &str = "a DIMACS file starts with one `p edge VERTICES EDGES`";
 

@@ -5,10 +5,10 @@ use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::table::Table;
 use super::{Tally, commas, graph_size, items};
-use crate::language::Declaration;
-use crate::language::Fault;
-use crate::language::graph::{Direction, Edge, Graph, MOST_EDGES};
-use crate::runtime::{Budget, Error, Result, Ticker, Work};
+use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work};
+use caniwin_lang::Declaration;
+use caniwin_lang::Fault;
+use caniwin_lang::graph::{Direction, Edge, Graph, MOST_EDGES};
 
 pub(super) const FORMS: &str =
     "write a graph as 1-2,2-3, [[1,2],[2,3]], a name such as path:5, or @FILE with an edge a line";

@@ -3,9 +3,9 @@
 use super::edges::EdgeList;
 use super::graph6::Code;
 use super::{Reader, dimacs, sheet};
-use crate::language::graph::{Family, Graph};
-use crate::language::{Declaration, Value, number};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::graph::{Family, Graph};
+use caniwin_lang::{Declaration, Value, number};
 
 const FAMILIES: &str = "path:5, cycle:5, grid:3x4, complete:5 and petersen:7,2";
 

@@ -2,8 +2,8 @@
 
 use super::edges::{EdgeList, FORMS};
 use super::source::excerpt;
-use crate::language::graph::{Direction, Edge};
-use crate::runtime::Result;
+use caniwin_core::runtime::Result;
+use caniwin_lang::graph::{Direction, Edge};
 
 /// A character is its six bits, plus this.
 const ZERO: u8 = 63;

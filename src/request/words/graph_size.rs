@@ -4,9 +4,9 @@ use super::cells::{self, Delimiter};
 use super::edges::EdgeList;
 use super::items;
 use super::source::excerpt;
-use crate::language::graph::{Direction, Edge};
-use crate::language::{Declaration, Notation};
-use crate::runtime::Result;
+use caniwin_core::runtime::Result;
+use caniwin_lang::graph::{Direction, Edge};
+use caniwin_lang::{Declaration, Notation};
 
 /// What the first line of a list of edges is.
 enum Reading {

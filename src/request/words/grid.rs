@@ -6,8 +6,8 @@ use super::sheet::Sheet;
 use super::source::{Source, excerpt};
 use super::table::Table;
 use super::{Reader, commas, edges, list};
-use crate::language::{MOST_ITEMS, Value};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{MOST_ITEMS, Value};
 
 /// What a row takes besides its items, in values: its own place, twice while the grid is put
 /// together, room to grow, and the head of its allocation.

@@ -2,11 +2,11 @@
 
 use super::source::Source;
 use super::{Reader, list};
-use crate::language::{Interval, MOST_ITEMS, State};
 use crate::request::files;
-use crate::runtime::{Error, Result};
-use crate::solve::inputs::PartInputs;
-use crate::solve::{Given, Inputs, Part, Position};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Interval, MOST_ITEMS, State};
+use caniwin_solve::inputs::PartInputs;
+use caniwin_solve::{Given, Inputs, Part, Position};
 
 impl Reader<'_> {
     /// The position of `inputs`, with its last part once for each size in `file`.

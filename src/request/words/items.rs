@@ -3,8 +3,8 @@
 use super::cells::{self, Cell};
 use super::source::{Source, excerpt};
 use super::{Tally, commas, scalar};
-use crate::language::{Interval, MOST_ITEMS, Value, number};
-use crate::runtime::{Budget, Error, Result};
+use caniwin_core::runtime::{Budget, Error, Result};
+use caniwin_lang::{Interval, MOST_ITEMS, Value, number};
 
 /// Numbers on their way to becoming values.
 pub(super) struct Items {

@@ -6,8 +6,8 @@ use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::table::{self, Table};
 use super::{Reader, commas};
-use crate::language::{MEMBERS, SetBuilder, Value};
-use crate::runtime::{Budget, Error, Result};
+use caniwin_core::runtime::{Budget, Error, Result};
+use caniwin_lang::{MEMBERS, SetBuilder, Value};
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     let items = items(source, &reader.budget)?;

@@ -30,11 +30,11 @@ pub(super) use binding::{Parameters, files_named};
 use source::Source;
 
 use super::files::{self, Files};
-use crate::language::{Declaration, Notation, Program, Type, Value, read_value};
-use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Error, ErrorKind, Result};
-use crate::solve::Given;
-use crate::values::partisan::Forms;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
+use caniwin_core::values::partisan::Forms;
+use caniwin_lang::{Declaration, Notation, Program, Type, Value, read_value};
+use caniwin_solve::Given;
 
 /// Reads the inputs of one request, whose memory stays counted for as long as it lives.
 pub(super) struct Reader<'a> {

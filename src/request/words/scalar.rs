@@ -1,8 +1,8 @@
 //! Integers, ranges and booleans.
 
 use super::source::Source;
-use crate::language::{Interval, Value, number};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Interval, Value, number};
 
 pub(super) fn integer(source: &Source) -> Result<Value> {
     let text = source.plain().trim();

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 
 use super::sheet::Sheet;
-use crate::language::number;
 use crate::request::files;
-use crate::runtime::memory::Lease;
-use crate::runtime::{Budget, Error, Result, Span};
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Budget, Error, Result, Span};
+use caniwin_lang::number;
 
 /// A word or a file. Methods that take a `part` need a slice of [`Self::plain`].
 pub(super) struct Source<'a> {

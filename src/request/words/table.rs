@@ -3,7 +3,7 @@
 use super::cells::{self, Cell, Delimiter};
 use super::sheet::Sheet;
 use super::source::{Source, excerpt};
-use crate::runtime::Result;
+use caniwin_core::runtime::Result;
 
 /// A spreadsheet has no more. Later columns are taken to hold numbers.
 const MOST_COLUMNS: usize = 1 << 14;

@@ -2,8 +2,8 @@
 
 use super::source::Source;
 use super::{Reader, file_named, literal};
-use crate::language::{Alphabet, Declaration, MOST_ITEMS, Value};
-use crate::runtime::{Error, Result};
+use caniwin_core::runtime::{Error, Result};
+use caniwin_lang::{Alphabet, Declaration, MOST_ITEMS, Value};
 
 /// Reads a word as it is, or the text in the file that it names.
 pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -> Result<Value> {

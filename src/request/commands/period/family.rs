@@ -8,14 +8,14 @@ use serde_json::Value as Json;
 
 use super::PeriodRequest;
 use super::rows::{FINDINGS, PeriodColumns, PeriodRow, PeriodsAnswer, VisitPeriod};
-use crate::pattern;
-use crate::pattern::{Periodicity, allows_some_heap, free_heap};
 use crate::request::commands::table::BfileIndex;
 use crate::request::job::Job;
 use crate::request::{Answer, Format, family};
-use crate::runtime::{Error, ErrorKind, Result};
-use crate::solve::table::Grid;
-use crate::solve::{Inputs, Planner};
+use caniwin_core::runtime::{Error, ErrorKind, Result};
+use caniwin_prove::pattern;
+use caniwin_prove::pattern::{Periodicity, allows_some_heap, free_heap};
+use caniwin_solve::table::Grid;
+use caniwin_solve::{Inputs, Planner};
 
 /// With no limit and no time-out, a game that never repeats must not hold up the others.
 const USUAL_LIMIT: u64 = 1 << 16;

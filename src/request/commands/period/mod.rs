@@ -8,14 +8,14 @@ use std::fmt::{self, Formatter};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize};
 
-use crate::pattern;
-use crate::pattern::{Period, Periodicity};
-use crate::proof::Standing;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::{Answer, Format, Subject};
-use crate::runtime::{Error, Result};
-use crate::solve::domain::Quantity;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_prove::pattern;
+use caniwin_prove::pattern::{Period, Periodicity};
+use caniwin_prove::proof::Standing;
+use caniwin_solve::domain::Quantity;
 pub use rows::PeriodsAnswer;
 pub(crate) use rows::{PeriodColumns, PeriodRow, VisitPeriod};
 

@@ -7,10 +7,10 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use serde_json::Value as Json;
 
-use crate::pattern::Periodicity;
-use crate::proof::Standing;
 use crate::request::Format;
 use crate::request::json::{Array, Keys, Object, Written};
+use caniwin_prove::pattern::Periodicity;
+use caniwin_prove::proof::Standing;
 
 pub(super) const FINDINGS: [&str; 7] =
     ["standing", "preperiod", "period", "saltus", "computed", "grundy_max", "last_loss"];

@@ -9,8 +9,8 @@ use super::{Ask, MoveId, PlayRequest, Side};
 use crate::request::drawing::print_position;
 use crate::request::json::{Keys, Written};
 use crate::request::prose;
-use crate::solve::{Move, Position};
-use crate::values::Outcome;
+use caniwin_core::values::Outcome;
+use caniwin_solve::{Move, Position};
 
 /// The position that the moves so far reach, and what was asked about it.
 #[derive(Clone, Debug)]

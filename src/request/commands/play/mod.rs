@@ -8,12 +8,12 @@ pub use replay::MoveId;
 use replay::Reached;
 use serde::{Deserialize, Serialize};
 
-use crate::check::Strategy;
-use crate::pattern;
 use crate::request::job::Job;
 use crate::request::{Answer, Subject};
-use crate::runtime::Result;
-use crate::solve::{Planner, Question};
+use caniwin_core::runtime::Result;
+use caniwin_prove::check::Strategy;
+use caniwin_prove::pattern;
+use caniwin_solve::{Planner, Question};
 
 const MOVES_SHOWN: usize = 12;
 const MOST_MOVES: usize = 1000;

@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::Prospect;
-use crate::language::{Narrowing, Words};
-use crate::pattern;
-use crate::runtime::{Error, Result};
-use crate::solve::{Move, Planner, Position, Question};
-use crate::values::Outcome;
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
+use caniwin_lang::{Narrowing, Words};
+use caniwin_prove::pattern;
+use caniwin_solve::{Move, Planner, Position, Question};
 
 /// Tells one move of a position from all others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,0 +1,29 @@
+//! The sizes at which one method gives way to another.
+
+use super::Budget;
+
+/// Which value every [`Threshold`] has. Answers are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thresholds {
+    /// Those that make solving fastest.
+    Tuned,
+    /// So low that games which plain search can check take the paths meant for large ones.
+    Low,
+}
+
+/// A size or an amount of work that decides only how fast an answer comes.
+#[derive(Clone, Copy)]
+pub struct Threshold<T> {
+    pub tuned: T,
+    pub low: T,
+}
+
+impl<T> Threshold<T> {
+    #[inline(always)]
+    pub fn under(self, budget: &Budget) -> T {
+        match budget.thresholds() {
+            Thresholds::Tuned => self.tuned,
+            Thresholds::Low => self.low,
+        }
+    }
+}

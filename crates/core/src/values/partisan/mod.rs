@@ -1,0 +1,26 @@
+//! The values of partisan games in normal play, as canonical forms.
+//!
+//! Nothing here recurses on a form, so forms may be as deep as the memory budget allows.
+
+mod arithmetic;
+mod atom;
+mod dyadic;
+mod forms;
+mod order;
+mod player;
+mod print;
+mod read;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod thermograph;
+mod tokens;
+
+pub use atom::Atom;
+pub use dyadic::Dyadic;
+pub use forms::{Form, Forms};
+pub use player::OutcomeClass;
+pub use player::{Pair, Player};
+pub use read::{Unread, written_options};
+pub use simplify::Options;
+pub use thermograph::{Corner, Thermograph};

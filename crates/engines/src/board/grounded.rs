@@ -1,0 +1,118 @@
+//! Takes rules to ground moves that the engine can use, or says that it can't.
+
+use std::sync::Arc;
+
+use super::ground::{Ground, Layout};
+use super::model::{Fact, Model};
+use super::numbered;
+use super::symmetry::Symmetry;
+use crate::sums::Parts;
+use caniwin_core::runtime::work::SECOND;
+use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
+use caniwin_lang::{Instance, Program, State, Type};
+
+/// Rules that take longer to ground are left to the general solver.
+const MOST_GROUNDING: Work = 4 * SECOND;
+/// The searches recurse, once for each move.
+const LONGEST_GAME: u64 = 2000;
+const MOST_PLANES: usize = 8;
+/// A sum may hold boards of several sizes.
+pub const MOST_LAYOUTS: usize = 16;
+
+/// Of making a model and its search, however small.
+const WORK_FOR_ANY: Work = 400_000;
+/// Of one action or site under one symmetry.
+const WORK_PER_IMAGE: Work = 500;
+
+/// The rules on the positions of one layout.
+pub(super) struct Grounding {
+    pub layout: Layout,
+    pub model: Model,
+    pub symmetry: Symmetry,
+    /// No game lasts more moves.
+    pub longest: u64,
+}
+
+/// What came of one try at grounding.
+pub enum Attempt<T> {
+    Made(T),
+    /// It needs more work than it was allowed.
+    Unfinished,
+    Declined,
+}
+
+pub fn may_ground(program: &Program) -> bool {
+    let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
+    has_cells && !program.splits()
+}
+
+/// The parts of positions like `state`, for rules that sums allow. They go on to spend `budget`.
+pub fn parts(
+    instance: &Arc<Instance>,
+    state: &State,
+    budget: &Budget,
+    allowance: Work,
+) -> Result<Attempt<Box<dyn Parts>>> {
+    Ok(match Grounding::new(instance, state, budget, allowance)? {
+        Attempt::Made(grounding) => {
+            numbered::new(Arc::new(grounding), budget).map_or(Attempt::Declined, Attempt::Made)
+        }
+        Attempt::Unfinished => Attempt::Unfinished,
+        Attempt::Declined => Attempt::Declined,
+    })
+}
+
+impl Grounding {
+    pub fn new(
+        instance: &Arc<Instance>,
+        state: &State,
+        budget: &Budget,
+        allowance: Work,
+    ) -> Result<Attempt<Self>> {
+        let ground = match Ground::new(instance, state, &budget.within(allowance)) {
+            Err(error) if error.kind() == ErrorKind::Time && allowance < MOST_GROUNDING => {
+                return budget.check().map(|()| Attempt::Unfinished);
+            }
+            Err(_) => budget.check().map(|()| None)?,
+            Ok(ground) => ground,
+        };
+        let Some(grounding) = ground.and_then(Self::of) else { return Ok(Attempt::Declined) };
+        budget.spend(grounding.work_of_symmetry())?;
+        Ok(Attempt::Made(grounding))
+    }
+
+    /// About what finding the symmetry has taken, and making its tables will.
+    fn work_of_symmetry(&self) -> Work {
+        let images = match &self.symmetry {
+            Symmetry::Lattice(_) => 8,
+            Symmetry::Permutations(permutations) => permutations.len(),
+        };
+        WORK_FOR_ANY
+            + (images * (self.model.actions().count() + self.symmetry.sites())) as Work
+                * WORK_PER_IMAGE
+    }
+
+    fn of(ground: Ground) -> Option<Self> {
+        let mut model = Model::new(&ground);
+        let longest = (model.planes <= MOST_PLANES).then(|| model.longest_game())??;
+        let symmetry = (longest <= LONGEST_GAME).then(|| Symmetry::find(&mut model))?;
+        Some(Self { layout: ground.layout, model, symmetry, longest })
+    }
+
+    /// `None` unless the layout holds `state`.
+    pub fn facts(&self, state: &State) -> Option<Vec<Fact>> {
+        Some(self.model.facts_of(&self.layout.encode(state)?))
+    }
+
+    pub fn describe(&self) -> String {
+        let counted = |count: usize, noun: &str| {
+            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+        };
+        format!(
+            "the rules are {} on {}; {}",
+            counted(self.model.actions().count(), "fixed move"),
+            counted(self.model.sites().len(), "cell"),
+            self.symmetry.describe()
+        )
+    }
+}

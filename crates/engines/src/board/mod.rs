@@ -1,0 +1,22 @@
+//! Games on sets, boards, texts and short lists, solved on bitboards.
+//!
+//! The rules are evaluated ahead of time into [`ground`] moves, and all that follows reads only
+//! those, so it serves any spelling of any game. `docs/engines.md` proves why parts and symmetries
+//! are sound.
+
+mod bitboards;
+mod bits;
+mod by_values;
+mod ground;
+pub mod grounded;
+mod model;
+mod numbered;
+pub mod oracle;
+mod parts;
+mod patterns;
+mod reach;
+mod reserve;
+mod search;
+mod symmetry;
+mod table;
+mod termination;

@@ -1,0 +1,260 @@
+//! Ground rules as facts that moves need, clear and set.
+//!
+//! A *fact* is one of the tests that the rules make of one cell. The same test of different cells
+//! makes up a *plane*. A position is the set of its true facts, so a move is legal if they include
+//! its needs, and no test ever asks for a fact to be false.
+
+use foldhash::HashSet;
+use indexmap::{IndexMap, IndexSet};
+
+use super::ground::{Cube, Ground, GroundMove, Literal, Values};
+use caniwin_core::values::Outcome;
+use caniwin_lang::Origin;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Fact {
+    pub site: usize,
+    pub plane: usize,
+}
+
+/// Each list of facts is sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Action {
+    pub need: Vec<Fact>,
+    pub clear: Vec<Fact>,
+    pub set: Vec<Fact>,
+    pub gain: i64,
+}
+
+/// The game is over where all the facts of one of `patterns` hold.
+#[derive(Clone)]
+pub(super) struct Ending {
+    /// For the player who would move next.
+    pub result: Outcome,
+    pub patterns: Vec<Vec<Fact>>,
+}
+
+/// The rules while one player is to move.
+#[derive(Clone, Default)]
+pub(super) struct Turn {
+    pub actions: Vec<Action>,
+    /// In the order in which they are tested after a move.
+    pub endings: Vec<Ending>,
+    /// With no move, the player scores the gain of each of these whose needs hold.
+    pub payoff: Vec<Action>,
+}
+
+pub(super) struct Model {
+    pub planes: usize,
+    /// One where the players are alike, and else two.
+    pub turns: Vec<Turn>,
+    /// For each turn, the move of the rules behind each action.
+    pub origins: Vec<Vec<Origin>>,
+    /// Where each fact holds.
+    pub definitions: Vec<(Fact, Cube)>,
+}
+
+impl Action {
+    pub fn needing(need: Vec<Fact>) -> Self {
+        Self { need, ..Self::default() }
+    }
+
+    pub fn facts(&self) -> impl Iterator<Item = Fact> + Clone {
+        self.need.iter().chain(&self.clear).chain(&self.set).copied()
+    }
+
+    pub fn moved(&self, site_of: &impl Fn(usize) -> usize) -> Self {
+        let [need, clear, set] =
+            [&self.need, &self.clear, &self.set].map(|facts| moved(facts, site_of));
+        Self { need, clear, set, gain: self.gain }
+    }
+}
+
+fn moved(facts: &[Fact], site_of: &impl Fn(usize) -> usize) -> Vec<Fact> {
+    sorted(facts.iter().map(|&Fact { site, plane }| Fact { site: site_of(site), plane }).collect())
+}
+
+pub(super) fn sorted(mut facts: Vec<Fact>) -> Vec<Fact> {
+    facts.sort_unstable();
+    facts
+}
+
+/// One term for each set of needs, so that a symmetry can't overlook a term that counts twice.
+fn merged(payoff: impl Iterator<Item = Action>) -> Vec<Action> {
+    let mut gains = IndexMap::<Vec<Fact>, i128>::new();
+    for term in payoff {
+        *gains.entry(term.need).or_default() += i128::from(term.gain);
+    }
+    // No search takes scores anywhere near these limits.
+    let clamped = |gain: i128| gain.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    gains
+        .into_iter()
+        .map(|(need, gain)| Action { gain: clamped(gain), ..Action::needing(need) })
+        .collect()
+}
+
+/// The test that the facts of one plane make.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Test {
+    layer: usize,
+    values: Values,
+}
+
+impl Model {
+    pub fn new(ground: &Ground) -> Self {
+        let cells = &ground.layout.cells;
+        let test_of =
+            |literal: &Literal| Test { layer: cells[literal.cell].layer, values: literal.values };
+        let tests: IndexSet<Test> = ground.cubes().flatten().map(test_of).collect();
+        let tests_of = |cell: usize| {
+            let own =
+                tests.iter().enumerate().filter(move |(_, test)| test.layer == cells[cell].layer);
+            own.map(move |(plane, test)| (Fact { site: cells[cell].site, plane }, test.values))
+        };
+        let facts = |cube: &Cube| {
+            let plane =
+                |literal| tests.get_index_of(&test_of(literal)).expect("every test has a plane");
+            sorted(
+                cube.iter()
+                    .map(|literal| Fact { site: cells[literal.cell].site, plane: plane(literal) })
+                    .collect(),
+            )
+        };
+        let action = |ground_move: &GroundMove| {
+            let (mut clear, mut set) = (Vec::new(), Vec::new());
+            for write in &ground_move.writes {
+                let tested = ground_move.needs.iter().find(|literal| literal.cell == write.cell);
+                let before = tested.map_or(Values::MAX, |literal| literal.values);
+                for (fact, values) in tests_of(write.cell) {
+                    match write.values & values != 0 {
+                        true if before & !values != 0 => set.push(fact),
+                        false if before & values != 0 => clear.push(fact),
+                        _ => {}
+                    }
+                }
+            }
+            Action {
+                need: facts(&ground_move.needs),
+                clear: sorted(clear),
+                set: sorted(set),
+                gain: ground_move.gain,
+            }
+        };
+
+        let mut model = Self {
+            planes: tests.len(),
+            turns: Vec::new(),
+            origins: Vec::new(),
+            definitions: Vec::new(),
+        };
+        for cell in 0..cells.len() {
+            model.definitions.extend(
+                tests_of(cell).map(|(fact, values)| (fact, vec![Literal { cell, values }])),
+            );
+        }
+        for turn in &ground.turns {
+            let endings = turn.endings.iter().map(|ending| Ending {
+                result: ending.result,
+                patterns: ending.cubes.iter().map(facts).collect(),
+            });
+            let (actions, payoff) = (turn.moves.iter().map(action), turn.payoff.iter().map(action));
+            model.turns.push(Turn {
+                actions: actions.collect(),
+                endings: endings.collect(),
+                payoff: merged(payoff),
+            });
+            model
+                .origins
+                .push(turn.moves.iter().map(|ground_move| ground_move.origin.clone()).collect());
+        }
+        model.with_moves_as_facts(ground).unwrap_or(model).without_repeats()
+    }
+
+    /// Where each move fills one cell and only ever forbids others, all that matters is which moves
+    /// are still legal. With those as the facts, positions that differ in nothing else are one.
+    fn with_moves_as_facts(&self, ground: &Ground) -> Option<Self> {
+        if !self.only_uses_up() || !self.is_decided_by_moves() {
+            return None;
+        }
+        let mut definitions = Vec::new();
+        for (plane, turn) in ground.turns.iter().enumerate() {
+            for ground_move in &turn.moves {
+                let [only] = ground_move.writes[..] else { return None };
+                definitions.push((
+                    Fact { site: ground.layout.cells[only.cell].site, plane },
+                    ground_move.needs.clone(),
+                ));
+            }
+        }
+        let own_facts: Vec<Fact> = definitions.iter().map(|(fact, _)| *fact).collect();
+        if own_facts.iter().collect::<HashSet<_>>().len() < own_facts.len() {
+            return None;
+        }
+        let mut turns = vec![Turn::default(); self.turns.len()];
+        for (action, &own) in self.actions().zip(&own_facts) {
+            let is_forbidden = |other: &Action| {
+                action.clear.iter().any(|fact| other.need.binary_search(fact).is_ok())
+            };
+            let forbidden = self.actions().zip(&own_facts).filter(|(other, _)| is_forbidden(other));
+            let clear = sorted(forbidden.map(|(_, &fact)| fact).collect());
+            turns[own.plane].actions.push(Action {
+                need: vec![own],
+                clear,
+                set: Vec::new(),
+                gain: action.gain,
+            });
+        }
+        Some(Self { planes: turns.len(), turns, origins: self.origins.clone(), definitions })
+    }
+
+    fn without_repeats(mut self) -> Self {
+        for (turn, origins) in self.turns.iter_mut().zip(&mut self.origins) {
+            let mut distinct = IndexSet::new();
+            let mut actions = std::mem::take(&mut turn.actions).into_iter();
+            origins.retain(|_| actions.next().is_some_and(|action| distinct.insert(action)));
+            turn.actions = distinct.into_iter().collect();
+        }
+        self
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> + Clone {
+        self.turns.iter().flat_map(|turn| &turn.actions)
+    }
+
+    /// Whether no fact ever becomes true.
+    pub fn only_uses_up(&self) -> bool {
+        self.actions().all(|action| action.set.is_empty())
+    }
+
+    /// Whether nothing but the moves looks at the position, so that facts which no move needs don't matter.
+    pub fn is_decided_by_moves(&self) -> bool {
+        self.turns.iter().all(|turn| turn.endings.is_empty() && turn.payoff.is_empty())
+    }
+
+    /// Rising, and without repeats.
+    pub fn sites(&self) -> Vec<usize> {
+        let mut sites: Vec<usize> = self.definitions.iter().map(|(fact, _)| fact.site).collect();
+        sites.sort_unstable();
+        sites.dedup();
+        sites
+    }
+
+    pub fn renumber(&mut self, site_of: impl Fn(usize) -> usize) {
+        for turn in &mut self.turns {
+            for action in turn.actions.iter_mut().chain(&mut turn.payoff) {
+                *action = action.moved(&site_of);
+            }
+            for pattern in turn.endings.iter_mut().flat_map(|ending| &mut ending.patterns) {
+                *pattern = moved(pattern, &site_of);
+            }
+        }
+        self.definitions.iter_mut().for_each(|(fact, _)| fact.site = site_of(fact.site));
+    }
+
+    /// The true facts, where each cell has the one value that is given for it.
+    pub fn facts_of(&self, cells: &[Values]) -> Vec<Fact> {
+        let holds =
+            |cube: &Cube| cube.iter().all(|literal| literal.values & cells[literal.cell] != 0);
+        self.definitions.iter().filter(|(_, cube)| holds(cube)).map(|(fact, _)| *fact).collect()
+    }
+}

@@ -1,0 +1,183 @@
+//! Values and best moves for rules that ground.
+
+use std::sync::Arc;
+
+use super::by_values::ByValues;
+use super::grounded::{Attempt, Grounding, MOST_LAYOUTS, may_ground};
+use super::model::Fact;
+use super::numbered;
+use super::search::{self, BoardSearch, Technique};
+use crate::oracle::{Description, Goal, Job, Oracle, Readiness};
+use caniwin_core::runtime::{ErrorKind, Result, Work};
+use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_lang::{Extent, Machine, Origin, State, Type};
+
+/// The search of the positions of one layout.
+struct Grounded {
+    grounding: Arc<Grounding>,
+    way: Way,
+    description: Description,
+}
+
+enum Way {
+    Bitboards(Box<dyn BoardSearch>),
+    Values(Box<ByValues>),
+}
+
+struct Boards {
+    job: Job,
+    machine: Machine,
+    /// The one used last is last.
+    grounded: Vec<Grounded>,
+    /// The rules have failed to ground, so no further layout is tried.
+    has_given_up: bool,
+}
+
+pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
+    let fits = may_ground(&job.instance.program) && job.measure != Measure::Remoteness;
+    Ok(fits.then(|| {
+        let machine = Machine::new(&job.instance, &job.budget);
+        Box::new(Boards { job: job.clone(), machine, grounded: Vec::new(), has_given_up: false })
+            as _
+    }))
+}
+
+impl Grounded {
+    fn new(grounding: Arc<Grounding>, state: &State, job: &Job) -> Result<Option<Self>> {
+        let model = &grounding.model;
+        let Some(technique) = Technique::choose(model, job, grounding.longest) else {
+            return Ok(None);
+        };
+        let parts = |budget: &_| numbered::new(grounding.clone(), budget);
+        if let Technique::Partisan = technique
+            && let Some(by_values) = ByValues::new(state, &job.budget, parts)?
+        {
+            let reason = grounding.describe()
+                + "; positions soon fall into parts, and small ones get their values";
+            let description = Description::new("board (values of parts)", reason);
+            return Ok(Some(Self {
+                grounding,
+                way: Way::Values(Box::new(by_values)),
+                description,
+            }));
+        }
+        Self::on_bitboards(grounding, technique, job)
+    }
+
+    fn on_bitboards(
+        grounding: Arc<Grounding>,
+        technique: Technique,
+        job: &Job,
+    ) -> Result<Option<Self>> {
+        let splitting = match technique {
+            Technique::Partisan if grounding.model.only_uses_up() => {
+                "; each player's remaining moves are counted"
+            }
+            Technique::Nimbers | Technique::Partisan => "; positions fall into independent parts",
+            Technique::AlphaBeta(_) => "",
+        };
+        let description = Description::new(technique.name(), grounding.describe() + splitting);
+        let search = search::for_grounding(&grounding, technique, job)?;
+        Ok(search.map(|search| Self { grounding, way: Way::Bitboards(search), description }))
+    }
+
+    fn holds(&self, state: &State) -> bool {
+        self.grounding.layout.encode(state).is_some()
+    }
+}
+
+fn facts(grounding: &Grounding, state: &State) -> Vec<Fact> {
+    grounding.facts(state).expect("the layout was prepared for this position")
+}
+
+impl Boards {
+    fn current(&mut self) -> &mut Grounded {
+        self.grounded.last_mut().expect("a layout was prepared")
+    }
+}
+
+impl Oracle for Boards {
+    fn description(&self) -> Description {
+        let unready = || Description::new("board", "the position is made of cells");
+        self.grounded.last().map_or_else(unready, |grounded| grounded.description.clone())
+    }
+
+    /// The region is that of the layouts that ground, which `prepare` finds.
+    fn covers(&self, state: &State) -> bool {
+        !self.has_given_up || self.grounded.iter().any(|grounded| grounded.holds(state))
+    }
+
+    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
+        if let Some(place) = self.grounded.iter().rposition(|grounded| grounded.holds(state)) {
+            self.grounded[place..].rotate_left(1);
+            return Ok(Readiness::Ready);
+        } else if self.has_given_up {
+            return Ok(Readiness::Declined);
+        }
+        let grounded = match Grounding::new(&self.job.instance, state, &self.job.budget, allowance)?
+        {
+            Attempt::Made(grounding) => Grounded::new(Arc::new(grounding), state, &self.job)?,
+            Attempt::Unfinished => return Ok(Readiness::Unfinished),
+            Attempt::Declined => None,
+        };
+        let Some(grounded) = grounded else {
+            self.has_given_up = true;
+            return Ok(Readiness::Declined);
+        };
+        if self.grounded.len() == MOST_LAYOUTS {
+            self.grounded.remove(0);
+        }
+        self.grounded.push(grounded);
+        Ok(Readiness::Ready)
+    }
+
+    /// A table over a number in the position would need a layout for each row.
+    fn expect(&mut self, starts: &[Extent]) {
+        let mut fields = self.job.instance.program.fields().zip(starts);
+        if fields.any(|(field, start)| field.ty == Type::Int && start.items.count() > 1) {
+            (self.has_given_up, self.grounded) = (true, Vec::new());
+        }
+    }
+
+    fn value(&mut self, state: &State) -> Result<Code> {
+        if let Some(outcome) = self.machine.ending(state)? {
+            return Ok(outcome as Code);
+        }
+        let grounded = self.grounded.last_mut().expect("a layout was prepared");
+        if let Way::Values(by_values) = &mut grounded.way {
+            match by_values.wins(state) {
+                // The table on bitboards replaces its entries, so it fits any memory.
+                Err(error) if error.kind() == ErrorKind::Memory => {
+                    let Grounded { grounding, .. } = self.grounded.pop().expect("it is there");
+                    let plain = Grounded::on_bitboards(grounding, Technique::Partisan, &self.job)?;
+                    self.grounded.push(plain.ok_or(error)?);
+                }
+                wins => return Ok(Outcome::win_if(wins?) as Code),
+            }
+        }
+        let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
+            unreachable!("values have answered or given way")
+        };
+        search.value(&facts(grounding, state), state.turn.into())
+    }
+
+    fn is_at_hand(&mut self, state: &State) -> bool {
+        match &mut self.current().way {
+            Way::Bitboards(_) => true,
+            // Any error comes up again when the value is asked for.
+            Way::Values(by_values) => by_values.is_at_hand(state).unwrap_or(true),
+        }
+    }
+
+    fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
+        if self.machine.ending(state)?.is_some() {
+            return Ok(None);
+        }
+        let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
+            return Ok(None);
+        };
+        let turn = usize::from(state.turn);
+        let place = search.best_action(&facts(grounding, state), turn, goal)?;
+        Ok(place.map(|place| grounding.model.origins[turn][place].clone()))
+    }
+}

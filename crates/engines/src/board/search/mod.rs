@@ -1,0 +1,184 @@
+//! The searches on bitboards, and the choice among them.
+
+mod alphabeta;
+mod nimbers;
+mod partisan;
+mod splitting;
+mod team;
+
+use alphabeta::{LARGEST_SCORE, Stakes, Window};
+use team::{Child, Halt, Team, Worker};
+
+use super::bitboards::{Board, OnBitboards, on_bitboards};
+use super::bits::{Planes, Sites};
+use super::grounded::Grounding;
+use super::model::{Fact, Model};
+use crate::oracle::{Goal, Job};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::{Code, Measure, Outcome};
+
+#[derive(Clone, Copy)]
+pub(super) enum Technique {
+    /// The players are alike, and whoever can't move loses.
+    Nimbers,
+    /// Whoever can't move loses.
+    Partisan,
+    AlphaBeta(Stakes),
+}
+
+impl Technique {
+    /// `None` if no search gives this measure. No game lasts more than `longest` moves.
+    pub fn choose(model: &Model, job: &Job, longest: u64) -> Option<Self> {
+        let misere = job.instance.program.misere;
+        let splits = model.is_decided_by_moves() && !misere;
+        match job.measure {
+            Measure::Outcome | Measure::Grundy if splits && model.turns.len() == 1 => {
+                Some(Self::Nimbers)
+            }
+            Measure::Outcome if splits => Some(Self::Partisan),
+            Measure::Outcome => {
+                Some(Self::AlphaBeta(Stakes { most: 1, stuck: Outcome::win_if(misere) as i32 }))
+            }
+            Measure::Score => {
+                let size = |gain: i64| u128::from(gain.unsigned_abs());
+                let gains = model.actions().map(|action| size(action.gain)).max().unwrap_or(0);
+                let payoff: u128 = model
+                    .turns
+                    .iter()
+                    .flat_map(|turn| &turn.payoff)
+                    .map(|term| size(term.gain))
+                    .sum();
+                let most = i32::try_from(gains * u128::from(longest) + payoff)
+                    .ok()
+                    .filter(|&most| most < LARGEST_SCORE)?;
+                Some(Self::AlphaBeta(Stakes { most, stuck: 0 }))
+            }
+            Measure::Grundy | Measure::Remoteness => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Nimbers => "board (nimbers of parts)",
+            Self::Partisan => "board (partisan)",
+            Self::AlphaBeta(_) => "board (alpha-beta)",
+        }
+    }
+}
+
+/// A search on bitboards of whichever size the game needs. A position is its true facts.
+pub(super) trait BoardSearch: Send {
+    fn value(&mut self, facts: &[Fact], turn: usize) -> Result<Code>;
+
+    /// The place among the turn's actions of the first best one, in an order that depends only on the position.
+    fn best_action(&mut self, facts: &[Fact], turn: usize, goal: Goal) -> Result<Option<usize>>;
+}
+
+struct Searcher<S, const P: usize> {
+    team: Team<S, P>,
+    technique: Technique,
+    measure: Measure,
+}
+
+/// `None` if no size of bitboard holds the game.
+pub(super) fn for_grounding(
+    grounding: &Grounding,
+    technique: Technique,
+    job: &Job,
+) -> Result<Option<Box<dyn BoardSearch>>> {
+    struct Searching<'a>(&'a Grounding, Technique, &'a Job);
+
+    impl OnBitboards for Searching<'_> {
+        type Output = Result<Box<dyn BoardSearch>>;
+
+        fn run<S: Sites, const P: usize>(self) -> Self::Output {
+            let Self(Grounding { model, symmetry, .. }, technique, job) = self;
+            let team = Team::new(Board::<S, P>::new(model, symmetry), &job.budget)?;
+            Ok(Box::new(Searcher { team, technique, measure: job.measure }))
+        }
+    }
+
+    let (sites, planes) = (grounding.symmetry.sites(), grounding.model.planes);
+    on_bitboards(sites, planes, Searching(grounding, technique, job)).transpose()
+}
+
+impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {
+    fn value(&mut self, facts: &[Fact], turn: usize) -> Result<Code> {
+        let (position, technique, measure) = (Planes::of(facts), self.technique, self.measure);
+        self.team.run(|worker| match technique {
+            Technique::Nimbers if measure == Measure::Grundy => {
+                worker.nimber(position).map(Code::from)
+            }
+            Technique::Nimbers => {
+                let reduced = worker.reduce(position)?;
+                Ok(Outcome::win_if(!worker.has_nimber(reduced, 0)?) as Code)
+            }
+            Technique::Partisan => Ok(Outcome::win_if(worker.wins(position, turn)?) as Code),
+            Technique::AlphaBeta(stakes) => {
+                let window = Window { low: -stakes.most, high: stakes.most };
+                worker.value(position, turn, window, stakes).map(Code::from)
+            }
+        })
+    }
+
+    fn best_action(&mut self, facts: &[Fact], turn: usize, goal: Goal) -> Result<Option<usize>> {
+        let wanted = match (self.technique, goal) {
+            (Technique::AlphaBeta(_), _) => self.value(facts, turn)? as i32,
+            (_, Goal::Grundy(value)) => value as i32,
+            (_, Goal::AnyLoss | Goal::AtMostOne) => 0,
+        };
+        let (position, technique) = (Planes::of(facts), self.technique);
+        self.team.run(|worker| {
+            for (child, place) in worker.written_options(position, turn, technique)? {
+                let is_best = match technique {
+                    Technique::Nimbers => worker.has_nimber(child, wanted as u32)?,
+                    Technique::Partisan => !worker.wins(child.position, 1 - turn)?,
+                    Technique::AlphaBeta(stakes) => {
+                        worker.worth(
+                            child,
+                            turn,
+                            Window { low: wanted - 1, high: wanted },
+                            stakes,
+                        )? >= wanted
+                    }
+                };
+                if is_best {
+                    return Ok(Some(place));
+                }
+            }
+            Ok(None)
+        })
+    }
+}
+
+impl<S: Sites, const P: usize> Worker<'_, S, P> {
+    /// The options by the rules' own moves, each with the place of its move, in the search's order.
+    fn written_options(
+        &mut self,
+        position: Planes<S, P>,
+        turn: usize,
+        technique: Technique,
+    ) -> Result<Vec<(Child<S, P>, usize)>, Halt> {
+        let (board, mut options) = (self.board, Vec::new());
+        for (place, choice) in board.players[turn]
+            .written
+            .iter()
+            .enumerate()
+            .filter(|(_, choice)| position.includes(choice.need))
+        {
+            let mut child = match technique {
+                Technique::Nimbers => self.reduce(choice.apply(position))?,
+                Technique::Partisan => self.partisan_child(choice.apply(position), 1 - turn),
+                Technique::AlphaBeta(_) => self.scored_child(position, turn, choice),
+            };
+            if board.players[board.next(turn)].ending(child.position) == Some(Outcome::Loss) {
+                child.rank = i32::MIN;
+            } else if !matches!(technique, Technique::Nimbers) {
+                child.position = board.key(board.alive(child.position));
+            }
+            options.push((child, place));
+        }
+        options.sort_unstable();
+        Ok(options)
+    }
+}

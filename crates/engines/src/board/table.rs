@@ -1,0 +1,182 @@
+//! The table of solved positions that all threads share.
+//!
+//! It holds whole keys, so a collision can't change an answer. A full bucket gives up its cheapest
+//! entry. Each slot is a sequence lock: a reader that sees its header change reads nothing.
+
+use std::hint::select_unpredictable;
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use super::bits::{Planes, Sites};
+use caniwin_core::runtime::memory::AtomicBuffer;
+use caniwin_core::runtime::{Budget, Result, simd};
+
+/// A position with the player to move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Key<S, const P: usize> {
+    pub position: Planes<S, P>,
+    pub turn: usize,
+}
+
+impl<S: Sites, const P: usize> Key<S, P> {
+    #[inline(always)]
+    pub fn impartial(position: Planes<S, P>) -> Self {
+        Self { position, turn: 0 }
+    }
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        let mix = |hash: u64, index| {
+            (hash.rotate_left(29) ^ self.position.word(index)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        };
+        let hash = (0..Planes::<S, P>::WORDS).fold(self.turn as u64 * 0x5851_F42D_4C95_7F2D, mix);
+        (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
+    }
+}
+
+// The header of a slot, from its lowest bit up. That of an empty slot is 0.
+const USED: u64 = 1;
+const TURN: u64 = 2;
+const LOCKED: u64 = 4;
+/// Six bits for the logarithm of the work that the entry took.
+const COST_SHIFT: u32 = 3;
+const VERSION: u64 = 1 << 9;
+const VERSIONS: u64 = (1 << KNOWLEDGE_SHIFT) - VERSION;
+const KNOWLEDGE_SHIFT: u32 = 32;
+
+pub(super) struct Table<S, const P: usize> {
+    words: AtomicBuffer,
+    buckets: usize,
+    _keys: PhantomData<S>,
+}
+
+/// What a search knows of a position, in its own encoding.
+pub(super) type Knowledge = u32;
+
+impl<S: Sites, const P: usize> Table<S, P> {
+    const SLOT: usize = 1 + Planes::<S, P>::WORDS;
+    const WAYS: usize = 4;
+
+    pub fn new(slots: usize, budget: &Budget) -> Result<Self> {
+        let buckets = slots.div_ceil(Self::WAYS);
+        let words = (buckets * Self::WAYS * Self::SLOT) as u64;
+        Ok(Self {
+            words: AtomicBuffer::zeroed(words, budget, "the table of positions")?,
+            buckets,
+            _keys: PhantomData,
+        })
+    }
+
+    pub fn slots(&self) -> usize {
+        self.buckets * Self::WAYS
+    }
+
+    /// How many slots fit in `bytes`.
+    pub fn slots_in(bytes: u64) -> usize {
+        usize::try_from(bytes / (8 * Self::SLOT as u64)).unwrap_or(usize::MAX) / Self::WAYS
+            * Self::WAYS
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key<S, P>) -> &[AtomicU64] {
+        // The high bits choose, so that entries keep their order when the table grows.
+        let bucket = ((u128::from(key.hash()) * self.buckets as u128) >> 64) as usize;
+        &self.words.items()[bucket * Self::WAYS * Self::SLOT..][..Self::WAYS * Self::SLOT]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key<S, P>) {
+        self.bucket(key).iter().step_by(8).for_each(simd::prefetch);
+    }
+
+    #[inline(always)]
+    fn holds(slot: &[AtomicU64], header: u64, key: Key<S, P>) -> bool {
+        let mut difference = header & (USED | TURN | LOCKED) ^ (USED | (key.turn as u64 * TURN));
+        for (index, word) in slot[1..].iter().enumerate() {
+            difference |= word.load(Relaxed) ^ key.position.word(index);
+        }
+        difference == 0
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key<S, P>) -> Option<Knowledge> {
+        let bucket = self.bucket(key);
+        // Which slot holds a key can't be predicted, so all are read without a branch.
+        let (mut place, mut found) = (0, 0);
+        for (way, slot) in bucket.chunks_exact(Self::SLOT).enumerate() {
+            let header = slot[0].load(Acquire);
+            let holds = Self::holds(slot, header, key);
+            (place, found) =
+                select_unpredictable(holds, (way * Self::SLOT, header), (place, found));
+        }
+        fence(Acquire);
+        let is_whole = (found != 0) & (bucket[place].load(Relaxed) == found);
+        is_whole.then_some((found >> KNOWLEDGE_SHIFT) as Knowledge)
+    }
+
+    /// Stores what `learn` makes of the knowledge so far, which took `nodes` positions to find.
+    /// True if that used up an empty slot. It stores nothing if another thread is writing there.
+    #[inline(always)]
+    pub fn update(
+        &self,
+        key: Key<S, P>,
+        nodes: u64,
+        learn: impl FnOnce(Option<Knowledge>) -> Knowledge,
+    ) -> bool {
+        let cost_of = |header: u64| header >> COST_SHIFT & 63;
+        let slots =
+            self.bucket(key).chunks_exact(Self::SLOT).map(|slot| (slot, slot[0].load(Acquire)));
+        let own = slots.clone().find(|&(slot, header)| Self::holds(slot, header, key));
+        let Some((slot, header)) = own.or_else(|| slots.min_by_key(|&(_, header)| cost_of(header)))
+        else {
+            return false;
+        };
+        if header & LOCKED != 0
+            || slot[0].compare_exchange(header, header | LOCKED, Acquire, Relaxed).is_err()
+        {
+            return false;
+        }
+        fence(Release);
+        slot[1..]
+            .iter()
+            .enumerate()
+            .for_each(|(index, word)| word.store(key.position.word(index), Relaxed));
+        let knowledge = learn(own.map(|_| (header >> KNOWLEDGE_SHIFT) as Knowledge));
+        let cost = u64::from((nodes + 2).ilog2()).max(own.map_or(0, |_| cost_of(header)));
+        let version = header.wrapping_add(VERSION) & VERSIONS;
+        slot[0].store(
+            u64::from(knowledge) << KNOWLEDGE_SHIFT
+                | version
+                | cost << COST_SHIFT
+                | (key.turn as u64 * TURN)
+                | USED,
+            Release,
+        );
+        header == 0
+    }
+
+    /// Copies every entry to a table of more `slots`.
+    pub fn enlarged(&mut self, slots: usize, budget: &Budget) -> Result<Self> {
+        let larger = Self::new(slots, budget)?;
+        for (count, slot) in self.words.items().chunks_exact(Self::SLOT).enumerate() {
+            if count % (1 << 20) == 1 << 19 {
+                budget.check()?;
+            }
+            let header = slot[0].load(Relaxed);
+            if header == 0 {
+                continue;
+            }
+            let position = Planes::from_words(|index| slot[1 + index].load(Relaxed));
+            let mut bucket = larger
+                .bucket(Key { position, turn: usize::from(header & TURN != 0) })
+                .chunks_exact(Self::SLOT);
+            for (to, from) in
+                bucket.find(|slot| slot[0].load(Relaxed) == 0).unwrap_or_default().iter().zip(slot)
+            {
+                to.store(from.load(Relaxed), Relaxed);
+            }
+        }
+        Ok(larger)
+    }
+}

@@ -1,0 +1,14 @@
+//! One folder for each way of solving, with its recogniser, its valid region and its algorithm.
+
+pub mod board;
+pub mod divisor;
+pub mod heap;
+pub mod list;
+pub mod oracle;
+#[cfg(feature = "jit")]
+pub mod packed;
+pub mod pool;
+pub mod retrograde;
+pub mod search;
+pub mod sums;
+pub mod sweep;

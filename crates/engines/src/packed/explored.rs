@@ -1,0 +1,201 @@
+//! Outcomes of games with cycles: compiled code lists every move that play can reach, and those are
+//! followed backwards.
+
+use std::sync::Arc;
+
+use super::table::{KeyTable, OPEN, UNKNOWN, decode, encode};
+use crate::oracle::{Description, Watch};
+use crate::retrograde::{Id, MOST_POSITIONS, NEVER, Retrograde, Unsettled, reporter};
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Budget, Result, Work};
+use caniwin_core::values::{Measure, Outcome};
+use caniwin_ir::Facts;
+use caniwin_jit::{Layout, Moves, Order, Rest};
+use caniwin_lang::State;
+
+/// Room in a key's last word for the code of its number.
+const ID_BITS: u32 = 34;
+const FIRST_BATCH: u64 = 256;
+const WORK_PER_POSITION: Work = 150;
+const WORK_PER_MOVE: Work = 12;
+
+pub struct Explored {
+    pub facts: Arc<Facts>,
+    layout: Layout,
+    moves: Moves,
+    ids: KeyTable<false>,
+    retrograde: Retrograde,
+    budget: Budget,
+}
+
+/// The positions that one start adds, and the moves among them.
+struct Region {
+    first: Id,
+    keys: Vec<u64>,
+    children: Vec<Id>,
+    /// For each position whose moves are listed: where they end among the children.
+    ends: Vec<usize>,
+    batch: Vec<u64>,
+    lease: Lease,
+}
+
+impl Explored {
+    /// `None` if the rules can't be compiled.
+    pub fn new(facts: &Arc<Facts>, budget: &Budget) -> Result<Option<Self>> {
+        let Some(layout) = Layout::new(facts, Measure::Outcome, ID_BITS, None) else {
+            return Ok(None);
+        };
+        let Some(moves) = Moves::compile(facts, &layout, Measure::Outcome, Order::Written, budget)
+        else {
+            return Ok(None);
+        };
+        let ids = KeyTable::new(layout.format.key_words, layout.format.last_bits, budget)?;
+        Ok(Some(Self {
+            facts: facts.clone(),
+            layout,
+            moves,
+            ids,
+            retrograde: Retrograde::new(budget),
+            budget: budget.clone(),
+        }))
+    }
+
+    pub fn description() -> Description {
+        Description::new("retrograde (compiled)", "play can go round, within bounds")
+    }
+
+    fn id(&self, state: &State) -> Option<Id> {
+        let key = (self.facts.covers(state) && Layout::can_pack(state))
+            .then(|| self.layout.pack(state, &self.facts))?;
+        Some(self.ids.view().get(&key))
+            .filter(|&code| code != UNKNOWN)
+            .map(|code| decode(code) as Id)
+    }
+
+    pub fn knows(&self, state: &State) -> bool {
+        self.id(state).is_some()
+    }
+
+    pub fn solved_at(&self, state: &State) -> u64 {
+        self.id(state).map_or(NEVER.into(), |id| self.retrograde.solved_at(id))
+    }
+
+    /// The facts must cover `state`. After a stop, this search is of no more use.
+    pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
+        if let Some(id) = self.id(state) {
+            return Ok(self.retrograde.outcome(id));
+        } else if !Layout::can_pack(state) {
+            return Err(Unsettled::Unfit);
+        }
+        let (keys, children, ends, batch) = Default::default();
+        let first = self.retrograde.len() as Id;
+        let mut region = Region { first, keys, children, ends, batch, lease: self.budget.lease() };
+        number(&mut self.ids, &mut region.keys, &self.layout.pack(state, &self.facts))?;
+        let budget = self.budget.clone();
+        let mut report = reporter(&budget, watch);
+        while (self.retrograde.len() as u64) < self.ids.len {
+            self.add_next(&mut region, &mut report)?;
+            if self.retrograde.len().is_multiple_of(1 << 12) {
+                budget.report(self.ids.len, None, "positions");
+            }
+        }
+        let (starts, parents) = region.parents(&mut report)?;
+        let list = |child: Id, listed: &mut Vec<Id>| {
+            let index = (child - first) as usize;
+            listed.extend_from_slice(&parents[starts[index]..starts[index + 1]]);
+        };
+        self.retrograde.settle(list, report)?;
+        Ok(self.retrograde.outcome(first))
+    }
+
+    /// Lists the moves of the first position that lacks them.
+    fn add_next(
+        &mut self,
+        region: &mut Region,
+        report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
+    ) -> Result<(), Unsettled> {
+        let (words, listed) = (self.layout.format.key_words, region.children.len());
+        // The best of what is known without looking further.
+        let (mut best, mut drawn) = (Outcome::Loss, 0);
+        while best != Outcome::Win {
+            let limit = FIRST_BATCH.max(3 * drawn);
+            region.make_room(limit as usize * words)?;
+            let key = &region.keys[region.ends.len() * words..][..words];
+            let batch = self.moves.expand(key, drawn, limit, &mut region.batch)?;
+            best = best.max(Outcome::from_sign(batch.best));
+            for key in region.batch[..batch.words].chunks_exact(words).filter(|_| batch.best < 1) {
+                match number(&mut self.ids, &mut region.keys, key)? {
+                    earlier if earlier < region.first => {
+                        best = best.max(self.retrograde.outcome(earlier).opposite())
+                    }
+                    child => region.children.push(child),
+                }
+            }
+            drawn = batch.moves;
+            report(WORK_PER_POSITION + WORK_PER_MOVE * drawn)?;
+            match batch.rest {
+                Rest::More => {}
+                Rest::None => break,
+                Rest::Fault | Rest::Outgrown | Rest::NoRoom => return Err(Unsettled::Unfit),
+            }
+        }
+        let open = u32::try_from(region.children.len() - listed).map_err(|_| Unsettled::Unfit)?;
+        if best == Outcome::Win || open == 0 {
+            region.children.truncate(listed);
+            self.retrograde.add_known(best)?;
+        } else {
+            self.retrograde.add_open(open + u32::from(best == Outcome::Draw))?;
+        }
+        region.ends.push(region.children.len());
+        Ok(())
+    }
+}
+
+/// The number of a key. A new one gets the next, and joins `keys`.
+#[inline]
+fn number(ids: &mut KeyTable<false>, keys: &mut Vec<u64>, key: &[u64]) -> Result<Id, Unsettled> {
+    let code = ids.view().get(key);
+    if code != UNKNOWN {
+        return Ok(decode(code) as Id);
+    }
+    let id = ids.len;
+    if id == MOST_POSITIONS || !(ids.set(key, OPEN)? && ids.set(key, encode(id as i64))?) {
+        return Err(Unsettled::Unfit);
+    }
+    keys.extend_from_slice(key);
+    Ok(id as Id)
+}
+
+impl Region {
+    fn make_room(&mut self, batch_words: usize) -> Result<()> {
+        // Each vector may be half empty, and the moves are later listed the other way as well.
+        let words = 2 * (self.keys.len() + self.children.len() + self.ends.len()) + 4 * batch_words;
+        let count = self.ends.len();
+        self.lease.cover((8 * words as u64).next_multiple_of(1 << 14), || {
+            format!("the search, unfinished after {count} positions,")
+        })?;
+        self.batch.resize(self.batch.len().max(batch_words), 0);
+        Ok(())
+    }
+
+    /// Where each position's parents start, and all of those.
+    fn parents(
+        &self,
+        report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
+    ) -> Result<(Vec<usize>, Vec<Id>), Unsettled> {
+        let mut starts = vec![0; self.ends.len() + 1];
+        self.children.iter().for_each(|child| starts[(child - self.first) as usize] += 1);
+        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
+        let (mut parents, mut begin) = (vec![0; self.children.len()], 0);
+        for (parent, &end) in (self.first..).zip(&self.ends) {
+            for child in &self.children[begin..end] {
+                let start = &mut starts[(child - self.first) as usize];
+                *start -= 1;
+                parents[*start] = parent;
+            }
+            report(4 * (end - begin) as Work)?;
+            begin = end;
+        }
+        Ok((starts, parents))
+    }
+}

@@ -1,0 +1,356 @@
+//! Depth-first search on an explicit stack. Moves are tried in order, and a win ends the trying.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexMap;
+
+use super::cycles::{self, Edge};
+use super::{Graph, Step};
+use crate::oracle::{Watch, unwatched};
+use caniwin_core::runtime::Work;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
+use caniwin_core::values::Code;
+use caniwin_core::values::{Measure, Outcome};
+
+/// What is known of one position.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub value: i64,
+    /// [`Slot::FRESH`], [`Slot::OPEN`], or else the time at which the value became final.
+    pub stamp: u64,
+}
+
+impl Slot {
+    const FRESH: u64 = 0;
+    /// On the stack, or waiting for a position that is.
+    pub const OPEN: u64 = 1;
+
+    pub fn is_final(self) -> bool {
+        self.stamp > Self::OPEN
+    }
+}
+
+pub(super) type Positions<Node> = IndexMap<Node, Slot, foldhash::fast::RandomState>;
+
+/// A position whose moves are being tried.
+struct Frame {
+    id: usize,
+    /// Where this frame's entries start on the two shared stacks.
+    pending_base: usize,
+    seen_base: usize,
+    /// Moves taken from the graph so far, and whether it may have more.
+    drawn: u64,
+    more: bool,
+    /// One of its moves is so good that no other needs trying.
+    is_settled: bool,
+    /// Some move leads back to an open position.
+    waiting: bool,
+}
+
+/// What a move is worth to the mover.
+enum Worth<'a, Node> {
+    Known(i64),
+    Unsolved(&'a Node),
+    Open(usize),
+    Overflow,
+}
+
+/// Entering, leaving or drawing the moves of a position, beside what the graph itself charges.
+const WORK_PER_STEP: Work = 100;
+const WORK_PER_MOVE: Work = 50;
+
+/// Moves are drawn in batches of at least this many, doubling, so wide positions stay cheap.
+const FIRST_BATCH: u64 = 8;
+
+/// The solved positions of one game, for one measure.
+pub(crate) struct Memo<G: Graph> {
+    pub graph: G,
+    measure: Measure,
+    table: Positions<G::Node>,
+    frames: Vec<Frame>,
+    /// Moves drawn but not yet valued, the next one last.
+    pending: Vec<Step<G::Node>>,
+    /// The worths of the moves valued so far, merged where the measure allows it.
+    seen: Vec<i64>,
+    edges: Vec<Edge>,
+    clock: u64,
+    heap_bytes: usize,
+    budget: Budget,
+    lease: Lease,
+    ticker: Ticker,
+}
+
+impl<G: Graph> Memo<G> {
+    pub fn new(graph: G, measure: Measure, budget: &Budget) -> Self {
+        Self {
+            graph,
+            measure,
+            table: Positions::default(),
+            frames: Vec::new(),
+            pending: Vec::new(),
+            seen: Vec::new(),
+            edges: Vec::new(),
+            clock: Slot::OPEN,
+            heap_bytes: 0,
+            budget: budget.clone(),
+            lease: budget.lease(),
+            ticker: Ticker::default(),
+        }
+    }
+
+    pub fn value(&mut self, root: &G::Node) -> Result<i64> {
+        Ok(self.watched_value(root, &mut unwatched)?.expect("nothing pauses it"))
+    }
+
+    /// `None` if `watch` has paused it. What it has solved is kept.
+    pub fn watched_value(&mut self, root: &G::Node, watch: &mut Watch) -> Result<Option<i64>> {
+        if let Some(slot) = self.table.get(root).filter(|slot| slot.is_final()) {
+            return Ok(Some(slot.value));
+        }
+        let flow = self.run(root, watch).map_err(|error| self.diagnose(error));
+        if flow != Ok(ControlFlow::Continue(())) {
+            self.abandon();
+            return flow.map(|_| None);
+        }
+        cycles::settle(&mut self.table, &mut self.edges, &mut self.clock);
+        Ok(Some(self.table[root].value))
+    }
+
+    pub fn knows(&self, node: &G::Node) -> bool {
+        self.table.get(node).is_some_and(|slot| slot.is_final())
+    }
+
+    /// When `node` was solved. Moving to the earliest lost position always makes progress.
+    pub fn solved_at(&self, node: &G::Node) -> u64 {
+        self.table.get(node).map_or(0, |slot| slot.stamp)
+    }
+
+    fn run(&mut self, root: &G::Node, watch: &mut Watch) -> Result<ControlFlow<()>> {
+        self.enter(root.clone())?;
+        while let Some(frame) = self.frames.last_mut() {
+            if let Some(work) = self.ticker.due(WORK_PER_STEP) {
+                self.budget.report(self.table.len() as u64, None, "positions");
+                self.budget.spend(work)?;
+            }
+            if frame.is_settled || (self.pending.len() == frame.pending_base && !frame.more) {
+                self.leave()?;
+            } else if self.pending.len() == frame.pending_base {
+                let work = self.draw_moves()?;
+                if watch(3 * WORK_PER_STEP + work, self.frames.len())?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            } else {
+                self.try_next_move()?;
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn enter(&mut self, node: G::Node) -> Result<()> {
+        let ending = self.graph.ending(&node)?;
+        self.heap_bytes += self.graph.heap_bytes(&node);
+        self.cover_memory(&node)?;
+        self.table.try_reserve(1).map_err(|_| Error::memory("the system refused more memory"))?;
+        let (id, _) = self.table.insert_full(node, Slot { value: 0, stamp: Slot::OPEN });
+        match ending.map(|result| self.measure.valuation().of_ending(result)) {
+            Some(None) => {
+                self.table[id].stamp = Slot::FRESH;
+                return Err(self.fault(id, "Grundy values need a game with no ending"));
+            }
+            Some(Some(value)) => self.finish(id, value),
+            None => self.frames.push(Frame {
+                id,
+                pending_base: self.pending.len(),
+                seen_base: self.seen.len(),
+                drawn: 0,
+                more: true,
+                is_settled: false,
+                waiting: false,
+            }),
+        }
+        Ok(())
+    }
+
+    /// Takes the next batch of moves. Leading ones that are already solved are valued in passing. Gives the work.
+    fn draw_moves(&mut self) -> Result<Work> {
+        let Self { graph, measure, table, frames, pending, seen, budget, .. } = self;
+        let Some(frame) = frames.last_mut() else { return Ok(0) };
+        let Some((node, _)) = table.get_index(frame.id) else { return Ok(0) };
+        let skipped = frame.drawn;
+        let room = (budget.free_memory() / 8) as usize;
+        let move_bytes = size_of::<Step<G::Node>>() + graph.heap_bytes(node);
+        let batch = (skipped.max(FIRST_BATCH) as usize).min(1 + room / move_bytes);
+        let mut index = 0;
+        frame.more = false;
+        let result = graph.steps(node, &mut |step| {
+            index += 1;
+            if index <= skipped {
+                return ControlFlow::Continue(());
+            }
+            frame.drawn = index;
+            let leading = pending.len() == frame.pending_base;
+            match leading.then(|| worth(table, *measure, &step)) {
+                Some(Worth::Known(value)) => record(frame, seen, *measure, value),
+                _ => pending.push(step),
+            }
+
+            frame.more = pending.len() - frame.pending_base >= batch
+                || seen.len() - frame.seen_base > room / 8;
+            if frame.is_settled || frame.more {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        pending[frame.pending_base..].reverse();
+        match result {
+            // An earlier move may yet win, in which case the faulty one is never tried.
+            Err(error) if error.kind() == ErrorKind::Rules && frame.drawn > skipped => {
+                frame.more = true;
+            }
+            other => other?,
+        }
+        let work = index * (WORK_PER_MOVE + move_bytes as Work);
+        self.ticker.tick(work, &self.budget)?;
+        let node = node.clone();
+        self.cover_memory(&node).map(|()| work)
+    }
+
+    fn try_next_move(&mut self) -> Result<()> {
+        let (Some(frame), Some(step)) = (self.frames.last_mut(), self.pending.last()) else {
+            return Ok(());
+        };
+        match worth(&self.table, self.measure, step) {
+            Worth::Known(value) => record(frame, &mut self.seen, self.measure, value),
+            Worth::Unsolved(node) => return self.enter(node.clone()),
+            Worth::Open(child)
+                if self.measure == Measure::Outcome && self.graph.allows_cycles() =>
+            {
+                frame.waiting = true;
+                self.edges.push(Edge { child, parent: frame.id });
+            }
+            Worth::Open(child) => {
+                let problem = "play can return to a position, and sums, scores and Grundy values \
+                               need rules with no cycle";
+                return Err(self.fault(child, problem));
+            }
+            Worth::Overflow => {
+                let id = frame.id;
+                return Err(self.fault(id, "the total score overflows 64 bits"));
+            }
+        }
+        self.pending.pop();
+        Ok(())
+    }
+
+    fn leave(&mut self) -> Result<()> {
+        let Some(frame) = self.frames.last() else { return Ok(()) };
+        let value = match self.measure.valuation().combine(&self.seen[frame.seen_base..]) {
+            Some(value) => value,
+            // Every move leads to an open position, and any of them is at least as good as this.
+            None if frame.waiting => Outcome::Loss as Code,
+            None => {
+                self.graph.stuck(self.table.get_index(frame.id).expect("ids index the table").0)?
+            }
+        };
+        self.pending.truncate(frame.pending_base);
+        self.seen.truncate(frame.seen_base);
+        if frame.waiting && !frame.is_settled {
+            self.table[frame.id].value = value;
+        } else {
+            self.finish(frame.id, value);
+        }
+        self.frames.pop();
+        Ok(())
+    }
+
+    fn finish(&mut self, id: usize, value: i64) {
+        self.clock += 1;
+        self.table[id] = Slot { value, stamp: self.clock };
+    }
+
+    /// Forgets unfinished work, so that what is solved stays usable after an error.
+    fn abandon(&mut self) {
+        let open = self.frames.drain(..).map(|frame| frame.id);
+        for id in open.chain(self.edges.drain(..).map(|edge| edge.parent)) {
+            if !self.table[id].is_final() {
+                self.table[id].stamp = Slot::FRESH;
+            }
+        }
+        self.pending.clear();
+        self.seen.clear();
+    }
+
+    fn fault(&self, id: usize, problem: &str) -> Error {
+        self.graph.fault(self.node(id), problem)
+    }
+
+    fn node(&self, id: usize) -> &G::Node {
+        self.table.get_index(id).expect("ids index the table").0
+    }
+
+    fn cover_memory(&mut self, typical: &G::Node) -> Result<()> {
+        // Arrays may be half empty, and the index exists twice while it grows.
+        let per_position = 2 * (size_of::<(u64, G::Node, Slot)>()) + 32;
+        let per_move = 2 * size_of::<Step<G::Node>>() + self.graph.heap_bytes(typical);
+        let bytes = self.table.len() * per_position
+            + self.heap_bytes
+            + self.pending.len() * per_move
+            + 2 * (size_of_val(&self.frames[..]) + size_of_val(&self.seen[..]))
+            + 4 * size_of_val(&self.edges[..]);
+        let positions = self.table.len();
+        let what = || format!("the search, unfinished after {positions} positions,");
+        self.lease.cover((bytes as u64).next_multiple_of(1 << 14), what)
+    }
+
+    /// Adds to a spent budget's error the reason why the game may never end.
+    fn diagnose(&self, error: Error) -> Error {
+        let depth = self.frames.len();
+        let line = || [0, depth / 2, depth - 1].map(|at| self.node(self.frames[at].id));
+
+        match (error.is_over_budget() && depth > 2)
+            .then(|| self.graph.runaway(depth, line()))
+            .flatten()
+        {
+            Some(reason) => error.with_note(reason),
+            None => error,
+        }
+    }
+}
+
+fn worth<'a, Node: std::hash::Hash + Eq>(
+    table: &Positions<Node>,
+    measure: Measure,
+    step: &'a Step<Node>,
+) -> Worth<'a, Node> {
+    let valuation = measure.valuation();
+    let of_move = |gain, left: Option<Code>| {
+        left.and_then(|left| valuation.of_move(gain, left)).map_or(Worth::Overflow, Worth::Known)
+    };
+    let (parts, gain) = match step {
+        Step::To(node, gain) => (std::slice::from_ref(node), *gain),
+        Step::Into(parts) if parts.is_empty() => return of_move(0, valuation.combine(&[])),
+        Step::Into(parts) => (&parts[..], 0),
+        Step::Ends(result) => return of_move(0, valuation.of_ending(*result)),
+    };
+    let mut left = None;
+    for part in parts {
+        let value = match table.get_full(part) {
+            Some((_, _, slot)) if slot.is_final() => slot.value,
+            Some((id, _, Slot { stamp: Slot::OPEN, .. })) => return Worth::Open(id),
+            _ => return Worth::Unsolved(part),
+        };
+        left = left.map_or(Some(value), |earlier| valuation.add(earlier, value));
+    }
+    of_move(gain, left)
+}
+
+fn record(frame: &mut Frame, seen: &mut Vec<Code>, measure: Measure, worth: Code) {
+    let valuation = measure.valuation();
+    frame.is_settled |= valuation.is_unbeatable(worth);
+    match seen[frame.seen_base..].last_mut() {
+        Some(last) if let Some(merged) = valuation.merge(*last, worth) => *last = merged,
+        _ => seen.push(worth),
+    }
+}

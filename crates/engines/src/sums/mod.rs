@@ -1,0 +1,20 @@
+//! Sums that no xor decides: those of partisan games, and those in misère play.
+//!
+//! Each distinct part gets a number, and its moves are made once. What follows works on numbers alone.
+
+#[cfg(feature = "jit")]
+mod compiled;
+mod games;
+mod misere;
+mod partisan;
+mod parts;
+mod plain;
+mod prospect;
+mod search;
+mod walk;
+
+pub use games::{Fold, GameId, Games, Piece};
+pub use misere::MisereSums;
+pub use partisan::{PartisanSums, Term};
+pub(crate) use parts::{OptionStack, Outlook, PartId, Parts};
+pub use plain::PlainParts;

@@ -1,0 +1,57 @@
+//! `input`, `output` and `first maximises score`, which speak of the rules as a whole.
+
+use crate::arithmetic::Arith;
+use crate::diagnostic::{Checked, Span};
+use crate::syntax::{Contest, Statement};
+use crate::{Expr, Layout, Objective, Op, Output, Program, Type};
+
+pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()> {
+    for statement in statements {
+        let Statement::Contest(statement, span) = statement else { continue };
+        let is_repeated = match statement {
+            Contest::Input(template) => {
+                let layout = Layout::parse(template, program).map_err(|cause| span.error(cause))?;
+                program.format.input.replace(layout).is_some()
+            }
+            Contest::Words(words) => {
+                let output = Output::of_words(words).map_err(|cause| span.error(cause))?;
+                program.format.output.replace(output).is_some()
+            }
+            Contest::Total => match Output::Total.objection(program) {
+                Some(cause) => return Err(span.error(cause)),
+                None => program.format.output.replace(Output::Total).is_some(),
+            },
+            Contest::Objective(objective) => {
+                share_the_total(program, *objective, *span)?;
+                program.objective.replace(*objective).is_some()
+            }
+        };
+        if is_repeated {
+            return Err(span.error("the rules already have such a statement"));
+        }
+    }
+    Ok(())
+}
+
+/// Makes each score a gain for the player who pushes the total up, and a loss for the other.
+fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> Checked<()> {
+    if !program.scores() {
+        return Err(span.error("these rules have no `score` or `payoff`"));
+    }
+    // The mover's sign is first × (1 - 2 × turn).
+    let first = if objective == Objective::Maximise { 1 } else { -1 };
+    let turn = Expr::new(Op::Turn, [], Type::Int, span);
+    let swing = Expr::arith(Arith::Mul, Expr::int(2 * first, span), turn, span);
+    let mover = Expr::arith(Arith::Sub, Expr::int(first, span), swing, span);
+    let signed = |score: &mut Expr, sign: Expr| {
+        *score = Expr::arith(Arith::Mul, score.clone(), sign, score.span);
+    };
+    for score in program.moves.iter_mut().flat_map(|rule| &mut rule.score) {
+        signed(score, mover.clone());
+    }
+    if let (Some(payoff), Objective::Minimise) = (&mut program.payoff, objective) {
+        signed(payoff, Expr::int(-1, span));
+    }
+    program.uses_turn = true;
+    Ok(())
+}

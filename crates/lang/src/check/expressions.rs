@@ -1,0 +1,225 @@
+//! Types of operators and conditions.
+
+use super::scope::Checker;
+use crate::arithmetic::Arith;
+use crate::diagnostic::{Checked, Span};
+use crate::syntax::{Form, MOST_NESTING, Name, Node, too_deep};
+use crate::{Expr, Op, Type, Value};
+
+impl<'a> Checker<'a> {
+    pub fn expr(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
+        self.count_node(node.span)?;
+        if self.depth > 2 * MOST_NESTING {
+            return Err(too_deep(node.span));
+        }
+        self.depth += 1;
+        let checked = self.form(node);
+        self.depth -= 1;
+        let expr = checked?;
+        self.refuse_digit_as_operand(&expr)?;
+        Ok(expr)
+    }
+
+    pub fn expect(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {
+        typed(self.expr(node)?, ty, node.span)
+    }
+
+    fn form(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
+        let span = node.span;
+        let leaf = |op, ty| Ok(Expr::new(op, [], ty, span));
+        match &node.form {
+            Form::Int(value) => Ok(Expr::int(*value, span)),
+            Form::Bool(value) => leaf(Op::Const((*value).into()), Type::Bool),
+            Form::Character(character) => {
+                self.quoted.insert(span);
+                Ok(Expr::int(u32::from(*character).into(), span))
+            }
+            Form::Text(text) => {
+                self.quoted.insert(span);
+                leaf(Op::Const(Value::codes(text)), Type::ints())
+            }
+            Form::Name(text) => self.name(Name { text, span }),
+            Form::Turn => {
+                self.program.uses_turn = true;
+                leaf(Op::Turn, Type::Int)
+            }
+            Form::Negate(inner) => self
+                .expect(inner, &Type::Int)
+                .map(|it| Expr::arith(Arith::Sub, Expr::int(0, span), it, span)),
+            Form::Not(inner) => {
+                self.uniform(Op::Not, std::slice::from_ref(inner), Type::Bool, Type::Bool, span)
+            }
+            Form::And(nodes) => self.uniform(Op::And, nodes, Type::Bool, Type::Bool, span),
+            Form::Or(nodes) => self.uniform(Op::Or, nodes, Type::Bool, Type::Bool, span),
+            Form::Range(ends) => {
+                let range = self.uniform(Op::Range, &ends[..], Type::Int, Type::ints(), span)?;
+                self.refuse_cells_beside_number(&range.args[0], &range.args[1])?;
+                Ok(range)
+            }
+            Form::Binary(op, pair) => self.operands(*op, pair, span),
+            Form::Chain(relations, operands) => self.chain(relations, operands, span),
+            Form::Conditional(parts) => self.conditional(parts, span),
+            Form::List(items) => self.list(items, span),
+            Form::Tuple(items) => self.tuple(items, span),
+            Form::Set(items) => self.set(items, span),
+            Form::Comprehension(item, clauses) => self.comprehension(item, clauses, span),
+            Form::Index(pair) => self.index(pair, span),
+            Form::Slice(list, ends) => self.slice(list, ends, span),
+            Form::Call(name, arguments) => self.call(*name, arguments, span),
+        }
+    }
+
+    /// An operation whose arguments all have one type.
+    pub fn uniform(
+        &mut self,
+        op: Op,
+        nodes: &'a [Node<'a>],
+        takes: Type,
+        gives: Type,
+        span: Span,
+    ) -> Checked<Expr> {
+        let args: Checked<Vec<_>> = nodes.iter().map(|node| self.expect(node, &takes)).collect();
+        Ok(Expr::new(op, args?, gives, span))
+    }
+
+    fn operands(
+        &mut self,
+        op: Arith,
+        [left, right]: &'a [Node<'a>; 2],
+        span: Span,
+    ) -> Checked<Expr> {
+        binary(op, self.expr(left)?, self.expr(right)?, span)
+    }
+
+    fn conditional(
+        &mut self,
+        [condition, then, otherwise]: &'a [Node<'a>; 3],
+        span: Span,
+    ) -> Checked<Expr> {
+        let condition = self.expect(condition, &Type::Bool)?;
+        let [then, otherwise] = unify(self.expr(then)?, self.expr(otherwise)?, otherwise.span)?;
+        let ty = then.ty.clone();
+        Ok(Expr::new(Op::If, [condition, then, otherwise], ty, span))
+    }
+}
+
+pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
+    let (op, args) = match (op, &left.ty, &right.ty) {
+        (_, Type::Int, Type::Int) => return Ok(Expr::arith(op, left, right, span)),
+        (Arith::Or, Type::Set, Type::Set) => (Op::Union, [left, right]),
+        (Arith::And, Type::Set, Type::Set) => (Op::Intersection, [left, right]),
+        (Arith::Sub, Type::Set, Type::Set) => (Op::Difference, [left, right]),
+        (Arith::Add, Type::List(_), Type::List(_)) => (Op::Concat, unify(left, right, span)?),
+        (Arith::Mul, Type::List(_), Type::Int) => (Op::Repeat, [left, right]),
+        (Arith::Mul, Type::Int, Type::List(_)) => (Op::Repeat, [right, left]),
+        (_, first, second) => {
+            let help = match (op, first, second) {
+                (Arith::Add, Type::Set, _) => "add to a set with `s | {x}` or `s |= {x}`",
+                (_, Type::Set, _) => {
+                    "sets combine with sets, by `|`, `&` and `-`; one item is `{x}`"
+                }
+                (Arith::Add, Type::List(_), _) => "append with `xs + [x]`",
+                (Arith::Sub, Type::List(_), _) => {
+                    "drop an index with `without(xs, i)`, or declare a `set`"
+                }
+                (Arith::And | Arith::Or | Arith::Xor, Type::Bool, Type::Bool) => {
+                    "write `and`, `or` or `!=`"
+                }
+                (_, Type::Bool, _) | (_, _, Type::Bool) => {
+                    "to count a condition, write `(1 if c else 0)`"
+                }
+                _ => "arithmetic needs integers",
+            };
+            return Err(span
+                .error(format!("this operator can't combine {first} and {second}"))
+                .help(help));
+        }
+    };
+    let ty = args[0].ty.clone();
+    Ok(Expr::new(op, args, ty, span))
+}
+
+/// Whether `expr` has type `ty`, or can be given it because its lists are empty.
+fn fits(expr: &Expr, ty: &Type) -> bool {
+    let all = |args: &[Expr], ty| args.iter().all(|arg| fits(arg, ty));
+    match (&expr.op, ty) {
+        _ if expr.ty == *ty => true,
+        (Op::List, Type::List(item)) => all(&expr.args, item),
+        (Op::Tuple, Type::Tuple(types)) => {
+            types.len() == expr.args.len()
+                && expr.args.iter().zip(types).all(|(arg, ty)| fits(arg, ty))
+        }
+        (Op::If | Op::Let(_), _) => all(&expr.args[1..], ty),
+        _ => false,
+    }
+}
+
+fn retype(expr: &mut Expr, ty: &Type) {
+    if expr.ty == *ty {
+        return;
+    }
+    expr.ty = ty.clone();
+    match (&expr.op, ty) {
+        (Op::List, Type::List(item)) => expr.args.iter_mut().for_each(|arg| retype(arg, item)),
+        (Op::Tuple, Type::Tuple(types)) => {
+            expr.args.iter_mut().zip(types).for_each(|(arg, ty)| retype(arg, ty))
+        }
+        _ => expr.args[1..].iter_mut().for_each(|arg| retype(arg, ty)),
+    }
+}
+
+/// Gives `expr` the type `ty`, or hands it back.
+pub(super) fn convert(mut expr: Expr, ty: &Type) -> Result<Expr, Box<Expr>> {
+    if !fits(&expr, ty) {
+        return Err(Box::new(expr));
+    }
+    retype(&mut expr, ty);
+    Ok(expr)
+}
+
+/// `expr` with the type `ty`, or an error at `span`.
+pub(super) fn typed(expr: Expr, ty: &Type, span: Span) -> Checked<Expr> {
+    convert(expr, ty).map_err(|found| mismatch(&found, span, ty))
+}
+
+pub(super) fn unify(left: Expr, right: Expr, span: Span) -> Checked<[Expr; 2]> {
+    let ty = common_type([&left, &right].into_iter());
+    Ok([typed(left, &ty, span)?, typed(right, &ty, span)?])
+}
+
+/// The type of the first expression, unless that only reflects an empty list.
+pub(super) fn common_type<'e>(mut exprs: impl Iterator<Item = &'e Expr>) -> Type {
+    let Some(first) = exprs.next() else { return Type::Int };
+    exprs
+        .fold(
+            first,
+            |best, next| if !fits(next, &best.ty) && fits(best, &next.ty) { next } else { best },
+        )
+        .ty
+        .clone()
+}
+
+pub(super) fn mismatch(found: &Expr, span: Span, wanted: &Type) -> crate::diagnostic::Diagnostic {
+    let help = match (wanted, &found.ty, &found.op) {
+        (Type::Bool, Type::Int, _) => Some("a condition is a comparison, such as `n % 2 != 0`"),
+        (Type::Bool, Type::Set | Type::List(_), _) => Some("test for items with `len(xs) > 0`"),
+        (Type::Int, Type::Bool, _) => Some("to count a condition, write `(1 if c else 0)`"),
+        (Type::Int, Type::List(_), Op::Const(_)) => {
+            Some("one character is written in single quotes: '+'")
+        }
+        (Type::List(item), Type::Int, _) if **item == Type::Int => {
+            Some("one character is written in single quotes, and a list of one item is `[x]`")
+        }
+        (Type::Int, Type::Tuple(_), _) => Some("name both halves of a pair: `for r, c in …`"),
+        (Type::Graph, Type::List(_), _) => Some("`graph(PAIRS)` is the graph of a list of edges"),
+        (_, Type::Graph, _) => Some("a graph has `vertices(g)`, `edges(g)` and `neighbours(g, v)`"),
+        (Type::Set, Type::List(_), _) => {
+            Some("a set is written in braces: `{1..n}`, `{x for x in xs}`")
+        }
+        (Type::List(_), Type::Set, _) => Some("`sorted(s)` is the list of a set's members"),
+        _ => None,
+    };
+    // The two have one type.
+    let or_text = if found.ty == Type::ints() { " or text" } else { "" };
+    span.error(format!("expected {wanted}, but this is {}{or_text}", found.ty)).maybe_help(help)
+}

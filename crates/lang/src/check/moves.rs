@@ -1,0 +1,154 @@
+//! Move statements.
+
+use super::expressions::{binary, convert, mismatch};
+use super::scope::{Checker, Meaning, distinct_names};
+use crate::arithmetic::Arith;
+use crate::diagnostic::Checked;
+use crate::syntax::{self, Name, Statement};
+use crate::{Assignment, Clause, Effect, Expr, MoveRule, Op, Type};
+
+impl<'a> Checker<'a> {
+    pub fn move_rule(&mut self, written: &'a syntax::Move<'a>) -> Checked<MoveRule> {
+        let (mut clauses, mut variables, mut names) = (Vec::new(), Vec::new(), Vec::new());
+        self.depth = written.clauses.len();
+        for clause in &written.clauses {
+            let checked = self.clause(clause)?;
+            if let (syntax::Clause::For(bound, _), Clause::For(slots, _)) = (clause, &checked) {
+                variables
+                    .extend(bound.iter().zip(slots).map(|(name, &slot)| (name.text.into(), slot)));
+            }
+            names.extend(clause.names());
+            clauses.push(checked);
+        }
+        distinct_names(&names)?;
+        if let Some(Name { text, span }) =
+            names.iter().find(|name| self.global(name.text).is_some())
+        {
+            return Err(span
+                .error(format!("`{text}` is already declared"))
+                .help("give the variable of this clause a new name"));
+        }
+        let effect = match &written.effect {
+            syntax::Effect::Into(parts) => Effect::Into(self.parts(parts)?),
+            syntax::Effect::Assign(written) => {
+                let mut assignments = Vec::new();
+                for assignment in written {
+                    assignments.push(self.assignment(assignment, &assignments)?);
+                }
+                Effect::Assign(assignments)
+            }
+        };
+        let score = written.score.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
+        score.iter().try_for_each(|score| self.refuse_character_as_score(score))?;
+        self.locals.clear();
+        self.depth = 0;
+        let slots = variables.iter().map(|&(_, slot)| slot);
+        let characters = slots.filter(|slot| self.provenances.contains_key(slot)).collect();
+        Ok(MoveRule {
+            name: written.name.map(|name| name.text.into()),
+            clauses,
+            characters,
+            variables,
+            effect,
+            score,
+        })
+    }
+
+    fn parts(&mut self, node: &'a syntax::Node<'a>) -> Checked<Expr> {
+        let mut types: Vec<Type> = self.program.fields().map(|field| field.ty.clone()).collect();
+        let count = |statement: &Statement| match statement {
+            Statement::Declare(it) if !it.is_param => it.names.len(),
+            _ => 0,
+        };
+        // The first `into` speaks for all, which saves going through the statements for each.
+        let is_first =
+            !self.program.moves.iter().rev().any(|rule| matches!(rule.effect, Effect::Into(_)));
+        if is_first && (types.is_empty() || types.len() < self.statements.iter().map(count).sum()) {
+            return Err(node.span.error("`into` comes after every `state` is declared"));
+        }
+        let (part, help) = match types.len() {
+            1 => (types.remove(0), "list the field's value in each part: `into [a, n - a]`"),
+            _ => (
+                Type::Tuple(types),
+                "each part is a tuple of all the fields: `into [(a, y), (x - a, y)]`",
+            ),
+        };
+        let parts = self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))?;
+        self.refuse_strangers_in_parts(&parts)?;
+        Ok(parts)
+    }
+
+    pub fn assignment(
+        &mut self,
+        written: &'a syntax::Assignment<'a>,
+        earlier: &[Assignment],
+    ) -> Checked<Assignment> {
+        let name = written.field;
+        let span = name.span.to(written.value.span);
+        let mut target = match self.global(name.text) {
+            Some(Meaning::Declared(slot)) => self.declared(slot, name.span),
+            None if self.local(name.text).is_none() => return Err(self.unknown(name, "field")),
+            _ => Expr::int(0, span),
+        };
+        let Op::Field(field) = target.op else {
+            let error = name
+                .span
+                .error(format!("`{}` is not a field, so a move can't change it", name.text));
+            return Err(error.help("what changes in play is declared with `state`"));
+        };
+        let mut cells = Vec::new();
+        for node in &written.cells {
+            for index in self.indices_of_target(&target, node, name.span)? {
+                let ty = target.item_type().clone();
+                target = Expr::new(Op::Index, [target, index.clone()], ty, span);
+                cells.push(index);
+            }
+        }
+        let clashes =
+            |other: &Assignment| other.cells.starts_with(&cells) || cells.starts_with(&other.cells);
+        if earlier.len() == 1000 {
+            return Err(span.error("a move makes at most 1000 assignments"));
+        } else if earlier.iter().any(|other| other.field == field && clashes(other)) {
+            let error = span.error(format!("this move writes `{}` twice", name.text));
+            return Err(
+                error.help("every expression sees the position before the move, so join the two")
+            );
+        }
+        let ty = target.ty.clone();
+        let value = match written.operator {
+            None => {
+                let value = self.expect(&written.value, &ty)?;
+                refuse_joined_sign(written, &target, &value)?;
+                if let (Op::Arith(Arith::Add | Arith::Sub), [own, amount]) =
+                    (&value.op, &value.args[..])
+                    && *own == target
+                {
+                    self.refuse_cells_as_amount(&target, amount)?;
+                }
+                value
+            }
+            Some(op) => {
+                let amount = self.expr(&written.value)?;
+                if matches!(op, Arith::Add | Arith::Sub) {
+                    self.refuse_cells_as_amount(&target, &amount)?;
+                }
+                let value = binary(op, target, amount, span)?;
+                convert(value, &ty).map_err(|found| mismatch(&found, span, &ty))?
+            }
+        };
+        self.refuse_strangers(&value, self.program.field(field))?;
+        Ok(Assignment { field, cells, value, span })
+    }
+}
+
+/// `n =- x` may mean `n -= x` or `n = -x`. Only `n=-n` leaves no doubt.
+fn refuse_joined_sign(written: &syntax::Assignment, target: &Expr, value: &Expr) -> Checked<()> {
+    let Some(Name { text: sign, span }) = written.joined_sign else { return Ok(()) };
+    let negated = Expr::arith(Arith::Sub, Expr::int(0, span), target.clone(), span);
+    if *value == negated && value.args[1].span.start == span.end {
+        return Ok(());
+    }
+    let verb = if sign == "-" { "subtract" } else { "add" };
+    let help = format!("write `{sign}=` to {verb}, or `= {sign}x`, with a space, to set the field");
+    Err(span.error(format!("`={sign}` may be meant in two ways")).help(help))
+}

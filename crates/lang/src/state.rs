@@ -1,0 +1,132 @@
+//! A game with its parameters fixed, and its positions.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Declaration, Interval, Program, Type, Value, Words};
+
+/// Rules with a value for each parameter.
+#[derive(Debug)]
+pub struct Instance {
+    pub program: Arc<Program>,
+    pub params: Vec<Value>,
+    /// The declared range of each field.
+    pub ranges: Vec<Interval>,
+}
+
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        // The rows of a table share their long lists.
+        let is_same = |(own, other): (&Value, &Value)| match (own, other) {
+            (Value::List(own), Value::List(other)) if Arc::ptr_eq(own, other) => true,
+            _ => own == other,
+        };
+        let has_same_params = || {
+            self.params.len() == other.params.len()
+                && self.params.iter().zip(&other.params).all(is_same)
+        };
+        Arc::ptr_eq(&self.program, &other.program) && has_same_params()
+    }
+}
+
+impl Eq for Instance {}
+
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        Arc::as_ptr(&self.program).hash(hasher);
+        for value in &self.params {
+            match value {
+                // The rest of a list is left out to keep lookups quick; equality still compares it.
+                Value::List(items) => {
+                    items.iter().take(8).for_each(|item| item.as_int().hash(hasher))
+                }
+                other => other.hash(hasher),
+            }
+        }
+    }
+}
+
+/// The changing part of a position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub fields: SmallVec<[Value; 1]>,
+    /// Always 0 in rules that treat both players alike.
+    pub turn: u8,
+}
+
+impl State {
+    /// Of a game whose only field is an integer.
+    pub fn heap(size: i64) -> Self {
+        Self { fields: [size.into()].into(), turn: 0 }
+    }
+
+    /// The memory that its lists take.
+    #[inline]
+    pub fn heap_bytes(&self) -> u64 {
+        self.fields.iter().map(heap_bytes).sum::<usize>() as u64
+    }
+}
+
+fn heap_bytes(value: &Value) -> usize {
+    match value {
+        Value::List(rows) if matches!(rows.first(), Some(Value::List(_))) => {
+            size_of_val(&**rows) + rows.iter().map(heap_bytes).sum::<usize>()
+        }
+        Value::List(items) => size_of_val(&**items),
+        Value::LargeSet(_) => size_of_val(value.blocks()),
+        Value::Int(_) | Value::Bool(_) | Value::Set(_) | Value::Text(_) | Value::Graph(_) => 0,
+    }
+}
+
+impl Program {
+    /// The place among the declarations of the only field, if there is one and it is an integer.
+    pub fn heap_slot(&self) -> Option<usize> {
+        let slot = self.declarations.iter().position(|it| !it.is_param && it.ty == Type::Int);
+        slot.filter(|_| self.fields().count() == 1)
+    }
+
+    pub fn field(&self, index: usize) -> &Declaration {
+        &self.declarations[self.field_slots[index]]
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &Declaration> + Clone {
+        self.declarations.iter().filter(|it| !it.is_param)
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = &Declaration> + Clone {
+        self.declarations.iter().filter(|it| it.is_param)
+    }
+
+    pub fn encode(&self, state: &State) -> Words {
+        let mut words = Words::new();
+        state.fields.iter().for_each(|field| field.encode(&mut words));
+        words.extend(self.uses_turn.then_some(state.turn.into()));
+        words.shrink_to_fit();
+        words
+    }
+
+    /// Gives the move in an encoded position to the other player.
+    pub fn pass_turn(&self, words: &mut [i64]) {
+        if self.uses_turn {
+            words[words.len() - 1] ^= 1;
+        }
+    }
+
+    pub fn decode(&self, words: &[i64]) -> State {
+        let mut words = words.iter();
+        let fields = self.fields().map(|field| Value::decode(&field.ty, &mut words)).collect();
+        State { fields, turn: words.next().map_or(0, |&turn| turn as u8) }
+    }
+}
+
+/// `a = 1, b = [2, 3]`, with long collections shortened.
+pub fn show_bindings<'a>(
+    bindings: impl IntoIterator<Item = (&'a Declaration, &'a Value)>,
+) -> String {
+    let show = |(declared, value): (&Declaration, _)| {
+        format!("{} = {}", declared.name, declared.show(value))
+    };
+    bindings.into_iter().map(show).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,261 @@
+//! Statements.
+
+use super::cursor::{Parser, STATEMENT_WORDS};
+use super::expressions::{ARITHMETIC, operator};
+use super::lexer::{self, Kind};
+use super::{
+    Assignment, Clause, Contest, Declaration, Effect, Form, Move, Name, Node, Shorthand, Statement,
+};
+use crate::diagnostic::{Checked, suggest};
+use crate::{Objective, Who};
+use caniwin_core::values::Outcome;
+
+const SAY_WHO: &str = "write `mover wins if …` for the player who has just moved, `next wins if …` \
+                       for the player about to move, or `first` or `second`; likewise with `loses`";
+
+pub fn parse(source: &str) -> Checked<Vec<Statement<'_>>> {
+    let mut parser = Parser::new(lexer::tokens(source)?);
+    let mut statements = Vec::new();
+    while !parser.is_done() {
+        if parser.peek().kind != Kind::End {
+            statements.push(parser.statement()?);
+            parser.expect_end()?;
+        }
+        parser.advance();
+    }
+    Ok(statements)
+}
+
+/// Reads all of `source` from `start` on as one thing.
+fn parse_tail<'a, T>(
+    source: &'a str,
+    start: usize,
+    one: impl FnOnce(&mut Parser<'a>) -> Checked<T>,
+) -> Checked<T> {
+    let mut tokens = lexer::tokens(&source[start..]).map_err(|error| error.moved(start as i32))?;
+    tokens.iter_mut().for_each(|token| token.span = token.span.moved(start as i32));
+    let mut parser = Parser::new(tokens);
+    if parser.peek().kind == Kind::End {
+        parser.advance();
+    }
+    let parsed = one(&mut parser)?;
+    while !parser.is_done() {
+        parser.expect_end()?;
+        parser.advance();
+    }
+    Ok(parsed)
+}
+
+pub(crate) fn parse_expression(source: &str, start: usize) -> Checked<Node<'_>> {
+    parse_tail(source, start, Parser::expression)
+}
+
+pub(crate) fn parse_assignments(source: &str, start: usize) -> Checked<Vec<Assignment<'_>>> {
+    parse_tail(source, start, |parser| {
+        parser.separated(|parser| parser.assignment(Parser::expression))
+    })
+}
+
+fn objective(word: &str) -> Option<Objective> {
+    match word {
+        "maximises" | "maximizes" => Some(Objective::Maximise),
+        "minimises" | "minimizes" => Some(Objective::Minimise),
+        _ => None,
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn expect_end(&self) -> Checked<()> {
+        match self.peek().kind {
+            Kind::End => Ok(()),
+            _ => Err(self.unexpected("the end of the statement")),
+        }
+    }
+
+    fn statement(&mut self) -> Checked<Statement<'a>> {
+        let word = self.advance();
+        Ok(match word.text {
+            "param" | "state" => Statement::Declare(self.declaration(word.text == "param")?),
+            "let" => Statement::Let(self.shorthand()?),
+            "require" => Statement::Require(self.expression()?),
+            "move" => Statement::Move(self.move_rule()?),
+            "payoff" => Statement::Payoff(self.expression()?),
+            "misere" | "misère" => Statement::Misere(word.span),
+            "input" => {
+                self.contest(|parser| parser.quoted("the layout in quotes").map(Contest::Input))?
+            }
+            "output" if self.sees("total") => {
+                self.contest(|parser| parser.expect("total").map(|()| Contest::Total))?
+            }
+            "output" => self.contest(|parser| {
+                parser
+                    .separated(|parser| parser.quoted("a word in quotes, or `total`"))
+                    .map(Contest::Words)
+            })?,
+            "first" if let Some(objective) = objective(self.peek().text) => {
+                self.contest(|parser| {
+                    parser.advance();
+                    parser.expect("score").map(|()| Contest::Objective(objective))
+                })?
+            }
+            "second" if objective(self.peek().text).is_some() => {
+                let help = "write `first maximises score` or `first minimises score`";
+                return Err(word
+                    .span
+                    .error("the second player does the opposite of the first")
+                    .help(help));
+            }
+            "mover" => self.ending(Who::Mover)?,
+            "next" => self.ending(Who::Next)?,
+            "first" => self.ending(Who::First)?,
+            "second" => self.ending(Who::Second)?,
+            "draw" => {
+                self.expect("if")?;
+                Statement::Ending(Who::Next, Outcome::Draw, self.expression()?)
+            }
+            "win" | "wins" | "lose" | "loses" | "loss" => {
+                return Err(word.span.error("an ending must say who wins or loses").help(SAY_WHO));
+            }
+            other => {
+                let help = match other {
+                    "for" | "if" | "and" | "or" | "score" => {
+                        "indent this line to continue the one before".into()
+                    }
+                    "//" => "comments start with `#`".into(),
+                    "def" | "fn" | "const" => "write a shorthand as `let name(x) = …`".into(),
+                    _ => suggest(other, STATEMENT_WORDS.into_iter()).unwrap_or(format!(
+                        "a statement starts with one of: {}",
+                        STATEMENT_WORDS.join(", ")
+                    )),
+                };
+                return Err(word
+                    .span
+                    .error(format!("a statement can't start with `{other}`"))
+                    .help(help));
+            }
+        })
+    }
+
+    fn contest(
+        &mut self,
+        rest: impl FnOnce(&mut Self) -> Checked<Contest>,
+    ) -> Checked<Statement<'a>> {
+        let first = self.peek().span;
+        Ok(Statement::Contest(rest(self)?, first.to(self.previous().span)))
+    }
+
+    fn quoted(&mut self, wanted: &str) -> Checked<String> {
+        let unexpected = self.unexpected(wanted);
+        match self.expression() {
+            Ok(Node { form: Form::Text(text), .. }) => Ok(text),
+            Err(error) if self.previous().text.starts_with(['"', '\'']) => Err(error),
+            Ok(_) | Err(_) => Err(unexpected),
+        }
+    }
+
+    fn ending(&mut self, who: Who) -> Checked<Statement<'a>> {
+        let result = match self.peek().text {
+            "wins" => Outcome::Win,
+            "loses" => Outcome::Loss,
+            _ => return Err(self.unexpected("`wins` or `loses`")),
+        };
+        self.advance();
+        self.expect("if")?;
+        Ok(Statement::Ending(who, result, self.expression()?))
+    }
+
+    fn declaration(&mut self, is_param: bool) -> Checked<Declaration<'a>> {
+        let names = self.separated(Self::name)?;
+        let ty = self.eat(":").then(|| self.name()).transpose()?;
+        let (mut range, mut alphabet) = ([None, None], None);
+        let is_bounded = self.eat("in");
+        if is_bounded && !self.sees("..") {
+            match self.binding(ARITHMETIC)? {
+                text @ Node { form: Form::Text(_), .. } if !self.sees("..") => {
+                    alphabet = Some(text)
+                }
+                low => range[0] = Some(low),
+            }
+        }
+        if is_bounded && alphabet.is_none() {
+            self.expect("..")
+                .map_err(|error| error.help("a declared range is `a..b`, `a..` or `..b`"))?;
+            let open = range[0].is_some()
+                && (self.sees("=") || self.sees(",") || self.peek().kind == Kind::End);
+            let next_statement =
+                self.peek().opens_line && STATEMENT_WORDS.contains(&self.peek().text);
+            range[1] = (!open && !next_statement).then(|| self.binding(ARITHMETIC)).transpose()?;
+        }
+        let start = self.eat("=").then(|| self.expression()).transpose()?;
+        if self.sees(",") {
+            let help = "names before the type share it, the range and the start; otherwise use a statement for each";
+            return Err(self.unexpected("the end of the statement").help(help));
+        }
+        Ok(Declaration { is_param, names, ty, range, alphabet, start })
+    }
+
+    fn shorthand(&mut self) -> Checked<Shorthand<'a>> {
+        let name = self.name()?;
+        let mut arguments = None;
+        if self.eat("(") {
+            arguments = Some(if self.sees(")") { Vec::new() } else { self.separated(Self::name)? });
+            self.expect(")")?;
+        }
+        self.expect("=")?;
+        Ok(Shorthand { name, arguments, body: self.expression()? })
+    }
+
+    fn move_rule(&mut self) -> Checked<Move<'a>> {
+        let name = (self.ahead(1).text == ":").then(|| self.name()).transpose()?;
+        if name.is_some() {
+            self.advance();
+        }
+        let effect = match self.eat("into") {
+            true => Effect::Into(self.unconditional()?),
+            false => {
+                Effect::Assign(self.separated(|parser| parser.assignment(Self::unconditional))?)
+            }
+        };
+        let score = self.eat("score").then(|| self.unconditional()).transpose()?;
+        let clauses = self.clauses()?;
+        if matches!(clauses.last(), Some(Clause::If(_))) {
+            self.refuse_bare_list()?;
+        }
+        if self.sees(",") {
+            let help = "assignments come first, and clauses follow each other with no commas";
+            return Err(self
+                .unexpected("`for`, `if`, `let` or the end of the statement")
+                .help(help));
+        }
+        Ok(Move { name, effect, score, clauses })
+    }
+
+    fn assignment(&mut self, value: fn(&mut Self) -> Checked<Node<'a>>) -> Checked<Assignment<'a>> {
+        let field = self.name()?;
+        let mut cells = Vec::new();
+        while self.eat("[") {
+            cells.push(self.subscript()?);
+            self.expect("]")?;
+        }
+        let symbol = self.peek().text;
+        let operator = symbol.strip_suffix('=').and_then(operator).map(|(operator, _)| operator);
+        if operator.is_none() && symbol != "=" {
+            let help = match symbol {
+                "," => {
+                    "assign each field by itself: `a = b, b = a` swaps, as both see the old values"
+                        .into()
+                }
+                _ => format!(
+                    "a move changes fields, as in `{0} -= 1` or `{0} = {0} // 2`",
+                    field.text
+                ),
+            };
+            return Err(self.unexpected("an assignment").help(help));
+        }
+        let (equals, sign) = (self.advance(), self.peek());
+        let is_joined = equals.span.end == sign.span.start;
+        let joined_sign = (operator.is_none() && is_joined && ["-", "+"].contains(&sign.text))
+            .then_some(Name { text: sign.text, span: equals.span.to(sign.span) });
+        Ok(Assignment { field, cells, operator, joined_sign, value: value(self)? })
+    }
+}

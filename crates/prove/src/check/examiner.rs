@@ -1,0 +1,160 @@
+//! Plays a strategy against every defence, remembering the positions that it has won from.
+
+use foldhash::HashMap;
+
+use super::judge::Blunder;
+use crate::proof::named_move;
+use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::work::MICROSECOND;
+use caniwin_core::runtime::{Budget, Result, Work};
+use caniwin_lang::{BYTES_PER_MOVE, Choice};
+use caniwin_solve::{Move, Part, Planner, Position};
+
+const BYTES_PER_SITUATION: u64 = 400;
+const WORK_PER_SITUATION: Work = 3 * MICROSECOND;
+const WORK_PER_REPLY: Work = MICROSECOND;
+
+/// A position with the strategy to move.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Situation {
+    position: Position,
+    /// How far the strategy is ahead, in a scoring game.
+    margin: i128,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    /// It is on the line being followed.
+    Open,
+    Won,
+}
+
+/// One move of the strategy on that line.
+struct Turn {
+    situation: Situation,
+    choice: Move,
+    /// The replies still to try, last first, and the one being tried.
+    replies: Vec<Move>,
+    trying: Option<Move>,
+}
+
+enum Decision {
+    GameOver,
+    Plays { choice: Move, replies: Vec<Move> },
+    Fails(String),
+}
+
+pub(super) struct Examiner {
+    pub strategy: Choice,
+    seen: HashMap<Situation, Status>,
+    lease: Lease,
+}
+
+impl Examiner {
+    pub fn new(strategy: Choice, budget: &Budget) -> Self {
+        Self { strategy, seen: HashMap::default(), lease: budget.lease() }
+    }
+
+    /// `start` is a win for the player to move.
+    pub fn examine(&mut self, planner: &mut Planner, start: Part) -> Result<Option<Blunder>> {
+        let known = self.seen.keys().next().and_then(|seen| seen.position.parts.first());
+        if known.is_some_and(|part| part.instance != start.instance) {
+            self.seen = HashMap::default();
+            planner.forget();
+        }
+        let result =
+            self.follow(planner, Situation { position: Position::of(vec![start]), margin: 0 });
+        if !matches!(result, Ok(None)) {
+            // A line left open would later look like a circle.
+            self.seen.clear();
+        }
+        result
+    }
+
+    fn follow(&mut self, planner: &mut Planner, start: Situation) -> Result<Option<Blunder>> {
+        let mut line: Vec<Turn> = Vec::new();
+        let mut next = Some(start);
+        while let Some(situation) = next {
+            if self.seen.get(&situation) != Some(&Status::Won) {
+                match self.decide(planner, &situation)? {
+                    Decision::GameOver => {}
+                    Decision::Plays { choice, replies } => {
+                        self.open(&situation)?;
+                        line.push(Turn { situation, choice, replies, trying: None });
+                    }
+                    Decision::Fails(problem) => {
+                        let winning_move = planner.best_by_engines(&situation.position)?;
+                        return Ok(Some(Blunder { problem, line: replay(&line), winning_move }));
+                    }
+                }
+            }
+            next = self.next_reply(&mut line);
+        }
+        Ok(None)
+    }
+
+    fn open(&mut self, situation: &Situation) -> Result<()> {
+        self.seen.insert(situation.clone(), Status::Open);
+        let count = self.seen.len() as u64;
+        let what = || format!("following the strategy through {count} positions");
+        self.lease.cover(BYTES_PER_SITUATION * count, what)
+    }
+
+    /// Where the next untried reply leads. Turns with none left are won.
+    fn next_reply(&mut self, line: &mut Vec<Turn>) -> Option<Situation> {
+        loop {
+            let turn = line.last_mut()?;
+            turn.trying = turn.replies.pop();
+            if let Turn { situation, choice, trying: Some(reply), .. } = turn {
+                return Some(Situation {
+                    position: situation.position.after(choice).after(reply),
+                    margin: situation.margin + i128::from(choice.score) - i128::from(reply.score),
+                });
+            }
+            self.seen.insert(line.pop()?.situation, Status::Won);
+        }
+    }
+
+    fn decide(&self, planner: &mut Planner, situation: &Situation) -> Result<Decision> {
+        let Situation { position, margin } = situation;
+        planner.budget().spend(WORK_PER_SITUATION)?;
+        if self.seen.contains_key(situation) {
+            let problem =
+                format!("play comes back to {position}, so the strategy never finishes the game");
+            return Ok(Decision::Fails(problem));
+        } else if planner.legal_moves(position, 1)?.is_empty() {
+            return Ok(Decision::GameOver);
+        }
+        let choice = match named_move(&self.strategy, planner, position)? {
+            Ok(choice) => choice,
+            Err(problem) => return Ok(Decision::Fails(problem)),
+        };
+        let valued = planner.evaluate(position, false)?;
+        if margin + i128::from(planner.worth(&valued, &choice)?) <= 0 {
+            let problem =
+                format!("at {position} the strategy plays {choice}, which throws the win away");
+            return Ok(Decision::Fails(problem));
+        }
+        let most = (planner.budget().free_memory() / BYTES_PER_MOVE) as usize;
+        let mut replies = planner.legal_moves(&position.after(&choice), most.max(1))?;
+        if replies.len() >= most {
+            let bytes = replies.len() as u64 * BYTES_PER_MOVE;
+            return Err(self.lease.refusal(bytes as f64, "the list of replies"));
+        }
+        planner.budget().spend(WORK_PER_REPLY * replies.len() as Work)?;
+        replies.reverse();
+        Ok(Decision::Plays { choice, replies })
+    }
+}
+
+/// Each move of the line, with the position that it leaves.
+fn replay(line: &[Turn]) -> Vec<(Move, Position)> {
+    let mut moves = Vec::new();
+    for turn in line {
+        let left = turn.situation.position.after(&turn.choice);
+        let reply = turn.trying.as_ref().map(|reply| (reply.clone(), left.after(reply)));
+        moves.push((turn.choice.clone(), left));
+        moves.extend(reply);
+    }
+    moves
+}

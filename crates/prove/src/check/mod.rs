@@ -1,0 +1,159 @@
+//! Is a user's formula, strategy or program right?
+
+mod examiner;
+mod function;
+mod generate;
+mod judge;
+mod near_misses;
+mod outliers;
+mod program;
+mod random;
+mod strategy;
+mod stress;
+mod trial;
+
+use std::time::Duration;
+
+pub use function::Function;
+pub use generate::generate;
+use program::Runner;
+pub use strategy::{SelfPlay, Strategy};
+use stress::Stress;
+use trial::Trial;
+
+use crate::proof::Evidence;
+use caniwin_core::runtime::work::MILLISECOND;
+use caniwin_core::runtime::{Result, Work};
+use caniwin_core::values::Outcome;
+use caniwin_lang::{ContestFormat, Value};
+use caniwin_solve::cases::Space;
+use caniwin_solve::domain::Quantity;
+use caniwin_solve::{Inputs, Move, Planner, Position};
+
+/// An answer to be checked.
+#[derive(Clone, Copy, Debug)]
+pub enum Candidate<'a> {
+    /// A condition that should be true exactly on the first player's wins.
+    Claim(&'a str),
+    /// A number that should be the Grundy value.
+    Grundy(&'a str),
+    /// A number that should be the score.
+    Score(&'a str),
+    /// A [`Strategy`] that should win every winning start against every defence.
+    Strategy(&'a str),
+    /// A shell command that reads the inputs and prints who wins, and its time limit for each input.
+    Program(&'a str, Duration),
+    /// A function that should be 1 exactly on the first player's wins.
+    Function(&'a Function),
+    /// A function that should give the Grundy value.
+    GrundyFunction(&'a Function),
+    /// A function that should give the score.
+    ScoreFunction(&'a Function),
+}
+
+impl Candidate<'_> {
+    /// What messages call it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Claim(_) | Self::Grundy(_) | Self::Score(_) => "claim",
+            Self::Strategy(_) => "strategy",
+            Self::Program(..) => "program",
+            Self::Function(_) | Self::GrundyFunction(_) | Self::ScoreFunction(_) => "function",
+        }
+    }
+
+    fn quantity(self) -> Quantity {
+        match self {
+            Self::Grundy(_) | Self::GrundyFunction(_) => Quantity::Grundy,
+            Self::Score(_) | Self::ScoreFunction(_) => Quantity::Score,
+            Self::Claim(_) | Self::Strategy(_) | Self::Program(..) | Self::Function(_) => {
+                Quantity::Wins
+            }
+        }
+    }
+}
+
+/// Inputs at which a candidate is wrong.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Counterexample {
+    /// Every input, by name.
+    pub inputs: Vec<(String, Value)>,
+    /// The true result there, for the first player.
+    pub outcome: Outcome,
+    /// What the candidate did, for people.
+    pub problem: String,
+    /// For a strategy, the moves that lead to its mistake, each with the position it leaves.
+    pub line: Vec<(Move, Position)>,
+    /// For a strategy, the move that would have won instead.
+    pub winning_move: Option<Move>,
+    /// For a program in a contest's format, all that it was given.
+    pub input: Option<String>,
+}
+
+/// The random inputs that follow the small ones.
+#[derive(Clone, Copy, Default)]
+pub struct Randomness {
+    /// `None` leaves it to the check.
+    pub count: Option<u64>,
+    pub seed: u64,
+}
+
+impl Randomness {
+    /// For solving them all.
+    fn work(self) -> Work {
+        stress::WORK_PER_STAGE
+            .saturating_add(self.count.unwrap_or(0).saturating_mul(10 * MILLISECOND))
+    }
+}
+
+/// The result of a check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// How far the candidate is known to be right.
+    pub evidence: Evidence,
+    /// The smallest counterexample, if there is one.
+    pub counterexample: Option<Counterexample>,
+}
+
+/// Compares a candidate with the truth, and tries to prove it right for every input.
+///
+/// An input that was left out is tried in growing boxes, and one with a range on that range.
+/// It leaves in `established` what it knew when it was cut short.
+pub fn run_check(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    candidate: Candidate,
+    format: ContestFormat,
+    randomness: Randomness,
+    established: &mut Option<Report>,
+) -> Result<Report> {
+    let (result, so_far) = match candidate {
+        Candidate::Program(command, limit) if format.is_given() => {
+            let space = Space::new(inputs, format)?;
+            let mut stress = Stress::new(
+                planner,
+                &space,
+                Runner::new(planner.context.host.clone(), command, limit),
+            )?;
+            (stress.run(planner, randomness), stress.so_far())
+        }
+        _ => {
+            let mut trial = Trial::new(planner, inputs, candidate)?;
+            (trial.run(planner, randomness), trial.so_far())
+        }
+    };
+    let in_setting = |mut report: Report| {
+        report.evidence.setting = inputs.setting();
+        report
+    };
+    match result.map(in_setting) {
+        Err(error) if error.is_interruption() => {
+            let Some(report) = so_far else { return Err(error) };
+            let checked = &established.insert(in_setting(report)).evidence.checked;
+            Err(error.with_note(format_args!("so far it holds on {checked}")))
+        }
+        result => result,
+    }
+}

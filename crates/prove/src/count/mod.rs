@@ -1,0 +1,258 @@
+//! Counts and sums over a table, at any size: by histograms, by the losses alone, by automata, or row by row.
+
+mod histogram;
+mod losses;
+mod transform;
+
+use std::ops::{ControlFlow, Index, IndexMut};
+
+use histogram::Histogram;
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+use crate::pattern::PROVED_AUTOMATON;
+use crate::proof::Prover;
+use caniwin_automata::Total;
+use caniwin_core::runtime::work::{MILLISECOND, SECOND};
+use caniwin_core::runtime::{ErrorKind, Result, Work};
+use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_lang::{Interval, Value};
+use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::table::{Axis, Grid, RowExpression, Stretch, require_reachable};
+use caniwin_solve::{Given, Inputs, Method, Planner, Position, Question, Summary};
+use losses::census_by_losses;
+
+/// What a row costs at least: in a run along a field, and where it is made by itself.
+const WORK_PER_PLAIN_ROW: Work = 4;
+const WORK_PER_OTHER_ROW: Work = 300;
+/// Automata get this part of the work of the rows, within these bounds.
+const SHARE_OF_AUTOMATA: u128 = 8;
+const LEAST_FOR_AUTOMATA: Work = 50 * MILLISECOND;
+const MOST_FOR_AUTOMATA: Work = 20 * SECOND;
+
+/// What is to be counted.
+#[derive(Clone, Copy, Default)]
+pub struct Census<'a> {
+    /// It is added up over the rows, or with copies over their parts too.
+    pub summand: Option<&'a RowExpression>,
+    pub copies: Option<Copies>,
+    /// At least 1.
+    pub modulus: Option<u64>,
+}
+
+/// Sums of `count` parts, each of which is a row.
+#[derive(Clone, Copy)]
+pub struct Copies {
+    pub count: u64,
+    pub is_unordered: bool,
+}
+
+/// The count and the sum over the rows of each outcome.
+#[derive(Clone, Debug, Default)]
+pub struct Totals([Total; 3]);
+
+fn place_of(outcome: Outcome) -> usize {
+    match outcome {
+        Outcome::Loss => 0,
+        Outcome::Draw => 1,
+        Outcome::Win => 2,
+    }
+}
+
+impl Index<Outcome> for Totals {
+    type Output = Total;
+
+    fn index(&self, outcome: Outcome) -> &Total {
+        &self.0[place_of(outcome)]
+    }
+}
+
+impl IndexMut<Outcome> for Totals {
+    fn index_mut(&mut self, outcome: Outcome) -> &mut Total {
+        &mut self.0[place_of(outcome)]
+    }
+}
+
+impl From<&Summary> for Totals {
+    fn from(summary: &Summary) -> Self {
+        Self(
+            [summary.losses, summary.draws, summary.wins]
+                .map(|count| Total { count: count.into(), sum: BigInt::ZERO }),
+        )
+    }
+}
+
+impl Census<'_> {
+    pub fn reduced(&self, number: &BigInt) -> BigInt {
+        self.modulus.map_or_else(|| number.clone(), |modulus| number.mod_floor(&modulus.into()))
+    }
+}
+
+/// The totals are right modulo the modulus, but may not be reduced.
+pub fn census(planner: &mut Planner, inputs: &Inputs, census: Census) -> Result<Totals> {
+    let grid = Grid::new(inputs);
+    planner.context.streams = false;
+    if let Some(copies) = census.copies {
+        let histogram = histogram(planner, inputs, census.summand)?;
+        return transform::of_copies(histogram, copies, census.modulus, planner.budget());
+    }
+    let method = grid.method(false)?;
+    if let Some(parts) = independent_parts(&grid, method).filter(|_| census.summand.is_none()) {
+        let histograms =
+            parts.iter().map(|part| histogram(planner, part, None)).collect::<Result<_>>()?;
+        return transform::of_parts(histograms, planner.budget());
+    }
+    if census.summand.is_some() || !planner.may_count_at_once(&grid, method)? {
+        if let Some(totals) = census_by_losses(planner, &grid, method, census.summand)? {
+            return Ok(totals);
+        } else if let Some(totals) = census_by_automata(planner, &grid, census.summand)? {
+            return Ok(totals);
+        }
+        require_reachable(grid.row_count())?;
+    }
+    let Some(summand) = census.summand else {
+        let mut summary = Summary::default();
+        return planner.tally_rows(grid, method, &mut summary).map(|()| Totals::from(&summary));
+    };
+    // A row adds at most 2^63, and there are fewer than 2^47 rows.
+    let mut totals = [[0i128; 2]; 3];
+    each_summand(planner, &grid, method, summand, &mut |value, added| {
+        let [count, sum] = &mut totals[place_of(method.measure().outcome(value))];
+        (*count, *sum) = (*count + 1, *sum + i128::from(added));
+    })?;
+    Ok(Totals(totals.map(|[count, sum]| Total { count: count.into(), sum: sum.into() })))
+}
+
+/// [`Planner::summary`], unless that would go through too many rows.
+pub fn reachable_summary(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    question: Question,
+) -> Result<Summary> {
+    let grid = Grid::new(inputs);
+    if question.remoteness || !planner.may_count_at_once(&grid, grid.method(question.grundy)?)? {
+        require_reachable(grid.row_count())?;
+    }
+    planner.summary(inputs, question)
+}
+
+/// Visits the value of each row, and that of `summand` there.
+fn each_summand(
+    planner: &mut Planner,
+    grid: &Grid,
+    method: Method,
+    summand: &RowExpression,
+    visit: &mut dyn FnMut(Code, i64),
+) -> Result<()> {
+    let (budget, mut inputs) = (planner.budget().clone(), grid.inputs.clone());
+    let mut evaluator = summand.evaluator(&budget);
+    let mut add_stretch = |Stretch { first, values }: Stretch| {
+        grid.place(&mut inputs, first);
+        let mut position: Position = inputs.position(&budget)?;
+        for (offset, &value) in values.iter().enumerate() {
+            // Rows only come in runs along a field of a single part.
+            if let (1.., Some(axis), Some(start)) = (offset, grid.axes.last(), first.last()) {
+                position.parts[0].state.fields[grid.declaration(axis).index] =
+                    Value::Int(start + offset as i64);
+            }
+            visit(value, evaluator.int(&position)?);
+        }
+        Ok(())
+    };
+    let mut added = Ok(());
+    planner.scan(grid, method, &mut |stretch| {
+        added = if stretch.values.is_empty() { Ok(()) } else { add_stretch(stretch) };
+        if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    added
+}
+
+/// How many rows have each Grundy value.
+fn histogram(
+    planner: &mut Planner,
+    inputs: &Inputs,
+    summand: Option<&RowExpression>,
+) -> Result<Histogram> {
+    let grid = Grid::new(inputs);
+    let method = grid
+        .method(true)
+        .map_err(|error| error.with_note("sums of copies are counted by their Grundy values"))?;
+    if summand.is_some() || !planner.may_count_at_once(&grid, method)? {
+        require_reachable(grid.row_count())?;
+    }
+    let mut histogram = Histogram::new(planner.budget());
+    match summand {
+        Some(summand) => each_summand(planner, &grid, method, summand, &mut |value, added| {
+            histogram.add_row(value, added)
+        })?,
+        None => planner.tally_rows(grid, method, &mut histogram)?,
+    }
+    planner.credit(
+        "histogram",
+        "a sum is lost where the Grundy values of its parts have xor 0".into(),
+    );
+    histogram.finished()
+}
+
+/// `None` unless an automaton is proved for less work than the rows would take.
+fn census_by_automata(
+    planner: &mut Planner,
+    grid: &Grid,
+    summand: Option<&RowExpression>,
+) -> Result<Option<Totals>> {
+    let inputs = grid.inputs;
+    let is_plain = |axis: &&Axis| inputs.parts[axis.part].program.is_plain_input(axis.slot);
+    let has_runs =
+        grid.axes.last().filter(is_plain).is_some() && summand.is_none() && inputs.filter.is_none();
+    let per_row = if has_runs { WORK_PER_PLAIN_ROW } else { WORK_PER_OTHER_ROW };
+    let share = grid.row_count().saturating_mul(per_row.into()) / SHARE_OF_AUTOMATA;
+    let work = share.min(MOST_FOR_AUTOMATA.into()) as Work;
+    let Some(domain) = Domain::new(inputs, Quantity::Wins)
+        .ok()
+        .filter(|_| work >= LEAST_FOR_AUTOMATA && planner.may_prove())
+    else {
+        return Ok(None);
+    };
+    let counted = planner.attempt(work, |planner| {
+        let ranges: Vec<Interval> =
+            domain.variables.iter().map(|variable| variable.range).collect();
+        let Some(sample) = domain.first_start(planner.budget())? else { return Ok(None) };
+        let filter = inputs.filter.as_ref().map(|filter| &filter.claim);
+        let summand = summand.map(|summand| &summand.claim);
+        let mut prover = Prover::new(planner).able_to_express(filter.into_iter().chain(summand));
+        let Some(solved) = prover.solve(planner, &domain, &sample)? else { return Ok(None) };
+        let mut totals = Totals::default();
+        for outcome in [Outcome::Win, Outcome::Loss, Outcome::Draw] {
+            let total = solved.total(&ranges, outcome, filter, summand, planner.budget())?;
+            let Some(total) = total else { return Ok(None) };
+            totals[outcome] = total;
+        }
+        planner.credit(PROVED_AUTOMATON, solved.describe());
+        Ok(Some(totals))
+    });
+    match counted {
+        // The rows will say where the rules fail.
+        Err(error) if error.kind() == ErrorKind::Rules => Ok(None),
+        other => other.map(Option::flatten),
+    }
+}
+
+/// The parts of a sum whose rows are every combination of theirs, if that saves going through those.
+fn independent_parts(grid: &Grid, method: Method) -> Option<Vec<Inputs>> {
+    const FEWEST_ROWS: u128 = 1 << 12;
+    let Inputs { parts, filter, turn } = grid.inputs;
+    let mut alone: Vec<Inputs> = Vec::new();
+    for part in parts {
+        let mut part = part.clone();
+        for (slot, given) in
+            part.given.iter_mut().enumerate().filter(|(_, given)| matches!(given, Given::Inherited))
+        {
+            *given = Some(alone.last()?.parts[0].given[slot].clone())
+                .filter(|it| !matches!(it, Given::Range(_)))?;
+        }
+        alone.push(Inputs { parts: vec![part], turn: *turn, filter: None });
+    }
+    let largest = alone.iter().map(|part| Grid::new(part).row_count()).max()?;
+    let saves = grid.row_count() > FEWEST_ROWS.max(largest);
+    (saves && filter.is_none() && method == Method::ByParts(Measure::Grundy)).then_some(alone)
+}

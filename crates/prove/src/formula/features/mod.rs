@@ -1,0 +1,344 @@
+//! Formulas over lists and texts: numbers that sum a collection up, and a term in those.
+
+mod candidates;
+mod code;
+mod learner;
+mod text;
+
+pub(crate) use learner::SampleLearner;
+
+use super::{Head, Term};
+use caniwin_lang::arithmetic::{Arith, Compare};
+use caniwin_lang::{Structure, Value};
+use caniwin_solve::cases::Space;
+
+/// In a fold's term, the first variables are an item and those after it. The features follow.
+const WINDOW: usize = 3;
+
+/// An input that a formula is over.
+#[derive(Clone, Debug)]
+pub(crate) struct Input {
+    pub name: String,
+    pub structure: Structure,
+}
+
+/// Each names an input by its place among those of the formula.
+#[derive(Clone, Debug, PartialEq)]
+enum Feature {
+    Integer(usize),
+    Len(usize),
+    First(usize),
+    Last(usize),
+    /// The least number from 0, or from 1, that is no item.
+    Mex {
+        input: usize,
+        from: i64,
+    },
+    Fold(Fold),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Fold {
+    kind: Folding,
+    input: usize,
+    view: View,
+    /// How many neighbouring items `term` looks at.
+    width: usize,
+    term: Term,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Folding {
+    /// By `Add`, `Xor`, `Min`, `Max` or `Gcd`.
+    By(Arith),
+    Count,
+    Any,
+    All,
+    /// The first place where the term holds, or else the length less `short_by`.
+    FirstPlace {
+        short_by: i64,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct View {
+    order: Order,
+    /// Takes every other item, from this place on.
+    alternate: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Order {
+    Given,
+    Reversed,
+    Falling,
+    /// In place of each item, how often it occurs.
+    Multiplicities,
+}
+
+impl View {
+    const WHOLE: Self = Self { order: Order::Given, alternate: None };
+
+    fn of(self, items: &[i64]) -> Vec<i64> {
+        let mut seen = items.to_vec();
+        match self.order {
+            Order::Given => {}
+            Order::Reversed => seen.reverse(),
+            Order::Falling => seen.sort_unstable_by(|first, second| second.cmp(first)),
+            Order::Multiplicities => {
+                let mut counts = foldhash::HashMap::<i64, i64>::default();
+                items.iter().for_each(|&item| *counts.entry(item).or_default() += 1);
+                seen.iter_mut().for_each(|item| *item = counts[item]);
+            }
+        }
+        self.alternate
+            .map_or(seen.clone(), |first| seen.into_iter().skip(first).step_by(2).collect())
+    }
+}
+
+fn item(place: usize) -> Term {
+    Term::variable(place)
+}
+
+fn feature(index: usize) -> Term {
+    Term::variable(WINDOW + index)
+}
+
+impl Fold {
+    fn of(kind: Folding, input: usize, term: Term) -> Self {
+        Self { kind, input, view: View::WHOLE, width: 1, term }
+    }
+
+    /// `point` has room for the items, and then the earlier features.
+    fn value(&self, items: &[i64], point: &mut [i64]) -> Option<i64> {
+        let items = self.view.of(items);
+        let terms: Vec<i64> = items
+            .windows(self.width)
+            .map(|window| {
+                point[..self.width].copy_from_slice(window);
+                self.term.value(point)
+            })
+            .collect::<Option<_>>()?;
+        let mut terms = terms.into_iter();
+        match self.kind {
+            Folding::By(op @ (Arith::Min | Arith::Max)) => {
+                terms.reduce(|all, term| op.apply(all, term).unwrap_or(all))
+            }
+            Folding::By(op) => terms.try_fold(0, |all, term| op.apply(all, term).ok()),
+            Folding::Count => Some(terms.sum()),
+            Folding::Any => Some(terms.any(|holds| holds == 1).into()),
+            Folding::All => Some(terms.all(|holds| holds == 1).into()),
+            Folding::FirstPlace { short_by } => {
+                let first = terms.position(|holds| holds == 1);
+                Some(first.map_or(items.len() as i64 - short_by, |place| place as i64))
+            }
+        }
+    }
+}
+
+/// Of a feature that fails. It is too large to be used.
+const UNDEFINED: i64 = i64::MAX;
+
+/// The value of each of `features`, each of which may use those before it.
+fn values_of<'a>(features: &[Feature], inputs: impl Iterator<Item = &'a Value>) -> Vec<i64> {
+    let items = |value: &Value| {
+        value
+            .as_int()
+            .map_or_else(|| value.items().iter().map(Value::int).collect(), |int| vec![int])
+    };
+    let inputs: Vec<Vec<i64>> = inputs.map(items).collect();
+    let mut point = vec![0; WINDOW];
+    for feature in features {
+        let value = match feature {
+            Feature::Integer(input) | Feature::First(input) => inputs[*input].first().copied(),
+            Feature::Len(input) => Some(inputs[*input].len() as i64),
+            Feature::Last(input) => inputs[*input].last().copied(),
+            Feature::Mex { input, from } => {
+                (*from..).find(|number| !inputs[*input].contains(number))
+            }
+            Feature::Fold(fold) => fold.value(&inputs[fold.input], &mut point),
+        };
+        point.push(value.unwrap_or(UNDEFINED));
+    }
+    point.split_off(WINDOW)
+}
+
+/// A formula over inputs of any kind.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    inputs: Vec<Input>,
+    features: Vec<Feature>,
+    term: Term,
+    /// The rules' names, which an item can't be called.
+    taken: Vec<String>,
+}
+
+pub(crate) fn inputs_of(space: &Space) -> Vec<Input> {
+    let input = |free| Input {
+        name: space.declaration(free).name.to_string(),
+        structure: free.shape.structure,
+    };
+    space.free.iter().map(input).collect()
+}
+
+impl Term {
+    /// With each variable replaced.
+    fn substituted(&self, replacement: &impl Fn(usize) -> Self) -> Self {
+        match self.head {
+            Head::Variable(index) => replacement(index),
+            _ => self.head.clone().of(self
+                .args
+                .iter()
+                .map(|arg| arg.substituted(replacement))
+                .collect::<Vec<_>>()),
+        }
+    }
+
+    /// The term of which this one is the remainder modulo 2.
+    fn as_parity(&self) -> Option<Self> {
+        match (&self.head, &self.args[..]) {
+            (Head::Arith(Arith::Mod), [inner, two]) if *two == Self::number(2) => {
+                Some(inner.clone())
+            }
+            (Head::Lookup(items), [index]) if items[..] == [1, 0] => {
+                Some(index.as_parity()?.arith(Arith::Sub, 1))
+            }
+            _ => None,
+        }
+    }
+
+    fn uses(&self, variable: usize) -> bool {
+        self.head == Head::Variable(variable) || self.args.iter().any(|arg| arg.uses(variable))
+    }
+}
+
+impl Expression {
+    /// `term` is in the integer inputs with these names.
+    pub fn of_integers(names: Vec<String>, term: &Term) -> Self {
+        Self {
+            features: (0..names.len()).map(Feature::Integer).collect(),
+            inputs: names
+                .into_iter()
+                .map(|name| Input { name, structure: Structure::Int })
+                .collect(),
+            term: term.substituted(&feature),
+            taken: Vec::new(),
+        }
+    }
+
+    /// The xor over the only list of a Grundy value, which is in the inputs with an item in the list's place.
+    pub fn xor_of_items(space: &Space, grundy: &Term) -> Option<Self> {
+        let inputs = inputs_of(space);
+        let list = inputs.iter().position(|input| input.structure == Structure::List)?;
+        let mut features: Vec<Feature> = (0..inputs.len()).map(Feature::Integer).collect();
+        features[list] = Feature::Len(list);
+        let of_item =
+            grundy.substituted(&|index| if index == list { item(0) } else { feature(index) });
+        let (fold, term) = match of_item.as_parity() {
+            Some(inner) => (
+                Fold::of(Folding::By(Arith::Add), list, inner.arith(Arith::Mod, 2)),
+                feature(inputs.len()).arith(Arith::Mod, 2),
+            ),
+            None => (Fold::of(Folding::By(Arith::Xor), list, of_item), feature(inputs.len())),
+        };
+        features.push(Feature::Fold(fold));
+        Some(Self { inputs, features, term, taken: space.program.names.clone() })
+    }
+
+    /// The condition that this Grundy value is a win.
+    pub fn not_zero(self) -> Self {
+        Self { term: self.term.compare(Compare::Eq, 0).negated(), ..self }
+    }
+
+    /// Adds `new` unless it is there, and gives its variable.
+    fn variable_of(&mut self, new: Feature) -> Term {
+        feature(self.features.iter().position(|known| *known == new).unwrap_or_else(|| {
+            self.features.push(new);
+            self.features.len() - 1
+        }))
+    }
+
+    /// The same, but with the value `otherwise` where the input at this place is empty.
+    fn guarded(mut self, input: usize, otherwise: Term) -> Self {
+        let len = self.variable_of(Feature::Len(input));
+        self.term = match otherwise.head {
+            Head::Truth(false) => len.compare(Compare::Gt, 0).join(Head::And, self.term),
+            Head::Truth(true) => len.compare(Compare::Eq, 0).join(Head::Or, self.term),
+            _ => Head::If.of([len.compare(Compare::Eq, 0), otherwise, self.term]),
+        };
+        self
+    }
+
+    /// Whether the feature at `index` is one of the characters of a text.
+    fn is_character(&self, index: usize) -> bool {
+        let input = match &self.features[index] {
+            Feature::First(input) | Feature::Last(input) => input,
+            Feature::Fold(Fold {
+                kind: Folding::By(Arith::Min | Arith::Max),
+                view: View::WHOLE,
+                input,
+                ..
+            }) => input,
+            _ => return false,
+        };
+        self.inputs[*input].structure == Structure::Text
+    }
+
+    /// Writes `any` and `all` for counts that are compared with 0, and characters for their codes.
+    fn readable(&mut self, term: &Term) -> Term {
+        if let (
+            Head::Compare(relation),
+            [Term { head: Head::Variable(index), .. }, Term { head: Head::Number(number), .. }],
+        ) = (&term.head, &term.args[..])
+        {
+            match (self.features[index - WINDOW].clone(), relation, number) {
+                (
+                    Feature::Fold(fold @ Fold { kind: Folding::Count, .. }),
+                    Compare::Gt | Compare::Ne,
+                    0,
+                ) => {
+                    return self.variable_of(Feature::Fold(Fold { kind: Folding::Any, ..fold }));
+                }
+                (
+                    Feature::Fold(fold @ Fold { kind: Folding::Count, .. }),
+                    Compare::Le | Compare::Eq,
+                    0,
+                ) => {
+                    let term = fold.term.clone().negated();
+                    return self.variable_of(Feature::Fold(Fold {
+                        kind: Folding::All,
+                        term,
+                        ..fold
+                    }));
+                }
+                _ if self.is_character(index - WINDOW) => {
+                    return term
+                        .head
+                        .clone()
+                        .of([term.args[0].clone(), Head::Character(*number).of([])]);
+                }
+                _ => {}
+            }
+        }
+        term.head.clone().of(term.args.iter().map(|arg| self.readable(arg)).collect::<Vec<_>>())
+    }
+
+    /// The numbers that are written in it.
+    fn numbers(&self) -> Vec<i64> {
+        let in_feature = |(index, feature): (usize, &Feature)| match feature {
+            Feature::Fold(fold) if self.needs(index) => fold.term.numbers(),
+            _ => Vec::new(),
+        };
+        let in_features = self.features.iter().enumerate().flat_map(in_feature);
+        self.term.numbers().into_iter().chain(in_features).collect()
+    }
+
+    /// Whether the term needs the feature at `index`, itself or through a fold.
+    fn needs(&self, index: usize) -> bool {
+        let is_in_fold = |later: usize| {
+            matches!(&self.features[later], Feature::Fold(fold) if fold.term.uses(WINDOW + index))
+                && self.needs(later)
+        };
+        self.term.uses(WINDOW + index) || (index + 1..self.features.len()).any(is_in_fold)
+    }
+}

@@ -1,0 +1,212 @@
+//! Answers for positions too large to compute, from a formula or an automaton that has been proved.
+
+use std::sync::Arc;
+
+use super::automaton_oracle::ByAutomaton;
+use super::oracle::Proved;
+use crate::formula::{self, Formula};
+use crate::proof::{self, Prover, Solved, Statement, Theorem};
+use caniwin_core::runtime::work::SECOND;
+use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
+use caniwin_core::values::Measure;
+use caniwin_engines::oracle::Description;
+use caniwin_lang::{Interval, Value};
+use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
+
+const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
+/// A parameter up to this is taken as a constant of the rules.
+pub(super) const SMALL: u64 = 64;
+/// In one sum.
+const MOST_GAMES: usize = 8;
+
+/// The name under which [`Planner::engines`] lists a proved formula.
+pub const PROVED_FORMULA: &str = "proved formula";
+pub const PROVED_AUTOMATON: &str = "proved automaton";
+
+fn has_sought(planner: &Planner, part: &Part, quantity: Quantity) -> bool {
+    planner.context.formulas_sought.contains(&(part.instance.clone(), quantity))
+}
+
+/// Who wins, and with which moves.
+pub fn solve(planner: &mut Planner, position: &Position, question: Question) -> Result<Solution> {
+    beyond_tables(planner, position, question.grundy, |planner| {
+        planner.solve_by_engines(position, question, &mut None)
+    })
+}
+
+/// A move of best play, or `None` if the game is over. Winning moves always make progress.
+pub fn best_move(planner: &mut Planner, position: &Position) -> Result<Option<Move>> {
+    beyond_tables(planner, position, false, |planner| planner.best_by_engines(position))
+}
+
+/// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
+/// formula or an automaton and proves it. A formula that is only checked is never used.
+pub fn beyond_tables<T>(
+    planner: &mut Planner,
+    position: &Position,
+    grundy: bool,
+    mut job: impl FnMut(&mut Planner) -> Result<T>,
+) -> Result<T> {
+    if !planner.may_prove() || planner.context.is_beyond_tables {
+        return job(planner);
+    }
+    planner.context.is_beyond_tables = true;
+    let quantity = position.method(grundy).ok().and_then(Quantity::standing_in_for);
+    let answer = match (&position.parts[..], quantity) {
+        ([part], Some(quantity)) => answer(planner, part, quantity, &mut job),
+        (parts, Some(Quantity::Grundy)) => answer_for_sum(planner, parts, &mut job),
+        _ => job(planner),
+    };
+    planner.context.is_beyond_tables = false;
+    answer
+}
+
+fn answer<T>(
+    planner: &mut Planner,
+    part: &Part,
+    quantity: Quantity,
+    job: &mut impl FnMut(&mut Planner) -> Result<T>,
+) -> Result<T> {
+    if has_sought(planner, part, quantity) {
+        return job(planner);
+    }
+    let patience = planner.context.patience;
+    if is_large(part, patience)
+        && let Some(domain) = provable_domain(part, quantity, planner)
+    {
+        if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
+            return Ok(answer);
+        } else if !has_closed_form(planner, part, domain.measure())? {
+            adopt_theorem(planner, part, &domain)?;
+        }
+        return job(planner);
+    }
+    let error = match job(planner) {
+        Err(error) if error.kind() == ErrorKind::Memory => error,
+        result => return result,
+    };
+    let Some(domain) = provable_domain(part, quantity, planner) else { return Err(error) };
+    planner.forget();
+    if adopt_theorem(planner, part, &domain)? {
+        job(planner)
+    } else if Prover::new(planner).has_z3() {
+        Err(error)
+    } else {
+        let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
+        Err(error.with_note(advice).with_code(ErrorCode::LacksZ3))
+    }
+}
+
+/// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
+fn has_closed_form(planner: &mut Planner, part: &Part, measure: Measure) -> Result<bool> {
+    let found = planner.attempt(planner.context.patience.first_try, |planner| {
+        let plan = planner.oracle(&part.instance, measure);
+        Ok(plan.can_count()? && plan.value(&part.state).map(|_| true)?)
+    })?;
+    Ok(found == Some(true))
+}
+
+/// Looks for a theorem on the Grundy values of each game that has a part too large for its engine.
+fn answer_for_sum<T>(
+    planner: &mut Planner,
+    parts: &[Part],
+    job: &mut impl FnMut(&mut Planner) -> Result<T>,
+) -> Result<T> {
+    let patience = planner.context.patience;
+    let mut seen = foldhash::HashSet::default();
+    let large = parts.iter().filter(|part| is_large(part, patience) && seen.insert(&part.instance));
+    for part in large.take(MOST_GAMES) {
+        let value = |planner: &mut Planner| {
+            planner.oracle(&part.instance, Measure::Grundy).value(&part.state)
+        };
+        if !has_sought(planner, part, Quantity::Grundy)
+            && let Some(domain) = provable_domain(part, Quantity::Grundy, planner)
+            && planner.attempt(patience.first_try, value)?.is_none()
+        {
+            adopt_theorem(planner, part, &domain)?;
+        }
+    }
+    job(planner)
+}
+
+/// Whether a formula or an automaton was proved, and now answers for the game of `part`.
+fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Domain) -> Result<bool> {
+    let found =
+        match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, domain)) {
+            Err(error) if error.is_interruption() => return Err(error),
+            // Rules may fail in positions that play from this one doesn't reach.
+            other => other.ok().flatten().flatten(),
+        };
+    planner.context.formulas_sought.push((part.instance.clone(), domain.quantity));
+    // Each answers only in the measure of its own theorem.
+    let instance = &part.instance;
+    let (solved, description) = match found {
+        None => return Ok(false),
+        Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
+            let Some(solved) = theorem.automaton() else {
+                let oracle = Proved::new(*theorem, &text, domain, instance, planner);
+                planner.adopt(instance, oracle.measure(), Box::new(oracle));
+                return Ok(true);
+            };
+            (solved.clone(), Description::new(PROVED_FORMULA, domain.quantity.statement(&text)))
+        }
+        Some(Found::Automaton(solved)) => {
+            let description = Description::new(PROVED_AUTOMATON, solved.describe());
+            (solved, description)
+        }
+    };
+    let measure = solved.measure();
+    let oracle = ByAutomaton::new(solved, description, instance, planner.budget());
+    planner.adopt(instance, measure, Box::new(oracle));
+    Ok(true)
+}
+
+pub(super) enum Found {
+    Formula { theorem: Box<Theorem>, formula: Formula },
+    Automaton(Arc<Solved>),
+}
+
+/// A formula says more, so it comes first.
+pub(super) fn find_theorem(
+    planner: &mut Planner,
+    part: &Part,
+    domain: &Domain,
+) -> Result<Option<Found>> {
+    let mut prover = Prover::new(planner);
+    if let Some(formula) = formula::guess(planner, domain)?
+        && let Ok(theorem) =
+            prover.prove(planner, domain, part, Statement::Claim(&formula.claim))?.result
+    {
+        return Ok(Some(Found::Formula { theorem: Box::new(theorem), formula }));
+    }
+    Ok(prover.solve(planner, domain, part)?.map(Found::Automaton))
+}
+
+pub(super) fn is_large(part: &Part, patience: Patience) -> bool {
+    let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
+    let positions: f64 = part.instance.params.iter().chain(&part.state.fields).map(size).product();
+    positions > patience.large_box
+}
+
+/// Every position of this game, with its large parameters left free, if a prover can speak of them.
+fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Domain> {
+    let program = &part.instance.program;
+    let mut given = vec![Given::Nothing; program.declarations.len()];
+    for (declaration, given) in program.declarations.iter().zip(&mut given) {
+        if declaration.is_param {
+            *given = match part.instance.params[declaration.index] {
+                Value::Int(large) if large.unsigned_abs() > SMALL => {
+                    Given::Range(Interval::point(large))
+                }
+                ref value => Given::One(value.clone()),
+            };
+        }
+    }
+    let starts = Domain::new(&Inputs::of(program.clone(), given), quantity).ok()?;
+    let domain = starts.of_positions().ok()?;
+    let budget = planner.budget();
+    let is_in_reach = proof::is_expressible(&domain, &part.instance, budget)
+        || proof::is_automatic(&domain, part, budget);
+    is_in_reach.then_some(domain)
+}

@@ -1,0 +1,108 @@
+//! The search for a pattern where an input is a list or a text.
+
+use super::draws::{DrawFormula, Draws};
+use super::items::{self, ByItems};
+use super::{LOSSES_SHOWN, Pattern, VALUES_SHOWN};
+use crate::formula::{Expression, SampleLearner};
+use crate::proof::{self, Attempt, Evidence, Refutation};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::Outcome;
+use caniwin_lang::Value;
+use caniwin_solve::Planner;
+use caniwin_solve::cases::{Asked, Known, Space, Truth};
+use caniwin_solve::domain::{Domain, Quantity};
+
+/// How often a formula that a prover refutes is looked for again.
+const ATTEMPTS: usize = 2;
+
+pub(super) struct CollectionFinder<'a> {
+    domain: &'a Domain,
+    space: &'a Space,
+    learner: SampleLearner<'a>,
+}
+
+fn expected(truth: &Truth) -> i64 {
+    truth.number.unwrap_or((truth.outcome == Outcome::Win).into())
+}
+
+impl<'a> CollectionFinder<'a> {
+    pub fn new(planner: &Planner, domain: &'a Domain, space: &'a Space) -> Result<Self> {
+        let asked = Asked::of(domain.quantity);
+        Ok(Self { domain, space, learner: SampleLearner::new(planner, space, asked)? })
+    }
+
+    pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
+        let (domain, quantity) = (self.domain, self.domain.quantity);
+        self.learner.add_smallest()?;
+        let sample = self.space.position(&self.learner.known[0].case, planner.budget())?;
+        let by_items = match sample {
+            Ok(sample) => items::formula(planner, domain, &sample.parts[0])?,
+            Err(_) => None,
+        };
+        let (hint, obstacle) = match by_items {
+            Some(ByItems { expression, attempt, .. }) if attempt.is_proof() => {
+                return Ok(self.with_formula(expression, attempt));
+            }
+            Some(ByItems { expression, attempt, .. }) => (Some(expression), attempt),
+            None => (
+                None,
+                Attempt::stopped(
+                    "the provers take lists of every length only as sums of their items",
+                ),
+            ),
+        };
+        for _ in 0..ATTEMPTS {
+            let Some(expression) =
+                self.learner.learn(planner, quantity, expected, hint.as_ref())?
+            else {
+                break;
+            };
+            let claim = self.learner.read(&expression, quantity)?.claim;
+            let lengths = proof::by_lengths(planner, domain, self.space, &claim)?;
+            if let Some(Refutation { start, truth: value }) = lengths.refutation {
+                let number = (quantity == Quantity::Grundy).then_some(value);
+                let truth = Truth { value, outcome: domain.measure().outcome(value), number };
+                self.learner
+                    .add(Known { case: self.space.join(&start.filling, &start.point), truth })?;
+                continue;
+            }
+            let mut pattern = self.with_formula(expression, obstacle);
+            pattern.evidence.proved_lengths = lengths.proved;
+            let drawn = self.learner.all().find(|known| known.truth.outcome == Outcome::Draw);
+            if let Some(first) = drawn.map(|known| self.free_inputs(known)) {
+                let formula = DrawFormula::learn(&mut self.learner, planner)?;
+                pattern.draws = Some(Draws { first, formula });
+            }
+            return Ok(pattern);
+        }
+        Ok(self.without_formula("no short formula fits"))
+    }
+
+    fn with_formula(&self, expression: Expression, attempt: Attempt) -> Pattern {
+        let pattern = Pattern::new(Evidence::of(attempt, self.learner.coverage()), self.domain);
+        Pattern { formula: Some(expression.show()), expression: Some(expression), ..pattern }
+    }
+
+    fn free_inputs(&self, known: &Known) -> Vec<(String, Value)> {
+        let is_free = |name: &str| {
+            self.space.free.iter().any(|free| *self.space.declaration(free).name == *name)
+        };
+        self.space.bindings(&known.case).into_iter().filter(|(name, _)| is_free(name)).collect()
+    }
+
+    pub fn without_formula(&self, reason: &str) -> Pattern {
+        let mut pattern =
+            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
+        let inputs = |known: &Known| self.free_inputs(known);
+        let known = &self.learner.known;
+        pattern.first_losses = known
+            .iter()
+            .filter(|known| expected(&known.truth) == 0)
+            .take(LOSSES_SHOWN)
+            .map(inputs)
+            .collect();
+        let value = |known: &Known| Some((inputs(known), known.truth.number? as u64));
+        pattern.first_values = known.iter().filter_map(value).take(VALUES_SHOWN).collect();
+        pattern
+    }
+}

@@ -1,0 +1,293 @@
+//! The search for a pattern: tables, a formula, a proof, and with no proof larger tables.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{
+    AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, LOSSES_SHOWN, Pattern, VALUES_SHOWN,
+    show_inputs,
+};
+use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness, constants_of};
+use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
+use caniwin_core::runtime::work::{MILLISECOND, SECOND};
+use caniwin_core::runtime::{Result, Work};
+use caniwin_lang::{Interval, Value};
+use caniwin_solve::Planner;
+use caniwin_solve::domain::{Coverage, Domain, Quantity, work_to_reach};
+
+/// A formula that isn't proved is tested on about this many rows.
+const ROWS_TO_TEST: u64 = 1 << 20;
+/// Periods mostly show, and can be proved, on this many.
+const ROWS_FOR_CASES: u64 = 1 << 12;
+/// Where a formula fits that no automaton can express, there seldom is one.
+const WORK_BESIDE_A_FORMULA: Work = 600 * MILLISECOND;
+const WORK_FOR_WEAK_SPOTS: Work = SECOND;
+const WORK_PER_WEAK_SPOT: Work = 150 * MILLISECOND;
+
+/// A formula that has fitted every table so far.
+struct Fit {
+    term: Term,
+    attempt: Attempt,
+}
+
+pub(super) struct Finder<'a> {
+    domain: &'a Domain,
+    learner: Learner<'a>,
+    prover: Prover,
+    fit: Option<Fit>,
+    /// The first in a given range that is longer than the tables.
+    late_draw: Option<Vec<i64>>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(planner: &mut Planner, domain: &'a Domain) -> Result<Self> {
+        let learner = Learner::new(planner, domain)?;
+        Ok(Self { domain, learner, prover: Prover::new(planner), fit: None, late_draw: None })
+    }
+
+    pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
+        if self.learner.has_cases() {
+            self.learner.grow(planner, ROWS_FOR_CASES)?;
+            if !self.learner.largest().values.is_empty() {
+                self.look(planner, Thoroughness::Full)?;
+            }
+            if let Some(fit) = self.fit.take().filter(|fit| fit.attempt.is_proof()) {
+                self.fit = Some(fit);
+                return self.conclude(planner);
+            }
+        }
+        let growth = self.learner.grow(planner, ROWS_TO_FIND)?;
+        if self.learner.largest().values.is_empty() {
+            return Err(self.learner.coverage().nothing_allowed());
+        }
+        self.look(planner, Thoroughness::Full)?;
+        let is_proved = self.fit.as_ref().is_some_and(|fit| fit.attempt.is_proof());
+        if growth == Growth::Complete && !is_proved {
+            self.test_on_larger_tables(planner)?;
+        }
+        self.conclude(planner)
+    }
+
+    /// What is known when the work is cut short.
+    pub fn so_far(&mut self) -> Pattern {
+        match self.fit.take().filter(|fit| fit.term.fits(self.learner.largest())) {
+            Some(fit) => self.with_formula(fit, self.learner.coverage()),
+            None => self.without_formula(CUT_SHORT),
+        }
+    }
+
+    /// Keeps the first formula that can be proved, or else the first.
+    fn look(&mut self, planner: &mut Planner, thoroughness: Thoroughness) -> Result<()> {
+        let first_start = self.domain.start(self.learner.largest().point(0), planner.budget())?;
+        let Some(sample) = first_start else { return Ok(()) };
+        for term in self.learner.learn(planner, thoroughness)? {
+            let term = self.learner.guarded(planner, term)?;
+            let is_first = self.fit.is_none();
+            if is_first {
+                self.fit = Some(Fit { term: term.clone(), attempt: Attempt::stopped(CUT_SHORT) });
+            }
+            let claim = self.learner.read(&term)?.claim;
+            let attempt =
+                self.prover.prove(planner, self.domain, &sample, Statement::Claim(&claim))?;
+            let is_proof = attempt.is_proof();
+            if attempt.counterexample().is_some_and(|it| self.domain.is_in_given_ranges(&it.point))
+            {
+                self.fit.take_if(|_| is_first);
+            } else if is_first || is_proof {
+                self.fit = Some(Fit { term, attempt });
+            }
+            if is_proof {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn test_on_larger_tables(&mut self, planner: &mut Planner) -> Result<()> {
+        let earlier = self.learner.largest().ranges.clone();
+        self.learner.grow(planner, ROWS_TO_TEST)?;
+        let largest = self.learner.largest();
+        if largest.ranges == earlier {
+            return Ok(());
+        }
+        match &self.fit {
+            Some(fit) if fit.term.fits(largest) => Ok(()),
+            Some(_) => {
+                self.fit = None;
+                self.look(planner, Thoroughness::Full)
+            }
+            // A longer period may show now, but the full search has failed on fewer rows.
+            None => self.look(planner, Thoroughness::Quick),
+        }
+    }
+
+    /// The automaton that a proof has made, or else one from tables.
+    fn automaton(&mut self, planner: &mut Planner) -> Result<Option<Arc<Solved>>> {
+        if let Some(fit) = &self.fit {
+            if let Ok(theorem) = &fit.attempt.result {
+                return Ok(theorem.automaton().cloned());
+            }
+            // The formula has shown which numeration suits the game, and that has been tried.
+            let claim = self.learner.read(&fit.term)?.claim;
+            if self.prover.has_tried_automata_on(&claim, planner.budget()) {
+                return Ok(None);
+            }
+        }
+        let first = self.domain.start(self.learner.largest().point(0), planner.budget())?;
+        let Some(sample) = first else { return Ok(None) };
+        let work = if self.fit.is_some() { WORK_BESIDE_A_FORMULA } else { Work::MAX };
+        Ok(planner
+            .attempt(work, |planner| self.prover.solve(planner, self.domain, &sample))?
+            .flatten())
+    }
+
+    fn conclude(&mut self, planner: &mut Planner) -> Result<Pattern> {
+        let solved = self.automaton(planner)?;
+        let mut pattern = self.settle_formula(planner)?;
+        if pattern.formula.is_some() || solved.is_some() {
+            pattern.draws = self.draws(planner)?;
+        }
+        if let Some(solved) = solved {
+            let answer = |starts| AutomatonAnswer::new(starts, &solved);
+            pattern.automaton = solved.on_starts(planner.budget())?.map(answer);
+        }
+        Ok(pattern)
+    }
+
+    fn settle_formula(&mut self, planner: &mut Planner) -> Result<Pattern> {
+        const NONE_FITS: &str = "no short formula fits";
+        let Some(Fit { term, attempt }) = &self.fit else {
+            return Ok(self.without_formula(NONE_FITS));
+        };
+        let (term, attempt) = (term.clone(), attempt.clone());
+        if attempt.is_proof() {
+            return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
+        }
+        let failure = self.failure(planner, &term, &attempt)?;
+        if let Some(point) = failure.as_ref().filter(|it| self.domain.is_in_given_ranges(it)) {
+            let place = show_inputs(&self.inputs(point));
+            return Ok(
+                self.without_formula(&format!("the formula that fits the tables fails at {place}"))
+            );
+        }
+        let mut ranges = self.learner.largest().ranges.clone();
+        for (range, variable) in ranges.iter_mut().zip(&self.domain.variables) {
+            if !variable.is_free {
+                *range = variable.range;
+            }
+        }
+        let Some(rows) = self.rows_if_it_fits(planner, &term, &ranges)? else {
+            return Ok(self.without_formula(NONE_FITS));
+        };
+        let claim = self.learner.read(&term)?.claim;
+        let attempt =
+            attempt.or_by_exhaustion(planner, self.domain, Statement::Claim(&claim), &ranges)?;
+        let pattern = self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows));
+        Ok(Pattern { fails_at: failure.map(|point| self.inputs(&point)), ..pattern })
+    }
+
+    /// A point outside the tables where a formula that isn't proved is wrong. It is looked for
+    /// where the proof failed, at the numbers in the formula and the rules, and far along each input.
+    fn failure(
+        &mut self,
+        planner: &mut Planner,
+        term: &Term,
+        attempt: &Attempt,
+    ) -> Result<Option<Vec<i64>>> {
+        let domain = self.domain;
+        let fixed = domain.fixed_params().filter_map(|value| value.as_int());
+        let landmarks: Vec<i64> =
+            term.numbers().into_iter().chain(constants_of(&domain.program)).chain(fixed).collect();
+        let suspect = attempt.result.as_ref().err().and_then(|obstacle| obstacle.suspect.as_ref());
+        let mut spots = Vec::from_iter(suspect.map(|suspect| domain.around(&suspect.point)));
+        spots.extend(domain.weak_spots(&self.learner.largest().ranges, &landmarks));
+
+        let mut failure = attempt.counterexample().map(|found| found.point.clone());
+        planner.attempt(WORK_FOR_WEAK_SPOTS, |planner| {
+            for spot in spots {
+                let work = work_to_reach(&spot).min(WORK_PER_WEAK_SPOT);
+                let table = domain.solvable_rows(planner, &spot, work)?.into_expected(domain);
+                if let (None, Some(&row)) = (&self.late_draw, table.draws.first()) {
+                    self.late_draw = Some(table.point(row).into());
+                }
+                // Where the formula overflows, it is not thereby wrong.
+                let is_wrong = |&(point, value): &(&[i64], i64)| {
+                    term.value(point).is_some_and(|own| own != value)
+                };
+                for (point, _) in table.rows().filter(is_wrong) {
+                    if domain.is_in_given_ranges(point) {
+                        failure = Some(point.into());
+                        return Ok(());
+                    }
+                    failure.get_or_insert(point.into());
+                }
+            }
+            Ok(())
+        })?;
+        Ok(failure)
+    }
+
+    fn draws(&self, planner: &Planner) -> Result<Option<Draws>> {
+        let table = self.learner.largest();
+        if table.draws.is_empty() {
+            let first = self.late_draw.as_ref().map(|point| self.inputs(point));
+            return Ok(first.map(|first| Draws { first, formula: None }));
+        }
+        let first = table.by_size().into_iter().find(|row| table.draws.binary_search(row).is_ok());
+        let formula = self.learner.learn_draws(planner)?.map(|term| DrawFormula {
+            expression: Expression::of_integers(self.domain.names(), &term),
+            checked: self.learner.coverage(),
+        });
+        Ok(first.map(|row| Draws { first: self.inputs(table.point(row)), formula }))
+    }
+
+    fn inputs(&self, point: &[i64]) -> Vec<(String, Value)> {
+        self.domain.names().into_iter().zip(point.iter().copied().map(Value::Int)).collect()
+    }
+
+    /// Checks a formula on a box that holds the largest table. `None` if it fails there.
+    fn rows_if_it_fits(
+        &mut self,
+        planner: &mut Planner,
+        term: &Term,
+        ranges: &[Interval],
+    ) -> Result<Option<u64>> {
+        let largest = self.learner.largest();
+        if ranges == largest.ranges {
+            return Ok(Some(largest.values.len() as u64));
+        }
+        let mut rows = Some(0);
+        self.domain.each_row(planner, ranges, |point, value| {
+            let fits = term.value(point) == Some(self.domain.expected(value));
+            if self.late_draw.is_none() && self.domain.is_draw(value) {
+                self.late_draw = Some(point.into());
+            }
+            rows = rows.filter(|_| fits).map(|rows| rows + 1);
+            Ok(if fits { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        Ok(rows)
+    }
+
+    fn with_formula(&self, fit: Fit, checked: Coverage) -> Pattern {
+        let formula = Some(fit.term.show(&self.domain.names()));
+        let evidence = Evidence::of(fit.attempt, checked);
+        let expression = Some(Expression::of_integers(self.domain.names(), &fit.term));
+        Pattern { formula, expression, term: Some(fit.term), ..Pattern::new(evidence, self.domain) }
+    }
+
+    fn without_formula(&self, reason: &str) -> Pattern {
+        let table = self.learner.largest();
+        let mut pattern =
+            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
+        let inputs = |row: usize| self.inputs(table.point(row));
+        let rows = table.by_size();
+        let losses = rows.iter().filter(|&&row| table.values[row] == 0).take(LOSSES_SHOWN);
+        pattern.first_losses = losses.map(|&row| inputs(row)).collect();
+        if self.domain.quantity == Quantity::Grundy {
+            let first = rows.iter().take(VALUES_SHOWN);
+            pattern.first_values =
+                first.map(|&row| (inputs(row), table.values[row] as u64)).collect();
+        }
+        pattern
+    }
+}

@@ -1,0 +1,208 @@
+//! Answers many cases of one game: by the engines, and by a theorem once they prove too slow.
+
+use std::sync::Arc;
+
+use super::beyond::{Found, find_theorem};
+use super::items;
+use super::{PROVED_AUTOMATON, PROVED_FORMULA, beyond_tables};
+use crate::proof::{self, Proven, Solved};
+use caniwin_core::runtime::work::SECOND;
+use caniwin_core::runtime::{Budget, Error, Result, Work};
+use caniwin_lang::{Claim, Value};
+use caniwin_solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
+use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::{Given, Inputs, Part, Planner, Position};
+
+const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
+/// A case that is unlikely to be solved at all gets this part of the engines' first try.
+const SHARE_IF_LARGE: Work = 12;
+
+/// Just to read a position.
+const WORK_PER_PART: Work = 100;
+const WORK_PER_BYTE: Work = 4;
+
+/// What is proved of every start.
+enum Proved {
+    Formula(Claim, Quantity),
+    Automaton(Arc<Solved>),
+}
+
+pub(crate) struct Referee<'a> {
+    pub cases: CaseSolver<'a>,
+    /// The inputs that a theorem must cover.
+    inputs: Inputs,
+    /// A theorem is looked for at most once.
+    may_seek: bool,
+    proved: Option<Proved>,
+}
+
+impl Proved {
+    fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Proven> {
+        match self {
+            Self::Automaton(solved) => solved.value(instance, state, budget),
+            Self::Formula(claim, quantity) => {
+                Proven::by_formula(claim, *quantity, instance, state, budget)
+            }
+        }
+    }
+
+    /// `None` where a value passes 64 bits.
+    fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
+        let measure = space.method(false).ok()?.measure();
+        let mut values =
+            position.parts.iter().map(|part| self.at(part, budget).ok()?.code_in(measure));
+        let first = values.next()??;
+        let value = values.try_fold(first, |sum, value| measure.valuation().add(sum, value?))?;
+        Some(Truth { value, outcome: measure.outcome(value), number: None })
+    }
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(
+        planner: &Planner,
+        space: &'a Space,
+        asked: Asked,
+        work_per_case: Work,
+    ) -> Result<Self> {
+        let cases = CaseSolver::new(planner, space, asked, work_per_case)?;
+        let may_seek = asked == Asked::Outcome && !space.program.scores() && planner.may_prove();
+        Ok(Self { cases, inputs: space.inputs.clone(), may_seek, proved: None })
+    }
+
+    pub fn keep_to_engines(&mut self) {
+        self.may_seek = false;
+    }
+
+    /// Within the allowance for one case.
+    pub fn solve(&mut self, planner: &mut Planner, case: &Case) -> Result<Reached> {
+        let (space, budget) = (self.cases.space, self.cases.planner.budget().clone());
+        let reached = self
+            .cases
+            .solve_with(case, |position| self.proved.as_ref()?.truth(space, position, &budget))?;
+        if matches!(reached, Reached::OutOfReach) && self.seek(planner, case)? {
+            return self.solve(planner, case);
+        }
+        Ok(reached)
+    }
+
+    /// Looks for a theorem, once. True if there is a new one.
+    fn seek(&mut self, planner: &mut Planner, case: &Case) -> Result<bool> {
+        let space = self.cases.space;
+        if !std::mem::take(&mut self.may_seek) {
+            return Ok(false);
+        }
+        let sample = space
+            .position(case, planner.budget())?
+            .ok()
+            .and_then(|mut position| position.parts.pop());
+        let Some(quantity) = Quantity::standing_in_for(space.method(false)?) else {
+            return Ok(false);
+        };
+        let (Some(sample), Ok(domain)) = (sample, Domain::new(&self.inputs, quantity)) else {
+            return Ok(false);
+        };
+        self.proved =
+            match planner.attempt(WORK_FOR_A_THEOREM, |planner| prove(planner, &domain, &sample)) {
+                Err(error) if error.is_interruption() => return Err(error),
+                // Rules may fail on inputs that no case has.
+                other => other.ok().flatten().flatten(),
+            };
+        match &self.proved {
+            Some(Proved::Formula(claim, _)) => planner
+                .credit(PROVED_FORMULA, quantity.statement(&claim.program.quote(&claim.content))),
+            Some(Proved::Automaton(solved)) => planner.credit(PROVED_AUTOMATON, solved.describe()),
+            None => {}
+        }
+        Ok(self.proved.is_some())
+    }
+}
+
+fn prove(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Proved>> {
+    if domain.unfilled().next().is_some() {
+        let by_items =
+            items::formula(planner, domain, sample)?.filter(|found| found.attempt.is_proof());
+        return Ok(by_items.map(|found| Proved::Formula(found.claim, domain.quantity)));
+    }
+    let budget = planner.budget();
+    if !proof::is_expressible(domain, &sample.instance, budget)
+        && !proof::is_automatic(domain, sample, budget)
+    {
+        return Ok(None);
+    }
+    // A formula for the wins says nothing of draws.
+    let has_draws = domain.program.has_drawn_ending();
+    Ok(match find_theorem(planner, sample, domain)? {
+        Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
+        Some(Found::Formula { formula, .. }) if !has_draws => {
+            Some(Proved::Formula(formula.claim, domain.quantity))
+        }
+        Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned().map(Proved::Automaton),
+        None => None,
+    })
+}
+
+/// The answer to each of `cases`, which the rules allow, whatever it takes.
+pub fn judge_cases(
+    planner: &mut Planner,
+    space: &Space,
+    cases: &[Case],
+    answers: &mut Vec<Truth>,
+) -> Result<()> {
+    // The engines get one first try for all the cases, before a theorem is looked for.
+    let first_try = planner.context.patience.first_try;
+    let mut referee = Referee::new(planner, space, space.asked(), first_try)?;
+    referee.inputs = with_shared_parameters(space, cases);
+    referee.cases.allow(first_try);
+    for case in cases {
+        planner.budget().report(answers.len() as u64, Some(cases.len() as u64), "cases");
+        let in_case = |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
+        let truth = judge_case(planner, &mut referee, case).map_err(in_case)?;
+        answers.push(truth);
+    }
+    referee.cases.credit(planner);
+    Ok(())
+}
+
+/// By the engines on an allowance, then by a theorem, and last by the engines with none.
+fn judge_case(planner: &mut Planner, referee: &mut Referee, case: &Case) -> Result<Truth> {
+    let (space, asked) = (referee.cases.space, referee.cases.asked);
+    let position = space.position(case, planner.budget())?.map_err(Error::input)?;
+    if referee.may_seek {
+        let patience = planner.context.patience;
+        let is_large = position.parts.iter().any(|part| super::beyond::is_large(part, patience));
+        let reading = position
+            .parts
+            .iter()
+            .map(|part| WORK_PER_PART + WORK_PER_BYTE * part.state.heap_bytes())
+            .sum::<Work>();
+        referee.cases.work_per_case =
+            reading + patience.first_try / if is_large { SHARE_IF_LARGE } else { 1 };
+        match referee.cases.solve(case)? {
+            Reached::Known(truth) => return Ok(truth),
+            Reached::Failed(error) => return Err(error),
+            Reached::OutOfReach | Reached::OutOfWork | Reached::Refused => {
+                _ = referee.seek(planner, case)?
+            }
+        }
+    }
+    let proved =
+        referee.proved.as_ref().and_then(|it| it.truth(space, &position, planner.budget()));
+    match proved.or_else(|| referee.cases.if_tiny(&position)) {
+        Some(truth) => planner.budget().check().map(|()| truth),
+        None => beyond_tables(planner, &position, false, |planner| planner.truth(&position, asked)),
+    }
+}
+
+/// A parameter that is the same in all cases is a constant of the rules, unless it is large.
+fn with_shared_parameters(space: &Space, cases: &[Case]) -> Inputs {
+    let mut inputs = space.inputs.clone();
+    for free in space.free.iter().filter(|free| space.declaration(free).is_param) {
+        let Some(Some(first)) = cases.first().map(|case| &case[free.slot]) else { continue };
+        let is_large =
+            matches!(first, Value::Int(number) if number.unsigned_abs() > super::beyond::SMALL);
+        if !is_large && cases.iter().all(|case| case[free.slot].as_ref() == Some(first)) {
+            inputs.parts[0].given[free.slot] = Given::One(first.clone());
+        }
+    }
+    inputs
+}

@@ -1,0 +1,120 @@
+//! From the proved Grundy values of one item to every list that is a sum of such items.
+
+use super::starts::StartsDefined;
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
+use super::{Attempt, Evidence, Obstacle, ObstacleKind, Standing, Statement, Theorem, settled};
+use caniwin_core::runtime::Result;
+use caniwin_engines::list::HeapGame;
+use caniwin_lang::arithmetic::Arith;
+use caniwin_lang::{Builtin, Claim, Expr, Op, Value};
+use caniwin_solve::Planner;
+use caniwin_solve::domain::{Domain, Quantity, outer_range};
+use caniwin_solve::{Part, Position};
+
+/// What is known of the game on one item.
+pub(crate) struct OneItem<'a> {
+    pub game: &'a HeapGame,
+    /// Of its Grundy value.
+    pub formula: &'a str,
+    pub evidence: &'a Evidence,
+}
+
+/// Whether it has a value for every list, by its shape.
+fn is_total(expr: &Expr) -> bool {
+    let is_own_total = match expr.op {
+        Op::Const(_) | Op::Param(_) | Op::Field(_) | Op::Local(_) | Op::Let(_) | Op::Compare(_) => {
+            true
+        }
+        Op::Not
+        | Op::And
+        | Op::Or
+        | Op::If
+        | Op::For(_)
+        | Op::Filter
+        | Op::Yield
+        | Op::Range
+        | Op::Contains => true,
+        Op::Arith(Arith::Div | Arith::Mod) => {
+            expr.args[1].as_int().is_some_and(|divisor| divisor != 0)
+        }
+        Op::Arith(op) => {
+            matches!(op, Arith::Add | Arith::Sub | Arith::Mul | Arith::Min | Arith::Max)
+        }
+        Op::Call(function) => matches!(
+            function,
+            Builtin::Len | Builtin::Sum | Builtin::Any | Builtin::All | Builtin::Distinct
+        ),
+        _ => false,
+    };
+    is_own_total && expr.args.iter().all(is_total)
+}
+
+/// `claim` must be the xor of that formula over the list, or the condition that this is not 0.
+pub(crate) fn by_items(
+    planner: &mut Planner,
+    domain: &Domain,
+    sample: &Part,
+    item: OneItem,
+    claim: &Claim,
+) -> Result<Attempt> {
+    let program = &domain.program;
+    let mut of_the_list =
+        program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
+    if item.evidence.standing != Standing::Proved {
+        let (kind, reason) = match item.evidence.obstacle_without_z3.as_deref() {
+            Some("") => (ObstacleKind::LacksZ3, "one item has no proof".into()),
+            Some(reason) => (ObstacleKind::LacksZ3, format!("for one item, {reason}")),
+            None => (ObstacleKind::Other, format!("for one item, {}", item.evidence.method)),
+        };
+        let result = Err(Obstacle { kind, ..Obstacle::new(reason) });
+        return Ok(Attempt { result, queries: Vec::new() });
+    } else if let Some((_, condition)) = of_the_list.find(|(_, condition)| !is_total(condition)) {
+        return Ok(Attempt::stopped(&format!(
+            "`{}` might fail, for all the prover knows",
+            program.quote(condition)
+        )));
+    } else if !item.game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
+        return Ok(Attempt::stopped("with its ending, a list with a negative item is no sum"));
+    } else if !item.game.covers(&[]) && !holds_if_empty(planner, domain, sample, claim)? {
+        return Ok(Attempt::stopped("it fails on the empty list"));
+    }
+    let mut scope = Scope::fixed(domain);
+    for slot in (0..domain.given.len()).filter(|&slot| domain.varies(slot)) {
+        scope.widen(slot, Admitted::Any);
+    }
+    let mut derivation = Derivation::new(scope, ProofMethod::SumOfItems);
+    derivation.say(
+        "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
+    );
+    let name = &program.field(0).name;
+    derivation.say(&format!(
+        "where {name} is one item, that is {}, which is proved {}",
+        item.formula, item.evidence.method
+    ));
+    item.evidence.argument.iter().for_each(|step| derivation.say(step.trim_end_matches('.')));
+    let result = settled(Theorem::new(
+        derivation,
+        StartsDefined::by_shape(),
+        planner,
+        domain,
+        Statement::Claim(claim),
+    ))?;
+    Ok(Attempt { result, queries: item.evidence.queries.clone() })
+}
+
+/// Rules with an ending are only a sum with their parameters fixed, so this is one position.
+fn holds_if_empty(
+    planner: &mut Planner,
+    domain: &Domain,
+    sample: &Part,
+    claim: &Claim,
+) -> Result<bool> {
+    let mut empty = sample.clone();
+    empty.state.fields[0] = Value::List([].into());
+    let is_start = domain.filled(&empty.state.fields).start(&[], planner.budget())?.is_some();
+    let claimed = claim.evaluator(planner.budget()).value(&empty.instance, &empty.state)?;
+    let position = Position::of(vec![empty]);
+    Ok(!is_start
+        || domain.expected(planner.evaluate(&position, domain.quantity == Quantity::Grundy)?.value)
+            == claimed)
+}

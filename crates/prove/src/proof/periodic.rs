@@ -1,0 +1,165 @@
+//! Proves a formula for a heap game: once both are known to repeat, one common period settles it.
+
+use super::cycle::{Cycle, LONGEST};
+use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
+use super::{Goal, Halt, PositionFormula, Proving, Suspect};
+use caniwin_core::runtime::work::SECOND;
+use caniwin_core::runtime::{Result, Ticker, Work};
+use caniwin_core::values::Code;
+use caniwin_lang::{Claim, State, Type};
+use caniwin_solve::domain::{Domain, Filling, Quantity};
+use caniwin_solve::{Part, Planner};
+
+/// Each way to set the free booleans is a game of its own.
+const MOST_BOOLEANS: usize = 4;
+const MOST_HEAPS_FOR_A_PERIOD: u64 = 1 << 20;
+const WORK_PER_HEAP: Work = 100;
+
+/// How a claim compares with one game.
+enum Comparison {
+    /// They agree below `end`, which is a common period past the start of both.
+    Agree {
+        game: Cycle,
+        common: Cycle,
+        end: i64,
+    },
+    Differ {
+        heap: i64,
+        truth: Code,
+    },
+}
+
+/// `None` unless the game is a heap game with a proved period, and the claim is of a kind that
+/// repeats. Stuck where the two differ.
+pub(super) fn derive(
+    planner: &mut Planner,
+    goal: Goal,
+    claim: &Claim,
+) -> Proving<Option<Derivation>> {
+    let domain = goal.domain;
+    let ([variable], Some(slot)) = (&domain.variables[..], domain.program.heap_slot()) else {
+        return Ok(None);
+    };
+    let Some(cases) = boolean_cases(domain).filter(|_| variable.slot == slot) else {
+        return Ok(None);
+    };
+    let mut scope = Scope::fixed(domain);
+    domain.unfilled_slots().chain([slot]).for_each(|slot| scope.widen(slot, Admitted::Any));
+    let mut derivation = Derivation::new(scope, ProofMethod::Period);
+    for filling in cases {
+        let case = domain.filled(&filling);
+        let heap = goal.sample.state.fields[0].int();
+        let compared = planner.attempt(5 * SECOND, |planner| {
+            let Ok(Some(sample)) = case.start(&[heap], planner.budget()) else { return Ok(None) };
+            compare(planner, &case, &sample, claim)
+        })?;
+        match compared.flatten() {
+            Some(Comparison::Agree { game, common, end }) => {
+                let name = &domain.declaration(variable).name;
+                let Cycle { start, period, .. } = game;
+                let values = values_in(domain, &filling);
+                let theorem = match domain.program.splits() {
+                    true => "the Guy-Smith theorem",
+                    false => "a repeated window as long as the largest move",
+                };
+                derivation.say(&format!(
+                    "{values} have period {period} from {name} = {start} on, by {theorem}"
+                ));
+                let Cycle { start, period, .. } = common;
+                derivation.say(&format!(
+                    "from {name} = {start} on, the game and the formula both have period {period}"
+                ));
+                derivation.say(&format!("they agree for every {name} below {end}, and so for all"));
+            }
+            // It is no fault of the claim if a precondition rules the heap out.
+            Some(Comparison::Differ { heap, truth })
+                if matches!(case.start(&[heap], planner.budget()), Ok(Some(_))) =>
+            {
+                let reason = format!("it fails at {}", case.show_point(&[heap]));
+                let suspect = Suspect { filling, point: vec![heap] };
+                return Err(Halt::refuted_at(suspect, Some(truth), reason));
+            }
+            Some(Comparison::Differ { .. }) | None => return Ok(None),
+        }
+    }
+    derivation.positions =
+        Some(PositionFormula { claim: claim.clone(), never_negative: Vec::new(), witnesses: None });
+    Ok(Some(derivation))
+}
+
+/// Every filling, if the inputs that are no integers are a few booleans.
+fn boolean_cases(domain: &Domain) -> Option<Vec<Filling>> {
+    let count = domain.unfilled().count();
+    if count > MOST_BOOLEANS || domain.unfilled().any(|input| input.ty != Type::Bool) {
+        return None;
+    }
+    let case = |bits: u32| (0..count).map(|place| (bits >> place & 1 == 1).into()).collect();
+    Some((0..1 << count).map(case).collect())
+}
+
+/// What the argument calls the values of one case.
+fn values_in(domain: &Domain, filling: &Filling) -> String {
+    let settings = domain.unfilled().zip(filling);
+    let settings: Vec<_> =
+        settings.map(|(input, value)| format!("{} = {value}", input.name)).collect();
+    match settings.is_empty() {
+        true => "the game's values".into(),
+        false => format!("with {}, the game's values", settings.join(", ")),
+    }
+}
+
+fn compare(
+    planner: &mut Planner,
+    domain: &Domain,
+    sample: &Part,
+    claim: &Claim,
+) -> Result<Option<Comparison>> {
+    let (program, heaps) = (&domain.program, sample.instance.ranges[0]);
+    if heaps.low < 0 || program.misere && program.splits() {
+        return Ok(None);
+    }
+    let budget = planner.budget().clone();
+    let mut machine = claim.machine(&sample.instance, &budget);
+    let Some(own) = Cycle::of(&claim.content, &mut machine) else { return Ok(None) };
+    let Some(game) = cycle_of_game(planner, domain, sample)? else { return Ok(None) };
+    let Some(common) = own.shared_with(game) else { return Ok(None) };
+    let end = common.start.max(heaps.low).saturating_add(common.period);
+    if end.saturating_sub(heaps.low) > LONGEST {
+        return Ok(None);
+    }
+    let oracle = planner.oracle(&sample.instance, domain.measure());
+    let mut ticker = Ticker::default();
+    for heap in heaps.low..end.min(heaps.high.saturating_add(1)) {
+        ticker.tick(WORK_PER_HEAP, &budget)?;
+        let state = State::heap(heap);
+        let claimed = match machine.evaluate(&state, &claim.content) {
+            Err(error) if error.is_interruption() => return Err(error),
+            other => other.ok().map(|value| value.int()),
+        };
+        let truth = oracle.value(&state)?;
+        if claimed != Some(domain.expected(truth)) {
+            return Ok(Some(Comparison::Differ { heap, truth }));
+        }
+    }
+    Ok(Some(Comparison::Agree { game, common, end }))
+}
+
+/// The proved period of what the domain asks of a heap game.
+fn cycle_of_game(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Cycle>> {
+    let oracle = planner.oracle(&sample.instance, domain.measure());
+    if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
+        return Ok(None);
+    }
+    let Some(survey) = oracle.survey(MOST_HEAPS_FOR_A_PERIOD)? else { return Ok(None) };
+    let Some(proved) = survey.period else { return survey.interruption.map_or(Ok(None), Err) };
+    let cycle = match domain.quantity {
+        // Only Nim has a saltus, and all its heaps from 2 on are wins.
+        Quantity::Wins if proved.saltus != 0 => Cycle { start: 2, period: 1, saltus: 0 },
+        _ => Cycle {
+            start: proved.preperiod as i64,
+            period: proved.period as i64,
+            saltus: proved.saltus,
+        },
+    };
+    Ok(Some(Cycle { start: cycle.start.saturating_add(survey.base), ..cycle }))
+}

@@ -1,0 +1,232 @@
+//! Finds one best move, or all that win.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+
+use super::evaluate::Valued;
+use super::moves::Visit;
+use super::{Method, Move, Part, Planner};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::{Measure, Outcome};
+use caniwin_engines::oracle::{Goal, Wanted};
+use caniwin_lang::{BYTES_PER_MOVE, Origin};
+
+/// Which moves one look for a best move tries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    /// Solving the position left some best move's value at hand. Others could cost as much again.
+    AtHand,
+    /// The same, but only where the search points to, since a range may be too long to go through.
+    Hinted,
+    Candidates,
+    /// A shortcut to the winning move must never lose it.
+    Every,
+}
+
+impl Planner {
+    /// A move of best play, or `None` if the game is over. Winning moves always make progress.
+    pub fn best(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        self.budget().end_engine_progress();
+        let counts_degrees =
+            matches!(valued.method.measure(), Measure::Score | Measure::Remoteness);
+        if valued.outcome() == Outcome::Loss && !counts_degrees {
+            return Ok(self.legal_moves(valued.position, 1)?.pop());
+        }
+        if let Some(named) = self.named_by_engine(valued)? {
+            return Ok(Some(named));
+        }
+        for pass in [Pass::Hinted, Pass::AtHand, Pass::Candidates, Pass::Every] {
+            let mut found = None;
+            let visit = &mut |planner: &mut Self, choice: Move| {
+                let is_tried = matches!(pass, Pass::Candidates | Pass::Every)
+                    || planner.is_at_hand(valued, &choice)?;
+                if is_tried
+                    && planner.worth(valued, &choice)? == valued.best_worth()
+                    && !planner.circles(valued, &choice)?
+                {
+                    found = Some(choice);
+                    return Ok(ControlFlow::Break(()));
+                }
+                Ok(ControlFlow::Continue(()))
+            };
+            match pass {
+                Pass::Hinted => self.each_hinted_move(valued, visit)?,
+                Pass::Every => self.each_move(valued.position, visit)?,
+                Pass::AtHand | Pass::Candidates => {
+                    self.each_candidate(valued, Wanted::One, visit)?
+                }
+            }
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn each_hinted_move(&mut self, valued: &Valued, visit: &mut Visit) -> Result<()> {
+        let Method::Whole(measure) = valued.method else { return Ok(()) };
+        let Part { instance, state } = &valued.position.parts[0];
+        let Some(hint) = self.oracle(instance, measure).hint(state) else { return Ok(()) };
+        self.each_move_in(valued.position, 0, Some(hint), visit).map(drop)
+    }
+
+    /// The best move, where the engine of the part that has one names it.
+    fn named_by_engine(&mut self, valued: &Valued) -> Result<Option<Move>> {
+        let Valued { position, method, value } = *valued;
+        let target = match method {
+            Method::Whole(_) if position.ended.is_none() => Some((0, Goal::AnyLoss)),
+            Method::ByParts(_) => self
+                .goals(valued)?
+                .into_iter()
+                .flatten()
+                .enumerate()
+                .find_map(|(index, (own, goal))| (own ^ value < own).then_some((index, goal))),
+            Method::Whole(_) | Method::Jointly { .. } => None,
+        };
+        let Some((index, goal)) = target else { return Ok(None) };
+        let Part { instance, state } = &position.parts[index];
+        let mut found = None;
+        let origin = self.oracle(instance, method.measure()).best_move(state, goal)?;
+        let _ = self.each_named(position, index, origin.as_slice(), &mut |_, choice| {
+            found = Some(choice);
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(found)
+    }
+
+    pub(super) fn all_winning_moves(&mut self, valued: &Valued) -> Result<Vec<Move>> {
+        self.budget().end_engine_progress();
+        let mut found = IndexSet::new();
+        let (mut lease, mut bytes) = (self.budget().lease(), 0);
+        let named = self.all_named_by_engine(valued)?;
+        let keep_if_winning = &mut |planner: &mut Self, choice: Move| {
+            // To value what each named move leaves would take a pass over a whole list.
+            if named.is_some() || planner.worth(valued, &choice)? > 0 {
+                let choice = match planner.context.only_prints_moves {
+                    true => choice.abridged(valued.position),
+                    false => choice,
+                };
+                lease.cover(bytes, || format!("a list of {} winning moves", found.len()))?;
+                bytes += BYTES_PER_MOVE + 2 * super::moves::bytes_of(&choice.to);
+                found.insert(choice);
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        match &named {
+            Some(origins) => {
+                self.each_named(valued.position, 0, origins, keep_if_winning).map(drop)?
+            }
+            None => self.each_candidate(valued, Wanted::All, keep_if_winning)?,
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    /// The winning moves of a position of one part, where its engine names them.
+    fn all_named_by_engine(&mut self, valued: &Valued) -> Result<Option<Vec<Origin>>> {
+        let Method::Whole(measure @ (Measure::Outcome | Measure::Grundy)) = valued.method else {
+            return Ok(None);
+        };
+        if valued.outcome() != Outcome::Win || valued.position.ended.is_some() {
+            return Ok(None);
+        }
+        let Part { instance, state } = &valued.position.parts[0];
+        self.oracle(instance, measure).winning_moves(state, Goal::AnyLoss)
+    }
+
+    fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
+        match (valued.method, &choice.to[..]) {
+            (Method::Whole(measure), [left]) if choice.ends.is_none() => {
+                self.oracle(&left.instance, measure).is_at_hand(&left.state)
+            }
+            (method, _) if self.adds_values(method) => {
+                let parts = valued.position.after(choice).parts;
+                let nimber = self.nimber_among(&parts)?;
+                self.sums().is_partisan_at_hand(&parts, nimber)
+            }
+            (Method::MISERE_SUM, _) => {
+                let parts = valued.position.after(choice).parts;
+                Ok(self.misere_nim(&parts, valued.method)?.is_some()
+                    || self.sums().is_misere_at_hand(&parts)?)
+            }
+            _ => Ok(true),
+        }
+    }
+
+    /// Whether a winning move could be part of going round in a circle.
+    fn circles(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
+        let is_plain_win =
+            valued.method == Method::Whole(Measure::Outcome) && valued.outcome() == Outcome::Win;
+        if !is_plain_win || choice.ends.is_some() {
+            return Ok(false);
+        }
+        let from = &valued.position.parts[0];
+        let plan = self.oracle(&from.instance, Measure::Outcome);
+        Ok(plan.solved_at(&from.state)? < plan.solved_at(&choice.to[0].state)?)
+    }
+
+    /// Visits moves among which are the `wanted` best ones.
+    fn each_candidate(&mut self, valued: &Valued, wanted: Wanted, visit: &mut Visit) -> Result<()> {
+        let Valued { position, method, .. } = *valued;
+        if self.adds_values(method) {
+            return self.each_partisan_candidate(valued, wanted, visit);
+        }
+        let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
+        for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
+            let plan = self.oracle(&part.instance, method.measure());
+            // A part can always move to a smaller value, and only perhaps to a larger one.
+            let must_rise = match goal {
+                Goal::Grundy(value) => value >= own,
+                Goal::AtMostOne => own == 0,
+                Goal::AnyLoss => false,
+            };
+            if must_rise && (wanted == Wanted::One || plan.nim_heap(&part.state)?.is_some()) {
+                continue;
+            }
+            let named = match wanted {
+                Wanted::All => plan.winning_moves(&part.state, goal)?,
+                Wanted::One => None,
+            };
+            let flow = match named {
+                Some(origins) => self.each_named(position, index, &origins, visit)?,
+                None => {
+                    let narrowing = plan.narrowing(&part.state, goal, wanted)?;
+                    self.each_move_in(position, index, narrowing, visit)?
+                }
+            };
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// In a win, each part's own value and what a move in it must leave, where those are known.
+    fn goals(&mut self, valued: &Valued) -> Result<Option<Vec<(i64, Goal)>>> {
+        let Valued { position, method, value } = *valued;
+        if valued.outcome() != Outcome::Win {
+            return Ok(None);
+        }
+        Ok(match method {
+            Method::Whole(_) => Some(vec![(value, Goal::AnyLoss)]),
+            Method::ByParts(_) => {
+                let mut goals = Vec::with_capacity(position.parts.len());
+                for part in &position.parts {
+                    let own = self.value_of(std::slice::from_ref(part), method)?;
+                    goals.push((own, Goal::Grundy(own ^ value)));
+                }
+                Some(goals)
+            }
+            Method::Jointly { .. } => self.misere_nim(&position.parts, method)?.map(|heaps| {
+                let xor = heaps.iter().fold(0, |xor, heap| xor ^ heap);
+                let large_heaps = heaps.iter().filter(|&&heap| heap > 1).count();
+                // While a heap above 1 stays, the goal is that of normal play.
+                let goal = |heap: i64| match large_heaps - usize::from(heap > 1) {
+                    0 => Goal::AtMostOne,
+                    _ => Goal::Grundy(heap ^ xor),
+                };
+                heaps.iter().map(|&heap| (heap, goal(heap))).collect()
+            }),
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! Positions, sums and tables, and the planner that chooses an engine for each.
+
+mod advice;
+mod best;
+pub mod cases;
+pub mod domain;
+mod evaluate;
+pub mod explain;
+pub mod inputs;
+mod json;
+mod method;
+mod moves;
+mod partisan;
+mod plan;
+mod planner;
+mod position;
+pub(crate) mod replay;
+pub mod table;
+pub(crate) mod totals;
+mod typed_move;
+
+pub use domain::Coverage;
+pub use explain::{Explanation, Verdict};
+pub use inputs::{Given, Inputs};
+pub use json::Bindings;
+pub use method::Method;
+pub use partisan::PartisanValue;
+pub use planner::{Engine, Question, Solution};
+pub use planner::{Patience, Planner};
+pub use position::{Move, Part, Position};
+pub use table::{Row, Summary};

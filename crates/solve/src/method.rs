@@ -1,0 +1,83 @@
+//! Which values answer a question about some parts, and whether the rules have them.
+
+use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Measure;
+use caniwin_lang::Program;
+
+/// How a position's value is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Method {
+    /// One game that never splits, by one engine.
+    Whole(Measure),
+    /// Each part by its engine, in a measure whose values add.
+    ByParts(Measure),
+    /// All the parts together: the sum is partisan or in misère play, or its remoteness is asked.
+    Jointly { measure: Measure, misere: bool },
+}
+
+impl Method {
+    pub const PARTISAN_SUM: Self = Self::Jointly { measure: Measure::Outcome, misere: false };
+    pub const MISERE_SUM: Self = Self::Jointly { measure: Measure::Outcome, misere: true };
+
+    pub fn measure(self) -> Measure {
+        match self {
+            Self::Whole(measure) | Self::ByParts(measure) | Self::Jointly { measure, .. } => {
+                measure
+            }
+        }
+    }
+
+    /// The cheapest way to the outcome, or with `grundy` to the Grundy value.
+    pub fn of<'a>(
+        programs: impl ExactSizeIterator<Item = &'a Program> + Clone,
+        misere: bool,
+        grundy: bool,
+    ) -> Result<Self> {
+        let is_whole =
+            |only: &&Program| programs.len() == 1 && !only.splits() && !only.spells_value;
+        if let Some(program) = programs.clone().next().filter(is_whole).filter(|_| !grundy) {
+            return Ok(Self::Whole(if program.scores() {
+                Measure::Score
+            } else {
+                Measure::Outcome
+            }));
+        }
+        for program in programs.clone() {
+            let name = &program.name;
+            if let Some(obstacle) = program.obstacle_to_sums().filter(|_| !grundy) {
+                let need = "sums need rules with no ending or scoring";
+                return Err(Error::input(format!("{need}, but {name} has {obstacle}")));
+            } else if let Some(obstacle) = program.obstacle_to_nimbers().filter(|_| grundy) {
+                let need = "Grundy values need rules with no ending, `turn` or scoring";
+                let has_value = program.obstacle_to_sums().is_none() && !misere;
+                let advice = if has_value { "; `value` gives its partisan value" } else { "" };
+                return Err(Error::input(format!("{need}, but {name} has {obstacle}{advice}")));
+            } else if program.misere != misere {
+                let cause = format!("a sum can't mix misère and normal play, and {name} is normal");
+                return Err(Error::input(cause));
+            }
+        }
+        if misere && grundy {
+            Err(Error::input("Grundy values need normal play, not misère"))
+        } else if misere || programs.clone().any(|program| program.uses_turn) {
+            Ok(Self::Jointly { measure: Measure::Outcome, misere })
+        } else {
+            Ok(Self::ByParts(Measure::Grundy))
+        }
+    }
+
+    /// The way to the remoteness of positions whose outcome is found by this method.
+    pub fn for_remoteness(self) -> Result<Self> {
+        let measure = Measure::Remoteness;
+        Ok(match self {
+            Self::Whole(Measure::Score) => {
+                return Err(Error::input(
+                    "remoteness needs a game that is played for a win, but this one is played for a score",
+                ));
+            }
+            Self::Whole(_) => Self::Whole(measure),
+            Self::ByParts(_) => Self::Jointly { measure, misere: false },
+            Self::Jointly { misere, .. } => Self::Jointly { measure, misere },
+        })
+    }
+}

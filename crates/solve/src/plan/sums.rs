@@ -1,0 +1,218 @@
+//! Chooses the engine for a sum that no xor decides.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::sources::Sources;
+use super::{FIRST_LAP, RIVAL_SHARE};
+use crate::{Engine, Method, Part};
+use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
+use caniwin_core::values::partisan::{Atom, Form, Forms, Player};
+use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_engines::oracle::Description;
+use caniwin_engines::search::WholeSums;
+use caniwin_engines::sums::{GameId, MisereSums, PartisanSums, Piece, Term};
+use caniwin_lang::Value;
+
+pub(crate) struct SumPlans {
+    budget: Budget,
+    engine: Engine,
+    partisan: PartisanSums,
+    partisan_sources: Sources,
+    /// `None` once it has met an error, which is then the reference's to report or to avoid.
+    misere: Option<Misere>,
+    whole: IndexMap<Method, WholeSums>,
+    used: IndexSet<Answerer>,
+}
+
+struct Misere {
+    sums: MisereSums,
+    sources: Sources,
+    /// The reference, which needs no more of a part than play reaches, on the work of `rival_share`.
+    rival: WholeSums,
+    rival_share: Budget,
+    /// Whether that gave the latest answer.
+    is_outrun: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Answerer {
+    Partisan,
+    PartisanParts(GameId),
+    Misere,
+    MisereParts(GameId),
+    Whole,
+}
+
+/// Who is to move, where that matters.
+fn mover(parts: &[Part]) -> Player {
+    let partisan = parts.iter().find(|part| part.instance.program.uses_turn);
+    partisan.map_or(Player::Left, |part| Player::of_turn(part.state.turn))
+}
+
+fn search_whole(sums: &mut WholeSums, parts: &[Part]) -> Result<Code> {
+    sums.value(parts.iter().map(|part| (&part.instance, &part.state)))
+}
+
+impl SumPlans {
+    pub fn new(budget: &Budget, engine: Engine) -> Self {
+        let rival_share = budget.within(0);
+        let misere = (engine != Engine::Reference).then(|| Misere {
+            sums: MisereSums::new(budget),
+            sources: Sources::default(),
+            rival: WholeSums::new(Measure::Outcome, true, &rival_share),
+            rival_share,
+            is_outrun: false,
+        });
+        Self {
+            budget: budget.clone(),
+            engine,
+            partisan: PartisanSums::new(budget),
+            partisan_sources: Sources::default(),
+            misere,
+            whole: IndexMap::new(),
+            used: IndexSet::new(),
+        }
+    }
+
+    pub fn games(&self) -> usize {
+        self.partisan_sources.len() + self.misere.as_ref().map_or(0, |misere| misere.sources.len())
+    }
+
+    /// Makes [`Self::descriptions`] list only the engines that are used from now on.
+    pub fn start_list(&mut self) {
+        self.used.clear();
+    }
+
+    pub fn descriptions(&self) -> impl Iterator<Item = Description> {
+        self.used.iter().filter_map(|&answerer| {
+            Some(match answerer {
+                Answerer::Partisan => PartisanSums::description(),
+                Answerer::PartisanParts(game) => self.partisan.games.description(game),
+                Answerer::Misere => self.misere.as_ref().map(|_| MisereSums::description())?,
+                Answerer::MisereParts(game) => self.misere.as_ref()?.sums.games.description(game),
+                Answerer::Whole => WholeSums::description(),
+            })
+        })
+    }
+
+    /// Where the values of [`Self::partisan_value`] are kept.
+    pub fn forms(&mut self) -> &mut Forms {
+        &mut self.partisan.games.fold
+    }
+
+    /// In normal play. Here and below, `nimber` stands for the impartial parts.
+    pub fn partisan_value(&mut self, parts: &[Part], nimber: u64) -> Result<Form> {
+        let terms = self.terms(parts, nimber)?;
+        self.partisan.value(&terms)
+    }
+
+    pub fn partisan_wins(&mut self, parts: &[Part], nimber: u64) -> Result<bool> {
+        let terms = self.terms(parts, nimber)?;
+        self.partisan.wins(&terms, mover(parts))
+    }
+
+    /// Whether [`Self::partisan_wins`] needs no more search.
+    pub fn is_partisan_at_hand(&mut self, parts: &[Part], nimber: u64) -> Result<bool> {
+        let terms = self.terms(parts, nimber)?;
+        Ok(self.partisan.known(&terms, mover(parts))?.is_some())
+    }
+
+    fn terms(&mut self, parts: &[Part], nimber: u64) -> Result<Vec<Term>> {
+        self.used.insert(Answerer::Partisan);
+        let mut terms = vec![Term::Value(self.forms().atom(Atom::star(nimber))?)];
+        for part in parts.iter().filter(|part| part.instance.program.uses_turn) {
+            if part.instance.program.spells_value
+                && let Value::Text(text) = part.state.fields[0].as_text()
+            {
+                terms.push(Term::Value(caniwin_lang::read_value(
+                    self.forms(),
+                    "the value",
+                    &text,
+                )?));
+                continue;
+            }
+            for piece in
+                self.partisan_sources.pieces(&mut self.partisan.games, part, self.engine)?
+            {
+                self.used.insert(Answerer::PartisanParts(piece.game));
+                terms.push(Term::Unknown(piece));
+            }
+        }
+        Ok(terms)
+    }
+
+    /// The value of a sum that only search of all its parts together can find.
+    pub fn searched(&mut self, parts: &[Part], measure: Measure, misere: bool) -> Result<Code> {
+        let method = Method::Jointly { measure, misere };
+        if method == Method::MISERE_SUM
+            && let Some(value) = self.misere_value(parts)?
+        {
+            return Ok(value);
+        }
+        self.used.insert(Answerer::Whole);
+        let new = || WholeSums::new(measure, misere, &self.budget);
+        search_whole(self.whole.entry(method).or_insert_with(new), parts)
+    }
+
+    /// Whether the outcome of a misère sum needs no more search, as far as that can be told.
+    pub fn is_misere_at_hand(&mut self, parts: &[Part]) -> Result<bool> {
+        let Some(misere) = self.misere.as_mut().filter(|misere| !misere.is_outrun) else {
+            return Ok(true);
+        };
+        let pieces = misere.pieces(parts, self.engine)?;
+        Ok(misere.sums.known(&pieces, mover(parts)).is_some())
+    }
+
+    /// `None` if it is left to the reference.
+    fn misere_value(&mut self, parts: &[Part]) -> Result<Option<Code>> {
+        let Some(misere) = &mut self.misere else { return Ok(None) };
+        let prepared = misere.prepare(parts, self.engine, &self.budget);
+        misere.is_outrun = matches!(prepared, Ok(Prepared::Outrun(_)));
+        let pieces = match prepared {
+            Ok(Prepared::Trees(pieces)) => pieces,
+            Ok(Prepared::Outrun(value)) => {
+                self.used.insert(Answerer::Whole);
+                return value.map(Some);
+            }
+            Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Memory) => {
+                self.misere = None;
+                return Ok(None);
+            }
+            Err(error) => return Err(error),
+        };
+        self.used.insert(Answerer::Misere);
+        self.used.extend(pieces.iter().map(|piece| Answerer::MisereParts(piece.game)));
+        Ok(Some(Outcome::win_if(misere.sums.wins(&pieces, mover(parts))?) as Code))
+    }
+}
+
+enum Prepared {
+    /// The tree of each piece is known.
+    Trees(Vec<Piece>),
+    /// The reference has finished first.
+    Outrun(Result<Code>),
+}
+
+impl Misere {
+    fn pieces(&mut self, parts: &[Part], engine: Engine) -> Result<Vec<Piece>> {
+        let mut pieces = Vec::with_capacity(parts.len());
+        for part in parts {
+            pieces.extend(self.sources.pieces(&mut self.sums.games, part, engine)?);
+        }
+        Ok(pieces)
+    }
+
+    fn prepare(&mut self, parts: &[Part], engine: Engine, budget: &Budget) -> Result<Prepared> {
+        let pieces = self.pieces(parts, engine)?;
+        let mut lap: Work = FIRST_LAP;
+        while !self.sums.games.solve_within(lap, &pieces)? {
+            self.rival_share.renew(lap / RIVAL_SHARE);
+            match search_whole(&mut self.rival, parts) {
+                Err(error) if error.is_over_budget() => budget.check()?,
+                answer => return Ok(Prepared::Outrun(answer)),
+            }
+            lap = lap.saturating_mul(2);
+        }
+        Ok(Prepared::Trees(pieces))
+    }
+}

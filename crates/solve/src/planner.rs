@@ -1,0 +1,359 @@
+//! The planner: its settings, the plans that it keeps between questions, and its answer for one position.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use indexmap::IndexMap;
+
+use super::domain::Quantity;
+use super::evaluate::Valued;
+use super::plan::{Circumstances, Plan, SumPlans};
+use super::{Move, Position};
+use caniwin_core::runtime::work::MILLISECOND;
+use caniwin_core::runtime::{Budget, Host, Result, Work};
+use caniwin_core::values::{Measure, Outcome};
+use caniwin_engines::oracle::{Description, Job, Oracle};
+use caniwin_engines::pool::Workspace;
+use caniwin_lang::Instance;
+
+/// What the outcome gets before the search for remoteness, so that it is known if that runs out.
+const OUTCOME_FIRST: Work = 50 * MILLISECOND;
+
+/// Which engines may be used. All give the same answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// The fastest that fits the rules.
+    #[default]
+    Auto,
+    /// The general solver, with no engine for a family of games.
+    Search,
+    /// Plain memoised search on the interpreter.
+    Reference,
+}
+
+/// What to find besides the outcome.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Question {
+    pub all_moves: bool,
+    pub grundy: bool,
+    pub remoteness: bool,
+    pub value: bool,
+}
+
+impl Question {
+    /// Asks for every winning move rather than one.
+    pub fn all_moves(self, all_moves: bool) -> Self {
+        Self { all_moves, ..self }
+    }
+
+    /// Asks for the Grundy value.
+    pub fn grundy(self, grundy: bool) -> Self {
+        Self { grundy, ..self }
+    }
+
+    /// Asks how many moves the game lasts when the winner hurries and the loser delays.
+    pub fn remoteness(self, remoteness: bool) -> Self {
+        Self { remoteness, ..self }
+    }
+
+    /// Asks for the partisan value and class of each row of a table.
+    pub fn value(self, value: bool) -> Self {
+        Self { value, ..self }
+    }
+}
+
+/// The exact answer for one position.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The result of best play, for the player to move.
+    pub outcome: Outcome,
+    /// One or all of the moves that win. Empty if there is none, or the game is already over.
+    pub winning_moves: Vec<Move>,
+    /// The Grundy value, if it was asked for.
+    pub grundy: Option<u64>,
+    /// In a scoring game, the total of the player to move minus the opponent's, or the total
+    /// that both add to.
+    pub score: Option<i64>,
+    /// The remoteness, if it was asked for and the game is no draw. One winning move is then a fastest.
+    pub remoteness: Option<u64>,
+}
+
+/// Solves positions within a budget. Later questions reuse the work of earlier ones.
+pub struct Planner {
+    pub context: Context,
+    plans: IndexMap<(Arc<Instance>, Measure), Plan, foldhash::fast::RandomState>,
+    sums: Option<Box<SumPlans>>,
+    /// Finds remoteness for `explain` and `play`, on an allowance of its own.
+    pub(super) adviser: Option<Box<Planner>>,
+    /// The name and reason of each engine whose plan has been dropped.
+    retired: IndexMap<String, String>,
+    /// The plans that earlier requests have left, and the present one has not used.
+    idle: foldhash::HashSet<(Arc<Instance>, Measure)>,
+}
+
+impl Default for Planner {
+    fn default() -> Self {
+        Self::new(Budget::default())
+    }
+}
+
+/// How long the engines are left to a position before a theorem is looked for.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// A box with more positions than this is unlikely to be solved quickly.
+    pub large_box: f64,
+    /// What the engines may spend on such a position first.
+    pub first_try: Work,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self { large_box: 3e8, first_try: 400 * MILLISECOND }
+    }
+}
+
+/// What all the work of one planner shares.
+pub struct Context {
+    pub budget: Budget,
+    pub host: Host,
+    pub engine: Engine,
+    pub patience: Patience,
+    pub checkpoint: Option<PathBuf>,
+    /// Whether answers are shown as they are found.
+    pub streams: bool,
+    /// Whether the moves in answers are only printed, so that long lists of them may be abridged.
+    pub only_prints_moves: bool,
+    /// Whether this job is inside `beyond_tables`, which then need not start again.
+    pub is_beyond_tables: bool,
+    /// The games for which a proved formula has been adopted, or was looked for in vain.
+    pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
+    /// How many moves have been valued one by one, outside the engines.
+    pub(super) moves_valued: u64,
+    /// How many plans have been made.
+    games: usize,
+    workspace: Arc<Mutex<Workspace>>,
+}
+
+impl Planner {
+    /// A planner that spends no more than `budget`.
+    pub fn new(budget: Budget) -> Self {
+        Self::spending(budget.in_own_account())
+    }
+
+    /// Unlike [`Planner::new`], it shares the account of `budget`.
+    pub fn spending(budget: Budget) -> Self {
+        let context = Context {
+            budget,
+            host: Host::default(),
+            engine: Engine::Auto,
+            patience: Patience::default(),
+            workspace: Arc::default(),
+            moves_valued: 0,
+            games: 0,
+            streams: false,
+            only_prints_moves: false,
+            checkpoint: None,
+            is_beyond_tables: false,
+            formulas_sought: Vec::new(),
+        };
+        let (plans, retired, idle) = Default::default();
+        Self { context, plans, sums: None, adviser: None, retired, idle }
+    }
+
+    /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
+    /// cancellation, unless it takes more memory than `budget` allows.
+    pub fn set_budget(&mut self, budget: &Budget) {
+        if !self.budget().replace_terms(budget) {
+            self.forget();
+            self.context.workspace = Arc::default();
+        }
+    }
+
+    /// Restricts the choice of engine.
+    pub fn with_engine(mut self, engine: Engine) -> Self {
+        self.forget();
+        self.context.engine = engine;
+        self
+    }
+
+    /// It then refuses any game but the one heap game whose values the file keeps.
+    pub fn with_checkpoint(mut self, path: PathBuf) -> Self {
+        self.forget();
+        (self.context.checkpoint, self.context.games) = (Some(path), 0);
+        self
+    }
+
+    /// Saves every value computed so far to the checkpoint, if there is one.
+    pub fn save_checkpoint(&mut self) -> Result<()> {
+        self.plans.values_mut().try_for_each(Plan::save)
+    }
+
+    /// The budget that this planner spends.
+    pub fn budget(&self) -> &Budget {
+        &self.context.budget
+    }
+
+    /// The engines used so far, each with the reason it was chosen. The wording may change.
+    pub fn engines(&self) -> Vec<(String, String)> {
+        let mut engines = self.retired.clone();
+        let of_sums = self.sums.iter().flat_map(|sums| sums.descriptions());
+        let used = self.plans.iter().filter(|(game, _)| !self.idle.contains(game));
+        let of_plans = used.flat_map(|(_, plan)| plan.descriptions());
+        for Description { name, reason } in of_plans.chain(of_sums) {
+            engines.insert(name, reason);
+        }
+        engines.into_iter().collect()
+    }
+
+    /// Makes [`Planner::engines`] list only those that are used from now on.
+    pub fn start_engine_list(&mut self) {
+        self.retired.clear();
+        self.idle = self.plans.keys().cloned().collect();
+        self.sums.iter_mut().for_each(|sums| sums.start_list());
+    }
+
+    /// `established` gets the answer as far as it is known, should the budget run out after the outcome.
+    pub fn solve_by_engines(
+        &mut self,
+        position: &Position,
+        question: Question,
+        established: &mut Option<Solution>,
+    ) -> Result<Solution> {
+        let mut hurried = None;
+        if question.remoteness {
+            let method = position.method(false)?.for_remoteness()?;
+            // Where play has no bound, going deep for the outcome may never end though the game is short.
+            let plain = Question::default();
+            let outcome_alone = |planner: &mut Self| {
+                planner.evaluate(position, false).map(|valued| solution_of(&valued, plain))
+            };
+            *established = self.attempt(OUTCOME_FIRST, outcome_alone).unwrap_or(None);
+            if established.as_ref().is_none_or(|solution| solution.outcome != Outcome::Draw) {
+                hurried = Some(self.evaluate_by(position, method)?);
+            }
+        }
+        let valued = match hurried {
+            Some(hurried) if !question.grundy && !question.all_moves => hurried,
+            _ => self.evaluate(position, question.grundy)?,
+        };
+        let solution = established.insert(solution_of(&valued, question));
+        solution.remoteness = hurried.and_then(|hurried| hurried.remoteness());
+        solution.winning_moves = match valued.outcome() {
+            Outcome::Win if question.all_moves => self.all_winning_moves(&valued)?,
+            Outcome::Win => self.best(&hurried.unwrap_or(valued))?.into_iter().collect(),
+            Outcome::Loss | Outcome::Draw => Vec::new(),
+        };
+        Ok(solution.clone())
+    }
+
+    pub fn best_by_engines(&mut self, position: &Position) -> Result<Option<Move>> {
+        let valued = self.evaluate(position, false)?;
+        self.best(&valued)
+    }
+
+    /// The plan that gives one game's values in one measure.
+    pub fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Plan {
+        let game = (instance.clone(), measure);
+        if !self.idle.is_empty() {
+            self.idle.remove(&game);
+        }
+        self.plans.entry(game).or_insert_with(|| {
+            self.context.games += 1;
+            let Context { budget, checkpoint, workspace, engine, games, streams, .. } =
+                &self.context;
+            let job = Job {
+                instance: instance.clone(),
+                measure,
+                budget: budget.clone(),
+                checkpoint: checkpoint.clone(),
+                workspace: workspace.clone(),
+            };
+            Plan::new(job, Circumstances { engine: *engine, games: *games, streams: *streams })
+        })
+    }
+
+    /// The plans for the sums that no xor decides.
+    pub(super) fn sums(&mut self) -> &mut SumPlans {
+        let Context { budget, engine, .. } = &self.context;
+        self.sums.get_or_insert_with(|| Box::new(SumPlans::new(budget, *engine)))
+    }
+
+    /// How many games have solved positions in memory.
+    pub fn games(&self) -> usize {
+        self.plans.len() + self.sums.as_ref().map_or(0, |sums| sums.games())
+    }
+
+    /// Drops all solved positions, to free their memory.
+    pub fn forget(&mut self) {
+        self.retired = self.engines().into_iter().collect();
+        self.plans.clear();
+        self.idle.clear();
+        self.sums = None;
+        self.adviser = None;
+        self.context.formulas_sought.clear();
+    }
+
+    /// A planner for one thread of a job that this one shares out.
+    pub fn worker(&self) -> Self {
+        self.helper(self.budget().for_worker())
+    }
+
+    /// A planner with these settings and no solved positions, for a share of this one's budget.
+    pub fn helper(&self, budget: Budget) -> Self {
+        let mut helper = Self::spending(budget).with_engine(self.context.engine);
+        helper.context.host = self.context.host.clone();
+        helper.context.patience = self.context.patience;
+        helper.context.is_beyond_tables = self.context.is_beyond_tables;
+        helper
+    }
+
+    /// Runs a job that is given up, with `None`, if it needs more than `most` work or too much memory.
+    pub fn attempt<T>(
+        &mut self,
+        most: Work,
+        job: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut helper = self.helper(self.budget().within(most));
+        match job(&mut helper) {
+            Err(error) if error.is_over_budget() => self.budget().check().map(|()| None),
+            result => {
+                self.absorb(helper);
+                result.map(Some)
+            }
+        }
+    }
+
+    /// Answers every later question about a game from `oracle`.
+    pub fn adopt(&mut self, instance: &Arc<Instance>, measure: Measure, oracle: Box<dyn Oracle>) {
+        self.plans.shift_remove(&(instance.clone(), measure));
+        self.retired.clear();
+        self.oracle(instance, measure).adopt(oracle);
+    }
+
+    /// Lists something that has answered and is no plan's.
+    pub fn credit(&mut self, name: &str, reason: String) {
+        self.retired.insert(name.into(), reason);
+    }
+
+    /// Whether a proof may answer in place of the engines.
+    pub fn may_prove(&self) -> bool {
+        self.context.engine == Engine::Auto && self.context.checkpoint.is_none()
+    }
+
+    pub fn absorb(&mut self, worker: Self) {
+        self.retired.extend(worker.engines());
+    }
+}
+
+/// The answer but for its moves and its remoteness.
+fn solution_of(valued: &Valued, question: Question) -> Solution {
+    Solution {
+        outcome: valued.outcome(),
+        winning_moves: Vec::new(),
+        grundy: question.grundy.then_some(valued.value as u64),
+        score: valued.score(),
+        remoteness: None,
+    }
+}
