@@ -8,7 +8,7 @@ use super::{Axis, Canvas, Cell, Kind, Picture};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::Interval;
-use caniwin_solve::table::{Grid, Stretch};
+use caniwin_solve::space::Space;
 use caniwin_solve::{Inputs, Planner, Question};
 
 /// A range of the table that is drawn.
@@ -45,15 +45,17 @@ impl Room {
 }
 
 /// The longest range first. One with a single value is only drawn for want of another.
-fn sides(inputs: &Inputs, grid: &Grid) -> Result<Vec<Side>> {
+fn sides(inputs: &Inputs) -> Result<Vec<Side>> {
     let names = inputs.columns();
     let mut sides = Vec::new();
-    for (place, axis) in grid.axes.iter().enumerate() {
-        let name = names[axis.column].clone();
-        if axis.range.is_empty() {
+    for (place, (column, range)) in
+        inputs.varying_columns().into_iter().zip(inputs.ranges()).enumerate()
+    {
+        let name = names[column].clone();
+        if range.is_empty() {
             return Err(Error::input(format!("the rules allow no {name} in the range given")));
         }
-        sides.push(Side { place, name, range: axis.range });
+        sides.push(Side { place, name, range });
     }
     sides.sort_by_key(|side| std::cmp::Reverse(side.range.count()));
     sides.truncate(sides.iter().filter(|side| side.range.count() > 1).count().max(1));
@@ -101,17 +103,19 @@ fn axes(kind: Kind, sides: &[Side], room: &Room) -> (Axis, Axis) {
     }
 }
 
-fn title(inputs: &Inputs, grid: &Grid, grundy: bool) -> String {
+fn title(inputs: &Inputs, grundy: bool) -> String {
     let games: IndexSet<&str> =
         inputs.parts.iter().map(|part| part.program.name.as_str()).collect();
     let mut title = Vec::from_iter(games).join(" + ");
     if inputs.parts.iter().any(|part| part.program.misere) {
         title += " (misère)";
     }
-    for (column, (name, value)) in inputs.columns().into_iter().zip(grid.first_row()).enumerate() {
-        match grid.axes.iter().find(|axis| axis.column == column) {
-            Some(axis) if axis.range.count() > 1 => {}
-            Some(axis) => title += &format!(", {name} = {}", axis.range.low),
+    let (varying, mut ranges) = (inputs.varying_columns(), inputs.ranges().into_iter());
+    for (column, (name, value)) in inputs.columns().into_iter().zip(inputs.first_row()).enumerate()
+    {
+        match varying.contains(&column).then(|| ranges.next()).flatten() {
+            Some(range) if range.count() > 1 => {}
+            Some(range) => title += &format!(", {name} = {}", range.low),
             None => title += &format!(", {name} = {value:#}"),
         }
     }
@@ -174,16 +178,15 @@ pub(crate) fn gather(
     wrap: Option<u64>,
     canvas: Canvas,
 ) -> Result<Picture> {
-    let grid = Grid::new(inputs);
-    let method = grid.method(question.grundy)?;
-    let sides = sides(inputs, &grid)?;
+    let space = Space::of_rows(inputs, question.grundy)?;
+    let sides = sides(inputs)?;
     let kind = choose_kind(&sides, question.grundy, wrap, canvas)?;
     let (across, up) = axes(kind, &sides, &Room::of(canvas));
     let count = across.cells * up.cells;
     let mut lease = planner.budget().lease();
     lease.cover(64 * count as u64, || "the picture".into())?;
     let mut picture = Picture {
-        title: title(inputs, &grid, question.grundy),
+        title: title(inputs, question.grundy),
         kind,
         shows_grundy: question.grundy,
         across,
@@ -192,18 +195,13 @@ pub(crate) fn gather(
         canvas,
         _lease: lease,
     };
-    let mut point = Vec::new();
-    planner.scan(&grid, method, &mut |Stretch { first, values }| {
-        first.clone_into(&mut point);
-        let last = point.len() - 1;
-        for &value in values {
-            // The legend names the players, whoever starts.
-            let outcome = method.measure().outcome(value);
-            let for_first = if inputs.turn == 0 { outcome } else { outcome.opposite() };
-            picture.add(&sides, &point, value, for_first);
-            point[last] = point[last].wrapping_add(1);
-        }
-        ControlFlow::Continue(())
+    let measure = space.measure();
+    planner.each_row(&space, |point, value| {
+        // The legend names the players, whoever starts.
+        let outcome = measure.outcome(value);
+        let for_first = if inputs.turn == 0 { outcome } else { outcome.opposite() };
+        picture.add(&sides, point, value, for_first);
+        Ok(ControlFlow::Continue(()))
     })?;
     picture.finish()
 }

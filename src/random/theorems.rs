@@ -7,7 +7,7 @@ use crate::{Engine, Outcome, Position, Question, Rules};
 use caniwin_prove::pattern;
 use caniwin_solve::Patience;
 use caniwin_solve::Planner;
-use caniwin_solve::cases::Space;
+use caniwin_solve::space::Space;
 
 /// Linear rules, of which something can be proved. Those with `into` are solved by Grundy values
 /// even where only the winner is asked.
@@ -88,7 +88,7 @@ fn judged_cases_with_theorems_match_a_fresh_search() {
         let mut rng = Rng::with_seed(seed);
         let source = provable_rules(&mut rng);
         let inputs = Rules::parse(&source).unwrap().inputs(&[""; 0]).unwrap();
-        let space = Space::plain(&inputs).unwrap();
+        let space = Space::of_contest(&inputs, Default::default()).unwrap();
         let cases: Vec<_> = (0..20).map(|_| space.case([rng.i64(0..40).into()])).collect();
         let mut answers = Vec::new();
         pattern::judge_cases(&mut impatient_planner(), &space, &cases, &mut answers).unwrap();

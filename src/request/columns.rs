@@ -6,7 +6,7 @@ use super::TableRequest;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Type, Value};
-use caniwin_solve::table::RowExpression;
+use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::{Inputs, Row};
 
 /// How the rows of a table are written as text.

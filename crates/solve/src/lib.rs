@@ -3,7 +3,6 @@
 mod advice;
 mod best;
 pub mod cases;
-pub mod domain;
 mod evaluate;
 pub mod explain;
 pub mod inputs;
@@ -15,11 +14,11 @@ mod plan;
 mod planner;
 mod position;
 pub(crate) mod replay;
+pub mod space;
 pub mod table;
 pub(crate) mod totals;
 mod typed_move;
 
-pub use domain::Coverage;
 pub use explain::{Explanation, Verdict};
 pub use inputs::{Given, Inputs};
 pub use json::Bindings;
@@ -28,4 +27,5 @@ pub use partisan::PartisanValue;
 pub use planner::{Engine, Question, Solution};
 pub use planner::{Patience, Planner};
 pub use position::{Move, Part, Position};
+pub use space::Coverage;
 pub use table::{Row, Summary};

@@ -5,9 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use indexmap::IndexMap;
 
-use super::domain::Quantity;
 use super::evaluate::Valued;
 use super::plan::{Circumstances, Plan, SumPlans};
+use super::space::Quantity;
 use super::{Move, Position};
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Host, Result, Work};

@@ -13,7 +13,7 @@ use caniwin_lang::{ContestFormat, Layout, MOST_ITEMS, Output};
 use caniwin_prove::check;
 use caniwin_prove::pattern;
 use caniwin_solve::Inputs;
-use caniwin_solve::cases::Space;
+use caniwin_solve::space::Space;
 
 const USUAL_COUNT: u64 = 10;
 
@@ -113,7 +113,7 @@ impl JudgeRequest {
         let inputs = job.inputs(&self.subject)?;
         let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
         let layout = layout_of(&format)?;
-        let space = Space::new(&inputs, format.clone())?;
+        let space = Space::of_contest(&inputs, format.clone())?;
         let cases = job.reader.cases(&space, layout, self.file())?;
         let mut truths = Vec::new();
         let judged = pattern::judge_cases(job.planner, &space, &cases, &mut truths);
@@ -145,7 +145,7 @@ impl GenRequest {
                 ));
             }
         };
-        let space = Space::new(&inputs, format)?;
+        let space = Space::of_contest(&inputs, format)?;
         let cases = check::generate(job.planner, &space, count as usize, self.seed)?;
         cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
         let answers = cases.iter().map(|known| space.answer(known.truth)).collect();

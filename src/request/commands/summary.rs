@@ -17,7 +17,7 @@ use caniwin_core::values::Outcome;
 use caniwin_lang::Type;
 use caniwin_prove::count;
 use caniwin_prove::count::{Census, Copies, Totals};
-use caniwin_solve::table::RowExpression;
+use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::{Inputs, Summary};
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];

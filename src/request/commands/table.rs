@@ -15,7 +15,7 @@ use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Type, Value};
-use caniwin_solve::table::RowExpression;
+use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::{Inputs, Question, Row};
 
 /// Who wins, over ranges of inputs?

@@ -4,7 +4,7 @@ use super::{scalar, within};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Interval, Program, number};
 use caniwin_solve::Given;
-use caniwin_solve::cases::Bound;
+use caniwin_solve::inputs::Bound;
 
 #[derive(Clone, Copy)]
 enum Measured {

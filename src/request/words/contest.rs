@@ -9,7 +9,7 @@ use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_lang::graph::{Edge, Graph};
 use caniwin_lang::layout::{Collection, Entry, Size};
 use caniwin_lang::{Declaration, Interval, Layout, MOST_ITEMS, Structure, Value, number};
-use caniwin_solve::cases::{Case, Space};
+use caniwin_solve::space::{Case, Space};
 use caniwin_solve::{Given, Part};
 
 /// A value, and its share of the position that it will be made into.

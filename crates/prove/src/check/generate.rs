@@ -7,7 +7,8 @@ use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Outcome;
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Asked, Case, Known, Reached, Sampler, Signs, Space};
+use caniwin_solve::cases::{Asked, Known, Reached, Sampler};
+use caniwin_solve::space::{Case, Signs, Space};
 
 const WORK_PER_CASE: Work = 100 * MILLISECOND;
 const LEAST_WORK: Work = 3 * SECOND;

@@ -7,8 +7,8 @@ use crate::proof::Statement;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Choice, Claim, Evaluator, Program};
-use caniwin_solve::cases::{Asked, Known, Space, Truth};
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::cases::{Asked, Known, Truth};
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Move, Planner, Position};
 
 /// Making a start, and evaluating a claim there.
@@ -27,7 +27,7 @@ impl Blunder {
     }
 
     /// `None` if `claimed` agrees with the engine's `value`. The problem starts with `opening`.
-    fn of_value(opening: &str, claimed: i64, domain: &Domain, value: i64) -> Option<Self> {
+    fn of_value(opening: &str, claimed: i64, domain: &Space, value: i64) -> Option<Self> {
         let truth = domain.expected(value);
         let problem = || match domain.quantity {
             Quantity::Wins => format!("{opening} {}", claimed == 1),
@@ -77,7 +77,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Gets ready for rows of `domain`, on the budget of `planner`.
-    pub fn sit<'s>(&'s mut self, domain: &'s Domain, planner: &Planner) -> Sitting<'s, 'a> {
+    pub fn sit<'s>(&'s mut self, domain: &'s Space, planner: &Planner) -> Sitting<'s, 'a> {
         let budget = planner.budget().clone();
         let test = match self {
             Self::Claim(claim) => Test::Claim(claim.evaluator(&budget)),
@@ -99,7 +99,7 @@ enum Test<'s, 'a> {
 
 /// A judge at work on one box of inputs.
 pub(super) struct Sitting<'s, 'a> {
-    pub domain: &'s Domain,
+    pub domain: &'s Space,
     test: Test<'s, 'a>,
     pub budget: Budget,
     ticker: Ticker,
@@ -118,7 +118,7 @@ impl Sitting<'_, '_> {
                 Blunder::of_value("the claim is", claimed, domain, value)
             }
             Test::Function(function) => {
-                let reply = function.ask(&domain.bindings(point))?;
+                let reply = function.ask(&domain.bindings(&domain.join(&[], point)))?;
                 let blunder =
                     Blunder::of_value("the function returns", reply.claimed, domain, value);
                 // A counterexample stands, however long it took.
@@ -133,19 +133,21 @@ impl Sitting<'_, '_> {
                 examiner.examine(planner, start)?
             }
             Test::Program(runner) => {
-                let space = Space::plain(&domain.inputs_at(point))?;
+                let space = *domain;
                 let number = (space.asked() == Asked::Score)
-                    .then(|| domain.program.score_sign(domain.turn) * value);
-                let known =
-                    [Known { case: space.case([]), truth: Truth { value, outcome, number } }];
-                runner.fault(&space, &known, budget)?.map(|fault| {
+                    .then(|| domain.program.score_sign(domain.inputs.turn) * value);
+                let known = [Known {
+                    case: space.join(&[], point),
+                    truth: Truth { value, outcome, number },
+                }];
+                runner.fault(space, &known, budget)?.map(|fault| {
                     let line = excerpt(&space.write([&known[0].case].into_iter()));
                     Blunder::plain(format!("given {line}, the program {}", fault.problem))
                 })
             }
         };
         Ok(blunder.map(|Blunder { problem, line, winning_move }| Counterexample {
-            inputs: domain.bindings(point),
+            inputs: domain.bindings(&domain.join(&[], point)),
             outcome,
             problem,
             line,

@@ -26,8 +26,7 @@ use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{ContestFormat, Value};
-use caniwin_solve::cases::Space;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Move, Planner, Position};
 
 /// An answer to be checked.
@@ -131,7 +130,7 @@ pub fn run_check(
 ) -> Result<Report> {
     let (result, so_far) = match candidate {
         Candidate::Program(command, limit) if format.is_given() => {
-            let space = Space::new(inputs, format)?;
+            let space = Space::of_contest(inputs, format)?;
             let mut stress = Stress::new(
                 planner,
                 &space,

@@ -12,7 +12,8 @@ use crate::pattern::Referee;
 use caniwin_core::runtime::{Budget, Result};
 use caniwin_core::values::Outcome;
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Case, Characters, Known, Lengthening, Reached, Sampler, Signs, Space};
+use caniwin_solve::cases::{Characters, Known, Lengthening, Reached, Sampler};
+use caniwin_solve::space::{Case, Signs, Space};
 
 /// Losses to start from are looked for among so many of the smallest cases.
 const SMALLEST: usize = 64;

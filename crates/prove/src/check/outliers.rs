@@ -16,8 +16,8 @@ use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Code;
 use caniwin_lang::{Extent, Interval, Structure, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Free, Signs, Tally};
-use caniwin_solve::domain::{Filling, draw_integer, row_count, work_to_reach};
+use caniwin_solve::space::{Filling, Free, Signs, Tally, draw_integer, row_count};
+use caniwin_solve::table::work_to_reach;
 
 const SEED: u64 = 0x5EED;
 /// How many fillings go with a box of outlying integers.
@@ -46,7 +46,7 @@ impl Trial<'_> {
                 Structure::Int | Structure::Bool | Structure::List | Structure::Set
             )
         };
-        if self.has_collections() && self.space.free.iter().all(is_of_numbers) {
+        if self.has_collections() && self.domain.free.iter().all(is_of_numbers) {
             self.try_collections(planner, self.with_large_items())?;
         }
         Ok(())
@@ -96,7 +96,7 @@ impl Trial<'_> {
     fn with_negative_items(&self) -> Vec<Filling> {
         let has_negative =
             |filling: &Filling| filling.iter().any(|value| Extent::of(value).items.low < 0);
-        let mut lightest = self.fillings(Signs::Both, COLLECTIONS).lightest;
+        let mut lightest = self.domain.fillings(Signs::Both, COLLECTIONS).lightest;
         lightest.retain(has_negative);
         lightest
     }
@@ -115,7 +115,7 @@ impl Trial<'_> {
         let mut drawn: IndexSet<Filling> =
             (0..COLLECTIONS).map(|_| self.domain.draw_filling(&mut rng, draw_item)).collect();
         let shapes = || {
-            self.space
+            self.domain
                 .free
                 .iter()
                 .map(|free| &free.shape)
@@ -146,7 +146,7 @@ impl Trial<'_> {
         planner: &mut Planner,
         ranges: &[Interval],
     ) -> Result<()> {
-        let first = self.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
+        let first = self.domain.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
         let work = work_to_reach(ranges) / first.len().max(1) as Work;
         for filling in &first {
             self.try_outlying_box(planner, filling, ranges, work)?;
@@ -162,7 +162,7 @@ impl Trial<'_> {
         ranges: &[Interval],
         work: Work,
     ) -> Result<Tally> {
-        let mut tally = Tally::new(&self.space);
+        let mut tally = Tally::new(&self.domain);
         if self.is_refuted() || row_count(ranges) == 0 {
             return Ok(tally);
         }
@@ -176,10 +176,10 @@ impl Trial<'_> {
                     Err(error) if sitting.excuses(&error) => {}
                     Err(error) => return Err(error),
                     Ok(flow) if flow.is_break() => {
-                        self.outlying = Some(self.space.join(filling, point));
+                        self.outlying = Some(self.domain.join(filling, point));
                         break;
                     }
-                    Ok(_) => tally.add(filling, point),
+                    Ok(_) => tally.add(&self.domain, &self.domain.join(filling, point)),
                 }
             }
             Ok(())

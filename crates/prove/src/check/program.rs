@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Instant, Result};
 use caniwin_core::values::Outcome;
-use caniwin_solve::cases::{Known, Space, Truth};
+use caniwin_solve::cases::{Known, Truth};
+use caniwin_solve::space::Space;
 
 const WINS: [&str; 6] = ["true", "yes", "first", "alice", "win", "1"];
 const LOSSES: [&str; 4] = ["second", "bob", "lose", "loss"];

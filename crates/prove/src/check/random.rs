@@ -10,7 +10,8 @@ use super::{Counterexample, Randomness};
 use crate::pattern::Referee;
 use caniwin_core::runtime::Result;
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Asked, Case, Characters, Known, Reached, Truth, probes};
+use caniwin_solve::cases::{Asked, Characters, Known, Reached, Truth, probes};
+use caniwin_solve::space::Case;
 
 const USUAL_COUNT: u64 = 500;
 
@@ -24,7 +25,7 @@ impl Trial<'_> {
         if count == 0 || self.is_refuted() {
             return Ok(());
         }
-        let space = self.space.clone();
+        let space = self.domain.clone();
         let mut referee =
             Referee::new(planner, &space, Asked::of(self.domain.quantity), WORK_PER_CASE)?;
         if randomness.count.is_none() {
@@ -33,7 +34,7 @@ impl Trial<'_> {
         referee.cases.allow(randomness.work());
         let characters = if self.judge.is_foreign() { Characters::Named } else { Characters::Any };
         let mut random = NearMisses::new(&space, characters, randomness.seed, planner.budget());
-        if self.domain.variables.is_empty() {
+        if self.domain.variables().is_empty() {
             self.fillings_tried().for_each(|filling| _ = random.exclude(&space.join(filling, &[])));
         }
         for _ in 0..count {
@@ -75,7 +76,7 @@ impl Trial<'_> {
         let Some(case) = self.outlying.take().filter(|_| self.has_collections()) else {
             return Ok(());
         };
-        let space = self.space.clone();
+        let space = self.domain.clone();
         let mut referee =
             Referee::new(planner, &space, Asked::of(self.domain.quantity), WORK_PER_CASE)?;
         referee.keep_to_engines();
@@ -101,13 +102,15 @@ impl Trial<'_> {
         case: &Case,
         truth: Truth,
     ) -> Result<Option<Counterexample>> {
-        let (filling, point) = self.space.split(case);
+        let values = || self.domain.values(case);
+        let filling: Vec<_> = values().filter(|value| value.as_int().is_none()).cloned().collect();
+        let point: Vec<i64> = values().filter_map(|value| value.as_int()).collect();
         let domain = self.domain.filled(&filling);
         let judged = planner.attempt(WORK_PER_CASE, |planner| {
             let mut sitting = self.judge.sit(&domain, planner);
             match sitting.judge(&point, truth.value) {
                 Err(error) if sitting.excuses(&error) => Ok(None),
-                judged => judged.inspect(|_| self.random.add(&filling, &point)),
+                judged => judged.inspect(|_| self.random.add(&self.domain, case)),
             }
         })?;
         Ok(judged.flatten())

@@ -10,7 +10,8 @@ use crate::proof::{Attempt, Evidence};
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Characters, Header, Known, Reached, Signs, Space, Tally};
+use caniwin_solve::cases::{Characters, Header, Known, Reached};
+use caniwin_solve::space::{Signs, Space, Tally};
 
 pub(super) const WORK_PER_CASE: Work = 40 * MILLISECOND;
 /// For the small cases, for the random ones, and for shrinking.
@@ -109,7 +110,7 @@ impl<'a> Stress<'a> {
             if let Some(failure) = self.failure_among(planner, run)? {
                 return Ok(Some(failure));
             }
-            run.iter().for_each(|known| self.tally.add_case(self.space, &known.case));
+            run.iter().for_each(|known| self.tally.add(self.space, &known.case));
         }
         Ok(None)
     }
@@ -178,7 +179,7 @@ impl<'a> Stress<'a> {
 
     fn refutation(&mut self, Failure { cases, fault }: Failure) -> Report {
         let last = &cases[fault.case.unwrap_or(cases.len() - 1)];
-        self.tally.add_case(self.space, &last.case);
+        self.tally.add(self.space, &last.case);
         let counterexample = Counterexample {
             inputs: self.space.bindings(&last.case),
             outcome: last.truth.outcome,

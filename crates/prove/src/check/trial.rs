@@ -11,9 +11,8 @@ use crate::proof::{self, Attempt, Evidence, Prover, Refutation};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MICROSECOND, SECOND};
 use caniwin_core::runtime::{ErrorKind, Result, Work};
-use caniwin_lang::{Interval, Structure, Value};
-use caniwin_solve::cases::{Case, Shape, Signs, Smallest, Space, Tally, smallest};
-use caniwin_solve::domain::{Coverage, Domain, Filling, Quantity, row_count};
+use caniwin_lang::{Interval, Value};
+use caniwin_solve::space::{Case, Coverage, Filling, Quantity, Signs, Space, Tally, row_count};
 use caniwin_solve::{Inputs, Part, Planner};
 
 /// Each round has four times as many rows as the one before.
@@ -46,7 +45,7 @@ enum Boxes {
 }
 
 impl Round {
-    fn ranges(&self, domain: &Domain, filling: usize) -> Vec<Interval> {
+    fn ranges(&self, domain: &Space, filling: usize) -> Vec<Interval> {
         match self.boxes {
             Boxes::Same(ref ranges) => ranges.clone(),
             Boxes::Shrinking { rows, fewest } => {
@@ -56,11 +55,11 @@ impl Round {
     }
 
     /// The box that every filling was tried with.
-    fn smallest_box(&self, domain: &Domain) -> Vec<Interval> {
+    fn smallest_box(&self, domain: &Space) -> Vec<Interval> {
         self.ranges(domain, self.fillings.len().saturating_sub(1))
     }
 
-    fn adds_to(&self, earlier: &Self, domain: &Domain) -> bool {
+    fn adds_to(&self, earlier: &Self, domain: &Space) -> bool {
         self.fillings.len() > earlier.fillings.len()
             || self.ranges(domain, 0) != earlier.ranges(domain, 0)
             || self.smallest_box(domain) != earlier.smallest_box(domain)
@@ -96,8 +95,7 @@ impl Findings {
 }
 
 pub(super) struct Trial<'a> {
-    pub domain: Domain,
-    pub space: Space,
+    pub domain: Space,
     pub judge: Judge<'a>,
     pub findings: Findings,
     /// How many rounds have passed, and the last of them. Each holds all that came before it.
@@ -114,16 +112,15 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(planner: &mut Planner, inputs: &Inputs, candidate: Candidate<'a>) -> Result<Self> {
-        let mut domain = Domain::new(inputs, candidate.quantity())?;
+        let mut domain = Space::new(inputs, candidate.quantity())?;
         let judge = Judge::new(candidate, &domain.program, planner)?;
-        let space = Space::plain(inputs)?;
+        domain.require_sound_bounds()?;
         domain.avoid_failing_zero(planner);
         Ok(Self {
-            current: Tally::new(&space),
-            random: Tally::new(&space),
+            current: Tally::new(&domain),
+            random: Tally::new(&domain),
             outlying: None,
             domain,
-            space,
             judge,
             findings: Findings::default(),
             rounds: 0,
@@ -137,7 +134,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn has_collections(&self) -> bool {
-        self.space.has_collections()
+        self.domain.has_collections()
     }
 
     pub fn has_tried_every_filling(&self) -> bool {
@@ -151,14 +148,6 @@ impl<'a> Trial<'a> {
 
     pub fn fillings_tried(&self) -> impl Iterator<Item = &Filling> {
         self.passed.iter().flat_map(|(round, _)| &round.fillings).chain(self.outliers.keys())
-    }
-
-    /// Up to `most` values for the inputs that are no integers, lightest first.
-    pub fn fillings(&self, signs: Signs, most: usize) -> Smallest {
-        let shapes = self.space.free.iter().map(|free| &free.shape);
-        let others: Vec<&Shape> =
-            shapes.filter(|shape| shape.structure != Structure::Int).collect();
-        smallest(&others, signs, most)
     }
 
     pub fn run(&mut self, planner: &mut Planner, randomness: Randomness) -> Result<Report> {
@@ -223,7 +212,7 @@ impl<'a> Trial<'a> {
         if attempt.is_proof() || self.is_refuted() {
             return Ok(None);
         }
-        let lengths = proof::by_lengths(planner, &self.domain, &self.space, claim)?;
+        let lengths = proof::by_lengths(planner, &self.domain, claim)?;
         if let Some(Refutation { start, truth }) = &lengths.refutation {
             self.try_refutation(planner, start, *truth)?;
         }
@@ -257,7 +246,7 @@ impl<'a> Trial<'a> {
                 all.absorb(outlier);
             }
             all.absorb(&self.random);
-            coverage = all.coverage(&self.space);
+            coverage = all.coverage(&self.domain);
         }
         coverage.is_sparse = self.random.positions > 0
             || !round.has_every_filling
@@ -269,7 +258,7 @@ impl<'a> Trial<'a> {
     fn furthest_coverage(&self) -> Coverage {
         let passed = self.coverage();
         if self.current.positions > passed.positions {
-            self.current.coverage(&self.space)
+            self.current.coverage(&self.domain)
         } else {
             passed
         }
@@ -280,7 +269,7 @@ impl<'a> Trial<'a> {
             if self.domain.unfilled().next().is_some() { fillings.min(MOST_FILLINGS) } else { 1 };
         let mut lease = planner.budget().lease();
         lease.cover(BYTES_PER_FILLING * most, || format!("a list of {most} inputs"))?;
-        let found = self.fillings(Signs::FromZero, most as usize);
+        let found = self.domain.fillings(Signs::FromZero, most as usize);
         Ok(Round {
             fillings: found.lightest,
             has_every_filling: found.is_complete,
@@ -293,7 +282,8 @@ impl<'a> Trial<'a> {
     fn advance(&mut self, planner: &mut Planner) -> Result<bool> {
         let rows = FIRST_ROWS << (2 * self.rounds);
         let round = if self.has_collections() {
-            let free = self.domain.variables.iter().filter(|variable| variable.is_free).count();
+            let free =
+                self.domain.variables().iter().filter(|variable| variable.is_left_out).count();
             let fewest = 4u64.pow(free.min(3) as u32);
             self.round_of(planner, (rows / fewest).max(8), Boxes::Shrinking { rows, fewest })?
         } else {
@@ -320,7 +310,7 @@ impl<'a> Trial<'a> {
     }
 
     fn try_round(&mut self, planner: &mut Planner, round: Round) -> Result<()> {
-        self.current = Tally::new(&self.space);
+        self.current = Tally::new(&self.domain);
         for (index, filling) in round.fillings.iter().enumerate() {
             planner.budget().spend(WORK_PER_FILLING)?;
             let has_empty =
@@ -356,12 +346,12 @@ impl<'a> Trial<'a> {
         let mut sitting = self.judge.sit(&domain, planner);
         let mut try_row = |point: &[i64], value| {
             let flow = self.findings.try_row(&mut sitting, point, value)?;
-            self.current.add(filling, point);
+            self.current.add(&self.domain, &self.domain.join(filling, point));
             Ok(flow)
         };
-        let is_in_table_order = match &domain.variables[..] {
+        let is_in_table_order = match &domain.variables()[..] {
             [_] => true,
-            variables => variables.iter().all(|variable| !variable.is_free),
+            variables => variables.iter().all(|variable| !variable.is_left_out),
         };
         if is_in_table_order {
             return domain.each_row(planner, ranges, try_row);
@@ -398,7 +388,7 @@ impl<'a> Trial<'a> {
             _ if self.domain.quantity == Quantity::Score => {
                 Ok(Attempt::stopped("the prover knows no rules with scoring"))
             }
-            _ if self.domain.variables.is_empty() && !self.has_collections() => {
+            _ if self.domain.variables().is_empty() && !self.has_collections() => {
                 Ok(Attempt::stopped("a proof needs an integer input that is free or has a range"))
             }
             (_, None) => Ok(Attempt::stopped("none of the smallest inputs is allowed")),

@@ -14,12 +14,13 @@ use crate::pattern::PROVED_AUTOMATON;
 use crate::proof::Prover;
 use caniwin_automata::Total;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
-use caniwin_core::runtime::{ErrorKind, Result, Work};
+use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
 use caniwin_core::values::{Code, Measure, Outcome};
-use caniwin_lang::{Interval, Value};
-use caniwin_solve::domain::{Domain, Quantity};
-use caniwin_solve::table::{Axis, Grid, RowExpression, Stretch, require_reachable};
-use caniwin_solve::{Given, Inputs, Method, Planner, Position, Question, Summary};
+use caniwin_lang::Value;
+use caniwin_solve::inputs::RowExpression;
+use caniwin_solve::space::{Free, Quantity, Space, row_count};
+use caniwin_solve::table::{Stretch, require_reachable};
+use caniwin_solve::{Given, Inputs, Method, Planner, Question, Summary};
 use losses::census_by_losses;
 
 /// What a row costs at least: in a run along a field, and where it is made by itself.
@@ -90,34 +91,33 @@ impl Census<'_> {
 
 /// The totals are right modulo the modulus, but may not be reduced.
 pub fn census(planner: &mut Planner, inputs: &Inputs, census: Census) -> Result<Totals> {
-    let grid = Grid::new(inputs);
     planner.context.streams = false;
     if let Some(copies) = census.copies {
         let histogram = histogram(planner, inputs, census.summand)?;
         return transform::of_copies(histogram, copies, census.modulus, planner.budget());
     }
-    let method = grid.method(false)?;
-    if let Some(parts) = independent_parts(&grid, method).filter(|_| census.summand.is_none()) {
+    let space = Space::of_rows(inputs, false)?;
+    if let Some(parts) = independent_parts(&space).filter(|_| census.summand.is_none()) {
         let histograms =
             parts.iter().map(|part| histogram(planner, part, None)).collect::<Result<_>>()?;
         return transform::of_parts(histograms, planner.budget());
     }
-    if census.summand.is_some() || !planner.may_count_at_once(&grid, method)? {
-        if let Some(totals) = census_by_losses(planner, &grid, method, census.summand)? {
+    if census.summand.is_some() || !planner.may_count_at_once(&space)? {
+        if let Some(totals) = census_by_losses(planner, &space, census.summand)? {
             return Ok(totals);
-        } else if let Some(totals) = census_by_automata(planner, &grid, census.summand)? {
+        } else if let Some(totals) = census_by_automata(planner, &space, census.summand)? {
             return Ok(totals);
         }
-        require_reachable(grid.row_count())?;
+        require_reachable(space.row_count())?;
     }
     let Some(summand) = census.summand else {
         let mut summary = Summary::default();
-        return planner.tally_rows(grid, method, &mut summary).map(|()| Totals::from(&summary));
+        return planner.tally_rows(space, &mut summary).map(|()| Totals::from(&summary));
     };
     // A row adds at most 2^63, and there are fewer than 2^47 rows.
     let mut totals = [[0i128; 2]; 3];
-    each_summand(planner, &grid, method, summand, &mut |value, added| {
-        let [count, sum] = &mut totals[place_of(method.measure().outcome(value))];
+    each_summand(planner, &space, summand, &mut |value, added| {
+        let [count, sum] = &mut totals[place_of(space.measure().outcome(value))];
         (*count, *sum) = (*count + 1, *sum + i128::from(added));
     })?;
     Ok(Totals(totals.map(|[count, sum]| Total { count: count.into(), sum: sum.into() })))
@@ -129,9 +129,9 @@ pub fn reachable_summary(
     inputs: &Inputs,
     question: Question,
 ) -> Result<Summary> {
-    let grid = Grid::new(inputs);
-    if question.remoteness || !planner.may_count_at_once(&grid, grid.method(question.grundy)?)? {
-        require_reachable(grid.row_count())?;
+    let space = Space::of_rows(inputs, question.grundy)?;
+    if question.remoteness || !planner.may_count_at_once(&space)? {
+        require_reachable(space.row_count())?;
     }
     planner.summary(inputs, question)
 }
@@ -139,20 +139,18 @@ pub fn reachable_summary(
 /// Visits the value of each row, and that of `summand` there.
 fn each_summand(
     planner: &mut Planner,
-    grid: &Grid,
-    method: Method,
+    space: &Space,
     summand: &RowExpression,
     visit: &mut dyn FnMut(Code, i64),
 ) -> Result<()> {
-    let (budget, mut inputs) = (planner.budget().clone(), grid.inputs.clone());
+    let budget = planner.budget().clone();
     let mut evaluator = summand.evaluator(&budget);
     let mut add_stretch = |Stretch { first, values }: Stretch| {
-        grid.place(&mut inputs, first);
-        let mut position: Position = inputs.position(&budget)?;
+        let mut position = space.position_at(first, &budget)?.map_err(Error::input)?;
         for (offset, &value) in values.iter().enumerate() {
             // Rows only come in runs along a field of a single part.
-            if let (1.., Some(axis), Some(start)) = (offset, grid.axes.last(), first.last()) {
-                position.parts[0].state.fields[grid.declaration(axis).index] =
+            if let (1.., Some(axis), Some(start)) = (offset, space.free.last(), first.last()) {
+                position.parts[0].state.fields[space.declaration(axis).index] =
                     Value::Int(start + offset as i64);
             }
             visit(value, evaluator.int(&position)?);
@@ -160,7 +158,7 @@ fn each_summand(
         Ok(())
     };
     let mut added = Ok(());
-    planner.scan(grid, method, &mut |stretch| {
+    planner.scan(space, &mut |stretch| {
         added = if stretch.values.is_empty() { Ok(()) } else { add_stretch(stretch) };
         if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
@@ -173,19 +171,17 @@ fn histogram(
     inputs: &Inputs,
     summand: Option<&RowExpression>,
 ) -> Result<Histogram> {
-    let grid = Grid::new(inputs);
-    let method = grid
-        .method(true)
+    let space = Space::of_rows(inputs, true)
         .map_err(|error| error.with_note("sums of copies are counted by their Grundy values"))?;
-    if summand.is_some() || !planner.may_count_at_once(&grid, method)? {
-        require_reachable(grid.row_count())?;
+    if summand.is_some() || !planner.may_count_at_once(&space)? {
+        require_reachable(space.row_count())?;
     }
     let mut histogram = Histogram::new(planner.budget());
     match summand {
-        Some(summand) => each_summand(planner, &grid, method, summand, &mut |value, added| {
+        Some(summand) => each_summand(planner, &space, summand, &mut |value, added| {
             histogram.add_row(value, added)
         })?,
-        None => planner.tally_rows(grid, method, &mut histogram)?,
+        None => planner.tally_rows(space, &mut histogram)?,
     }
     planner.credit(
         "histogram",
@@ -197,25 +193,25 @@ fn histogram(
 /// `None` unless an automaton is proved for less work than the rows would take.
 fn census_by_automata(
     planner: &mut Planner,
-    grid: &Grid,
+    space: &Space,
     summand: Option<&RowExpression>,
 ) -> Result<Option<Totals>> {
-    let inputs = grid.inputs;
-    let is_plain = |axis: &&Axis| inputs.parts[axis.part].program.is_plain_input(axis.slot);
-    let has_runs =
-        grid.axes.last().filter(is_plain).is_some() && summand.is_none() && inputs.filter.is_none();
+    let inputs = &space.inputs;
+    let is_plain = |axis: &&Free| inputs.parts[axis.part].program.is_plain_input(axis.slot);
+    let has_runs = space.free.last().filter(is_plain).is_some()
+        && summand.is_none()
+        && inputs.filter.is_none();
     let per_row = if has_runs { WORK_PER_PLAIN_ROW } else { WORK_PER_OTHER_ROW };
-    let share = grid.row_count().saturating_mul(per_row.into()) / SHARE_OF_AUTOMATA;
+    let share = space.row_count().saturating_mul(per_row.into()) / SHARE_OF_AUTOMATA;
     let work = share.min(MOST_FOR_AUTOMATA.into()) as Work;
-    let Some(domain) = Domain::new(inputs, Quantity::Wins)
+    let Some(domain) = Space::new(inputs, Quantity::Wins)
         .ok()
         .filter(|_| work >= LEAST_FOR_AUTOMATA && planner.may_prove())
     else {
         return Ok(None);
     };
     let counted = planner.attempt(work, |planner| {
-        let ranges: Vec<Interval> =
-            domain.variables.iter().map(|variable| variable.range).collect();
+        let ranges = domain.ranges();
         let Some(sample) = domain.first_start(planner.budget())? else { return Ok(None) };
         let filter = inputs.filter.as_ref().map(|filter| &filter.claim);
         let summand = summand.map(|summand| &summand.claim);
@@ -238,9 +234,9 @@ fn census_by_automata(
 }
 
 /// The parts of a sum whose rows are every combination of theirs, if that saves going through those.
-fn independent_parts(grid: &Grid, method: Method) -> Option<Vec<Inputs>> {
+fn independent_parts(space: &Space) -> Option<Vec<Inputs>> {
     const FEWEST_ROWS: u128 = 1 << 12;
-    let Inputs { parts, filter, turn } = grid.inputs;
+    let Inputs { parts, filter, turn } = &space.inputs;
     let mut alone: Vec<Inputs> = Vec::new();
     for part in parts {
         let mut part = part.clone();
@@ -252,7 +248,7 @@ fn independent_parts(grid: &Grid, method: Method) -> Option<Vec<Inputs>> {
         }
         alone.push(Inputs { parts: vec![part], turn: *turn, filter: None });
     }
-    let largest = alone.iter().map(|part| Grid::new(part).row_count()).max()?;
-    let saves = grid.row_count() > FEWEST_ROWS.max(largest);
-    (saves && filter.is_none() && method == Method::ByParts(Measure::Grundy)).then_some(alone)
+    let largest = alone.iter().map(|part| row_count(&part.ranges())).max()?;
+    let saves = space.row_count() > FEWEST_ROWS.max(largest.into());
+    (saves && filter.is_none() && space.method == Method::ByParts(Measure::Grundy)).then_some(alone)
 }

@@ -3,19 +3,20 @@
 use indexmap::IndexMap;
 
 use super::{Head, Term, periodic};
-use caniwin_solve::domain::{BoxTable, Domain, Quantity};
+use caniwin_solve::space::{Quantity, Space};
+use caniwin_solve::table::BoxTable;
 
 const MOST_CASES: u128 = 64;
 /// A period must show in this part of a case's values.
 const SHARE_OBSERVED: usize = 4;
 
 /// The only variable that is not small, if there are small ones too.
-pub(super) fn large_variable(domain: &Domain) -> Option<usize> {
-    let count = |index: usize| domain.variables[index].range.count();
-    let large = (0..domain.variables.len()).max_by_key(|&index| count(index))?;
-    let others = (0..domain.variables.len()).filter(|&index| index != large);
+pub(super) fn large_variable(domain: &Space) -> Option<usize> {
+    let count = |index: usize| domain.variables()[index].range.count();
+    let large = (0..domain.variables().len()).max_by_key(|&index| count(index))?;
+    let others = (0..domain.variables().len()).filter(|&index| index != large);
     let cases = others.map(count).fold(1, u128::saturating_mul);
-    (domain.variables.len() > 1 && cases <= MOST_CASES && count(large) > MOST_CASES)
+    (domain.variables().len() > 1 && cases <= MOST_CASES && count(large) > MOST_CASES)
         .then_some(large)
 }
 

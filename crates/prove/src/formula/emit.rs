@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::features::Input;
 use caniwin_lang::Structure;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 /// A programming language that a formula can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

@@ -8,7 +8,7 @@ use super::emit_names::Names;
 use super::features::Input;
 use caniwin_automata::Automaton;
 use caniwin_lang::Structure;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
     items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")

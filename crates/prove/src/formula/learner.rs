@@ -6,7 +6,8 @@ use caniwin_core::runtime::{Result, Work};
 use caniwin_lang::Claim;
 use caniwin_lang::arithmetic::Compare;
 use caniwin_solve::Planner;
-use caniwin_solve::domain::{BoxTable, Coverage, Domain, Quantity, row_count, work_for_rows};
+use caniwin_solve::space::{Coverage, Quantity, Space, row_count};
+use caniwin_solve::table::{BoxTable, work_for_rows};
 
 /// Tables grow to about this many rows before a formula is looked for.
 pub(crate) const ROWS_TO_FIND: u64 = 1 << 16;
@@ -42,7 +43,7 @@ pub(crate) enum Growth {
 }
 
 pub(crate) struct Learner<'a> {
-    domain: &'a Domain,
+    domain: &'a Space,
     purpose: Purpose,
     vocabulary: Vocabulary,
     /// Smallest first, and never empty.
@@ -53,7 +54,7 @@ pub(crate) struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(planner: &mut Planner, domain: &'a Domain) -> Result<Self> {
+    pub fn new(planner: &mut Planner, domain: &'a Space) -> Result<Self> {
         let table = |planner: &mut Planner| domain.table(planner, &domain.boxed(FIRST_ROWS));
         // A side job would not keep the checkpoint.
         let first = match planner.context.checkpoint {
@@ -188,7 +189,7 @@ impl<'a> Learner<'a> {
             return Ok(term);
         }
         let mut guard = Term::truth(true);
-        for (index, variable) in domain.variables.iter().enumerate() {
+        for (index, variable) in domain.variables().iter().enumerate() {
             if ranges[index].low < variable.range.low {
                 guard = guard.join(Head::And, Term::variable(index).compare(Compare::Ge, 0));
             }
@@ -206,7 +207,7 @@ impl<'a> Learner<'a> {
     }
 
     pub fn read(&self, term: &Term) -> Result<Formula> {
-        let Domain { program, quantity, .. } = self.domain;
+        let Space { program, quantity, .. } = self.domain;
         let text = term.show(&self.domain.names());
         let claim = Claim::read(program, "the formula", &text, &quantity.ty())?;
         Ok(Formula { text, claim })
@@ -214,7 +215,7 @@ impl<'a> Learner<'a> {
 }
 
 /// For a game in which even the first table is out of reach: the largest that is not, or the least.
-fn largest_in_reach(planner: &mut Planner, domain: &Domain) -> Result<BoxTable> {
+fn largest_in_reach(planner: &mut Planner, domain: &Space) -> Result<BoxTable> {
     let mut table = domain.table(planner, &domain.boxed(1))?;
     planner.attempt(WORK_FOR_TABLES, |planner| {
         for rows in 2..FIRST_ROWS {
@@ -226,8 +227,8 @@ fn largest_in_reach(planner: &mut Planner, domain: &Domain) -> Result<BoxTable> 
 }
 
 /// A formula that the prover can translate, and that fits a large table of `domain`.
-pub(crate) fn guess(planner: &mut Planner, domain: &Domain) -> Result<Option<Formula>> {
-    let is_in_reach = (1..=MOST_VARIABLES).contains(&domain.variables.len());
+pub(crate) fn guess(planner: &mut Planner, domain: &Space) -> Result<Option<Formula>> {
+    let is_in_reach = (1..=MOST_VARIABLES).contains(&domain.variables().len());
     if !is_in_reach || domain.unfilled().next().is_some() {
         return Ok(None);
     }

@@ -33,7 +33,7 @@ pub(crate) use vocabulary::{Vocabulary, constants_of};
 use caniwin_core::runtime::numbers;
 use caniwin_lang::Builtin;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_solve::domain::BoxTable;
+use caniwin_solve::table::BoxTable;
 
 /// An integer, or a condition as 1 or 0.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::{Head, LEAF, Term};
 use caniwin_engines::heap::repeat;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 const MOST_EXCEPTIONS: usize = 60;
 /// Up to this many exceptions to a Grundy value are spelt out, and more are looked up.

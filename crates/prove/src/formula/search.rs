@@ -8,7 +8,8 @@ use super::logic::Joiner;
 use super::rows::Rows;
 use super::{Head, LEAF, Term, Vocabulary, periodic, xors};
 use caniwin_core::runtime::{Budget, Result, Work};
-use caniwin_solve::domain::{BoxTable, Quantity};
+use caniwin_solve::space::Quantity;
+use caniwin_solve::table::BoxTable;
 
 /// A formula that costs this much would explain little.
 const DEAREST: u32 = 112;

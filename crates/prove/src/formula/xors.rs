@@ -2,7 +2,7 @@
 
 use super::{Head, Term, Vocabulary};
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 pub(super) fn candidates(
     variables: usize,

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::formula::{Language, emit_automaton};
 use crate::proof::{self, Solved, Standing, StartAutomaton};
 use caniwin_automata::{Alphabet, Automaton};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 /// With more moves than this, the text leaves them to the picture and the code.
 const MOST_MOVES_SHOWN: usize = 64;

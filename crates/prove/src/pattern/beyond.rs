@@ -11,7 +11,7 @@ use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::Measure;
 use caniwin_engines::oracle::Description;
 use caniwin_lang::{Interval, Value};
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
 
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
@@ -131,7 +131,7 @@ fn answer_for_sum<T>(
 }
 
 /// Whether a formula or an automaton was proved, and now answers for the game of `part`.
-fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Domain) -> Result<bool> {
+fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Space) -> Result<bool> {
     let found =
         match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, domain)) {
             Err(error) if error.is_interruption() => return Err(error),
@@ -171,7 +171,7 @@ pub(super) enum Found {
 pub(super) fn find_theorem(
     planner: &mut Planner,
     part: &Part,
-    domain: &Domain,
+    domain: &Space,
 ) -> Result<Option<Found>> {
     let mut prover = Prover::new(planner);
     if let Some(formula) = formula::guess(planner, domain)?
@@ -190,7 +190,7 @@ pub(super) fn is_large(part: &Part, patience: Patience) -> bool {
 }
 
 /// Every position of this game, with its large parameters left free, if a prover can speak of them.
-fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Domain> {
+fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Space> {
     let program = &part.instance.program;
     let mut given = vec![Given::Nothing; program.declarations.len()];
     for (declaration, given) in program.declarations.iter().zip(&mut given) {
@@ -203,7 +203,7 @@ fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option
             };
         }
     }
-    let starts = Domain::new(&Inputs::of(program.clone(), given), quantity).ok()?;
+    let starts = Space::new(&Inputs::of(program.clone(), given), quantity).ok()?;
     let domain = starts.of_positions().ok()?;
     let budget = planner.budget();
     let is_in_reach = proof::is_expressible(&domain, &part.instance, budget)

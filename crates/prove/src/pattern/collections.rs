@@ -9,14 +9,13 @@ use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Asked, Known, Space, Truth};
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::cases::{Asked, Known, Truth};
+use caniwin_solve::space::{Quantity, Space};
 
 /// How often a formula that a prover refutes is looked for again.
 const ATTEMPTS: usize = 2;
 
 pub(super) struct CollectionFinder<'a> {
-    domain: &'a Domain,
     space: &'a Space,
     learner: SampleLearner<'a>,
 }
@@ -26,13 +25,13 @@ fn expected(truth: &Truth) -> i64 {
 }
 
 impl<'a> CollectionFinder<'a> {
-    pub fn new(planner: &Planner, domain: &'a Domain, space: &'a Space) -> Result<Self> {
-        let asked = Asked::of(domain.quantity);
-        Ok(Self { domain, space, learner: SampleLearner::new(planner, space, asked)? })
+    pub fn new(planner: &Planner, space: &'a Space) -> Result<Self> {
+        let asked = Asked::of(space.quantity);
+        Ok(Self { space, learner: SampleLearner::new(planner, space, asked)? })
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
-        let (domain, quantity) = (self.domain, self.domain.quantity);
+        let (domain, quantity) = (self.space, self.space.quantity);
         self.learner.add_smallest()?;
         let sample = self.space.position(&self.learner.known[0].case, planner.budget())?;
         let by_items = match sample {
@@ -58,7 +57,7 @@ impl<'a> CollectionFinder<'a> {
                 break;
             };
             let claim = self.learner.read(&expression, quantity)?.claim;
-            let lengths = proof::by_lengths(planner, domain, self.space, &claim)?;
+            let lengths = proof::by_lengths(planner, domain, &claim)?;
             if let Some(Refutation { start, truth: value }) = lengths.refutation {
                 let number = (quantity == Quantity::Grundy).then_some(value);
                 let truth = Truth { value, outcome: domain.measure().outcome(value), number };
@@ -79,7 +78,7 @@ impl<'a> CollectionFinder<'a> {
     }
 
     fn with_formula(&self, expression: Expression, attempt: Attempt) -> Pattern {
-        let pattern = Pattern::new(Evidence::of(attempt, self.learner.coverage()), self.domain);
+        let pattern = Pattern::new(Evidence::of(attempt, self.learner.coverage()), self.space);
         Pattern { formula: Some(expression.show()), expression: Some(expression), ..pattern }
     }
 
@@ -92,7 +91,7 @@ impl<'a> CollectionFinder<'a> {
 
     pub fn without_formula(&self, reason: &str) -> Pattern {
         let mut pattern =
-            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
+            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.space);
         let inputs = |known: &Known| self.free_inputs(known);
         let known = &self.learner.known;
         pattern.first_losses = known

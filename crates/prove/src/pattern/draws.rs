@@ -5,7 +5,7 @@ use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
 use caniwin_solve::cases::Truth;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 use caniwin_solve::{Coverage, Planner};
 
 /// Of a game in which a draw was met.

@@ -13,7 +13,8 @@ use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_lang::{Interval, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::domain::{Coverage, Domain, Quantity, work_to_reach};
+use caniwin_solve::space::{Coverage, Quantity, Space};
+use caniwin_solve::table::work_to_reach;
 
 /// A formula that isn't proved is tested on about this many rows.
 const ROWS_TO_TEST: u64 = 1 << 20;
@@ -31,7 +32,7 @@ struct Fit {
 }
 
 pub(super) struct Finder<'a> {
-    domain: &'a Domain,
+    domain: &'a Space,
     learner: Learner<'a>,
     prover: Prover,
     fit: Option<Fit>,
@@ -40,7 +41,7 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(planner: &mut Planner, domain: &'a Domain) -> Result<Self> {
+    pub fn new(planner: &mut Planner, domain: &'a Space) -> Result<Self> {
         let learner = Learner::new(planner, domain)?;
         Ok(Self { domain, learner, prover: Prover::new(planner), fit: None, late_draw: None })
     }
@@ -171,8 +172,8 @@ impl<'a> Finder<'a> {
             );
         }
         let mut ranges = self.learner.largest().ranges.clone();
-        for (range, variable) in ranges.iter_mut().zip(&self.domain.variables) {
-            if !variable.is_free {
+        for (range, variable) in ranges.iter_mut().zip(self.domain.variables()) {
+            if !variable.is_left_out {
                 *range = variable.range;
             }
         }

@@ -8,8 +8,7 @@ use crate::proof::{self, Attempt, OneItem};
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_engines::list::HeapGame;
 use caniwin_lang::{Claim, Program, Structure};
-use caniwin_solve::cases::Space;
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Part, Planner};
 
 pub(crate) struct ByItems {
@@ -19,7 +18,7 @@ pub(crate) struct ByItems {
 }
 
 /// `None` unless the only free collection is the list that the game is played on, and its items have a formula.
-pub fn formula(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<ByItems>> {
+pub fn formula(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<ByItems>> {
     let program = &domain.program;
     let [list] = domain.unfilled().collect::<Vec<_>>()[..] else { return Ok(None) };
     if list.is_param
@@ -29,7 +28,7 @@ pub fn formula(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<
     {
         return Ok(None);
     }
-    let game = match domain.variables.is_empty() {
+    let game = match domain.variables().is_empty() {
         true => HeapGame::of(&sample.instance, planner.budget()),
         false => HeapGame::for_any_parameters(&sample.instance, planner.budget()),
     };
@@ -42,8 +41,8 @@ pub fn formula(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<
         .cloned()
         .collect();
     let mut of_one =
-        Domain::new(&Inputs::of(Arc::new(of_one), domain.given.clone()), Quantity::Grundy)?;
-    if of_one.variables.len() > crate::formula::MOST_VARIABLES {
+        Space::new(&Inputs::of(Arc::new(of_one), domain.given().to_vec()), Quantity::Grundy)?;
+    if of_one.variables().len() > crate::formula::MOST_VARIABLES {
         return Ok(None);
     }
     of_one.avoid_failing_zero(planner);
@@ -55,8 +54,7 @@ pub fn formula(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<
         pattern => pattern?,
     };
     let (Some(term), Some(text)) = (&pattern.term, &pattern.formula) else { return Ok(None) };
-    let space = Space::plain(&Inputs::of(program.clone(), domain.given.clone()))?;
-    let Some(mut expression) = Expression::xor_of_items(&space, term) else { return Ok(None) };
+    let Some(mut expression) = Expression::xor_of_items(domain, term) else { return Ok(None) };
     if domain.quantity == Quantity::Wins {
         expression = expression.not_zero();
     }

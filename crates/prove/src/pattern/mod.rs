@@ -27,8 +27,8 @@ use crate::formula::{Expression, MOST_VARIABLES, Term};
 use crate::proof::Evidence;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Structure, Value};
-use caniwin_solve::cases::Space;
-use caniwin_solve::domain::{Domain, Quantity};
+pub use caniwin_solve::inputs::show_inputs;
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Planner, Question};
 
 const LOSSES_SHOWN: usize = 20;
@@ -59,7 +59,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    fn new(evidence: Evidence, domain: &Domain) -> Self {
+    fn new(evidence: Evidence, domain: &Space) -> Self {
         Self {
             formula: None,
             evidence,
@@ -101,7 +101,7 @@ impl Pattern {
     }
 }
 
-fn require_formula_inputs(domain: &Domain) -> Result<()> {
+fn require_formula_inputs(domain: &Space) -> Result<()> {
     let is_sequence = |input| matches!(Structure::of(input), Structure::List | Structure::Text);
     if let Some(input) = domain.unfilled().find(|input| !is_sequence(input)) {
         let (name, kind) = (&input.name, input.type_name());
@@ -109,7 +109,7 @@ fn require_formula_inputs(domain: &Domain) -> Result<()> {
             "a formula is over integers, lists and texts, so {name} needs a value: it is {kind}"
         );
         return Err(Error::input(cause));
-    } else if domain.variables.is_empty() && domain.unfilled().next().is_none() {
+    } else if domain.variables().is_empty() && domain.unfilled().next().is_none() {
         return Err(Error::input("a formula needs an input that is left out or given a range"));
     }
     Ok(())
@@ -125,13 +125,13 @@ pub fn find_pattern(
     question: Question,
     established: &mut Option<Pattern>,
 ) -> Result<Pattern> {
-    let mut domain = Domain::new(inputs, Quantity::grundy_if(question.grundy))?;
+    let mut domain = Space::new(inputs, Quantity::grundy_if(question.grundy))?;
     require_formula_inputs(&domain)?;
     // Boxes of many integers are too thin to learn from, so those are sampled like lists.
     let (result, so_far) =
-        if domain.unfilled().next().is_some() || domain.variables.len() > MOST_VARIABLES {
-            let space = Space::plain(inputs)?;
-            let mut finder = CollectionFinder::new(planner, &domain, &space)?;
+        if domain.unfilled().next().is_some() || domain.variables().len() > MOST_VARIABLES {
+            domain.require_sound_bounds()?;
+            let mut finder = CollectionFinder::new(planner, &domain)?;
             (finder.run(planner), finder.without_formula(CUT_SHORT))
         } else {
             domain.avoid_failing_zero(planner);
@@ -147,10 +147,4 @@ pub fn find_pattern(
         }
         result => result.map(|pattern| pattern.in_setting_of(inputs)),
     }
-}
-
-/// `n = 50, k = 3`
-pub fn show_inputs(inputs: &[(String, Value)]) -> String {
-    let shown: Vec<_> = inputs.iter().map(|(name, value)| format!("{name} = {value:#}")).collect();
-    shown.join(", ")
 }

@@ -8,7 +8,7 @@ use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Result};
 use caniwin_core::values::{Code, Measure};
 use caniwin_engines::oracle::{Description, Goal, Oracle, Wanted};
 use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, State};
-use caniwin_solve::domain::Domain;
+use caniwin_solve::space::Space;
 use caniwin_solve::{Part, Planner};
 
 /// The longest loops that are tried in full, for one winning move and for all of them.
@@ -20,7 +20,7 @@ const ENDS: u64 = 32;
 pub(super) struct Proved {
     theorem: Theorem,
     statement: String,
-    domain: Domain,
+    domain: Space,
     instance: Arc<Instance>,
     host: Host,
     budget: Budget,
@@ -31,7 +31,7 @@ impl Proved {
     pub fn new(
         theorem: Theorem,
         text: &str,
-        domain: &Domain,
+        domain: &Space,
         instance: &Arc<Instance>,
         planner: &Planner,
     ) -> Self {

@@ -8,8 +8,7 @@ use caniwin_core::runtime::{Budget, Error, Result, Ticker, numbers};
 use caniwin_core::values::{Code, Outcome};
 use caniwin_engines::heap::repeat;
 use caniwin_lang::{Interval, State, Type};
-use caniwin_solve::domain::Quantity;
-use caniwin_solve::table::Grid;
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Method, Part, Planner};
 
 /// A period is not reported from fewer heaps than this, unless a limit says to stop.
@@ -154,8 +153,11 @@ impl Heaps {
         budget: &Budget,
     ) -> Result<Self> {
         let slot = free_heap(inputs)?;
-        let method = Grid::new(&with_heap(inputs, slot, Given::One(0.into())))
-            .method(quantity == Quantity::Grundy)?;
+        let method = Space::of_rows(
+            &with_heap(inputs, slot, Given::One(0.into())),
+            quantity == Quantity::Grundy,
+        )?
+        .method;
         let smallest = smallest_heap(inputs, slot, budget)?.map_err(Error::input)?;
         let field = smallest.instance.program.declarations[slot].index;
         let end = limit.unwrap_or(u64::MAX).min(smallest.instance.ranges[field].high as u64 + 1);
@@ -269,13 +271,16 @@ impl Heaps {
         let next = |values: &Vec<i64>| self.first() + values.len() as u64;
         let range = Interval::new(next(values) as i64, (end - 1) as i64);
         let inputs = with_heap(&self.inputs, self.slot, Given::Range(range));
-        planner.scan(&Grid::new(&inputs), self.method, &mut |stretch| {
-            if stretch.first[0] as u64 != next(values) {
-                return ControlFlow::Break(());
-            }
-            values.extend(stretch.values.iter().map(|&value| self.term(value)));
-            ControlFlow::Continue(())
-        })?;
+        planner.scan(
+            &Space::of_rows(&inputs, self.quantity == Quantity::Grundy)?,
+            &mut |stretch| {
+                if stretch.first[0] as u64 != next(values) {
+                    return ControlFlow::Break(());
+                }
+                values.extend(stretch.values.iter().map(|&value| self.term(value)));
+                ControlFlow::Continue(())
+            },
+        )?;
         if next(values) != end {
             let name = &self.smallest.instance.program.declarations[self.slot].name;
             let cause = format!("a period needs every value of {name}, but `require` skips some");

@@ -9,8 +9,8 @@ use crate::proof::{self, Proven, Solved};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_lang::{Claim, Value};
-use caniwin_solve::cases::{Asked, Case, CaseSolver, Reached, Space, Truth};
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::cases::{Asked, CaseSolver, Reached, Truth};
+use caniwin_solve::space::{Case, Quantity, Space};
 use caniwin_solve::{Given, Inputs, Part, Planner, Position};
 
 const WORK_FOR_A_THEOREM: Work = 10 * SECOND;
@@ -48,7 +48,7 @@ impl Proved {
 
     /// `None` where a value passes 64 bits.
     fn truth(&self, space: &Space, position: &Position, budget: &Budget) -> Option<Truth> {
-        let measure = space.method(false).ok()?.measure();
+        let measure = space.measure();
         let mut values =
             position.parts.iter().map(|part| self.at(part, budget).ok()?.code_in(measure));
         let first = values.next()??;
@@ -64,7 +64,7 @@ impl<'a> Referee<'a> {
         asked: Asked,
         work_per_case: Work,
     ) -> Result<Self> {
-        let cases = CaseSolver::new(planner, space, asked, work_per_case)?;
+        let cases = CaseSolver::new(planner, space, asked, work_per_case);
         let may_seek = asked == Asked::Outcome && !space.program.scores() && planner.may_prove();
         Ok(Self { cases, inputs: space.inputs.clone(), may_seek, proved: None })
     }
@@ -95,10 +95,10 @@ impl<'a> Referee<'a> {
             .position(case, planner.budget())?
             .ok()
             .and_then(|mut position| position.parts.pop());
-        let Some(quantity) = Quantity::standing_in_for(space.method(false)?) else {
+        let Some(quantity) = Quantity::standing_in_for(space.method) else {
             return Ok(false);
         };
-        let (Some(sample), Ok(domain)) = (sample, Domain::new(&self.inputs, quantity)) else {
+        let (Some(sample), Ok(domain)) = (sample, Space::new(&self.inputs, quantity)) else {
             return Ok(false);
         };
         self.proved =
@@ -117,7 +117,7 @@ impl<'a> Referee<'a> {
     }
 }
 
-fn prove(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Proved>> {
+fn prove(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<Proved>> {
     if domain.unfilled().next().is_some() {
         let by_items =
             items::formula(planner, domain, sample)?.filter(|found| found.attempt.is_proof());

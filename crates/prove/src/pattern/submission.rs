@@ -5,8 +5,8 @@ use crate::formula::{Helpers, Language, Printing, Returns, SampleLearner, emit_m
 use crate::proof::Standing;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{ContestFormat, Layout, Output, Program, Verdicts};
-use caniwin_solve::cases::{Asked, Space};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::cases::Asked;
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Planner, Question};
 
 impl Pattern {
@@ -97,7 +97,8 @@ impl<'a> Submission<'a> {
         if pattern.code(language).is_none() {
             return Ok(None);
         }
-        let space = Space::plain(inputs)?;
+        let space = Space::new(inputs, Quantity::Wins)?;
+        space.require_sound_bounds()?;
         let draws = self.draws(planner, &space, pattern)?;
         let draws = draws.as_ref();
         let printing = match self.is_grundy {

@@ -9,7 +9,7 @@ use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
 use caniwin_automata::Numeration;
 use caniwin_core::runtime::Budget;
 use caniwin_lang::Claim;
-use caniwin_solve::domain::Domain;
+use caniwin_solve::space::Space;
 use caniwin_solve::{Part, Planner};
 
 /// Where a guess at the values may come from.
@@ -43,7 +43,7 @@ impl Automata {
         let (solved, budget) = (self.solve(planner, goal, effort)?, planner.budget());
         step(budget, |budget| solved.cover_starts(budget))?;
         let mut scope = Scope::fixed(goal.domain);
-        for slot in (0..goal.domain.given.len()).filter(|&slot| goal.domain.varies(slot)) {
+        for slot in (0..goal.domain.given().len()).filter(|&slot| goal.domain.varies(slot)) {
             scope.widen(slot, Admitted::Any);
         }
         let mut derivation = Derivation::new(scope, ProofMethod::Automata);
@@ -97,6 +97,6 @@ impl Automata {
 }
 
 /// Whether automata can speak of the rules, and show that play ends.
-pub(crate) fn is_automatic(domain: &Domain, sample: &Part, budget: &Budget) -> bool {
+pub(crate) fn is_automatic(domain: &Space, sample: &Part, budget: &Budget) -> bool {
     Automatic::new(domain, sample, budget).is_ok()
 }

@@ -3,7 +3,7 @@
 use super::theorem::ProofMethod;
 use super::transcript::Query;
 use super::{Attempt, Obstacle, ObstacleKind};
-use caniwin_solve::domain::Coverage;
+use caniwin_solve::space::Coverage;
 
 const NO_Z3: &str = "Z3 was not found; `pip install z3-solver` enables proofs";
 

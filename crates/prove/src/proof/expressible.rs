@@ -10,7 +10,7 @@ use super::{Goal, Halt, Proving, Statement, settled};
 use caniwin_core::runtime::{Budget, Host, Result};
 use caniwin_lang::{Claim, Declaration, Expr, Instance, Program, Value};
 use caniwin_solve::Part;
-use caniwin_solve::domain::Domain;
+use caniwin_solve::space::Space;
 
 /// What to say of a failed translation. `source` has the text of whatever was being translated.
 fn untranslated(encoder: &Encoder, source: &Program) -> Halt {
@@ -22,7 +22,7 @@ fn untranslated(encoder: &Encoder, source: &Program) -> Halt {
 
 /// The setting of a game whose rules can be put to Z3, with what holds in all its positions.
 pub(super) fn setting_of<'a>(
-    domain: &'a Domain,
+    domain: &'a Space,
     sample: &Instance,
     locals: usize,
     budget: &Budget,
@@ -53,7 +53,7 @@ pub(super) fn setting_of<'a>(
 }
 
 /// Whether a game's rules can be put to Z3 at all.
-pub(crate) fn is_expressible(domain: &Domain, sample: &Instance, budget: &Budget) -> bool {
+pub(crate) fn is_expressible(domain: &Space, sample: &Instance, budget: &Budget) -> bool {
     setting_of(domain, sample, 0, budget).is_ok()
 }
 
@@ -91,7 +91,7 @@ pub(super) fn can_induct(goal: Goal, transcript: &Transcript) -> Proving<()> {
 
 /// Values for loop variables that make a winning move at `part`, by a proved `formula`. Z3 finds them.
 pub(crate) fn find_move(
-    domain: &Domain,
+    domain: &Space,
     part: &Part,
     formula: &Claim,
     host: &Host,

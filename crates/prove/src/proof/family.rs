@@ -7,7 +7,7 @@ use caniwin_engines::divisor::recognise::is_divisor_game;
 use caniwin_ir::linear::Constants;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Builtin, Claim, Expr, Op};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 fn is_heap(expr: &Expr) -> bool {
     expr.op == Op::Field(0)

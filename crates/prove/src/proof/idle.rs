@@ -4,13 +4,12 @@
 use super::theorem::{Admitted, Derivation};
 use super::{Goal, Suspect};
 use caniwin_lang::{Op, Type};
-use caniwin_solve::Given;
-use caniwin_solve::domain::Domain;
+use caniwin_solve::space::Space;
 
 pub(super) struct Idle {
     slots: Vec<usize>,
     /// The domain with each of them fixed.
-    pub narrowed: Domain,
+    pub narrowed: Space,
 }
 
 impl Idle {
@@ -24,7 +23,7 @@ impl Idle {
             let is_collection = input.is_param && input.ty != Type::Bool;
             if is_collection && !exprs.any(|expr| expr.uses(&Op::Param(input.index))) {
                 let value = goal.sample.instance.params[input.index].clone();
-                idle.narrowed.given[slot] = Given::One(value);
+                idle.narrowed.fix(slot, value);
                 idle.slots.push(slot);
             }
         }
@@ -37,12 +36,9 @@ impl Idle {
     }
 
     /// Makes a suspect of the narrowed domain one of `whole`.
-    pub fn restore(&self, suspect: &mut Suspect, whole: &Domain) {
+    pub fn restore(&self, suspect: &mut Suspect, whole: &Space) {
         let filled = self.narrowed.filled(&suspect.filling);
-        let value = |slot: usize| match &filled.given[slot] {
-            Given::One(value) => Some(value.clone()),
-            _ => None,
-        };
+        let value = |slot: usize| filled.given()[slot].value().cloned();
         suspect.filling = whole.unfilled_slots().filter_map(value).collect();
     }
 }

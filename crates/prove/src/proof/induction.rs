@@ -10,12 +10,12 @@ use crate::formula::{self, Formula};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_lang::{Claim, Declaration, Type};
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Planner};
 
 /// Why play can reach a position that is no start, if it can.
-fn why_play_leaves_the_starts(domain: &Domain) -> Option<String> {
-    let mut declarations = domain.program.declarations.iter().zip(&domain.given);
+fn why_play_leaves_the_starts(domain: &Space) -> Option<String> {
+    let mut declarations = domain.program.declarations.iter().zip(domain.given());
     let of_a_field = declarations.find_map(|(field, given)| match given {
         _ if field.is_param => None,
         Given::One(_) => Some(format!("{} is fixed at the start but not in play", field.name)),

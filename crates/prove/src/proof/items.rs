@@ -8,7 +8,7 @@ use caniwin_engines::list::HeapGame;
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Claim, Expr, Op, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::domain::{Domain, Quantity, outer_range};
+use caniwin_solve::space::{Quantity, Space, outer_range};
 use caniwin_solve::{Part, Position};
 
 /// What is known of the game on one item.
@@ -52,7 +52,7 @@ fn is_total(expr: &Expr) -> bool {
 /// `claim` must be the xor of that formula over the list, or the condition that this is not 0.
 pub(crate) fn by_items(
     planner: &mut Planner,
-    domain: &Domain,
+    domain: &Space,
     sample: &Part,
     item: OneItem,
     claim: &Claim,
@@ -79,7 +79,7 @@ pub(crate) fn by_items(
         return Ok(Attempt::stopped("it fails on the empty list"));
     }
     let mut scope = Scope::fixed(domain);
-    for slot in (0..domain.given.len()).filter(|&slot| domain.varies(slot)) {
+    for slot in (0..domain.given().len()).filter(|&slot| domain.varies(slot)) {
         scope.widen(slot, Admitted::Any);
     }
     let mut derivation = Derivation::new(scope, ProofMethod::SumOfItems);
@@ -105,7 +105,7 @@ pub(crate) fn by_items(
 /// Rules with an ending are only a sum with their parameters fixed, so this is one position.
 fn holds_if_empty(
     planner: &mut Planner,
-    domain: &Domain,
+    domain: &Space,
     sample: &Part,
     claim: &Claim,
 ) -> Result<bool> {

@@ -8,8 +8,8 @@ use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Code;
 use caniwin_lang::{Claim, Interval, Structure, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Asked, CaseSolver, Free, Reached, Signs, Space};
-use caniwin_solve::domain::Domain;
+use caniwin_solve::cases::{Asked, CaseSolver, Reached};
+use caniwin_solve::space::{Free, Signs, Space};
 
 const WORK_FOR_ALL_LENGTHS: Work = 2 * SECOND;
 const WORK_PER_CASE: Work = 20 * MILLISECOND;
@@ -39,15 +39,9 @@ enum Step {
     Refuted(Refutation),
 }
 
-pub(crate) fn by_lengths(
-    planner: &mut Planner,
-    domain: &Domain,
-    space: &Space,
-    claim: &Claim,
-) -> Result<Lengths> {
+pub(crate) fn by_lengths(planner: &mut Planner, domain: &Space, claim: &Claim) -> Result<Lengths> {
     let mut lengths = Lengths::default();
-    let collections: Vec<&Free> =
-        space.free.iter().filter(|free| free.shape.structure != Structure::Int).collect();
+    let collections: Vec<&Free> = domain.non_integers().collect();
     let is_sequence =
         |free: &&Free| matches!(free.shape.structure, Structure::List | Structure::Text);
     if collections.is_empty() || !collections.iter().all(is_sequence) {
@@ -60,10 +54,8 @@ pub(crate) fn by_lengths(
     planner.attempt(WORK_FOR_ALL_LENGTHS, |planner| {
         for longest in clamped_index(asked.low)..=LONGEST.min(clamped_index(asked.high)) {
             for own in combinations(collections.len(), first_proved.unwrap_or(longest), longest) {
-                let step = match by_trying_all(planner, domain, space, claim, longest)? {
-                    Step::Open => {
-                        by_automata(planner, domain.clone().with_lengths(own), space, claim)?
-                    }
+                let step = match by_trying_all(planner, domain, claim, longest)? {
+                    Step::Open => by_automata(planner, domain.clone().with_lengths(own), claim)?,
                     step => step,
                 };
                 match step {
@@ -74,7 +66,7 @@ pub(crate) fn by_lengths(
                         // A failure outside the bounds that were given refutes nothing.
                         let Suspect { filling, point } = &refutation.start;
                         lengths.refutation =
-                            space.holds(&space.join(filling, point)).then_some(refutation);
+                            domain.holds(&domain.join(filling, point)).then_some(refutation);
                         return Ok(());
                     }
                 }
@@ -100,14 +92,8 @@ fn combinations(count: usize, shortest: usize, longest: usize) -> impl Iterator<
 }
 
 /// For one collection with few possible items, and no other free input.
-fn by_trying_all(
-    planner: &Planner,
-    domain: &Domain,
-    space: &Space,
-    claim: &Claim,
-    len: usize,
-) -> Result<Step> {
-    let [Free { shape, .. }] = &space.free[..] else { return Ok(Step::Open) };
+fn by_trying_all(planner: &Planner, domain: &Space, claim: &Claim, len: usize) -> Result<Step> {
+    let [Free { shape, .. }] = &domain.free[..] else { return Ok(Step::Open) };
     let choices =
         shape.alphabet.as_ref().map_or(shape.items.count(), |alphabet| alphabet.len() as u128);
     let count = choices.saturating_pow(len as u32);
@@ -117,19 +103,19 @@ fn by_trying_all(
     let items = shape.first_items(Signs::Both, choices as usize);
     let asked = Asked::of(domain.quantity);
     let (mut cases, mut step) =
-        (CaseSolver::new(planner, space, asked, WORK_PER_CASE)?, Step::NoStart);
+        (CaseSolver::new(planner, domain, asked, WORK_PER_CASE), Step::NoStart);
     let mut evaluator = claim.evaluator(planner.budget());
     for number in 0..count as usize {
         let value: Value = (0..len as u32)
             .map(|place| items[number / items.len().pow(place) % items.len()])
             .collect();
-        let case = space.case([value.clone()]);
+        let case = domain.case([value.clone()]);
         let truth = match cases.solve(&case)? {
             Reached::Known(truth) => truth.value,
             Reached::Refused => continue,
             Reached::Failed(_) | Reached::OutOfReach | Reached::OutOfWork => return Ok(Step::Open),
         };
-        let Ok(start) = space.position(&case, planner.budget())? else { continue };
+        let Ok(start) = domain.position(&case, planner.budget())? else { continue };
         match evaluator.value(&start.parts[0].instance, &start.parts[0].state) {
             Ok(claimed) if claimed == domain.expected(truth) => step = Step::Proved,
             Ok(_) => {
@@ -145,19 +131,9 @@ fn by_trying_all(
 }
 
 /// `domain` has its lengths pinned.
-fn by_automata(
-    planner: &mut Planner,
-    domain: Domain,
-    space: &Space,
-    claim: &Claim,
-) -> Result<Step> {
-    let mut pinned = space.clone();
-    let collections = pinned.free.iter_mut().filter(|free| free.shape.structure != Structure::Int);
-    for (free, &len) in collections.zip(domain.lengths.iter().flatten()) {
-        free.shape.len = Interval::point(len as i64);
-    }
-    let mut starts = pinned.smallest(Signs::FromZero, CANDIDATE_STARTS).into_iter();
-    let Some(start) = starts.find_map(|case| pinned.position(&case, planner.budget()).ok()?.ok())
+fn by_automata(planner: &mut Planner, domain: Space, claim: &Claim) -> Result<Step> {
+    let mut starts = domain.smallest(Signs::FromZero, CANDIDATE_STARTS).into_iter();
+    let Some(start) = starts.find_map(|case| domain.position(&case, planner.budget()).ok()?.ok())
     else {
         return Ok(Step::NoStart);
     };

@@ -50,7 +50,7 @@ use by_automata::{Automata, Effort};
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::Code;
 use caniwin_lang::{Choice, Claim, Interval};
-use caniwin_solve::domain::{Domain, Filling};
+use caniwin_solve::space::{Filling, Space};
 use caniwin_solve::{Part, Planner};
 use idle::Idle;
 use starts::StartsDefined;
@@ -74,7 +74,7 @@ pub enum Statement<'a> {
 /// A statement about the inputs in a domain.
 #[derive(Clone, Copy)]
 struct Goal<'a> {
-    domain: &'a Domain,
+    domain: &'a Space,
     /// Any start position of the domain, for the values of its fixed parameters.
     sample: &'a Part,
     statement: Statement<'a>,
@@ -191,15 +191,15 @@ impl Attempt {
     pub fn or_by_exhaustion(
         self,
         planner: &mut Planner,
-        domain: &Domain,
+        domain: &Space,
         statement: Statement,
         tried: &[Interval],
     ) -> Result<Self> {
         let mut scope = Scope::fixed(domain);
         let varying: Vec<usize> =
-            (0..domain.given.len()).filter(|&slot| domain.varies(slot)).collect();
+            (0..domain.given().len()).filter(|&slot| domain.varies(slot)).collect();
         varying.iter().for_each(|&slot| scope.widen(slot, Admitted::Any));
-        for (variable, &range) in domain.variables.iter().zip(tried) {
+        for (variable, &range) in domain.variables().iter().zip(tried) {
             scope.widen(variable.slot, Admitted::Within(range));
         }
         if self.is_proof() || varying.is_empty() || !scope.covers(domain) {
@@ -242,7 +242,7 @@ impl Prover {
     pub fn prove(
         &mut self,
         planner: &mut Planner,
-        domain: &Domain,
+        domain: &Space,
         sample: &Part,
         statement: Statement,
     ) -> Result<Attempt> {
@@ -256,7 +256,7 @@ impl Prover {
     pub fn solve(
         &mut self,
         planner: &mut Planner,
-        domain: &Domain,
+        domain: &Space,
         sample: &Part,
     ) -> Result<Option<Arc<Solved>>> {
         let attempt = self.prove(planner, domain, sample, Statement::Automaton)?;

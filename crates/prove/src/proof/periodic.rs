@@ -7,7 +7,7 @@ use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Result, Ticker, Work};
 use caniwin_core::values::Code;
 use caniwin_lang::{Claim, State, Type};
-use caniwin_solve::domain::{Domain, Filling, Quantity};
+use caniwin_solve::space::{Filling, Quantity, Space};
 use caniwin_solve::{Part, Planner};
 
 /// Each way to set the free booleans is a game of its own.
@@ -37,7 +37,7 @@ pub(super) fn derive(
     claim: &Claim,
 ) -> Proving<Option<Derivation>> {
     let domain = goal.domain;
-    let ([variable], Some(slot)) = (&domain.variables[..], domain.program.heap_slot()) else {
+    let ([variable], Some(slot)) = (&domain.variables()[..], domain.program.heap_slot()) else {
         return Ok(None);
     };
     let Some(cases) = boolean_cases(domain).filter(|_| variable.slot == slot) else {
@@ -88,7 +88,7 @@ pub(super) fn derive(
 }
 
 /// Every filling, if the inputs that are no integers are a few booleans.
-fn boolean_cases(domain: &Domain) -> Option<Vec<Filling>> {
+fn boolean_cases(domain: &Space) -> Option<Vec<Filling>> {
     let count = domain.unfilled().count();
     if count > MOST_BOOLEANS || domain.unfilled().any(|input| input.ty != Type::Bool) {
         return None;
@@ -98,7 +98,7 @@ fn boolean_cases(domain: &Domain) -> Option<Vec<Filling>> {
 }
 
 /// What the argument calls the values of one case.
-fn values_in(domain: &Domain, filling: &Filling) -> String {
+fn values_in(domain: &Space, filling: &Filling) -> String {
     let settings = domain.unfilled().zip(filling);
     let settings: Vec<_> =
         settings.map(|(input, value)| format!("{} = {value}", input.name)).collect();
@@ -110,7 +110,7 @@ fn values_in(domain: &Domain, filling: &Filling) -> String {
 
 fn compare(
     planner: &mut Planner,
-    domain: &Domain,
+    domain: &Space,
     sample: &Part,
     claim: &Claim,
 ) -> Result<Option<Comparison>> {
@@ -145,7 +145,7 @@ fn compare(
 }
 
 /// The proved period of what the domain asks of a heap game.
-fn cycle_of_game(planner: &mut Planner, domain: &Domain, sample: &Part) -> Result<Option<Cycle>> {
+fn cycle_of_game(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<Cycle>> {
     let oracle = planner.oracle(&sample.instance, domain.measure());
     if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
         return Ok(None);

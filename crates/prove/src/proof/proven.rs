@@ -3,7 +3,7 @@
 use caniwin_core::runtime::{Budget, Result};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_lang::{Claim, Instance, State};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 /// A theorem about wins says nothing of Grundy values, so the two are never one bare number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

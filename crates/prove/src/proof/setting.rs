@@ -10,10 +10,10 @@ use caniwin_core::runtime::Budget;
 use caniwin_core::runtime::work::SECOND;
 use caniwin_lang::{Declaration, Expr, Instance, Machine, Op, Program, Type};
 use caniwin_solve::Given;
-use caniwin_solve::domain::{Domain, Variable};
+use caniwin_solve::space::{Free, Space};
 
 pub(super) struct Setting<'a> {
-    pub domain: &'a Domain,
+    pub domain: &'a Space,
     encoder: Encoder<'a>,
     /// The symbol of each declaration, unless it is a parameter with one value.
     pub symbols: Vec<Option<String>>,
@@ -38,7 +38,7 @@ fn symbol(slot: usize, declaration: &Declaration) -> String {
 impl<'a> Setting<'a> {
     /// `sample` has the values of the fixed parameters, and `locals` slots must fit any expression met.
     pub fn new(
-        domain: &'a Domain,
+        domain: &'a Space,
         sample: &Instance,
         locals: usize,
         budget: &Budget,
@@ -49,7 +49,7 @@ impl<'a> Setting<'a> {
         let mut fields = Vec::new();
         for (slot, declaration) in program.declarations.iter().enumerate() {
             let varies = |op: &Op| matches!(op, Op::Param(index) if params[*index].is_some());
-            let is_symbolic = match (&domain.given[slot], &declaration.start) {
+            let is_symbolic = match (&domain.given()[slot], &declaration.start) {
                 _ if !declaration.is_param || domain.varies(slot) => true,
                 (Given::Nothing, Some(start)) => start.mentions(&varies),
                 _ => false,
@@ -93,7 +93,7 @@ impl<'a> Setting<'a> {
 
     /// What is known of the symbol at `slot` when play starts.
     pub fn start_value(&self, encoder: &mut Encoder, slot: usize) -> Option<String> {
-        let value = match (&self.domain.given[slot], &self.program().declarations[slot].start) {
+        let value = match (&self.domain.given()[slot], &self.program().declarations[slot].start) {
             (Given::One(value), _) => literal(value)?,
             (Given::Nothing, Some(start)) => encoder.expr(start)?,
             _ => return Some("true".into()),
@@ -138,11 +138,11 @@ impl<'a> Setting<'a> {
     /// The inputs in a model. Any value will do for those that it leaves out.
     pub fn suspect(&self, model: &Model) -> Suspect {
         let value = |slot: usize| model.get(self.symbols[slot].as_ref()?).copied();
-        let integer = |variable: &Variable| value(variable.slot).unwrap_or(variable.range.low);
+        let integer = |variable: &&Free| value(variable.slot).unwrap_or(variable.range.low);
         let booleans = self.domain.unfilled_slots().map(|slot| (value(slot) == Some(1)).into());
         Suspect {
             filling: booleans.collect(),
-            point: self.domain.variables.iter().map(integer).collect(),
+            point: self.domain.variables().iter().map(integer).collect(),
         }
     }
 

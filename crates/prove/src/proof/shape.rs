@@ -5,7 +5,7 @@ use caniwin_lang::builtins::Failure;
 use caniwin_lang::{Builtin, Expr, Interval, Op, Type};
 
 use super::encode::Encoder;
-use caniwin_solve::domain::outer_range;
+use caniwin_solve::space::outer_range;
 
 impl Encoder<'_> {
     /// Whether `expr` has a value for all that the declared ranges allow.

@@ -13,7 +13,7 @@ use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
 use caniwin_core::runtime::{Budget, Result, Work, numbers};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Choice, Machine, Narrowing, Played, State};
-use caniwin_solve::domain::{Domain, Quantity, draw_integer};
+use caniwin_solve::space::{Quantity, Space, draw_integer};
 use caniwin_solve::{Engine, Part, Planner, Position};
 
 const SEED: u64 = 0x5EED;
@@ -29,7 +29,7 @@ const WORK_FOR_MOVES: Work = 200 * MICROSECOND;
 /// Stuck at the first start where the interpreter disagrees, or where something fails.
 pub(super) fn check(
     planner: &mut Planner,
-    domain: &Domain,
+    domain: &Space,
     statement: Statement,
     positions: Option<&PositionFormula>,
     automaton: Option<&Solved>,
@@ -74,7 +74,7 @@ enum Finding {
 struct SpotChecker<'a> {
     /// Its budget is renewed for each piece of work.
     reference: Planner,
-    domain: &'a Domain,
+    domain: &'a Space,
     statement: Statement<'a>,
     positions: Option<&'a PositionFormula>,
     automaton: Option<&'a Solved>,
@@ -98,7 +98,7 @@ impl SpotChecker<'_> {
         self.reference.budget().clone()
     }
 
-    fn try_start(&mut self, filled: &Domain, point: &[i64], bits: u32) -> Result<Finding> {
+    fn try_start(&mut self, filled: &Space, point: &[i64], bits: u32) -> Result<Finding> {
         let budget = self.allow(WORK_TO_SOLVE);
         let Some(start) = filled.start(point, &budget)? else { return Ok(Finding::Refused) };
         let Part { instance, state } = &start;
@@ -238,7 +238,7 @@ mod tests {
     /// Whether the interpreter would let `formula` pass as a theorem about every position.
     fn passes(rules: &str, formula: &str, quantity: Quantity) -> bool {
         let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
-        let domain = Domain::new(&inputs, quantity).unwrap();
+        let domain = Space::new(&inputs, quantity).unwrap();
         let claim = Claim::read(&domain.program, "the claim", formula, &quantity.ty()).unwrap();
         let positions = PositionFormula { claim, never_negative: Vec::new(), witnesses: None };
         let statement = Statement::Claim(&positions.claim);

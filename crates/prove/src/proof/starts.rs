@@ -12,7 +12,7 @@ use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::builtins::Failure;
 use caniwin_lang::{Expr, Op};
 use caniwin_solve::Given;
-use caniwin_solve::domain::Domain;
+use caniwin_solve::space::Space;
 
 /// That the inputs of a domain are each either refused or a position.
 pub(super) struct StartsDefined(());
@@ -58,7 +58,7 @@ impl StartsDefined {
 }
 
 /// Names the failure, if the interpreter meets it where Z3 said.
-fn confirmed(mut obstacle: Obstacle, domain: &Domain, budget: &Budget) -> Obstacle {
+fn confirmed(mut obstacle: Obstacle, domain: &Space, budget: &Budget) -> Obstacle {
     if let Some(suspect) = &obstacle.suspect {
         let filled = domain.filled(&suspect.filling);
         let failure = filled.start(&suspect.point, budget).err();
@@ -82,7 +82,7 @@ type Walked<'a> = Result<(), &'a Expr>;
 
 impl<'a> Walk<'a> {
     fn declarations(&mut self, setting: &Setting<'a>) -> Walked<'a> {
-        let Domain { program, given, .. } = setting.domain;
+        let (program, given) = (&setting.domain.program, setting.domain.given());
         for slot in 0..=program.declarations.len() {
             for condition in setting.requirements_before(slot) {
                 self.whole(condition)?;

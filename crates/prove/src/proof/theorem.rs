@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::starts::StartsDefined;
 use super::{Halt, Proving, Solved, Statement, Witness, spot};
 use caniwin_lang::{Claim, Instance, Interval, State, Value};
-use caniwin_solve::domain::{Domain, outer_range};
+use caniwin_solve::space::{Space, outer_range};
 use caniwin_solve::{Given, Planner};
 
 /// The values of one parameter or field that a proof speaks of.
@@ -27,13 +27,13 @@ pub(super) struct Scope(Vec<Admitted>);
 
 impl Scope {
     /// What `domain` fixes, and none of what varies: a method must claim each of those itself.
-    pub fn fixed(domain: &Domain) -> Self {
+    pub fn fixed(domain: &Space) -> Self {
         let admitted = |(slot, given): (usize, &Given)| match given {
             _ if domain.varies(slot) => Admitted::Nothing,
             Given::One(value) => Admitted::Only(value.clone()),
             _ => Admitted::StartValue,
         };
-        Self(domain.given.iter().enumerate().map(admitted).collect())
+        Self(domain.given().iter().enumerate().map(admitted).collect())
     }
 
     pub fn widen(&mut self, slot: usize, admitted: Admitted) {
@@ -41,8 +41,8 @@ impl Scope {
     }
 
     /// Whether it holds every start of `domain`, where a given range stands for all the rules allow.
-    pub fn covers(&self, domain: &Domain) -> bool {
-        self.0.iter().enumerate().all(|(slot, admitted)| match (admitted, &domain.given[slot]) {
+    pub fn covers(&self, domain: &Space) -> bool {
+        self.0.iter().enumerate().all(|(slot, admitted)| match (admitted, &domain.given()[slot]) {
             (Admitted::Any, _) => true,
             (Admitted::Within(range), _) => {
                 range.covers(outer_range(&domain.program.declarations[slot]))
@@ -136,7 +136,7 @@ impl Theorem {
         derivation: Derivation,
         _: StartsDefined,
         planner: &mut Planner,
-        question: &Domain,
+        question: &Space,
         statement: Statement,
     ) -> Proving<Self> {
         if !derivation.scope.covers(question) {

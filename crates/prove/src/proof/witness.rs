@@ -9,7 +9,8 @@ use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Budget, Result};
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_lang::{Claim, Machine, Program, State, Successor, Type};
-use caniwin_solve::domain::{Domain, work_for_rows};
+use caniwin_solve::space::Space;
+use caniwin_solve::table::work_for_rows;
 use caniwin_solve::{Part, Planner};
 
 /// The tables that are tried in turn, until one takes too much work.
@@ -50,7 +51,7 @@ struct Winner {
     value: i64,
 }
 
-pub(super) fn observe(planner: &mut Planner, positions: &Domain) -> Result<Observed> {
+pub(super) fn observe(planner: &mut Planner, positions: &Space) -> Result<Observed> {
     let mut observed = Observed::default();
     let mut points = Vec::new();
     let mut winners = Vec::new();
@@ -79,7 +80,7 @@ pub(super) fn observe(planner: &mut Planner, positions: &Domain) -> Result<Obser
 }
 
 /// Endless play is so met in a small table, where it costs little.
-fn affordable_rows(planner: &mut Planner, positions: &Domain) -> Result<Option<u64>> {
+fn affordable_rows(planner: &mut Planner, positions: &Space) -> Result<Option<u64>> {
     let mut affordable = None;
     for rows in TABLE_ROWS {
         let table = |planner: &mut Planner| positions.table(planner, &positions.boxed(rows));
@@ -146,7 +147,7 @@ impl Guess {
 
 /// A few terms of which one wins at each point, chosen greedily.
 fn learn(
-    positions: &Domain,
+    positions: &Space,
     points: &[&[i64]],
     winners: &[HashSet<Winner>],
     budget: &Budget,

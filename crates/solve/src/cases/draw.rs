@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::shape::{Shape, Signs, rows_of};
-use super::{Case, Free, Header, Space};
+use super::Header;
+use crate::space::{Case, Free, Shape, Signs, Space, rows_of};
 use caniwin_lang::layout::{Collection, Entry, Size};
 use caniwin_lang::{Interval, Structure, Value};
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Case, Signs, Space};
+use crate::space::{Case, Signs, Space};
 use caniwin_lang::{Interval, Structure, Value};
 
 /// One number or character of a case.

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::nearby::Lengthening;
-use super::{Case, CaseSolver, Known, Reached, Signs, Space};
+use super::{CaseSolver, Known, Reached};
+use crate::space::{Case, Signs, Space};
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 

@@ -4,7 +4,8 @@ use fastrand::Rng;
 use indexmap::IndexSet;
 
 use super::draw::Scale;
-use super::{Case, Characters, Header, Reached, Signs, Space, Truth, fingerprint};
+use super::{Characters, Header, Known, Reached, fingerprint};
+use crate::space::{Case, Signs, Space};
 use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::Expr;
 
@@ -14,12 +15,6 @@ const MOST_MISSES: usize = 4000;
 const FAILURES_TO_GIVE_UP: usize = 3;
 const SHORT: i64 = 10;
 const FEW_BITS: u32 = 4;
-
-#[derive(Clone)]
-pub struct Known {
-    pub case: Case,
-    pub truth: Truth,
-}
 
 pub struct Sampler<'a> {
     space: &'a Space,

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::shape::{Shape, rows_of};
-use super::{Case, Space, fingerprint};
+use super::fingerprint;
+use crate::space::{Case, Shape, Space, extent, rows_of};
 use caniwin_core::runtime::Result;
 use caniwin_lang::{Structure, Value};
 
@@ -111,7 +111,7 @@ fn cuts(len: usize) -> impl Iterator<Item = Cut> {
 }
 
 fn length(value: &Value) -> usize {
-    super::shape::extent(value).len.high.max(0) as usize
+    extent(value).len.high.max(0) as usize
 }
 
 fn edges_by_place(value: &Value) -> Vec<[usize; 2]> {

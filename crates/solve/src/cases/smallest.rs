@@ -5,7 +5,7 @@
 //! short list of large items comes up as soon as a long list of small ones, and no input has to wait
 //! for another.
 
-use super::shape::{Shape, Signs, rows_of};
+use crate::space::{Case, Free, Shape, Signs, Space, rows_of};
 use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_lang::{Structure, Value};
 
@@ -21,11 +21,24 @@ pub struct Smallest {
     pub is_complete: bool,
 }
 
-pub fn smallest(shapes: &[&Shape], signs: Signs, most: usize) -> Smallest {
+impl Space {
+    /// Up to `most` cases, smallest first. The rules may refuse some.
+    pub fn smallest(&self, signs: Signs, most: usize) -> Vec<Case> {
+        let lightest = smallest(self.free.iter(), signs, most).lightest;
+        lightest.into_iter().map(|values| self.case(values)).collect()
+    }
+
+    /// Up to `most` values for the inputs that are no integers.
+    pub fn fillings(&self, signs: Signs, most: usize) -> Smallest {
+        smallest(self.non_integers(), signs, most)
+    }
+}
+
+fn smallest<'a>(inputs: impl Iterator<Item = &'a Free>, signs: Signs, most: usize) -> Smallest {
     // One more than is wanted shows whether there are others.
     let mut found = Capped { items: Vec::new(), most: most + 1 };
     let mut inputs: Vec<Weighed> =
-        shapes.iter().map(|shape| Weighed::new(shape, signs, found.most)).collect();
+        inputs.map(|free| Weighed::new(&free.shape, signs, found.most)).collect();
     for weight in 0..=inputs.iter().map(|input| input.heaviest).sum() {
         inputs.iter_mut().for_each(|input| input.add_next_weight(found.most));
         combine(&inputs, weight, &mut Vec::new(), &mut found);

@@ -1,7 +1,6 @@
 //! Solves many cases, each within an allowance of work, and keeps what they share.
 
-use super::{Case, Space};
-use crate::domain::Quantity;
+use crate::space::{Case, Quantity, Space};
 use crate::{Engine, Planner, Position};
 use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
@@ -35,6 +34,12 @@ pub struct Truth {
     pub outcome: Outcome,
     /// What was asked, unless that is the outcome.
     pub number: Option<i64>,
+}
+
+#[derive(Clone)]
+pub struct Known {
+    pub case: Case,
+    pub truth: Truth,
 }
 
 pub enum Reached {
@@ -100,17 +105,11 @@ pub struct CaseSolver<'a> {
 }
 
 impl<'a> CaseSolver<'a> {
-    pub fn new(
-        planner: &Planner,
-        space: &'a Space,
-        asked: Asked,
-        work_per_case: Work,
-    ) -> Result<Self> {
-        space.method(asked == Asked::Grundy)?;
+    pub fn new(planner: &Planner, space: &'a Space, asked: Asked, work_per_case: Work) -> Self {
         let planner = planner.helper(planner.budget().within(0));
         let plain = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
         let plain_credit = if planner.context.engine == Engine::Auto { SPARE_MISSES } else { 0 };
-        Ok(Self {
+        Self {
             space,
             asked,
             planner,
@@ -119,7 +118,7 @@ impl<'a> CaseSolver<'a> {
             work_per_case,
             deadline: Work::MAX,
             first_failure: None,
-        })
+        }
     }
 
     /// Lists the engines that it has used among those of `planner`.

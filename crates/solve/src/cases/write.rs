@@ -1,6 +1,7 @@
 //! Cases as the input of a program, and their answers as its output.
 
-use super::{Case, Space, Truth};
+use super::Truth;
+use crate::space::{Case, Space, extent};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::layout::{Collection, Entry, Size};
@@ -70,8 +71,10 @@ impl Space {
         truth.number.map_or_else(|| word.into(), |number| number.to_string())
     }
 
-    pub(super) fn can_write(&self, case: &Case) -> bool {
-        self.format.input.as_ref().is_none_or(|layout| solve_lengths(layout, case).is_some())
+    /// Whether each value is within its bounds, and the layout can say it.
+    pub fn holds(&self, case: &Case) -> bool {
+        self.free.iter().zip(self.values(case)).all(|(free, value)| free.shape.holds(value))
+            && self.format.input.as_ref().is_none_or(|layout| solve_lengths(layout, case).is_some())
     }
 
     /// `cases` must be in the space, and have the same header. With no layout, a case is one line.
@@ -117,7 +120,7 @@ fn counted_words(value: &Value) -> String {
 /// What each size of a collection must come to. `None` if it can't be written.
 fn measures(read: &Collection, value: &Value) -> Option<Vec<i64>> {
     let is_word = |codes: &Value| matches!(codes.as_text(), Value::Text(text) if !text.contains(char::is_whitespace));
-    let extent = super::shape::extent(value);
+    let extent = extent(value);
     match read.structure {
         Structure::Text if !is_word(value) || read.sizes.is_empty() && value.items().is_empty() => {
             None
@@ -223,9 +226,7 @@ impl Lines<'_> {
                 self.end_line();
             }
             // A program that reads by lines needs the empty one.
-            _ if super::shape::extent(value).len.high == 0 && self.is_at_start() => {
-                self.0.push('\n')
-            }
+            _ if extent(value).len.high == 0 && self.is_at_start() => self.0.push('\n'),
             (_, Value::List(items)) => items.iter().for_each(|item| self.word(item)),
             _ => value.members().for_each(|member| self.word(member)),
         }

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{Grid, Row, RowExpression};
+use super::Row;
+use crate::inputs::RowExpression;
+use crate::space::points;
 use crate::{Given, Inputs, Planner, Question};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_lang::Interval;
@@ -16,14 +18,14 @@ impl Planner {
         columns: &[RowExpression],
         mut visit: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<()> {
-        let grid = Grid::new(inputs);
-        let (mut own, mut shown) = (inputs.clone(), grid.first_row());
+        let (mut shown, varying) = (inputs.first_row(), inputs.varying_columns());
         let (mut unknown, mut first_failure) = (0u64, None);
-        for point in grid.points() {
-            for (axis, &value) in grid.axes.iter().zip(&point) {
-                own.parts[axis.part].given[axis.slot] = Given::Range(Interval::point(value));
-                shown[axis.column] = value.into();
+        for point in points(&inputs.ranges()) {
+            for (&column, &value) in varying.iter().zip(&point) {
+                shown[column] = value.into();
             }
+            let own =
+                inputs.replacing_ranges(point.iter().map(|&at| Given::Range(Interval::point(at))));
             let mut flow = ControlFlow::Continue(());
             let solved = self.with_whole_budget(|planner| {
                 planner.table(&own, question, columns, |row| {

@@ -1,27 +1,27 @@
 //! Answers over ranges of inputs.
 
-mod expression;
-mod grid;
+mod boxes;
 mod keep_going;
 mod scan;
 mod summary;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-pub use expression::RowExpression;
-pub(crate) use grid::columns;
-pub use grid::{Axis, Grid};
+pub use boxes::{BoxTable, work_for_rows, work_to_reach};
 pub use scan::Stretch;
 pub use summary::Summary;
 pub use summary::require_reachable;
 
 use super::partisan::require_values;
 use super::{Inputs, Method, Planner, Question};
-use caniwin_core::runtime::Result;
+use crate::inputs::RowExpression;
+use crate::space::Space;
+use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::Remoteness;
 use caniwin_core::values::{Measure, Outcome, OutcomeClass};
 use caniwin_engines::oracle::Tally;
-use caniwin_lang::Value;
+use caniwin_lang::{Instance, Interval, Value};
 
 /// The answer for one combination of inputs.
 #[derive(Clone, Copy, Debug)]
@@ -72,15 +72,27 @@ struct Extras {
     columns: Vec<Value>,
 }
 
-impl Inputs {
-    /// The columns that run over a range, by their places in [`Inputs::columns`].
-    pub fn varying_columns(&self) -> Vec<usize> {
-        Grid::new(self).axes.iter().map(|axis| axis.column).collect()
+impl Space {
+    /// How many rows come before the one at `point`.
+    fn rows_before(&self, point: &[i64]) -> u128 {
+        self.free.iter().zip(point).fold(0, |rows, (axis, value)| {
+            let offset = value.abs_diff(axis.range.low).into();
+            rows.saturating_mul(axis.range.count()).saturating_add(offset)
+        })
     }
 
-    /// Whether answers for these inputs carry a score.
-    pub fn is_scored(&self) -> bool {
-        self.parts.iter().any(|part| part.program.scores())
+    /// For a table of all the rows over the only field of one game: that game, and the range.
+    fn as_heaps(&self, budget: &Budget) -> Result<Option<(Arc<Instance>, Interval)>> {
+        let ([axis], [_]) = (&self.free[..], &self.inputs.parts[..]) else { return Ok(None) };
+        let is_heap =
+            self.program.heap_slot() == Some(axis.slot) && self.program.is_plain_input(axis.slot);
+        let is_whole = self.inputs.filter.is_none() && !axis.range.is_empty();
+        if !is_heap || !is_whole || matches!(self.method, Method::Jointly { .. }) {
+            return Ok(None);
+        }
+        let Some(first) = self.start(&[axis.range.low], budget)? else { return Ok(None) };
+        let range = axis.range.meet(first.instance.ranges[0]);
+        Ok(Some((first.instance, range)))
     }
 }
 
@@ -95,46 +107,42 @@ impl Planner {
         columns: &[RowExpression],
         mut visit: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<()> {
-        let grid = Grid::new(inputs);
-        let mut method = grid.method(question.grundy)?;
+        let mut space = Space::of_rows(inputs, question.grundy)?;
         if question.value {
             require_values(inputs.parts.iter().map(|part| &*part.program))?;
         }
         if question.remoteness {
-            method = grid.method(false)?.for_remoteness()?;
+            space = Space::of_remoteness(inputs)?;
         }
         // One scan has one measure, so whatever else is asked comes row by row from a helper.
         let extra = Question::default()
             .grundy(question.grundy && question.remoteness)
             .value(question.value);
-        let mut beside = (extra.grundy || extra.value || !columns.is_empty())
-            .then(|| (self.worker(), inputs.clone()));
-        let measure = method.measure();
+        let mut beside =
+            (extra.grundy || extra.value || !columns.is_empty()).then(|| self.worker());
+        let (measure, varying) = (space.measure(), inputs.varying_columns());
         let score_sign = inputs.parts[0].program.score_sign(inputs.turn);
-        let (mut shown, mut point, mut failure) = (grid.first_row(), Vec::new(), Ok(()));
+        let (mut shown, mut point, mut failure) = (inputs.first_row(), Vec::new(), Ok(()));
         self.context.streams = true;
-        self.scan(&grid, method, &mut |Stretch { first, values }| {
+        self.scan(&space, &mut |Stretch { first, values }| {
             first.clone_into(&mut point);
-            for (axis, &value) in grid.axes.iter().zip(first) {
-                shown[axis.column] = value.into();
+            for (&column, &value) in varying.iter().zip(first) {
+                shown[column] = value.into();
             }
             values.iter().enumerate().try_for_each(|(offset, &value)| {
-                if let Some(axis) = grid.axes.last() {
+                if let Some(&column) = varying.last() {
                     let last = point.len() - 1;
                     point[last] = first[last] + offset as i64;
-                    shown[axis.column] = Value::Int(point[last]);
+                    shown[column] = Value::Int(point[last]);
                 }
                 let extras = match &mut beside {
-                    Some((helper, inputs)) => {
-                        grid.place(inputs, &point);
-                        match helper.extras(inputs, extra, columns) {
-                            Ok(extras) => extras,
-                            Err(error) => {
-                                failure = Err(error);
-                                return ControlFlow::Break(());
-                            }
+                    Some(helper) => match helper.extras(&space, &point, extra, columns) {
+                        Ok(extras) => extras,
+                        Err(error) => {
+                            failure = Err(error);
+                            return ControlFlow::Break(());
                         }
-                    }
+                    },
                     None => Extras::default(),
                 };
                 let grundy = extras.grundy.or(question.grundy.then_some(value as u64));
@@ -153,23 +161,24 @@ impl Planner {
                 })
             })
         })?;
-        beside.into_iter().for_each(|(helper, _)| self.absorb(helper));
+        beside.into_iter().for_each(|helper| self.absorb(helper));
         failure.map_err(|error| {
-            let rows = scan::RowCount { done: grid.rows_before(&point), total: grid.row_count() };
+            let rows = scan::RowCount { done: space.rows_before(&point), total: space.row_count() };
             rows.stopped_by(error, self.budget())
         })
     }
 
     fn extras(
         &mut self,
-        inputs: &Inputs,
+        space: &Space,
+        point: &[i64],
         question: Question,
         columns: &[RowExpression],
     ) -> Result<Extras> {
         if self.games() > scan::MOST_GAMES_KEPT {
             self.forget();
         }
-        let position = inputs.position(self.budget())?;
+        let position = space.position_at(point, self.budget())?.map_err(Error::input)?;
         let mut extras = Extras::default();
         if question.grundy {
             extras.grundy = Some(self.evaluate(&position, true)?.value as u64);
@@ -194,50 +203,43 @@ impl Planner {
 
     /// Counts the outcomes of [`Planner::table`], without the cost of visiting each row.
     pub fn summary(&mut self, inputs: &Inputs, question: Question) -> Result<Summary> {
-        let grid = Grid::new(inputs);
-        let method = grid.method(question.grundy)?;
+        let space = Space::of_rows(inputs, question.grundy)?;
         self.context.streams = false;
-        let grundy_max = question.grundy.then_some(0);
-        let mut summary =
-            Summary { grundy_max, grundy_sum: grundy_max.map(u128::from), ..Summary::default() };
-        if !question.remoteness {
-            return self.count_rows(grid, method, summary);
+        let mut summary = Summary::default();
+        if question.remoteness {
+            self.tally_rows(Space::of_remoteness(inputs)?, &mut summary)?;
         }
-        let by_remoteness = grid.method(false)?.for_remoteness()?;
-        let lengths = self.count_rows(Grid::new(inputs), by_remoteness, Summary::default())?;
-        summary.remoteness_max = lengths.remoteness_max;
-        if question.grundy { self.count_rows(grid, method, summary) } else { Ok(lengths) }
-    }
-
-    fn count_rows(&mut self, grid: Grid, method: Method, mut summary: Summary) -> Result<Summary> {
-        self.tally_rows(grid, method, &mut summary)?;
+        if question.grundy {
+            let (grundy_max, grundy_sum) = (Some(0), Some(0));
+            let remoteness_max = summary.remoteness_max;
+            summary = Summary { grundy_max, grundy_sum, remoteness_max, ..Summary::default() };
+        }
+        if question.grundy || !question.remoteness {
+            self.tally_rows(space, &mut summary)?;
+        }
         Ok(summary)
     }
 
     /// Gives `tally` the value of every row.
-    pub fn tally_rows(
-        &mut self,
-        mut grid: Grid,
-        method: Method,
-        tally: &mut dyn Tally,
-    ) -> Result<()> {
-        if let Some((instance, range)) = grid.as_heaps(method, self.budget())? {
-            let plan = self.oracle(&instance, method.measure());
-            grid.axes[0].range = plan.count(range, tally)?;
+    pub fn tally_rows(&mut self, mut space: Space, tally: &mut dyn Tally) -> Result<()> {
+        let measure = space.measure();
+        if let Some((instance, range)) = space.as_heaps(self.budget())? {
+            let plan = self.oracle(&instance, measure);
+            space.free[0].range = plan.count(range, tally)?;
             // An engine that counts may cover only part of the range.
             if plan.can_count()? {
-                require_reachable(grid.row_count())?;
+                require_reachable(space.row_count())?;
             }
         }
-        self.scan(&grid, method, &mut |stretch| {
-            tally.add(stretch.values, method.measure(), 1);
+        self.scan(&space, &mut |stretch| {
+            tally.add(stretch.values, measure, 1);
             ControlFlow::Continue(())
         })
     }
 
     /// Whether an engine may count the rows without going through them.
-    pub fn may_count_at_once(&mut self, grid: &Grid, method: Method) -> Result<bool> {
-        let Some((instance, _)) = grid.as_heaps(method, self.budget())? else { return Ok(false) };
-        self.oracle(&instance, method.measure()).can_count()
+    pub fn may_count_at_once(&mut self, space: &Space) -> Result<bool> {
+        let Some((instance, _)) = space.as_heaps(self.budget())? else { return Ok(false) };
+        self.oracle(&instance, space.measure()).can_count()
     }
 }

@@ -1,12 +1,12 @@
-//! Walks a grid in table order, sharing work within a game and threads across games.
+//! Walks the rows of a space in table order, sharing work within a game and threads across games.
 //!
-//! The leading axes that are parameters split the grid into *blocks*, each a game of its own.
+//! The free inputs are its *axes*. The leading ones that are parameters split it into *blocks*, each a game of its own.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::expression::RowEvaluator;
-use super::grid::{self, Grid};
+use crate::inputs::RowEvaluator;
+use crate::space::{Space, advance, combinations};
 use crate::{Method, Part, Planner, Position};
 use caniwin_core::runtime::work::{MILLISECOND, Pace, Work};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
@@ -79,29 +79,47 @@ struct Block {
 }
 
 impl Planner {
-    pub fn scan(&mut self, grid: &Grid, method: Method, sink: &mut Sink) -> Result<()> {
-        let mut rows = RowCount { done: 0, total: grid.row_count() };
-        let scanned = self.scan_blocks(grid, method, &mut rows, sink);
+    /// Only integers may be free.
+    pub fn scan(&mut self, space: &Space, sink: &mut Sink) -> Result<()> {
+        let mut rows = RowCount { done: 0, total: space.row_count() };
+        let scanned = self.scan_blocks(space, &mut rows, sink);
         scanned.map_err(|error| rows.stopped_by(error, self.budget()))?;
         self.budget().forget_progress();
         Ok(())
     }
 
-    fn scan_blocks(
+    /// The same row by row, each with its point.
+    pub fn each_row(
         &mut self,
-        grid: &Grid,
-        method: Method,
-        rows: &mut RowCount,
-        sink: &mut Sink,
+        space: &Space,
+        mut visit: impl FnMut(&[i64], i64) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let split = grid.axes.iter().take_while(|axis| grid.declaration(axis).is_param).count();
-        let (outer, inner) = grid.axes.split_at(split);
-        let mut point: Vec<i64> = grid.axes.iter().map(|axis| axis.range.low).collect();
+        let mut point = Vec::new();
+        let mut flow = Ok(ControlFlow::Continue(()));
+        self.scan(space, &mut |Stretch { first, values }| {
+            first.clone_into(&mut point);
+            for &value in values {
+                flow = visit(&point, value);
+                let Ok(ControlFlow::Continue(())) = flow else { return ControlFlow::Break(()) };
+                if let Some(last) = point.last_mut() {
+                    *last = last.wrapping_add(1);
+                }
+            }
+            ControlFlow::Continue(())
+        })?;
+        flow.map(drop)
+    }
+
+    fn scan_blocks(&mut self, space: &Space, rows: &mut RowCount, sink: &mut Sink) -> Result<()> {
+        let split = space.free.iter().take_while(|axis| space.declaration(axis).is_param).count();
+        let ranges = space.ranges();
+        let (outer, inner) = ranges.split_at(split);
+        let mut point: Vec<i64> = ranges.iter().map(|range| range.low).collect();
         let threads = self.budget().threads();
         let shared = threads > 1
             && self.context.checkpoint.is_none()
-            && grid::count(outer) >= threads as u128
-            && grid::count(inner) <= LARGEST_SHARED_BLOCK;
+            && combinations(outer) >= threads as u128
+            && combinations(inner) <= LARGEST_SHARED_BLOCK;
         let mut workers: Vec<Self> =
             (0..threads).filter(|_| shared).map(|_| self.worker()).collect();
         let mut batch = if shared { 8 * threads } else { 1 };
@@ -113,14 +131,14 @@ impl Planner {
             while more && blocks.len() < batch {
                 let (stretches, rows) = Default::default();
                 blocks.push(Block { point: point.clone(), stretches, rows, result: Ok(()) });
-                more = grid::advance(outer, &mut point[..split]);
+                more = advance(outer, &mut point[..split]);
             }
             let began = self.budget().effort();
             let solved = !workers.is_empty();
-            self.share_out(&mut workers, &mut blocks, grid, split, method);
+            self.share_out(&mut workers, &mut blocks, space, split);
             if solved
                 && self.budget().effort() - began < BATCH_WORK
-                && batch as u128 * grid::count(inner) < 1 << 16
+                && batch as u128 * combinations(inner) < 1 << 16
             {
                 batch *= 4;
             }
@@ -136,7 +154,7 @@ impl Planner {
                     if flow.is_continue() { block.result.map(|()| flow)? } else { flow }
                 } else {
                     workers.drain(..).for_each(|worker| self.absorb(worker));
-                    self.scan_block(grid, split, block.point, method, rows, sink)?
+                    self.scan_block(space, split, block.point, rows, sink)?
                 };
                 if flow.is_break() {
                     break 'blocks;
@@ -147,14 +165,7 @@ impl Planner {
         Ok(())
     }
 
-    fn share_out(
-        &self,
-        workers: &mut [Self],
-        blocks: &mut [Block],
-        grid: &Grid,
-        split: usize,
-        method: Method,
-    ) {
+    fn share_out(&self, workers: &mut [Self], blocks: &mut [Block], space: &Space, split: usize) {
         let queue = Mutex::new(blocks.iter_mut());
         let next = || queue.lock().ok()?.next();
         self.budget().each(workers, |worker| {
@@ -163,18 +174,16 @@ impl Planner {
                     stretches.push((stretch.first.to_vec(), stretch.values.to_vec()));
                     ControlFlow::Continue(())
                 };
-                *result =
-                    worker.scan_block(grid, split, point.clone(), method, rows, keep).map(drop);
+                *result = worker.scan_block(space, split, point.clone(), rows, keep).map(drop);
             }
         });
     }
 
     fn scan_block(
         &mut self,
-        grid: &Grid,
+        space: &Space,
         split: usize,
         mut point: Vec<i64>,
-        method: Method,
         rows: &mut RowCount,
         sink: &mut Sink,
     ) -> Result<ControlFlow<()>> {
@@ -182,33 +191,32 @@ impl Planner {
         if split > 0 {
             self.forget();
         }
-        let alone = grid.inputs.parts.len() == 1 && !matches!(method, Method::Jointly { .. });
+        let (method, ranges) = (space.method, space.ranges());
+        let alone = space.inputs.parts.len() == 1 && !matches!(method, Method::Jointly { .. });
         // Along such an axis, rows differ only in one field, so an engine can fill many at once.
-        let plain = grid.axes[split..].last().filter(|axis| {
+        let plain = space.free[split..].last().filter(|axis| {
             alone
-                && grid.inputs.parts[0].program.is_plain_input(axis.slot)
-                && grid.declaration(axis).constant_range().is_some()
+                && space.program.is_plain_input(axis.slot)
+                && space.declaration(axis).constant_range().is_some()
         });
-        let stepped = split..grid.axes.len() - usize::from(plain.is_some());
+        let stepped = split..space.free.len() - usize::from(plain.is_some());
         let rows_per_step = plain.map_or(1, |axis| axis.range.count());
-        let mut inputs = grid.inputs.clone();
-        let mut filter = grid.inputs.filter.as_ref().map(|filter| filter.evaluator(self.budget()));
+        let mut filter = space.inputs.filter.as_ref().map(|filter| filter.evaluator(self.budget()));
         let mut announced = None;
         let mut ticker = Ticker::default();
         let (mut values, mut pace) = (Vec::new(), Pace::new(1, LONGEST_STRETCH));
         loop {
-            grid.place(&mut inputs, &point);
             let done_after_step = rows.done.saturating_add(rows_per_step);
-            if let Ok(mut position) = inputs.position_or_refusal(self.budget())? {
+            if let Ok(mut position) = space.position_at(&point, self.budget())? {
                 if alone && announced.as_ref() != Some(&position.parts[0].instance) {
-                    self.announce(grid, &position.parts[0], method);
+                    self.announce(space, &position.parts[0]);
                     announced = Some(position.parts[0].instance.clone());
                 }
                 if let Some(axis) = plain {
                     let line = Line {
                         first: point.clone(),
                         range: axis.range,
-                        field: grid.declaration(axis).index,
+                        field: space.declaration(axis).index,
                         position: &mut position,
                         filter: filter.as_mut(),
                         values: &mut values,
@@ -235,7 +243,7 @@ impl Planner {
                     self.forget();
                 }
             }
-            if !grid::advance(&grid.axes[stepped.clone()], &mut point[stepped.clone()]) {
+            if !advance(&ranges[stepped.clone()], &mut point[stepped.clone()]) {
                 return Ok(ControlFlow::Continue(()));
             }
         }
@@ -303,10 +311,10 @@ impl Planner {
     }
 
     /// Tells the oracle of `first` which fields the table will vary.
-    fn announce(&mut self, grid: &Grid, first: &Part, method: Method) {
+    fn announce(&mut self, space: &Space, first: &Part) {
         let mut ranges = vec![None; first.state.fields.len()];
-        for axis in grid.axes.iter().filter(|axis| !grid.declaration(axis).is_param) {
-            ranges[grid.declaration(axis).index] = Some(axis.range);
+        for axis in space.free.iter().filter(|axis| !space.declaration(axis).is_param) {
+            ranges[space.declaration(axis).index] = Some(axis.range);
         }
         if ranges.iter().any(Option::is_some) {
             let starts = caniwin_ir::starts(&first.instance, &first.state, &ranges);
@@ -314,7 +322,7 @@ impl Planner {
                 .iter()
                 .flatten()
                 .fold(1u128, |count, range| count.saturating_mul(range.count()));
-            self.oracle(&first.instance, method.measure()).expect(&starts, count);
+            self.oracle(&first.instance, space.measure()).expect(&starts, count);
         }
     }
 }

@@ -14,12 +14,12 @@ use crate::request::{Answer, Format, family};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_prove::pattern;
 use caniwin_prove::pattern::{Periodicity, allows_some_heap, free_heap};
-use caniwin_solve::table::Grid;
-use caniwin_solve::{Inputs, Planner};
+use caniwin_solve::space::{points, row_count};
+use caniwin_solve::{Given, Inputs, Planner};
 
 /// With no limit and no time-out, a game that never repeats must not hold up the others.
 const USUAL_LIMIT: u64 = 1 << 16;
-const MOST_COMBINATIONS: u128 = 1 << 24;
+const MOST_COMBINATIONS: u64 = 1 << 24;
 const BYTES_PER_GAME: u64 = 1024;
 
 /// One set of rules, whose inputs may have ranges.
@@ -152,13 +152,13 @@ impl PeriodRequest {
 
         let (mut members, mut lease) = (Vec::new(), budget.lease());
         for Games { code, inputs } in family {
-            let grid = Grid::new(inputs);
-            if grid.row_count() > MOST_COMBINATIONS {
+            let ranges = inputs.ranges();
+            if row_count(&ranges) > MOST_COMBINATIONS {
                 return Err(Error::input(format!(
                     "a family has at most {MOST_COMBINATIONS} games"
                 )));
             }
-            for point in grid.points() {
+            for point in points(&ranges) {
                 lease.cover(BYTES_PER_GAME * (members.len() as u64 + 1), || {
                     "a family of this many games".into()
                 })?;
@@ -168,8 +168,7 @@ impl PeriodRequest {
                     .map(Json::from)
                     .chain(point.iter().copied().map(Json::from))
                     .collect();
-                let mut inputs = inputs.clone();
-                grid.place(&mut inputs, &point);
+                let inputs = inputs.replacing_ranges(point.iter().map(|&at| Given::One(at.into())));
                 columns.make_room_for(&labels);
                 members.push(Member { labels, inputs });
             }

@@ -15,7 +15,7 @@ use caniwin_core::runtime::{Error, Result};
 use caniwin_prove::pattern;
 use caniwin_prove::pattern::{Period, Periodicity};
 use caniwin_prove::proof::Standing;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 pub use rows::PeriodsAnswer;
 pub(crate) use rows::{PeriodColumns, PeriodRow, VisitPeriod};
 

@@ -8,7 +8,7 @@ use super::{Feature, Fold, Folding, Input, Order, View, feature, item};
 use crate::formula::{Head, Term};
 use caniwin_lang::Structure;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_solve::cases::{Shape, Space};
+use caniwin_solve::space::{Shape, Space};
 
 /// What a plain feature such as `sum(a)` costs beyond an integer input. Others cost more.
 pub(super) const PLAIN: u32 = 2;

@@ -8,11 +8,9 @@ use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::{Claim, Structure, Value};
-use caniwin_solve::cases::{
-    Asked, Case, CaseSolver, Characters, Known, Reached, Sampler, Signs, Space, Tally, Truth,
-    probes,
-};
-use caniwin_solve::domain::{BoxTable, Quantity};
+use caniwin_solve::cases::{Asked, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes};
+use caniwin_solve::space::{Case, Quantity, Signs, Space, Tally};
+use caniwin_solve::table::BoxTable;
 use caniwin_solve::{Coverage, Given, Part, Planner};
 
 const SEED: u64 = 0x5EED;
@@ -59,7 +57,7 @@ impl<'a> SampleLearner<'a> {
     pub fn new(planner: &Planner, space: &'a Space, asked: Asked) -> Result<Self> {
         Ok(Self {
             space,
-            cases: CaseSolver::new(planner, space, asked, WORK_PER_CASE)?,
+            cases: CaseSolver::new(planner, space, asked, WORK_PER_CASE),
             sampler: Sampler::new(space, Signs::Both, SEED, planner.budget())
                 .with_characters(Characters::Any),
             known: Vec::new(),
@@ -127,7 +125,7 @@ impl<'a> SampleLearner<'a> {
 
     pub fn coverage(&self) -> Coverage {
         let mut tally = Tally::new(self.space);
-        self.all().for_each(|known| tally.add_case(self.space, &known.case));
+        self.all().for_each(|known| tally.add(self.space, &known.case));
         tally.coverage(self.space)
     }
 

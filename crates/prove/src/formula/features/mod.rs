@@ -10,7 +10,7 @@ pub(crate) use learner::SampleLearner;
 use super::{Head, Term};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Structure, Value};
-use caniwin_solve::cases::Space;
+use caniwin_solve::space::Space;
 
 /// In a fold's term, the first variables are an item and those after it. The features follow.
 const WINDOW: usize = 3;

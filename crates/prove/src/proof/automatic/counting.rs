@@ -50,7 +50,7 @@ impl Translator<'_> {
         let Some(summand) = summand else { return Ok(plain) };
         // The summand is linear case by case, and each start fixes the helper variables of its case.
         let mut all = Total::default();
-        let mut add_case = |it: &mut Self, form: &Linear| -> Made {
+        let mut add = |it: &mut Self, form: &Linear| -> Made {
             let own = it.logic.total(&it.in_context(starts)?, sides, form)?;
             all.count += own.count;
             all.sum += own.sum;
@@ -58,7 +58,7 @@ impl Translator<'_> {
         };
         self.among(Among::Starts { below_zero: &[] }, &mut |it, ()| {
             it.given(starts.clone(), |it| {
-                it.reading(summand, |it, expr| it.int(expr, &mut |it, int| add_case(it, &int.form)))
+                it.reading(summand, |it, expr| it.int(expr, &mut |it, int| add(it, &int.form)))
             })
         })?;
         // A start is missing if one of its helper variables is too large to be counted.

@@ -102,7 +102,7 @@ impl<'a> Translator<'a> {
         let own = tracks.iter().enumerate().filter(|(_, track)| track.slot == Some(slot));
         let mut ints: Vec<Symbol> = own.map(int).map(Symbol::Int).collect();
         let is_field_of_position = !declaration.is_param && matches!(among, Among::Positions);
-        let value = match (&setting.domain.given[slot], &declaration.start) {
+        let value = match (&setting.domain.given()[slot], &declaration.start) {
             _ if declaration.ty == Type::ints() && (is_field_of_position || !ints.is_empty()) => {
                 Some(Symbol::List(ints))
             }

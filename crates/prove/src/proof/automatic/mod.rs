@@ -34,7 +34,7 @@ use caniwin_core::runtime::work::{MILLISECOND, SECOND, Series};
 use caniwin_core::runtime::{Budget, Result, Stop, Work};
 use caniwin_core::values::{Code, Outcome};
 use caniwin_lang::Claim;
-use caniwin_solve::domain::{Domain, Quantity};
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Part, Planner};
 
 /// The sizes of the tables that guesses come from.
@@ -103,7 +103,7 @@ struct Search {
 }
 
 impl Automatic {
-    pub fn new(domain: &Domain, sample: &Part, budget: &Budget) -> Proving<Self> {
+    pub fn new(domain: &Space, sample: &Part, budget: &Budget) -> Proving<Self> {
         let mut first_obstacle = None;
         for numeration in [Numeration::BINARY, Numeration::ZECKENDORF, Numeration::Base(3)] {
             let mut setting = Setting::new(domain, sample)?;

@@ -4,7 +4,7 @@ use super::symbol::{Int, Place, UNBOUNDED};
 use crate::proof::{Halt, Proving, Suspect};
 use caniwin_automata::{Side, Var};
 use caniwin_lang::{Declaration, Instance, Interval, Notation, Program, State, Type, Value};
-use caniwin_solve::domain::{Domain, outer_range};
+use caniwin_solve::space::{Space, outer_range};
 use caniwin_solve::{Given, Part};
 
 const MOST_TRACKS: usize = 10;
@@ -24,7 +24,7 @@ pub(super) struct Track {
 
 #[derive(Clone)]
 pub(crate) struct Setting {
-    pub(super) domain: Domain,
+    pub(super) domain: Space,
     /// Any start, for the fixed parameters and the lengths of lists.
     pub(super) sample: Part,
     /// Those of a position: the parameters that vary, the fields, and the turn if it matters.
@@ -78,7 +78,7 @@ fn ints_of(value: &Value) -> Vec<i64> {
 }
 
 impl Setting {
-    pub(super) fn new(domain: &Domain, sample: &Part) -> Proving<Self> {
+    pub(super) fn new(domain: &Space, sample: &Part) -> Proving<Self> {
         let program = &*domain.program;
         let unknown = |what: &str| Err(Halt::because(format!("the prover knows no rules {what}")));
         if program.scores() {
@@ -138,7 +138,7 @@ impl Setting {
 
     /// Whether a parameter has the sample's value in every game of the setting.
     pub(super) fn is_fixed_param(&self, index: usize) -> bool {
-        let mut declared = self.program().declarations.iter().zip(&self.domain.given).enumerate();
+        let mut declared = self.program().declarations.iter().zip(self.domain.given()).enumerate();
         let mut follows_a_track = false;
         declared.any(|(slot, (declaration, given))| {
             follows_a_track |= declaration.is_param && self.domain.varies(slot);

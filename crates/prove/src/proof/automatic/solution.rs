@@ -13,7 +13,7 @@ use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_lang::{Claim, Fault, Instance, Machine, State};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 const WORK_PER_TRACK: Work = 5 * MICROSECOND;
 
@@ -214,7 +214,7 @@ impl Solved {
     /// `None` unless every input is an integer that is read as it is.
     pub fn on_starts(&self, budget: &Budget) -> Result<Option<StartAutomaton>> {
         let Setting { inputs, domain, .. } = &self.setting;
-        if inputs.iter().any(|input| input.floor != 0) || inputs.len() != domain.variables.len() {
+        if inputs.iter().any(|input| input.floor != 0) || inputs.len() != domain.variables().len() {
             return Ok(None);
         }
         let (mut translator, value) = (self.translator(budget), Var(inputs.len()));

@@ -9,7 +9,7 @@ use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Code;
 use caniwin_lang::{Interval, Op, Type, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::domain::{Domain, Filling};
+use caniwin_solve::space::{Filling, Space};
 
 const WORK_PER_FILLING: Work = 5 * MICROSECOND;
 /// Each value of a parameter is another game.
@@ -70,7 +70,7 @@ impl TrackTable {
     pub fn new(
         planner: &mut Planner,
         setting: &Setting,
-        positions: &Domain,
+        positions: &Space,
         sides: Vec<i64>,
     ) -> Result<Self> {
         let (count, mut lease) = (cell_count(&sides), planner.budget().lease());
@@ -173,7 +173,7 @@ impl TrackTable {
 }
 
 /// The booleans and lists of a position.
-fn filling(setting: &Setting, positions: &Domain, naturals: &[i64]) -> Filling {
+fn filling(setting: &Setting, positions: &Space, naturals: &[i64]) -> Filling {
     let value = |slot: usize| {
         let own = setting.tracks.iter().zip(naturals).filter(|(track, _)| track.slot == Some(slot));
         let mut values = own.map(|(track, &natural)| track.value(natural as u128));

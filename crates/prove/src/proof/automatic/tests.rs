@@ -12,10 +12,10 @@ fn low_thresholds() -> Budget {
     Budget::default().with_thresholds(Thresholds::Low)
 }
 
-fn automatic(rules: &str, quantity: Quantity) -> (Domain, Result<Automatic, Obstacle>) {
+fn automatic(rules: &str, quantity: Quantity) -> (Space, Result<Automatic, Obstacle>) {
     let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
-    let (domain, budget) = (Domain::new(&inputs, quantity).unwrap(), low_thresholds());
-    let sample = domain.start(&vec![1; domain.variables.len()], &budget).unwrap().unwrap();
+    let (domain, budget) = (Space::new(&inputs, quantity).unwrap(), low_thresholds());
+    let sample = domain.start(&vec![1; domain.variables().len()], &budget).unwrap().unwrap();
     let automatic = settled(Automatic::new(&domain, &sample, &budget)).unwrap();
     (domain, automatic)
 }

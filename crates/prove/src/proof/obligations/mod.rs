@@ -11,7 +11,7 @@ use super::smt::{all, any, not};
 use super::steps::{Reach, Transition};
 use caniwin_core::values::Outcome;
 use caniwin_lang::Expr;
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 /// A formula for the value of every position: a condition for the wins, or the Grundy value.
 pub(super) struct Obligations<'a> {

@@ -7,7 +7,7 @@ use crate::proof::smt::{all, any, literal, not};
 use crate::proof::steps::{Reach, Transition};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Choice, Expr, MoveRule, Op, Type, Value};
-use caniwin_solve::domain::Quantity;
+use caniwin_solve::space::Quantity;
 
 /// The value that a move must leave, in a query about Grundy values.
 const GOAL: &str = "goal";

@@ -2,22 +2,28 @@
 
 use indexmap::IndexSet;
 
-use crate::domain::{from_origin, outer_range};
+use crate::inputs::Bound;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::graph::{Direction, Edge, Graph};
-use caniwin_lang::{Declaration, Extent, Interval, MEMBERS, MOST_ITEMS, Program, Structure, Value};
+use caniwin_lang::{
+    Declaration, Expr, Extent, Interval, MEMBERS, MOST_ITEMS, Program, Structure, Value,
+};
 
 /// What a text is made of where the rules name fewer than two characters.
 const PLAIN_LETTERS: &str = "abc";
 /// A range of no more codes than this serves as an alphabet.
 const LONGEST_ALPHABET: u128 = 256;
 
-/// `len(a)=1..8` and `a[]=1..100`
-#[derive(Clone, Debug, Default)]
-pub struct Bound {
-    pub slot: usize,
-    pub len: Option<Interval>,
-    pub items: Option<Interval>,
+/// The declared range, left open at an end that depends on other inputs.
+pub fn outer_range(declaration: &Declaration) -> Interval {
+    let constant = |end: &Option<Expr>| end.as_ref().and_then(Expr::as_int);
+    let low = constant(&declaration.low).unwrap_or(i64::MIN);
+    Interval::new(low, constant(&declaration.high).unwrap_or(i64::MAX))
+}
+
+/// The part of `range` from its least value up, or from 0 if it has none.
+pub(super) fn from_origin(range: Interval) -> Interval {
+    if range.low == i64::MIN { Interval::new(range.high.min(0), range.high) } else { range }
 }
 
 /// Where numbers go if no least value is declared.
@@ -43,13 +49,12 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn new(
+    pub(super) fn new(
         program: &Program,
         declaration: &Declaration,
         structure: Structure,
-        bound: &Bound,
-    ) -> Result<Self> {
-        let name = &declaration.name;
+        bound: Bound,
+    ) -> Self {
         let declared = match structure {
             Structure::Bool => Interval::new(0, 1),
             Structure::Set => outer_range(declaration).meet(MEMBERS),
@@ -72,20 +77,24 @@ impl Shape {
         if structure.has_edges() || structure.has_rows() {
             len.low = len.low.max(1);
         }
-        if structure.is_scalar() && bound.len.is_some() {
-            return Err(Error::input(format!("{name} is one number, so it has no length")));
-        } else if (bound.len.is_some() || bound.items.is_some())
-            && !structure.is_scalar()
-            && (len.is_empty() || items.is_empty() || alphabet.as_ref().is_some_and(Vec::is_empty))
-        {
-            return Err(Error::input(format!(
-                "the rules allow no value of {name} within its bounds"
-            )));
-        }
         let is_narrowed = items != declared || has_characters && declaration.alphabet.is_none();
         let has_unnamed_characters =
             has_characters && declaration.alphabet.is_none() && items.count() > LONGEST_ALPHABET;
-        Ok(Self { structure, len, items, alphabet, has_unnamed_characters, is_narrowed })
+        Self { structure, len, items, alphabet, has_unnamed_characters, is_narrowed }
+    }
+
+    pub(super) fn require_sound(&self, name: &str, bound: Bound) -> Result<()> {
+        let is_bounded = bound.len.is_some() || bound.items.is_some();
+        let has_no_item =
+            self.items.is_empty() || self.alphabet.as_ref().is_some_and(Vec::is_empty);
+        if self.structure.is_scalar() && bound.len.is_some() {
+            Err(Error::input(format!("{name} is one number, so it has no length")))
+        } else if !self.structure.is_scalar() && is_bounded && (has_no_item || self.len.is_empty())
+        {
+            Err(Error::input(format!("the rules allow no value of {name} within its bounds")))
+        } else {
+            Ok(())
+        }
     }
 
     /// The range of its numbers that is tried.
@@ -153,12 +162,12 @@ impl Shape {
 }
 
 /// With the exact size of a set.
-pub(super) fn extent(value: &Value) -> Extent {
+pub(crate) fn extent(value: &Value) -> Extent {
     let extent = Extent::of(value);
     if value.is_set() { extent.resized(Interval::point(value.member_count())) } else { extent }
 }
 
-pub(super) fn rows_of(cells: &[i64], width: usize) -> Value {
+pub(crate) fn rows_of(cells: &[i64], width: usize) -> Value {
     cells.chunks(width.max(1)).map(|row| row.iter().copied().collect::<Value>()).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Domain;
+use super::Space;
 use caniwin_core::runtime::Error;
 use caniwin_lang::{Interval, show_character};
 
@@ -25,7 +25,7 @@ pub struct Coverage {
 }
 
 impl Coverage {
-    pub(crate) fn add_range(&mut self, name: String, range: Interval) {
+    pub(super) fn add_range(&mut self, name: String, range: Interval) {
         self.ranges.push((name, range.low, range.high));
     }
 
@@ -68,7 +68,7 @@ impl fmt::Display for Coverage {
     }
 }
 
-impl Domain {
+impl Space {
     /// A whole box, in which the rules allow this many `positions`.
     pub fn coverage(&self, ranges: &[Interval], positions: u64) -> Coverage {
         let mut coverage = Coverage { positions, ..Coverage::default() };

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::{Domain, Variable, outer_range};
+use super::{Free, Space};
 use caniwin_lang::Interval;
 
 /// How far a box goes to either side of a point.
@@ -12,35 +12,29 @@ const MOST_LANDMARKS: usize = 4;
 const FAR: i64 = 1 << 10;
 const FEW: i64 = 3;
 
-impl Domain {
-    fn declared(&self, variable: &Variable) -> Interval {
-        outer_range(self.declaration(variable))
-    }
-
+impl Space {
     /// The box around `point`, whatever ranges were given.
     pub fn around(&self, point: &[i64]) -> Vec<Interval> {
-        let around = |(&at, variable): (&i64, &Variable)| near(at).meet(self.declared(variable));
-        point.iter().zip(&self.variables).map(around).collect()
+        let around = |(&at, variable): (&i64, &Free)| near(at).meet(self.declared(variable));
+        point.iter().zip(self.variables()).map(around).collect()
     }
 
     /// The part of a box that is in the ranges that were given.
     pub fn within_given_ranges(&self, ranges: &[Interval]) -> Vec<Interval> {
-        let cut = |(&range, variable): (&Interval, &Variable)| match variable.is_free {
+        let cut = |(&range, variable): (&Interval, &Free)| match variable.is_left_out {
             true => range,
             false => range.meet(variable.range),
         };
-        ranges.iter().zip(&self.variables).map(cut).collect()
+        ranges.iter().zip(self.variables()).map(cut).collect()
     }
 
     /// Boxes in which one variable is outside `tried` and the others are small. That one is around
     /// one of `landmarks`, or goes far past its side of the table.
     pub fn weak_spots(&self, tried: &[Interval], landmarks: &[i64]) -> Vec<Vec<Interval>> {
-        let first_few = |variable: &Variable| {
-            variable.range.meet(Interval::up_to(variable.range.low.saturating_add(FEW - 1)))
-        };
-        let corner: Vec<Interval> = self.variables.iter().map(first_few).collect();
+        let variables = self.variables();
+        let corner: Vec<Interval> = variables.iter().map(|variable| variable.first(FEW)).collect();
         let mut spots = Vec::new();
-        for (index, variable) in self.variables.iter().enumerate() {
+        for (index, variable) in variables.iter().enumerate() {
             let is_new = |side: &Interval| !side.is_empty() && !tried[index].covers(*side);
             let near_landmarks = landmarks.iter().map(|&at| near(at).meet(self.declared(variable)));
             let mut sides: IndexSet<Interval> = near_landmarks
@@ -48,7 +42,7 @@ impl Domain {
                 .collect();
             sides.sort_by_key(|side| side.low);
             sides.truncate(MOST_LANDMARKS);
-            let far = variable.range.meet(Interval::up_to(variable.range.low.saturating_add(FAR)));
+            let far = variable.first(FAR + 1);
             for side in sides.into_iter().chain(Some(far).filter(is_new)) {
                 let mut spot = corner.clone();
                 spot[index] = side;

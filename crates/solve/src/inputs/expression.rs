@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::columns;
 use crate::{Inputs, Move, Position};
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_lang::{Claim, Evaluator, Instance, Interval, Program, State, Type, Value, Winning};
@@ -31,7 +30,7 @@ impl SumScope {
             inputs.parts[part].program.declarations[slot].ty == Type::Int
         };
         let (names, sources): (Vec<_>, Vec<_>) =
-            inputs.columns().into_iter().zip(columns(inputs)).filter(is_integer).unzip();
+            inputs.columns().into_iter().zip(inputs.column_slots()).filter(is_integer).unzip();
         let first = names.first().ok_or_else(|| {
             Error::input("this sum has no integer input for an expression to use")
         })?;

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use super::Domain;
-use crate::table::{Grid, Stretch};
-use crate::{Given, Planner};
+use crate::Planner;
+use crate::inputs::missing;
+use crate::space::{Space, points, row_count};
 use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
+use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
 use caniwin_lang::Interval;
 
@@ -15,11 +15,6 @@ const MOST_SINGLE_ROWS: usize = 1 << 14;
 /// One such row may use this part of the work for the whole box.
 const SHARES: Work = 32;
 const MOST_WORK_TO_REACH: Work = 700 * MILLISECOND;
-
-pub fn row_count(ranges: &[Interval]) -> u64 {
-    let count = ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul);
-    count.try_into().unwrap_or(u64::MAX)
-}
 
 /// What a side job may spend on a table. Play that never ends takes all that it is given, so a
 /// small table gets little.
@@ -46,15 +41,15 @@ pub struct BoxTable {
 }
 
 impl BoxTable {
-    fn empty(domain: &Domain, ranges: &[Interval], budget: &Budget) -> Self {
+    fn empty(space: &Space, ranges: &[Interval], budget: &Budget) -> Self {
         let origin = |range: &Interval| if range.contains(0) { 0 } else { range.low };
-        let sides = domain.variables.iter().zip(ranges);
+        let sides = space.variables().into_iter().zip(ranges);
         Self {
             ranges: ranges.into(),
             points: Vec::new(),
             values: Vec::new(),
             draws: Vec::new(),
-            origins: sides.map(|(side, range)| side.is_free.then(|| origin(range))).collect(),
+            origins: sides.map(|(side, range)| side.is_left_out.then(|| origin(range))).collect(),
             lease: budget.lease(),
         }
     }
@@ -110,10 +105,10 @@ impl BoxTable {
     }
 
     /// With what a formula must give in place of each engine's value.
-    pub fn into_expected(mut self, domain: &Domain) -> Self {
+    pub fn into_expected(mut self, space: &Space) -> Self {
         self.draws =
-            (0..self.values.len()).filter(|&row| domain.is_draw(self.values[row])).collect();
-        self.values.iter_mut().for_each(|value| *value = domain.expected(*value));
+            (0..self.values.len()).filter(|&row| space.is_draw(self.values[row])).collect();
+        self.values.iter_mut().for_each(|value| *value = space.expected(*value));
         self
     }
 
@@ -127,42 +122,18 @@ impl BoxTable {
     }
 }
 
-/// The first points of a box, in table order.
-fn first_points(ranges: &[Interval]) -> Vec<Vec<i64>> {
-    let mut points = vec![Vec::new()];
-    for range in ranges {
-        let extend = |point: Vec<i64>| {
-            (range.low..=range.high).map(move |value| [&point[..], &[value]].concat())
-        };
-        points = points.into_iter().flat_map(extend).take(MOST_SINGLE_ROWS).collect();
-    }
-    points
-}
-
-impl Domain {
+impl Space {
     /// Visits the rows of a box in table order, with the engine's own values.
     pub fn each_row(
         &self,
         planner: &mut Planner,
         ranges: &[Interval],
-        mut visit: impl FnMut(&[i64], i64) -> Result<ControlFlow<()>>,
+        visit: impl FnMut(&[i64], i64) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let inputs = self.inputs(ranges.iter().copied().map(Given::Range));
-        inputs.require_all()?;
-        let mut point = Vec::new();
-        let mut flow = Ok(ControlFlow::Continue(()));
-        planner.scan(&Grid::new(&inputs), self.method, &mut |Stretch { first, values }| {
-            first.clone_into(&mut point);
-            for &value in values {
-                flow = visit(&point, value);
-                let Ok(ControlFlow::Continue(())) = flow else { return ControlFlow::Break(()) };
-                if let Some(last) = point.last_mut() {
-                    *last = last.wrapping_add(1);
-                }
-            }
-            ControlFlow::Continue(())
-        })?;
-        flow.map(drop)
+        match self.unfilled().next() {
+            Some(input) => Err(missing(&self.program, input)),
+            None => planner.each_row(&self.within(ranges), visit),
+        }
     }
 
     /// The rows of a box in table order, with the engine's own values.
@@ -186,7 +157,7 @@ impl Domain {
             Ok(None) | Err(_) => {}
         }
         let mut table = BoxTable::empty(self, ranges, planner.budget());
-        let mut points = first_points(ranges);
+        let mut points: Vec<_> = points(ranges).take(MOST_SINGLE_ROWS).collect();
         if points.len() > 1 {
             points.sort_by_key(|point| table.size(point));
             planner.attempt(work, |planner| self.add_rows(planner, &points, work, &mut table))?;
@@ -214,5 +185,20 @@ impl Domain {
             }
         }
         Ok(())
+    }
+
+    /// Starts inputs that have no declared least value from 1, if the rules fail on 0.
+    pub fn avoid_failing_zero(&mut self, planner: &mut Planner) {
+        if self.below_zero(1).is_none() {
+            return;
+        }
+        let smallest = planner.attempt(SECOND, |planner| self.table(planner, &self.boxed(1)));
+        if smallest.is_err_and(|error| error.kind() == ErrorKind::Rules) {
+            for variable in self.free.iter_mut().filter(|free| free.is_integer()) {
+                if variable.is_left_out && self.program.declarations[variable.slot].low.is_none() {
+                    variable.range.low = variable.range.high.min(1);
+                }
+            }
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Domain, Filling, outer_range};
+use super::{Filling, Space, outer_range};
 use caniwin_lang::{Interval, MEMBERS, Type, Value};
 
 const LONGEST_DRAWN: u32 = 4;
@@ -26,12 +26,10 @@ pub fn draw_integer(rng: &mut Rng, range: Interval, bits: u32) -> i64 {
     }
 }
 
-impl Domain {
+impl Space {
     /// A value for each variable, from all that its declaration allows, whatever range was given.
     pub fn draw_point(&self, rng: &mut Rng, bits: u32) -> Vec<i64> {
-        let declared =
-            self.variables.iter().map(|variable| outer_range(self.declaration(variable)));
-        declared.map(|range| draw_integer(rng, range, bits)).collect()
+        self.variables().iter().map(|free| draw_integer(rng, self.declared(free), bits)).collect()
     }
 
     /// Booleans and short collections. `draw_item` picks an item within a range.
