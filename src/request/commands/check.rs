@@ -17,6 +17,7 @@ use caniwin_prove::check::{Candidate, Counterexample, Function, Randomness, Repo
 use caniwin_prove::pattern::show_inputs;
 use caniwin_solve::Bindings;
 use caniwin_solve::Move;
+use caniwin_solve::space::Quantity;
 
 const PROGRAM_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -71,6 +72,7 @@ pub struct CheckAnswer {
 impl CheckRequest {
     fn candidate(&self) -> Result<Candidate<'_>> {
         let timeout = self.program_timeout_ms.map_or(PROGRAM_TIMEOUT, Duration::from_millis);
+        let quantity = if self.score { Quantity::Score } else { Quantity::grundy_if(self.grundy) };
         Ok(match (&self.claim, &self.function, &self.strategy, &self.program) {
             _ if self.grundy && self.score => {
                 return Err(Error::input("a claim is the Grundy value or the score, not both"));
@@ -78,14 +80,8 @@ impl CheckRequest {
             (None, None, ..) if self.grundy || self.score => {
                 return Err(Error::input("`grundy` and `score` go with a claim"));
             }
-            (Some(claim), None, None, None) if self.grundy => Candidate::Grundy(claim),
-            (Some(claim), None, None, None) if self.score => Candidate::Score(claim),
-            (Some(claim), None, None, None) => Candidate::Claim(claim),
-            (None, Some(function), None, None) if self.grundy => {
-                Candidate::GrundyFunction(function)
-            }
-            (None, Some(function), None, None) if self.score => Candidate::ScoreFunction(function),
-            (None, Some(function), None, None) => Candidate::Function(function),
+            (Some(claim), None, None, None) => Candidate::Claim(claim, quantity),
+            (None, Some(function), None, None) => Candidate::Function(function, quantity),
             (None, None, Some(strategy), None) => Candidate::Strategy(strategy),
             (None, None, None, Some(command)) => Candidate::Program(command, timeout),
             (_, Some(_), ..) => {

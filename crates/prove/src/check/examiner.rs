@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::judge::Blunder;
+use super::blunder::Blunder;
 use crate::proof::named_move;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::MICROSECOND;
@@ -84,7 +84,8 @@ impl Examiner {
                     }
                     Decision::Fails(problem) => {
                         let winning_move = planner.best_by_engines(&situation.position)?;
-                        return Ok(Some(Blunder { problem, line: replay(&line), winning_move }));
+                        let line = replay(&line);
+                        return Ok(Some(Blunder { line, winning_move, ..Blunder::plain(problem) }));
                     }
                 }
             }

@@ -1,42 +1,19 @@
 //! Holds a candidate against the true value of one start.
 
+use super::blunder::{Blunder, Failure};
 use super::examiner::Examiner;
-use super::program::{Runner, excerpt};
-use super::{Candidate, Counterexample, Function};
+use super::program::Runner;
+use super::{Candidate, Function};
 use crate::proof::Statement;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker, Work};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Choice, Claim, Evaluator, Program};
+use caniwin_solve::Planner;
 use caniwin_solve::cases::{Asked, Known, Truth};
-use caniwin_solve::space::{Quantity, Space};
-use caniwin_solve::{Move, Planner, Position};
+use caniwin_solve::space::{Case, Quantity, Space};
 
 /// Making a start, and evaluating a claim there.
 const WORK_PER_ROW: Work = 600;
-
-/// Where a candidate goes wrong.
-pub(super) struct Blunder {
-    pub problem: String,
-    pub line: Vec<(Move, Position)>,
-    pub winning_move: Option<Move>,
-}
-
-impl Blunder {
-    fn plain(problem: String) -> Self {
-        Self { problem, line: Vec::new(), winning_move: None }
-    }
-
-    /// `None` if `claimed` agrees with the engine's `value`. The problem starts with `opening`.
-    fn of_value(opening: &str, claimed: i64, domain: &Space, value: i64) -> Option<Self> {
-        let truth = domain.expected(value);
-        let problem = || match domain.quantity {
-            Quantity::Wins => format!("{opening} {}", claimed == 1),
-            Quantity::Grundy => format!("{opening} {claimed} where the Grundy value is {truth}"),
-            Quantity::Score => format!("{opening} {claimed} where the score is {truth}"),
-        };
-        (claimed != truth).then(problem).map(Self::plain)
-    }
-}
 
 pub(super) enum Judge<'a> {
     Claim(Claim),
@@ -48,8 +25,8 @@ pub(super) enum Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(candidate: Candidate<'a>, rules: &Program, planner: &Planner) -> Result<Self> {
         Ok(match candidate {
-            Candidate::Claim(text) | Candidate::Grundy(text) | Candidate::Score(text) => {
-                Self::Claim(Claim::read(rules, "the claim", text, &candidate.quantity().ty())?)
+            Candidate::Claim(text, quantity) => {
+                Self::Claim(Claim::read(rules, "the claim", text, &quantity.ty())?)
             }
             Candidate::Strategy(text) => {
                 Self::Strategy(Examiner::new(Choice::read(rules, text)?, planner.budget()))
@@ -57,9 +34,7 @@ impl<'a> Judge<'a> {
             Candidate::Program(command, limit) => {
                 Self::Program(Runner::new(planner.context.host.clone(), command, limit))
             }
-            Candidate::Function(function)
-            | Candidate::GrundyFunction(function)
-            | Candidate::ScoreFunction(function) => Self::Function(function),
+            Candidate::Function(function, _) => Self::Function(function),
         })
     }
 
@@ -76,8 +51,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Gets ready for rows of `domain`, on the budget of `planner`.
-    pub fn sit<'s>(&'s mut self, domain: &'s Space, planner: &Planner) -> Sitting<'s, 'a> {
+    /// Gets ready for cases of `space`, on the budget of `planner`.
+    pub fn sit<'s>(&'s mut self, space: &'s Space, planner: &Planner) -> Sitting<'s, 'a> {
         let budget = planner.budget().clone();
         let test = match self {
             Self::Claim(claim) => Test::Claim(claim.evaluator(&budget)),
@@ -85,7 +60,7 @@ impl<'a> Judge<'a> {
             Self::Program(runner) => Test::Program(runner),
             Self::Function(function) => Test::Function(function),
         };
-        Sitting { domain, test, budget, ticker: Ticker::default() }
+        Sitting { space, test, budget, ticker: Ticker::default() }
     }
 }
 
@@ -97,63 +72,47 @@ enum Test<'s, 'a> {
     Function(&'a Function),
 }
 
-/// A judge at work on one box of inputs.
+/// A judge at work on one allowance.
 pub(super) struct Sitting<'s, 'a> {
-    pub domain: &'s Space,
+    pub space: &'s Space,
     test: Test<'s, 'a>,
     pub budget: Budget,
     ticker: Ticker,
 }
 
 impl Sitting<'_, '_> {
-    /// `value` is the engine's own, at the start that `point` gives.
-    pub fn judge(&mut self, point: &[i64], value: i64) -> Result<Option<Counterexample>> {
-        let Self { domain, test, budget, ticker } = self;
-        ticker.tick(WORK_PER_ROW, budget)?;
-        let outcome = domain.measure().outcome(value);
-        let blunder = match test {
+    pub fn judge(&mut self, case: &Case, truth: Truth) -> Result<Option<Failure>> {
+        let (space, budget) = (self.space, &self.budget);
+        self.ticker.tick(WORK_PER_ROW, budget)?;
+        let blunder = match &mut self.test {
             Test::Claim(evaluator) => {
-                let Some(start) = domain.start(point, budget)? else { return Ok(None) };
+                let Some(start) = space.start_of(case, budget)? else { return Ok(None) };
                 let claimed = evaluator.value(&start.instance, &start.state)?;
-                Blunder::of_value("the claim is", claimed, domain, value)
+                wrong_value("the claim is", claimed, space, truth.value)
             }
             Test::Function(function) => {
-                let reply = function.ask(&domain.bindings(&domain.join(&[], point)))?;
+                let reply = function.ask(&space.bindings(case))?;
                 let blunder =
-                    Blunder::of_value("the function returns", reply.claimed, domain, value);
+                    wrong_value("the function returns", reply.claimed, space, truth.value);
                 // A counterexample stands, however long it took.
                 if blunder.is_none() {
                     budget.spend(reply.work)?;
                 }
                 blunder
             }
-            Test::Strategy(..) if outcome != Outcome::Win => None,
+            Test::Strategy(..) if truth.outcome != Outcome::Win => None,
             Test::Strategy(examiner, planner) => {
-                let Some(start) = domain.start(point, budget)? else { return Ok(None) };
+                let Some(start) = space.start_of(case, budget)? else { return Ok(None) };
                 examiner.examine(planner, start)?
             }
             Test::Program(runner) => {
-                let space = *domain;
-                let number = (space.asked() == Asked::Score)
-                    .then(|| domain.program.score_sign(domain.inputs.turn) * value);
-                let known = [Known {
-                    case: space.join(&[], point),
-                    truth: Truth { value, outcome, number },
-                }];
-                runner.fault(space, &known, budget)?.map(|fault| {
-                    let line = excerpt(&space.write([&known[0].case].into_iter()));
-                    Blunder::plain(format!("given {line}, the program {}", fault.problem))
-                })
+                let score = || space.program.score_sign(space.inputs.turn) * truth.value;
+                let truth = Truth { number: (space.asked() == Asked::Score).then(score), ..truth };
+                return runner.failure(space, &[Known { case: case.clone(), truth }], budget);
             }
         };
-        Ok(blunder.map(|Blunder { problem, line, winning_move }| Counterexample {
-            inputs: domain.bindings(&domain.join(&[], point)),
-            outcome,
-            problem,
-            line,
-            winning_move,
-            input: None,
-        }))
+        Ok(blunder
+            .map(|blunder| Failure { cases: vec![Known { case: case.clone(), truth }], blunder }))
     }
 
     /// Whether an error on an outlying input is the fault of the rules or of 64 bits, rather
@@ -166,4 +125,15 @@ impl Sitting<'_, '_> {
         };
         error.kind() == ErrorKind::Rules && (is_in_the_rules || error.is_overflow())
     }
+}
+
+/// `None` if `claimed` agrees with the engine's `value`. The problem starts with `opening`.
+fn wrong_value(opening: &str, claimed: i64, space: &Space, value: i64) -> Option<Blunder> {
+    let truth = space.expected(value);
+    let problem = || match space.quantity {
+        Quantity::Wins => format!("{opening} {}", claimed == 1),
+        Quantity::Grundy => format!("{opening} {claimed} where the Grundy value is {truth}"),
+        Quantity::Score => format!("{opening} {claimed} where the score is {truth}"),
+    };
+    (claimed != truth).then(problem).map(Blunder::plain)
 }

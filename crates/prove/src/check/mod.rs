@@ -1,5 +1,7 @@
 //! Is a user's formula, strategy or program right?
 
+mod blunder;
+mod cases;
 mod examiner;
 mod function;
 mod generate;
@@ -7,23 +9,20 @@ mod judge;
 mod near_misses;
 mod outliers;
 mod program;
-mod random;
+mod rounds;
 mod strategy;
-mod stress;
 mod trial;
 
 use std::time::Duration;
 
 pub use function::Function;
 pub use generate::generate;
-use program::Runner;
+use judge::Judge;
 pub use strategy::{SelfPlay, Strategy};
-use stress::Stress;
 use trial::Trial;
 
 use crate::proof::Evidence;
-use caniwin_core::runtime::work::MILLISECOND;
-use caniwin_core::runtime::{Result, Work};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::{ContestFormat, Value};
 use caniwin_solve::space::{Quantity, Space};
@@ -32,42 +31,31 @@ use caniwin_solve::{Inputs, Move, Planner, Position};
 /// An answer to be checked.
 #[derive(Clone, Copy, Debug)]
 pub enum Candidate<'a> {
-    /// A condition that should be true exactly on the first player's wins.
-    Claim(&'a str),
-    /// A number that should be the Grundy value.
-    Grundy(&'a str),
-    /// A number that should be the score.
-    Score(&'a str),
+    /// An expression that should give this quantity.
+    Claim(&'a str, Quantity),
     /// A [`Strategy`] that should win every winning start against every defence.
     Strategy(&'a str),
     /// A shell command that reads the inputs and prints who wins, and its time limit for each input.
     Program(&'a str, Duration),
-    /// A function that should be 1 exactly on the first player's wins.
-    Function(&'a Function),
-    /// A function that should give the Grundy value.
-    GrundyFunction(&'a Function),
-    /// A function that should give the score.
-    ScoreFunction(&'a Function),
+    /// A function that should give this quantity.
+    Function(&'a Function, Quantity),
 }
 
 impl Candidate<'_> {
     /// What messages call it.
     pub fn noun(self) -> &'static str {
         match self {
-            Self::Claim(_) | Self::Grundy(_) | Self::Score(_) => "claim",
+            Self::Claim(..) => "claim",
             Self::Strategy(_) => "strategy",
             Self::Program(..) => "program",
-            Self::Function(_) | Self::GrundyFunction(_) | Self::ScoreFunction(_) => "function",
+            Self::Function(..) => "function",
         }
     }
 
     fn quantity(self) -> Quantity {
         match self {
-            Self::Grundy(_) | Self::GrundyFunction(_) => Quantity::Grundy,
-            Self::Score(_) | Self::ScoreFunction(_) => Quantity::Score,
-            Self::Claim(_) | Self::Strategy(_) | Self::Program(..) | Self::Function(_) => {
-                Quantity::Wins
-            }
+            Self::Claim(_, quantity) | Self::Function(_, quantity) => quantity,
+            Self::Strategy(_) | Self::Program(..) => Quantity::Wins,
         }
     }
 }
@@ -98,14 +86,6 @@ pub struct Randomness {
     pub seed: u64,
 }
 
-impl Randomness {
-    /// For solving them all.
-    fn work(self) -> Work {
-        stress::WORK_PER_STAGE
-            .saturating_add(self.count.unwrap_or(0).saturating_mul(10 * MILLISECOND))
-    }
-}
-
 /// The result of a check.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -128,28 +108,24 @@ pub fn run_check(
     randomness: Randomness,
     established: &mut Option<Report>,
 ) -> Result<Report> {
-    let (result, so_far) = match candidate {
-        Candidate::Program(command, limit) if format.is_given() => {
-            let space = Space::of_contest(inputs, format)?;
-            let mut stress = Stress::new(
-                planner,
-                &space,
-                Runner::new(planner.context.host.clone(), command, limit),
-            )?;
-            (stress.run(planner, randomness), stress.so_far())
-        }
-        _ => {
-            let mut trial = Trial::new(planner, inputs, candidate)?;
-            (trial.run(planner, randomness), trial.so_far())
-        }
+    let is_contest = matches!(candidate, Candidate::Program(..)) && format.is_given();
+    let mut space = match is_contest {
+        true => Space::of_contest(inputs, format)?,
+        false => Space::new(inputs, candidate.quantity())?,
     };
+    let judge = Judge::new(candidate, &space.program, planner)?;
+    if !is_contest {
+        space.require_sound_bounds()?;
+        space.avoid_failing_zero(planner);
+    }
+    let mut trial = Trial::new(&space, judge);
     let in_setting = |mut report: Report| {
         report.evidence.setting = inputs.setting();
         report
     };
-    match result.map(in_setting) {
+    match trial.run(planner, randomness).map(in_setting) {
         Err(error) if error.is_interruption() => {
-            let Some(report) = so_far else { return Err(error) };
+            let Some(report) = trial.so_far() else { return Err(error) };
             let checked = &established.insert(in_setting(report)).evidence.checked;
             Err(error.with_note(format_args!("so far it holds on {checked}")))
         }

@@ -31,13 +31,13 @@ const WORK_FOR_WEAK_SPOTS: Work = 2 * SECOND;
 impl Trial<'_> {
     /// Below 0, and with large items. A program or function is only given what it would expect.
     pub fn try_outliers(&mut self, planner: &mut Planner) -> Result<()> {
-        if self.judge.is_foreign() {
+        if self.judge.is_foreign() || self.is_refuted() {
             return Ok(());
         }
-        if let Some(ranges) = self.domain.below_zero(256) {
+        if let Some(ranges) = self.space.below_zero(256) {
             self.try_with_first_fillings(planner, &ranges)?;
         }
-        if self.has_collections() {
+        if self.space.has_collections() {
             self.try_collections(planner, self.with_negative_items())?;
         }
         let is_of_numbers = |free: &Free| {
@@ -46,8 +46,13 @@ impl Trial<'_> {
                 Structure::Int | Structure::Bool | Structure::List | Structure::Set
             )
         };
-        if self.has_collections() && self.domain.free.iter().all(is_of_numbers) {
+        if self.space.has_collections() && self.space.free.iter().all(is_of_numbers) {
             self.try_collections(planner, self.with_large_items())?;
+        }
+        if self.space.has_collections() && self.is_refuted() {
+            let mut referee = self.referee(planner)?;
+            referee.keep_to_engines();
+            self.shrink(planner, &mut referee)?;
         }
         Ok(())
     }
@@ -56,14 +61,16 @@ impl Trial<'_> {
     /// along each integer.
     pub fn try_suspects(&mut self, planner: &mut Planner, step: Option<&Suspect>) -> Result<()> {
         if let Some(Suspect { filling, point }) = step {
-            let ranges = self.domain.within_given_ranges(&self.domain.around(point));
+            let ranges = self.space.within_given_ranges(&self.space.around(point));
             self.try_outlying_box(planner, filling, &ranges, work_to_reach(&ranges))?;
         }
-        let (Judge::Claim(_), Some(tried)) = (&self.judge, self.box_tried()) else { return Ok(()) };
-        let spots = self.domain.weak_spots(&tried, &self.landmarks());
+        let (Judge::Claim(_), Some(round)) = (&self.judge, self.last_round()) else {
+            return Ok(());
+        };
+        let spots = self.space.weak_spots(&round.smallest_box, &self.landmarks());
         planner.attempt(WORK_FOR_WEAK_SPOTS, |planner| {
             for spot in spots {
-                self.try_with_first_fillings(planner, &self.domain.within_given_ranges(&spot))?;
+                self.try_with_first_fillings(planner, &self.space.within_given_ranges(&spot))?;
             }
             Ok(())
         })?;
@@ -80,8 +87,8 @@ impl Trial<'_> {
         if self.is_refuted() {
             return Ok(());
         }
-        let domain = self.domain.filled(&start.filling);
-        self.findings.try_row(&mut self.judge.sit(&domain, planner), &start.point, truth).map(drop)
+        let case = self.space.join(&start.filling, &start.point);
+        self.findings.try_row(&mut self.judge.sit(self.space, planner), &case, truth).map(drop)
     }
 
     /// The numbers that are written in a claim, and then those in the rules.
@@ -90,13 +97,13 @@ impl Trial<'_> {
             Judge::Claim(claim) => claim.program.literals(&claim.content).numbers,
             Judge::Strategy(_) | Judge::Program(_) | Judge::Function(_) => Vec::new(),
         };
-        in_claim.into_iter().chain(constants_of(&self.domain.program)).collect()
+        in_claim.into_iter().chain(constants_of(&self.space.program)).collect()
     }
 
     fn with_negative_items(&self) -> Vec<Filling> {
         let has_negative =
             |filling: &Filling| filling.iter().any(|value| Extent::of(value).items.low < 0);
-        let mut lightest = self.domain.fillings(Signs::Both, COLLECTIONS).lightest;
+        let mut lightest = self.space.fillings(Signs::Both, COLLECTIONS).lightest;
         lightest.retain(has_negative);
         lightest
     }
@@ -113,21 +120,16 @@ impl Trial<'_> {
         };
         let mut rng = Rng::with_seed(SEED);
         let mut drawn: IndexSet<Filling> =
-            (0..COLLECTIONS).map(|_| self.domain.draw_filling(&mut rng, draw_item)).collect();
-        let shapes = || {
-            self.domain
-                .free
-                .iter()
-                .map(|free| &free.shape)
-                .filter(|shape| shape.structure != Structure::Int)
-        };
-        drawn.retain(|filling| shapes().zip(filling).all(|(shape, value)| shape.holds(value)));
+            (0..COLLECTIONS).map(|_| self.space.draw_filling(&mut rng, draw_item)).collect();
+        drawn.retain(|filling| {
+            self.space.non_integers().zip(filling).all(|(free, value)| free.shape.holds(value))
+        });
         drawn.sort_by_cached_key(|filling| filling.iter().map(size).fold(0, u64::saturating_add));
         drawn.into_iter().collect()
     }
 
     fn try_collections(&mut self, planner: &mut Planner, fillings: Vec<Filling>) -> Result<()> {
-        let ranges = self.domain.boxed(ROWS_PER_COLLECTION);
+        let ranges = self.space.boxed(ROWS_PER_COLLECTION);
         planner.attempt(SECOND / 2, |planner| {
             for filling in fillings {
                 let tally =
@@ -146,7 +148,7 @@ impl Trial<'_> {
         planner: &mut Planner,
         ranges: &[Interval],
     ) -> Result<()> {
-        let first = self.domain.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
+        let first = self.space.fillings(Signs::FromZero, FILLINGS_PER_BOX).lightest;
         let work = work_to_reach(ranges) / first.len().max(1) as Work;
         for filling in &first {
             self.try_outlying_box(planner, filling, ranges, work)?;
@@ -162,24 +164,20 @@ impl Trial<'_> {
         ranges: &[Interval],
         work: Work,
     ) -> Result<Tally> {
-        let mut tally = Tally::new(&self.domain);
+        let mut tally = Tally::new(self.space);
         if self.is_refuted() || row_count(ranges) == 0 {
             return Ok(tally);
         }
-        let domain = self.domain.filled(filling);
-        let table = domain.solvable_rows(planner, ranges, work)?;
+        let table = self.space.filled(filling).solvable_rows(planner, ranges, work)?;
         planner.attempt(work, |planner| {
-            let mut sitting = self.judge.sit(&domain, planner);
+            let mut sitting = self.judge.sit(self.space, planner);
             for row in table.by_size() {
-                let point = table.point(row);
-                match self.findings.try_row(&mut sitting, point, table.values[row]) {
+                let case = self.space.join(filling, table.point(row));
+                match self.findings.try_row(&mut sitting, &case, table.values[row]) {
                     Err(error) if sitting.excuses(&error) => {}
                     Err(error) => return Err(error),
-                    Ok(flow) if flow.is_break() => {
-                        self.outlying = Some(self.domain.join(filling, point));
-                        break;
-                    }
-                    Ok(_) => tally.add(&self.domain, &self.domain.join(filling, point)),
+                    Ok(flow) if flow.is_break() => break,
+                    Ok(_) => tally.add(self.space, &case),
                 }
             }
             Ok(())

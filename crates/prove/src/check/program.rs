@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
+use super::blunder::{Blunder, Failure};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Instant, Result};
 use caniwin_core::values::Outcome;
 use caniwin_solve::cases::{Known, Truth};
@@ -26,15 +27,6 @@ pub(super) struct Runner<'a> {
     extra_since: Option<Instant>,
 }
 
-/// What is wrong with a run.
-pub(super) struct Fault {
-    /// It follows "the program".
-    pub problem: String,
-    pub is_too_slow: bool,
-    /// The place of the first wrong answer.
-    pub case: Option<usize>,
-}
-
 impl<'a> Runner<'a> {
     pub fn new(host: Host, command: &'a str, limit: Duration) -> Self {
         Self { host, command, limit, passed: HashSet::default(), extra_since: None }
@@ -50,13 +42,49 @@ impl<'a> Runner<'a> {
         self.extra_since = None;
     }
 
-    /// Runs it once, on all of `cases`.
-    pub fn fault(
+    /// The first case that fails alone, or else cases that only fail together.
+    pub fn failure(
         &mut self,
         space: &Space,
         cases: &[Known],
         budget: &Budget,
-    ) -> Result<Option<Fault>> {
+    ) -> Result<Option<Failure>> {
+        let Some(blunder) = self.run(space, cases, budget)? else { return Ok(None) };
+        if cases.len() > 1 {
+            let (first, second) = cases.split_at(cases.len() / 2);
+            let first_wrong = blunder.place.map(|place| &cases[place..=place]);
+            for fewer in first_wrong.into_iter().chain([first, second]) {
+                if let Some(failure) = self.failure(space, fewer, budget)? {
+                    return Ok(Some(failure));
+                }
+            }
+        }
+        // The limit is on one case.
+        Ok((cases.len() == 1 || !blunder.is_too_slow)
+            .then(|| Failure { cases: cases.into(), blunder }))
+    }
+
+    /// For a program that carries something over from one case to the next.
+    pub fn drop_cases(
+        &mut self,
+        space: &Space,
+        failure: &mut Failure,
+        budget: &Budget,
+    ) -> Result<()> {
+        for place in (0..failure.cases.len()).rev() {
+            let mut cases = failure.cases.clone();
+            cases.remove(place);
+            if !cases.is_empty()
+                && let Some(blunder) = self.run(space, &cases, budget)?
+            {
+                *failure = Failure { cases, blunder };
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs it once, on all of `cases`.
+    fn run(&mut self, space: &Space, cases: &[Known], budget: &Budget) -> Result<Option<Blunder>> {
         cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
         let input = space.write(cases.iter().map(|known| &known.case));
         if self.passed.contains(&input) {
@@ -66,30 +94,37 @@ impl<'a> Runner<'a> {
         }
         let finished =
             self.host.run("sh", &["-c", self.command], input.clone(), self.limit, budget)?;
-        let of_the_run =
-            |problem| Some(Fault { problem, is_too_slow: finished.status.is_none(), case: None });
-        let fault = match finished.status {
-            None => of_the_run(format!("gave no answer within {} s", self.limit.as_secs_f64())),
+        let blunder = match finished.status {
+            None => {
+                let problem = format!("gave no answer within {} s", self.limit.as_secs_f64());
+                Some(Blunder { is_too_slow: true, ..Blunder::plain(problem) })
+            }
             Some(status) if status.success() => wrong_output(space, &finished.output, cases),
-            Some(status) => of_the_run(match finished.errors.trim().lines().last() {
+            Some(status) => Some(Blunder::plain(match finished.errors.trim().lines().last() {
                 Some(last) => format!("failed ({status}): {}", excerpt(last)),
                 None => format!("failed ({status})"),
-            }),
+            })),
         };
-        if fault.is_none() && cases.len() == 1 {
-            self.passed.insert(input);
-        }
-        Ok(fault)
+        let Some(blunder) = blunder else {
+            self.passed.extend((cases.len() == 1).then_some(input));
+            return Ok(None);
+        };
+        // A contest's input is shown whole, beside the problem.
+        let problem = match space.format.is_given() {
+            true => format!("the program {}", blunder.problem),
+            false => format!("given {}, the program {}", excerpt(&input), blunder.problem),
+        };
+        Ok(Some(Blunder { problem, ..blunder }))
     }
 }
 
-pub(super) fn excerpt(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     let shown: String = text.trim().chars().take(200).collect();
     format!("{shown:?}{}", if shown.len() < text.trim().len() { "…" } else { "" })
 }
 
 /// Each case takes as many words as its answer has, and the last takes all that are left.
-fn wrong_output(space: &Space, output: &str, cases: &[Known]) -> Option<Fault> {
+fn wrong_output(space: &Space, output: &str, cases: &[Known]) -> Option<Blunder> {
     let mut words = output.split_whitespace();
     for (index, known) in cases.iter().enumerate() {
         let is_last = index + 1 == cases.len();
@@ -99,11 +134,7 @@ fn wrong_output(space: &Space, output: &str, cases: &[Known]) -> Option<Fault> {
         if let Some(problem) = wrong_answer(space, &printed, known.truth) {
             let place =
                 if cases.len() == 1 { String::new() } else { format!(", in case {}", index + 1) };
-            return Some(Fault {
-                problem: problem + &place,
-                is_too_slow: false,
-                case: Some(index),
-            });
+            return Some(Blunder { place: Some(index), ..Blunder::plain(problem + &place) });
         }
     }
     None

@@ -117,6 +117,11 @@ impl Space {
         Ok(Ok(Position { misere: self.program.misere, ..Position::of(parts) }))
     }
 
+    /// The start of the one game, or the last part of a sum, unless the rules refuse the case.
+    pub fn start_of(&self, case: &Case, budget: &Budget) -> Result<Option<Part>> {
+        Ok(self.position(case, budget)?.ok().and_then(|mut position| position.parts.pop()))
+    }
+
     /// `case` with the fields of `position`, which came from it. It may be no such start.
     pub fn with_fields_of(&self, case: &Case, position: &Position) -> Case {
         let mut changed = case.clone();
