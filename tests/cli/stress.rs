@@ -97,6 +97,21 @@ fn state_that_is_kept_between_cases_is_caught() {
 }
 
 #[test]
+fn a_failure_stands_when_time_runs_out_while_it_is_shrunk() {
+    // It is wrong on the first large input, and hangs from then on.
+    let script = r#"[ -e "$0.failed" ] && exec sleep 60
+        read n
+        if [ $n -gt 99999 ]; then : > "$0.failed"; echo draw
+        elif [ $((n % 2)) = 0 ]; then echo win; else echo loss; fi"#;
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("main.sh");
+    std::fs::write(&file, script).unwrap();
+    let limits = "--program-timeout 60 --timeout 10";
+    let report = report(&format!("divisor --input n {limits} --program `sh {}`", file.display()));
+    assert!(report["counterexample"]["inputs"]["n"].as_i64().unwrap() > 99999, "{report}");
+}
+
+#[test]
 fn a_theorem_takes_a_program_to_the_declared_limit() {
     let body = r#"long long a, b; cin >> a >> b; cout << ((a + b) % 2 && a < 1 << 29 ? "Alice" : "Bob") << "\n";"#;
     let found = of_program("tests/contest/cf1919a.game", body)["counterexample"].take();

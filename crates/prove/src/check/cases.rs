@@ -159,14 +159,31 @@ impl<'a> Trial<'a> {
         Ok(judged.flatten())
     }
 
-    /// Makes the failure that was found, if any, as small as it can be.
+    /// Makes the failure that was found, if any, as small as the budget allows.
     pub fn shrink(&mut self, planner: &mut Planner, referee: &mut Referee) -> Result<()> {
         let Some(mut failure) = self.findings.failure.take() else { return Ok(()) };
+        let shrunk = self.shrink_failure(planner, referee, &mut failure);
+        if self.is_contest() {
+            self.singles.add(self.space, &failure.culprit().case);
+        }
+        self.findings.failure = Some(failure);
+        match shrunk {
+            Err(error) if error.is_over_budget() => Ok(()),
+            other => other,
+        }
+    }
+
+    fn shrink_failure(
+        &mut self,
+        planner: &mut Planner,
+        referee: &mut Referee,
+        failure: &mut Failure,
+    ) -> Result<()> {
         let (space, is_contest) = (self.space, self.is_contest());
         // With a contest's limit, each further time-out would take long.
         let can_shrink =
             |it: &Failure| it.cases.len() == 1 && !(is_contest && it.blunder.is_too_slow);
-        if can_shrink(&failure) {
+        if can_shrink(failure) {
             referee.cases.allow(WORK_PER_STAGE);
             space.shrink(failure.cases[0].case.clone(), self.cases_per_run(), &mut |cases| {
                 let mut known = Vec::new();
@@ -178,16 +195,12 @@ impl<'a> Trial<'a> {
                 let Some(smaller) = self.first_failure(planner, known)?.filter(can_shrink) else {
                     return Ok(None);
                 };
-                failure = smaller;
+                *failure = smaller;
                 Ok(cases.iter().position(|case| *case == failure.cases[0].case))
             })?;
         } else if let Judge::Program(runner) = &mut self.judge {
-            runner.drop_cases(space, &mut failure, planner.budget())?;
+            runner.drop_cases(space, failure, planner.budget())?;
         }
-        if is_contest {
-            self.singles.add(space, &failure.culprit().case);
-        }
-        self.findings.failure = Some(failure);
         Ok(())
     }
 }

@@ -185,7 +185,8 @@ impl<'a> Trial<'a> {
 
     /// What is known when the work is cut short, unless nothing is.
     pub fn so_far(&self) -> Option<Report> {
-        let checked = Some(self.furthest_coverage()).filter(|checked| checked.positions > 0)?;
+        let checked = Some(self.furthest_coverage())
+            .filter(|checked| checked.positions > 0 && !self.is_refuted())?;
         let reason = if self.is_contest() { ONLY_RUN } else { "the check was cut short" };
         let evidence = Evidence::of(Attempt::stopped(reason), checked);
         Some(Report { evidence, counterexample: None })
