@@ -70,9 +70,10 @@ def _timeout(seconds: object) -> float:
 
 
 def _engine(name: object) -> object:
-    if name in ("auto", "search", "reference"):
+    if name in _core.engines():
         return name
-    raise InputError(f"engine is 'auto', 'search' or 'reference', not {name!r}")
+    *others, last = map(repr, _core.engines())
+    raise InputError(f"engine is {', '.join(others)} or {last}, not {name!r}")
 
 
 def absolute_path(path: object) -> str:

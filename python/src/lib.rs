@@ -15,7 +15,7 @@ mod _core {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
-    use caniwin::Budget;
+    use caniwin::{Budget, Engine};
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -39,6 +39,12 @@ mod _core {
     #[pyfunction]
     fn parse_size(text: &str) -> Option<u64> {
         caniwin::cli::parse_size(text).ok()
+    }
+
+    /// The names that the setting `engine` takes.
+    #[pyfunction]
+    fn engines() -> Vec<&'static str> {
+        Engine::NAMED.map(|(name, _)| name).into()
     }
 
     /// The same request, holding the text of each file that it names.

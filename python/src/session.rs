@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use caniwin::request::{Answer, ColumnStore, Format, Printer};
-use caniwin::{Budget, Engine, Error, ErrorKind, Request, Solver};
+use caniwin::{Budget, Engine, Request, Solver};
 use pyo3::prelude::*;
 
 use crate::reply::{self, PackedColumn, Reply};
@@ -38,15 +38,6 @@ impl Resources {
         match self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) {
             Some(timeout) => budget.with_timeout(timeout),
             None => budget,
-        }
-    }
-
-    /// Python has refused any other name.
-    fn engine(&self) -> Engine {
-        match self.engine.as_str() {
-            "search" => Engine::Search,
-            "reference" => Engine::Reference,
-            _ => Engine::Auto,
         }
     }
 }
@@ -81,7 +72,7 @@ impl Session {
         function: Option<Py<PyAny>>,
     ) -> PyResult<Reply> {
         let mut request = parse_request(request).map_err(reply::failure)?;
-        let engine = resources.engine();
+        let engine = resources.engine.parse().map_err(reply::failure)?;
         let watch = Watch::default();
         if let Request::Check(check) = &mut request {
             check.function = function.map(|function| watch.candidate(function));
@@ -146,9 +137,7 @@ fn reply_in_columns(solver: &mut Solver, request: &Request, budget: &Budget) -> 
     });
     if let (Request::Table(table), Some(Answer::Table(_))) = (request, &response.answer) {
         // Such a table is whole, and its rows say which of them ran out of budget.
-        let is_over_budget =
-            |error: &mut Error| matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory);
-        response.error.take_if(|error| table.keep_going && is_over_budget(error));
+        response.error.take_if(|error| table.keep_going && error.is_over_budget());
     }
     response.error = stored.err().or(response.error);
 

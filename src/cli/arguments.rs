@@ -3,12 +3,13 @@
 use std::convert::Infallible;
 use std::ffi::OsString;
 
-use clap::CommandFactory;
+use clap::{Arg, Command};
 
 /// No real argument holds this character, so it can mark the protected ones.
 pub const MARK: char = '\0';
 
-pub fn protect_negative_inputs<C: CommandFactory>(
+pub fn protect_negative_inputs(
+    grammar: &Command,
     arguments: impl Iterator<Item = OsString>,
 ) -> Vec<OsString> {
     let mut previous = String::new();
@@ -18,7 +19,7 @@ pub fn protect_negative_inputs<C: CommandFactory>(
             let signs = rest.chars().all(|sign| sign == '+' || sign == '-') && word != "--";
             rest.starts_with(char::is_numeric) || signs
         });
-        let marked = is_input && !takes_value::<C>(&previous);
+        let marked = is_input && !takes_value(grammar, &previous);
         previous = word;
         if marked { format!("{MARK}{previous}").into() } else { argument }
     };
@@ -30,18 +31,17 @@ pub fn mention_json(arguments: &[OsString]) -> bool {
     arguments.iter().take_while(|&word| word != "--").any(|word| word == "--json")
 }
 
-fn takes_value<C: CommandFactory>(word: &str) -> bool {
-    let is_word = |option: &clap::Arg| {
+fn takes_value(grammar: &Command, word: &str) -> bool {
+    let is_word = |option: &Arg| {
         option.get_long().is_some_and(|long| word.strip_prefix("--") == Some(long))
             || option.get_short().is_some_and(|short| word == format!("-{short}"))
     };
-    word.starts_with('-') && {
-        let command = C::command();
-        let mut options = command.get_subcommands().flat_map(clap::Command::get_arguments);
-        options.any(|option| is_word(option) && option.get_action().takes_values())
-    }
+    let mut options = grammar.get_subcommands().flat_map(Command::get_arguments);
+    options.any(|option| is_word(option) && option.get_action().takes_values())
 }
 
-pub fn unprotect(word: &str) -> Result<String, Infallible> {
-    Ok(word.trim_start_matches(MARK).to_owned())
+/// Makes the inputs lose their marks as they are parsed. Options stay as they are.
+pub fn unprotect_inputs(argument: Arg) -> Arg {
+    let unprotect = |word: &str| Ok::<_, Infallible>(word.trim_start_matches(MARK).to_owned());
+    if argument.is_positional() { argument.value_parser(unprotect) } else { argument }
 }

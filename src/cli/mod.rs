@@ -2,35 +2,28 @@
 //! hold it too, and is no part of the API.
 
 mod arguments;
-mod check;
-mod contest;
-mod explain;
-mod games;
+mod command;
 #[cfg(unix)]
 mod limits;
 mod manual;
 mod output;
-mod pattern;
-mod period;
 mod play;
-mod plot;
 mod progress;
 mod resources;
 mod session;
 #[cfg(unix)]
 mod signals;
-mod solve;
-mod subject;
-mod table;
-mod value;
 mod watch;
 
 use std::ffi::OsString;
 
-use crate::{Error, ErrorKind, Response};
-use clap::{CommandFactory, Parser, Subcommand};
+pub use crate::request::parse::size as parse_size;
+use crate::{Error, ErrorKind, Request, Response};
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use output::{Done, Failure};
-pub use resources::parse_size;
+use resources::Resources;
+use session::Session;
 
 /// An exact solver for two-player games of numbers.
 #[derive(Parser)]
@@ -47,57 +40,50 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Solve(solve::Solve),
-    Table(table::Table),
-    Explain(explain::Explain),
-    Play(play::Play),
-    Value(value::Value),
-    Period(period::Period),
-    Pattern(pattern::Pattern),
-    Check(check::Check),
-    Judge(contest::Judge),
-    Gen(contest::Gen),
-    Plot(plot::Plot),
-    Games(games::Games),
+    #[command(flatten)]
+    Request(Box<Request>),
     Completions(manual::Completions),
     Man(manual::Man),
 }
 
-impl Command {
-    fn wants_json(&self) -> bool {
-        match self {
-            Self::Solve(command) => command.json,
-            Self::Table(command) => command.json,
-            Self::Explain(command) => command.json,
-            Self::Value(command) => command.json,
-            Self::Period(command) => command.json,
-            Self::Pattern(command) => command.json,
-            Self::Check(command) => command.json,
-            Self::Judge(command) => command.json,
-            Self::Gen(command) => command.json,
-            Self::Plot(command) => command.json,
-            Self::Games(command) => command.json,
-            Self::Play(_) | Self::Completions(_) | Self::Man(_) => false,
-        }
-    }
+/// Every command, with its request's options and those that only the command line has.
+fn grammar() -> clap::Command {
+    let json = |help| Arg::new("json").long("json").action(ArgAction::SetTrue).help(help);
+    Cli::command().mut_subcommands(|command| {
+        let command = match command.get_name() {
+            "completions" | "man" => return command,
+            "games" => return command.arg(json("Print one JSON object")),
+            "play" => command,
+            "gen" => command.arg(json("Print one JSON object, which has the answers too")),
+            "plot" => {
+                command.arg(json("Print one JSON object, with the file's name or the drawing"))
+            }
+            _ => command.arg(json("Print one JSON object")),
+        };
+        Resources::augment_args(command.mut_args(arguments::unprotect_inputs))
+    })
+}
 
-    fn run(self) -> Done {
-        match self {
-            Self::Solve(command) => command.run(),
-            Self::Table(command) => command.run(),
-            Self::Explain(command) => command.run(),
-            Self::Play(command) => command.run(),
-            Self::Value(command) => command.run(),
-            Self::Period(command) => command.run(),
-            Self::Pattern(command) => command.run(),
-            Self::Check(command) => command.run(),
-            Self::Judge(command) => command.run(),
-            Self::Gen(command) => command.run(),
-            Self::Plot(command) => command.run(),
-            Self::Games(command) => command.run(),
-            Self::Completions(command) => command.run(Cli::command()),
-            Self::Man(command) => command.run(Cli::command()),
-        }
+fn dispatch(matches: &ArgMatches) -> Done {
+    let Cli { command } = Cli::from_arg_matches(matches).unwrap_or_else(|usage| usage.exit());
+    let request = match command {
+        Command::Request(request) => *request,
+        Command::Completions(command) => return command.run(grammar()),
+        Command::Man(command) => return command.run(grammar()),
+    };
+    let (_, options) = matches.subcommand().expect("a command is required");
+    let resources = || Resources::from_arg_matches(options).unwrap_or_else(|usage| usage.exit());
+    if let Request::Play(request) = request {
+        let has_side = options.value_source("side") == Some(ValueSource::CommandLine);
+        return play::run(request, &resources(), has_side);
+    }
+    let is_json = options.get_flag("json");
+    if is_json {
+        output::use_json();
+    }
+    match request {
+        mut games @ Request::Games(_) => Session::default().respond(&mut games),
+        request => command::run(request, &resources(), is_json),
     }
 }
 
@@ -107,11 +93,7 @@ impl Command {
 pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     #[cfg(unix)]
     limits::prepare();
-    let command = parse(arguments);
-    if command.wants_json() {
-        output::use_json();
-    }
-    let code = match command.run() {
+    let code = match dispatch(&parse(arguments)) {
         Ok(response) => conclude(&response),
         Err(Failure::Error(error)) => conclude(&error.into()),
         Err(Failure::ClosedPipe) => 0,
@@ -120,11 +102,12 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> u8 {
     code
 }
 
-/// The command, unless the arguments ask for help or are wrong, which ends the process.
-fn parse(arguments: impl Iterator<Item = OsString>) -> Command {
-    let arguments = arguments::protect_negative_inputs::<Cli>(arguments);
-    let usage = match Cli::try_parse_from(&arguments) {
-        Ok(cli) => return cli.command,
+/// Ends the process if the arguments ask for help or are wrong.
+fn parse(arguments: impl Iterator<Item = OsString>) -> ArgMatches {
+    let grammar = grammar();
+    let arguments = arguments::protect_negative_inputs(&grammar, arguments);
+    let usage = match grammar.try_get_matches_from(&arguments) {
+        Ok(matches) => return matches,
         Err(usage) => usage,
     };
     if usage.use_stderr() && arguments::mention_json(&arguments) {

@@ -6,53 +6,24 @@ use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
 use super::output::{self, Done, Failure};
-use super::resources::{Resources, choice};
+use super::resources::{Resources, Timed};
 use super::session::Session;
-use super::subject::Start;
 use crate::request::{Answer, Ask, Offer, PlayAnswer, PlayRequest, Side};
 use crate::{Error, ErrorKind, Request, Response};
 use caniwin_lang::number::parse_integer;
 
-/// A game against the perfect player.
-#[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  caniwin play pick 10 40
-  caniwin play divisor 30 --side second")]
-pub struct Play {
-    #[command(flatten)]
-    start: Start,
-    /// The side that you play [default: ask on a terminal, else first]
-    #[arg(long, value_parser = choice(&[("first", Side::First), ("second", Side::Second)]))]
-    side: Option<Side>,
-    /// Play against this strategy rather than the perfect player, such as 'x = max(pool)'
-    #[arg(long, value_name = "ASSIGNMENTS")]
-    strategy: Option<String>,
-    #[command(flatten)]
-    resources: Resources,
-}
-
 const HELP: &str = "Type a move as its values (`3`, `x = 3`), its name, or `#2` for the second one listed.\n\
                     Commands: hint, moves, undo, help, quit.";
 
-impl Play {
-    pub fn run(self) -> Done {
-        let request = PlayRequest {
-            subject: self.start.subject.into(),
-            heaps: self.start.heaps,
-            strategy: self.strategy,
-            side: self.side.unwrap_or_default(),
-            ..Default::default()
-        };
-        self.resources.run(|session| {
-            let mut game = Match::start(session, request)?;
-            let must_ask = self.side.is_none() && io::stdin().is_terminal();
-            if !must_ask || game.ask_side()? == Step::Continue {
-                game.run()?;
-            }
-            Ok(Response::default())
-        })
-    }
+pub fn run(request: PlayRequest, resources: &Resources, has_side: bool) -> Done {
+    resources.run(Timed::Whole, |session| {
+        let mut game = Match::start(session, request)?;
+        let must_ask = !has_side && io::stdin().is_terminal();
+        if !must_ask || game.ask_side()? == Step::Continue {
+            game.run()?;
+        }
+        Ok(Response::default())
+    })
 }
 
 #[derive(PartialEq)]

@@ -1,15 +1,13 @@
 //! Hands requests to a solver: reads their files before, and prints rows meanwhile.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::output::{self, Done, Failure};
 use super::watch;
 use crate::request::{TableRequest, Visitors};
-use crate::{Budget, Cancel, Request, Response, Solver};
-use caniwin_core::runtime::system::files;
+use crate::{Budget, Cancel, Request, Solver};
 
 /// How long a row of a slow table may wait to be shown.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
@@ -17,6 +15,7 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(100);
 /// Why rows can't be printed any more.
 static ROWS_FAILED: OnceLock<Failure> = OnceLock::new();
 
+#[derive(Default)]
 pub struct Session {
     pub solver: Solver,
     pub budget: Budget,
@@ -28,10 +27,10 @@ impl Session {
         Ok(request.fill_files(&self.budget, read)?)
     }
 
-    pub fn respond(&mut self, mut request: Request) -> Done {
-        self.read_files(&mut request)?;
+    pub fn respond(&mut self, request: &mut Request) -> Done {
+        self.read_files(request)?;
         if matches!(
-            &request,
+            request,
             Request::Table(TableRequest { summary: false, .. }) | Request::Period(_)
         ) {
             let cancel = self.budget.canceller();
@@ -41,7 +40,7 @@ impl Session {
             table: Some(&mut |columns, row| go_on_after(output::print_row(columns, row))),
             periods: Some(&|columns, row| go_on_after(output::print_period_row(columns, row))),
         };
-        let mut response = self.solver.respond_with(&request, &self.budget, visitors);
+        let mut response = self.solver.respond_with(request, &self.budget, visitors);
         match ROWS_FAILED.get() {
             Some(Failure::Error(error)) => response.error = Some(error.clone()),
             Some(Failure::ClosedPipe) => response.error = None,
@@ -64,23 +63,5 @@ fn keep_flushing(cancel: &Cancel) {
             let _ = ROWS_FAILED.set(failure);
             return cancel.cancel();
         }
-    }
-}
-
-/// Where the picture or script of a response goes, if anywhere.
-pub struct OutputFile(Option<PathBuf>);
-
-impl OutputFile {
-    /// Fails now, rather than after the work, if the file can't be written.
-    pub fn new(path: Option<PathBuf>) -> Done<Self> {
-        path.iter().try_for_each(|path| files::require_writable(path))?;
-        Ok(Self(path))
-    }
-
-    pub fn save(self, response: Response) -> Done {
-        if let (Some(bytes), Some(path)) = (&response.file, self.0) {
-            crate::write_file(path, bytes)?;
-        }
-        Ok(response)
     }
 }

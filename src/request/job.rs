@@ -7,7 +7,7 @@ use super::commands::VisitPeriod;
 use super::rules::Rules;
 use super::subject::{self, PartWords};
 use super::words::Reader;
-use super::{Answer, Columns, Request, Subject};
+use super::{Answer, Columns, Heaps, Request, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::Program;
 use caniwin_solve::{Inputs, Planner, Position, Row};
@@ -69,9 +69,9 @@ impl Job<'_> {
     }
 
     /// The one position of `subject`, or its sum over the file of `heaps`.
-    pub fn position(&mut self, subject: &Subject, heaps: Option<&str>) -> Result<Position> {
+    pub fn position(&mut self, subject: &Subject, heaps: &Heaps) -> Result<Position> {
         let inputs = self.inputs(subject)?;
-        match heaps {
+        match &heaps.sizes {
             Some(file) => self.reader.heaps(&inputs, file),
             None => inputs.position(self.planner.budget()),
         }

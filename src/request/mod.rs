@@ -19,6 +19,9 @@ mod family;
 mod files;
 mod job;
 mod json;
+mod options;
+#[cfg(feature = "cli")]
+pub(crate) mod parse;
 mod printer;
 mod prose;
 mod response;
@@ -39,40 +42,51 @@ pub use printer::Printer;
 pub use response::{Answer, Response};
 use serde::{Deserialize, Serialize};
 pub use solver::Solver;
-pub use subject::Subject;
+pub use subject::{Heaps, Subject};
 
 use caniwin_core::runtime::{Budget, Result};
 
 /// A command with all that it needs. In JSON it is one flat object, whose `command` says which.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Subcommand))]
 #[serde(tag = "command", rename_all = "lowercase")]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "a comment here would replace the help of the variant's struct")]
 pub enum Request {
-    /// Who wins, and with which move?
     Solve(SolveRequest),
-    /// Who wins, over ranges of inputs?
     Table(TableRequest),
-    /// Why does that player win?
     Explain(ExplainRequest),
-    /// One step of a game against the perfect player.
     Play(PlayRequest),
-    /// What is a position worth, as a canonical form?
     Value(ValueRequest),
-    /// Where do a heap game's Grundy values start to repeat?
     Period(PeriodRequest),
-    /// What is the closed form, and is it proved?
     Pattern(PatternRequest),
-    /// Is a formula, strategy or program right?
     Check(CheckRequest),
-    /// What does an accepted solution print for a contest's input?
     Judge(JudgeRequest),
-    /// A contest's input of random cases.
     Gen(GenRequest),
-    /// A picture of a table.
     #[cfg(feature = "plot")]
     Plot(PlotRequest),
-    /// The catalogue, or one game's rules.
     Games(GamesRequest),
+}
+
+/// A `match` with one arm for all the commands that are about a game, and another for `games`.
+macro_rules! match_command {
+    ($request:expr, $about_a_game:pat => $action:expr, $games:pat => $otherwise:expr) => {
+        match $request {
+            Request::Solve($about_a_game) => $action,
+            Request::Table($about_a_game) => $action,
+            Request::Explain($about_a_game) => $action,
+            Request::Play($about_a_game) => $action,
+            Request::Value($about_a_game) => $action,
+            Request::Period($about_a_game) => $action,
+            Request::Pattern($about_a_game) => $action,
+            Request::Check($about_a_game) => $action,
+            Request::Judge($about_a_game) => $action,
+            Request::Gen($about_a_game) => $action,
+            #[cfg(feature = "plot")]
+            Request::Plot($about_a_game) => $action,
+            Request::Games($games) => $otherwise,
+        }
+    };
 }
 
 impl Request {
@@ -93,72 +107,32 @@ impl Request {
     }
 
     fn fetch(&self, fetcher: &mut Fetcher) -> Result<()> {
-        let (subject, heaps) = match self {
-            Self::Solve(request) => (&request.subject, request.heaps.as_ref()),
-            Self::Explain(request) => (&request.subject, request.heaps.as_ref()),
-            Self::Play(request) => (&request.subject, request.heaps.as_ref()),
-            Self::Value(request) => (&request.subject, request.heaps.as_ref()),
-            Self::Table(request) => (&request.subject, None),
+        let input_file = match self {
+            Self::Solve(SolveRequest { heaps, .. })
+            | Self::Explain(ExplainRequest { heaps, .. })
+            | Self::Play(PlayRequest { heaps, .. })
+            | Self::Value(ValueRequest { heaps, .. }) => heaps.sizes.as_deref(),
+            Self::Judge(request) => Some(request.file()),
             // A code with `?` names no file, and is no game yet.
             Self::Period(request) if request.has_open_code() => return Ok(()),
-            Self::Period(request) => (&request.subject, None),
-            Self::Pattern(request) => (&request.subject, None),
-            Self::Check(request) => (&request.subject, None),
-            Self::Gen(request) => (&request.subject, None),
-            Self::Judge(request) => {
-                request.subject.fetch(fetcher)?;
-                return fetcher.fetch(request.file(), Content::Input);
+            Self::Games(GamesRequest { name: Some(name), .. }) => {
+                return subject::fetch_game(name, fetcher);
             }
-            #[cfg(feature = "plot")]
-            Self::Plot(request) => (&request.subject, None),
-            Self::Games(request) => {
-                return request.name.iter().try_for_each(|name| subject::fetch_game(name, fetcher));
-            }
+            _ => None,
         };
-        subject.fetch(fetcher)?;
-        heaps.map_or(Ok(()), |file| fetcher.fetch(file, Content::Input))
+        self.subject().map_or(Ok(()), |subject| subject.fetch(fetcher))?;
+        input_file.map_or(Ok(()), |file| fetcher.fetch(file, Content::Input))
     }
 
     fn subject(&self) -> Option<&Subject> {
-        Some(match self {
-            Self::Solve(request) => &request.subject,
-            Self::Table(request) => &request.subject,
-            Self::Explain(request) => &request.subject,
-            Self::Play(request) => &request.subject,
-            Self::Value(request) => &request.subject,
-            Self::Period(request) => &request.subject,
-            Self::Pattern(request) => &request.subject,
-            Self::Check(request) => &request.subject,
-            Self::Judge(request) => &request.subject,
-            Self::Gen(request) => &request.subject,
-            #[cfg(feature = "plot")]
-            Self::Plot(request) => &request.subject,
-            Self::Games(_) => return None,
-        })
+        match_command!(self, request => Some(&request.subject), _ => None)
     }
 
     fn files(&self) -> &Files {
-        match self {
-            Self::Games(request) => &request.files,
-            _ => &self.subject().expect("every other command is about a game").files,
-        }
+        match_command!(self, request => &request.subject.files, games => &games.files)
     }
 
     fn files_mut(&mut self) -> &mut Files {
-        match self {
-            Self::Solve(request) => &mut request.subject.files,
-            Self::Table(request) => &mut request.subject.files,
-            Self::Explain(request) => &mut request.subject.files,
-            Self::Play(request) => &mut request.subject.files,
-            Self::Value(request) => &mut request.subject.files,
-            Self::Period(request) => &mut request.subject.files,
-            Self::Pattern(request) => &mut request.subject.files,
-            Self::Check(request) => &mut request.subject.files,
-            Self::Judge(request) => &mut request.subject.files,
-            Self::Gen(request) => &mut request.subject.files,
-            #[cfg(feature = "plot")]
-            Self::Plot(request) => &mut request.subject.files,
-            Self::Games(request) => &mut request.files,
-        }
+        match_command!(self, request => &mut request.subject.files, games => &mut games.files)
     }
 }

@@ -2,29 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::files::{self, Content, Fetcher};
+use super::options::options;
 use super::rules::{NAMELESS, Rules};
 use super::words::{self, Parameters, Reader};
 use super::{Side, family};
 use caniwin_core::runtime::{Error, Result};
 
-/// A game and its inputs, as on the command line. In JSON its keys are those of the request.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Subject {
-    /// A game, then its inputs. A lone `+` starts another part of a sum.
-    pub words: Vec<String>,
-    /// The rules themselves, after which every word is an input.
-    pub rules: Option<String>,
-    /// Whether win and loss change places at every ending.
-    pub misere: bool,
-    /// 1 if the second player is to move at the start. Outcomes stay those of the player to move.
-    pub turn: u8,
-    /// The text of each file that the request names, by that name.
-    pub files: BTreeMap<String, String>,
+options! {
+    /// A game and its inputs. In JSON its keys are those of the request.
+    pub struct Subject {
+        /// A game from `caniwin games` or a rules file, then its inputs, as values in order or as
+        /// name=value. A lone + starts another part of a sum
+        #[arg(value_name = "GAME INPUT")]
+        pub words: Vec<String>,
+        /// The rules themselves, in place of a game
+        #[arg(short = 'e', long = "rules", value_name = "RULES", allow_hyphen_values = true)]
+        pub rules: Option<String>,
+        /// Misère play: win and loss change places at every ending
+        #[arg(long)]
+        pub misere: bool,
+        /// Who starts: 0 for the first player, 1 for the second
+        #[arg(long, value_name = "0|1", default_value_t = 0,
+            value_parser = clap::value_parser!(u8).range(0..=1))]
+        pub turn: u8,
+        /// The text of each file that the request names, by that name.
+        #[arg(skip)]
+        pub files: BTreeMap<String, String>,
+    }
+}
+
+options! {
+    /// The sizes of heaps, each of which becomes a part of the sum.
+    pub struct Heaps {
+        /// Play a sum with one part for each number in this file (- is standard input)
+        #[serde(rename = "heaps")]
+        #[arg(long = "heaps", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
+        pub sizes: Option<String>,
+    }
 }
 
 /// One part of a sum, before its words are read.

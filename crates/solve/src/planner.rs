@@ -10,7 +10,7 @@ use super::plan::{Circumstances, Plan, SumPlans};
 use super::space::Quantity;
 use super::{Move, Position};
 use caniwin_core::runtime::work::MILLISECOND;
-use caniwin_core::runtime::{Budget, Host, Result, Work};
+use caniwin_core::runtime::{Budget, Error, Host, Result, Work};
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_engines::oracle::{Description, Job, Oracle};
 use caniwin_engines::pool::Workspace;
@@ -30,6 +30,22 @@ pub enum Engine {
     Search,
     /// Plain memoised search on the interpreter.
     Reference,
+}
+
+impl Engine {
+    /// Each with the name that users give it.
+    pub const NAMED: [(&str, Self); 3] =
+        [("auto", Self::Auto), ("search", Self::Search), ("reference", Self::Reference)];
+}
+
+impl std::str::FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let named = Self::NAMED.into_iter().find(|&(known, _)| known == name);
+        let unknown = || Error::input(format!("there is no engine `{name}`"));
+        named.map(|(_, engine)| engine).ok_or_else(unknown)
+    }
 }
 
 /// What to find besides the outcome.

@@ -3,12 +3,15 @@
 use std::fmt::{self, Formatter};
 use std::time::Duration;
 
+use serde::Serialize;
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
-use super::contest::format_of;
+use super::{ContestOptions, Script};
 use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
 use crate::request::{Answer, Side, Subject, prose};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
@@ -21,40 +24,60 @@ use caniwin_solve::space::Quantity;
 
 const PROGRAM_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Is a formula, strategy, program or function right? Exactly one of them must be given.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct CheckRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// A condition that should be true exactly when the first player wins.
-    pub claim: Option<String>,
-    /// Says that the claim or function is a number: the Grundy value.
-    pub grundy: bool,
-    /// Says that the claim or function is a number: the score.
-    pub score: bool,
-    /// Values for a move's loop variables or fields that should win every winning start.
-    pub strategy: Option<String>,
-    /// A shell command that reads the inputs and prints who wins, or the score. It is run unless
-    /// the solver is [isolated](crate::Solver::isolated).
-    pub program: Option<String>,
-    /// A function of the calling program, which JSON can't hold.
-    #[serde(skip)]
-    pub function: Option<Function>,
-    /// How long the program may take on each input, in milliseconds. The default is 5000.
-    pub program_timeout_ms: Option<u64>,
-    /// The layout of the program's input, in place of the rules' `input`.
-    pub input: Option<String>,
-    /// Its words for a win, a loss and perhaps a draw, with commas between, or `total`.
-    pub output: Option<String>,
-    /// How many random inputs follow the small ones.
-    pub random: Option<u64>,
-    /// The same seed gives the same random inputs.
-    pub seed: u64,
-    /// Asks for the queries of the proof, as the response's file.
-    pub smt: bool,
+options! {
+    /// Is my formula, strategy or program right?
+    ///
+    /// An input that is left out is free, and a range says where to check.
+    #[command(group = clap::ArgGroup::new("candidate").required(true))]
+    #[command(after_help = "\
+Examples:
+  caniwin check divisor --claim 'n % 2 == 0'
+  caniwin check pick 1..8 1..36 --strategy 'x = max(pool)'
+  caniwin check divisor 1..200 --program 'python3 solution.py'
+  caniwin check nim-heaps 'a[]=1..10^9' --input 't: n / a[n]' --output Alice,Bob --program ./a.out")]
+    pub struct CheckRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// A condition that should be true exactly when the first player wins
+        #[arg(long, value_name = "EXPR", group = "candidate", allow_hyphen_values = true)]
+        pub claim: Option<String>,
+        /// The claim is the Grundy value
+        #[arg(long, conflicts_with_all = ["score", "strategy", "program"])]
+        pub grundy: bool,
+        /// The claim is the score
+        #[arg(long, conflicts_with_all = ["strategy", "program"])]
+        pub score: bool,
+        /// Values for a move's loop variables or fields that should win every winning start
+        #[arg(long, value_name = "ASSIGNMENTS", group = "candidate")]
+        pub strategy: Option<String>,
+        /// A shell command that reads the contest's input, or else one line, and prints who wins, or the score
+        #[arg(long, value_name = "COMMAND", group = "candidate")]
+        pub program: Option<String>,
+        /// A function of the calling program, which JSON can't hold.
+        #[serde(skip)]
+        #[arg(skip)]
+        pub function: Option<Function>,
+        /// How long the program may take on each input
+        #[arg(long = "program-timeout", value_name = "SECONDS", default_value = "5",
+            value_parser = parse::milliseconds)]
+        pub program_timeout_ms: Option<u64>,
+        /// The contest's input and output.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub format: ContestOptions,
+        /// After the small inputs, try this many random ones, and shrink any that fails
+        #[arg(long, value_name = "N")]
+        pub random: Option<u64>,
+        /// The same seed gives the same random inputs
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        pub seed: u64,
+        /// Asks for the queries of the proof.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub smt: Script,
+    }
 }
 
 /// Whether a candidate is right.
@@ -98,10 +121,10 @@ impl CheckRequest {
         let candidate = self.candidate()?;
         let noun = candidate.noun();
         let mut established = None;
-        if self.program.is_none() && (self.input.is_some() || self.output.is_some()) {
+        if self.program.is_none() && (self.format.input.is_some() || self.format.output.is_some()) {
             return Err(Error::input("`input` and `output` go with a program"));
         }
-        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let format = self.format.for_game(&inputs)?;
         let has_number = self.program.is_some()
             && format.is_given()
             && inputs.is_scored()
@@ -112,7 +135,7 @@ impl CheckRequest {
             check::run_check(job.planner, &inputs, candidate, format, randomness, &mut established);
         job.answer = established.map(answer);
         let report = checked?;
-        job.file = self.smt.then(|| report.evidence.script().into_bytes());
+        job.file = self.smt.of(&report.evidence);
         job.answer = Some(answer(report));
         Ok(())
     }

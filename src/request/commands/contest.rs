@@ -3,10 +3,10 @@
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
+use crate::request::options::options;
 use crate::request::{Answer, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{ContestFormat, Layout, MOST_ITEMS, Output};
@@ -17,38 +17,61 @@ use caniwin_solve::space::Space;
 
 const USUAL_COUNT: u64 = 10;
 
-/// What does an accepted solution print for a contest's input?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct JudgeRequest {
-    /// The game, and any inputs that the contest doesn't give.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The name of the file with the contest's input. The default is `-`.
-    pub cases: Option<String>,
-    /// The layout of that input, in place of the rules' `input`.
-    pub input: Option<String>,
-    /// The words for a win, a loss and perhaps a draw, with commas between, or `total`.
-    pub output: Option<String>,
+options! {
+    /// Print what an accepted solution prints for the contest's input on standard input
+    #[command(after_help = "\
+Examples:
+  caniwin judge problem.game < sample.txt
+  echo 3 2 3 4 | caniwin judge divisor --input 't: n' --output Alice,Bob")]
+    pub struct JudgeRequest {
+        /// The game, and any inputs that the contest doesn't give.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// The name of the file with the contest's input. The default is `-`.
+        #[arg(skip)]
+        pub cases: Option<String>,
+        /// The contest's input and output.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub format: ContestOptions,
+    }
 }
 
-/// Makes a contest's input of random cases.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GenRequest {
-    /// The game, with values, ranges and bounds for its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// How many cases. The default is 10, or 1 where the input has no count of cases.
-    pub count: Option<u64>,
-    /// The same seed gives the same cases.
-    pub seed: u64,
-    /// As for [`JudgeRequest::input`].
-    pub input: Option<String>,
-    /// As for [`JudgeRequest::output`].
-    pub output: Option<String>,
+options! {
+    /// Make a contest's input of random cases, with about as many wins as losses
+    #[command(after_help = "\
+Examples:
+  caniwin gen problem.game --count 100 --seed 7
+  caniwin gen nim-heaps 'len(a)=1..8' 'a[]=1..100' --input 't: n / a[n]'")]
+    pub struct GenRequest {
+        /// The game, with values, ranges and bounds for its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// How many cases: 10, or 1 where the input has no count of cases
+        #[arg(long, value_name = "N")]
+        pub count: Option<u64>,
+        /// The same seed gives the same cases
+        #[arg(long, value_name = "S", default_value_t = 0)]
+        pub seed: u64,
+        /// The contest's input and output.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub format: ContestOptions,
+    }
+}
+
+options! {
+    /// What takes the place of the rules' `input` and `output`.
+    pub struct ContestOptions {
+        /// The layout of the contest's input, such as `t: n k / a[n]`
+        #[arg(long, value_name = "TEMPLATE")]
+        pub input: Option<String>,
+        /// The words for a win, a loss and perhaps a draw, such as Alice,Bob,Draw; or `total`
+        #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+        pub output: Option<String>,
+    }
 }
 
 /// What an accepted solution prints.
@@ -69,32 +92,32 @@ pub struct GenAnswer {
     pub answers: Vec<String>,
 }
 
-/// The rules' format, with whatever the request puts in its place.
-pub(super) fn format_of(
-    inputs: &Inputs,
-    input: Option<&str>,
-    output: Option<&str>,
-) -> Result<ContestFormat> {
-    let program = &inputs.parts[0].program;
-    let mut format = program.format.clone();
-    if let Some(template) = input {
-        let layout = Layout::parse(template, program);
-        format.input = Some(
-            layout.map_err(|cause| Error::input(format!("in the layout of the input: {cause}")))?,
-        );
+impl ContestOptions {
+    /// The rules' format, with whatever the request puts in its place.
+    pub(super) fn for_game(&self, inputs: &Inputs) -> Result<ContestFormat> {
+        let program = &inputs.parts[0].program;
+        let mut format = program.format.clone();
+        if let Some(template) = &self.input {
+            let layout = Layout::parse(template, program);
+            format.input =
+                Some(layout.map_err(|cause| {
+                    Error::input(format!("in the layout of the input: {cause}"))
+                })?);
+        }
+        if let Some(words) = &self.output {
+            let output = match words.trim() {
+                "total" => Output::Total
+                    .objection(program)
+                    .map_or(Ok(Output::Total), |cause| Err(cause.into())),
+                words => Output::of_words(&words.split(',').collect::<Vec<_>>()),
+            };
+            format.output =
+                Some(output.map_err(|cause| {
+                    Error::input(format!("in the words of the output: {cause}"))
+                })?);
+        }
+        Ok(format)
     }
-    if let Some(words) = output {
-        let output = match words.trim() {
-            "total" => Output::Total
-                .objection(program)
-                .map_or(Ok(Output::Total), |cause| Err(cause.into())),
-            words => Output::of_words(&words.split(',').collect::<Vec<_>>()),
-        };
-        format.output = Some(
-            output.map_err(|cause| Error::input(format!("in the words of the output: {cause}")))?,
-        );
-    }
-    Ok(format)
 }
 
 pub(super) fn layout_of(format: &ContestFormat) -> Result<&Layout> {
@@ -111,7 +134,7 @@ impl JudgeRequest {
 
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let inputs = job.inputs(&self.subject)?;
-        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let format = self.format.for_game(&inputs)?;
         let layout = layout_of(&format)?;
         let space = Space::of_contest(&inputs, format.clone())?;
         let cases = job.reader.cases(&space, layout, self.file())?;
@@ -133,7 +156,7 @@ impl JudgeRequest {
 impl GenRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let inputs = job.inputs(&self.subject)?;
-        let format = format_of(&inputs, self.input.as_deref(), self.output.as_deref())?;
+        let format = self.format.for_game(&inputs)?;
         let count = match (self.count, layout_of(&format)?.has_many_cases()) {
             (None, true) => USUAL_COUNT,
             (None | Some(1), _) => 1,

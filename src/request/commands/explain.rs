@@ -2,33 +2,42 @@
 
 use std::fmt::{self, Formatter};
 
+use serde::Serialize;
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use super::SolveAnswer;
 use crate::request::drawing::print_position;
 use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
+use crate::request::options::options;
 use crate::request::prose::Scoring;
-use crate::request::{Answer, Side, Subject, prose};
+use crate::request::{Answer, Heaps, Side, Subject, prose};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_prove::check::{SelfPlay, Strategy};
 use caniwin_prove::pattern;
 use caniwin_solve::{Explanation, Move, Position, Question, Solution, Verdict};
 
-/// Every move with its result and the reply that refutes it, then a best line.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ExplainRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The name of a file with one part of a sum for each number.
-    pub heaps: Option<String>,
-    /// Shows this strategy playing against itself instead.
-    pub strategy: Option<String>,
+options! {
+    /// Every move with its result and the reply that refutes it, then a best line.
+    #[command(after_help = "\
+Examples:
+  caniwin explain divisor 4
+  caniwin explain pick 10 40
+  caniwin explain divisor 12 --strategy 'x = n // 2'")]
+    pub struct ExplainRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// More parts of a sum.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub heaps: Heaps,
+        /// Show this strategy playing against itself, such as 'x = max(pool)'
+        #[arg(long, value_name = "ASSIGNMENTS")]
+        pub strategy: Option<String>,
+    }
 }
 
 /// A position's result, with the reasons.
@@ -54,7 +63,7 @@ pub struct SelfPlayAnswer {
 
 impl ExplainRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
-        let position = job.position(&self.subject, self.heaps.as_deref())?;
+        let position = job.position(&self.subject, &self.heaps)?;
         if let Some(text) = &self.strategy {
             return play_itself(job, &position, text);
         }

@@ -3,28 +3,34 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Formatter};
 
+use serde::Serialize;
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::catalogue::{Entry, catalogue};
 use crate::request::job::Job;
 use crate::request::json::{Array, Keys, Written};
+use crate::request::options::options;
 use crate::request::rules::Rules;
 use crate::request::{Answer, subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Builtin, Declaration, Notation, Program, Type};
 
-/// The catalogue, or one game's rules.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GamesRequest {
-    /// The game whose rules are wanted.
-    pub name: Option<String>,
-    /// Or the rules themselves, to be checked and described.
-    pub rules: Option<String>,
-    /// The text of the file that `name` names, if it names one.
-    pub files: BTreeMap<String, String>,
+options! {
+    /// The catalogue; with a name, that game's rules.
+    #[command(after_help = "\
+Examples:
+  caniwin games
+  caniwin games pick")]
+    pub struct GamesRequest {
+        /// The game whose rules to print
+        pub name: Option<String>,
+        /// Or the rules themselves, to be checked and described.
+        #[arg(skip)]
+        pub rules: Option<String>,
+        /// The text of the file that `name` names, if it names one.
+        #[arg(skip)]
+        pub files: BTreeMap<String, String>,
+    }
 }
 
 /// Games and their rules.

@@ -2,12 +2,16 @@
 
 use std::fmt::{self, Formatter};
 
+use serde::Serialize;
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
+use super::Script;
 use super::contest::layout_of;
 use crate::request::job::Job;
 use crate::request::json::{Array, Keys, Written};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
 use crate::request::{Answer, Side, Subject, prose};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::Value;
@@ -18,25 +22,40 @@ use caniwin_prove::proof::Standing;
 use caniwin_solve::Bindings;
 use caniwin_solve::Question;
 
-/// What is the closed form, and is it proved?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PatternRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// Looks for the Grundy value rather than who wins.
-    pub grundy: bool,
-    /// Asks for the formula as a function in this language.
-    pub emit: Option<Language>,
-    /// Asks for a whole program instead, which follows the rules' `input` and `output`.
-    pub main: bool,
-    /// Asks for the queries of the proof, as the response's file.
-    pub smt: bool,
-    /// A name that ends in `.svg` or `.png` asks for a picture of the automaton, as that file instead.
-    #[cfg(feature = "plot")]
-    pub output: Option<String>,
+options! {
+    /// What is the closed form, and is it proved?
+    ///
+    /// The formula is over the integers, lists and texts that are left out or given a range.
+    #[command(after_help = "\
+Examples:
+  caniwin pattern divisor
+  caniwin pattern divisor --grundy --emit cpp
+  caniwin pattern -e 'param k in 1..; state n in 0..; move n -= x for x in 1..k' --smt proof.smt2")]
+    pub struct PatternRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// Look for the Grundy value rather than who wins
+        #[arg(long)]
+        pub grundy: bool,
+        /// Print the formula as a function in this language
+        #[arg(long, value_name = "LANGUAGE", value_parser = parse::choice(&[
+            ("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust),
+        ]))]
+        pub emit: Option<Language>,
+        /// Print a whole program, which follows the rules' `input` and `output`
+        #[arg(long, requires = "emit")]
+        pub main: bool,
+        /// Asks for the queries of the proof.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub smt: Script,
+        /// Draw the automaton in a .svg or .png file
+        #[cfg(feature = "plot")]
+        #[arg(short, long, value_name = "FILE", conflicts_with = "smt")]
+        pub output: Option<std::path::PathBuf>,
+    }
 }
 
 /// A formula, if one was found.
@@ -54,7 +73,7 @@ impl PatternRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         #[cfg(feature = "plot")]
         let canvas = match &self.output {
-            Some(_) if self.smt => {
+            Some(_) if self.smt.is_wanted() => {
                 return Err(Error::input("a response has one file: the picture or the queries"));
             }
             output => output.as_ref().map(crate::plot::Canvas::for_file).transpose()?,
@@ -97,7 +116,7 @@ impl PatternRequest {
             );
             return Err(Error::input(cause).with_note("without `emit`, it shows the first values"));
         }
-        job.file = self.smt.then(|| pattern.evidence.script().into_bytes());
+        job.file = self.smt.of(&pattern.evidence);
         #[cfg(feature = "plot")]
         if let Some(canvas) = canvas {
             let none =

@@ -1,38 +1,51 @@
 //! `plot`
 
 use std::fmt::{self, Formatter};
+use std::path::PathBuf;
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::plot;
 use crate::plot::Canvas;
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
 use crate::request::{Answer, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_solve::Question;
 
 const USUAL_COLUMNS: usize = 100;
 
-/// A picture of a table: a strip or a scatter for one range, a map for two.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PlotRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// Shows Grundy values rather than outcomes.
-    pub grundy: bool,
-    /// Folds one range into rows of this length.
-    pub wrap: Option<u64>,
-    /// A name that ends in `.svg` or `.png` asks for that format, as the response's file.
-    pub output: Option<String>,
-    /// Without `output`, how wide the drawing in text may be. The default is 100.
-    pub columns: Option<usize>,
-    /// Whether that drawing has a terminal's colour codes.
-    pub colour: bool,
+options! {
+    /// A picture of a table: a strip or a scatter for one range, a map for two.
+    #[command(after_help = "\
+Examples:
+  caniwin plot wythoff 0..200 0..200 -o wythoff.png
+  caniwin plot octal:0.6 0..10^5 --grundy -o officers.svg
+  caniwin plot dawson 0..300 --grundy --wrap 34")]
+    pub struct PlotRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// Show Grundy values rather than outcomes
+        #[arg(long)]
+        pub grundy: bool,
+        /// Fold one range into rows of this length, so that a period shows as columns
+        #[arg(long, value_name = "P", value_parser = parse::count)]
+        pub wrap: Option<u64>,
+        /// Write a .svg or .png file [default: draw in the terminal]
+        #[arg(short, long, value_name = "FILE")]
+        pub output: Option<PathBuf>,
+        /// Without `output`, how wide the drawing in text may be. The default is 100.
+        #[arg(skip)]
+        pub columns: Option<usize>,
+        /// Whether that drawing has a terminal's colour codes.
+        #[arg(skip)]
+        pub colour: bool,
+    }
 }
 
 /// A picture.
@@ -57,7 +70,7 @@ impl PlotRequest {
         job.answer = Some(Answer::Plot(match &self.output {
             Some(name) => {
                 job.file = Some(picture.bytes()?);
-                PlotAnswer::Output(name.clone())
+                PlotAnswer::Output(name.to_string_lossy().into_owned())
             }
             None => PlotAnswer::Drawing(picture.text(self.colour)),
         }));

@@ -3,33 +3,45 @@
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
+use crate::request::options::options;
 use crate::request::prose::Scoring;
-use crate::request::{Answer, Side, Subject};
+use crate::request::{Answer, Heaps, Side, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_prove::pattern;
 use caniwin_solve::{Move, Position, Question, Solution};
 
-/// Who wins, and with which move?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SolveRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The name of a file with one part of a sum for each number.
-    pub heaps: Option<String>,
-    /// Asks for every winning move rather than one.
-    pub all: bool,
-    /// Asks for the Grundy value.
-    pub grundy: bool,
-    /// Asks how many moves the game lasts when the winner hurries and the loser delays.
-    pub remoteness: bool,
+options! {
+    /// Who wins, and with which move?
+    #[command(after_help = "\
+Examples:
+  caniwin solve pick 10 12
+  caniwin solve divisor 10^18 --all --grundy
+  caniwin solve nim 3 + 4 + kayles 7
+  caniwin solve -e 'state n in 0..; move n -= x for x in [2, 3, 5]' 100
+  caniwin solve pick 10 40 pool=1,2,5,9 reached=28")]
+    pub struct SolveRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// More parts of a sum.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub heaps: Heaps,
+        /// List every winning move
+        #[arg(long)]
+        pub all: bool,
+        /// Give the Grundy value too
+        #[arg(long)]
+        pub grundy: bool,
+        /// Give the number of moves too, when the winner hurries and the loser delays
+        #[arg(long)]
+        pub remoteness: bool,
+    }
 }
 
 /// The result of one position.
@@ -49,7 +61,7 @@ pub struct SolveAnswer {
 
 impl SolveRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
-        let position = job.position(&self.subject, self.heaps.as_deref())?;
+        let position = job.position(&self.subject, &self.heaps)?;
         let question =
             Question::default().all_moves(self.all).grundy(self.grundy).remoteness(self.remoteness);
         let plain = |solution| SolveAnswer {

@@ -5,11 +5,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::columns::Sequence;
 use crate::request::job::{Job, Visit};
 use crate::request::json::{Array, Keys, Written};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
 use crate::request::{Answer, Columns, Format, Printer, Subject};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Error, Result};
@@ -18,42 +20,63 @@ use caniwin_lang::{Type, Value};
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::{Inputs, Question, Row};
 
-/// Who wins, over ranges of inputs?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TableRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// Asks for Grundy values.
-    pub grundy: bool,
-    /// Asks how many moves each game lasts when the winner hurries and the loser delays.
-    pub remoteness: bool,
-    /// Asks for the partisan value and class of each row.
-    pub value: bool,
-    /// Asks for counts instead of rows.
-    pub summary: bool,
-    /// Keeps only the rows with this outcome.
-    pub only: Option<Outcome>,
-    /// Keeps only the inputs where this condition holds, in rows and in summaries.
-    #[serde(rename = "where")]
-    pub filter: Option<String>,
-    /// More columns, each as `NAME=EXPR`.
-    pub column: Vec<String>,
-    /// In a summary, asks for the total of this integer over the rows of each outcome.
-    pub sum: Option<String>,
-    /// In a summary, counts over every sum of this many parts, each of which is a row.
-    pub copies: Option<u64>,
-    /// Counts each multiset of those parts once.
-    pub unordered: bool,
-    /// In a summary, asks for counts and sums modulo this.
-    #[serde(rename = "mod")]
-    pub modulus: Option<u64>,
-    /// Gives each row the whole budget, and leaves one that runs out of it unknown.
-    pub keep_going: bool,
-    /// How the rows are written as text.
-    pub format: Format,
+options! {
+    /// Who wins, over ranges of inputs such as 1..100?
+    #[command(after_help = "\
+Examples:
+  caniwin table pick 20 1..210 --only loss
+  caniwin table pick 1..10 1..55 --format csv
+  caniwin table divisor 1..10^6 --summary --grundy
+  caniwin table nim 1..100 --summary --copies 3 --unordered")]
+    pub struct TableRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// Give Grundy values too
+        #[arg(long)]
+        pub grundy: bool,
+        /// Give the number of moves too, when the winner hurries and the loser delays
+        #[arg(long)]
+        pub remoteness: bool,
+        /// Give the partisan value and class too
+        #[arg(long)]
+        pub value: bool,
+        /// Print counts instead of rows
+        #[arg(long, conflicts_with_all = ["only", "format", "value"])]
+        pub summary: bool,
+        /// Print only the rows with this outcome
+        #[arg(long, value_name = "OUTCOME", value_parser = parse::choice(&[
+            ("win", Outcome::Win), ("loss", Outcome::Loss), ("draw", Outcome::Draw),
+        ]))]
+        pub only: Option<Outcome>,
+        /// Keep only the inputs where this condition holds
+        #[serde(rename = "where")]
+        #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+        pub filter: Option<String>,
+        /// Add a column, in which winning(x) lists x over the winning moves
+        #[arg(long, value_name = "NAME=EXPR", conflicts_with = "summary")]
+        pub column: Vec<String>,
+        /// Add this up over the wins, the losses and the draws
+        #[arg(long, value_name = "EXPR", requires = "summary", allow_hyphen_values = true)]
+        pub sum: Option<String>,
+        /// Count over every sum of K parts, each from the ranges
+        #[arg(long, value_name = "K", requires = "summary", value_parser = parse::count)]
+        pub copies: Option<u64>,
+        /// Count each multiset of those parts once
+        #[arg(long, requires = "copies")]
+        pub unordered: bool,
+        /// Give counts and sums modulo M
+        #[serde(rename = "mod")]
+        #[arg(long = "mod", value_name = "M", requires = "summary", value_parser = parse::count)]
+        pub modulus: Option<u64>,
+        /// Give each row the whole budget, and go on after one that runs out of it
+        #[arg(long, conflicts_with = "summary")]
+        pub keep_going: bool,
+        /// How to print the rows [default: text]
+        #[arg(long, default_value = "text", hide_default_value = true, conflicts_with = "json")]
+        pub format: Format,
+    }
 }
 
 /// The rows of a table.

@@ -3,29 +3,37 @@
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Object, Written};
-use crate::request::{Answer, Subject};
+use crate::request::options::options;
+use crate::request::{Answer, Heaps, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::OutcomeClass;
 use caniwin_core::values::partisan::{Corner, Player};
 use caniwin_solve::PartisanValue;
 
-/// What is a position worth, as a canonical form?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ValueRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The name of a file with one part of a sum for each number.
-    pub heaps: Option<String>,
-    /// A name that ends in `.svg` or `.png` asks for the thermograph, as the response's file.
-    #[cfg(feature = "plot")]
-    pub output: Option<String>,
+options! {
+    /// What is a position worth? Its canonical form, class, mean and temperature.
+    #[command(after_help = "\
+Examples:
+  caniwin value domineering 2x3
+  caniwin value toads-and-frogs TT.FF + nim 3
+  caniwin value 'value:{2|{1|-1}} + ^*' -o thermograph.svg")]
+    pub struct ValueRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// More parts of a sum.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub heaps: Heaps,
+        /// Draw the thermograph in a .svg or .png file
+        #[cfg(feature = "plot")]
+        #[arg(short, long, value_name = "FILE")]
+        pub output: Option<std::path::PathBuf>,
+    }
 }
 
 /// The value of one position.
@@ -41,14 +49,15 @@ impl ValueRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         #[cfg(feature = "plot")]
         let canvas = self.output.as_ref().map(crate::plot::Canvas::for_file).transpose()?;
-        let position = job.position(&self.subject, self.heaps.as_deref())?;
+        let position = job.position(&self.subject, &self.heaps)?;
         let answer = ValueAnswer { value: job.planner.value(&position)?, output: None };
         #[cfg(feature = "plot")]
         let answer = {
             job.file = canvas
                 .map(|canvas| crate::plot::draw_thermograph(&answer.value, canvas))
                 .transpose()?;
-            ValueAnswer { output: self.output.clone(), ..answer }
+            let output = self.output.as_ref().map(|name| name.to_string_lossy().into_owned());
+            ValueAnswer { output, ..answer }
         };
         job.answer = Some(Answer::Value(Box::new(answer)));
         Ok(())

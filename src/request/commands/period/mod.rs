@@ -6,10 +6,12 @@ mod rows;
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
-use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
 use crate::request::{Answer, Format, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_prove::pattern;
@@ -19,20 +21,29 @@ use caniwin_solve::space::Quantity;
 pub use rows::PeriodsAnswer;
 pub(crate) use rows::{PeriodColumns, PeriodRow, VisitPeriod};
 
-/// Where do a heap game's Grundy values start to repeat?
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PeriodRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The most heaps to compute. Without it, work goes on until the budget is spent.
-    pub limit: Option<u64>,
-    /// Asks for the period of wins and losses rather than of Grundy values.
-    pub outcomes: bool,
-    /// How the rows of a family of games are written as text.
-    pub format: Format,
+options! {
+    /// Where do a heap game's Grundy values start to repeat?
+    #[command(after_help = "\
+Examples:
+  caniwin period kayles
+  caniwin period octal:0.16
+  caniwin period 'octal:0.??' --limit 10^4
+  caniwin period octal:0.6 --limit 10^7 --checkpoint officers.ckpt")]
+    pub struct PeriodRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// Compute at most this many heaps [default: until a period is found or the budget is spent]
+        #[arg(long, value_name = "N", value_parser = parse::count)]
+        pub limit: Option<u64>,
+        /// Find the period of wins and losses, also in misère play
+        #[arg(long)]
+        pub outcomes: bool,
+        /// How to print the rows of a family of games [default: text]
+        #[arg(long, default_value = "text", hide_default_value = true, conflicts_with = "json")]
+        pub format: Format,
+    }
 }
 
 /// What is known of a heap game's Grundy values.

@@ -9,7 +9,10 @@ use replay::Reached;
 use serde::{Deserialize, Serialize};
 
 use crate::request::job::Job;
-use crate::request::{Answer, Subject};
+use crate::request::options::options;
+#[cfg(feature = "cli")]
+use crate::request::parse;
+use crate::request::{Answer, Heaps, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_prove::check::Strategy;
 use caniwin_prove::pattern;
@@ -18,24 +21,35 @@ use caniwin_solve::{Planner, Question};
 const MOVES_SHOWN: usize = 12;
 const MOST_MOVES: usize = 1000;
 
-/// One step of a game against the perfect player.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PlayRequest {
-    /// The game and its inputs.
-    #[serde(flatten)]
-    pub subject: Subject,
-    /// The name of a file with one part of a sum for each number.
-    pub heaps: Option<String>,
-    /// The opponent, in place of the perfect player.
-    pub strategy: Option<String>,
-    /// The user's side, which decides who is "you" in the text.
-    pub side: Side,
-    /// The moves of both sides so far. To play a move add its id, and to undo one take it off.
-    pub moves: Vec<MoveId>,
-    /// What is wanted in the position that they reach.
-    pub ask: Ask,
+options! {
+    /// A game against the perfect player.
+    #[command(after_help = "\
+Examples:
+  caniwin play pick 10 40
+  caniwin play divisor 30 --side second")]
+    pub struct PlayRequest {
+        /// The game and its inputs.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub subject: Subject,
+        /// More parts of a sum.
+        #[serde(flatten)]
+        #[command(flatten)]
+        pub heaps: Heaps,
+        /// The side that you play [default: ask on a terminal, else first]
+        #[arg(long, default_value = "first", hide_default_value = true,
+            value_parser = parse::choice(&[("first", Side::First), ("second", Side::Second)]))]
+        pub side: Side,
+        /// Play against this strategy rather than the perfect player, such as 'x = max(pool)'
+        #[arg(long, value_name = "ASSIGNMENTS")]
+        pub strategy: Option<String>,
+        /// The moves of both sides so far. To play a move add its id, and to undo one take it off.
+        #[arg(skip)]
+        pub moves: Vec<MoveId>,
+        /// What is wanted in the position that they reach.
+        #[arg(skip)]
+        pub ask: Ask,
+    }
 }
 
 /// One of the two players.
@@ -94,7 +108,7 @@ impl PlayRequest {
     }
 
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
-        let start = job.position(&self.subject, self.heaps.as_deref())?;
+        let start = job.position(&self.subject, &self.heaps)?;
         let mut strategy = None;
         if let Some(text) = &self.strategy {
             strategy = Some(Strategy::new(&start, text)?);
