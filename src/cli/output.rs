@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::progress;
-use crate::request::{Columns, PeriodColumns, PeriodRow, Printer};
+use crate::request::{Columns, PeriodRow, Printer};
 use crate::{Error, ErrorKind, Response, Row};
 
 /// Why a command stopped early.
@@ -82,9 +82,9 @@ pub fn print_row(columns: &Columns, row: Row) -> Done<()> {
     Ok(printer.as_mut().map_or(Ok(()), |printer| printer.row(columns, row, buffer))?)
 }
 
-pub fn print_period_row(columns: &PeriodColumns, row: &PeriodRow) -> Done<()> {
+pub fn print_period_row(row: &PeriodRow) -> Done<()> {
     let Output { buffer, printer } = &mut *output();
-    Ok(printer.as_mut().map_or(Ok(()), |printer| printer.period_row(columns, row, buffer))?)
+    Ok(printer.as_mut().map_or(Ok(()), |printer| printer.line(row, buffer))?)
 }
 
 pub fn flush() -> Done<()> {

@@ -3,16 +3,13 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::Columns;
-use super::columns::Cell;
+use super::columns::{Columns, OUTCOMES};
+use super::lines::Cell;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result};
-use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
 use caniwin_solve::Row;
 
-/// Their labels have these codes in every table.
-const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 /// The budget is asked after this many rows, or after a new label.
 const ROWS_PER_LEASE: usize = 1 << 10;
 /// An array, as much again for it to grow, and the copy that the caller makes of it.
@@ -98,6 +95,7 @@ impl Column {
         &self.missing
     }
 
+    /// Their labels have the same codes in every table.
     fn of_outcomes() -> Self {
         let labels = OUTCOMES.iter().map(|outcome| Value::Text(outcome.as_str().into()));
         Self { labels: labels.collect(), ..Self::default() }
@@ -107,7 +105,7 @@ impl Column {
     #[inline]
     fn push(&mut self, cell: Cell) -> u64 {
         let entry = match cell {
-            Cell::Input(&Value::Int(integer)) | Cell::Score(integer) => integer,
+            Cell::Input(&Value::Int(integer)) | Cell::Signed(integer) => integer,
             // Engines hold these as `i64` too.
             Cell::Count(count) => count as i64,
             Cell::Outcome(outcome) => {

@@ -1,37 +1,22 @@
 //! The columns of a table.
 
-use serde::{Deserialize, Serialize, Serializer};
+use std::io::{self, Write};
 
-use super::TableRequest;
+use super::lines::{Cell, Format, Heading, Line};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
-use caniwin_lang::{Type, Value};
-use caniwin_solve::inputs::RowExpression;
-use caniwin_solve::{Inputs, Row};
+use caniwin_lang::Value;
+use caniwin_solve::{Inputs, Question, Row};
 
-/// How the rows of a table are written as text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Format {
-    /// Aligned columns.
-    #[default]
-    Text,
-    /// Comma-separated, with a header.
-    Csv,
-    /// One JSON object a line.
-    Jsonl,
-    /// The OEIS form: an index and a value a line.
-    Bfile,
-}
+/// The order in which tables and summaries list them.
+pub(super) const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+const NARROWEST_COLUMN: usize = 4;
 
 /// What each row of a table holds.
 #[derive(Clone, Debug)]
 pub struct Columns {
-    names: Vec<String>,
+    pub(super) heading: Heading,
     findings: Vec<Finding>,
-    pub(super) format: Format,
     /// Only in a b-file.
     pub(super) sequence: Option<Sequence>,
 }
@@ -58,20 +43,6 @@ pub(super) enum Sequence {
     Inputs { value: usize },
 }
 
-/// One column of one row.
-#[derive(Clone, Copy, Serialize)]
-#[serde(untagged)]
-pub(super) enum Cell<'a> {
-    Input(&'a Value),
-    Outcome(Outcome),
-    Count(u64),
-    Score(i64),
-    /// A partisan value, a class, or that the outcome is unknown.
-    Notation(&'a str),
-    /// The remoteness of a draw, or any finding of an unknown row.
-    Nothing,
-}
-
 impl Finding {
     fn name<'a>(self, added: &[&'a str]) -> &'a str {
         match self {
@@ -91,7 +62,7 @@ impl Finding {
             _ if row.is_unknown => Cell::Nothing,
             Self::Outcome => Cell::Outcome(row.outcome),
             Self::Grundy => row.grundy.map_or(Cell::Nothing, Cell::Count),
-            Self::Score => row.score.map_or(Cell::Nothing, Cell::Score),
+            Self::Score => row.score.map_or(Cell::Nothing, Cell::Signed),
             Self::Remoteness => row.remoteness.map_or(Cell::Nothing, Cell::Count),
             Self::Added(place) => Cell::Input(&row.columns[place]),
             Self::Value => row.value.map_or(Cell::Nothing, Cell::Notation),
@@ -102,20 +73,20 @@ impl Finding {
 
 impl Columns {
     pub(super) fn new(
-        request: &TableRequest,
         inputs: &Inputs,
+        question: Question,
         added_names: &[&str],
-        added: &[RowExpression],
+        format: Format,
     ) -> Result<Self> {
         let mut findings = vec![Finding::Outcome];
-        findings.extend(request.grundy.then_some(Finding::Grundy));
+        findings.extend(question.grundy.then_some(Finding::Grundy));
         findings.extend(inputs.is_scored().then_some(Finding::Score));
-        findings.extend(request.remoteness.then_some(Finding::Remoteness));
-        if request.value {
+        findings.extend(question.remoteness.then_some(Finding::Remoteness));
+        if question.value {
             findings.extend([Finding::Class, Finding::Value]);
         }
         let mut names = inputs.columns();
-        findings.extend((0..added.len()).map(Finding::Added));
+        findings.extend((0..added_names.len()).map(Finding::Added));
         for finding in &findings {
             let own = finding.name(added_names);
             if let Some(column) = names.iter().position(|name| name == own) {
@@ -132,23 +103,24 @@ impl Columns {
             }
             names.push(own.into());
         }
-        let is_bfile = request.format == Format::Bfile;
-        let sequence = is_bfile.then(|| sequence(request, inputs, added)).transpose()?;
-        Ok(Self { names, findings, format: request.format, sequence })
+        Ok(Self {
+            heading: Heading::new(names, NARROWEST_COLUMN, format),
+            findings,
+            sequence: None,
+        })
     }
 
     /// The name of each column: the inputs, `outcome`, then what else is asked for. All differ.
     pub fn names(&self) -> &[String] {
-        &self.names
+        &self.heading.names
     }
 
-    /// A row as an object with these names as its keys.
-    pub(super) fn object<'a>(&'a self, row: Row<'a>) -> impl Serialize + 'a {
-        RowObject { columns: self, row }
+    pub(super) fn line<'a>(&'a self, row: Row<'a>) -> impl Line + 'a {
+        TableLine { columns: self, row }
     }
 
     pub(super) fn input_count(&self) -> usize {
-        self.names.len() - self.findings.len()
+        self.names().len() - self.findings.len()
     }
 
     pub(super) fn added_count(&self) -> usize {
@@ -161,10 +133,10 @@ impl Columns {
     }
 
     /// The number that a b-file gives for a row.
-    pub(super) fn term(&self, row: &Row) -> i128 {
+    fn term(&self, row: &Row) -> i128 {
         match self.findings[self.findings.len() - 1].of(row) {
             Cell::Count(count) => count.into(),
-            Cell::Score(score) => score.into(),
+            Cell::Signed(score) => score.into(),
             Cell::Input(added) => added.int().into(),
             Cell::Nothing => -1,
             Cell::Outcome(_) | Cell::Notation(_) => (row.outcome == Outcome::Win).into(),
@@ -172,33 +144,31 @@ impl Columns {
     }
 }
 
-fn sequence(request: &TableRequest, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
-    let refusal =
-        |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
-    let is_integer = |column: &RowExpression| {
-        column.claim.content.ty == Type::Int && !column.claim.holds_characters
-    };
-    match inputs.varying_columns()[..] {
-        [value] if request.only.is_some() => Ok(Sequence::Inputs { value }),
-        _ if added.len() > 1 || !added.iter().all(is_integer) => {
-            refusal("at most one added column, of integers")
-        }
-        _ if request.value => refusal("integers, which partisan values are not"),
-        [_] if request.grundy && request.remoteness => {
-            refusal("either Grundy values or remoteness")
-        }
-        [index] => Ok(Sequence::Values { index }),
-        _ => refusal("exactly one range"),
-    }
-}
-
-struct RowObject<'a> {
+struct TableLine<'a> {
     columns: &'a Columns,
     row: Row<'a>,
 }
 
-impl Serialize for RowObject<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.columns.names.iter().zip(self.columns.cells(&self.row)))
+impl Line for TableLine<'_> {
+    fn heading(&self) -> &Heading {
+        &self.columns.heading
+    }
+
+    fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+        self.columns.cells(&self.row)
+    }
+
+    fn widening(&self) -> &[Value] {
+        self.row.inputs
+    }
+
+    fn write_term(&self, place: u64, out: &mut impl Write) -> io::Result<()> {
+        let Self { columns, row } = self;
+        match columns.sequence.expect("a b-file has a sequence") {
+            Sequence::Inputs { value } => write!(out, "{place} {}", row.inputs[value]),
+            Sequence::Values { index } => {
+                write!(out, "{} {}", row.inputs[index], columns.term(row))
+            }
+        }
     }
 }

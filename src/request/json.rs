@@ -3,7 +3,6 @@
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Response;
 use caniwin_lang::Value;
 use caniwin_prove::proof::{Evidence, Standing};
 
@@ -12,7 +11,12 @@ use caniwin_solve::{Move, Position};
 /// The object of a response, while its keys are written.
 pub(super) struct Keys<'a, M> {
     pub object: &'a mut M,
-    pub response: &'a Response,
+    /// Whether the answer is only what was established before a failure.
+    pub is_cut_short: bool,
+    /// The names of those that gave the answer.
+    pub engines: &'a str,
+    /// What the formula says, if the answer came from one.
+    pub formula: Option<&'a str>,
 }
 
 pub(super) type Written<M> = Result<(), <M as SerializeMap>::Error>;
@@ -27,23 +31,18 @@ impl<M: SerializeMap> Keys<'_, M> {
         value.map_or(Ok(()), |value| self.put(key, value))
     }
 
-    /// Whether the answer is only what was established before a failure.
-    pub fn is_cut_short(&self) -> bool {
-        self.response.error.is_some()
-    }
-
     /// Null says that there is none, so a job that was cut short leaves the key out instead.
     pub fn put_found(&mut self, key: &str, value: Option<impl Serialize>) -> Written<M> {
-        if self.is_cut_short() { self.put_some(key, value) } else { self.put(key, value) }
+        if self.is_cut_short { self.put_some(key, value) } else { self.put(key, value) }
     }
 
     pub fn put_engine(&mut self) -> Written<M> {
-        self.put("engine", self.response.engine_names())
+        self.put("engine", self.engines)
     }
 
     /// A job that was cut short has reached no standing.
     pub fn put_standing(&mut self, standing: Standing) -> Written<M> {
-        if self.is_cut_short() { Ok(()) } else { self.put("standing", standing.as_str()) }
+        if self.is_cut_short { Ok(()) } else { self.put("standing", standing.as_str()) }
     }
 
     pub fn put_evidence(&mut self, evidence: &Evidence) -> Written<M> {

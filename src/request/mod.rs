@@ -17,15 +17,17 @@ mod commands;
 mod drawing;
 mod family;
 mod files;
-mod job;
 mod json;
+mod lines;
 mod options;
 #[cfg(feature = "cli")]
 pub(crate) mod parse;
+mod period_row;
 mod printer;
 mod prose;
 mod response;
 pub(crate) mod rules;
+mod side;
 mod solver;
 mod subject;
 mod words;
@@ -33,14 +35,16 @@ mod words;
 use std::io;
 
 pub use column_store::{Column, ColumnStore};
-pub use columns::{Columns, Format};
+pub use columns::Columns;
 pub use commands::*;
 use files::{Content, Fetcher, Files};
+pub use lines::Format;
 #[cfg(feature = "cli")]
-pub(crate) use job::Visitors;
+pub(crate) use period_row::PeriodRow;
 pub use printer::Printer;
-pub use response::{Answer, Response};
+pub use response::Response;
 use serde::{Deserialize, Serialize};
+pub use side::Side;
 pub use solver::Solver;
 pub use subject::{Heaps, Subject};
 
@@ -122,6 +126,10 @@ impl Request {
         };
         self.subject().map_or(Ok(()), |subject| subject.fetch(fetcher))?;
         input_file.map_or(Ok(()), |file| fetcher.fetch(file, Content::Input))
+    }
+
+    fn run(&self, job: &mut Job) -> Result<()> {
+        match_command!(self, request => request.run(job), games => games.run(job))
     }
 
     fn subject(&self) -> Option<&Subject> {

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::commands::*;
 use super::json::Keys;
+use super::{Answer, Side};
 use caniwin_core::runtime::{Error, Warning};
 use caniwin_prove::pattern::{PROVED_AUTOMATON, PROVED_FORMULA};
 use caniwin_prove::proof::Standing;
@@ -31,47 +31,6 @@ pub struct Response {
     pub(super) starter: Side,
 }
 
-/// What a request found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "there is one for each request, and released variants can't be boxed"
-)]
-pub enum Answer {
-    /// To `solve`.
-    Solve(SolveAnswer),
-    /// To `table`.
-    Table(TableAnswer),
-    /// To `table` with `summary`.
-    Summary(SummaryAnswer),
-    /// To `explain`.
-    Explain(ExplainAnswer),
-    /// To `explain` with a `strategy`.
-    SelfPlay(SelfPlayAnswer),
-    /// To `play`.
-    Play(Box<PlayAnswer>),
-    /// To `value`.
-    Value(Box<ValueAnswer>),
-    /// To `period`.
-    Period(PeriodAnswer),
-    /// To `period` for a family of games.
-    Periods(PeriodsAnswer),
-    /// To `pattern`.
-    Pattern(Box<PatternAnswer>),
-    /// To `check`.
-    Check(Box<CheckAnswer>),
-    /// To `judge`.
-    Judge(JudgeAnswer),
-    /// To `gen`.
-    Gen(GenAnswer),
-    /// To `plot`.
-    #[cfg(feature = "plot")]
-    Plot(PlotAnswer),
-    /// To `games`.
-    Games(GamesAnswer),
-}
-
 impl From<Error> for Response {
     fn from(error: Error) -> Self {
         Self { error: Some(error), ..Self::default() }
@@ -82,6 +41,12 @@ impl Response {
     /// Whether `check` found a counterexample.
     pub fn is_refuted(&self) -> bool {
         matches!(&self.answer, Some(Answer::Check(check)) if check.report.counterexample.is_some())
+    }
+
+    /// Whether the request or one of its rows ran out of budget, so that a larger one may give more.
+    pub fn is_over_budget(&self) -> bool {
+        self.error.as_ref().is_some_and(Error::is_over_budget)
+            || matches!(&self.answer, Some(Answer::Periods(periods)) if periods.is_over_budget)
     }
 
     /// What a person should be told beside JSON, emitted code or a move of `play`, since those
@@ -109,13 +74,13 @@ impl Response {
         }
     }
 
-    pub(super) fn engine_names(&self) -> String {
+    fn engine_names(&self) -> String {
         let names: Vec<&str> = self.engines.iter().map(|(name, _)| name.as_str()).collect();
         if names.is_empty() { "none".into() } else { names.join(", ") }
     }
 
     /// What the formula says, if the answer came from one.
-    pub(super) fn formula(&self) -> Option<&str> {
+    fn formula(&self) -> Option<&str> {
         self.reason_for(PROVED_FORMULA)
     }
 
@@ -128,7 +93,12 @@ impl Response {
 impl Serialize for Response {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
-        let keys = &mut Keys { object: &mut object, response: self };
+        let keys = &mut Keys {
+            object: &mut object,
+            is_cut_short: self.error.is_some(),
+            engines: &self.engine_names(),
+            formula: self.formula(),
+        };
         match &self.answer {
             None => {}
             Some(Answer::Solve(answer)) => answer.write_keys(keys)?,

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::job::{Job, Visitors};
+use super::commands::{Job, Visitors};
 use super::words::Reader;
 use super::{Answer, Columns, Request, Response, Side, Subject};
 use caniwin_core::runtime::{Budget, ErrorKind, Host, Result};
@@ -128,10 +128,11 @@ impl Solver {
             planner: &mut self.planner,
             programs: &mut self.programs,
             reader,
+            visitors,
             answer: None,
             file: None,
         };
-        let error = job.run(request, visitors).err();
+        let error = request.run(&mut job).err();
         let Job { answer, file, .. } = job;
         // Rules that fail cast doubt on all but the rows that came before.
         let still_holds = |answer: &Answer| {

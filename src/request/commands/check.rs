@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
+use super::job::Job;
 use super::{ContestOptions, Script};
-use crate::request::job::Job;
 use crate::request::json::{self, Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]

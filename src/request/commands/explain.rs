@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 
 use super::SolveAnswer;
+use super::job::Job;
 use crate::request::drawing::print_position;
-use crate::request::job::Job;
 use crate::request::json::{self, Array, Keys, Written};
 use crate::request::options::options;
 use crate::request::prose::Scoring;

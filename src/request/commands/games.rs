@@ -6,8 +6,8 @@ use std::fmt::{self, Formatter};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
+use super::job::Job;
 use crate::request::catalogue::{Entry, catalogue};
-use crate::request::job::Job;
 use crate::request::json::{Array, Keys, Written};
 use crate::request::options::options;
 use crate::request::rules::Rules;

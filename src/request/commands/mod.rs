@@ -4,6 +4,7 @@ mod check;
 mod contest;
 mod explain;
 mod games;
+mod job;
 mod pattern;
 mod period;
 mod play;
@@ -19,10 +20,11 @@ pub use check::{CheckAnswer, CheckRequest};
 pub use contest::{ContestOptions, GenAnswer, GenRequest, JudgeAnswer, JudgeRequest};
 pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
 pub use games::{GamesAnswer, GamesRequest};
+pub(super) use job::Job;
+pub(crate) use job::Visitors;
 pub use pattern::{PatternAnswer, PatternRequest};
 pub use period::{PeriodAnswer, PeriodRequest, PeriodsAnswer};
-pub(crate) use period::{PeriodColumns, PeriodRow, VisitPeriod};
-pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect, Side};
+pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect};
 #[cfg(feature = "plot")]
 pub use plot::{PlotAnswer, PlotRequest};
 pub use script::Script;
@@ -30,3 +32,44 @@ pub use solve::{SolveAnswer, SolveRequest};
 pub use summary::SummaryAnswer;
 pub use table::{TableAnswer, TableRequest};
 pub use value::{ValueAnswer, ValueRequest};
+
+/// What a request found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one for each request, and released variants can't be boxed"
+)]
+pub enum Answer {
+    /// To `solve`.
+    Solve(SolveAnswer),
+    /// To `table`.
+    Table(TableAnswer),
+    /// To `table` with `summary`.
+    Summary(SummaryAnswer),
+    /// To `explain`.
+    Explain(ExplainAnswer),
+    /// To `explain` with a `strategy`.
+    SelfPlay(SelfPlayAnswer),
+    /// To `play`.
+    Play(Box<PlayAnswer>),
+    /// To `value`.
+    Value(Box<ValueAnswer>),
+    /// To `period`.
+    Period(PeriodAnswer),
+    /// To `period` for a family of games.
+    Periods(PeriodsAnswer),
+    /// To `pattern`.
+    Pattern(Box<PatternAnswer>),
+    /// To `check`.
+    Check(Box<CheckAnswer>),
+    /// To `judge`.
+    Judge(JudgeAnswer),
+    /// To `gen`.
+    Gen(GenAnswer),
+    /// To `plot`.
+    #[cfg(feature = "plot")]
+    Plot(PlotAnswer),
+    /// To `games`.
+    Games(GamesAnswer),
+}

@@ -7,7 +7,7 @@ use serde::ser::SerializeMap;
 
 use super::Script;
 use super::contest::layout_of;
-use crate::request::job::Job;
+use super::job::Job;
 use crate::request::json::{Array, Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]

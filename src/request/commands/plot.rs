@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::ser::SerializeMap;
 
+use super::job::Job;
 use crate::plot;
 use crate::plot::Canvas;
-use crate::request::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]

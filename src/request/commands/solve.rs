@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
 
-use crate::request::job::Job;
+use super::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::options::options;
 use crate::request::prose::Scoring;
@@ -104,7 +104,7 @@ impl SolveAnswer {
         keys.put("outcome", solution.outcome)?;
         // An empty list would say that no move wins.
         let is_unfinished = solution.outcome == Outcome::Win && solution.winning_moves.is_empty();
-        if !(keys.is_cut_short() && is_unfinished) {
+        if !(keys.is_cut_short && is_unfinished) {
             keys.put("winning_moves", &solution.winning_moves)?;
         }
         keys.put_some("grundy", solution.grundy)?;
@@ -117,7 +117,7 @@ impl SolveAnswer {
         if self.has_remoteness {
             keys.put_found("remoteness", solution.remoteness)?;
         }
-        keys.put_some("formula", keys.response.formula())?;
+        keys.put_some("formula", keys.formula)?;
         keys.put_engine()
     }
 

@@ -9,18 +9,16 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::TableRequest;
-use crate::request::job::Job;
+use super::job::Job;
+use crate::request::columns::OUTCOMES;
 use crate::request::json::{Keys, Object, Written};
 use crate::request::{Answer, Format};
 use caniwin_core::runtime::{Error, Result};
-use caniwin_core::values::Outcome;
 use caniwin_lang::Type;
 use caniwin_prove::count;
 use caniwin_prove::count::{Census, Copies, Totals};
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::{Inputs, Summary};
-
-const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 
 /// Counts over a table.
 #[derive(Clone, Debug)]

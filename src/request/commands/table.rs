@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use serde::ser::SerializeMap;
 
+use super::job::Job;
 use crate::request::columns::Sequence;
-use crate::request::job::{Job, Visit};
 use crate::request::json::{Array, Keys, Written};
+use crate::request::lines::{self, BfileIndex, LineObject};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
-use crate::request::{Answer, Columns, Format, Printer, Subject};
+use crate::request::{Answer, Columns, Format, Subject};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
@@ -95,7 +96,7 @@ pub struct TableAnswer {
 }
 
 impl TableRequest {
-    pub(in crate::request) fn run(&self, job: &mut Job, visit: Option<&mut Visit>) -> Result<()> {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let mut inputs = job.inputs(&self.subject)?;
         if let Some(text) = &self.filter {
             inputs.filter =
@@ -114,7 +115,7 @@ impl TableRequest {
         {
             Err(Error::input("`sum`, `copies`, `unordered` and `mod` go with `summary`"))
         } else {
-            self.find_rows(job, &inputs, visit)
+            self.find_rows(job, &inputs)
         }
     }
 
@@ -122,12 +123,26 @@ impl TableRequest {
         Question::default().grundy(self.grundy).remoteness(self.remoteness).value(self.value)
     }
 
-    fn find_rows(
-        &self,
-        job: &mut Job,
-        inputs: &Inputs,
-        mut visit: Option<&mut Visit>,
-    ) -> Result<()> {
+    /// What the b-file lists.
+    fn sequence(&self, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
+        let refusal =
+            |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
+        let is_integer = |column: &RowExpression| {
+            column.claim.content.ty == Type::Int && !column.claim.holds_characters
+        };
+        match inputs.varying_columns()[..] {
+            [value] if self.only.is_some() => Ok(Sequence::Inputs { value }),
+            _ if added.len() > 1 || !added.iter().all(is_integer) => {
+                refusal("at most one added column, of integers")
+            }
+            _ if self.value => refusal("integers, which partisan values are not"),
+            [_] if self.grundy && self.remoteness => refusal("either Grundy values or remoteness"),
+            [index] => Ok(Sequence::Values { index }),
+            _ => refusal("exactly one range"),
+        }
+    }
+
+    fn find_rows(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
         let (mut names, mut added) = (Vec::new(), Vec::new());
         for column in &self.column {
             let is_name = |(name, _): &(&str, &str)| {
@@ -146,7 +161,10 @@ impl TableRequest {
             names.push(name.trim());
             added.push(RowExpression::read_column(inputs, text)?);
         }
-        let columns = Columns::new(self, inputs, &names, &added)?;
+        let mut columns = Columns::new(inputs, self.question(), &names, self.format)?;
+        if self.format == Format::Bfile {
+            columns.sequence = Some(self.sequence(inputs, &added)?);
+        }
         let mut index = BfileIndex::default();
         let mut table = TableAnswer {
             columns,
@@ -168,7 +186,7 @@ impl TableRequest {
                     return ControlFlow::Break(());
                 }
             }
-            if let Some(visit) = &mut visit {
+            if let Some(visit) = &mut job.visitors.table {
                 table.is_streamed = true;
                 return visit(&table.columns, row);
             }
@@ -184,24 +202,6 @@ impl TableRequest {
             job.answer = Some(Answer::Table(table));
         }
         finished
-    }
-}
-
-/// The index of a b-file, which must count up by one: readers take a term's place for its index.
-#[derive(Default)]
-pub(super) struct BfileIndex {
-    last: Option<i64>,
-}
-
-impl BfileIndex {
-    pub fn advance_to(&mut self, index: i64) -> Result<()> {
-        match self.last.replace(index).filter(|last| last + 1 != index) {
-            None => Ok(()),
-            Some(last) => Err(Error::input(format!(
-                "a b-file needs consecutive indices, but after {last} the next row is {index}"
-            ))
-            .with_note("ask for a range with no gap, or for `--format csv`")),
-        }
     }
 }
 
@@ -272,19 +272,15 @@ impl TableAnswer {
 
     pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
         if !self.is_streamed {
-            keys.put("rows", Array(self.rows().map(|row| self.columns.object(row))))?;
+            keys.put("rows", Array(self.rows().map(|row| LineObject(self.columns.line(row)))))?;
         }
         keys.put_engine()
     }
 
     pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
-        let mut printer = Printer::text();
-        let mut text = Vec::new();
-        let written = match self.results.is_empty() && !self.is_streamed {
-            true => printer.header(&self.columns, &[], &mut text),
-            false => self.rows().try_for_each(|row| printer.row(&self.columns, row, &mut text)),
-        };
-        written.map_err(|_| fmt::Error)?;
-        f.write_str(&String::from_utf8_lossy(&text))
+        if self.is_streamed {
+            return Ok(());
+        }
+        lines::print_all(f, &self.columns.heading, self.rows().map(|row| self.columns.line(row)))
     }
 }

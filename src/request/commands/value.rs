@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
 
-use crate::request::job::Job;
+use super::job::Job;
 use crate::request::json::{Keys, Object, Written};
 use crate::request::options::options;
 use crate::request::{Answer, Heaps, Subject};

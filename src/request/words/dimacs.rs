@@ -1,7 +1,7 @@
 //! Graphs in the DIMACS format, whose vertices are numbered from 1.
 
 use super::cells::{self, Delimiter};
-use super::edges::EdgeList;
+use super::edge_list::EdgeList;
 use super::sheet;
 use super::source::excerpt;
 use caniwin_core::runtime::Result;

@@ -1,35 +1,19 @@
 //! Lists of edges: `1-2,2-3`, pairs in brackets, or an edge a line.
 
 use super::cells::{self, Delimiter};
+use super::edge_list::{EdgeList, FORMS, TWO_NUMBERS};
 use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::table::Table;
-use super::{Tally, commas, graph_size, items};
-use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work};
+use super::{commas, graph_size};
+use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::Declaration;
-use caniwin_lang::Fault;
-use caniwin_lang::graph::{Direction, Edge, Graph, MOST_EDGES};
+use caniwin_lang::graph::{Direction, Edge};
 
-pub(super) const FORMS: &str =
-    "write a graph as 1-2,2-3, [[1,2],[2,3]], a name such as path:5, or @FILE with an edge a line";
 const LINKS: [char; 5] = ['-', '>', '–', '—', '→'];
-const TWO_NUMBERS: &str = "its ends must be two numbers from 0 up";
-const WORK_PER_EDGE: Work = 100;
 /// What a header may call the columns of the two ends.
 const END_NAMES: [&[&str]; 2] =
     [&["from", "source", "src"], &["to", "target", "dst", "dest", "destination"]];
-
-/// A graph that is being read.
-pub(super) struct EdgeList<'a> {
-    pub source: &'a Source<'a>,
-    pub direction: Direction,
-    pub edges: Vec<Edge>,
-    /// Vertices that are named by themselves.
-    pub lone: Vec<i64>,
-    budget: Budget,
-    room: Tally,
-    ticker: Ticker,
-}
 
 /// Whether `text` opens with an edge such as `0-1`.
 pub(super) fn starts_with_link(text: &str) -> bool {
@@ -72,22 +56,6 @@ fn named_ends(names: &[&str]) -> Option<[usize; 2]> {
 }
 
 impl<'a> EdgeList<'a> {
-    pub fn new(budget: &Budget, source: &'a Source<'a>, direction: Direction) -> Self {
-        Self {
-            source,
-            direction,
-            edges: Vec::new(),
-            lone: Vec::new(),
-            budget: budget.clone(),
-            room: Tally::new(budget),
-            ticker: Ticker::default(),
-        }
-    }
-
-    pub fn into_graph(self) -> Result<Graph> {
-        Graph::new(self.direction, &self.edges, self.lone).map_err(Error::input)
-    }
-
     pub fn read(&mut self, declaration: &Declaration) -> Result<()> {
         let sheet = self.source.sheet("graph")?;
         let text = sheet.body.trim();
@@ -105,51 +73,6 @@ impl<'a> EdgeList<'a> {
             _ if self.source.is_file() => self.read_file(sheet, declaration),
             _ => self.read_typed(text),
         }
-    }
-
-    pub fn bad_edge(&self, part: &str, advice: &str) -> Error {
-        self.source.error(part, format!("`{}` is no edge: {advice}", excerpt(part)))
-    }
-
-    /// `edge` is the text that `word` is in.
-    fn vertex(&self, word: &str, edge: &str) -> Result<i64> {
-        let number = word.parse().or_else(|_| match edge.contains([',', ';', '\t']) {
-            true => items::number_between_marks(word),
-            false => items::number_in(word),
-        });
-        match number {
-            Ok(vertex @ 0..) => Ok(vertex),
-            Err(cause) if cells::starts_as_number(word) => Err(self.bad_edge(edge, &cause)),
-            _ if self.source.is_file() || edge.contains(char::is_numeric) => {
-                Err(self.bad_edge(edge, TWO_NUMBERS))
-            }
-            _ => Err(self.bad_edge(edge, &format!("vertices are numbers, so {FORMS}"))),
-        }
-    }
-
-    /// Here and below, `text` is what messages point to.
-    pub fn edge(&self, [from, to]: [&str; 2], text: &str) -> Result<Edge> {
-        Ok(Edge { from: self.vertex(from, text)?, to: self.vertex(to, text)? })
-    }
-
-    pub fn add(&mut self, edge: Edge, text: &str) -> Result<()> {
-        self.make_room(self.edges.len(), 1, text)?;
-        self.edges.push(edge);
-        Ok(())
-    }
-
-    pub fn add_vertices(&mut self, first: i64, count: u64, text: &str) -> Result<()> {
-        self.make_room(self.lone.len(), count, text)?;
-        self.lone.extend((first..=i64::MAX).take(count as usize));
-        Ok(())
-    }
-
-    fn make_room(&mut self, held: usize, more: u64, text: &str) -> Result<()> {
-        if held as u64 + more > MOST_EDGES as u64 {
-            return Err(self.source.error(text, Fault::TooManyEdges));
-        }
-        self.ticker.tick(WORK_PER_EDGE, &self.budget)?;
-        self.room.add(more * Graph::BYTES_PER_EDGE, || "reading the graph".into())
     }
 
     fn add_edge(&mut self, ends: [&str; 2], text: &str) -> Result<()> {

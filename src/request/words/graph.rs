@@ -1,6 +1,6 @@
 //! Graphs: by name, in graph6 and its kin, in DIMACS, or as a list of edges.
 
-use super::edges::EdgeList;
+use super::edge_list::EdgeList;
 use super::graph6::Code;
 use super::{Reader, dimacs, sheet};
 use caniwin_core::runtime::{Error, Result};

@@ -1,6 +1,6 @@
 //! McKay's formats graph6, sparse6 and digraph6, in which a character holds six bits.
 
-use super::edges::{EdgeList, FORMS};
+use super::edge_list::{EdgeList, FORMS};
 use super::source::excerpt;
 use caniwin_core::runtime::Result;
 use caniwin_lang::graph::{Direction, Edge};

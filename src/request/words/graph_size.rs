@@ -1,7 +1,7 @@
 //! The line `n m` or `n` with which contests open a list of edges. It looks like an edge or a vertex.
 
 use super::cells::{self, Delimiter};
-use super::edges::EdgeList;
+use super::edge_list::EdgeList;
 use super::items;
 use super::source::excerpt;
 use caniwin_core::runtime::Result;

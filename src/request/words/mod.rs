@@ -10,6 +10,7 @@ mod cells;
 mod commas;
 mod contest;
 mod dimacs;
+mod edge_list;
 mod edges;
 mod graph;
 mod graph6;

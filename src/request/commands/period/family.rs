@@ -1,15 +1,17 @@
 //! `period` for a family of games: one row for each.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Formatter};
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde_json::Value as Json;
+use serde::ser::SerializeMap;
 
 use super::PeriodRequest;
-use super::rows::{FINDINGS, PeriodColumns, PeriodRow, PeriodsAnswer, VisitPeriod};
-use crate::request::commands::table::BfileIndex;
-use crate::request::job::Job;
+use crate::request::commands::job::{Job, VisitPeriod};
+use crate::request::json::{Array, Keys, Written};
+use crate::request::lines::{self, BfileIndex, Heading, LineObject};
+use crate::request::period_row::{FINDINGS, Labels, PeriodRow};
 use crate::request::{Answer, Format, family};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_prove::pattern;
@@ -22,6 +24,30 @@ const USUAL_LIMIT: u64 = 1 << 16;
 const MOST_COMBINATIONS: u64 = 1 << 24;
 const BYTES_PER_GAME: u64 = 1024;
 
+/// The periods of a family of games.
+#[derive(Clone, Debug)]
+pub struct PeriodsAnswer {
+    heading: Arc<Heading>,
+    rows: Vec<PeriodRow>,
+    /// Whether rows were handed out instead.
+    pub(in crate::request) is_streamed: bool,
+    /// Whether any game ran out of its budget.
+    pub(in crate::request) is_over_budget: bool,
+}
+
+impl PeriodsAnswer {
+    pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
+        keys.put_some(
+            "rows",
+            (!self.is_streamed).then_some(Array(self.rows.iter().map(LineObject))),
+        )
+    }
+
+    pub(in crate::request) fn print(&self, f: &mut Formatter) -> fmt::Result {
+        if self.is_streamed { Ok(()) } else { lines::print_all(f, &self.heading, self.rows.iter()) }
+    }
+}
+
 /// One set of rules, whose inputs may have ranges.
 pub(super) struct Games {
     /// Its name, if that is one of several.
@@ -31,7 +57,7 @@ pub(super) struct Games {
 
 /// One game.
 struct Member {
-    labels: Vec<Json>,
+    labels: Labels,
     inputs: Inputs,
 }
 
@@ -74,14 +100,15 @@ impl Dispatcher<'_> {
 
     fn hand_on(&mut self, row: PeriodRow) -> Result<ControlFlow<()>> {
         if let Some(index) = &mut self.index {
-            index.advance_to(row.labels[0].as_i64().expect("a b-file has one range"))?;
+            index.advance_to(row.labels.point[0])?;
         }
+        self.answer.is_over_budget |= row.is_over_budget;
         let Some(visit) = self.visit else {
             self.answer.rows.push(row);
             return Ok(ControlFlow::Continue(()));
         };
         self.answer.is_streamed = true;
-        Ok(visit(&self.answer.columns, &row))
+        Ok(visit(&row))
     }
 
     /// An interruption must not cost the games that were done while an earlier one was not.
@@ -125,12 +152,7 @@ impl PeriodRequest {
         codes?.into_iter().map(games).collect()
     }
 
-    pub(super) fn run_family(
-        &self,
-        job: &mut Job,
-        family: &[Games],
-        visit: Option<&VisitPeriod>,
-    ) -> Result<()> {
+    pub(super) fn run_family(&self, job: &mut Job, family: &[Games]) -> Result<()> {
         let (first, budget) = (&family[0], job.planner.budget().clone());
         free_heap(&first.inputs)?;
         let mut columns = Vec::from_iter(first.code.as_ref().map(|_| "game".to_owned()));
@@ -148,7 +170,8 @@ impl PeriodRequest {
         } else if self.format == Format::Bfile && (first.code.is_some() || columns.len() != 1) {
             return Err(Error::input("a b-file holds one sequence, so it needs exactly one range"));
         }
-        let mut columns = PeriodColumns::new(columns, self.format);
+        columns.extend(FINDINGS.map(String::from));
+        let mut heading = Heading::new(columns, 0, self.format);
 
         let (mut members, mut lease) = (Vec::new(), budget.lease());
         for Games { code, inputs } in family {
@@ -162,57 +185,62 @@ impl PeriodRequest {
                 lease.cover(BYTES_PER_GAME * (members.len() as u64 + 1), || {
                     "a family of this many games".into()
                 })?;
-                let labels: Vec<Json> = code
-                    .iter()
-                    .cloned()
-                    .map(Json::from)
-                    .chain(point.iter().copied().map(Json::from))
-                    .collect();
                 let inputs = inputs.replacing_ranges(point.iter().map(|&at| Given::One(at.into())));
-                columns.make_room_for(&labels);
+                let labels = Labels { code: code.clone(), point: point.to_vec() };
+                labels.make_room_in(&mut heading);
                 members.push(Member { labels, inputs });
             }
         }
 
+        let heading = Arc::new(heading);
         let dispatcher = Mutex::new(Dispatcher {
             unstarted: members.into_iter().enumerate(),
             next: 0,
             waiting: BTreeMap::new(),
-            visit,
+            visit: job.visitors.periods,
             index: (self.format == Format::Bfile).then(BfileIndex::default),
-            answer: PeriodsAnswer { columns, rows: Vec::new(), is_streamed: false },
+            answer: PeriodsAnswer {
+                heading: heading.clone(),
+                rows: Vec::new(),
+                is_streamed: false,
+                is_over_budget: false,
+            },
             end: None,
         });
         let locked = || dispatcher.lock().unwrap_or_else(PoisonError::into_inner);
         let start_next = || locked().start_next();
         let engine = job.planner.context.engine;
         budget.each(&mut vec![(); budget.threads()], |()| {
-            while let Some((place, Member { labels, inputs })) = start_next() {
+            while let Some((place, member)) = start_next() {
                 let mut own = Planner::spending(budget.with_time_restarted()).with_engine(engine);
-                let known = self.period_of(&mut own, &inputs);
-                locked().finish(place, known.map(|it| it.map(|known| PeriodRow { labels, known })));
+                let found = self.row_of(&mut own, member, heading.clone());
+                locked().finish(place, found);
             }
         });
         dispatcher.into_inner().unwrap_or_else(PoisonError::into_inner).conclude(job)
     }
 
     /// A game that runs out of its budget has what was found by then.
-    fn period_of(&self, planner: &mut Planner, inputs: &Inputs) -> Result<Option<Periodicity>> {
+    fn row_of(&self, planner: &mut Planner, member: Member, heading: Arc<Heading>) -> Found {
+        let Member { labels, inputs } = member;
         // A quick game may never look at its budget, and would not notice Ctrl-C.
         if let Err(error) = planner.budget().check()
             && error.kind() == ErrorKind::Cancelled
         {
             return Err(error);
-        } else if !allows_some_heap(inputs, planner.budget())? {
+        } else if !allows_some_heap(&inputs, planner.budget())? {
             return Ok(None);
         }
         let limit = self.limit.or((!planner.budget().has_timeout()).then_some(USUAL_LIMIT));
         let mut established = None;
-        match pattern::find_period(planner, inputs, self.quantity(), limit, &mut established) {
-            Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory) => {
-                Ok(Some(established.unwrap_or_else(Periodicity::of_nothing)))
-            }
-            found => found.map(Some),
-        }
+        let found =
+            pattern::find_period(planner, &inputs, self.quantity(), limit, &mut established);
+        let is_over_budget = found.as_ref().is_err_and(Error::is_over_budget);
+        let known = if is_over_budget {
+            established.unwrap_or_else(Periodicity::of_nothing)
+        } else {
+            found?
+        };
+        Ok(Some(PeriodRow { heading, labels, known, is_over_budget }))
     }
 }

@@ -1,13 +1,12 @@
 //! `period`
 
 mod family;
-mod rows;
 
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
 
-use crate::request::job::Job;
+use crate::request::commands::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
@@ -18,8 +17,7 @@ use caniwin_prove::pattern;
 use caniwin_prove::pattern::{Period, Periodicity};
 use caniwin_prove::proof::Standing;
 use caniwin_solve::space::Quantity;
-pub use rows::PeriodsAnswer;
-pub(crate) use rows::{PeriodColumns, PeriodRow, VisitPeriod};
+pub use family::PeriodsAnswer;
 
 options! {
     /// Where do a heap game's Grundy values start to repeat?
@@ -55,7 +53,7 @@ pub struct PeriodAnswer {
 }
 
 impl PeriodRequest {
-    pub(in crate::request) fn run(&self, job: &mut Job, visit: Option<&VisitPeriod>) -> Result<()> {
+    pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         if self.limit == Some(0) {
             return Err(Error::input("the limit must be at least 1"));
         }
@@ -64,7 +62,7 @@ impl PeriodRequest {
             [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {
                 &only.inputs
             }
-            _ => return self.run_family(job, &games, visit),
+            _ => return self.run_family(job, &games),
         };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;

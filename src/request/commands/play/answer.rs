@@ -5,10 +5,10 @@ use std::fmt::{self, Formatter};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use super::{Ask, MoveId, PlayRequest, Side};
+use super::{Ask, MoveId, PlayRequest, Prospect};
 use crate::request::drawing::print_position;
 use crate::request::json::{Keys, Written};
-use crate::request::prose;
+use crate::request::{Side, prose};
 use caniwin_core::values::Outcome;
 use caniwin_solve::{Move, Position};
 
@@ -49,17 +49,6 @@ pub struct Offer {
     /// The move itself.
     #[serde(rename = "move")]
     pub choice: Move,
-}
-
-/// How a game ends for the player to move.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Prospect {
-    /// The result.
-    pub outcome: Outcome,
-    /// In a scoring game, the margin or the shared total over the whole game.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub score: Option<i128>,
 }
 
 /// A move of best play.

@@ -3,16 +3,16 @@
 mod answer;
 mod replay;
 
-pub use answer::{Hint, Offer, PlayAnswer, Prospect};
-pub use replay::MoveId;
+pub use answer::{Hint, Offer, PlayAnswer};
 use replay::Reached;
+pub use replay::{MoveId, Prospect};
 use serde::{Deserialize, Serialize};
 
-use crate::request::job::Job;
+use crate::request::commands::job::Job;
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
-use crate::request::{Answer, Heaps, Subject};
+use crate::request::{Answer, Heaps, Side, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_prove::check::Strategy;
 use caniwin_prove::pattern;
@@ -49,37 +49,6 @@ Examples:
         /// What is wanted in the position that they reach.
         #[arg(skip)]
         pub ask: Ask,
-    }
-}
-
-/// One of the two players.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    /// The player who starts, unless `turn` is 1.
-    #[default]
-    First,
-    /// The other.
-    Second,
-}
-
-impl Side {
-    pub(in crate::request) fn other(self) -> Self {
-        if self == Self::First { Self::Second } else { Self::First }
-    }
-
-    /// Who is to move so many moves after this side was.
-    pub(in crate::request) fn after(self, moves: usize) -> Self {
-        if moves.is_multiple_of(2) { self } else { self.other() }
-    }
-
-    pub(in crate::request) fn name(self) -> &'static str {
-        if self == Self::First { "first" } else { "second" }
-    }
-
-    /// Its name at the start of a sentence.
-    pub(in crate::request) fn title(self) -> &'static str {
-        if self == Self::First { "First" } else { "Second" }
     }
 }
 

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Prospect;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Narrowing, Words};
@@ -46,6 +45,17 @@ impl MoveId {
         })?;
         Ok(found)
     }
+}
+
+/// How a game ends for the player to move.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Prospect {
+    /// The result.
+    pub outcome: Outcome,
+    /// In a scoring game, the margin or the shared total over the whole game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<i128>,
 }
 
 /// Where a game stands.

@@ -1,19 +1,23 @@
-//! Takes a request to its response.
+//! What every command works with while it answers a request.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::commands::VisitPeriod;
-use super::rules::Rules;
-use super::subject::{self, PartWords};
-use super::words::Reader;
-use super::{Answer, Columns, Heaps, Request, Subject};
+use super::Answer;
+use crate::request::period_row::PeriodRow;
+use crate::request::rules::Rules;
+use crate::request::subject::{self, PartWords};
+use crate::request::words::Reader;
+use crate::request::{Columns, Heaps, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::Program;
 use caniwin_solve::{Inputs, Planner, Position, Row};
 
 /// Takes each row of a table as soon as it is known.
 pub(crate) type Visit<'a> = dyn FnMut(&Columns, Row) -> ControlFlow<()> + 'a;
+
+/// Takes each game of a family as soon as those before it are known, on any thread.
+pub(crate) type VisitPeriod<'a> = dyn Fn(&PeriodRow) -> ControlFlow<()> + Sync + 'a;
 
 /// Who takes rows as they come. Those that nobody takes go into the response.
 #[derive(Default)]
@@ -23,35 +27,18 @@ pub(crate) struct Visitors<'a> {
 }
 
 /// A request that is being answered.
-pub(super) struct Job<'a> {
+pub(in crate::request) struct Job<'a, 'v> {
     pub planner: &'a mut Planner,
     /// The rules of this and earlier requests, whose solved positions a later one may reuse.
     pub programs: &'a mut Vec<Arc<Program>>,
     pub reader: Reader<'a>,
+    pub visitors: &'a mut Visitors<'v>,
     /// The answer, or as much of it as is established.
     pub answer: Option<Answer>,
     pub file: Option<Vec<u8>>,
 }
 
-impl Job<'_> {
-    pub fn run(&mut self, request: &Request, visitors: &mut Visitors) -> Result<()> {
-        match request {
-            Request::Solve(request) => request.run(self),
-            Request::Table(request) => request.run(self, visitors.table.as_deref_mut()),
-            Request::Explain(request) => request.run(self),
-            Request::Play(request) => request.run(self),
-            Request::Value(request) => request.run(self),
-            Request::Period(request) => request.run(self, visitors.periods),
-            Request::Pattern(request) => request.run(self),
-            Request::Check(request) => request.run(self),
-            Request::Judge(request) => request.run(self),
-            Request::Gen(request) => request.run(self),
-            #[cfg(feature = "plot")]
-            Request::Plot(request) => request.run(self),
-            Request::Games(request) => request.run(self),
-        }
-    }
-
+impl Job<'_, '_> {
     pub fn inputs(&mut self, subject: &Subject) -> Result<Inputs> {
         let plays_alike = |program: &&Arc<Program>| program.misere == subject.misere;
         self.reader.known = self.programs.iter().filter(plays_alike).cloned().collect();

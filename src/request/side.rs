@@ -1,0 +1,34 @@
+//! The two players.
+
+use serde::{Deserialize, Serialize};
+
+/// One of the two players.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The player who starts, unless `turn` is 1.
+    #[default]
+    First,
+    /// The other.
+    Second,
+}
+
+impl Side {
+    pub(super) fn other(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+
+    /// Who is to move so many moves after this side was.
+    pub(super) fn after(self, moves: usize) -> Self {
+        if moves.is_multiple_of(2) { self } else { self.other() }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        if self == Self::First { "first" } else { "second" }
+    }
+
+    /// Its name at the start of a sentence.
+    pub(super) fn title(self) -> &'static str {
+        if self == Self::First { "First" } else { "Second" }
+    }
+}
