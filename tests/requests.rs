@@ -70,6 +70,47 @@ fn an_unknown_key_is_refused() {
     }
 }
 
+/// What a table shows for the input `p`, or else the error.
+fn echo(declaration: &str, word: Json) -> Json {
+    let rules = format!("param p: {declaration}; state n = 0; move n = 0 if false");
+    let table = json!({"command": "table", "rules": rules, "words": [word]});
+    let mut response = ask(&mut Solver::default(), &table);
+    response.get("error").cloned().unwrap_or_else(|| response["rows"].take())
+}
+
+#[test]
+fn a_typed_input_is_read_or_refused_as_its_word_is() {
+    for (declaration, value, word) in [
+        ("int", json!({"int": i64::MIN}), "-9223372036854775808"),
+        ("int", json!({"range": [-1, 2]}), "-1..2"),
+        ("int", json!({"range": [2, 1]}), "2..1"),
+        ("bool", json!({"bool": true}), "true"),
+        ("text", json!({"text": "@é"}), "@@é"),
+        ("text in \"ab\"", json!({"text": "abc"}), "abc"),
+        ("list", json!({"list": [1, 234]}), "1, 234"),
+        ("set", json!({"list": [300, 2]}), "2, 300"),
+        ("set", json!({"list": [2, 2]}), "2,2"),
+        ("set", json!({"list": [-1]}), "-1"),
+        ("grid", json!({"grid": [[1, 2], []]}), "[[1,2],[]]"),
+        ("board", json!({"board": ["X.", ["O", 1]]}), "X.|O1"),
+        ("board", json!({"board": ["X.", "O"]}), "X.|O"),
+        ("board in \".X\"", json!({"board": ["Xé"]}), "Xé"),
+        ("graph", json!({"graph": [[2, 1], 7]}), "2-1,7"),
+        ("digraph", json!({"graph": [[2, 1]]}), "2-1"),
+        ("tree", json!({"graph": [[1, 2], 3]}), "1-2,3"),
+    ] {
+        let typed = echo(declaration, json!({"name": "p", "value": value}));
+        assert_eq!(typed, echo(declaration, json!(word)), "{value}");
+    }
+    for (declaration, name, value) in [
+        ("int", "p", json!({"list": [1]})),
+        ("graph", "p", json!({"graph": [[-1, 2]]})),
+        ("text", "q", json!({"text": "a"})),
+    ] {
+        assert_eq!(echo(declaration, json!({"name": name, "value": value}))["kind"], "input");
+    }
+}
+
 #[test]
 fn files_come_from_the_request_and_never_from_the_disk() {
     let solver = &mut Solver::default();

@@ -8,7 +8,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, overload
 
-from . import _function, _html, _settings
+from . import _core, _function, _html, _settings
 from ._errors import InputError
 from ._job import Job, new_session, write_request
 from ._match import Match, MoveIds, Side
@@ -31,7 +31,7 @@ from ._results import (
 from ._settings import Setting, Settings, absolute_path
 from ._table import Table
 from ._value import Value
-from ._words import Input, read_list
+from ._words import Input, read_list, spell
 
 R = TypeVar("R", bound=Result)
 FileName = str | os.PathLike[str]
@@ -39,6 +39,11 @@ Keyword = Input | Setting
 """An input by its name, or a setting of `Game.using`."""
 Format = Literal["csv", "jsonl", "bfile"]
 Heaps = Iterable[int] | os.PathLike[str]
+Arguments = Mapping[str, Any]
+"""The `locals()` of a command's method, so that only its signature lists the options."""
+
+_NOT_OPTIONS = ("self", "inputs", "named", "cases", "function", "program_timeout")
+_TABLE_OPTIONS = _core.options_of("table")
 
 
 class Game:
@@ -117,8 +122,7 @@ class Game:
             remoteness: Give the number of moves too, when the winner hurries and the loser delays.
             heaps: Play a sum, with one part for each of these numbers.
         """
-        options = {"all": all, "grundy": grundy, "remoteness": remoteness, "heaps": heaps}
-        return self._given(inputs, named, options)._run("solve", Solution, options)
+        return self._run("solve", Solution, locals())
 
     @overload
     def table(
@@ -171,15 +175,15 @@ class Game:
             mod: Give counts and sums modulo this.
         """
         options = {name: named.pop(name) for name in _TABLE_OPTIONS if name in named}
-        game = self._given(inputs, named, options)
         column = options.get("column")
         if isinstance(column, Mapping):
             options["column"] = [f"{name}={text}" for name, text in column.items()]
         elif isinstance(column, str):
             options["column"] = [column]
+        arguments = {"inputs": inputs, "named": named, **options}
         if options.get("summary"):
-            return game._run("table", Summary, options)
-        return game._run("table", Table, options)
+            return self._run("table", Summary, arguments)
+        return self._run("table", Table, arguments)
 
     def explain(
         self,
@@ -195,8 +199,7 @@ class Game:
             strategy: Show this strategy playing against itself instead, such as "x = max(pool)".
             heaps: As in `solve`.
         """
-        options = {"strategy": strategy, "heaps": heaps}
-        return self._given(inputs, named, options)._run("explain", Explanation, options)
+        return self._run("explain", Explanation, locals())
 
     def play(
         self,
@@ -215,10 +218,9 @@ class Game:
             heaps: As in `solve`.
         """
         # Each step reads the heaps again.
-        sizes = heaps if heaps is None or isinstance(heaps, os.PathLike) else read_list(heaps)
-        options = {"side": side, "strategy": strategy, "heaps": sizes}
-        game = self._given(inputs, named, options)
-        return Match(functools.partial(game._step, options), side or "first")
+        heaps = heaps if heaps is None or isinstance(heaps, os.PathLike) else read_list(heaps)
+        step = functools.partial(self._given(locals())._step, _options(locals()))
+        return Match(step, side or "first")
 
     def value(
         self,
@@ -234,8 +236,7 @@ class Game:
             heaps: As in `solve`.
             output: Draw the thermograph in this .svg or .png file.
         """
-        options = {"heaps": heaps, "output": _name_of(output)}
-        return self._given(inputs, named, options)._run("value", Value, options, output)
+        return self._run("value", Value, locals(), output, output=_name_of(output))
 
     def period(
         self,
@@ -255,8 +256,7 @@ class Game:
             outcomes: Find the period of wins and losses, also in misère play.
             format: How `str` writes the rows.
         """
-        options = {"limit": limit, "outcomes": outcomes, "format": format}
-        return self._given(inputs, named, options)._run("period", Period, options)
+        return self._run("period", Period, locals())
 
     def pattern(
         self,
@@ -278,14 +278,8 @@ class Game:
             smt: Save the queries of the proof in this file.
             output: Draw the automaton in this .svg or .png file.
         """
-        options = {
-            "grundy": grundy,
-            "emit": emit,
-            "main": main,
-            "smt": smt is not None,
-            "output": _name_of(output),
-        }
-        return self._given(inputs, named, options)._run("pattern", Pattern, options, smt or output)
+        arguments = locals() | {"smt": smt is not None, "output": _name_of(output)}
+        return self._run("pattern", Pattern, arguments, smt or output)
 
     def check(
         self,
@@ -318,26 +312,18 @@ class Game:
             input, output: The program's format, as in `judge`.
             smt: Save the queries of the proof in this file.
         """
-        options = {
-            "claim": claim,
-            "strategy": strategy,
-            "program": program,
-            "grundy": grundy,
-            "score": score,
-            "random": random,
-            "seed": seed,
+        arguments = locals() | {
             "program_timeout_ms": _milliseconds(program_timeout),
-            "input": input,
             "output": _verdicts(output),
             "smt": smt is not None,
         }
         if all(it is None for it in (claim, function, strategy, program)):
             raise InputError("name what to check: claim=, function=, strategy= or program=")
-        game = self._given(inputs, named, options)
-        if function is None:
-            return game._run("check", Report, options, smt)
-        adapted = _function.adapt(function, game._parts[0], is_number=grundy or score)
-        return game._answer(game._job("check", Report, options, smt), adapted)
+        game = self._given(arguments)
+        adapted = None
+        if function is not None:
+            adapted = _function.adapt(function, game._parts[0], is_number=grundy or score)
+        return game._answer(game._job("check", Report, _options(arguments), smt), adapted)
 
     def judge(
         self,
@@ -357,8 +343,7 @@ class Game:
         """
         if not isinstance(cases, str | os.PathLike):
             raise InputError(f"a contest's input is a string or a path, not {cases!r}")
-        options = {"input": input, "output": _verdicts(output)}
-        return self._given((), named, options)._run("judge", Judgement, options | {"cases": cases})
+        return self._run("judge", Judgement, locals(), output=_verdicts(output), cases=cases)
 
     def gen(
         self,
@@ -377,8 +362,7 @@ class Game:
             seed: The same seed gives the same cases.
             input, output: As in `judge`.
         """
-        options = {"count": count, "seed": seed, "input": input, "output": _verdicts(output)}
-        return self._given(inputs, named, options)._run("gen", Cases, options)
+        return self._run("gen", Cases, locals(), output=_verdicts(output))
 
     def plot(
         self,
@@ -396,11 +380,7 @@ class Game:
             wrap: Fold one range into rows of this length, so that a period shows as columns.
             output: Save it in this .svg or .png file.
         """
-        options = {"grundy": grundy, "wrap": wrap, "output": _name_of(output)}
-        game = self._given(inputs, named, options)
-        return game._run(
-            "plot", Picture, options | {"output": _name_of(output) or "plot.svg"}, output
-        )
+        return self._run("plot", Picture, locals(), output, output=_name_of(output) or "plot.svg")
 
     def __add__(self, other: Game) -> Game:
         if not isinstance(other, Game):
@@ -426,7 +406,7 @@ class Game:
         return hash(self.rules)
 
     def __repr__(self) -> str:
-        parts = (" ".join([part.name, *part.input_words()]) for part in self._parts)
+        parts = (" ".join([part.name, *map(spell, part.input_words())]) for part in self._parts)
         return f"<Game: {' + '.join(parts)[:200]}>"
 
     def _repr_html_(self) -> str:
@@ -447,18 +427,17 @@ class Game:
         vars(game).update(vars(self), **changes)
         return game
 
-    def _given(
-        self, inputs: Sequence[Input | None], named: Mapping[str, Any], options: Mapping[str, Any]
-    ) -> Game:
+    def _given(self, arguments: Arguments) -> Game:
         """This game with the inputs and settings of one call."""
         last = self._parts[-1]
         settings, named_inputs = {}, {}
-        for name, value in named.items():
+        for name, value in arguments["named"].items():
             if name in _settings.NAMES and name not in last.declarations:
                 settings[name] = value
             else:
                 named_inputs[name] = value
-        last = last.at(inputs, named_inputs)
+        last = last.at(arguments.get("inputs", ()), named_inputs)
+        options = _options(arguments)
         for name in filter(last.is_waiting_for, options):
             if options[name] is not None and options[name] is not False:
                 advice = f"give the input by position, or with .at({name}=...)"
@@ -471,13 +450,17 @@ class Game:
         self,
         command: str,
         result: type[R],
-        options: Mapping[str, Any],
+        arguments: Arguments,
         save: FileName | None = None,
+        **converted: object,
     ) -> R:
-        return self._answer(self._job(command, result, options, save))
+        """Each option goes into the request as it is, unless it is among `converted`."""
+        game = self._given(arguments)
+        return game._answer(game._job(command, result, _options(arguments) | converted, save))
 
     def _step(self, options: Mapping[str, Any], moves: MoveIds, ask: object) -> Result:
-        return self._run("play", Result, {**options, "moves": moves, "ask": ask})
+        options = {**options, "moves": moves, "ask": ask}
+        return self._answer(self._job("play", Result, options, None))
 
     def _job(
         self, command: str, result: type[R], options: Mapping[str, Any], save: FileName | None
@@ -488,12 +471,6 @@ class Game:
 
     def _answer(self, job: Job[R], function: Callable[[str], int] | None = None) -> R:
         return job._finish(job._ask(self._session, self._settings.progress, function))
-
-
-_TABLE_OPTIONS = (
-    *("summary", "grundy", "remoteness", "value", "where", "only", "column", "keep_going"),
-    *("format", "sum", "copies", "unordered", "mod"),
-)
 
 
 def game(name: FileName) -> Game:
@@ -513,6 +490,10 @@ def games() -> list[Entry]:
     return [
         Entry(entry) for entry in Job(write_request({"command": "games"}), Result).run()["games"]
     ]
+
+
+def _options(arguments: Arguments) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name not in _NOT_OPTIONS}
 
 
 def _name_of(path: FileName | None) -> str | None:

@@ -16,6 +16,7 @@ from ._errors import Error, InputError, InputWarning, error_of_kind
 from ._progress import ProgressDisplay
 from ._record import Record, Result, read_json
 from ._settings import Observer, Resources
+from ._words import spell
 from ._z3 import installed_z3
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def write_request(request: Mapping[str, Any], names_files: bool = False) -> str:
     if not names_files:
         return text
     try:
-        files = read_json(_core.with_files(text))["files"]
+        files = json.loads(_core.with_files(text))["files"]
         return _write_json({**request, "files": files})
     except _core.Failure as failure:
         raise _error_of(failure) from None
@@ -66,8 +67,8 @@ class Job(Generic[R_co]):
         return f"<Job: {self._label()}>"
 
     def _label(self) -> str:
-        request = read_json(self._request)
-        return " ".join([request["command"], *request["words"]])[:200]
+        request = json.loads(self._request)
+        return " ".join([request["command"], *map(spell, request["words"])])[:200]
 
     def _ask(
         self,

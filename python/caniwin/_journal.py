@@ -11,13 +11,14 @@ import json
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ._core import LockedFile
 from ._errors import InputError, SystemFailure
 from ._job import Job
 from ._record import read_json
+from ._words import spell
 
 if TYPE_CHECKING:
     from ._core import Reply
@@ -41,7 +42,13 @@ if sys.platform != "win32":
 
 def key_of(job: Job[Any]) -> str:
     """The same for the same question, whatever the budget and the order of keywords."""
-    question = json.dumps([read_json(job._request), job._resources.engine], sort_keys=True)
+    # Version 1 hashes the request in words and files alone.
+    request = json.loads(job._request)
+    request["words"] = [spell(word) for word in request["words"]]
+    if isinstance(request.get("heaps"), list):
+        request["files"]["the heaps"] = json.dumps(request["heaps"])
+        request["heaps"] = "the heaps"
+    question = json.dumps([request, job._resources.engine], sort_keys=True)
     return hashlib.sha256(question.encode()).hexdigest()[:32]
 
 
@@ -68,16 +75,8 @@ class Finished:
             "response": reply["json"],
             "text": reply["text"],
             "file": None if reply["file"] is None else _pack(reply["file"]),
-            "columns": [
-                {
-                    "name": column["name"],
-                    "entries": _pack(column["entries"]),
-                    "width": column["width"],
-                    "labels": column["labels"],
-                    "missing": _pack(column["missing"]),
-                }
-                for column in reply["columns"]
-            ],
+            "columns": [_converted(column, _pack) for column in reply["columns"]],
+            "cut_short": reply["cut_short"],
         }
         return json.dumps(line).encode() + b"\n"
 
@@ -89,16 +88,8 @@ class Finished:
             "json": stored["response"],
             "text": stored["text"],
             "file": None if stored["file"] is None else _unpack(stored["file"]),
-            "columns": [
-                {
-                    "name": column["name"],
-                    "entries": _unpack(column["entries"]),
-                    "width": column["width"],
-                    "labels": column["labels"],
-                    "missing": _unpack(column["missing"]),
-                }
-                for column in stored["columns"]
-            ],
+            "columns": [_converted(column, _unpack) for column in stored["columns"]],
+            "cut_short": stored["cut_short"] if "cut_short" in stored else _seems_cut_short(stored),
         }
         return Finished(stored["job"], stored["command"], stored["budget"], reply)
 
@@ -158,7 +149,7 @@ class Journal:
                 if line.strip():
                     finished = Finished.decode(line)
                     self.finished[finished.key] = finished
-            except (ValueError, KeyError, TypeError, zlib.error):
+            except (ValueError, KeyError, TypeError, AttributeError, zlib.error):
                 if line.endswith(b"\n"):
                     advice = "remove that line to have its job run again"
                     raise InputError(f"{self._path}, line {number} is damaged: {advice}") from None
@@ -176,6 +167,26 @@ class Journal:
             raise InputError(f"{self._path} is not the file of a scan") from None
         if version != _VERSION:
             raise InputError(f"{self._path} has version {version}, which needs a later caniwin")
+
+
+def _seems_cut_short(stored: Mapping[str, Any]) -> bool:
+    """For a line that doesn't say."""
+    response = read_json(stored["response"])
+    is_over_budget = response.get("error", {}).get("kind") in ("time", "memory")
+    has_open_period = any(row["period"] is None for row in response.get("rows", ()))
+    outcomes = (column for column in stored["columns"] if column["name"] == "outcome")
+    has_unknown_row = any("unknown" in read_json(column["labels"]) for column in outcomes)
+    return is_over_budget or has_open_period or has_unknown_row
+
+
+def _converted(column: Mapping[str, Any], convert_bytes: Callable[[Any], object]) -> Any:
+    return {
+        "name": column["name"],
+        "entries": convert_bytes(column["entries"]),
+        "width": column["width"],
+        "labels": column["labels"],
+        "missing": convert_bytes(column["missing"]),
+    }
 
 
 def _pack(content: bytes) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from ._errors import InputError
 from ._job import Job, write_request
 from ._record import Result, read_json
-from ._words import Declaration, Written, write
+from ._words import Declaration, Word, Written, write
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Part:
                 given[name] = write(self.declarations[name], value)
         return dataclasses.replace(self, given=given)
 
-    def input_words(self) -> list[str]:
+    def input_words(self) -> list[Word]:
         """In declared order, however they were given."""
         given = (self.given[name] for name in self.declarations if name in self.given)
         return [word for written in given for word in written.words]

@@ -10,7 +10,7 @@ from ._errors import InputError
 from ._job import write_request
 from ._part import Part
 from ._settings import Settings
-from ._words import write_list
+from ._words import Word, read_list
 
 # A step is a filter on all the integers between a range's ends, so a sparse one can't be long.
 _SPARSE_STEP = 100
@@ -31,14 +31,14 @@ def build_request(
         request["where"] = f"false if not ({' and '.join(conditions)}) else {own}"
 
     names_files = any(it.names_file for part in parts for it in part.given.values())
-    # These keys name a file, so content becomes one that the request holds.
     for key in ("heaps", "cases"):
         content = request.get(key)
         if isinstance(content, os.PathLike):
             request[key], names_files = os.path.abspath(content), True
+        elif key == "heaps" and content is not None:
+            request[key] = read_list(content)
         elif content is not None:
-            request[key] = f"the {key}"
-            request["files"][f"the {key}"] = write_list(content) if key == "heaps" else content
+            request[key], request["files"]["the cases"] = "the cases", content
     return write_request(request, names_files)
 
 
@@ -46,7 +46,7 @@ def _subject(parts: Sequence[Part]) -> dict[str, Any]:
     """The keys of a request that say what it is about."""
     if len(parts) == 1 and parts[0].word is None:
         return {"rules": parts[0].rules, "words": parts[0].input_words(), "files": {}}
-    words: list[str] = []
+    words: list[Word] = []
     files: dict[str, str] = {}
     # Equal rules share a name, so that the solver knows them for one game.
     names: dict[str, str] = {}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from ._errors import Error, InputError, SystemFailure
+from ._errors import BudgetError, Error, InputError, SystemFailure
 from ._executor import Cluster, Heartbeat, as_executor, as_they_end
 from ._game import Game
 from ._job import Job, new_session
@@ -41,7 +41,7 @@ class _Planner(Game):
     """
 
     def _answer(self, job: Job[R], function: Callable[[str], int] | None = None) -> R:
-        if function is not None or "program" in read_json(job._request):
+        if function is not None or "program" in json.loads(job._request):
             raise InputError(
                 "a job can't check a function or program: a rerun wouldn't see it change"
             )
@@ -144,7 +144,8 @@ def _work(job: Job[Any], heartbeat: Heartbeat | None = None) -> Finished:
 
 def _failed(job: Job[Any], error: Error) -> Finished:
     described = json.dumps({"error": {"kind": error.kind, "message": str(error)}})
-    reply: Reply = {"json": described, "text": "", "file": None, "columns": []}
+    cut = isinstance(error, BudgetError)
+    reply: Reply = {"json": described, "text": "", "file": None, "columns": [], "cut_short": cut}
     return Finished(key_of(job), job._label(), budget_of(job), reply)
 
 
@@ -178,16 +179,7 @@ def _error_kind(done: Finished) -> str | None:
 
 def _settles(done: Finished, job: Job[Any]) -> bool:
     """Whether running the job again would add nothing."""
-    return not (_was_cut_short(done) and _exceeds(budget_of(job), done.budget))
-
-
-def _was_cut_short(done: Finished) -> bool:
-    """Some answers go on past a part that ran out of budget, and have no error."""
-    response = read_json(done.reply["json"])
-    has_open_period = any(row["period"] is None for row in response.get("rows", ()))
-    outcomes = (column for column in done.reply["columns"] if column["name"] == "outcome")
-    has_unknown_row = any("unknown" in read_json(column["labels"]) for column in outcomes)
-    return _error_kind(done) in ("time", "memory") or has_open_period or has_unknown_row
+    return not (done.reply["cut_short"] and _exceeds(budget_of(job), done.budget))
 
 
 def _exceeds(budget: dict[str, Any], other: dict[str, Any]) -> bool:

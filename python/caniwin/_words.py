@@ -1,4 +1,4 @@
-"""Python's values, written as the words of the command line."""
+"""Python's values, as the typed words of a request."""
 
 from __future__ import annotations
 
@@ -34,6 +34,8 @@ class Network(Protocol):
 
 
 Input = SupportsIndex | str | Iterable[Any] | os.PathLike[str] | Network | Bounds
+Word = str | dict[str, Any]
+"""As on the command line, or an input's `name` and its `value` under the name of its type."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Declaration:
 class Written:
     """One input."""
 
-    words: tuple[str, ...]
+    words: tuple[Word, ...]
     names_file: bool = False
     members: range | None = None
     """A rising range that is empty or has a step, so that the word covers more than it."""
@@ -64,33 +66,53 @@ def write(declaration: Declaration, value: Any) -> Written:
             return Written(tuple(f"{left}={_bound(bound)}" for left, bound in given))
         if isinstance(value, range) and kind == "int":
             return _write_range(name, value if value.step > 0 else value[::-1])
-        word = _word(kind, value)
+        return _write_one(name, kind, scalar(value))
     except InputError as error:
         raise type(error)(f"input {name}: {error}") from None
-    return Written((f"{name}={word}",), word.startswith("@") and not word.startswith("@@"))
 
 
-def _word(kind: str, value: Any) -> str:
-    if kind == "int" and type(value) is int:
-        return str(_integer(value))
-    value = scalar(value)
-    if isinstance(value, str):
-        # A subclass, such as an Enum, may print as something else.
-        value = str.__str__(value)
-        is_literal = kind in ("text", "board") and value.startswith("@")
-        return f"@{value}" if is_literal else value
+def spell(word: Word) -> str:
+    """As on the command line. The file of a scan knows jobs by this, so it must not change."""
+    if isinstance(word, str):
+        return word
+    [(kind, value)] = word["value"].items()
+    if kind == "range":
+        text = "{}..{}".format(*value)
+    elif kind == "text":
+        text = _literal(value)
+    elif kind == "graph" and value:
+        text = "".join(f"{it[0]}-{it[1]};" if isinstance(it, list) else f"{it};" for it in value)
+    else:
+        text = json.dumps(value)
+    return f"{word['name']}={text}"
+
+
+def _literal(text: str) -> str:
+    """So that it names no file."""
+    return f"@{text}" if text.startswith("@") else text
+
+
+def _typed(name: str, kind: str, value: object, members: range | None = None) -> Written:
+    return Written(({"name": name, "value": {kind: value}},), members=members)
+
+
+def _write_one(name: str, kind: str, value: Any) -> Written:
     if isinstance(value, os.PathLike):
-        return f"@{os.path.abspath(value)}"
-    return _WRITERS[kind](value)
+        return Written((f"{name}=@{os.path.abspath(value)}",), names_file=True)
+    if isinstance(value, str) and kind != "text":
+        word = _literal(_text(value)) if kind == "board" else _text(value)
+        return Written((f"{name}={word}",), word.startswith("@") and not word.startswith("@@"))
+    tag, read = _TYPES[kind]
+    return _typed(name, tag, read(value))
 
 
 def _write_range(name: str, rising: range) -> Written:
     if not rising:
         # A table of one row, which is then left out.
-        return Written((f"{name}={_integer(rising.start)}",), members=rising)
+        return _typed(name, "int", _integer(rising.start), rising)
     has_gaps = rising.step > 1 and rising[0] != rising[-1]
-    word = f"{name}={_integer(rising[0])}..{_integer(rising[-1])}"
-    return Written((word,), members=rising if has_gaps else None)
+    ends = [_integer(rising[0]), _integer(rising[-1])]
+    return _typed(name, "range", ends, rising if has_gaps else None)
 
 
 def _integer(value: Any) -> int:
@@ -104,12 +126,12 @@ def _integer(value: Any) -> int:
     return integer
 
 
-def _one_integer(value: Any) -> str:
-    if is_collection(value):
+def _one_integer(value: Any) -> int:
+    if type(value) is not int and is_collection(value):
         raise expected("an integer or a range (a sum of heaps goes in `heaps`)", value)
     if isinstance(value, bool):
         raise expected("an integer (an option goes by its name)", value)
-    return str(_integer(value))
+    return _integer(value)
 
 
 def _bound(bound: int | range) -> str:
@@ -120,19 +142,17 @@ def _bound(bound: int | range) -> str:
     return f"{_integer(bound[0])}..{_integer(bound[-1])}"
 
 
-def _boolean(value: Any) -> str:
+def _boolean(value: Any) -> bool:
     if not isinstance(value, int) or value not in (False, True):
         raise expected("True or False", value)
-    return "true" if value else "false"
+    return bool(value)
 
 
 def _text(value: Any) -> str:
-    raise expected("a string", value)
-
-
-def _bracketed(content: Iterable[object]) -> str:
-    # With no space, `1,234` could be one number.
-    return f"[{', '.join(map(str, content))}]"
+    if not isinstance(value, str):
+        raise expected("a string", value)
+    # A subclass, such as an Enum, may print as something else.
+    return str.__str__(value)
 
 
 def _numbers(value: Any) -> list[int]:
@@ -151,15 +171,9 @@ def read_list(value: Any) -> list[int]:
     return _numbers(value)
 
 
-def write_list(value: Any) -> str:
-    return _bracketed(read_list(value))
-
-
-def _grid(value: Any) -> str:
+def _grid(value: Any) -> list[list[int]]:
     rows = [_numbers(row) for row in items(value, "a list of lists")]
-    if is_unordered(value):
-        rows.sort()
-    return _bracketed(map(_bracketed, rows))
+    return sorted(rows) if is_unordered(value) else rows
 
 
 def _in_order(value: Any, what: str) -> list[Any]:
@@ -181,44 +195,44 @@ def _cell(value: Any) -> str:
     raise expected("one character or digit in each cell", value)
 
 
-def _board(value: Any) -> str:
+def _board(value: Any) -> list[str | list[str]]:
     def cells(row: Any) -> str | list[str]:
         return row if isinstance(row, str) else [_cell(cell) for cell in _in_order(row, "a row")]
 
-    return json.dumps([cells(row) for row in _in_order(value, "a string or a list of rows")])
+    return [cells(row) for row in _in_order(value, "a string or a list of rows")]
 
 
-def _vertex(value: Any) -> str:
+def _vertex(value: Any) -> int:
     value = scalar(value)
     if not _is_number(value) or _integer(value) < 0:
         raise no_vertex(value)
-    return str(_integer(value))
+    return _integer(value)
 
 
-def _edge_or_vertex(value: Any, kind: str) -> str:
+def _edge_or_vertex(value: Any, kind: str) -> int | list[int]:
     value = scalar(value)
     if not is_collection(value):
         return _vertex(value)
     ends = _in_order(value, "an edge") if kind == "digraph" else items(value, "an edge")
     if len(ends) != 2:
         raise InputError(f"expected an edge of two vertices, not {repr(value)[:60]}")
-    return "-".join(map(_vertex, ends))
+    return [_vertex(end) for end in ends]
 
 
-def _graph(value: Any, kind: str) -> str:
-    words = (f"{_edge_or_vertex(item, kind)};" for item in edges_and_vertices(value, kind))
-    return "".join(words) or "[]"
+def _graph(value: Any, kind: str) -> list[int | list[int]]:
+    return [_edge_or_vertex(item, kind) for item in edges_and_vertices(value, kind)]
 
 
-_WRITERS: dict[str, Callable[[Any], str]] = {
-    "int": _one_integer,
-    "bool": _boolean,
-    "text": _text,
-    "list": write_list,
-    "set": write_list,
-    "grid": _grid,
-    "board": _board,
-    "graph": functools.partial(_graph, kind="graph"),
-    "tree": functools.partial(_graph, kind="tree"),
-    "digraph": functools.partial(_graph, kind="digraph"),
+# For each kind of declaration, its type in a request and what reads a value as that.
+_TYPES: dict[str, tuple[str, Callable[[Any], object]]] = {
+    "int": ("int", _one_integer),
+    "bool": ("bool", _boolean),
+    "text": ("text", _text),
+    "list": ("list", read_list),
+    "set": ("list", read_list),
+    "grid": ("grid", _grid),
+    "board": ("board", _board),
+    "graph": ("graph", functools.partial(_graph, kind="graph")),
+    "tree": ("graph", functools.partial(_graph, kind="tree")),
+    "digraph": ("graph", functools.partial(_graph, kind="digraph")),
 }

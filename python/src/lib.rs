@@ -15,8 +15,10 @@ mod _core {
     use std::ffi::OsString;
     use std::path::PathBuf;
 
+    use caniwin::request::Subject;
     use caniwin::{Budget, Engine};
     use pyo3::prelude::*;
+    use serde_json::json;
 
     #[pymodule_export]
     use super::locked_file::LockedFile;
@@ -45,6 +47,16 @@ mod _core {
     #[pyfunction]
     fn engines() -> Vec<&'static str> {
         Engine::NAMED.map(|(name, _)| name).into()
+    }
+
+    /// The keys of a command's request, but for those that say what it is about.
+    #[pyfunction]
+    fn options_of(command: &str) -> PyResult<Vec<String>> {
+        let request =
+            parse_request(&json!({"command": command}).to_string()).map_err(reply::failure)?;
+        let (own, shared) = (json!(request), json!(Subject::default()));
+        let keys = own.as_object().into_iter().flat_map(|object| object.keys());
+        Ok(keys.filter(|&key| key != "command" && shared.get(key).is_none()).cloned().collect())
     }
 
     /// The same request, holding the text of each file that it names.

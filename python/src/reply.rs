@@ -24,6 +24,8 @@ pub struct Reply {
     pub text: String,
     pub file: Option<Vec<u8>>,
     pub columns: Vec<PackedColumn>,
+    /// Whether it, or any of its rows, ran out of budget.
+    pub cut_short: bool,
 }
 
 /// Its integers are little-endian.

@@ -135,6 +135,7 @@ fn reply_in_columns(solver: &mut Solver, request: &Request, budget: &Budget) -> 
         stored = store.push(columns, row);
         if stored.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
+    let cut_short = response.is_over_budget() || stored.is_err();
     if let (Request::Table(table), Some(Answer::Table(_))) = (request, &response.answer) {
         // Such a table is whole, and its rows say which of them ran out of budget.
         response.error.take_if(|error| table.keep_going && error.is_over_budget());
@@ -147,5 +148,5 @@ fn reply_in_columns(solver: &mut Solver, request: &Request, budget: &Budget) -> 
         columns.extend(named.map(|(name, column)| PackedColumn { name, column }));
     }
     let text = format!("{}{response}", String::from_utf8_lossy(&printed));
-    Reply { json: reply::json(&response), text, file: response.file, columns }
+    Reply { json: reply::json(&response), text, file: response.file, columns, cut_short }
 }

@@ -1,6 +1,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -135,6 +136,57 @@ def test_a_file_of_version_1_still_opens(tmp_path):
     assert (len(table), table.rows[-1]) == (500, {"n": 499, "outcome": "win", "grundy": 1})
     assert (period.period, str(value), error.kind) == (12, "{2|-1/2}", "input")
     assert picture.data.startswith(b"<svg")
+
+
+def jobs_with_each_type_of_input():
+    def table(declaration, value):
+        game = caniwin.Game(f"param p: {declaration}; state n = 0; move n = 1 if false")
+        return job(game.table, value)
+
+    nim = caniwin.game("nim")
+    return [
+        *(table("int", value) for value in [-3, range(5, 6), range(9, 0, -4), range(4, 4), "1..2"]),
+        *(table("text", value) for value in ["", "@é"]),
+        *(table("list", value) for value in [[], [1, 234]]),
+        *(table("board", value) for value in [["é.", [0, 1]], "@."]),
+        *(table("graph", value) for value in [[], [7, (2, 1)]]),
+        table("bool", False),
+        table("set", {300, 2}),
+        table("grid", [[1, 2], []]),
+        job((caniwin.game("kayles").at(3) + nim).solve, heaps=[1, 2], all=True),
+        job(nim.judge, "2 0 1", input="t: n", output=["Yes", "No"]),
+        job(nim.check, range(9), claim="n > 1", seed=0, program_timeout=1),
+        job(caniwin.game("nim-heaps").gen, caniwin.Bounds(2, range(3)), input="n / a[n]"),
+    ]
+
+
+def test_a_file_of_version_1_knows_jobs_with_each_type_of_input(tmp_path):
+    file = shutil.copy(Path(__file__).with_name("scan-v1-inputs.jsonl"), tmp_path)
+    jobs = jobs_with_each_type_of_input()
+    assert [f"<Job: {command}>" for command in commands_in(Path(file))] == list(map(repr, jobs))
+    assert not any(isinstance(it, caniwin.Error) for it in scan(jobs, Inline(allowed=0), file=file))
+
+
+@pytest.mark.parametrize("line_says_so", [True, False])
+def test_rows_that_were_cut_short_are_tried_again_with_more(tmp_path, line_says_so):
+    endless = caniwin.Game("state n in 0..; move n += 1 if n > 1; move n = 0 if n == 1")
+    family = caniwin.Game("param k in 1..; " + caniwin.game("grundy").rules)
+
+    def run(timeout):
+        executor = Inline()
+        jobs = [
+            job(endless.table, range(3), keep_going=True, timeout=timeout),
+            job(family.period, range(1, 3), timeout=timeout),
+            job(caniwin.game("nim").table, range(3), timeout=100 * timeout),
+        ]
+        scan(jobs, executor, file=tmp_path / "scan")
+        return executor.ran
+
+    assert run(0.1) == 3
+    if not line_says_so:
+        text = (tmp_path / "scan").read_text()
+        (tmp_path / "scan").write_text(re.sub(r', "cut_short": \w+', "", text))
+    assert (run(0.1), run(0.2)) == (0, 2)
 
 
 @pytest.mark.parametrize(

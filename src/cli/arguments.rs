@@ -5,6 +5,8 @@ use std::ffi::OsString;
 
 use clap::{Arg, Command};
 
+use crate::request::Word;
+
 /// No real argument holds this character, so it can mark the protected ones.
 pub const MARK: char = '\0';
 
@@ -42,6 +44,6 @@ fn takes_value(grammar: &Command, word: &str) -> bool {
 
 /// Makes the inputs lose their marks as they are parsed. Options stay as they are.
 pub fn unprotect_inputs(argument: Arg) -> Arg {
-    let unprotect = |word: &str| Ok::<_, Infallible>(word.trim_start_matches(MARK).to_owned());
+    let unprotect = |word: &str| Ok::<Word, Infallible>(word.trim_start_matches(MARK).into());
     if argument.is_positional() { argument.value_parser(unprotect) } else { argument }
 }

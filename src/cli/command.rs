@@ -8,7 +8,7 @@ use terminal_size::{Width, terminal_size_of};
 
 use super::output::{self, Done};
 use super::resources::{Resources, Timed};
-use crate::request::Answer;
+use crate::request::{Answer, Word};
 use crate::{Request, Response};
 use caniwin_core::runtime::system::files;
 
@@ -49,7 +49,8 @@ fn destination(request: &Request) -> Option<&Path> {
 }
 
 fn timed(request: &Request) -> Timed {
-    let names_several = |word: &String| word.contains('?') || word.contains("..");
+    let names_several =
+        |word: &Word| word.written().is_some_and(|word| word.contains('?') || word.contains(".."));
     match request {
         Request::Table(table) if table.keep_going => Timed::EachRow,
         Request::Period(period) if period.subject.words.iter().any(names_several) => Timed::EachRow,

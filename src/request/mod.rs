@@ -47,6 +47,7 @@ use serde::{Deserialize, Serialize};
 pub use side::Side;
 pub use solver::Solver;
 pub use subject::{Heaps, Subject};
+pub use words::{Sizes, TypedInput, Word};
 
 use caniwin_core::runtime::{Budget, Result};
 
@@ -115,7 +116,10 @@ impl Request {
             Self::Solve(SolveRequest { heaps, .. })
             | Self::Explain(ExplainRequest { heaps, .. })
             | Self::Play(PlayRequest { heaps, .. })
-            | Self::Value(ValueRequest { heaps, .. }) => heaps.sizes.as_deref(),
+            | Self::Value(ValueRequest { heaps, .. }) => match &heaps.sizes {
+                Some(Sizes::File(name)) => Some(name.as_str()),
+                _ => None,
+            },
             Self::Judge(request) => Some(request.file()),
             // A code with `?` names no file, and is no game yet.
             Self::Period(request) if request.has_open_code() => return Ok(()),

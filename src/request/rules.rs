@@ -43,7 +43,8 @@ impl Rules {
     #[cfg(test)]
     pub(crate) fn inputs(&self, words: &[impl AsRef<str>]) -> Result<Inputs> {
         let parameters = super::words::Parameters::Own;
-        Reader::new(&Files::new(), &Budget::default())?.inputs(&self.program, words, parameters)
+        let words = Vec::from_iter(words.iter().map(|word| word.as_ref().into()));
+        Reader::new(&Files::new(), &Budget::default())?.inputs(&self.program, &words, parameters)
     }
 
     pub(super) fn by_name(name: &str, reader: &mut Reader) -> Result<Self> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::files::{self, Content, Fetcher};
 use super::options::options;
 use super::rules::{NAMELESS, Rules};
-use super::words::{self, Parameters, Reader};
+use super::words::{self, Parameters, Reader, Sizes, Word};
 use super::{Side, family};
 use caniwin_core::runtime::{Error, Result};
 
@@ -15,7 +15,7 @@ options! {
         /// A game from `caniwin games` or a rules file, then its inputs, as values in order or as
         /// name=value. A lone + starts another part of a sum
         #[arg(value_name = "GAME INPUT")]
-        pub words: Vec<String>,
+        pub words: Vec<Word>,
         /// The rules themselves, in place of a game
         #[arg(short = 'e', long = "rules", value_name = "RULES", allow_hyphen_values = true)]
         pub rules: Option<String>,
@@ -38,14 +38,14 @@ options! {
         /// Play a sum with one part for each number in this file (- is standard input)
         #[serde(rename = "heaps")]
         #[arg(long = "heaps", value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
-        pub sizes: Option<String>,
+        pub sizes: Option<Sizes>,
     }
 }
 
 /// One part of a sum, before its words are read.
 pub(super) struct PartWords<'a> {
     pub rules: Rules,
-    pub words: &'a [String],
+    pub words: &'a [Word],
     pub parameters: Parameters,
 }
 
@@ -87,16 +87,17 @@ impl Subject {
     ) -> Result<Vec<PartWords<'_>>> {
         let (rules, words) = match (own_rules, self.words.split_first()) {
             (Some(rules), _) => (rules, &self.words[..]),
-            (None, Some((game, words))) => (load(game)?, words),
-            (None, None) => {
+            (None, Some((Word::Written(game), words))) => (load(game)?, words),
+            (None, _) => {
                 return Err(Error::input("no game is given: `caniwin games` lists them"));
             }
         };
         let first = self.with_own_game(rules, words)?;
-        if words == ["+"] && first.rules.program.takes_text() {
+        let is_plus = |word: &Word| word.written() == Some("+");
+        if matches!(words, [only] if is_plus(only)) && first.rules.program.takes_text() {
             return Ok(vec![first]);
         }
-        let mut groups = words.split(|word| word == "+");
+        let mut groups = words.split(is_plus);
         let mut parts = vec![PartWords { words: groups.next().unwrap_or_default(), ..first }];
         for words in groups {
             let Some((opening, rest)) = words.split_first() else {
@@ -111,13 +112,19 @@ impl Subject {
         Ok(parts)
     }
 
-    fn with_own_game<'a>(&self, rules: Rules, words: &'a [String]) -> Result<PartWords<'a>> {
+    fn with_own_game<'a>(&self, rules: Rules, words: &'a [Word]) -> Result<PartWords<'a>> {
         let rules = if self.misere { rules.misere()? } else { rules };
         Ok(PartWords { rules, words, parameters: Parameters::Own })
     }
 
     /// The game that the first word of a later part names, if it names one.
-    fn game_of_part(&self, word: &str, previous: &Rules, load: &mut Load) -> Result<Option<Rules>> {
+    fn game_of_part(
+        &self,
+        word: &Word,
+        previous: &Rules,
+        load: &mut Load,
+    ) -> Result<Option<Rules>> {
+        let Some(word) = word.written() else { return Ok(None) };
         let is_boolean = ["true", "false"].contains(&word.to_lowercase().as_str());
         let is_wordlike = is_file(word) || (word.starts_with(char::is_alphabetic) && !is_boolean);
         if self.rules.is_some() || is_never_a_game(word) || !is_wordlike {

@@ -13,7 +13,7 @@ use crate::request::options::options;
 use crate::request::rules::Rules;
 use crate::request::{Answer, subject};
 use caniwin_core::runtime::{Error, Result};
-use caniwin_lang::{Builtin, Declaration, Notation, Program, Type};
+use caniwin_lang::{Builtin, Declaration, Program, Structure};
 
 options! {
     /// The catalogue; with a name, that game's rules.
@@ -73,7 +73,7 @@ impl<'a> EntryObject<'a> {
     }
 }
 
-/// What another program needs to know to write a word for a parameter or a field.
+/// What another program needs to know to give a value to a parameter or a field.
 #[derive(Serialize)]
 struct DeclarationObject<'a> {
     name: &'a str,
@@ -83,17 +83,17 @@ struct DeclarationObject<'a> {
 
 impl<'a> DeclarationObject<'a> {
     fn of(program: &Program, declaration: &'a Declaration) -> Self {
-        let kind = match (declaration.notation, &declaration.ty) {
-            (Notation::Text, _) => "text",
-            (Notation::Board, _) => "board",
-            (Notation::Digraph, _) => "digraph",
-            (Notation::Tree, _) => "tree",
-            (Notation::Graph, _) | (Notation::Plain, Type::Graph) => "graph",
-            (Notation::Plain, Type::Int) => "int",
-            (Notation::Plain, Type::Bool) => "bool",
-            (Notation::Plain, Type::Set) => "set",
-            (Notation::Plain, Type::List(item)) if **item == Type::Int => "list",
-            (Notation::Plain, Type::List(_) | Type::Tuple(_)) => "grid",
+        let kind = match Structure::of(declaration) {
+            Structure::Int => "int",
+            Structure::Bool => "bool",
+            Structure::List | Structure::Parts => "list",
+            Structure::Set => "set",
+            Structure::Text => "text",
+            Structure::Board => "board",
+            Structure::Grid => "grid",
+            Structure::Graph => "graph",
+            Structure::Digraph => "digraph",
+            Structure::Tree => "tree",
         };
         Self { name: &declaration.name, kind, positional: program.is_positional(declaration) }
     }

@@ -55,11 +55,11 @@ impl Job<'_, '_> {
         Ok(inputs)
     }
 
-    /// The one position of `subject`, or its sum over the file of `heaps`.
+    /// The one position of `subject`, or its sum over `heaps`.
     pub fn position(&mut self, subject: &Subject, heaps: &Heaps) -> Result<Position> {
         let inputs = self.inputs(subject)?;
         match &heaps.sizes {
-            Some(file) => self.reader.heaps(&inputs, file),
+            Some(sizes) => self.reader.heaps(&inputs, sizes),
             None => inputs.position(self.planner.budget()),
         }
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Reader, bounds, file_named};
+use super::word::{Typed, Word};
+use super::{Reader, bounds, file_named, within};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Declaration, Program, Type};
 use caniwin_solve::inputs::usage;
@@ -17,34 +18,38 @@ pub(in crate::request) enum Parameters {
     Inherited,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Binding<'a> {
     Nothing,
     Word(&'a str),
+    Typed(&'a Typed),
     Inherited,
 }
 
-/// A word of the form `name=value`.
+/// A word that says which declaration it is for.
 struct Named<'a> {
     slot: usize,
-    value: &'a str,
+    binding: Binding<'a>,
 }
 
 impl Reader<'_> {
     pub fn inputs(
         &mut self,
         program: &Arc<Program>,
-        words: &[impl AsRef<str>],
+        words: &[Word],
         parameters: Parameters,
     ) -> Result<Inputs> {
         let bindings = bind(program, words, parameters)?;
         let mut given = Vec::new();
         for (declaration, binding) in program.declarations.iter().zip(bindings) {
-            given.push(match binding {
-                Binding::Nothing => Given::Nothing,
-                Binding::Word(word) => self.given(declaration, word)?,
-                Binding::Inherited => Given::Inherited,
-            });
+            let read = match binding {
+                Binding::Nothing => Ok(Given::Nothing),
+                Binding::Word(word) => self.written(declaration, word),
+                Binding::Typed(value) => self.typed(declaration, value),
+                Binding::Inherited => Ok(Given::Inherited),
+            };
+            given
+                .push(read.map_err(|error| within(&format!("input {}", declaration.name), error))?);
         }
         let bounds = bounds::read(program, words, &given)?;
         let mut inputs = Inputs::of(program.clone(), given);
@@ -56,12 +61,12 @@ impl Reader<'_> {
 /// The files that [`Reader::inputs`] will need for these words.
 pub(in crate::request) fn files_named<'a>(
     program: &Program,
-    words: &'a [impl AsRef<str>],
+    words: &'a [Word],
     parameters: Parameters,
 ) -> Result<Vec<&'a str>> {
     let file = |binding| match binding {
         Binding::Word(word) => file_named(word),
-        Binding::Nothing | Binding::Inherited => None,
+        Binding::Nothing | Binding::Typed(_) | Binding::Inherited => None,
     };
     Ok(bind(program, words, parameters)?.into_iter().filter_map(file).collect())
 }
@@ -69,26 +74,26 @@ pub(in crate::request) fn files_named<'a>(
 /// A binding for each declaration: named words first, then the plain ones in order.
 fn bind<'a>(
     program: &Program,
-    words: &'a [impl AsRef<str>],
+    words: &'a [Word],
     parameters: Parameters,
 ) -> Result<Vec<Binding<'a>>> {
     let declarations = &program.declarations;
     let mut bindings = vec![Binding::Nothing; declarations.len()];
     let mut plain = Vec::new();
-    for word in words.iter().map(AsRef::as_ref).filter(|word| !bounds::is_bound(program, word)) {
-        let Some(Named { slot, value }) = named(program, word)? else {
-            plain.push(word);
+    for word in words {
+        let Some(Named { slot, binding }) = named(program, word)? else {
+            plain.extend(word.written().filter(|word| !bounds::is_bound(program, word)));
             continue;
         };
-        if bindings[slot] != Binding::Nothing {
+        if !matches!(bindings[slot], Binding::Nothing) {
             return Err(Error::input(format!("{} is given twice", declarations[slot].name)));
         }
-        bindings[slot] = Binding::Word(value);
+        bindings[slot] = binding;
     }
     let mut plain = plain.into_iter();
     let has_no_state_input = !program.fields().any(Declaration::is_input);
     for (declaration, binding) in declarations.iter().zip(&mut bindings) {
-        if *binding != Binding::Nothing {
+        if !matches!(binding, Binding::Nothing) {
             continue;
         }
         // A part's graph is what it is played on, although that is a parameter.
@@ -114,14 +119,18 @@ fn bind<'a>(
 }
 
 /// Splits `name=value`. In a game that takes text, a word with an unknown name is that text.
-fn named<'a>(program: &Program, word: &'a str) -> Result<Option<Named<'a>>> {
-    let Some((name, value)) = word.split_once('=').filter(|(name, _)| is_name(name)) else {
-        return Ok(None);
+fn named<'a>(program: &Program, word: &'a Word) -> Result<Option<Named<'a>>> {
+    let (name, binding) = match word {
+        Word::Typed(input) => (&*input.name, Binding::Typed(&input.value)),
+        Word::Written(text) => match text.split_once('=') {
+            Some((name, value)) if is_name(name) => (name, Binding::Word(value)),
+            _ => return Ok(None),
+        },
     };
     let names = || program.declarations.iter().map(|declaration| &*declaration.name);
     match names().position(|known| known == name) {
-        Some(slot) => Ok(Some(Named { slot, value })),
-        None if program.takes_text() => Ok(None),
+        Some(slot) => Ok(Some(Named { slot, binding })),
+        None if program.takes_text() && word.written().is_some() => Ok(None),
         None => {
             let game = &program.name;
             let names = names().collect::<Vec<_>>().join(", ");

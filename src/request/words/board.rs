@@ -1,5 +1,7 @@
 //! Boards: a size, JSON, or rows of characters with `|` or a line end between them.
 
+use serde_json::Value as Json;
+
 use super::board_labels::{self, Labels};
 use super::grid::VALUES_PER_ROW;
 use super::source::{Source, excerpt};
@@ -9,6 +11,7 @@ use caniwin_lang::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_charac
 
 /// What fills a board that has no alphabet.
 const EMPTY: char = '.';
+const FORMS: &str = r#"write a board as ["..#", "..."] or ..#|..."#;
 const TOO_LARGE: &str = "a board has at most 10 million cells";
 
 pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -> Result<Value> {
@@ -28,6 +31,13 @@ pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -
     } else {
         board.read_lines(written)?;
     }
+    Ok(Value::List(board.rows.into()))
+}
+
+pub(super) fn of(reader: &mut Reader, declaration: &Declaration, rows: &[Json]) -> Result<Value> {
+    let (source, alphabet) = (&Source::of_word(""), declaration.alphabet.as_ref());
+    let mut board = Board { reader, source, alphabet, rows: Vec::new() };
+    board.add_json_rows(rows, source.written())?;
     Ok(Value::List(board.rows.into()))
 }
 
@@ -86,25 +96,28 @@ impl Board<'_, '_> {
         let mut room = self.reader.budget.lease();
         room.cover(32 * text.len() as u64, || "reading the board".into())?;
         let json = if text.contains('"') { text.into() } else { text.replace('\'', "\"") };
-        let advice = r#"write a board as ["..#", "..."] or ..#|..."#;
-        let rows: Vec<serde_json::Value> = serde_json::from_str(&json)
-            .map_err(|cause| Error::input(format!("{cause}: {advice}")))?;
-        let spelling = |cell: &serde_json::Value| match cell {
-            serde_json::Value::String(text) => text.clone(),
+        let rows: Vec<Json> = serde_json::from_str(&json)
+            .map_err(|cause| Error::input(format!("{cause}: {FORMS}")))?;
+        self.add_json_rows(&rows, text)
+    }
+
+    fn add_json_rows(&mut self, rows: &[Json], place: &str) -> Result<()> {
+        let spelling = |cell: &Json| match cell {
+            Json::String(text) => text.clone(),
             other => other.to_string(),
         };
         for row in rows {
             let cells: Vec<String> = match row {
-                serde_json::Value::String(row) => row.chars().map(String::from).collect(),
-                serde_json::Value::Array(cells) => cells.iter().map(spelling).collect(),
+                Json::String(row) => row.chars().map(String::from).collect(),
+                Json::Array(cells) => cells.iter().map(spelling).collect(),
                 _ => {
                     return Err(Error::input(format!(
-                        "row {} is no string: {advice}",
+                        "row {} is no string: {FORMS}",
                         self.rows.len()
                     )));
                 }
             };
-            self.add_row(cells.iter().map(String::as_str), text)?;
+            self.add_row(cells.iter().map(String::as_str), place)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `len(a)=1..8` and `a[]=1..100`, which bound a collection that is left free.
 
-use super::{scalar, within};
+use super::{Word, scalar, within};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Interval, Program, number};
 use caniwin_solve::Given;
@@ -35,13 +35,9 @@ pub(super) fn is_bound(program: &Program, word: &str) -> bool {
 }
 
 /// Those among `words`, at most one for each input.
-pub(super) fn read(
-    program: &Program,
-    words: &[impl AsRef<str>],
-    given: &[Given],
-) -> Result<Vec<Bound>> {
+pub(super) fn read(program: &Program, words: &[Word], given: &[Given]) -> Result<Vec<Bound>> {
     let mut bounds: Vec<Bound> = Vec::new();
-    let words = words.iter().map(AsRef::as_ref).filter(|word| is_bound(program, word));
+    let words = words.iter().filter_map(Word::written).filter(|word| is_bound(program, word));
     for (word, Written { measured, name, range }) in
         words.filter_map(|word| Some((word, written(word)?)))
     {

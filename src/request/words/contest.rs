@@ -4,7 +4,6 @@ use super::cells::{self, Delimiter};
 use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::{Reader, commas, items};
-use crate::request::files;
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_lang::graph::{Edge, Graph};
 use caniwin_lang::layout::{Collection, Entry, Size};
@@ -26,7 +25,7 @@ impl Reader<'_> {
                 )));
             }
         }
-        let source = Source::of_file(file, files::text(self.files, file)?, &self.budget)?;
+        let source = self.file(file)?;
         let text = source.written();
         let (case, numbers) = (space.case([]), vec![None; layout.names.len()]);
         let words = Words::of(text, space, layout);

@@ -2,9 +2,11 @@
 
 use super::edge_list::EdgeList;
 use super::graph6::Code;
+use super::source::Source;
+use super::word::GraphItem;
 use super::{Reader, dimacs, sheet};
 use caniwin_core::runtime::{Error, Result};
-use caniwin_lang::graph::{Family, Graph};
+use caniwin_lang::graph::{Edge, Family, Graph};
 use caniwin_lang::{Declaration, Value, number};
 
 const FAMILIES: &str = "path:5, cycle:5, grid:3x4, complete:5 and petersen:7,2";
@@ -27,6 +29,26 @@ pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -
         }
         list.into_graph()?
     };
+    held(reader, graph)
+}
+
+pub(super) fn of(
+    reader: &mut Reader,
+    declaration: &Declaration,
+    items: &[GraphItem],
+) -> Result<Value> {
+    let source = Source::of_word("");
+    let mut list = EdgeList::new(&reader.budget, &source, declaration.direction());
+    for &item in items {
+        match item {
+            GraphItem::Edge(from, to) => list.add(Edge { from, to }, "")?,
+            GraphItem::Vertex(vertex) => list.add_vertices(vertex, 1, "")?,
+        }
+    }
+    held(reader, list.into_graph()?)
+}
+
+fn held(reader: &mut Reader, graph: Graph) -> Result<Value> {
     let bytes = (graph.size() + graph.vertices().len()) * size_of::<i64>();
     reader.held.add(bytes as u64, || "the graph".into())?;
     Ok(graph.into())

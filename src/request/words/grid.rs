@@ -33,6 +33,12 @@ pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     Ok(Value::List(grid.rows.into()))
 }
 
+pub(super) fn of(reader: &mut Reader, rows: &[Vec<i64>]) -> Result<Value> {
+    let mut grid = Grid { reader, source: &Source::of_word(""), rows: Vec::new(), count: 0 };
+    rows.iter().try_for_each(|row| grid.add_row(row, ""))?;
+    Ok(Value::List(grid.rows.into()))
+}
+
 /// A grid that is being read.
 struct Grid<'a, 'r> {
     reader: &'a mut Reader<'r>,
@@ -48,25 +54,21 @@ fn is_filler(character: char) -> bool {
 
 impl<'a> Grid<'a, '_> {
     /// `place` is what messages point to.
-    fn add_row(&mut self, row: Value, place: &str) -> Result<()> {
-        self.count += row.items().len().max(1);
+    fn add_row(&mut self, row: &[i64], place: &str) -> Result<()> {
+        self.reader.hold_values(row.len() + VALUES_PER_ROW, "the grid")?;
+        self.count += row.len().max(1);
         if self.count > MOST_ITEMS {
             return Err(self.source.error(place, "a grid has at most 10 million items"));
         }
-        self.rows.push(row);
+        self.rows.push(row.iter().copied().collect());
         Ok(())
-    }
-
-    fn add_items(&mut self, items: Items, place: &str) -> Result<()> {
-        self.reader.hold_values(items.numbers.len() + VALUES_PER_ROW, "the grid")?;
-        self.add_row(items.into_value(), place)
     }
 
     fn add_typed_row(&mut self, row: &str) -> Result<()> {
         let mut items = Items::new(&self.reader.budget);
         let cells = cells::cells(row, Delimiter::Typed);
         items.add_row(self.source, Row::alone(row, self.rows.len()), cells)?;
-        self.add_items(items, row)
+        self.add_row(&items.numbers, row)
     }
 
     fn read_brackets(&mut self, text: &str) -> Result<()> {
@@ -79,8 +81,7 @@ impl<'a> Grid<'a, '_> {
 
     fn read_edges(&mut self, sheet: Sheet<'a>) -> Result<()> {
         for edge in edges::in_order(&self.reader.budget, self.source, sheet)? {
-            self.reader.hold_values(2 + VALUES_PER_ROW, "the grid")?;
-            self.add_row(Value::from_iter([edge.from, edge.to]), sheet.body)?;
+            self.add_row(&[edge.from, edge.to], sheet.body)?;
         }
         Ok(())
     }
@@ -114,7 +115,7 @@ impl<'a> Grid<'a, '_> {
             let mut items = Items::new(&self.reader.budget);
             let row = Row { text, index: self.rows.len(), width, is_marked };
             items.add_row(source, row, table.cells(text))?;
-            self.add_items(items, text)?;
+            self.add_row(&items.numbers, text)?;
         }
         match sheet.rows().next() {
             Some(first) if width.is_none() => self.refuse_size(first.trim_matches(is_filler)),

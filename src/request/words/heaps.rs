@@ -1,20 +1,39 @@
-//! A sum with one part for each number in a file.
+//! A sum with one part for each number in a list.
 
-use super::source::Source;
+use serde::{Deserialize, Serialize};
+
 use super::{Reader, list};
-use crate::request::files;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Interval, MOST_ITEMS, State};
 use caniwin_solve::inputs::PartInputs;
 use caniwin_solve::{Given, Inputs, Part, Position};
 
+/// Where the sizes of heaps are.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected the name of a file, or a list of integers")]
+#[non_exhaustive]
+pub enum Sizes {
+    /// In the file of this name.
+    File(String),
+    /// In the request itself.
+    Listed(Vec<i64>),
+}
+
+impl From<String> for Sizes {
+    fn from(name: String) -> Self {
+        Self::File(name)
+    }
+}
+
 impl Reader<'_> {
-    /// The position of `inputs`, with its last part once for each size in `file`.
-    pub fn heaps(&mut self, inputs: &Inputs, file: &str) -> Result<Position> {
+    /// The position of `inputs`, with its last part once for each of `sizes`.
+    pub fn heaps(&mut self, inputs: &Inputs, sizes: &Sizes) -> Result<Position> {
         let last = inputs.parts.len() - 1;
         let slot = free_heap(&inputs.parts[last])?;
-        let source = Source::of_file(file, files::text(self.files, file)?, &self.budget)?;
-        let sizes = list::integers(self, &source)?;
+        let sizes = match sizes {
+            Sizes::File(name) => list::integers(self, &self.file(name)?)?,
+            Sizes::Listed(sizes) => list::held(self, sizes.clone())?,
+        };
         let count = last + sizes.len();
         if sizes.is_empty() || count > MOST_ITEMS {
             return Err(Error::input("the heaps must be between 1 and 10 million numbers"));

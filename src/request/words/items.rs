@@ -4,7 +4,9 @@ use super::cells::{self, Cell};
 use super::source::{Source, excerpt};
 use super::{Tally, commas, scalar};
 use caniwin_core::runtime::{Budget, Error, Result};
-use caniwin_lang::{Interval, MOST_ITEMS, Value, number};
+use caniwin_lang::{Interval, MOST_ITEMS, number};
+
+pub(super) const TOO_LONG: &str = "a list has at most 10 million items";
 
 /// Numbers on their way to becoming values.
 pub(super) struct Items {
@@ -76,7 +78,7 @@ impl Items {
         let run = run_of(source, cell, is_marked)?;
         let count = self.numbers.len() as u128 + run.count();
         if count > MOST_ITEMS as u128 {
-            return Err(source.error(cell, "a list has at most 10 million items"));
+            return Err(source.error(cell, TOO_LONG));
         }
         self.make_room(count as usize)?;
         self.numbers.extend(run.low..=run.high);
@@ -92,10 +94,6 @@ impl Items {
             self.numbers.reserve_exact(wanted - self.numbers.len());
         }
         Ok(())
-    }
-
-    pub fn into_value(self) -> Value {
-        Value::from_iter(self.numbers)
     }
 }
 

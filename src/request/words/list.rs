@@ -1,23 +1,29 @@
 //! Lists and sets.
 
 use super::cells::{self, Delimiter};
-use super::items::{Items, Row};
+use super::items::{Items, Row, TOO_LONG};
 use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::table::{self, Table};
 use super::{Reader, commas};
 use caniwin_core::runtime::{Budget, Error, Result};
-use caniwin_lang::{MEMBERS, SetBuilder, Value};
+use caniwin_lang::{MEMBERS, MOST_ITEMS, SetBuilder, Value};
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     let items = items(source, &reader.budget)?;
-    reader.hold_values(items.numbers.len(), &format!("a list of {} items", items.numbers.len()))?;
-    Ok(items.into_value())
+    of(reader, &items.numbers)
 }
 
-pub(super) fn set(reader: &mut Reader, source: &Source) -> Result<Value> {
+pub(super) fn of(reader: &mut Reader, items: &[i64]) -> Result<Value> {
+    if items.len() > MOST_ITEMS {
+        return Err(Error::input(TOO_LONG));
+    }
+    reader.hold_values(items.len(), &format!("a list of {} items", items.len()))?;
+    Ok(items.iter().copied().collect())
+}
+
+pub(super) fn set(mut members: Vec<i64>) -> Result<Value> {
     let mut set = SetBuilder::default();
-    let mut members = integers(reader, source)?;
     for &member in &members {
         let refusal = || Error::input(format!("sets hold {MEMBERS}, so not {member}"));
         set.insert(member).ok_or_else(refusal)?;
@@ -32,6 +38,10 @@ pub(super) fn set(reader: &mut Reader, source: &Source) -> Result<Value> {
 /// The numbers of a list, which stay counted for as long as the reader lives.
 pub(super) fn integers(reader: &mut Reader, source: &Source) -> Result<Vec<i64>> {
     let numbers = items(source, &reader.budget)?.numbers;
+    held(reader, numbers)
+}
+
+pub(super) fn held(reader: &mut Reader, numbers: Vec<i64>) -> Result<Vec<i64>> {
     reader.held.add(size_of_val(&numbers[..]) as u64, || "a list".into())?;
     Ok(numbers)
 }

@@ -1,6 +1,6 @@
 //! Reads the words that users type, and the files that they name, as values.
 //!
-//! Each kind of value has a file here, and an arm in [`Reader::value`].
+//! Each kind of value has a file here, and an arm in [`Reader::written`] and [`Reader::typed`].
 
 mod binding;
 mod board;
@@ -24,17 +24,21 @@ mod sheet;
 mod source;
 mod table;
 mod text;
+mod word;
 
 use std::sync::Arc;
 
 pub(super) use binding::{Parameters, files_named};
+pub use heaps::Sizes;
 use source::Source;
+use word::Typed;
+pub use word::{TypedInput, Word};
 
 use super::files::{self, Files};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
 use caniwin_core::values::partisan::Forms;
-use caniwin_lang::{Declaration, Notation, Program, Type, Value, read_value};
+use caniwin_lang::{Declaration, Interval, Program, Structure, Value, read_value};
 use caniwin_solve::Given;
 
 /// Reads the inputs of one request, whose memory stays counted for as long as it lives.
@@ -71,38 +75,46 @@ impl<'a> Reader<'a> {
         Ok(canonical)
     }
 
-    fn given(&mut self, declaration: &Declaration, word: &str) -> Result<Given> {
-        let is_integer = declaration.ty == Type::Int && file_named(word).is_none();
-        let given = match is_integer.then(|| scalar::input_range(word)).flatten() {
-            Some(range) => range.map(Given::Range),
-            None => self.value(declaration, word).map(Given::One),
-        };
-        given.map_err(|error| within(&format!("input {}", declaration.name), error))
-    }
+    fn written(&mut self, declaration: &Declaration, word: &str) -> Result<Given> {
+        use Structure::*;
 
-    fn value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
-        let value = match declaration.notation {
-            Notation::Plain => self.plain_value(declaration, word)?,
-            Notation::Text => text::read(self, declaration, word)?,
-            Notation::Board => board::read(self, declaration, word)?,
-            Notation::Graph | Notation::Digraph | Notation::Tree => {
-                graph::read(self, declaration, word)?
+        let value = match Structure::of(declaration) {
+            Int if file_named(word).is_none()
+                && let Some(range) = scalar::input_range(word) =>
+            {
+                return range.map(Given::Range);
             }
+            Int => scalar::integer(&self.source(word)?),
+            Bool => scalar::boolean(&self.source(word)?),
+            Set => self.integers(word).and_then(list::set),
+            List | Parts => list::read(self, &self.source(word)?),
+            Grid => grid::read(self, &self.source(word)?),
+            Text => text::read(self, declaration, word),
+            Board => board::read(self, declaration, word),
+            Graph | Digraph | Tree => graph::read(self, declaration, word),
         };
-        // A table skips the inputs that its rules refuse, so it would not report this.
-        declaration.flaw(&value).map_or(Ok(value), |flaw| Err(Error::input(flaw)))
+        flawless(declaration, value?)
     }
 
-    fn plain_value(&mut self, declaration: &Declaration, word: &str) -> Result<Value> {
-        let source = self.source(word)?;
-        match &declaration.ty {
-            Type::Int => scalar::integer(&source),
-            Type::Bool => scalar::boolean(&source),
-            Type::Set => list::set(self, &source),
-            Type::List(item) if **item == Type::Int => list::read(self, &source),
-            Type::List(_) | Type::Tuple(_) => grid::read(self, &source),
-            Type::Graph => unreachable!("a graph has a notation"),
-        }
+    fn typed(&mut self, declaration: &Declaration, typed: &Typed) -> Result<Given> {
+        use Structure::*;
+
+        let value = match (Structure::of(declaration), typed) {
+            (Int, &Typed::Range(low, high)) => {
+                return scalar::nonempty(Interval::new(low, high), &format!("{low}..{high}"))
+                    .map(Given::Range);
+            }
+            (Int, &Typed::Int(integer)) => Ok(integer.into()),
+            (Bool, &Typed::Bool(truth)) => Ok(truth.into()),
+            (Set, Typed::List(members)) => list::held(self, members.clone()).and_then(list::set),
+            (List | Parts, Typed::List(items)) => list::of(self, items),
+            (Grid, Typed::Grid(rows)) => grid::of(self, rows),
+            (Text, Typed::Text(text)) => text::codes(self, text),
+            (Board, Typed::Board(rows)) => board::of(self, declaration, rows),
+            (Graph | Digraph | Tree, Typed::Graph(items)) => graph::of(self, declaration, items),
+            _ => Err(Error::input(format!("expected {}", declaration.type_name()))),
+        };
+        flawless(declaration, value?)
     }
 
     /// The word itself, or the file that it names.
@@ -111,9 +123,16 @@ impl<'a> Reader<'a> {
         'a: 's,
     {
         match file_named(word) {
-            Some(name) => Source::of_file(name, files::text(self.files, name)?, &self.budget),
+            Some(name) => self.file(name),
             None => Ok(Source::of_word(literal(word))),
         }
+    }
+
+    fn file<'s>(&self, name: &'s str) -> Result<Source<'s>>
+    where
+        'a: 's,
+    {
+        Source::of_file(name, files::text(self.files, name)?, &self.budget)
     }
 
     /// Counts `count` values that are about to be made.
@@ -121,6 +140,11 @@ impl<'a> Reader<'a> {
         let bytes = count as u64 * size_of::<Value>() as u64;
         self.held.add(bytes, || what.into())
     }
+}
+
+/// A table skips the inputs that its rules refuse, so it would not report a flaw.
+fn flawless(declaration: &Declaration, value: Value) -> Result<Given> {
+    declaration.flaw(&value).map_or(Ok(Given::One(value)), |flaw| Err(Error::input(flaw)))
 }
 
 /// The file that a word names.

@@ -21,13 +21,17 @@ pub(super) fn boolean(source: &Source) -> Result<Value> {
 
 /// The range that an integer input runs over, or `None` for a word that is no range.
 pub(super) fn input_range(word: &str) -> Option<Result<Interval>> {
-    let range = match range(&number::plain_characters(word))? {
-        Ok(range) if range.is_empty() => {
-            Err(format!("the range `{word}` is empty: put the smaller end first"))
-        }
-        other => other,
-    };
-    Some(range.map_err(Error::input))
+    let range = range(&number::plain_characters(word))?.map_err(Error::input);
+    Some(range.and_then(|range| nonempty(range, word)))
+}
+
+pub(super) fn nonempty(range: Interval, word: &str) -> Result<Interval> {
+    if range.is_empty() {
+        return Err(Error::input(format!(
+            "the range `{word}` is empty: put the smaller end first"
+        )));
+    }
+    Ok(range)
 }
 
 /// Reads `a..b`, or gives `None` for a word that is no range. The error is the cause.

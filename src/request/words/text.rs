@@ -73,7 +73,7 @@ fn is_in_quotes(text: &str) -> bool {
     text.len() > 1 && text.starts_with('"') && text.ends_with('"')
 }
 
-fn codes(reader: &mut Reader, text: &str) -> Result<Value> {
+pub(super) fn codes(reader: &mut Reader, text: &str) -> Result<Value> {
     let count = text.chars().count();
     if count > MOST_ITEMS {
         return Err(Error::input("a text has at most 10 million characters"));

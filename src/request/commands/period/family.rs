@@ -135,7 +135,9 @@ impl PeriodRequest {
     }
 
     fn codes(&self) -> Option<Result<Vec<String>>> {
-        family::codes_like(self.subject.words.first().filter(|_| self.subject.rules.is_none())?)
+        family::codes_like(
+            self.subject.words.first().filter(|_| self.subject.rules.is_none())?.written()?,
+        )
     }
 
     pub(super) fn games(&self, job: &mut Job) -> Result<Vec<Games>> {
@@ -144,7 +146,7 @@ impl PeriodRequest {
         };
         let (mut subject, kept) = (self.subject.clone(), job.programs.len());
         let games = |code: String| {
-            subject.words[0].clone_from(&code);
+            subject.words[0] = code.as_str().into();
             let inputs = job.inputs(&subject)?;
             job.programs.truncate(kept);
             Ok(Games { code: Some(code), inputs })
