@@ -123,10 +123,6 @@ impl Columns {
         self.names().len() - self.findings.len()
     }
 
-    pub(super) fn added_count(&self) -> usize {
-        self.findings.iter().filter(|finding| matches!(finding, Finding::Added(_))).count()
-    }
-
     pub(super) fn cells<'a>(&'a self, row: &'a Row) -> impl Iterator<Item = Cell<'a>> {
         let findings = self.findings.iter().map(|finding| finding.of(row));
         row.inputs.iter().map(Cell::Input).chain(findings)

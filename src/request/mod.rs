@@ -30,6 +30,7 @@ pub(crate) mod rules;
 mod side;
 mod solver;
 mod subject;
+mod tally;
 mod words;
 
 use std::io;

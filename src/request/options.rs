@@ -2,6 +2,7 @@
 
 /// Declares a struct whose fields are the keys of a request and, with the feature `cli`, the
 /// options of a command. Its doc comments are the help. Attributes come in the order shown here.
+/// `#[both(flatten)]` takes in the options of another such struct.
 macro_rules! options {
     (
         $(#[doc = $about:tt])*
@@ -11,7 +12,7 @@ macro_rules! options {
             $(#[cfg $condition:tt])?
             $(#[serde $key:tt])?
             $(#[arg $option:tt])?
-            $(#[command $group:tt])?
+            $(#[both $flatten:tt])?
             pub $field:ident: $type:ty,
         )*}
     ) => {
@@ -25,7 +26,7 @@ macro_rules! options {
             $(#[cfg $condition])?
             $(#[serde $key])?
             $(#[cfg_attr(feature = "cli", arg $option)])?
-            $(#[cfg_attr(feature = "cli", command $group)])?
+            $(#[serde $flatten] #[cfg_attr(feature = "cli", command $flatten)])?
             pub $field: $type,
         )*}
     };

@@ -37,8 +37,7 @@ Examples:
   caniwin check nim-heaps 'a[]=1..10^9' --input 't: n / a[n]' --output Alice,Bob --program ./a.out")]
     pub struct CheckRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// A condition that should be true exactly when the first player wins
         #[arg(long, value_name = "EXPR", group = "candidate", allow_hyphen_values = true)]
@@ -64,8 +63,7 @@ Examples:
             value_parser = parse::milliseconds)]
         pub program_timeout_ms: Option<u64>,
         /// The contest's input and output.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub format: ContestOptions,
         /// After the small inputs, try this many random ones, and shrink any that fails
         #[arg(long, value_name = "N")]
@@ -74,8 +72,7 @@ Examples:
         #[arg(long, value_name = "S", default_value_t = 0)]
         pub seed: u64,
         /// Asks for the queries of the proof.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub smt: Script,
     }
 }

@@ -25,15 +25,13 @@ Examples:
   echo 3 2 3 4 | caniwin judge divisor --input 't: n' --output Alice,Bob")]
     pub struct JudgeRequest {
         /// The game, and any inputs that the contest doesn't give.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// The name of the file with the contest's input. The default is `-`.
         #[arg(skip)]
         pub cases: Option<String>,
         /// The contest's input and output.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub format: ContestOptions,
     }
 }
@@ -46,8 +44,7 @@ Examples:
   caniwin gen nim-heaps 'len(a)=1..8' 'a[]=1..100' --input 't: n / a[n]'")]
     pub struct GenRequest {
         /// The game, with values, ranges and bounds for its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// How many cases: 10, or 1 where the input has no count of cases
         #[arg(long, value_name = "N")]
@@ -56,8 +53,7 @@ Examples:
         #[arg(long, value_name = "S", default_value_t = 0)]
         pub seed: u64,
         /// The contest's input and output.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub format: ContestOptions,
     }
 }

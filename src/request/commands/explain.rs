@@ -27,12 +27,10 @@ Examples:
   caniwin explain divisor 12 --strategy 'x = n // 2'")]
     pub struct ExplainRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// More parts of a sum.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub heaps: Heaps,
         /// Show this strategy playing against itself, such as 'x = max(pool)'
         #[arg(long, value_name = "ASSIGNMENTS")]

@@ -33,8 +33,7 @@ Examples:
   caniwin pattern -e 'param k in 1..; state n in 0..; move n -= x for x in 1..k' --smt proof.smt2")]
     pub struct PatternRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// Look for the Grundy value rather than who wins
         #[arg(long)]
@@ -48,8 +47,7 @@ Examples:
         #[arg(long, requires = "emit")]
         pub main: bool,
         /// Asks for the queries of the proof.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub smt: Script,
         /// Draw the automaton in a .svg or .png file
         #[cfg(feature = "plot")]

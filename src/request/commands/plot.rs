@@ -27,8 +27,7 @@ Examples:
   caniwin plot dawson 0..300 --grundy --wrap 34")]
     pub struct PlotRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// Show Grundy values rather than outcomes
         #[arg(long)]

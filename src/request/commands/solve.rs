@@ -25,12 +25,10 @@ Examples:
   caniwin solve pick 10 40 pool=1,2,5,9 reached=28")]
     pub struct SolveRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// More parts of a sum.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub heaps: Heaps,
         /// List every winning move
         #[arg(long)]

@@ -13,8 +13,8 @@ use crate::request::lines::{self, BfileIndex, LineObject};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
+use crate::request::tally::Tally;
 use crate::request::{Answer, Columns, Format, Subject};
-use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Type, Value};
@@ -31,8 +31,7 @@ Examples:
   caniwin table nim 1..100 --summary --copies 3 --unordered")]
     pub struct TableRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// Give Grundy values too
         #[arg(long)]
@@ -84,15 +83,18 @@ Examples:
 #[derive(Clone, Debug)]
 pub struct TableAnswer {
     columns: Columns,
-    /// The inputs of each row in turn, and its added columns.
-    inputs: Vec<Value>,
-    /// Each row, without its inputs and its partisan value.
-    results: Vec<Row<'static>>,
-    /// Those values, if they were asked for.
-    values: Vec<String>,
-    value_bytes: u64,
+    rows: Vec<KeptRow>,
     /// Whether rows were handed out instead.
     pub(in crate::request) is_streamed: bool,
+}
+
+/// A row that owns what it would borrow.
+#[derive(Clone, Debug)]
+struct KeptRow {
+    /// Its inputs, and then its added columns.
+    cells: Box<[Value]>,
+    value: Option<Box<str>>,
+    findings: Row<'static>,
 }
 
 impl TableRequest {
@@ -166,15 +168,8 @@ impl TableRequest {
             columns.sequence = Some(self.sequence(inputs, &added)?);
         }
         let mut index = BfileIndex::default();
-        let mut table = TableAnswer {
-            columns,
-            inputs: Vec::new(),
-            results: Vec::new(),
-            values: Vec::new(),
-            value_bytes: 0,
-            is_streamed: false,
-        };
-        let mut lease = job.planner.budget().lease();
+        let mut table = TableAnswer { columns, rows: Vec::new(), is_streamed: false };
+        let mut room = Tally::new(job.planner.budget());
         let mut kept = Ok(());
         let take = |row: Row| {
             if self.only.is_some_and(|only| only != row.outcome) && !row.is_unknown {
@@ -190,7 +185,7 @@ impl TableRequest {
                 table.is_streamed = true;
                 return visit(&table.columns, row);
             }
-            kept = table.push(row, &mut lease);
+            kept = table.push(row, &mut room);
             if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let scanned = match self.keep_going {
@@ -198,7 +193,7 @@ impl TableRequest {
             false => job.planner.table(inputs, self.question(), &added, take),
         };
         let finished = scanned.and(kept);
-        if finished.is_ok() || table.is_streamed || !table.results.is_empty() {
+        if finished.is_ok() || table.is_streamed || !table.rows.is_empty() {
             job.answer = Some(Answer::Table(table));
         }
         finished
@@ -213,59 +208,34 @@ impl TableAnswer {
 
     /// The rows, unless they were handed out as they came.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
-        let width = self.columns.input_count() + self.columns.added_count();
-        let rows = self.results.iter().enumerate();
-        rows.map(move |(index, row)| {
-            let (inputs, columns) =
-                self.inputs[index * width..][..width].split_at(self.columns.input_count());
-            match row.is_unknown {
-                true => Row { inputs, ..*row },
-                false => Row {
-                    inputs,
-                    columns,
-                    value: self.values.get(index).map(String::as_str),
-                    ..*row
-                },
-            }
+        self.rows.iter().map(|KeptRow { cells, value, findings }| {
+            let (inputs, columns) = cells.split_at(self.columns.input_count());
+            Row { inputs, columns, value: value.as_deref(), ..*findings }
         })
     }
 
-    fn push(&mut self, row: Row, lease: &mut Lease) -> Result<()> {
-        let count = self.results.len();
-        let room = if count == self.results.capacity() {
-            2 * count.max(8)
-        } else {
-            self.results.capacity()
-        };
-        self.value_bytes +=
-            row.value.map_or(0, |value| (value.len() + 3 * size_of::<String>()) as u64);
-        let bytes = room as u64 * (size_of::<Row>() + size_of_val(row.inputs)) as u64;
-        lease.cover(bytes + self.value_bytes, || format!("a table of more than {count} rows"))?;
-        self.results.reserve_exact(room - count);
-        self.inputs.reserve_exact((room - count) * row.inputs.len());
+    fn push(&mut self, row: Row, room: &mut Tally) -> Result<()> {
+        let values = row.inputs.len() + row.columns.iter().map(Value::weight).sum::<usize>();
+        // The list of rows needs as much again to grow.
+        let bytes =
+            2 * size_of::<KeptRow>() + values * size_of::<Value>() + row.value.map_or(0, str::len);
+        room.add(bytes as u64, || format!("a table of more than {} rows", self.rows.len()))?;
         let Row { inputs, outcome, grundy, score, remoteness, value, class, columns, is_unknown } =
             row;
-        self.inputs.extend_from_slice(inputs);
-        self.inputs.extend_from_slice(columns);
-        self.value_bytes +=
-            columns.iter().map(|it| (it.weight() * size_of::<Value>()) as u64).sum::<u64>();
-        if is_unknown {
-            // The rows that follow keep their places.
-            self.inputs.resize(self.inputs.len() + self.columns.added_count(), Value::Int(0));
-        } else if let Some(value) = value {
-            self.values.resize(count, String::new());
-            self.values.push(value.into());
-        }
-        self.results.push(Row {
-            inputs: &[],
-            outcome,
-            grundy,
-            score,
-            remoteness,
-            value: None,
-            columns: &[],
-            class,
-            is_unknown,
+        self.rows.push(KeptRow {
+            cells: [inputs, columns].concat().into(),
+            value: value.map(Box::from),
+            findings: Row {
+                inputs: &[],
+                outcome,
+                grundy,
+                score,
+                remoteness,
+                value: None,
+                class,
+                columns: &[],
+                is_unknown,
+            },
         });
         Ok(())
     }

@@ -22,12 +22,10 @@ Examples:
   caniwin value 'value:{2|{1|-1}} + ^*' -o thermograph.svg")]
     pub struct ValueRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// More parts of a sum.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub heaps: Heaps,
         /// Draw the thermograph in a .svg or .png file
         #[cfg(feature = "plot")]

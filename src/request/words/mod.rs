@@ -35,7 +35,7 @@ use word::Typed;
 pub use word::{TypedInput, Word};
 
 use super::files::{self, Files};
-use caniwin_core::runtime::memory::Lease;
+use super::tally::Tally;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
 use caniwin_core::values::partisan::Forms;
 use caniwin_lang::{Declaration, Interval, Program, Structure, Value, read_value};
@@ -166,29 +166,5 @@ pub(super) fn within(context: &str, error: Error) -> Error {
     match error.span() {
         Some(span) => explained.at(span.clone()),
         None => explained,
-    }
-}
-
-/// Memory that grows an item at a time. The budget is only asked now and then, which is faster.
-struct Tally {
-    lease: Lease,
-    covered: u64,
-    needed: u64,
-}
-
-impl Tally {
-    const STEP: u64 = 1 << 14;
-
-    fn new(budget: &Budget) -> Self {
-        Self { lease: budget.lease(), covered: 0, needed: 0 }
-    }
-
-    fn add(&mut self, bytes: u64, what: impl FnOnce() -> String) -> Result<()> {
-        self.needed += bytes;
-        if self.needed - self.covered >= Self::STEP {
-            self.lease.cover(self.needed, what)?;
-            self.covered = self.needed;
-        }
-        Ok(())
     }
 }

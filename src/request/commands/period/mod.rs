@@ -29,8 +29,7 @@ Examples:
   caniwin period octal:0.6 --limit 10^7 --checkpoint officers.ckpt")]
     pub struct PeriodRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// Compute at most this many heaps [default: until a period is found or the budget is spent]
         #[arg(long, value_name = "N", value_parser = parse::count)]

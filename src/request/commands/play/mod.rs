@@ -29,12 +29,10 @@ Examples:
   caniwin play divisor 30 --side second")]
     pub struct PlayRequest {
         /// The game and its inputs.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub subject: Subject,
         /// More parts of a sum.
-        #[serde(flatten)]
-        #[command(flatten)]
+        #[both(flatten)]
         pub heaps: Heaps,
         /// The side that you play [default: ask on a terminal, else first]
         #[arg(long, default_value = "first", hide_default_value = true,
