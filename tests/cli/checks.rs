@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::run::{fails, json, text, with_input};
+use crate::run::{all_refused, fails, json, text, with_input};
 
 #[track_caller]
 fn counterexample(line: &str) -> Json {
@@ -47,13 +47,15 @@ fn a_proof_covers_a_long_range_and_keeps_to_preconditions() {
 
 #[test]
 fn a_bad_candidate_is_an_error_at_its_place() {
-    fails("check divisor --claim `n % 2 = 0`", 2, "the claim:1:7");
-    fails("check divisor --claim `n % 2`", 2, "the claim:1:1");
-    fails("check divisor --claim `true; misere`", 2, "the claim:1:7");
-    fails("check nim --claim `v2(n) > 0`", 2, "at n = 0");
-    fails("check divisor --strategy `y = 1`", 2, "x, n");
-    fails("check wythoff --strategy `k = 1`", 2, "could mean");
-    fails("check divisor", 2, "--claim");
+    all_refused(&[
+        ("check divisor --claim `n % 2 = 0`", "the claim:1:7"),
+        ("check divisor --claim `n % 2`", "the claim:1:1"),
+        ("check divisor --claim `true; misere`", "the claim:1:7"),
+        ("check nim --claim `v2(n) > 0`", "at n = 0"),
+        ("check divisor --strategy `y = 1`", "x, n"),
+        ("check wythoff --strategy `k = 1`", "could mean"),
+        ("check divisor", "--claim"),
+    ]);
 }
 
 #[test]

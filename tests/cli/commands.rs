@@ -62,7 +62,7 @@ fn play_has_hint_undo_and_asks_again() {
 
 #[test]
 fn bad_input_names_the_cause() {
-    for (line, cause) in [
+    all_refused(&[
         ("solve divisor 0", "n must be in 1.."),
         ("solve divisor -3", "n must be in 1.."),
         ("solve divisor 1.5", "not a whole number"),
@@ -78,7 +78,5 @@ fn bad_input_names_the_cause() {
         ("solve", "no game"),
         ("table divisor 9..1", "empty"),
         ("solve divisor 4 --memory lots", "512MiB"),
-    ] {
-        fails(line, 2, cause);
-    }
+    ]);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::run::{fails, json, text, with_input};
+use crate::run::{all_refused, fails, json, text, with_input};
 
 const MONSTERS: &str = "tests/contest/cf1842a.game";
 
@@ -78,11 +78,13 @@ fn a_layout_that_could_mislead_is_refused() {
         2,
         "has its value in the rules",
     );
-    fails("judge pick --input top", 2, "total needs a value");
-    fails("judge nim", 2, "layout of the contest's input is not known");
-    fails("judge nim --input n --output Alice", 2, "different words");
-    fails("solve -e `state n in 0..; move n -= 1; output total` 1", 2, "only a scoring game");
-    fails("solve -e `state n in 0..; move n -= 1; first maximises score` 1", 2, "no `score`");
+    all_refused(&[
+        ("judge pick --input top", "total needs a value"),
+        ("judge nim", "layout of the contest's input is not known"),
+        ("judge nim --input n --output Alice", "different words"),
+        ("solve -e `state n in 0..; move n -= 1; output total` 1", "only a scoring game"),
+        ("solve -e `state n in 0..; move n -= 1; first maximises score` 1", "no `score`"),
+    ]);
 }
 
 #[test]

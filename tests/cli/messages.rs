@@ -68,16 +68,18 @@ fn questions_that_do_not_fit_the_rules() {
     let circle = "-e `state n; move n = 1 - n`";
     fails(&format!("solve {circle} 0 --grundy"), 2, "cycle");
     fails(&format!("solve {circle} 0 + 1 --misere"), 2, "cycle");
-    fails("solve -e `state n; move n = 1 - n score 1` 0", 2, "cycle");
-    fails("solve pick 3 4 + nim 2", 2, "pick has an ending");
-    fails("solve either-end 1,2 --misere", 2, "misère");
-    fails("solve tests/games/cf150a.game 6 + nim 2", 2, "mix misère and normal");
-    fails("solve wythoff --heaps -", 2, "one integer field");
-    fails("solve nim 3 +", 2, "followed by a part");
-    fails("solve nim 3 + kyles 2", 2, "did you mean `kayles`");
-    fails("solve octal:0.8 3", 2, "digits from 0 to 7");
-    fails("solve subtract:0,1 3", 2, "from 1 up");
-    fails("solve missing.game 3", 2, "cannot read missing.game");
+    all_refused(&[
+        ("solve -e `state n; move n = 1 - n score 1` 0", "cycle"),
+        ("solve pick 3 4 + nim 2", "pick has an ending"),
+        ("solve either-end 1,2 --misere", "misère"),
+        ("solve tests/games/cf150a.game 6 + nim 2", "mix misère and normal"),
+        ("solve wythoff --heaps -", "one integer field"),
+        ("solve nim 3 +", "followed by a part"),
+        ("solve nim 3 + kyles 2", "did you mean `kayles`"),
+        ("solve octal:0.8 3", "digits from 0 to 7"),
+        ("solve subtract:0,1 3", "from 1 up"),
+        ("solve missing.game 3", "cannot read missing.game"),
+    ]);
 }
 
 fn on_a_heap(moves: &str) -> String {

@@ -106,3 +106,11 @@ pub fn fails(line: &str, code: i32, cause: &str) {
     assert_eq!((ran.code, ran.out.as_str()), (code, ""), "{line}: {}", ran.err);
     assert!(ran.err.contains(cause), "{line}: no `{cause}` in:\n{}", ran.err);
 }
+
+/// Asserts that each line is refused as bad input or rules, for the cause beside it.
+#[track_caller]
+pub fn all_refused(lines: &[(&str, &str)]) {
+    for (line, cause) in lines {
+        fails(line, 2, cause);
+    }
+}

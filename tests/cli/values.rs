@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::run::{fails, json, outcome, rows, text, with_input};
+use crate::run::{all_refused, fails, json, outcome, rows, text, with_input};
 
 #[track_caller]
 fn value(inputs: &str) -> String {
@@ -97,15 +97,17 @@ fn numbers_are_exact_beyond_128_bits() {
 
 #[test]
 fn rules_with_no_value_are_told_why() {
-    fails("value tic-tac-toe", 2, "has an ending");
-    fails("value stone-game 1,2", 2, "has scoring");
-    fails("value domineering 2x2 --misere", 2, "misère play");
-    fails("table kayles 0..3 --value --misere", 2, "misère play");
-    fails("solve value:* --misere", 2, "misère play");
-    fails("value -e `state n in 0..2; move n += 1 - 2 * turn` 1", 2, "no cycle");
-    fails("value -e `state n in 0..2; move n = (n + 1) % 3` 1", 2, "no cycle");
-    fails("solve domineering 2x2 --grundy", 2, "`value` gives");
-    fails("value -e `state n in 0..; move n += 1 + turn` 1", 2, "play never ends");
+    all_refused(&[
+        ("value tic-tac-toe", "has an ending"),
+        ("value stone-game 1,2", "has scoring"),
+        ("value domineering 2x2 --misere", "misère play"),
+        ("table kayles 0..3 --value --misere", "misère play"),
+        ("solve value:* --misere", "misère play"),
+        ("value -e `state n in 0..2; move n += 1 - 2 * turn` 1", "no cycle"),
+        ("value -e `state n in 0..2; move n = (n + 1) % 3` 1", "no cycle"),
+        ("solve domineering 2x2 --grundy", "`value` gives"),
+        ("value -e `state n in 0..; move n += 1 + turn` 1", "play never ends"),
+    ]);
 }
 
 #[test]
