@@ -185,8 +185,7 @@ fn boards_texts_and_graphs_match_the_interpreter() {
 
 #[test]
 fn analyses_of_arithmetic_match_the_interpreter() {
-    let expected =
-        ["marking", "rays", "leaps", "lines", "windows", "sweep (compiled)", "search (compiled)"];
+    let expected = ["marking", "rays", "lines", "windows", "sweep (compiled)", "search (compiled)"];
     compare(seeds(150).map(games::arithmetical), Engine::Reference, &expected);
 }
 
@@ -202,6 +201,7 @@ fn multiples_of_a_step_match_the_interpreter() {
 
 #[test]
 fn intervals_match_the_interpreter() {
+    compare(seeds(20).map(sweeps::intervals), Engine::Reference, &["leaps", "windows"]);
     compare(seeds(40).map(sweeps::scored_intervals), Engine::Reference, &["running maxima"]);
 }
 

@@ -50,6 +50,21 @@ pub fn multiples(seed: u64) -> Sample {
     sample(source, &["139", "71"], &[["0..139", "1..139"][rng.usize(..2)], "1..135"])
 }
 
+/// Intervals of one number, and near misses that leave gaps.
+pub fn intervals(seed: u64) -> Sample {
+    let rng = &mut Rng::with_seed(seed);
+    let forms = [
+        "n -= x for x in 1..n // D",
+        "n -= x for x in D..n // 2",
+        "n -= x for x in 1..n - D",
+        "n = x for x in n // D..n - D",
+        "n -= x for x in 1..n if x != D",
+        "n -= D",
+    ];
+    let source = format!("state n in 0..\n{}", moves(rng, 2, &forms));
+    sample(source + &pick(rng, &["", "misere"]), &["450"], &["0..450"])
+}
+
 /// Scores over intervals of one number.
 pub fn scored_intervals(seed: u64) -> Sample {
     let rng = &mut Rng::with_seed(seed);
