@@ -65,6 +65,9 @@ impl Resources {
             for (name, reason) in session.solver.engines() {
                 to_stderr(&format!("engine: {name}, because {reason}"));
             }
+            for (name, reason) in session.solver.planner.refusals() {
+                to_stderr(&format!("not used: {name}, because {reason}"));
+            }
         }
         // Freeing millions of positions one by one would only delay the exit.
         std::mem::forget(session);

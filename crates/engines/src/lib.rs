@@ -1,6 +1,8 @@
 //! One folder for each way of solving, with its recogniser, its valid region and its algorithm.
 
+pub mod backwards;
 pub mod board;
+pub mod demand;
 pub mod divisor;
 pub mod heap;
 pub mod list;
@@ -8,7 +10,8 @@ pub mod oracle;
 #[cfg(feature = "jit")]
 pub mod packed;
 pub mod pool;
-pub mod retrograde;
+pub mod race;
+mod retrograde;
 pub mod search;
 pub mod sums;
 pub mod sweep;

@@ -1,14 +1,16 @@
-//! The face that every specialised engine shows to the planner.
+//! The face that every engine shows to the portfolio.
 
+use std::any::Any;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::heap::Survey;
-use super::pool::Workspace;
-use caniwin_core::runtime::{Budget, Result, Work};
-use caniwin_core::values::{Code, Measure};
-use caniwin_lang::{Extent, Instance, Interval, Narrowing, Origin, State, Value};
+use crate::demand::Demand;
+use crate::race::Step;
+use caniwin_core::runtime::{Budget, Error, Result, Work};
+use caniwin_core::values::{Code, Measure, Measured};
+use caniwin_ir::SHORTEST_SUSPECT_LINE;
+use caniwin_lang::{Extent, Instance, Interval, Narrowing, Origin, State};
 
 /// What an engine is asked to take on: one game, in one measure.
 #[derive(Clone)]
@@ -17,18 +19,75 @@ pub struct Job {
     pub measure: Measure,
     pub budget: Budget,
     pub checkpoint: Option<PathBuf>,
-    /// Memory that the pool engine reuses from one game to the next.
-    pub workspace: Arc<Mutex<Workspace>>,
+    pub scratch: Scratch,
 }
 
-/// Gives an engine for the job if the rules are of its family and it computes that measure.
-pub type Recogniser = fn(&Job) -> Result<Option<Box<dyn Oracle>>>;
+/// Memory that an engine reuses from one game to the next.
+#[derive(Clone, Default)]
+pub struct Scratch(Arc<Mutex<Option<Box<dyn Any + Send>>>>);
+
+impl Scratch {
+    pub(crate) fn lend<T: Any + Default + Send, R>(&self, job: impl FnOnce(&mut T) -> R) -> R {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.take_if(|kept| !kept.is::<T>());
+        let kept = kept.get_or_insert_with(|| Box::new(T::default()));
+        job(kept.downcast_mut().expect("any other type was dropped"))
+    }
+}
+
+/// Asks an engine to take on a job.
+pub type Enter = fn(&Job, &mut Demand) -> Result<Entry>;
+
+pub enum Entry {
+    Entered(Box<dyn Oracle>),
+    Declined(&'static str),
+}
+
+impl Entry {
+    pub fn of(oracle: Option<impl Oracle + 'static>, why_not: &'static str) -> Self {
+        oracle.map_or(Self::Declined(why_not), |oracle| Self::Entered(Box::new(oracle)))
+    }
+}
+
+/// How an engine's work is going, which decides what its rivals get.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outlook {
+    /// It is not ready for the position yet.
+    Preparing,
+    ShortLines,
+    LongLines,
+    /// It goes through all that play can reach.
+    Exhaustive,
+}
+
+impl Outlook {
+    pub(crate) fn at_depth(depth: usize) -> Self {
+        if depth < SHORTEST_SUSPECT_LINE { Self::ShortLines } else { Self::LongLines }
+    }
+}
+
+/// Hears of an engine's work, and breaks if a rival has the answer.
+pub type Listener<'a> = dyn FnMut(Work, Outlook, &Demand) -> Result<ControlFlow<()>> + 'a;
+
+/// An engine's hold on the portfolio while it works.
+pub struct Turn<'a> {
+    pub demand: &'a mut Demand,
+    pub listener: Option<&'a mut Listener<'a>>,
+}
+
+impl Turn<'_> {
+    /// Lets rivals take their turns inside a search, which thus needn't unwind for them.
+    pub(crate) fn hear(&mut self, work: Work, outlook: Outlook) -> Result<ControlFlow<()>> {
+        let Some(listener) = &mut self.listener else { return Ok(ControlFlow::Continue(())) };
+        listener(work, outlook, self.demand)
+    }
+}
 
 /// Hears of a search's work as it goes, and of the length of its line of play. It may pause the search.
 pub(crate) type Watch<'a> = dyn FnMut(Work, usize) -> Result<ControlFlow<()>> + 'a;
 
 /// A [`Watch`] that lets the search run.
-pub fn unwatched(_: Work, _: usize) -> Result<ControlFlow<()>> {
+pub(crate) fn unwatched(_: Work, _: usize) -> Result<ControlFlow<()>> {
     Ok(ControlFlow::Continue(()))
 }
 
@@ -45,13 +104,26 @@ impl Description {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Readiness {
-    Ready,
-    /// It needs more work than it was allowed, and will go on from where it stopped.
-    Unfinished,
-    /// The general solver should answer.
-    Declined,
+/// What is known of the sequence of a heap game.
+pub struct Survey<'a> {
+    /// The field's value for the empty heap, from which `values` and the period count.
+    pub base: i64,
+    /// Empty where a closed form needs none.
+    pub values: &'a [u16],
+    pub period: Option<ProvedPeriod>,
+    /// False for Grundy's game, to which no theorem on periods applies.
+    pub can_repeat: bool,
+    /// The spent budget that cut the values short.
+    pub interruption: Option<Error>,
+}
+
+/// From `preperiod` on, G(n + period) = G(n) + saltus.
+#[derive(Clone, Copy)]
+pub struct ProvedPeriod {
+    pub preperiod: u64,
+    pub period: u64,
+    pub saltus: i64,
+    pub argument: &'static str,
 }
 
 /// What a move in one part must leave, to win the whole position.
@@ -79,6 +151,11 @@ pub trait Tally {
     fn add_residues(&mut self, heaps: std::ops::Range<u128>, modulus: u128, losing: u128);
 }
 
+pub trait Counter {
+    /// Counts the values over a range of the only field.
+    fn count(&self, range: Interval, tally: &mut dyn Tally) -> Result<()>;
+}
+
 /// Gives the values of one job's positions, inside the region where its method is valid.
 ///
 /// Every method that takes a position is only called on one that it covers and is ready for.
@@ -90,33 +167,32 @@ pub trait Oracle: Send {
     fn covers(&self, state: &State) -> bool;
 
     /// Does the work for `state`, and for those that differ only in a smaller integer. An engine
-    /// that search could outrun stops after about `allowance`.
-    fn prepare(&mut self, _state: &State, _allowance: Work) -> Result<Readiness> {
-        Ok(Readiness::Ready)
+    /// that search could outrun pauses after about `allowance`. To decline is only for this position.
+    fn prepare(&mut self, _state: &State, _allowance: Work) -> Result<Step<()>> {
+        Ok(Step::Done(()))
     }
 
-    /// The value where play starts at `state`, so that no `mover` ending applies to it.
-    fn value(&mut self, state: &State) -> Result<Code>;
+    /// The value where play starts at `state`, and is not over. An engine that declines is dropped.
+    fn value(&mut self, state: &State, turn: &mut Turn) -> Result<Step<Measured>>;
 
     /// Says that starts will follow whose fields lie in `starts`.
     fn expect(&mut self, _starts: &[Extent]) {}
 
-    /// The values at `first` and at the states that follow as one field counts up.
-    fn run(&mut self, first: &State, field: usize, values: &mut [Code]) -> Run {
-        Run::one_by_one(first, field, values, |state| self.value(state))
+    /// The values at `first` and at the states that follow as one field counts up, in the job's
+    /// measure. To pause leaves them to be asked one by one.
+    fn run(
+        &mut self,
+        _first: &State,
+        _field: usize,
+        _values: &mut [Code],
+        _turn: &mut Turn,
+    ) -> Result<Step<()>> {
+        Ok(Step::Paused)
     }
 
-    /// Whether [`Self::count`] is quicker than going through the rows.
-    fn can_count(&self) -> bool {
-        false
-    }
-
-    /// Counts the values over a range of the only field.
-    fn count(&mut self, range: Interval, measure: Measure, tally: &mut dyn Tally) -> Result<()> {
-        for n in range.low..=range.high {
-            tally.add(&[self.value(&State::heap(n))?], measure, 1);
-        }
-        Ok(())
+    /// For an engine that counts values quicker than by going through the rows.
+    fn counter(&self) -> Option<&dyn Counter> {
+        None
     }
 
     /// False where finding this value would be a large job of its own.
@@ -151,6 +227,16 @@ pub trait Oracle: Send {
         Ok(None)
     }
 
+    /// Where to look first for a winning move, if it has solved `state` without going through its moves in order.
+    fn hint(&mut self, _state: &State) -> Option<Narrowing> {
+        None
+    }
+
+    /// False where following a line of play from the last start would be a large job of its own.
+    fn can_retrace(&self) -> bool {
+        true
+    }
+
     /// The size of the Nim heap that has exactly the moves of `state`, if there is one.
     fn nim_heap(&self, _state: &State) -> Option<i64> {
         None
@@ -164,41 +250,5 @@ pub trait Oracle: Send {
     /// Writes the job's checkpoint, if it has one.
     fn save(&mut self) -> Result<()> {
         Ok(())
-    }
-}
-
-/// How many values of a run were found, and the error that stopped it short.
-pub struct Run {
-    pub found: usize,
-    pub result: Result<()>,
-}
-
-impl Run {
-    pub fn whole(values: &[Code]) -> Self {
-        Self { found: values.len(), result: Ok(()) }
-    }
-
-    pub fn one_by_one(
-        first: &State,
-        field: usize,
-        values: &mut [Code],
-        mut value_of: impl FnMut(&State) -> Result<Code>,
-    ) -> Self {
-        let mut state = first.clone();
-        for (offset, value) in values.iter_mut().enumerate() {
-            state.fields[field] = Value::Int(first.fields[field].int() + offset as i64);
-            match value_of(&state) {
-                Ok(found) => *value = found,
-                Err(error) => return Self { found: offset, result: Err(error) },
-            }
-        }
-        Self::whole(values)
-    }
-
-    /// The state of the last value.
-    pub fn last(first: &State, field: usize, values: &[Code]) -> State {
-        let mut last = first.clone();
-        last.fields[field] = Value::Int(first.fields[field].int() + (values.len() as i64 - 1));
-        last
     }
 }

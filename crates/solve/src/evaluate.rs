@@ -1,6 +1,6 @@
 //! The value of a position, and what each of its moves is worth.
 
-use super::plan::NO_CHECKPOINT;
+use super::portfolio::NO_CHECKPOINT;
 use super::{Engine, Method, Move, Part, Planner, Position};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_core::values::{Code, Measure, Outcome, Remoteness};

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::evaluate::Valued;
 use super::moves::Visit;
-use super::plan::NO_CHECKPOINT;
+use super::portfolio::NO_CHECKPOINT;
 use super::{Part, Planner, Position};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::partisan::{Form, Pair, Thermograph};

@@ -1,19 +1,19 @@
-//! The planner: its settings, the plans that it keeps between questions, and its answer for one position.
+//! The planner: its settings, the portfolios that it keeps between questions, and its answer for one position.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
 use super::evaluate::Valued;
-use super::plan::{Circumstances, Plan, SumPlans};
+use super::portfolio::{Portfolio, SumPlans};
 use super::space::Quantity;
 use super::{Move, Position};
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Error, Host, Result, Work};
 use caniwin_core::values::{Measure, Outcome};
-use caniwin_engines::oracle::{Description, Job, Oracle};
-use caniwin_engines::pool::Workspace;
+use caniwin_engines::demand::Circumstances;
+use caniwin_engines::oracle::{Description, Job, Oracle, Scratch};
 use caniwin_lang::Instance;
 
 /// What the outcome gets before the search for remoteness, so that it is known if that runs out.
@@ -99,13 +99,13 @@ pub struct Solution {
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.
 pub struct Planner {
     pub context: Context,
-    plans: IndexMap<(Arc<Instance>, Measure), Plan, foldhash::fast::RandomState>,
+    portfolios: IndexMap<(Arc<Instance>, Measure), Portfolio, foldhash::fast::RandomState>,
     sums: Option<Box<SumPlans>>,
     /// Finds remoteness for `explain` and `play`, on an allowance of its own.
     pub(super) adviser: Option<Box<Planner>>,
-    /// The name and reason of each engine whose plan has been dropped.
+    /// The name and reason of each engine whose portfolio has been dropped.
     retired: IndexMap<String, String>,
-    /// The plans that earlier requests have left, and the present one has not used.
+    /// The portfolios that earlier requests have left, and the present one has not used.
     idle: foldhash::HashSet<(Arc<Instance>, Measure)>,
 }
 
@@ -147,9 +147,9 @@ pub struct Context {
     pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
     /// How many moves have been valued one by one, outside the engines.
     pub(super) moves_valued: u64,
-    /// How many plans have been made.
+    /// How many portfolios have been made.
     games: usize,
-    workspace: Arc<Mutex<Workspace>>,
+    scratch: Scratch,
 }
 
 impl Planner {
@@ -165,7 +165,7 @@ impl Planner {
             host: Host::default(),
             engine: Engine::Auto,
             patience: Patience::default(),
-            workspace: Arc::default(),
+            scratch: Scratch::default(),
             moves_valued: 0,
             games: 0,
             streams: false,
@@ -174,8 +174,8 @@ impl Planner {
             is_beyond_tables: false,
             formulas_sought: Vec::new(),
         };
-        let (plans, retired, idle) = Default::default();
-        Self { context, plans, sums: None, adviser: None, retired, idle }
+        let (portfolios, retired, idle) = Default::default();
+        Self { context, portfolios, sums: None, adviser: None, retired, idle }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -183,7 +183,7 @@ impl Planner {
     pub fn set_budget(&mut self, budget: &Budget) {
         if !self.budget().replace_terms(budget) {
             self.forget();
-            self.context.workspace = Arc::default();
+            self.context.scratch = Scratch::default();
         }
     }
 
@@ -203,7 +203,7 @@ impl Planner {
 
     /// Saves every value computed so far to the checkpoint, if there is one.
     pub fn save_checkpoint(&mut self) -> Result<()> {
-        self.plans.values_mut().try_for_each(Plan::save)
+        self.portfolios.values_mut().try_for_each(Portfolio::save)
     }
 
     /// The budget that this planner spends.
@@ -215,18 +215,25 @@ impl Planner {
     pub fn engines(&self) -> Vec<(String, String)> {
         let mut engines = self.retired.clone();
         let of_sums = self.sums.iter().flat_map(|sums| sums.descriptions());
-        let used = self.plans.iter().filter(|(game, _)| !self.idle.contains(game));
-        let of_plans = used.flat_map(|(_, plan)| plan.descriptions());
-        for Description { name, reason } in of_plans.chain(of_sums) {
+        let used = self.portfolios.iter().filter(|(game, _)| !self.idle.contains(game));
+        let of_games = used.flat_map(|(_, portfolio)| portfolio.descriptions());
+        for Description { name, reason } in of_games.chain(of_sums) {
             engines.insert(name, reason);
         }
         engines.into_iter().collect()
     }
 
+    /// The engines that have declined a game of the present request, each with its reason.
+    pub fn refusals(&self) -> IndexMap<String, String> {
+        let used = self.portfolios.iter().filter(|(game, _)| !self.idle.contains(game));
+        let refusals = used.flat_map(|(_, portfolio)| portfolio.refusals());
+        refusals.map(|Description { name, reason }| (name, reason)).collect()
+    }
+
     /// Makes [`Planner::engines`] list only those that are used from now on.
     pub fn start_engine_list(&mut self) {
         self.retired.clear();
-        self.idle = self.plans.keys().cloned().collect();
+        self.idle = self.portfolios.keys().cloned().collect();
         self.sums.iter_mut().for_each(|sums| sums.start_list());
     }
 
@@ -269,28 +276,27 @@ impl Planner {
         self.best(&valued)
     }
 
-    /// The plan that gives one game's values in one measure.
-    pub fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Plan {
+    /// The portfolio that gives one game's values in one measure.
+    pub fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Portfolio {
         let game = (instance.clone(), measure);
         if !self.idle.is_empty() {
             self.idle.remove(&game);
         }
-        self.plans.entry(game).or_insert_with(|| {
+        self.portfolios.entry(game).or_insert_with(|| {
             self.context.games += 1;
-            let Context { budget, checkpoint, workspace, engine, games, streams, .. } =
-                &self.context;
+            let Context { budget, checkpoint, scratch, engine, games, streams, .. } = &self.context;
             let job = Job {
                 instance: instance.clone(),
                 measure,
                 budget: budget.clone(),
                 checkpoint: checkpoint.clone(),
-                workspace: workspace.clone(),
+                scratch: scratch.clone(),
             };
-            Plan::new(job, Circumstances { engine: *engine, games: *games, streams: *streams })
+            Portfolio::new(job, *engine, Circumstances { games: *games, streams: *streams })
         })
     }
 
-    /// The plans for the sums that no xor decides.
+    /// The portfolios for the sums that no xor decides.
     pub(super) fn sums(&mut self) -> &mut SumPlans {
         let Context { budget, engine, .. } = &self.context;
         self.sums.get_or_insert_with(|| Box::new(SumPlans::new(budget, *engine)))
@@ -298,13 +304,13 @@ impl Planner {
 
     /// How many games have solved positions in memory.
     pub fn games(&self) -> usize {
-        self.plans.len() + self.sums.as_ref().map_or(0, |sums| sums.games())
+        self.portfolios.len() + self.sums.as_ref().map_or(0, |sums| sums.games())
     }
 
     /// Drops all solved positions, to free their memory.
     pub fn forget(&mut self) {
         self.retired = self.engines().into_iter().collect();
-        self.plans.clear();
+        self.portfolios.clear();
         self.idle.clear();
         self.sums = None;
         self.adviser = None;
@@ -343,12 +349,12 @@ impl Planner {
 
     /// Answers every later question about a game from `oracle`.
     pub fn adopt(&mut self, instance: &Arc<Instance>, measure: Measure, oracle: Box<dyn Oracle>) {
-        self.plans.shift_remove(&(instance.clone(), measure));
+        self.portfolios.shift_remove(&(instance.clone(), measure));
         self.retired.clear();
         self.oracle(instance, measure).adopt(oracle);
     }
 
-    /// Lists something that has answered and is no plan's.
+    /// Lists something that has answered and is no portfolio's.
     pub fn credit(&mut self, name: &str, reason: String) {
         self.retired.insert(name.into(), reason);
     }

@@ -1,11 +1,13 @@
 //! The kinds of value that a position has. Each says how options combine and how parts add.
 
 mod grundy;
+mod measured;
 mod outcome;
 pub mod partisan;
 mod remoteness;
 mod score;
 
+pub use measured::Measured;
 pub use outcome::Outcome;
 pub use partisan::OutcomeClass;
 pub use remoteness::Remoteness;

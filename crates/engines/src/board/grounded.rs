@@ -6,6 +6,7 @@ use super::ground::{Ground, Layout};
 use super::model::{Fact, Model};
 use super::numbered;
 use super::symmetry::Symmetry;
+use crate::race::Step;
 use crate::sums::Parts;
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
@@ -33,14 +34,6 @@ pub(super) struct Grounding {
     pub longest: u64,
 }
 
-/// What came of one try at grounding.
-pub enum Attempt<T> {
-    Made(T),
-    /// It needs more work than it was allowed.
-    Unfinished,
-    Declined,
-}
-
 pub fn may_ground(program: &Program) -> bool {
     let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
     has_cells && !program.splits()
@@ -52,13 +45,12 @@ pub fn parts(
     state: &State,
     budget: &Budget,
     allowance: Work,
-) -> Result<Attempt<Box<dyn Parts>>> {
+) -> Result<Step<Box<dyn Parts>>> {
     Ok(match Grounding::new(instance, state, budget, allowance)? {
-        Attempt::Made(grounding) => {
-            numbered::new(Arc::new(grounding), budget).map_or(Attempt::Declined, Attempt::Made)
-        }
-        Attempt::Unfinished => Attempt::Unfinished,
-        Attempt::Declined => Attempt::Declined,
+        Step::Done(grounding) => numbered::new(Arc::new(grounding), budget)
+            .map_or(Step::Declined("its players can only alternate"), Step::Done),
+        Step::Paused => Step::Paused,
+        Step::Declined(reason) => Step::Declined(reason),
     })
 }
 
@@ -68,17 +60,19 @@ impl Grounding {
         state: &State,
         budget: &Budget,
         allowance: Work,
-    ) -> Result<Attempt<Self>> {
+    ) -> Result<Step<Self>> {
         let ground = match Ground::new(instance, state, &budget.within(allowance)) {
             Err(error) if error.kind() == ErrorKind::Time && allowance < MOST_GROUNDING => {
-                return budget.check().map(|()| Attempt::Unfinished);
+                return budget.check().map(|()| Step::Paused);
             }
             Err(_) => budget.check().map(|()| None)?,
             Ok(ground) => ground,
         };
-        let Some(grounding) = ground.and_then(Self::of) else { return Ok(Attempt::Declined) };
+        let Some(grounding) = ground.and_then(Self::of) else {
+            return Ok(Step::Declined("its moves are not tests and writes of a few fixed cells"));
+        };
         budget.spend(grounding.work_of_symmetry())?;
-        Ok(Attempt::Made(grounding))
+        Ok(Step::Done(grounding))
     }
 
     /// About what finding the symmetry has taken, and making its tables will.

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::by_values::ByValues;
-use super::grounded::{Attempt, Grounding, MOST_LAYOUTS, may_ground};
+use super::grounded::{Grounding, MOST_LAYOUTS, may_ground};
 use super::model::Fact;
 use super::numbered;
 use super::search::{self, BoardSearch, Technique};
-use crate::oracle::{Description, Goal, Job, Oracle, Readiness};
+use crate::demand::Demand;
+use crate::oracle::{Description, Entry, Goal, Job, Oracle, Turn};
+use crate::race::Step;
 use caniwin_core::runtime::{ErrorKind, Result, Work};
-use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_core::values::{Measure, Measured, Outcome};
 use caniwin_lang::{Extent, Machine, Origin, State, Type};
 
 /// The search of the positions of one layout.
@@ -33,13 +35,16 @@ struct Boards {
     has_given_up: bool,
 }
 
-pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
+pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
     let fits = may_ground(&job.instance.program) && job.measure != Measure::Remoteness;
-    Ok(fits.then(|| {
+    let boards = fits.then(|| {
         let machine = Machine::new(&job.instance, &job.budget);
-        Box::new(Boards { job: job.clone(), machine, grounded: Vec::new(), has_given_up: false })
-            as _
-    }))
+        Boards { job: job.clone(), machine, grounded: Vec::new(), has_given_up: false }
+    });
+    Ok(Entry::of(
+        boards,
+        "it takes only sets, boards and lists that don't split, and no remoteness",
+    ))
 }
 
 impl Grounded {
@@ -91,6 +96,11 @@ fn facts(grounding: &Grounding, state: &State) -> Vec<Fact> {
 }
 
 impl Boards {
+    fn give_up(&mut self, reason: &'static str) -> Step<()> {
+        self.has_given_up = true;
+        Step::Declined(reason)
+    }
+
     fn current(&mut self) -> &mut Grounded {
         self.grounded.last_mut().expect("a layout was prepared")
     }
@@ -107,28 +117,25 @@ impl Oracle for Boards {
         !self.has_given_up || self.grounded.iter().any(|grounded| grounded.holds(state))
     }
 
-    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
+    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Step<()>> {
         if let Some(place) = self.grounded.iter().rposition(|grounded| grounded.holds(state)) {
             self.grounded[place..].rotate_left(1);
-            return Ok(Readiness::Ready);
-        } else if self.has_given_up {
-            return Ok(Readiness::Declined);
+            return Ok(Step::Done(()));
         }
-        let grounded = match Grounding::new(&self.job.instance, state, &self.job.budget, allowance)?
-        {
-            Attempt::Made(grounding) => Grounded::new(Arc::new(grounding), state, &self.job)?,
-            Attempt::Unfinished => return Ok(Readiness::Unfinished),
-            Attempt::Declined => None,
-        };
-        let Some(grounded) = grounded else {
-            self.has_given_up = true;
-            return Ok(Readiness::Declined);
+        let grounding =
+            match Grounding::new(&self.job.instance, state, &self.job.budget, allowance)? {
+                Step::Done(grounding) => Arc::new(grounding),
+                Step::Paused => return Ok(Step::Paused),
+                Step::Declined(reason) => return Ok(self.give_up(reason)),
+            };
+        let Some(grounded) = Grounded::new(grounding, state, &self.job)? else {
+            return Ok(self.give_up("none of its searches fits these cells and values"));
         };
         if self.grounded.len() == MOST_LAYOUTS {
             self.grounded.remove(0);
         }
         self.grounded.push(grounded);
-        Ok(Readiness::Ready)
+        Ok(Step::Done(()))
     }
 
     /// A table over a number in the position would need a layout for each row.
@@ -139,10 +146,7 @@ impl Oracle for Boards {
         }
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
-        if let Some(outcome) = self.machine.ending(state)? {
-            return Ok(outcome as Code);
-        }
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
         let grounded = self.grounded.last_mut().expect("a layout was prepared");
         if let Way::Values(by_values) = &mut grounded.way {
             match by_values.wins(state) {
@@ -152,13 +156,14 @@ impl Oracle for Boards {
                     let plain = Grounded::on_bitboards(grounding, Technique::Partisan, &self.job)?;
                     self.grounded.push(plain.ok_or(error)?);
                 }
-                wins => return Ok(Outcome::win_if(wins?) as Code),
+                wins => return Ok(Step::Done(Measured::Outcome(Outcome::win_if(wins?)))),
             }
         }
         let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
             unreachable!("values have answered or given way")
         };
-        search.value(&facts(grounding, state), state.turn.into())
+        let value = search.value(&facts(grounding, state), state.turn.into())?;
+        Ok(Step::Done(Measured::new(self.job.measure, value)))
     }
 
     fn is_at_hand(&mut self, state: &State) -> bool {

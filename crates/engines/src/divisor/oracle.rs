@@ -1,9 +1,11 @@
 //! The closed forms, for rules that are the Divisor Game.
 
 use super::recognise::is_divisor_game;
-use crate::oracle::{Description, Job, Oracle, Tally};
+use crate::demand::Demand;
+use crate::oracle::{Counter, Description, Entry, Job, Oracle, Tally, Turn};
+use crate::race::Step;
 use caniwin_core::runtime::Result;
-use caniwin_core::values::{Code, Measure};
+use caniwin_core::values::{Code, Measure, Measured};
 use caniwin_ir::linear::Constants;
 use caniwin_lang::{Interval, State};
 
@@ -12,11 +14,21 @@ struct Divisor {
     misere: bool,
 }
 
-pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
+pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
     let Job { instance, measure, budget, .. } = job;
     let fits = matches!(measure, Measure::Outcome | Measure::Grundy)
         && is_divisor_game(instance, &Constants::new(instance, budget));
-    Ok(fits.then(|| Box::new(Divisor { measure: *measure, misere: instance.program.misere }) as _))
+    let divisor = fits.then(|| Divisor { measure: *measure, misere: instance.program.misere });
+    Ok(Entry::of(divisor, "it takes only outcomes and Grundy values of the Divisor Game"))
+}
+
+impl Divisor {
+    fn at(&self, n: i64) -> Code {
+        match self.measure {
+            Measure::Grundy => super::grundy(n),
+            _ => super::outcome(n, self.misere) as Code,
+        }
+    }
 }
 
 impl Oracle for Divisor {
@@ -31,33 +43,41 @@ impl Oracle for Divisor {
         state.fields[0].int() >= 1
     }
 
-    fn can_count(&self) -> bool {
-        true
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
+        Ok(Step::Done(Measured::new(self.measure, self.at(state.fields[0].int()))))
     }
 
+    fn run(
+        &mut self,
+        first: &State,
+        _field: usize,
+        values: &mut [Code],
+        _: &mut Turn,
+    ) -> Result<Step<()>> {
+        let low = first.fields[0].int();
+        for (offset, value) in values.iter_mut().enumerate() {
+            *value = self.at(low + offset as i64);
+        }
+        Ok(Step::Done(()))
+    }
+
+    fn counter(&self) -> Option<&dyn Counter> {
+        Some(self)
+    }
+}
+
+impl Counter for Divisor {
     /// From 4 on, the value depends only on how many factors 2 there are.
-    fn count(&mut self, range: Interval, measure: Measure, tally: &mut dyn Tally) -> Result<()> {
+    fn count(&self, range: Interval, tally: &mut dyn Tally) -> Result<()> {
         for n in range.low..=range.high.min(3) {
-            tally.add(&[self.value(&State::heap(n))?], measure, 1);
+            tally.add(&[self.at(n)], self.measure, 1);
         }
         let (before, last) = (range.low.max(4) - 1, range.high.max(3));
         for twos in 0..i64::BITS - 1 {
             let up_to = |end: i64| (end >> twos) - (end >> twos >> 1);
             let example = if twos < 2 { 5 << twos } else { 1 << twos };
-            tally.add(
-                &[self.value(&State::heap(example))?],
-                measure,
-                (up_to(last) - up_to(before)) as u128,
-            );
+            tally.add(&[self.at(example)], self.measure, (up_to(last) - up_to(before)) as u128);
         }
         Ok(())
-    }
-
-    fn value(&mut self, state: &State) -> Result<Code> {
-        let n = state.fields[0].int();
-        Ok(match self.measure {
-            Measure::Grundy => super::grundy(n),
-            _ => super::outcome(n, self.misere) as Code,
-        })
     }
 }

@@ -18,7 +18,6 @@ mod target;
 mod tests;
 
 use checkpoint::Checkpoint;
-pub use oracle::Survey;
 use repeat::Repeat;
 use splitting::Splitting;
 use subtraction::Subtraction;

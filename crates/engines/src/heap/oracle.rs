@@ -3,9 +3,13 @@
 use super::recognise::{Form, HeapRules};
 use super::repeat::Repeat;
 use super::{Checkpoint, Holds, Sequence};
-use crate::oracle::{Description, Goal, Job, Oracle, Readiness, Run, Tally, Wanted};
-use caniwin_core::runtime::{Budget, Error, Result, Stop, Work};
-use caniwin_core::values::{Code, Measure};
+use crate::demand::Demand;
+use crate::oracle::{
+    Counter, Description, Entry, Goal, Job, Oracle, ProvedPeriod, Survey, Tally, Turn, Wanted,
+};
+use crate::race::Step;
+use caniwin_core::runtime::{Budget, Result, Stop, Work};
+use caniwin_core::values::{Code, Measure, Measured};
 use caniwin_lang::{BYTES_PER_MOVE, Extent, Interval, Narrowing, State};
 
 /// Loops over fewer values than this are never cut short.
@@ -14,28 +18,7 @@ const SHORT_LOOP: u64 = 1 << 12;
 /// every move of every heap, up to the size of table that marking can hold.
 const MOST_RUNS: usize = 16;
 const LARGEST_MARKED: u64 = 1 << 30;
-
-/// What is known of the sequence of a heap game.
-pub struct Survey<'a> {
-    /// The field's value for the empty heap, from which `values` and the period count.
-    pub base: i64,
-    /// Empty where a closed form needs none.
-    pub values: &'a [u16],
-    pub period: Option<ProvedPeriod>,
-    /// False for Grundy's game, to which no theorem on periods applies.
-    pub can_repeat: bool,
-    /// The spent budget that cut the values short.
-    pub interruption: Option<Error>,
-}
-
-/// From `preperiod` on, G(n + period) = G(n) + saltus.
-#[derive(Clone, Copy)]
-pub struct ProvedPeriod {
-    pub preperiod: u64,
-    pub period: u64,
-    pub saltus: i64,
-    pub argument: &'static str,
-}
+const OUTGROWN: Step<()> = Step::Declined("a value has passed 16 bits");
 
 struct Heap {
     rules: HeapRules,
@@ -55,11 +38,13 @@ struct Heap {
     budget: Budget,
 }
 
-pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
+pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
     let Job { instance, measure, budget, checkpoint, .. } = job;
     let is_computed = matches!(measure, Measure::Outcome | Measure::Grundy);
     let Some(rules) = is_computed.then(|| HeapRules::recognise(instance, budget)).flatten() else {
-        return Ok(None);
+        return Ok(Entry::Declined(
+            "it takes only outcomes and Grundy values of subtraction games, octal games and Grundy's game",
+        ));
     };
     let (family, misere) = (&rules.family, instance.program.misere);
     let only_outcomes = *measure == Measure::Outcome && (misere || checkpoint.is_none());
@@ -70,7 +55,7 @@ pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
     if let Some(path) = checkpoint {
         sequence.resume(Checkpoint::new(path))?;
     }
-    Ok(Some(Box::new(Heap {
+    Ok(Entry::Entered(Box::new(Heap {
         takes_up_to: family.takes_up_to(),
         can_be_outrun: family.leaving_two.is_empty() && checkpoint.is_none(),
         fewest_worthwhile: if is_scattered { LARGEST_MARKED } else { 0 },
@@ -181,12 +166,14 @@ impl Oracle for Heap {
         state.fields[0].int() >= self.rules.least
     }
 
-    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
+    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Step<()>> {
         let count = self.size(state.fields[0].int()) + 1;
         if self.takes_up_to.is_some() {
-            return Ok(Readiness::Ready);
-        } else if self.has_outgrown || count.max(self.announced) < self.fewest_worthwhile {
-            return Ok(Readiness::Declined);
+            return Ok(Step::Done(()));
+        } else if self.has_outgrown {
+            return Ok(OUTGROWN);
+        } else if count.max(self.announced) < self.fewest_worthwhile {
+            return Ok(Step::Declined("with so many amounts, marking from the losses is quicker"));
         }
         let known = self.sequence.values().len() as u64;
         if self.rules.family.unequal && count > 1 << 24 {
@@ -199,53 +186,37 @@ impl Oracle for Heap {
             false => count,
         };
         Ok(match self.reach(affordable)? {
-            false => Readiness::Declined,
-            true if affordable < count && self.sequence.repeat().is_none() => Readiness::Unfinished,
-            true => Readiness::Ready,
+            false => OUTGROWN,
+            true if affordable < count && self.sequence.repeat().is_none() => Step::Paused,
+            true => Step::Done(()),
         })
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
-        Ok(self.known(self.size(state.fields[0].int())))
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
+        let value = self.known(self.size(state.fields[0].int()));
+        Ok(Step::Done(Measured::new(self.measure, value)))
     }
 
     fn expect(&mut self, starts: &[Extent]) {
         self.announced = self.size(starts[0].items.high) + 1;
     }
 
-    fn run(&mut self, first: &State, _field: usize, values: &mut [Code]) -> Run {
+    fn run(
+        &mut self,
+        first: &State,
+        _field: usize,
+        values: &mut [Code],
+        _: &mut Turn,
+    ) -> Result<Step<()>> {
         let low = first.fields[0].int();
         for (offset, value) in values.iter_mut().enumerate() {
             *value = self.known(self.size(low + offset as i64));
         }
-        Run::whole(values)
+        Ok(Step::Done(()))
     }
 
-    fn can_count(&self) -> bool {
-        true
-    }
-
-    /// Once a period is proved, the time doesn't grow with the range.
-    fn count(&mut self, range: Interval, measure: Measure, tally: &mut dyn Tally) -> Result<()> {
-        let stuck = range.meet(Interval::up_to(self.rules.base - 1));
-        tally.add(&[self.known(0)], measure, stuck.count());
-        if range.high < self.rules.base {
-            return Ok(());
-        }
-        let (first, end) = (self.size(range.low), self.size(range.high) + 1);
-        if let Some(most) = self.takes_up_to {
-            let losing = u128::from(self.holds == Holds::Wins { misere: true });
-            tally.add_residues(first.into()..end.into(), most as u128 + 1, losing);
-            return Ok(());
-        }
-        let Some(Repeat { preperiod, period }) = self.sequence.repeat() else {
-            return self.count_each(first..end, 1, tally);
-        };
-        let periodic = end - (preperiod as u64).clamp(first, end);
-        let rounds = periodic / period as u64;
-        let first_round = end - rounds * period as u64;
-        self.count_each(first..first_round, 1, tally)?;
-        self.count_each(first_round..end.min(first_round + period as u64), rounds, tally)
+    fn counter(&self) -> Option<&dyn Counter> {
+        Some(self)
     }
 
     fn narrowing(
@@ -343,5 +314,30 @@ impl Oracle for Heap {
 
     fn save(&mut self) -> Result<()> {
         self.sequence.save()
+    }
+}
+
+impl Counter for Heap {
+    /// Once a period is proved, the time doesn't grow with the range.
+    fn count(&self, range: Interval, tally: &mut dyn Tally) -> Result<()> {
+        let stuck = range.meet(Interval::up_to(self.rules.base - 1));
+        tally.add(&[self.known(0)], self.measure, stuck.count());
+        if range.high < self.rules.base {
+            return Ok(());
+        }
+        let (first, end) = (self.size(range.low), self.size(range.high) + 1);
+        if let Some(most) = self.takes_up_to {
+            let losing = u128::from(self.holds == Holds::Wins { misere: true });
+            tally.add_residues(first.into()..end.into(), most as u128 + 1, losing);
+            return Ok(());
+        }
+        let Some(Repeat { preperiod, period }) = self.sequence.repeat() else {
+            return self.count_each(first..end, 1, tally);
+        };
+        let periodic = end - (preperiod as u64).clamp(first, end);
+        let rounds = periodic / period as u64;
+        let first_round = end - rounds * period as u64;
+        self.count_each(first..first_round, 1, tally)?;
+        self.count_each(first_round..end.min(first_round + period as u64), rounds, tally)
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! It tries moves in the same order as the plain search, and so meets the same errors.
 
-pub mod compiled;
-pub mod explored;
+mod compiled;
+pub(crate) mod explored;
+pub mod oracle;
 mod ranks;
 mod table;
 

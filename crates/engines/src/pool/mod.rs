@@ -10,8 +10,7 @@ mod tests;
 mod tile;
 mod word;
 
-pub use layers::Workspace;
-use layers::{Estimate, Sliced};
+use layers::{Estimate, Sliced, Workspace};
 use pruned::Pruned;
 use tile::Shape;
 

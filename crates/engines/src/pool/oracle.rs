@@ -1,12 +1,12 @@
 //! Outcomes for rules that are a pool game.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use super::recognise::PoolRules;
-use super::{Pile, PoolEngine, Workspace};
-use crate::oracle::{Description, Job, Oracle};
+use super::{Pile, PoolEngine};
+use crate::demand::Demand;
+use crate::oracle::{Description, Entry, Job, Oracle, Scratch, Turn};
+use crate::race::Step;
 use caniwin_core::runtime::Result;
-use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_core::values::{Measure, Measured, Outcome};
 use caniwin_ir::linear::Constants;
 use caniwin_lang::{Machine, State};
 
@@ -14,31 +14,30 @@ struct Pool {
     rules: PoolRules,
     machine: Machine,
     engine: PoolEngine,
-    workspace: Arc<Mutex<Workspace>>,
+    scratch: Scratch,
 }
 
-pub fn recognise(job: &Job) -> Result<Option<Box<dyn Oracle>>> {
-    let Job { instance, measure, budget, workspace, .. } = job;
+pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
+    let Job { instance, measure, budget, scratch, .. } = job;
     let rules = PoolRules::recognise(instance, &Constants::new(instance, budget));
-    Ok(rules.filter(|_| *measure == Measure::Outcome).map(|rules| {
-        Box::new(Pool {
-            engine: PoolEngine::new(rules.misere, budget),
-            machine: Machine::new(instance, budget),
-            workspace: workspace.clone(),
-            rules,
-        }) as _
-    }))
+    let pool = rules.filter(|_| *measure == Measure::Outcome).map(|rules| Pool {
+        engine: PoolEngine::new(rules.misere, budget),
+        machine: Machine::new(instance, budget),
+        scratch: scratch.clone(),
+        rules,
+    });
+    Ok(Entry::of(pool, "it takes only outcomes where unused numbers count towards a total"))
 }
 
 impl Pool {
     /// Where the total is out of reach, every line takes all the numbers.
-    fn falling_short(&mut self, state: &State, pile: Pile) -> Result<Code> {
+    fn falling_short(&mut self, state: &State, pile: Pile) -> Result<Outcome> {
         let last = self.rules.exhausted(state, pile.free);
         let result = match self.machine.ending(&last)? {
-            Some(outcome) => outcome as Code,
-            None => self.machine.stuck(&last)?,
+            Some(outcome) => outcome,
+            None => Outcome::from_sign(self.machine.stuck(&last)?),
         };
-        Ok(if pile.free.count_ones().is_multiple_of(2) { result } else { -result })
+        Ok(if pile.free.count_ones().is_multiple_of(2) { result } else { result.opposite() })
     }
 }
 
@@ -52,15 +51,13 @@ impl Oracle for Pool {
         self.rules.covers(state)
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
-        if let Some(outcome) = self.machine.ending(state)? {
-            return Ok(outcome as Code);
-        }
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
         let pile = self.rules.pile(state);
-        let mut workspace = self.workspace.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = self.engine.outcome(pile, &mut workspace)?;
-        drop(workspace);
-        if outcome == Outcome::Draw { self.falling_short(state, pile) } else { Ok(outcome as Code) }
+        let outcome = match self.scratch.lend(|workspace| self.engine.outcome(pile, workspace))? {
+            Outcome::Draw => self.falling_short(state, pile)?,
+            decided => decided,
+        };
+        Ok(Step::Done(Measured::Outcome(outcome)))
     }
 
     fn is_at_hand(&mut self, state: &State) -> bool {

@@ -4,6 +4,7 @@ mod cycles;
 mod game;
 mod horizon;
 mod memo;
+pub mod oracle;
 mod reference;
 mod sums;
 mod typed;

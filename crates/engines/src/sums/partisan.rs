@@ -7,11 +7,11 @@ use super::search::{Flow, Search, Sum};
 use super::walk::Solved;
 use super::{Fold, Games, OptionStack, Piece};
 use crate::oracle::Description;
+use crate::race::{Step, race};
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Stop, Threshold, Work};
 use caniwin_core::values::partisan::{Form, Forms, Options, Player};
 
-/// Values and search take turns, each twice as long as the one before.
 const FIRST_LAP: Threshold<Work> = Threshold { tuned: 4 * MILLISECOND, low: 1000 };
 /// Values get this part of the work of search, since that of a large part is seldom finished.
 const SHARE_OF_VALUES: Work = 3;
@@ -41,6 +41,12 @@ impl Fold for Forms {
         }
         self.game(&mut options)
     }
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Values,
+    Search,
 }
 
 pub struct PartisanSums {
@@ -85,23 +91,24 @@ impl PartisanSums {
             Term::Value(_) => None,
         });
         let pieces: Vec<Piece> = unknown.collect();
-        let (mut lap, mut lack_of_memory) = (FIRST_LAP.under(&self.budget), None::<Error>);
-        loop {
-            if lack_of_memory.is_none() {
-                match self.wins_by_values(terms, &pieces, player, lap) {
-                    Ok(Some(wins)) => return Ok(wins),
-                    Ok(None) => {}
-                    Err(error) if error.kind() == ErrorKind::Memory => lack_of_memory = Some(error),
-                    Err(error) => return Err(error),
+        let (first_lap, mut lack_of_memory) = (FIRST_LAP.under(&self.budget), None::<Error>);
+        let raced = race([Way::Values, Way::Search], first_lap, |way, lap| match way {
+            Way::Values => match self.wins_by_values(terms, &pieces, player, lap) {
+                Err(error) if error.kind() == ErrorKind::Memory => {
+                    lack_of_memory = Some(error);
+                    Ok(Step::Declined("the values don't fit in memory"))
                 }
-            }
-            match self.wins_by_search(terms, player, lap) {
-                Ok(Some(wins)) => return Ok(wins),
-                Ok(None) => lap = lap.saturating_mul(2),
-                Err(Stop::Failed(error)) if error.kind() != ErrorKind::Memory => return Err(error),
+                found => Ok(Step::of(found?).map(Some)),
+            },
+            Way::Search => match self.wins_by_search(terms, player, lap) {
+                Ok(found) => Ok(Step::of(found).map(Some)),
+                Err(Stop::Failed(error)) if error.kind() != ErrorKind::Memory => Err(error),
                 // Search has met a cycle or a wide heap, or has no room. Values are all that is left.
-                Err(_) => break,
-            }
+                Err(_) => Ok(Step::Done(None)),
+            },
+        })?;
+        if let Some(wins) = raced.flatten() {
+            return Ok(wins);
         }
         self.search = Search::new(self.games.share(), &self.budget);
         lack_of_memory.map_or_else(|| wins_by_totals(&mut self.games, terms, player), Err)

@@ -5,6 +5,7 @@ mod lines;
 mod marking;
 mod maxima;
 mod multiples;
+pub mod oracle;
 mod pencils;
 mod rare;
 mod rays;
@@ -19,7 +20,6 @@ mod windows;
 
 pub use leaps::Leaps;
 pub use rare::RareLosses;
-pub use swept::Swept;
 
 use caniwin_core::runtime::Stop;
 

@@ -24,7 +24,7 @@ use caniwin_lang::State;
 const FEWEST_MOVES_TO_MARK: Threshold<u128> =
     Threshold { tuned: if cfg!(feature = "jit") { 12 } else { 1 }, low: 1 };
 
-pub struct Swept {
+pub(super) struct Swept {
     pub facts: Arc<Facts>,
     lattice: Lattice,
     choice: Choice,
@@ -79,12 +79,6 @@ impl Swept {
         let reason =
             format!("the fields lie in a box of {} positions, and {reason}", self.lattice.len);
         Description::new(format!("sweep ({name})"), reason)
-    }
-
-    /// The value at a state in the box.
-    pub fn value(&mut self, state: &State) -> Result<i64, Stop> {
-        let mut value = [0];
-        self.read(state, 0, &mut value).map(|()| value[0])
     }
 
     /// The values at `first` and at the states that follow as one field counts up, all in the box.

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::proof::{Solved, WinningMoves};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
-use caniwin_core::values::Code;
-use caniwin_engines::oracle::{Description, Goal, Oracle, Wanted};
+use caniwin_core::values::Measured;
+use caniwin_engines::oracle::{Description, Goal, Oracle, Turn, Wanted};
+use caniwin_engines::race::Step;
 use caniwin_lang::{Instance, Narrowing, State};
 
 /// Short loops are spelt out in the automata, so those must be tried whole.
@@ -47,9 +48,8 @@ impl Oracle for ByAutomaton {
         self.solved.covers(&self.instance, state)
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
-        let proven = self.solved.value(&self.instance, state, &self.budget)?;
-        Ok(proven.code_in(self.solved.measure()).expect("it is the theorem's own measure"))
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
+        self.solved.value(&self.instance, state, &self.budget).map(Step::Done)
     }
 
     fn narrowing(

@@ -146,7 +146,7 @@ fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Space) -> Result<b
         Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
             let Some(solved) = theorem.automaton() else {
                 let oracle = Proved::new(*theorem, &text, domain, instance, planner);
-                planner.adopt(instance, oracle.measure(), Box::new(oracle));
+                planner.adopt(instance, domain.quantity.measure(), Box::new(oracle));
                 return Ok(true);
             };
             (solved.clone(), Description::new(PROVED_FORMULA, domain.quantity.statement(&text)))

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::PROVED_FORMULA;
-use crate::proof::{self, PositionFormula, Proven, Theorem};
+use crate::proof::{self, PositionFormula, Theorem};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Result};
-use caniwin_core::values::{Code, Measure};
-use caniwin_engines::oracle::{Description, Goal, Oracle, Wanted};
+use caniwin_core::values::Measured;
+use caniwin_engines::oracle::{Description, Goal, Oracle, Turn, Wanted};
+use caniwin_engines::race::Step;
 use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, State};
 use caniwin_solve::space::Space;
 use caniwin_solve::{Part, Planner};
@@ -45,10 +46,6 @@ impl Proved {
         }
     }
 
-    pub fn measure(&self) -> Measure {
-        self.domain.quantity.measure()
-    }
-
     fn formula_at(&self, state: &State) -> &PositionFormula {
         self.theorem
             .formula_at(&self.instance, state)
@@ -85,10 +82,10 @@ impl Oracle for Proved {
         self.theorem.formula_at(&self.instance, state).is_some()
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
         let (formula, quantity) = (&self.formula_at(state).claim, self.domain.quantity);
-        let proven = Proven::by_formula(formula, quantity, &self.instance, state, &self.budget)?;
-        Ok(proven.code_in(self.measure()).expect("it is the theorem's own measure"))
+        proof::value_by_formula(formula, quantity, &self.instance, state, &self.budget)
+            .map(Step::Done)
     }
 
     fn narrowing(

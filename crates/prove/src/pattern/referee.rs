@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::beyond::{Found, find_theorem};
 use super::items;
 use super::{PROVED_AUTOMATON, PROVED_FORMULA, beyond_tables};
-use crate::proof::{self, Proven, Solved};
+use crate::proof::{self, Solved};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
+use caniwin_core::values::Measured;
 use caniwin_lang::{Claim, Value};
 use caniwin_solve::cases::{Asked, CaseSolver, Reached, Truth};
 use caniwin_solve::space::{Case, Quantity, Space};
@@ -37,11 +38,11 @@ pub(crate) struct Referee<'a> {
 }
 
 impl Proved {
-    fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Proven> {
+    fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Measured> {
         match self {
             Self::Automaton(solved) => solved.value(instance, state, budget),
             Self::Formula(claim, quantity) => {
-                Proven::by_formula(claim, *quantity, instance, state, budget)
+                proof::value_by_formula(claim, *quantity, instance, state, budget)
             }
         }
     }

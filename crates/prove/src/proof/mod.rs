@@ -39,7 +39,7 @@ pub(crate) use expressible::{find_move, is_expressible};
 pub(crate) use items::{OneItem, by_items};
 pub(crate) use lengths::{Refutation, by_lengths};
 pub(crate) use named_move::{named_move, only_part};
-pub(crate) use proven::Proven;
+pub(crate) use proven::value_by_formula;
 pub use theorem::sentence;
 pub(crate) use theorem::{PositionFormula, Theorem};
 use witness::Witness;

@@ -8,9 +8,10 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Halt, PositionFormula, Proven, Proving, Solved, Statement, Suspect, named_move};
+use super::{Halt, PositionFormula, Proving, Solved, Statement, Suspect, named_move};
 use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
 use caniwin_core::runtime::{Budget, Result, Work, numbers};
+use caniwin_core::values::Measured;
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Choice, Machine, Narrowing, Played, State};
 use caniwin_solve::space::{Quantity, Space, draw_integer};
@@ -117,7 +118,7 @@ impl SpotChecker<'_> {
             let quantity = self.domain.quantity;
             let valuer = &mut |state: &State| {
                 Ok(match solved.value(instance, state, &budget)? {
-                    Proven::Grundy(value) if quantity == Quantity::Grundy => value,
+                    Measured::Grundy(value) if quantity == Quantity::Grundy => value,
                     proven => (proven.outcome() == Outcome::Win).into(),
                 })
             };

@@ -6,11 +6,11 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use crate::inputs::RowEvaluator;
+use crate::portfolio::Run;
 use crate::space::{Space, advance, combinations};
 use crate::{Method, Part, Planner, Position};
 use caniwin_core::runtime::work::{MILLISECOND, Pace, Work};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
-use caniwin_engines::oracle::Run;
 use caniwin_lang::{Interval, Value};
 
 /// The values of consecutive rows along the last axis.

@@ -7,11 +7,11 @@ use super::recurrence::Values;
 use super::setting::{Setting, Track};
 use super::symbol::Int;
 use super::translator::{Made, Translator};
-use crate::proof::{Halt, Proven, Proving, settled};
+use crate::proof::{Halt, Proving, settled};
 use caniwin_automata::{Automaton, Linear, Logic, Numeration, Side, Var};
 use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
-use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_lang::{Claim, Fault, Instance, Machine, State};
 use caniwin_solve::space::Quantity;
 
@@ -104,23 +104,25 @@ impl Solved {
         instance: &Arc<Instance>,
         state: &State,
         budget: &Budget,
-    ) -> Result<Proven> {
+    ) -> Result<Measured> {
         let Some(naturals) = self.setting.naturals(instance, state) else {
             let mut machine = Machine::new(instance, budget);
             return Ok(match (&self.values, machine.ending(state)?) {
-                (Values::Grundy(_), _) => Proven::Grundy(0),
-                (_, Some(outcome)) => Proven::Outcome(outcome),
-                (_, None) => Proven::Outcome(Outcome::from_sign(machine.stuck(state)?)),
+                (Values::Grundy(_), _) => Measured::Grundy(0),
+                (_, Some(outcome)) => Measured::Outcome(outcome),
+                (_, None) => Measured::Outcome(Outcome::from_sign(machine.stuck(state)?)),
             });
         };
         budget.spend(WORK_PER_TRACK * naturals.len() as Work)?;
         let words: Vec<u64> = naturals.iter().map(|&natural| natural as u64).collect();
         Ok(match &self.values {
-            Values::Outcomes { wins, .. } if wins.accepts(&words) => Proven::Outcome(Outcome::Win),
-            Values::Outcomes { losses: Some(losses), .. } if !losses.accepts(&words) => {
-                Proven::Outcome(Outcome::Draw)
+            Values::Outcomes { wins, .. } if wins.accepts(&words) => {
+                Measured::Outcome(Outcome::Win)
             }
-            Values::Outcomes { .. } => Proven::Outcome(Outcome::Loss),
+            Values::Outcomes { losses: Some(losses), .. } if !losses.accepts(&words) => {
+                Measured::Outcome(Outcome::Draw)
+            }
+            Values::Outcomes { .. } => Measured::Outcome(Outcome::Loss),
             Values::Grundy(grundy) => {
                 let sides: Vec<Side> = naturals.into_iter().map(Side::point).collect();
                 let members = Logic::new(self.numeration(), budget).members(grundy, &sides, 1);
@@ -128,7 +130,9 @@ impl Solved {
                 let overflow = || {
                     Error::new(ErrorKind::Rules, Fault::Overflow).with_code(Fault::Overflow.code())
                 };
-                Proven::Grundy(value.and_then(|value| value.try_into().ok()).ok_or_else(overflow)?)
+                Measured::Grundy(
+                    value.and_then(|value| value.try_into().ok()).ok_or_else(overflow)?,
+                )
             }
         })
     }

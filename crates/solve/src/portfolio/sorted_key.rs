@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Circumstances, General};
+use super::Portfolio;
+use crate::Engine;
 use caniwin_core::runtime::{ErrorKind, Result, Work};
-use caniwin_core::values::{Code, Measure};
+use caniwin_core::values::{Code, Measure, Measured};
+use caniwin_engines::demand::{Circumstances, Demand};
 use caniwin_engines::list::{SafeRegion, SortedGame};
-use caniwin_engines::oracle::{Description, Job, Oracle, Readiness};
+use caniwin_engines::oracle::{Description, Entry, Job, Oracle, Turn};
+use caniwin_engines::race::Step;
 use caniwin_lang::{Extent, State};
 
 /// Search on a longer list only ever ends at once, and then sorting would be all of its cost.
@@ -24,15 +27,15 @@ struct SortedKey {
 
 struct Search {
     region: SafeRegion,
-    general: General,
+    sorted: Portfolio,
 }
 
-pub(super) fn reduce(job: &Job, circumstances: Circumstances) -> Result<Option<Box<dyn Oracle>>> {
-    Ok(SortedGame::of(&job.instance, &job.budget).map(|game| {
-        let (job, starts) = (job.clone(), Vec::new());
-        Box::new(SortedKey { job, circumstances, game, starts, search: None, has_failed: false })
-            as _
-    }))
+pub(super) fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
+    let sorted = SortedGame::of(&job.instance, &job.budget).map(|game| {
+        let (job, circumstances) = (job.clone(), demand.circumstances);
+        SortedKey { job, circumstances, game, starts: Vec::new(), search: None, has_failed: false }
+    });
+    Ok(Entry::of(sorted, "it takes only rules that ignore the order of a list"))
 }
 
 impl SortedKey {
@@ -47,21 +50,26 @@ impl SortedKey {
         let Some(region) = self.game.safe_region(state, &self.starts, &self.job.budget) else {
             return false;
         };
-        let general = match self.search.take() {
-            Some(old) if old.region.instance.ranges == region.instance.ranges => old.general,
+        let sorted = match self.search.take() {
+            Some(old) if old.region.instance.ranges == region.instance.ranges => old.sorted,
             _ => {
                 let job = Job { instance: Arc::clone(&region.instance), ..self.job.clone() };
-                let mut general = General::new(&job, self.circumstances);
-                general.expect(&self.starts, 1);
-                general
+                let mut sorted = Portfolio::new(job, Engine::Search, self.circumstances);
+                sorted.expect(&self.starts, 1);
+                sorted
             }
         };
-        self.search = Some(Search { region, general });
+        self.search = Some(Search { region, sorted });
         true
     }
 
-    fn general(&mut self) -> &mut General {
-        &mut self.search.as_mut().expect("it is ready").general
+    fn sorted(&mut self) -> &mut Portfolio {
+        &mut self.search.as_mut().expect("it is ready").sorted
+    }
+
+    fn solve(&mut self, state: &State) -> Result<Code> {
+        let key = self.game.key(state);
+        self.sorted().value(&key)
     }
 
     /// Whether search may fail where the reference would answer, or fail in other words.
@@ -75,7 +83,9 @@ impl Oracle for SortedKey {
     fn description(&self) -> Description {
         let name = self.game.list_name();
         let mut reason = format!("the rules ignore the order of `{name}`, so it is kept sorted");
-        if let Some(search) = self.search.as_ref().map(|search| search.general.description()) {
+        if let Some(search) =
+            self.search.as_ref().map(|search| search.sorted.description_of_search())
+        {
             reason += &format!(" in {}: {}", search.name, search.reason);
         }
         Description::new("list (sorted key)", reason)
@@ -86,11 +96,11 @@ impl Oracle for SortedKey {
         !self.has_failed
     }
 
-    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
+    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Step<()>> {
         self.has_failed = !self.widen(state);
         // With no allowance, the question is only what is at hand.
         if !self.has_failed && self.can_differ() && allowance > 0 {
-            match self.value(state) {
+            match self.solve(state) {
                 Ok(_) => {}
                 Err(error) if error.kind() == ErrorKind::Rules => self.has_failed = true,
                 // In another order of moves, a game with no bound on its lists may be short.
@@ -102,14 +112,13 @@ impl Oracle for SortedKey {
         }
         if self.has_failed {
             self.search = None;
-            return Ok(Readiness::Declined);
+            return Ok(Step::Declined("the list is too long, or a move might fail"));
         }
-        Ok(Readiness::Ready)
+        Ok(Step::Done(()))
     }
 
-    fn value(&mut self, state: &State) -> Result<Code> {
-        let key = self.game.key(state);
-        self.general().value(&key)
+    fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
+        Ok(Step::Done(Measured::new(self.job.measure, self.solve(state)?)))
     }
 
     fn expect(&mut self, starts: &[Extent]) {
@@ -121,11 +130,11 @@ impl Oracle for SortedKey {
 
     fn is_at_hand(&mut self, state: &State) -> bool {
         let key = self.game.key(state);
-        self.general().is_at_hand(&key)
+        self.sorted().search_knows(&key)
     }
 
     fn solved_at(&mut self, state: &State) -> Result<u64> {
         let key = self.game.key(state);
-        self.general().solved_at(&key)
+        self.sorted().solved_at(&key)
     }
 }

@@ -1,19 +1,23 @@
-//! Solves a list as the sum of its items, from a plan for the rules of one heap.
+//! Solves a list as the sum of its items, from a portfolio for the rules of one heap.
 //!
 //! An item's Grundy value needs every position that it can reach. So once all are found, the list
-//! can reach no fault and no cycle. If one fails, the general solver says what the rules mean.
+//! can reach no fault and no cycle. If one fails, search says what the rules mean.
 
 use std::ops::ControlFlow;
 
-use super::{Circumstances, Plan};
+use super::Portfolio;
+use crate::Engine;
 use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::work::MILLISECOND;
+use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Ticker, Work};
-use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_core::values::{Code, Measure, Measured, Outcome};
+use caniwin_engines::demand::{Circumstances, Demand};
 use caniwin_engines::list::{HeapGame, sort_as_written};
-use caniwin_engines::oracle::{Description, Goal, Job, Oracle, Readiness, Wanted};
+use caniwin_engines::oracle::{Description, Entry, Goal, Job, Oracle, Turn, Wanted};
+use caniwin_engines::race::Step;
 use caniwin_lang::{BYTES_PER_MOVE, Extent, Machine, Narrowing, Origin, State};
 
+const WORK_TO_STUDY_A_LIST: Work = 120 * MICROSECOND;
 const WORK_PER_ITEM: Work = 50;
 /// Enough to read values that are already known.
 const LEAST_ALLOWANCE: Work = MILLISECOND;
@@ -24,7 +28,7 @@ struct ListSum {
     job: Job,
     game: HeapGame,
     /// Gives Grundy values in normal play, which in Nim are the sizes of the heaps.
-    heaps: Plan,
+    heaps: Portfolio,
     /// The budget of `heaps`, where search on the list may find an outcome sooner.
     race: Option<Budget>,
     latest: Option<Valued>,
@@ -41,24 +45,30 @@ struct Valued {
     large: usize,
 }
 
-pub(super) fn reduce(job: &Job, circumstances: Circumstances) -> Result<Option<Box<dyn Oracle>>> {
+pub(super) fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
+    if job.instance.program.fields().any(|field| field.ty.is_sequence()) {
+        job.budget.spend(WORK_TO_STUDY_A_LIST)?;
+    }
     let is_computed = matches!(job.measure, Measure::Outcome | Measure::Grundy);
     let Some(game) = is_computed.then(|| HeapGame::of(&job.instance, &job.budget)).flatten() else {
-        return Ok(None);
+        return Ok(Entry::Declined(
+            "it takes only outcomes and Grundy values, where each move touches one item of a list",
+        ));
     };
-    let plan = |budget: &Budget| {
+    let portfolio = |budget: &Budget| {
         let (instance, budget) = (game.instance.clone(), budget.clone());
         let job = Job { instance, measure: Measure::Grundy, budget, ..job.clone() };
-        Plan::new(job, Circumstances { streams: false, ..circumstances })
+        Portfolio::new(job, Engine::Auto, Circumstances { streams: false, ..demand.circumstances })
     };
-    let (mut heaps, mut race) = (plan(&job.budget), None);
+    let (mut heaps, mut race) = (portfolio(&job.budget), None);
     if job.instance.program.misere && heaps.nim_heap(&State::heap(i64::MAX))?.is_none() {
-        return Ok(None);
-    } else if job.measure == Measure::Outcome && heaps.specialist()?.is_none() {
-        heaps = plan(race.insert(job.budget.within(0)));
+        return Ok(Entry::Declined("in misère play, only heaps of Nim add"));
+    } else if job.measure == Measure::Outcome && heaps.first_family()?.is_none() {
+        heaps = portfolio(race.insert(job.budget.within(0)));
     }
     let (job, lease) = (job.clone(), job.budget.lease());
-    Ok(Some(Box::new(ListSum { job, game, heaps, race, latest: None, has_failed: false, lease })))
+    let sum = ListSum { job, game, heaps, race, latest: None, has_failed: false, lease };
+    Ok(Entry::Entered(Box::new(sum)))
 }
 
 impl ListSum {
@@ -168,37 +178,37 @@ impl Oracle for ListSum {
         !self.has_failed
     }
 
-    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Readiness> {
+    fn prepare(&mut self, state: &State, allowance: Work) -> Result<Step<()>> {
         if self.latest.as_ref().is_some_and(|latest| latest.state == *state) {
-            return Ok(Readiness::Ready);
+            return Ok(Step::Done(()));
         }
         self.allow(allowance.max(LEAST_ALLOWANCE));
         match self.evaluate(state) {
             Ok(Some(valued)) => {
                 self.latest = Some(valued);
-                return Ok(Readiness::Ready);
+                return Ok(Step::Done(()));
             }
             Ok(None) => {}
             Err(error) => match (error.kind(), &self.race) {
                 (ErrorKind::Time, Some(_)) => {
-                    return self.job.budget.check().map(|()| Readiness::Unfinished);
+                    return self.job.budget.check().map(|()| Step::Paused);
                 }
                 (ErrorKind::Rules, _) | (ErrorKind::Memory, Some(_)) => {}
                 _ => return Err(error),
             },
         }
         self.has_failed = true;
-        self.heaps.general.forget();
-        Ok(Readiness::Declined)
+        self.heaps.forget_search();
+        Ok(Step::Declined("an item is no heap, or can reach a fault or a cycle"))
     }
 
-    fn value(&mut self, _state: &State) -> Result<Code> {
+    fn value(&mut self, _state: &State, _: &mut Turn) -> Result<Step<Measured>> {
         let Valued { xor, large, .. } = *self.latest();
         let is_reversed = self.is_misere() && large == 0;
-        Ok(match self.job.measure {
-            Measure::Grundy => xor,
-            _ => Outcome::win_if((xor != 0) != is_reversed) as Code,
-        })
+        Ok(Step::Done(match self.job.measure {
+            Measure::Grundy => Measured::Grundy(xor),
+            _ => Measured::Outcome(Outcome::win_if((xor != 0) != is_reversed)),
+        }))
     }
 
     fn best_move(&mut self, _state: &State, goal: Goal) -> Result<Option<Origin>> {

@@ -2,16 +2,20 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::FIRST_LAP;
 use super::sources::Sources;
-use super::{FIRST_LAP, RIVAL_SHARE};
 use crate::{Engine, Method, Part};
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
 use caniwin_core::values::partisan::{Atom, Form, Forms, Player};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::Description;
+use caniwin_engines::race::{Step, race};
 use caniwin_engines::search::WholeSums;
 use caniwin_engines::sums::{GameId, MisereSums, PartisanSums, Piece, Term};
 use caniwin_lang::Value;
+
+/// Search of a whole misère sum gets this part of the work of finding the trees of its parts.
+const RIVAL_SHARE: Work = 4;
 
 pub(crate) struct SumPlans {
     budget: Budget,
@@ -186,6 +190,12 @@ impl SumPlans {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Way {
+    Trees,
+    Whole,
+}
+
 enum Prepared {
     /// The tree of each piece is known.
     Trees(Vec<Piece>),
@@ -204,15 +214,16 @@ impl Misere {
 
     fn prepare(&mut self, parts: &[Part], engine: Engine, budget: &Budget) -> Result<Prepared> {
         let pieces = self.pieces(parts, engine)?;
-        let mut lap: Work = FIRST_LAP;
-        while !self.sums.games.solve_within(lap, &pieces)? {
-            self.rival_share.renew(lap / RIVAL_SHARE);
-            match search_whole(&mut self.rival, parts) {
-                Err(error) if error.is_over_budget() => budget.check()?,
-                answer => return Ok(Prepared::Outrun(answer)),
+        let raced = race([Way::Trees, Way::Whole], FIRST_LAP, |way, lap| match way {
+            Way::Trees => Ok(Step::of(self.sums.games.solve_within(lap, &pieces)?.then_some(None))),
+            Way::Whole => {
+                self.rival_share.renew(lap / RIVAL_SHARE);
+                match search_whole(&mut self.rival, parts) {
+                    Err(error) if error.is_over_budget() => budget.check().map(|()| Step::Paused),
+                    answer => Ok(Step::Done(Some(answer))),
+                }
             }
-            lap = lap.saturating_mul(2);
-        }
-        Ok(Prepared::Trees(pieces))
+        })?;
+        Ok(raced.flatten().map_or(Prepared::Trees(pieces), Prepared::Outrun))
     }
 }

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use super::FIRST_LAP;
 use crate::{Engine, Part};
 use caniwin_core::runtime::Result;
-use caniwin_engines::board::grounded::{self, Attempt, MOST_LAYOUTS};
+use caniwin_engines::board::grounded::{self, MOST_LAYOUTS};
+use caniwin_engines::race::{Step, race};
 use caniwin_engines::sums::{Fold, GameId, Games, Piece, PlainParts};
 use caniwin_lang::{Instance, State};
 
@@ -20,6 +21,12 @@ struct Source {
     /// One for each layout.
     boards: Vec<GameId>,
     may_ground: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Way {
+    Board,
+    Plain,
 }
 
 impl Sources {
@@ -47,28 +54,31 @@ impl Sources {
                     && grounded::may_ground(&instance.program),
             }
         });
-        // Grounding may cost more than a small game, so the plain rules get as much work meanwhile.
-        let mut lap = FIRST_LAP;
-        loop {
-            for &board in &source.boards {
-                if let Some(pieces) = split(games, board, state)? {
-                    return Ok(pieces);
-                }
+        for &board in &source.boards {
+            if let Some(pieces) = split(games, board, state)? {
+                return Ok(pieces);
             }
-            let whole = split(games, source.plain, state)?.expect("it covers every position");
-            if !source.may_ground || games.known(whole[0]).is_some() {
-                return Ok(whole);
-            }
-            match grounded::parts(instance, state, games.share(), lap)? {
-                Attempt::Made(parts) => {
-                    source.boards.push(games.add(parts));
-                    source.may_ground = source.boards.len() < MOST_LAYOUTS;
-                }
-                Attempt::Declined => source.may_ground = false,
-                Attempt::Unfinished => _ = games.solve_within(lap, &whole)?,
-            }
-            lap = lap.saturating_mul(2);
         }
+        let whole = split(games, source.plain, state)?.expect("it covers every position");
+        if !source.may_ground || games.known(whole[0]).is_some() {
+            return Ok(whole);
+        }
+        // Grounding may cost more than a small game, so the plain rules get as much work meanwhile.
+        let raced = race([Way::Board, Way::Plain], FIRST_LAP, |way, lap| match way {
+            Way::Board => Ok(match grounded::parts(instance, state, games.share(), lap)? {
+                Step::Declined(_) => {
+                    source.may_ground = false;
+                    Step::Done(None)
+                }
+                step => step.map(Some),
+            }),
+            Way::Plain => Ok(Step::of(games.solve_within(lap, &whole)?.then_some(None))),
+        })?;
+        let Some(parts) = raced.flatten() else { return Ok(whole) };
+        let board = games.add(parts);
+        source.boards.push(board);
+        source.may_ground = source.boards.len() < MOST_LAYOUTS;
+        Ok(split(games, board, state)?.unwrap_or(whole))
     }
 }
 
