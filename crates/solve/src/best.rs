@@ -108,7 +108,7 @@ impl Planner {
                     false => choice,
                 };
                 lease.cover(bytes, || format!("a list of {} winning moves", found.len()))?;
-                bytes += BYTES_PER_MOVE + 2 * super::moves::bytes_of(&choice.to);
+                bytes += BYTES_PER_MOVE + 2 * super::part::bytes_of(&choice.to);
                 found.insert(choice);
             }
             Ok(ControlFlow::Continue(()))

@@ -1,6 +1,6 @@
 //! Why a position has its value: every move's result, and a line of best play.
 
-use super::moves::bytes_of;
+use super::part::bytes_of;
 use caniwin_core::runtime::{Budget, ErrorKind, Result};
 use caniwin_lang::Value;
 

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
 
+use super::part::bytes_of;
 use super::position::MoveMaker;
-use super::{Move, Part, Planner, Position};
+use super::{Move, Planner, Position};
 
 use caniwin_core::runtime::Result;
 use caniwin_lang::{Machine, Narrowing, Origin};
@@ -87,9 +88,4 @@ impl Planner {
         }
         Ok(flow)
     }
-}
-
-/// The memory that a copy of these parts may take.
-pub(super) fn bytes_of(parts: &[Part]) -> u64 {
-    parts.iter().map(|part| size_of::<Part>() as u64 + part.state.heap_bytes()).sum()
 }

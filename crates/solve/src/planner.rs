@@ -1,100 +1,17 @@
-//! The planner: its settings, the portfolios that it keeps between questions, and its answer for one position.
+//! The planner: its settings, and the portfolios that it keeps between questions.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::evaluate::Valued;
-use super::portfolio::{Portfolio, SumPlans};
-use super::space::Quantity;
-use super::{Move, Position};
+use super::portfolio::{Engine, Portfolio, SumPlans};
 use caniwin_core::runtime::work::MILLISECOND;
-use caniwin_core::runtime::{Budget, Error, Host, Result, Work};
-use caniwin_core::values::{Measure, Outcome};
+use caniwin_core::runtime::{Budget, Host, Result, Work};
+use caniwin_core::values::Measure;
 use caniwin_engines::demand::Circumstances;
 use caniwin_engines::oracle::{Description, Job, Oracle, Scratch};
 use caniwin_lang::Instance;
-
-/// What the outcome gets before the search for remoteness, so that it is known if that runs out.
-const OUTCOME_FIRST: Work = 50 * MILLISECOND;
-
-/// Which engines may be used. All give the same answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// The fastest that fits the rules.
-    #[default]
-    Auto,
-    /// The general solver, with no engine for a family of games.
-    Search,
-    /// Plain memoised search on the interpreter.
-    Reference,
-}
-
-impl Engine {
-    /// Each with the name that users give it.
-    pub const NAMED: [(&str, Self); 3] =
-        [("auto", Self::Auto), ("search", Self::Search), ("reference", Self::Reference)];
-}
-
-impl std::str::FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let named = Self::NAMED.into_iter().find(|&(known, _)| known == name);
-        let unknown = || Error::input(format!("there is no engine `{name}`"));
-        named.map(|(_, engine)| engine).ok_or_else(unknown)
-    }
-}
-
-/// What to find besides the outcome.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Question {
-    pub all_moves: bool,
-    pub grundy: bool,
-    pub remoteness: bool,
-    pub value: bool,
-}
-
-impl Question {
-    /// Asks for every winning move rather than one.
-    pub fn all_moves(self, all_moves: bool) -> Self {
-        Self { all_moves, ..self }
-    }
-
-    /// Asks for the Grundy value.
-    pub fn grundy(self, grundy: bool) -> Self {
-        Self { grundy, ..self }
-    }
-
-    /// Asks how many moves the game lasts when the winner hurries and the loser delays.
-    pub fn remoteness(self, remoteness: bool) -> Self {
-        Self { remoteness, ..self }
-    }
-
-    /// Asks for the partisan value and class of each row of a table.
-    pub fn value(self, value: bool) -> Self {
-        Self { value, ..self }
-    }
-}
-
-/// The exact answer for one position.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The result of best play, for the player to move.
-    pub outcome: Outcome,
-    /// One or all of the moves that win. Empty if there is none, or the game is already over.
-    pub winning_moves: Vec<Move>,
-    /// The Grundy value, if it was asked for.
-    pub grundy: Option<u64>,
-    /// In a scoring game, the total of the player to move minus the opponent's, or the total
-    /// that both add to.
-    pub score: Option<i64>,
-    /// The remoteness, if it was asked for and the game is no draw. One winning move is then a fastest.
-    pub remoteness: Option<u64>,
-}
 
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.
 pub struct Planner {
@@ -144,7 +61,7 @@ pub struct Context {
     /// Whether this job is inside `beyond_tables`, which then need not start again.
     pub is_beyond_tables: bool,
     /// The games for which a proved formula has been adopted, or was looked for in vain.
-    pub formulas_sought: Vec<(Arc<Instance>, Quantity)>,
+    pub formulas_sought: Vec<(Arc<Instance>, Measure)>,
     /// How many moves have been valued one by one, outside the engines.
     pub(super) moves_valued: u64,
     /// How many portfolios have been made.
@@ -237,45 +154,6 @@ impl Planner {
         self.sums.iter_mut().for_each(|sums| sums.start_list());
     }
 
-    /// `established` gets the answer as far as it is known, should the budget run out after the outcome.
-    pub fn solve_by_engines(
-        &mut self,
-        position: &Position,
-        question: Question,
-        established: &mut Option<Solution>,
-    ) -> Result<Solution> {
-        let mut hurried = None;
-        if question.remoteness {
-            let method = position.method(false)?.for_remoteness()?;
-            // Where play has no bound, going deep for the outcome may never end though the game is short.
-            let plain = Question::default();
-            let outcome_alone = |planner: &mut Self| {
-                planner.evaluate(position, false).map(|valued| solution_of(&valued, plain))
-            };
-            *established = self.attempt(OUTCOME_FIRST, outcome_alone).unwrap_or(None);
-            if established.as_ref().is_none_or(|solution| solution.outcome != Outcome::Draw) {
-                hurried = Some(self.evaluate_by(position, method)?);
-            }
-        }
-        let valued = match hurried {
-            Some(hurried) if !question.grundy && !question.all_moves => hurried,
-            _ => self.evaluate(position, question.grundy)?,
-        };
-        let solution = established.insert(solution_of(&valued, question));
-        solution.remoteness = hurried.and_then(|hurried| hurried.remoteness());
-        solution.winning_moves = match valued.outcome() {
-            Outcome::Win if question.all_moves => self.all_winning_moves(&valued)?,
-            Outcome::Win => self.best(&hurried.unwrap_or(valued))?.into_iter().collect(),
-            Outcome::Loss | Outcome::Draw => Vec::new(),
-        };
-        Ok(solution.clone())
-    }
-
-    pub fn best_by_engines(&mut self, position: &Position) -> Result<Option<Move>> {
-        let valued = self.evaluate(position, false)?;
-        self.best(&valued)
-    }
-
     /// The portfolio that gives one game's values in one measure.
     pub fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Portfolio {
         let game = (instance.clone(), measure);
@@ -366,16 +244,5 @@ impl Planner {
 
     pub fn absorb(&mut self, worker: Self) {
         self.retired.extend(worker.engines());
-    }
-}
-
-/// The answer but for its moves and its remoteness.
-fn solution_of(valued: &Valued, question: Question) -> Solution {
-    Solution {
-        outcome: valued.outcome(),
-        winning_moves: Vec::new(),
-        grundy: question.grundy.then_some(valued.value as u64),
-        score: valued.score(),
-        remoteness: None,
     }
 }

@@ -5,43 +5,12 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Method;
-use super::moves::bytes_of;
+use super::part::bytes_of;
 use super::replay::Replay;
+use super::{Method, Part};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
-use caniwin_lang::{
-    Instance, Notation, Played, Program, State, Successor, Value, show_bindings, show_character,
-};
-
-/// One independent component of a position.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Part {
-    pub instance: Arc<Instance>,
-    pub state: State,
-}
-
-impl Part {
-    /// The name and value of each field, in declared order.
-    pub fn fields(&self) -> impl Iterator<Item = (&str, Value)> {
-        let fields = self.instance.program.fields().zip(&self.state.fields);
-        fields.map(|(field, value)| (&*field.name, field.present(value)))
-    }
-
-    /// The value of the parameter or field that is declared at `slot`.
-    pub fn declared(&self, slot: usize) -> &Value {
-        let declaration = &self.instance.program.declarations[slot];
-        let of_kind =
-            if declaration.is_param { &self.instance.params[..] } else { &self.state.fields };
-        &of_kind[declaration.index]
-    }
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&show_bindings(self.instance.program.fields().zip(&self.state.fields)))
-    }
-}
+use caniwin_lang::{Instance, Notation, Origin, Played, Program, Successor, Value, show_character};
 
 /// A position: one part, or a sum of parts of which a move changes one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -220,7 +189,7 @@ impl Move {
     /// For a move of `position` that is only to be printed: if what it leaves is large, `to` is
     /// emptied, and [`Move::parts_left`] makes the move again.
     pub(super) fn abridged(self, position: &Position) -> Self {
-        let replay = Replay::of(&self, position.parts[self.part].clone());
+        let replay = Replay::of(self.origin(), position.parts[self.part].clone());
         self.abridged_to(replay)
     }
 
@@ -228,11 +197,17 @@ impl Move {
     pub(super) fn abridged_as_reply(self, position: &Position, choice: &Self) -> Self {
         let replay = match self.part.checked_sub(choice.part) {
             Some(index) if index < choice.to.len() => {
-                Replay::of(choice, position.parts[choice.part].clone()).then(index, &self)
+                Replay::of(choice.origin(), position.parts[choice.part].clone())
+                    .then(index, self.origin())
             }
-            _ => Replay::of(&self, position.after(choice).parts.swap_remove(self.part)),
+            _ => Replay::of(self.origin(), position.after(choice).parts.swap_remove(self.part)),
         };
         self.abridged_to(replay)
+    }
+
+    fn origin(&self) -> Origin {
+        let values = self.with.iter().map(|(_, value)| value.clone()).collect();
+        Origin { rule: self.rule(), values }
     }
 
     fn abridged_to(self, replay: Replay) -> Self {

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 
-use super::{Move, Part};
+use super::Part;
 use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::{Machine, Origin, State};
 
@@ -22,14 +22,13 @@ struct Step {
 }
 
 impl Replay {
-    pub fn of(choice: &Move, start: Part) -> Self {
-        Self { start, steps: Vec::new() }.then(0, choice)
+    pub fn of(origin: Origin, start: Part) -> Self {
+        Self { start, steps: Vec::new() }.then(0, origin)
     }
 
     /// Adds a move in one of the parts that it leaves so far.
-    pub fn then(mut self, part: usize, choice: &Move) -> Self {
-        let values = choice.with.iter().map(|(_, value)| value.clone()).collect();
-        self.steps.push(Step { part, origin: Origin { rule: choice.rule(), values } });
+    pub fn then(mut self, part: usize, origin: Origin) -> Self {
+        self.steps.push(Step { part, origin });
         self
     }
 

@@ -9,6 +9,8 @@ use caniwin_engines::oracle::{Description, Goal, Oracle, Turn, Wanted};
 use caniwin_engines::race::Step;
 use caniwin_lang::{Instance, Narrowing, State};
 
+pub const PROVED_AUTOMATON: &str = "proved automaton";
+
 /// Short loops are spelt out in the automata, so those must be tried whole.
 const ENDS: u64 = 8;
 const MOST_MOVES: usize = 1 << 12;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::automaton_oracle::ByAutomaton;
-use super::oracle::Proved;
+use super::automaton_oracle::{ByAutomaton, PROVED_AUTOMATON};
+use super::oracle::{PROVED_FORMULA, Proved};
 use crate::formula::{self, Formula};
 use crate::proof::{self, Prover, Solved, Statement, Theorem};
 use caniwin_core::runtime::work::SECOND;
@@ -20,12 +20,8 @@ pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
 
-/// The name under which [`Planner::engines`] lists a proved formula.
-pub const PROVED_FORMULA: &str = "proved formula";
-pub const PROVED_AUTOMATON: &str = "proved automaton";
-
 fn has_sought(planner: &Planner, part: &Part, quantity: Quantity) -> bool {
-    planner.context.formulas_sought.contains(&(part.instance.clone(), quantity))
+    planner.context.formulas_sought.contains(&(part.instance.clone(), quantity.measure()))
 }
 
 /// Who wins, and with which moves.
@@ -138,7 +134,7 @@ fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Space) -> Result<b
             // Rules may fail in positions that play from this one doesn't reach.
             other => other.ok().flatten().flatten(),
         };
-    planner.context.formulas_sought.push((part.instance.clone(), domain.quantity));
+    planner.context.formulas_sought.push((part.instance.clone(), domain.quantity.measure()));
     // Each answers only in the measure of its own theorem.
     let instance = &part.instance;
     let (solved, description) = match found {

@@ -13,10 +13,12 @@ mod referee;
 mod submission;
 
 pub use automaton::AutomatonAnswer;
-pub use beyond::{PROVED_AUTOMATON, PROVED_FORMULA, best_move, beyond_tables, solve};
+pub use automaton_oracle::PROVED_AUTOMATON;
+pub use beyond::{best_move, beyond_tables, solve};
 use collections::CollectionFinder;
 pub use draws::{DrawFormula, Draws};
 use finder::Finder;
+pub use oracle::PROVED_FORMULA;
 pub use period::{Period, Periodicity};
 pub use period::{allows_some_heap, find_period, free_heap};
 pub(crate) use referee::Referee;

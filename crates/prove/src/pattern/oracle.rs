@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::PROVED_FORMULA;
 use crate::proof::{self, PositionFormula, Theorem};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Result};
 use caniwin_core::values::Measured;
@@ -11,6 +10,8 @@ use caniwin_engines::race::Step;
 use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, State};
 use caniwin_solve::space::Space;
 use caniwin_solve::{Part, Planner};
+
+pub const PROVED_FORMULA: &str = "proved formula";
 
 /// The longest loops that are tried in full, for one winning move and for all of them.
 const LONGEST_FOR_ONE: i64 = 1 << 12;

@@ -3,6 +3,7 @@
 //! The first [entrant](entrants) that takes a position leads, and one that declines hands over to the
 //! next. While the leader goes on for long, its [rivals] get a share of the work, in doubling laps.
 
+mod engine;
 mod entrants;
 mod list_sum;
 mod moves;
@@ -16,13 +17,13 @@ mod sums;
 
 use std::ops::ControlFlow;
 
+pub use engine::Engine;
 use entrants::{FEWEST_MOVES, LEADERS, Leader, Role};
 use rivals::Rivals;
 pub(crate) use rows::Run;
 use seat::Seat;
 pub(crate) use sums::SumPlans;
 
-use super::Engine;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Error, ErrorCode, ErrorKind, Result, Work};
