@@ -42,7 +42,7 @@ Heaps = Iterable[int] | os.PathLike[str]
 Arguments = Mapping[str, Any]
 """The `locals()` of a command's method, so that only its signature lists the options."""
 
-_NOT_OPTIONS = ("self", "inputs", "named", "cases", "function", "program_timeout")
+_NOT_OPTIONS = {"self", "inputs", "named", "cases", "function", "program_timeout"}
 _TABLE_OPTIONS = _core.options_of("table")
 
 
@@ -219,8 +219,8 @@ class Game:
         """
         # Each step reads the heaps again.
         heaps = heaps if heaps is None or isinstance(heaps, os.PathLike) else read_list(heaps)
-        step = functools.partial(self._given(locals())._step, _options(locals()))
-        return Match(step, side or "first")
+        game, options = self._read(locals())
+        return Match(functools.partial(game._step, options), side or "first")
 
     def value(
         self,
@@ -319,11 +319,11 @@ class Game:
         }
         if all(it is None for it in (claim, function, strategy, program)):
             raise InputError("name what to check: claim=, function=, strategy= or program=")
-        game = self._given(arguments)
+        game, options = self._read(arguments)
         adapted = None
         if function is not None:
             adapted = _function.adapt(function, game._parts[0], is_number=grundy or score)
-        return game._answer(game._job("check", Report, _options(arguments), smt), adapted)
+        return game._answer(game._job("check", Report, options, smt), adapted)
 
     def judge(
         self,
@@ -427,8 +427,8 @@ class Game:
         vars(game).update(vars(self), **changes)
         return game
 
-    def _given(self, arguments: Arguments) -> Game:
-        """This game with the inputs and settings of one call."""
+    def _read(self, arguments: Arguments) -> tuple[Game, dict[str, Any]]:
+        """This game with the inputs and settings of one call, and the call's options."""
         last = self._parts[-1]
         settings, named_inputs = {}, {}
         for name, value in arguments["named"].items():
@@ -437,14 +437,13 @@ class Game:
             else:
                 named_inputs[name] = value
         last = last.at(arguments.get("inputs", ()), named_inputs)
-        options = _options(arguments)
+        options = {name: it for name, it in arguments.items() if name not in _NOT_OPTIONS}
         for name in filter(last.is_waiting_for, options):
             if options[name] is not None and options[name] is not False:
                 advice = f"give the input by position, or with .at({name}=...)"
                 raise InputError(f"`{name}` is both an option and an input: {advice}")
-        return self._with(
-            _parts=(*self._parts[:-1], last), _settings=self._settings.changed(settings)
-        )
+        parts = (*self._parts[:-1], last)
+        return self._with(_parts=parts, _settings=self._settings.changed(settings)), options
 
     def _run(
         self,
@@ -455,8 +454,8 @@ class Game:
         **converted: object,
     ) -> R:
         """Each option goes into the request as it is, unless it is among `converted`."""
-        game = self._given(arguments)
-        return game._answer(game._job(command, result, _options(arguments) | converted, save))
+        game, options = self._read(arguments)
+        return game._answer(game._job(command, result, options | converted, save))
 
     def _step(self, options: Mapping[str, Any], moves: MoveIds, ask: object) -> Result:
         options = {**options, "moves": moves, "ask": ask}
@@ -490,10 +489,6 @@ def games() -> list[Entry]:
     return [
         Entry(entry) for entry in Job(write_request({"command": "games"}), Result).run()["games"]
     ]
-
-
-def _options(arguments: Arguments) -> dict[str, Any]:
-    return {name: value for name, value in arguments.items() if name not in _NOT_OPTIONS}
 
 
 def _name_of(path: FileName | None) -> str | None:

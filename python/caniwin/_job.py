@@ -108,7 +108,8 @@ def _plain(option: Any) -> object:
         raise InputError(f"{option!r} is no value for an option") from None
 
 
-_write_json = json.JSONEncoder(default=_plain).encode
+# Inputs are fresh copies, so none contains itself.
+_write_json = json.JSONEncoder(default=_plain, check_circular=False).encode
 
 
 def _error(described: Mapping[str, Any]) -> Error:

@@ -60,6 +60,8 @@ class Written:
 def write(declaration: Declaration, value: Any) -> Written:
     name, kind = declaration.name, declaration.kind
     try:
+        if kind == "int" and type(value) is int:
+            return _typed(name, kind, _integer(value))
         if isinstance(value, Bounds):
             bounds = {f"len({name})": value.length, f"{name}[]": value.items}
             given = ((left, bound) for left, bound in bounds.items() if bound is not None)
@@ -81,7 +83,7 @@ def spell(word: Word) -> str:
     elif kind == "text":
         text = _literal(value)
     elif kind == "graph" and value:
-        text = "".join(f"{it[0]}-{it[1]};" if isinstance(it, list) else f"{it};" for it in value)
+        text = "".join(f"{it};" if isinstance(it, int) else f"{it[0]}-{it[1]};" for it in value)
     else:
         text = json.dumps(value)
     return f"{word['name']}={text}"
@@ -97,11 +99,11 @@ def _typed(name: str, kind: str, value: object, members: range | None = None) ->
 
 
 def _write_one(name: str, kind: str, value: Any) -> Written:
-    if isinstance(value, os.PathLike):
-        return Written((f"{name}=@{os.path.abspath(value)}",), names_file=True)
     if isinstance(value, str) and kind != "text":
         word = _literal(_text(value)) if kind == "board" else _text(value)
         return Written((f"{name}={word}",), word.startswith("@") and not word.startswith("@@"))
+    if isinstance(value, os.PathLike):
+        return Written((f"{name}=@{os.path.abspath(value)}",), names_file=True)
     tag, read = _TYPES[kind]
     return _typed(name, tag, read(value))
 
@@ -127,7 +129,7 @@ def _integer(value: Any) -> int:
 
 
 def _one_integer(value: Any) -> int:
-    if type(value) is not int and is_collection(value):
+    if is_collection(value):
         raise expected("an integer or a range (a sum of heaps goes in `heaps`)", value)
     if isinstance(value, bool):
         raise expected("an integer (an option goes by its name)", value)
@@ -209,17 +211,17 @@ def _vertex(value: Any) -> int:
     return _integer(value)
 
 
-def _edge_or_vertex(value: Any, kind: str) -> int | list[int]:
+def _edge_or_vertex(value: Any, kind: str) -> int | tuple[int, int]:
     value = scalar(value)
     if not is_collection(value):
         return _vertex(value)
     ends = _in_order(value, "an edge") if kind == "digraph" else items(value, "an edge")
     if len(ends) != 2:
         raise InputError(f"expected an edge of two vertices, not {repr(value)[:60]}")
-    return [_vertex(end) for end in ends]
+    return _vertex(ends[0]), _vertex(ends[1])
 
 
-def _graph(value: Any, kind: str) -> list[int | list[int]]:
+def _graph(value: Any, kind: str) -> list[int | tuple[int, int]]:
     return [_edge_or_vertex(item, kind) for item in edges_and_vertices(value, kind)]
 
 
