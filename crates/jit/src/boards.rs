@@ -6,9 +6,10 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{Block, Value};
 use smallvec::smallvec;
 
-use super::emitter::{Emitter, Words};
+use super::emitter::Emitter;
 use super::layout::Shape;
 use super::loops::Visit;
+use super::words::Words;
 use super::{Exit, runtime};
 use caniwin_lang::builtins::boards::STEPS;
 use caniwin_lang::{Expr, Op, Type};

@@ -6,8 +6,9 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use smallvec::smallvec;
 
 use super::Exit;
-use super::emitter::{Emitter, Words, width};
+use super::emitter::Emitter;
 use super::runtime::{self, Argument, CallSite};
+use super::words::{Words, width};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::builtins::{Builtin, Meaning, Takes};
 use caniwin_lang::{Expr, Op, Type};

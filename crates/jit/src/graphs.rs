@@ -6,7 +6,8 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{Block, Value};
 use smallvec::smallvec;
 
-use super::emitter::{Emitter, Words};
+use super::emitter::Emitter;
+use super::words::Words;
 use super::{Exit, runtime};
 use caniwin_lang::graph::Graph;
 use caniwin_lang::{Builtin, Expr, Op, SMALL_MEMBERS, Type};

@@ -24,6 +24,7 @@ mod runtime;
 mod sweep;
 mod values;
 mod wavefront;
+mod words;
 
 pub(crate) use batch::Batch;
 pub use batch::{Format, PackedList, Rest};

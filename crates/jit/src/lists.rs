@@ -4,8 +4,9 @@ use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC::*;
 use smallvec::smallvec;
 
-use super::emitter::{ARENA_WORDS, ARENAS, Emitter, Operand, Words, width};
+use super::emitter::{Emitter, Operand};
 use super::loops::{Order, Visit};
+use super::words::{ARENA_WORDS, ARENAS, Words, width};
 use super::{Exit, runtime};
 use caniwin_lang::{Builtin, Expr, Op, Type};
 

@@ -4,7 +4,8 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use smallvec::smallvec;
 
-use super::emitter::{Emitter, Words, members};
+use super::emitter::Emitter;
+use super::words::{Words, members};
 use super::{Exit, runtime};
 use caniwin_lang::{Builtin, Expr, Op, Type};
 

@@ -10,8 +10,9 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use super::Exit;
-use super::emitter::{ARENA_WORDS, Emitter};
+use super::emitter::Emitter;
 use super::runtime::Runtime;
+use super::words::ARENA_WORDS;
 use caniwin_core::runtime::memory::Buffer;
 use caniwin_core::runtime::work::{MILLISECOND, Work};
 use caniwin_core::runtime::{Budget, Result};

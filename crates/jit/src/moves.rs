@@ -5,10 +5,11 @@ use cranelift_codegen::ir::{Block, Value};
 
 use super::Exit;
 use super::boards::Write;
-use super::emitter::{Emitter, Words, members};
+use super::emitter::Emitter;
 use super::layout::Shape;
 use super::legality::Illegal;
 use super::loops::Order;
+use super::words::{Words, members};
 use caniwin_core::values::Outcome;
 use caniwin_ir::Trend;
 use caniwin_lang::arithmetic::Arith;

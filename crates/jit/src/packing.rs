@@ -7,10 +7,11 @@ use smallvec::smallvec;
 use super::Exit;
 use super::boards::Write;
 use super::clamp::Clamp;
-use super::emitter::{Emitter, Operand, Words};
+use super::emitter::{Emitter, Operand};
 use super::layout::{Items, Layout, Piece, Place, mask};
 use super::loops::{Order, Visit};
 use super::moves::After;
+use super::words::Words;
 use caniwin_lang::{Expr, Op, Type};
 
 /// A position's entry, in memory and as loaded once.

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::emitter::{ARENA_WORDS, width};
+use super::words::{ARENA_WORDS, width};
 use caniwin_core::runtime::sieve::Sieve;
 use caniwin_core::runtime::{Budget, Error, Work, numbers};
 use caniwin_lang::Fault;

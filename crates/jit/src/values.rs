@@ -6,8 +6,9 @@ use smallvec::smallvec;
 
 use super::Exit;
 use super::arithmetic::Bounded;
-use super::emitter::{Emitter, Words, members, width};
+use super::emitter::Emitter;
 use super::loops::Order;
+use super::words::{Words, members, width};
 use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Expr, MEMBERS, Op, SMALL_MEMBERS, Type};
 

@@ -2,7 +2,6 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::{Declaration, Notation};
 use caniwin_core::runtime::{Error, ErrorKind};
 
 /// A range of bytes in the source.
@@ -70,20 +69,6 @@ impl Diagnostic {
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
             .at(caniwin_core::runtime::Span::new(name, source, self.span.range()))
             .with_shown_help(self.help.as_deref())
-    }
-}
-
-impl Declaration {
-    /// What messages call its type. A text has the type of a list, but users don't see it as one.
-    pub fn type_name(&self) -> String {
-        match self.notation {
-            Notation::Plain => self.ty.to_string(),
-            Notation::Text => "a text".into(),
-            Notation::Board => "a board".into(),
-            Notation::Graph => "a graph".into(),
-            Notation::Digraph => "a digraph".into(),
-            Notation::Tree => "a tree".into(),
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Bounds on the values of any type.
 
 use super::interval_arithmetic::hull;
-use super::{Interval, MEMBERS, State, Type, Value};
+use super::{Interval, MEMBERS, Type, Value};
 
 /// A superset of the values that something can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,22 +77,6 @@ impl Extent {
             }
             _ => any,
         }
-    }
-
-    pub fn all_of(state: &State) -> Vec<Self> {
-        state.fields.iter().map(Self::of).collect()
-    }
-
-    /// The least box that holds these states, of which there must be one.
-    pub fn around<'a>(states: impl Iterator<Item = &'a State>) -> Vec<Self> {
-        let mut all = Vec::new();
-        for state in states {
-            all.resize(state.fields.len(), Self::NOTHING);
-            all.iter_mut()
-                .zip(&state.fields)
-                .for_each(|(all, value)| *all = all.join(Self::of(value)));
-        }
-        all
     }
 
     pub fn set(members: Interval) -> Self {

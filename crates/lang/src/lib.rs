@@ -1,10 +1,12 @@
 //! The rule language: text → syntax tree → typed rules, and the interpreter that gives them meaning.
 
 mod addition;
+mod advice;
 pub mod arithmetic;
 pub mod builtins;
 mod check;
 mod contest;
+mod declaration;
 mod diagnostic;
 mod expression;
 pub mod extent;
@@ -30,6 +32,7 @@ pub use addition::{Choice, Claim, Evaluator, Winning};
 pub use builtins::Builtin;
 pub(crate) use contest::Objective;
 pub use contest::{ContestFormat, Output, Verdicts};
+pub use declaration::Declaration;
 pub use expression::{Expr, Op};
 pub use extent::Extent;
 pub use fault::Fault;
@@ -37,13 +40,11 @@ pub use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, S
 pub use interval::Interval;
 pub use layout::{Layout, Structure};
 pub use notation::{Alphabet, Notation, show_character};
-pub use program::{Assignment, Clause, Declaration, Effect, Ending, MoveRule, Program, Who};
+pub use program::{Assignment, Clause, Effect, Ending, MoveRule, Program, Who};
 pub use rewrite::dividend;
-pub use set::SMALL_MEMBERS;
-pub use set::{MEMBERS, SetBuilder};
+pub use set::{MEMBERS, SMALL_MEMBERS, SetBuilder};
 pub use state::{Instance, State, show_bindings};
-pub use value::Value;
-pub use value::{MOST_ITEMS, Type, Words};
+pub use value::{MOST_ITEMS, Type, Value, Words};
 pub use written_value::read_value;
 
 use caniwin_core::runtime::{Error, ErrorKind, Result};

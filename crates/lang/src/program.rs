@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::diagnostic::{Diagnostic, Span};
-use super::{Alphabet, ContestFormat, Expr, Interval, Notation, Objective, Op, Type};
+use super::{ContestFormat, Declaration, Expr, Notation, Objective, Op};
 use caniwin_core::runtime::Error;
 use caniwin_core::values::Outcome;
 
@@ -37,22 +37,6 @@ pub struct Program {
     pub is_of_one_item: bool,
     /// How many slots [`Op::Local`] needs.
     pub locals: usize,
-}
-
-/// A parameter or a field.
-#[derive(Clone, Debug)]
-pub struct Declaration {
-    pub name: Arc<str>,
-    pub is_param: bool,
-    pub notation: Notation,
-    /// Where there is one, `low` and `high` are its least and greatest codes.
-    pub alphabet: Option<Alphabet>,
-    pub ty: Type,
-    /// Its place among the parameters, or among the fields.
-    pub index: usize,
-    pub low: Option<Expr>,
-    pub high: Option<Expr>,
-    pub start: Option<Expr>,
 }
 
 /// A family of moves.
@@ -106,18 +90,6 @@ pub struct Ending {
     /// What happens to `who`, before misère play is applied.
     pub result: Outcome,
     pub condition: Expr,
-}
-
-impl Declaration {
-    pub fn is_input(&self) -> bool {
-        self.start.is_none()
-    }
-
-    /// The declared range, unless it depends on parameters.
-    pub fn constant_range(&self) -> Option<Interval> {
-        let end = |end: &Option<Expr>, open| end.as_ref().map_or(Some(open), Expr::as_int);
-        Some(Interval::new(end(&self.low, i64::MIN)?, end(&self.high, i64::MAX)?))
-    }
 }
 
 impl Program {
@@ -219,6 +191,16 @@ impl Program {
             Who::Second => turn == 0,
         };
         if about_mover != self.misere { ending.result.opposite() } else { ending.result }
+    }
+
+    /// Engines find the margin of the player to move. It is the score times this, and the reverse.
+    pub fn score_sign(&self, turn: u8) -> i64 {
+        let mover = 1 - 2 * i64::from(turn);
+        match self.objective {
+            None => 1,
+            Some(Objective::Maximise) => mover,
+            Some(Objective::Minimise) => -mover,
+        }
     }
 
     pub(super) fn render(&self, diagnostic: Diagnostic) -> Error {

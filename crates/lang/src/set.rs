@@ -3,10 +3,9 @@
 //! A set within 0..127 is always a [`Value::Set`], and any other a [`Value::LargeSet`] whose last
 //! block is not empty. So equal sets are equal values.
 
-use std::sync::Arc;
-
 use smallvec::SmallVec;
 
+use super::value::LargeSet;
 use super::{Interval, Value, Words};
 use caniwin_core::runtime::numbers;
 
@@ -17,10 +16,6 @@ pub const SMALL_MEMBERS: Interval = Interval::new(0, 127);
 
 /// In an encoded set, this second word says that a count of blocks and those blocks follow.
 const BLOCKS_FOLLOW: i64 = 0x5E75_B10C_F011_0775;
-
-/// A set with a member above 127. [`Value::members`] lists it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LargeSet(Arc<[u128]>);
 
 /// A set that is being built.
 #[derive(Default)]

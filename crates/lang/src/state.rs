@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Declaration, Interval, Program, Type, Value, Words};
+use super::{Declaration, Extent, Interval, Program, Type, Value, Words};
 
 /// Rules with a value for each parameter.
 #[derive(Debug)]
@@ -66,6 +66,24 @@ impl State {
     #[inline]
     pub fn heap_bytes(&self) -> u64 {
         self.fields.iter().map(heap_bytes).sum::<usize>() as u64
+    }
+}
+
+impl Extent {
+    pub fn all_of(state: &State) -> Vec<Self> {
+        state.fields.iter().map(Self::of).collect()
+    }
+
+    /// The least box that holds these states, of which there must be one.
+    pub fn around<'a>(states: impl Iterator<Item = &'a State>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for state in states {
+            all.resize(state.fields.len(), Self::NOTHING);
+            all.iter_mut()
+                .zip(&state.fields)
+                .for_each(|(all, value)| *all = all.join(Self::of(value)));
+        }
+        all
     }
 }
 

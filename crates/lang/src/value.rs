@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::Interval;
 use super::graph::Graph;
-use super::set::LargeSet;
 
 /// The most items in a list, and the most parts in a sum.
 pub const MOST_ITEMS: usize = 10_000_000;
@@ -30,6 +29,10 @@ pub enum Value {
     /// A graph, a directed graph or a tree.
     Graph(Arc<Graph>),
 }
+
+/// A set with a member above 127. [`Value::members`] lists it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LargeSet(pub(super) Arc<[u128]>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {

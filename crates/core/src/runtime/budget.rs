@@ -2,60 +2,26 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
+use super::account::{Account, Cancel, Lease, Terms, Timer};
 use super::heartbeat::{self, Heartbeat};
-use super::memory::{Lease, Ledger};
+use super::ledger::Ledger;
+use super::meter::{Meter, Work};
 use super::progress::{self, Half, Latest};
 use super::system::limits;
 use super::threads::{self, Pool, Threads};
-use super::work::Meter;
-use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd, Thresholds, Work};
+use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd};
 
-/// A handle that stops a job from another thread.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// Makes the job fail with [`ErrorKind::Cancelled`] at its next check.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-}
-
-/// What the caller has allowed.
-#[derive(Clone)]
-pub(super) struct Terms {
-    threads: Arc<Threads>,
-    pub ledger: Arc<Ledger>,
-    timer: Option<Timer>,
-    cancel: Cancel,
-    observer: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    heartbeat: Option<Arc<Heartbeat>>,
-    latest: Arc<Mutex<Latest>>,
-    simd: Simd,
-}
-
-#[derive(Clone, Copy)]
-struct Timer {
-    began: Instant,
-    allowed: Duration,
-}
-
-/// The terms of the current call. A solver's engines all share one account and outlive the call,
-/// so the next call only has to replace its terms.
-pub(super) struct Account {
-    terms: RwLock<Terms>,
-    /// The bytes leased through this account, which move to the next call's ledger.
-    pub held: AtomicU64,
-}
-
-impl Account {
-    pub fn terms(&self) -> RwLockReadGuard<'_, Terms> {
-        self.terms.read().unwrap_or_else(PoisonError::into_inner)
-    }
+/// Which value every [`Threshold`](super::Threshold) has. Answers are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thresholds {
+    /// Those that make solving fastest.
+    Tuned,
+    /// So low that games which plain search can check take the paths meant for large ones.
+    Low,
 }
 
 /// The memory, time and threads that a job may use. Clones share one allowance.
@@ -169,7 +135,7 @@ impl Budget {
             self.beat();
             terms = self.account.terms();
         }
-        if terms.cancel.0.load(Ordering::Relaxed) {
+        if terms.cancel.is_cancelled() {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
         if let Some(timer) = terms.timer.filter(|timer| timer.began.elapsed() >= timer.allowed) {

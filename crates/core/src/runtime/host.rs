@@ -44,7 +44,9 @@ impl Host {
         budget: &Budget,
     ) -> Result<Finished> {
         match self {
-            Self::System { .. } => process::run(program.as_ref(), arguments, input, limit, budget),
+            Self::System { .. } => {
+                process::run(program.as_ref(), arguments, input, limit, || budget.check())
+            }
             Self::Isolated => Err(Error::input("other programs can't be run from here")),
         }
     }

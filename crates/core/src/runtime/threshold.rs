@@ -1,15 +1,6 @@
 //! The sizes at which one method gives way to another.
 
-use super::Budget;
-
-/// Which value every [`Threshold`] has. Answers are the same either way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Thresholds {
-    /// Those that make solving fastest.
-    Tuned,
-    /// So low that games which plain search can check take the paths meant for large ones.
-    Low,
-}
+use super::{Budget, Thresholds};
 
 /// A size or an amount of work that decides only how fast an answer comes.
 #[derive(Clone, Copy)]

@@ -1,40 +1,13 @@
 //! Calls of shorthands and of built-in functions.
 
-use super::characters::Provenance;
 use super::collections::{collection, length};
 use super::expressions::{convert, typed};
-use super::scope::{Checker, Meaning, wrap};
+use super::scope::{Checker, Meaning, Provenance, wrap};
 use crate::arithmetic::Arith;
 use crate::builtins::{self, Gives, Operator, Takes};
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Form, Name, Node};
 use crate::{Builtin, Expr, MoveRule, Op, Type};
-
-/// The right spelling for a function of another language.
-pub(super) fn foreign_function(name: &str) -> Option<&'static str> {
-    Some(match name {
-        "range" => "write `a..b`, which includes both ends: `range(a, b)` is `a..b - 1`",
-        "sqrt" => "write `isqrt`, which rounds down",
-        "pow" => "write `a ** b`",
-        "size" | "length" => "write `len`",
-        "sort" => "write `sorted`",
-        "set" => "write `{x for x in xs}`",
-        "list" => "write `[x for x in xs]`",
-        "int" => "to count a condition, write `(1 if c else 0)`",
-        "str" => "`digits(n)` lists the digits of a number",
-        "enumerate" => "write `for i in indices(xs)`",
-        "rows" | "cols" | "columns" => "a board has `height(b)` and `width(b)`",
-        "nodes" => "write `vertices(g)`",
-        "degree" => "write `len(neighbours(g, v))`",
-        "adjacent" | "has_edge" => "write `v in neighbours(g, u)`",
-        "powerset" => "write `subsets`",
-        "floor" | "ceil" => "`a // b` rounds down, and `(a + b - 1) // b` rounds up",
-        "__gcd" => "write `gcd`",
-        "__builtin_popcount" | "__builtin_popcountll" => "write `popcount`",
-        "__builtin_ctz" | "__builtin_ctzll" => "write `v2`",
-        _ => return None,
-    })
-}
 
 /// An argument that has been checked by itself, and where it is written.
 pub(super) struct Argument {

@@ -3,19 +3,10 @@
 //! A character is an integer to the type checker. But one that is written out and is not in the
 //! alphabet can never be stored or matched, so the rules would silently be of another game.
 
-use super::scope::Checker;
+use super::scope::{Checker, Provenance};
 use crate::diagnostic::Checked;
 use crate::notation::show_character;
 use crate::{Builtin, Declaration, Expr, Notation, Op, Value};
-
-/// Where all the characters of a value come from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Provenance {
-    /// This text or board.
-    Declared(Op),
-    /// The rules' own text, or more than one place.
-    Elsewhere,
-}
 
 /// A text with no alphabet may be used as a list of codes.
 fn has_strict_cells(declared: &Declaration) -> bool {

@@ -3,7 +3,7 @@
 use crate::arithmetic::Arith;
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Contest, Statement};
-use crate::{Expr, Layout, Objective, Op, Output, Program, Type};
+use crate::{Expr, Layout, Objective, Op, Output, Program, Type, Verdicts};
 
 pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()> {
     for statement in statements {
@@ -54,4 +54,31 @@ fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> C
     }
     program.uses_turn = true;
     Ok(())
+}
+
+impl Output {
+    /// The error is the cause.
+    pub fn of_words(words: &[impl AsRef<str>]) -> Result<Self, String> {
+        let mut words = words.iter().map(|word| word.as_ref().trim().to_owned());
+        let is_plain = |word: String| !word.is_empty() && !word.contains(char::is_control);
+        if !words.clone().all(is_plain) {
+            return Err("a word can't be empty, or span lines".into());
+        }
+        match (words.next(), words.next(), words.next(), words.next()) {
+            (Some(win), Some(loss), draw, None) if win != loss => {
+                Ok(Self::Words(Verdicts { win, loss, draw }))
+            }
+            _ => {
+                Err("give different words for a win and a loss, and perhaps one for a draw".into())
+            }
+        }
+    }
+
+    /// Why these rules can't have it.
+    pub fn objection(&self, program: &Program) -> Option<&'static str> {
+        match self {
+            Self::Total if !program.scores() => Some("only a scoring game has a total"),
+            Self::Total | Self::Words(_) => None,
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod declarations;
 mod digits;
 mod expressions;
 mod indexing;
+mod layout;
 mod moves;
 mod relations;
 mod scope;

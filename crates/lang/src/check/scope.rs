@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::calls::foreign_function;
-use super::characters::Provenance;
+use crate::advice::foreign_function;
 use crate::diagnostic::{Checked, Diagnostic, Span, suggest};
 use crate::syntax::{Form, Name, Node, Shorthand, Statement};
 use crate::{Builtin, Expr, Interval, Op, Program, Type};
@@ -16,6 +15,15 @@ pub enum Meaning<'a> {
     /// By its place among the declarations.
     Declared(usize),
     Shorthand(&'a Shorthand<'a>),
+}
+
+/// Where all the characters of a value come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Provenance {
+    /// This text or board.
+    Declared(Op),
+    /// The rules' own text, or more than one place.
+    Elsewhere,
 }
 
 pub(crate) struct Checker<'a> {

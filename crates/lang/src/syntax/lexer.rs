@@ -2,7 +2,6 @@
 
 use logos::Logos;
 
-use super::carets::refuse_powers;
 use crate::diagnostic::{Checked, Diagnostic, Span};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +76,6 @@ pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
         return Err(open.span.error(format!("this `{}` is never closed", open.text)));
     }
     end_statement(&mut tokens);
-    refuse_powers(&tokens)?;
     Ok(tokens)
 }
 

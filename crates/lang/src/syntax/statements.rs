@@ -1,8 +1,9 @@
 //! Statements.
 
+use super::carets::refuse_powers;
 use super::cursor::{Parser, STATEMENT_WORDS};
 use super::expressions::{ARITHMETIC, operator};
-use super::lexer::{self, Kind};
+use super::lexer::{self, Kind, Token};
 use super::{
     Assignment, Clause, Contest, Declaration, Effect, Form, Move, Name, Node, Shorthand, Statement,
 };
@@ -13,8 +14,14 @@ use caniwin_core::values::Outcome;
 const SAY_WHO: &str = "write `mover wins if …` for the player who has just moved, `next wins if …` \
                        for the player about to move, or `first` or `second`; likewise with `loses`";
 
+fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
+    let tokens = lexer::tokens(source)?;
+    refuse_powers(&tokens)?;
+    Ok(tokens)
+}
+
 pub fn parse(source: &str) -> Checked<Vec<Statement<'_>>> {
-    let mut parser = Parser::new(lexer::tokens(source)?);
+    let mut parser = Parser::new(tokens(source)?);
     let mut statements = Vec::new();
     while !parser.is_done() {
         if parser.peek().kind != Kind::End {
@@ -32,7 +39,7 @@ fn parse_tail<'a, T>(
     start: usize,
     one: impl FnOnce(&mut Parser<'a>) -> Checked<T>,
 ) -> Checked<T> {
-    let mut tokens = lexer::tokens(&source[start..]).map_err(|error| error.moved(start as i32))?;
+    let mut tokens = tokens(&source[start..]).map_err(|error| error.moved(start as i32))?;
     tokens.iter_mut().for_each(|token| token.span = token.span.moved(start as i32));
     let mut parser = Parser::new(tokens);
     if parser.peek().kind == Kind::End {

@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use crate::runtime::{Budget, Result};
+use crate::runtime::Result;
 
 /// A program that prints more than this finds its pipe closed.
 const MOST_OUTPUT: u64 = 1 << 20;
@@ -73,12 +73,13 @@ pub(in crate::runtime) fn find(variable: &str, name: &Path) -> Option<PathBuf> {
     which::which(named.unwrap_or(name.into())).ok()
 }
 
+/// `check` is called while it runs, and ends it by failing.
 pub(in crate::runtime) fn run(
     program: &OsStr,
     arguments: &[&str],
     input: String,
     limit: Duration,
-    budget: &Budget,
+    check: impl Fn() -> Result<()>,
 ) -> Result<Finished> {
     let mut command = Command::new(program);
     command.args(arguments);
@@ -93,7 +94,7 @@ pub(in crate::runtime) fn run(
     // A program is free not to read its input.
     in_background(move || _ = pipe.map(|mut pipe| pipe.write_all(input.as_bytes())))?;
     let status = loop {
-        budget.check()?;
+        check()?;
         match running.0.try_wait()? {
             None if began.elapsed() < limit => {
                 std::thread::sleep((began.elapsed() / 8).min(Duration::from_millis(20)))

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod atom;
+mod cooling;
 mod dyadic;
 mod forms;
 mod order;
@@ -19,8 +20,7 @@ mod tokens;
 pub use atom::Atom;
 pub use dyadic::Dyadic;
 pub use forms::{Form, Forms};
-pub use player::OutcomeClass;
-pub use player::{Pair, Player};
+pub use player::{OutcomeClass, Pair, Player};
 pub use read::{Unread, written_options};
 pub use simplify::Options;
 pub use thermograph::{Corner, Thermograph};

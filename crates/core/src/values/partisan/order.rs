@@ -119,7 +119,7 @@ impl Forms {
     }
 
     /// A form as good as `form`, beside games that last at most `beside` moves. Nim heaps that are larger than all the
-    /// rest can last are alike, as `docs/values.md` proves, so the least of them stands in.
+    /// rest can last are alike, as `docs/shortcuts.md` proves, so the least of them stands in.
     pub fn nearer_star(&mut self, form: Form, beside: u64) -> Result<Form> {
         let Some(atom) = self.as_atom(form).filter(|atom| atom.nimber > 1) else { return Ok(form) };
         let starless = Atom { nimber: 0, ..atom.clone() };

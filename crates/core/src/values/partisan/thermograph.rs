@@ -1,14 +1,11 @@
 //! Thermographs: the stops of a game in which each move is taxed, for every tax from 0 up.
 
-use super::{Dyadic, Form, Forms, Pair, Player};
-use crate::runtime::{Result, Work};
-
-const WORK_PER_CORNER: Work = 300;
+use super::{Dyadic, Pair, Player};
 
 #[derive(Clone, Debug)]
 pub struct Thermograph {
     /// Right's is negated, so that each says what its player gets by starting.
-    walls: Pair<Wall>,
+    pub(super) walls: Pair<Wall>,
     pub mean: Dyadic,
     /// Where the walls meet. Only that of a number is below 0.
     pub temperature: Dyadic,
@@ -23,7 +20,7 @@ pub struct Corner {
 
 /// A continuous function of the tax, in straight pieces. The first starts at 0, and the last never ends.
 #[derive(Clone, Debug)]
-struct Wall(Vec<Piece>);
+pub(super) struct Wall(Vec<Piece>);
 
 #[derive(Clone, Debug)]
 struct Piece {
@@ -56,8 +53,12 @@ impl Wall {
         Self(vec![Piece { start: Dyadic::ZERO, intercept, falls: false }])
     }
 
+    pub(super) fn corner_count(&self) -> usize {
+        self.0.len()
+    }
+
     /// What a player gets by paying the tax to move to where this is the opponent's wall.
-    fn before_move(&self) -> Self {
+    pub(super) fn before_move(&self) -> Self {
         let before = |piece: &Piece| Piece {
             start: piece.start.clone(),
             intercept: -&piece.intercept,
@@ -89,7 +90,7 @@ impl Wall {
     }
 
     /// The greater of the two, at each tax.
-    fn max(&self, other: &Self) -> Self {
+    pub(super) fn max(&self, other: &Self) -> Self {
         let mut greater = Self(Vec::new());
         for Span { start, end, mut pieces } in self.spans(other) {
             pieces.sort_by_key(|piece| (piece.at(start), !piece.falls));
@@ -128,11 +129,11 @@ impl Wall {
 }
 
 impl Thermograph {
-    fn mast(mean: Dyadic, temperature: Dyadic) -> Self {
+    pub(super) fn mast(mean: Dyadic, temperature: Dyadic) -> Self {
         Self { walls: Pair::from_fn(|player| Wall::level(mean.seen_by(player))), mean, temperature }
     }
 
-    fn of_scaffolds(scaffolds: Pair<Wall>) -> Self {
+    pub(super) fn of_scaffolds(scaffolds: Pair<Wall>) -> Self {
         let Pair { left, right } = scaffolds;
         let temperature = left.meeting(&right);
         let mean = left.piece_at(&temperature).at(&temperature);
@@ -153,43 +154,10 @@ impl Thermograph {
         corners
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &Piece> {
-        self.walls.left.0.iter().chain(&self.walls.right.0)
-    }
-}
-
-impl Forms {
-    pub fn thermograph(&mut self, root: Form) -> Result<&Thermograph> {
-        if !self.thermographs.contains_key(&root) {
-            for form in self.inside(root, |forms, form| !forms.thermographs.contains_key(&form))? {
-                let thermograph = self.thermograph_from_options(form)?;
-                let bytes = |piece: &Piece| {
-                    2 * size_of::<Piece>() as u64 + piece.start.size() + piece.intercept.size()
-                };
-                self.other_bytes += thermograph.pieces().map(bytes).sum::<u64>();
-                self.thermographs.insert(form, thermograph);
-            }
-        }
-        Ok(&self.thermographs[&root])
-    }
-
-    fn thermograph_from_options(&mut self, form: Form) -> Result<Thermograph> {
-        if let Some(atom) = self.as_atom(form) {
-            let temperature = if atom.is_number() { -&atom.number.grain() } else { Dyadic::ZERO };
-            return Ok(Thermograph::mast(atom.number.clone(), temperature));
-        }
-        let mut corners = 0;
-        let scaffolds = Pair::from_fn(|player| {
-            let options = self.listed_options(form, player).iter();
-            let walls = options.map(|option| &self.thermographs[option].walls[player.other()]);
-            let best = walls.map(Wall::before_move).reduce(|best, wall| {
-                corners += best.0.len() + wall.0.len();
-                best.max(&wall)
-            });
-            best.expect("only a number lacks options")
-        });
-        corners += scaffolds.left.0.len() + scaffolds.right.0.len();
-        self.spend(WORK_PER_CORNER * corners as Work)?;
-        Ok(Thermograph::of_scaffolds(scaffolds))
+    pub(super) fn bytes(&self) -> u64 {
+        let bytes = |piece: &Piece| {
+            2 * size_of::<Piece>() as u64 + piece.start.size() + piece.intercept.size()
+        };
+        self.walls.left.0.iter().chain(&self.walls.right.0).map(bytes).sum()
     }
 }
