@@ -7,7 +7,8 @@ use indexmap::IndexSet;
 use super::check::Checker;
 use super::diagnostic::Checked;
 use super::{
-    Assignment, Expr, Instance, MOST_SOURCE_BYTES, Machine, Program, State, Type, Value, syntax,
+    Assignment, Expr, Instance, MOST_SOURCE_BYTES, Machine, Mistake, Program, State, Type, Value,
+    syntax,
 };
 use caniwin_core::runtime::{Budget, Error, Result};
 
@@ -47,7 +48,7 @@ impl<T> Addition<T> {
         read: impl for<'a> FnOnce(&'a str, usize, &'a [syntax::Statement<'a>]) -> Checked<(T, usize)>,
     ) -> Result<Self> {
         if text.len() > MOST_SOURCE_BYTES {
-            return Err(Error::input(format!("{name} is larger than 1 MiB")));
+            return Err(Error::input(Mistake::TooLong(name.into()).to_string()));
         }
         let source = format!("{}\n{}", rules.source, text.replace(['\r', '\n'], " ").trim());
         let start = rules.source.len() + 1;
@@ -119,9 +120,7 @@ impl Claim {
             holds_characters = checker.holds_characters(&expr);
             for (name, slot) in checker.winning.take().unwrap_or_default() {
                 if !is_of_move(name.text) {
-                    return Err(name
-                        .span
-                        .error(format!("`{}` is no loop variable or field", name.text)));
+                    return Err(name.span.error(Mistake::NotOfMove(name.text.into())));
                 }
                 lists.push(Winning { name: name.text.into(), slot });
             }
@@ -183,15 +182,14 @@ impl Choice {
                     let is_repeated = settings.variables.iter().any(|(set, _)| **set == *name);
                     if is_repeated || !assignment.cells.is_empty() || assignment.operator.is_some()
                     {
-                        let cause = format!("a loop variable is set once, as `{name} = …`");
-                        return Err(span.error(cause));
+                        return Err(span.error(Mistake::VariableNotSetOnce(name.into())));
                     }
                     settings.variables.push((name.into(), checker.expr(&assignment.value)?));
                 } else if fields.contains(name) {
                     settings.fields.push(checker.assignment(assignment, &settings.fields)?);
                 } else {
                     let known: Vec<&str> = variables.union(&fields).copied().collect();
-                    let error = span.error(format!("`{name}` is no loop variable or field"));
+                    let error = span.error(Mistake::NotOfMove(name.into()));
                     return Err(
                         error.help(format!("a strategy sets some of: {}", known.join(", ")))
                     );

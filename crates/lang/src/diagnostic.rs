@@ -2,7 +2,8 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use caniwin_core::runtime::{Error, ErrorKind};
+use super::Mistake;
+use caniwin_core::runtime::{Error, ErrorKind, Worded};
 
 /// A range of bytes in the source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,48 +28,55 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    pub fn error(self, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { span: self, message: message.into(), help: None }
+    pub(crate) fn error(self, mistake: Mistake) -> Diagnostic {
+        Diagnostic { span: self, mistake: Box::new(mistake), advice: None }
     }
 }
 
 #[derive(Debug)]
-pub struct Diagnostic {
+pub(crate) struct Diagnostic {
     pub span: Span,
-    message: String,
-    help: Option<String>,
+    /// Boxed, since each level of the parser's and the checker's recursion has room for one.
+    mistake: Box<Mistake>,
+    /// Takes the place of the mistake's own help.
+    advice: Option<String>,
 }
 
 pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
 impl Diagnostic {
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+    pub fn help(self, advice: impl Into<String>) -> Self {
+        self.maybe_help(Some(advice))
+    }
+
+    pub fn maybe_help(self, advice: Option<impl Into<String>>) -> Self {
+        Self { advice: advice.map(Into::into).or(self.advice), ..self }
+    }
+
+    /// Adds `advice` where there is no help yet.
+    pub fn or_help(self, advice: &str) -> Self {
+        if self.shown_help().is_some() { self } else { self.help(advice) }
+    }
+
+    fn shown_help(&self) -> Option<String> {
+        self.advice.clone().or_else(|| self.mistake.help())
     }
 
     pub fn moved(self, by: i32) -> Self {
         Self { span: self.span.moved(by), ..self }
     }
 
-    pub fn maybe_help(self, help: Option<impl Into<String>>) -> Self {
-        Self { help: help.map(Into::into).or(self.help), ..self }
-    }
-
-    /// Adds `help` where there is none yet.
-    pub fn or_help(self, help: &str) -> Self {
-        Self { help: self.help.or(Some(help.into())), ..self }
-    }
-
     pub fn render(&self, name: &str, source: &str) -> Error {
+        let (message, help) = (self.mistake.to_string(), self.shown_help());
         let mark = AnnotationKind::Primary.span(self.span.range());
         let report = Level::ERROR
-            .primary_title(&self.message)
+            .primary_title(&message)
             .element(Snippet::source(source).path(name).annotation(mark))
-            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+            .elements(help.iter().map(|help| Level::HELP.message(help)));
         let text = Renderer::plain().render(&[report]);
         Error::new(ErrorKind::Rules, text.strip_prefix("error: ").unwrap_or(&text))
             .at(caniwin_core::runtime::Span::new(name, source, self.span.range()))
-            .with_shown_help(self.help.as_deref())
+            .with_shown_help(help.as_deref())
     }
 }
 

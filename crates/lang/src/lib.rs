@@ -1,7 +1,6 @@
 //! The rule language: text → syntax tree → typed rules, and the interpreter that gives them meaning.
 
 mod addition;
-mod advice;
 pub mod arithmetic;
 pub mod builtins;
 mod check;
@@ -18,6 +17,7 @@ pub mod interval_arithmetic;
 mod json;
 pub mod layout;
 mod literals;
+mod mistake;
 mod notation;
 pub mod number;
 mod program;
@@ -39,6 +39,7 @@ pub use fault::Fault;
 pub use interpret::{BYTES_PER_MOVE, Machine, Narrowing, Origin, Played, Start, Successor};
 pub use interval::Interval;
 pub use layout::{Layout, Structure};
+pub use mistake::Mistake;
 pub use notation::{Alphabet, Notation, show_character};
 pub use program::{Assignment, Clause, Effect, Ending, MoveRule, Program, Who};
 pub use rewrite::dividend;
@@ -54,7 +55,7 @@ pub const MOST_SOURCE_BYTES: usize = 1 << 20;
 /// Reads and checks rules. `name` is what messages call them.
 pub fn compile(name: &str, source: &str) -> Result<Program> {
     if source.len() > MOST_SOURCE_BYTES {
-        return Err(Error::new(ErrorKind::Rules, format!("{name} is larger than 1 MiB")));
+        return Err(Error::new(ErrorKind::Rules, Mistake::TooLong(name.into()).to_string()));
     }
     let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));

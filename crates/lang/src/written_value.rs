@@ -3,7 +3,7 @@
 use super::Value;
 use super::arithmetic::Computed;
 use super::diagnostic::Span;
-use crate::Fault;
+use crate::{Fault, Mistake};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_core::values::partisan::{Form, Forms, Player, Unread, written_options};
 
@@ -13,11 +13,11 @@ const MOST_OPTIONS: u64 = 100_000;
 pub fn read_value(forms: &mut Forms, name: &str, text: &str) -> Result<Form> {
     forms.read(text).map_err(|unread| match unread {
         Unread::Failed(error) => error,
-        Unread::Malformed(flaw) => {
-            let span = Span { start: flaw.place.start as u32, end: flaw.place.end as u32 };
-            let error = span.error(flaw.cause).render(name, text);
+        Unread::Malformed(flaw, place) => {
+            let span = Span { start: place.start as u32, end: place.end as u32 };
+            let error = span.error(Mistake::NotAValue(flaw)).render(name, text);
             Error::new(ErrorKind::Input, error.to_string())
-                .at(caniwin_core::runtime::Span::new(name, text, flaw.place))
+                .at(caniwin_core::runtime::Span::new(name, text, place))
         }
     })
 }

@@ -102,9 +102,7 @@ impl ContestOptions {
         }
         if let Some(words) = &self.output {
             let output = match words.trim() {
-                "total" => Output::Total
-                    .objection(program)
-                    .map_or(Ok(Output::Total), |cause| Err(cause.into())),
+                "total" => Output::Total.objection(program).map_or(Ok(Output::Total), Err),
                 words => Output::of_words(&words.split(',').collect::<Vec<_>>()),
             };
             format.output =

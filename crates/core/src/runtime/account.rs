@@ -9,7 +9,7 @@ use super::ledger::Ledger;
 use super::progress::Latest;
 use super::size::show_size;
 use super::threads::Threads;
-use super::{Error, Instant, Progress, Result, Simd};
+use super::{Cause, Error, Instant, Progress, Result, Simd};
 
 /// A handle that stops a job from another thread.
 #[derive(Clone, Debug, Default)]
@@ -100,11 +100,8 @@ impl Lease {
     pub fn refusal(&self, bytes: f64, what: &str) -> Error {
         let terms = self.account.terms();
         let elsewhere = terms.ledger.used() - self.bytes;
-        Error::memory(format!(
-            "over the memory budget of {}: {what} needs at least {}",
-            show_size(terms.ledger.limit() as f64),
-            show_size(bytes + elsewhere as f64),
-        ))
+        let limit = show_size(terms.ledger.limit() as f64);
+        Cause::OverMemory(limit, what.into(), show_size(bytes + elsewhere as f64)).into()
     }
 }
 

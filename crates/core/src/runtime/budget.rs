@@ -13,7 +13,7 @@ use super::meter::{Meter, Work};
 use super::progress::{self, Half, Latest};
 use super::system::limits;
 use super::threads::{self, Pool, Threads};
-use super::{Error, ErrorCode, ErrorKind, Instant, Progress, Result, Simd};
+use super::{Cause, Error, ErrorKind, Instant, Progress, Result, Simd};
 
 /// Which value every [`Threshold`](super::Threshold) has. Answers are the same either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,18 +136,15 @@ impl Budget {
             terms = self.account.terms();
         }
         if terms.cancel.is_cancelled() {
-            return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+            return Err(Cause::Interrupted.into());
         }
         if let Some(timer) = terms.timer.filter(|timer| timer.began.elapsed() >= timer.allowed) {
             let latest = *terms.latest.lock().unwrap_or_else(PoisonError::into_inner);
-            let (seconds, shortfall) =
-                (timer.allowed.as_secs_f64(), latest.shortfall(timer.allowed));
-            let message = format!("over the time budget of {seconds} s: {shortfall}");
-            return Err(Error::new(ErrorKind::Time, message).with_code(ErrorCode::TimeOut));
+            let shortfall = latest.shortfall(timer.allowed);
+            return Err(Cause::TimeOut(timer.allowed.as_secs_f64(), shortfall).into());
         }
         match self.meter.as_ref().is_some_and(|meter| meter.has_run_out()) {
-            true => Err(Error::new(ErrorKind::Time, "a side job has used up its share of work")
-                .with_code(ErrorCode::ShareSpent)),
+            true => Err(Cause::ShareSpent.into()),
             false => Ok(()),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::system::process::{self, Finished};
-use super::{Budget, Error, Result};
+use super::{Budget, Cause, Result};
 
 /// What a solver may run.
 #[derive(Clone, Debug)]
@@ -47,7 +47,7 @@ impl Host {
             Self::System { .. } => {
                 process::run(program.as_ref(), arguments, input, limit, || budget.check())
             }
-            Self::Isolated => Err(Error::input("other programs can't be run from here")),
+            Self::Isolated => Err(Cause::Isolated.into()),
         }
     }
 }

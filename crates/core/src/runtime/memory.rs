@@ -9,7 +9,7 @@ use bytemuck::Pod;
 pub use super::account::Lease;
 pub use super::size::show_size;
 use super::system::pages::{Pages, SharedPages};
-use super::{Budget, Error, Result};
+use super::{Budget, Cause, Result};
 
 /// A zeroed, aligned array that counts against a budget.
 pub struct Buffer<T> {
@@ -25,10 +25,8 @@ impl<T: Pod> Buffer<T> {
         let size = usize::try_from(len).ok().and_then(|len| len.checked_mul(size_of::<T>()));
         let size = size.ok_or_else(|| lease.refusal(wanted, what))?;
         lease.cover(size as u64, || what.to_owned())?;
-        let pages = Pages::zeroed(size).map_err(|cause| {
-            let size = show_size(wanted);
-            Error::memory(format!("{what} needs {size}, which the system refused: {cause}"))
-        })?;
+        let pages = Pages::zeroed(size)
+            .map_err(|reason| Cause::MemoryRefused(what.into(), show_size(wanted), reason))?;
         Ok(Self { pages, _lease: lease, _items: PhantomData })
     }
 }

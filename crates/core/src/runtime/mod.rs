@@ -3,6 +3,7 @@
 mod account;
 pub mod bits;
 mod budget;
+mod cause;
 pub mod cells;
 mod error;
 mod heartbeat;
@@ -20,10 +21,12 @@ pub mod system;
 mod threads;
 mod threshold;
 mod warning;
+mod wording;
 pub mod work;
 
 pub use account::Cancel;
 pub use budget::{Budget, Thresholds};
+pub(crate) use cause::Cause;
 pub use error::{Error, ErrorCode, ErrorKind, Result, Span, Stop};
 pub use host::Host;
 pub use progress::Progress;
@@ -32,4 +35,5 @@ pub use system::files::{read_file, write_file};
 pub use threshold::Threshold;
 pub use warning::Warning;
 pub use web_time::Instant;
+pub use wording::Worded;
 pub use work::{Ticker, Work};

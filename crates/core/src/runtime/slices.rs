@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::{Error, Result};
+use super::{Cause, Result};
 
 /// Slices are numbered from 0 in the order in which they came, and lie end to end.
 pub struct SliceSet<T> {
@@ -85,5 +85,5 @@ impl<T: Copy + Eq + Hash> SliceSet<T> {
 /// The number for one more thing after `count`. The highest numbers are left for marks.
 pub fn next_number(count: usize) -> Result<u32> {
     let number = u32::try_from(count).ok().filter(|&number| number < u32::MAX - 1);
-    number.ok_or_else(|| Error::memory("the job needs more than 4 billion positions"))
+    number.ok_or_else(|| Cause::TooManyPositions.into())
 }

@@ -1,5 +1,6 @@
 //! Calls of shorthands and of built-in functions.
 
+use super::advice;
 use super::collections::{collection, length};
 use super::expressions::{convert, typed};
 use super::scope::{Checker, Meaning, Provenance, wrap};
@@ -7,7 +8,7 @@ use crate::arithmetic::Arith;
 use crate::builtins::{self, Gives, Operator, Takes};
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Form, Name, Node};
-use crate::{Builtin, Expr, MoveRule, Op, Type};
+use crate::{Builtin, Expr, Mistake, MoveRule, Op, Type};
 
 /// An argument that has been checked by itself, and where it is written.
 pub(super) struct Argument {
@@ -26,22 +27,18 @@ impl<'a> Checker<'a> {
             (None, None) if name.text == "winning" => self.winning(nodes, span),
             (None, None) => Err(self.unknown(name, "function")),
             _ => {
-                let hides = Builtin::exists(name.text)
-                    .then_some("it hides the built-in function: rename it");
-                Err(name
-                    .span
-                    .error(format!("`{}` is a value here, not a function", name.text))
-                    .maybe_help(hides))
+                let hides = Builtin::exists(name.text).then_some(advice::RENAME_TO_CALL);
+                Err(name.span.error(Mistake::NotAFunction(name.text.into())).maybe_help(hides))
             }
         }
     }
 
     fn winning(&mut self, nodes: &'a [Node<'a>], span: Span) -> Checked<Expr> {
         let [Node { form: Form::Name(text), span: place, .. }] = nodes else {
-            return Err(span.error("`winning` takes the name of a loop variable or of a field"));
+            return Err(span.error(Mistake::WinningWithoutName));
         };
         let (slot, list) = self.fresh_local(&Type::ints(), span);
-        let elsewhere = || span.error("`winning` only has a meaning in a column of a table");
+        let elsewhere = || span.error(Mistake::WinningOutsideColumn);
         self.winning.as_mut().ok_or_else(elsewhere)?.push((Name { text, span: *place }, slot));
         let is_character = |rule: &MoveRule| {
             rule.variables
@@ -139,8 +136,8 @@ pub(super) fn argument(
         Takes::Item => return typed(expr, earlier[0].item_type(), span),
         Takes::Same => return Ok(expr),
         Takes::Board => {
-            let cause = format!("`{function}` needs a board or a grid, but this is {}", expr.ty);
-            return convert(expr, &Type::rows()).map_err(|_| span.error(cause));
+            let rows = convert(expr, &Type::rows());
+            return rows.map_err(|found| span.error(Mistake::NotRows(function.into(), found.ty)));
         }
         Takes::Collection => return collection(expr),
         Takes::Vertices if expr.ty == Type::Int => return Ok(expr),
@@ -156,11 +153,11 @@ pub(super) fn argument(
     let items = collection(expr)?;
     match items.item_type() {
         item if allowed.contains(item) => Ok(items),
-        item => Err(span.error(format!("`{function}` needs {wanted}, but each item is {item}"))),
+        item => Err(span.error(Mistake::WrongItems(function.into(), wanted, item.clone()))),
     }
 }
 
-pub(super) fn wrong_count(name: &str, given: usize) -> String {
+pub(super) fn wrong_count(name: &str, given: usize) -> Mistake {
     let definitions = Builtin::named(name).map(Builtin::definition);
     let mut counts: Vec<usize> = definitions
         .flat_map(|definition| definition.fewest_arguments()..=definition.takes.len())
@@ -169,7 +166,7 @@ pub(super) fn wrong_count(name: &str, given: usize) -> String {
     counts.dedup();
     let plural = if counts == [1] { "" } else { "s" };
     let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
-    format!("`{name}` takes {} argument{plural}, not {given}", counts.join(" or "))
+    Mistake::ArgumentCount(name.into(), counts.join(" or "), plural, given)
 }
 
 /// Joins values in a shallow tree, however many there are.

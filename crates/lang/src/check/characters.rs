@@ -6,7 +6,7 @@
 use super::scope::{Checker, Provenance};
 use crate::diagnostic::Checked;
 use crate::notation::show_character;
-use crate::{Builtin, Declaration, Expr, Notation, Op, Value};
+use crate::{Builtin, Declaration, Expr, Mistake, Notation, Op, Value};
 
 /// A text with no alphabet may be used as a list of codes.
 fn has_strict_cells(declared: &Declaration) -> bool {
@@ -69,9 +69,8 @@ impl Checker<'_> {
         let Some(stranger) = codes.iter().find(|code| !alphabet.spells(code)) else {
             return Ok(());
         };
-        let (name, shown) = (&declared.name, show_character(stranger.int()));
-        let error = value.span.error(format!("{shown} is not in the alphabet of `{name}`"));
-        Err(error.help(format!("`{name}` holds only the characters {alphabet}")))
+        let (shown, name) = (show_character(stranger.int()), declared.name.clone());
+        Err(value.span.error(Mistake::NotInAlphabet(shown, name, alphabet.clone())))
     }
 
     /// The same for a value that is compared with the characters of `other`.
@@ -89,14 +88,7 @@ impl Checker<'_> {
     fn refuse_bare_digit(&self, value: &Expr, declared: &Declaration) -> Checked<()> {
         match value.op {
             Op::Const(Value::Int(digit @ 0..=9)) if !self.quoted.contains(&value.span) => {
-                let cause = format!(
-                    "the cells of `{}` are characters, and {digit} is a number",
-                    declared.name
-                );
-                Err(value
-                    .span
-                    .error(cause)
-                    .help(format!("write '{digit}', or keep numbers in a `grid` or `list`")))
+                Err(value.span.error(Mistake::DigitAsCell(declared.name.clone(), digit)))
             }
             _ => Ok(()),
         }
@@ -110,8 +102,7 @@ impl Checker<'_> {
         let Some(declared) = self.holder_of(score) else {
             return self.refuse_cells_as_number(score);
         };
-        let error = score.span.error(format!("this score is a character of `{}`", declared.name));
-        Err(error.help("subtract '0' for a digit's value, or keep numbers in a `grid` or `list`"))
+        Err(score.span.error(Mistake::CellAsScore(declared.name.clone())))
     }
 
     /// The same for the list that follows `into`.

@@ -1,11 +1,12 @@
 //! Types of lists, sets, tuples and loops.
 
+use super::advice;
 use super::expressions::{common_type, convert, mismatch};
 use super::scope::{Checker, distinct_names};
 
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{self, Form, Name, Node};
-use crate::{Builtin, Clause, Expr, Op, Type};
+use crate::{Builtin, Clause, Expr, Mistake, Op, Type};
 
 /// Accepts what can be looped over. A tuple that is written out counts as a list, and a graph as
 /// its vertices.
@@ -18,11 +19,8 @@ pub(super) fn collection(expr: Expr) -> Checked<Expr> {
         }
         Type::Tuple(_) if expr.op == Op::Tuple => list_of(expr.args, expr.span),
         other => {
-            let help = (*other == Type::Int).then_some("a range is written `1..10` or `1..n`");
-            Err(expr
-                .span
-                .error(format!("expected a list, a set or a range, but this is {other}"))
-                .maybe_help(help))
+            let help = (*other == Type::Int).then_some(advice::RANGE);
+            Err(expr.span.error(Mistake::NotACollection(other.clone())).maybe_help(help))
         }
     }
 }
@@ -66,7 +64,7 @@ impl<'a> Checker<'a> {
         let items = self.all(items)?;
         let ty = Type::Tuple(items.iter().map(|item| item.ty.clone()).collect());
         if ty.size() > 1000 {
-            return Err(span.error("a tuple holds at most 1000 values"));
+            return Err(span.error(Mistake::LargeTuple));
         }
         Ok(Expr::new(Op::Tuple, items, ty, span))
     }
@@ -75,12 +73,9 @@ impl<'a> Checker<'a> {
         let items = self.expr(items)?;
         match items.item_type() {
             Type::Int => Ok(Expr::new(Op::ToSet, [items], Type::Set, span)),
-            other => Err(span
-                .error(format!("a set holds integers, but this one is given {other}"))
-                .help(match other {
-                    Type::Tuple(_) => "keep pairs in a list, or number them: `r * width(b) + c`",
-                    _ => "the set of a list's items is `{x for x in xs}`",
-                })),
+            other => {
+                Err(span.error(Mistake::WrongMembers(other.clone())).help(advice::members(other)))
+            }
         }
     }
 
@@ -128,8 +123,7 @@ impl<'a> Checker<'a> {
             only if names.len() == 1 => vec![only],
             Type::Tuple(types) if types.len() == names.len() => types,
             Type::List(_) if self.program.is_board(&source) => {
-                let error = node.span.error("a loop over a board gives its rows");
-                return Err(error.help("its cells are `for r, c in cells(b)`"));
+                return Err(node.span.error(Mistake::RowsAsCells));
             }
             Type::List(item) => {
                 let types = vec![*item; names.len()];
@@ -137,10 +131,10 @@ impl<'a> Checker<'a> {
                 types
             }
             other => {
-                let cause = format!("each item is {other}, so it can't fill {} names", names.len());
                 let is_graph = source.op == Op::Call(Builtin::Vertices);
-                let help = is_graph.then_some("a graph's edges are `for u, v in edges(g)`");
-                return Err(node.span.error(cause).maybe_help(help));
+                let help = is_graph.then_some(advice::LOOP_OVER_EDGES);
+                let error = node.span.error(Mistake::TooManyNames(other, names.len()));
+                return Err(error.maybe_help(help));
             }
         };
         let bind = |(name, ty): (&Name<'a>, Type)| {

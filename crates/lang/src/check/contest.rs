@@ -3,7 +3,7 @@
 use crate::arithmetic::Arith;
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Contest, Statement};
-use crate::{Expr, Layout, Objective, Op, Output, Program, Type, Verdicts};
+use crate::{Expr, Layout, Mistake, Objective, Op, Output, Program, Type, Verdicts};
 
 pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()> {
     for statement in statements {
@@ -27,7 +27,7 @@ pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()
             }
         };
         if is_repeated {
-            return Err(span.error("the rules already have such a statement"));
+            return Err(span.error(Mistake::RepeatedStatement));
         }
     }
     Ok(())
@@ -36,7 +36,7 @@ pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()
 /// Makes each score a gain for the player who pushes the total up, and a loss for the other.
 fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> Checked<()> {
     if !program.scores() {
-        return Err(span.error("these rules have no `score` or `payoff`"));
+        return Err(span.error(Mistake::ObjectiveWithoutScore));
     }
     // The mover's sign is first × (1 - 2 × turn).
     let first = if objective == Objective::Maximise { 1 } else { -1 };
@@ -57,27 +57,24 @@ fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> C
 }
 
 impl Output {
-    /// The error is the cause.
-    pub fn of_words(words: &[impl AsRef<str>]) -> Result<Self, String> {
+    pub fn of_words(words: &[impl AsRef<str>]) -> Result<Self, Mistake> {
         let mut words = words.iter().map(|word| word.as_ref().trim().to_owned());
         let is_plain = |word: String| !word.is_empty() && !word.contains(char::is_control);
         if !words.clone().all(is_plain) {
-            return Err("a word can't be empty, or span lines".into());
+            return Err(Mistake::UnprintableWord);
         }
         match (words.next(), words.next(), words.next(), words.next()) {
             (Some(win), Some(loss), draw, None) if win != loss => {
                 Ok(Self::Words(Verdicts { win, loss, draw }))
             }
-            _ => {
-                Err("give different words for a win and a loss, and perhaps one for a draw".into())
-            }
+            _ => Err(Mistake::WrongWords),
         }
     }
 
     /// Why these rules can't have it.
-    pub fn objection(&self, program: &Program) -> Option<&'static str> {
+    pub fn objection(&self, program: &Program) -> Option<Mistake> {
         match self {
-            Self::Total if !program.scores() => Some("only a scoring game has a total"),
+            Self::Total if !program.scores() => Some(Mistake::TotalWithoutScore),
             Self::Total | Self::Words(_) => None,
         }
     }

@@ -1,18 +1,16 @@
 //! `param` and `state` statements.
 
+use super::advice;
 use super::before_play;
 use super::calls::{Argument, argument, call};
 use super::expressions::typed;
 use super::scope::{Checker, Meaning};
 use crate::builtins::Takes;
-use crate::diagnostic::{Checked, suggest};
+use crate::diagnostic::Checked;
 use crate::syntax::{self, Form, Name, Node};
-use crate::{Alphabet, Builtin, Declaration, Expr, Notation, Op, Type, Value};
+use crate::{Alphabet, Builtin, Declaration, Expr, Mistake, Notation, Op, Type, Value};
 
 const MOST_DECLARATIONS: usize = 1000;
-
-const TYPE_NAMES: [&str; 10] =
-    ["int", "bool", "list", "set", "text", "grid", "board", "graph", "digraph", "tree"];
 
 /// What the name of a type stands for.
 struct Kind {
@@ -34,12 +32,8 @@ impl Kind {
             "digraph" => (Type::Graph, Notation::Digraph),
             "tree" => (Type::Graph, Notation::Tree),
             other => {
-                let help = match other {
-                    "str" | "string" => "write `text`".into(),
-                    _ => suggest(other, TYPE_NAMES.into_iter())
-                        .unwrap_or(format!("the types are {}", TYPE_NAMES.join(", "))),
-                };
-                return Err(name.span.error(format!("unknown type `{other}`")).help(help));
+                let error = name.span.error(Mistake::Unknown("type", other.into()));
+                return Err(error.help(advice::type_name(other)));
             }
         };
         Ok(Self { ty, notation })
@@ -89,7 +83,7 @@ impl<'a> Checker<'a> {
     fn add_declaration(&mut self, name: Name<'a>, mut declaration: Declaration) -> Checked<()> {
         let (slot, fields) = (self.program.declarations.len(), self.program.field_slots.len());
         if slot == MOST_DECLARATIONS {
-            return Err(name.span.error("rules may declare at most 1000 parameters and fields"));
+            return Err(name.span.error(Mistake::TooManyDeclarations));
         }
         self.bind_global(name, Meaning::Declared(slot))?;
         declaration.name = name.text.into();
@@ -144,10 +138,9 @@ impl<'a> Checker<'a> {
     fn range_end(&mut self, node: &'a Node<'a>, ty: &Type) -> Checked<Expr> {
         let end = self.expect(node, &Type::Int)?;
         if *ty == Type::Bool {
-            Err(node.span.error("a boolean has no range"))
+            Err(node.span.error(Mistake::RangeOfBoolean))
         } else if end.depends_on_state() {
-            let error = node.span.error("a range can't depend on state");
-            Err(error.help("use a `param`, or an `if` in the move"))
+            Err(node.span.error(Mistake::RangeOfState))
         } else {
             Ok(end)
         }
@@ -161,19 +154,15 @@ fn refuse_unstorable(
 ) -> Checked<()> {
     let name = written.names[0];
     if *ty == Type::Graph && !written.is_param {
-        let error = written.ty.unwrap_or(name).span.error("only a `param` can be a graph");
-        return Err(error.help("keep what is left of it in a set: `state left: set = vertices(g)`"));
+        return Err(written.ty.unwrap_or(name).span.error(Mistake::GraphAsField));
     }
     let Some(start) = start else { return Ok(()) };
     before_play(start)?;
     if ![Type::Int, Type::Bool, Type::Set, Type::ints(), Type::rows(), Type::Graph].contains(ty) {
-        let help = match start.item_type() {
-            Type::Tuple(_) => "keep pairs as the rows of a grid: `[[u, v] for u, v in …]`",
-            _ => "the types are int, bool, list and set of integers, text, grid, board and graph",
-        };
-        Err(start.span.error(format!("{} can't hold {ty}", name.text)).help(help))
+        let error = start.span.error(Mistake::Unstorable(name.text.into(), ty.clone()));
+        Err(error.help(advice::storage(start.item_type())))
     } else if written.is_param && start.depends_on_state() {
-        Err(start.span.error("a parameter can't depend on state").help("declare it with `state`"))
+        Err(start.span.error(Mistake::ParameterOfState))
     } else {
         Ok(())
     }
@@ -181,8 +170,7 @@ fn refuse_unstorable(
 
 fn read_alphabet(node: &Node, notation: Notation) -> Checked<Alphabet> {
     let (Form::Text(characters), Notation::Text | Notation::Board) = (&node.form, notation) else {
-        let error = node.span.error("only a `text` or a `board` has an alphabet");
-        return Err(error.help("say which this is, as in `state s: text in \"RB\"`"));
+        return Err(node.span.error(Mistake::AlphabetWithoutText));
     };
-    Alphabet::new(characters).ok_or_else(|| node.span.error("an alphabet needs a character"))
+    Alphabet::new(characters).ok_or_else(|| node.span.error(Mistake::EmptyAlphabet))
 }

@@ -6,7 +6,7 @@
 use super::scope::Checker;
 use crate::arithmetic::Arith;
 use crate::diagnostic::{Checked, Diagnostic};
-use crate::{Builtin, Declaration, Expr, Interval, Op, Type, interval_arithmetic};
+use crate::{Builtin, Declaration, Expr, Interval, Mistake, Op, Type, interval_arithmetic};
 
 /// The codes of all visible characters.
 const VISIBLE: Interval = Interval::new(b' ' as i64, char::MAX as i64);
@@ -27,11 +27,7 @@ fn codes_of(declared: &Declaration) -> Interval {
 }
 
 fn cells_are_characters(expr: &Expr, declared: &Declaration) -> Diagnostic {
-    let cause = format!("the cells of `{}` are characters, not numbers", declared.name);
-    expr.span.error(cause).help(
-        "a digit's value is `cell - '0'`, and the digit of d is `'0' + d`; \
-         or keep numbers in a `grid` or `list`",
-    )
+    expr.span.error(Mistake::CellAsNumber(declared.name.clone()))
 }
 
 impl Checker<'_> {

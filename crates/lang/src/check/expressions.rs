@@ -1,10 +1,11 @@
 //! Types of operators and conditions.
 
+use super::advice;
 use super::scope::Checker;
 use crate::arithmetic::Arith;
-use crate::diagnostic::{Checked, Span};
+use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::syntax::{Form, MOST_NESTING, Name, Node, too_deep};
-use crate::{Expr, Op, Type, Value};
+use crate::{Expr, Mistake, Op, Type, Value};
 
 impl<'a> Checker<'a> {
     pub fn expr(&mut self, node: &'a Node<'a>) -> Checked<Expr> {
@@ -113,26 +114,8 @@ pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<
         (Arith::Mul, Type::List(_), Type::Int) => (Op::Repeat, [left, right]),
         (Arith::Mul, Type::Int, Type::List(_)) => (Op::Repeat, [right, left]),
         (_, first, second) => {
-            let help = match (op, first, second) {
-                (Arith::Add, Type::Set, _) => "add to a set with `s | {x}` or `s |= {x}`",
-                (_, Type::Set, _) => {
-                    "sets combine with sets, by `|`, `&` and `-`; one item is `{x}`"
-                }
-                (Arith::Add, Type::List(_), _) => "append with `xs + [x]`",
-                (Arith::Sub, Type::List(_), _) => {
-                    "drop an index with `without(xs, i)`, or declare a `set`"
-                }
-                (Arith::And | Arith::Or | Arith::Xor, Type::Bool, Type::Bool) => {
-                    "write `and`, `or` or `!=`"
-                }
-                (_, Type::Bool, _) | (_, _, Type::Bool) => {
-                    "to count a condition, write `(1 if c else 0)`"
-                }
-                _ => "arithmetic needs integers",
-            };
-            return Err(span
-                .error(format!("this operator can't combine {first} and {second}"))
-                .help(help));
+            let error = span.error(Mistake::WrongOperands(first.clone(), second.clone()));
+            return Err(error.help(advice::operands(op, first, second)));
         }
     };
     let ty = args[0].ty.clone();
@@ -199,27 +182,9 @@ pub(super) fn common_type<'e>(mut exprs: impl Iterator<Item = &'e Expr>) -> Type
         .clone()
 }
 
-pub(super) fn mismatch(found: &Expr, span: Span, wanted: &Type) -> crate::diagnostic::Diagnostic {
-    let help = match (wanted, &found.ty, &found.op) {
-        (Type::Bool, Type::Int, _) => Some("a condition is a comparison, such as `n % 2 != 0`"),
-        (Type::Bool, Type::Set | Type::List(_), _) => Some("test for items with `len(xs) > 0`"),
-        (Type::Int, Type::Bool, _) => Some("to count a condition, write `(1 if c else 0)`"),
-        (Type::Int, Type::List(_), Op::Const(_)) => {
-            Some("one character is written in single quotes: '+'")
-        }
-        (Type::List(item), Type::Int, _) if **item == Type::Int => {
-            Some("one character is written in single quotes, and a list of one item is `[x]`")
-        }
-        (Type::Int, Type::Tuple(_), _) => Some("name both halves of a pair: `for r, c in …`"),
-        (Type::Graph, Type::List(_), _) => Some("`graph(PAIRS)` is the graph of a list of edges"),
-        (_, Type::Graph, _) => Some("a graph has `vertices(g)`, `edges(g)` and `neighbours(g, v)`"),
-        (Type::Set, Type::List(_), _) => {
-            Some("a set is written in braces: `{1..n}`, `{x for x in xs}`")
-        }
-        (Type::List(_), Type::Set, _) => Some("`sorted(s)` is the list of a set's members"),
-        _ => None,
-    };
+pub(super) fn mismatch(found: &Expr, span: Span, wanted: &Type) -> Diagnostic {
     // The two have one type.
     let or_text = if found.ty == Type::ints() { " or text" } else { "" };
-    span.error(format!("expected {wanted}, but this is {}{or_text}", found.ty)).maybe_help(help)
+    span.error(Mistake::WrongType(wanted.clone(), found.ty.clone(), or_text))
+        .maybe_help(advice::conversion(found, wanted))
 }

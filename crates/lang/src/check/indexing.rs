@@ -7,7 +7,7 @@ use super::scope::{Checker, wrap};
 use crate::arithmetic::{Arith, Compare};
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Form, Node};
-use crate::{Builtin, Expr, Op, Type};
+use crate::{Builtin, Expr, Mistake, Op, Type};
 
 /// `list[index]`.
 pub(super) fn item(list: Expr, index: Expr, span: Span) -> Expr {
@@ -53,17 +53,12 @@ impl<'a> Checker<'a> {
             Type::Tuple(types) => {
                 let is_meant = |&at: &usize| matches!(index.form, Form::Int(n) if n == at as i64);
                 let Some(member) = (0..types.len()).find(is_meant) else {
-                    let last = types.len() - 1;
-                    let cause = format!("this tuple's index must be a literal in 0..{last}");
-                    return Err(index.span.error(cause));
+                    return Err(index.span.error(Mistake::TupleIndex(types.len() - 1)));
                 };
                 let ty = types[member].clone();
                 Ok(Expr::new(Op::Member(member), [whole], ty, span))
             }
-            Type::Graph => {
-                let error = span.error("a graph has no index");
-                Err(error.help("the vertices next to v are `neighbours(g, v)`"))
-            }
+            Type::Graph => Err(span.error(Mistake::GraphIndex)),
             _ => {
                 let mut bindings = Vec::new();
                 let found =

@@ -5,13 +5,12 @@ use std::str::CharIndices;
 
 use indexmap::IndexSet;
 
-use crate::Program;
 use crate::arithmetic::Arith;
 use crate::layout::{Collection, Entry, Layout, Size, Structure};
 use crate::syntax::{self, Form, Node};
+use crate::{Mistake, Program};
 
-/// The error is the cause.
-type Parsed<T> = Result<T, String>;
+type Parsed<T> = Result<T, Mistake>;
 
 impl Layout {
     pub fn parse(template: &str, program: &Program) -> Parsed<Self> {
@@ -21,19 +20,16 @@ impl Layout {
         if let Some(header) = header {
             layout.add_entries(header, program)?;
             if !matches!(layout.case.first(), Some(Entry::Number { slot: None, .. })) {
-                return Err("the count of cases comes first, with a name that is no input".into());
+                return Err(Mistake::NoCountOfCases);
             }
             layout.header = std::mem::take(&mut layout.case);
         }
         layout.add_entries(case, program)?;
         if !layout.case.iter().any(|entry| entry.slot().is_some()) {
-            return Err(format!(
-                "it reads no input of the game for a case: {}",
-                inputs_of(program)
-            ));
+            return Err(Mistake::NothingRead(inputs_of(program)));
         }
         if layout.has_many_cases() && layout.collections().any(|read| read.uses(0)) {
-            return Err("the count of cases can't be a length too".into());
+            return Err(Mistake::CasesAsLength);
         }
         layout.imply_sizes(program)?;
         Ok(layout)
@@ -51,7 +47,7 @@ impl Layout {
                 let sizes = self.sizes(text, &mut letters)?;
                 self.add_entry(name, sizes, program)?;
             } else if !first.is_whitespace() && first != ',' {
-                return Err(format!("expected a name or `/`, but found `{first}`"));
+                return Err(Mistake::Unexpected("a name or `/`".into(), format!("`{first}`")));
             }
         }
         Ok(())
@@ -61,11 +57,11 @@ impl Layout {
         let mut sizes = Vec::new();
         while let Some((open, _)) = letters.next_if(|&(_, letter)| letter == '[') {
             let (close, _) =
-                letters.find(|&(_, letter)| letter == ']').ok_or("a `[` is not closed")?;
+                letters.find(|&(_, letter)| letter == ']').ok_or(Mistake::UnclosedLength)?;
             let written = text[open + 1..close].trim();
             let node = syntax::parse_expression(written, 0);
             sizes.push(Size::of(
-                &node.map_err(|_| format!("`{written}` is no length"))?,
+                &node.map_err(|_| Mistake::NotALength(written.into()))?,
                 &self.names,
             )?);
         }
@@ -76,7 +72,7 @@ impl Layout {
         let slot = program.declarations.iter().position(|it| it.is_input() && *it.name == *name);
         let is_read = |slot| self.header.iter().chain(&self.case).any(|it| it.slot() == Some(slot));
         if self.names.contains(name) || slot.is_some_and(is_read) {
-            return Err(format!("`{name}` is read twice"));
+            return Err(Mistake::Twice(name.into(), "read"));
         }
         let structure = match slot {
             Some(slot) if program.heap_slot() == Some(slot) && !sizes.is_empty() => {
@@ -85,13 +81,13 @@ impl Layout {
             Some(slot) => Structure::of(&program.declarations[slot]),
             None if sizes.is_empty() => Structure::Int,
             None => {
-                return Err(format!("`{name}` is no input of the game: {}", inputs_of(program)));
+                return Err(Mistake::NotAnInput(name.into(), inputs_of(program)));
             }
         };
         let (counts, example) = structure.sizes();
         if !counts.contains(&sizes.len()) {
             let kind = slot.map(|slot| program.declarations[slot].type_name()).unwrap_or_default();
-            return Err(format!("{name} is {kind}, so it is written like `{name}{example}`"));
+            return Err(Mistake::WrongSizes(name.into(), kind, example));
         }
         self.case.push(match slot {
             Some(slot) if !structure.is_scalar() => {
@@ -118,11 +114,9 @@ impl Layout {
                     if let Some(name) = read.vertex_count_in_size(&self.names, &unused) {
                         read.vertices = (read.structure != Structure::Tree).then_some(name);
                     } else if let [first, second, ..] = unused[..] {
-                        let [first, second] = [first, second].map(|name| &self.names[name]);
-                        let name = &program.declarations[read.slot].name;
-                        return Err(format!(
-                            "`{first}` and `{second}` are no inputs, and either could be the size of {name}"
-                        ));
+                        let [first, second] = [first, second].map(|name| self.names[name].clone());
+                        let name = program.declarations[read.slot].name.clone();
+                        return Err(Mistake::TwoSizes(first, second, name));
                     } else if read.structure.has_edges() {
                         read.vertices = unused.pop().or_else(|| read.vertex_count_among(&earlier));
                     } else {
@@ -135,7 +129,7 @@ impl Layout {
         // To skip such a number would be to solve another game.
         match unused.iter().map(|&name| &self.names[name]).find(|name| program.names.contains(name))
         {
-            Some(name) => Err(format!("`{name}` has its value in the rules, so it can't be read")),
+            Some(name) => Err(Mistake::FixedByRules(name.clone())),
             None => Ok(()),
         }
     }
@@ -180,7 +174,7 @@ impl Size {
         match &node.form {
             Form::Int(number) => Ok(Self::Number(*number)),
             Form::Name(name) => {
-                let unread = || format!("`{name}` must be read before it is used as a length");
+                let unread = || Mistake::UnreadLength(name.to_string());
                 names.get_index_of(*name).map(Self::Name).ok_or_else(unread)
             }
             Form::Binary(op @ (Arith::Add | Arith::Sub | Arith::Mul | Arith::Div), sides) => {
@@ -189,7 +183,7 @@ impl Size {
                     Box::new([Self::of(&sides[0], names)?, Self::of(&sides[1], names)?]),
                 ))
             }
-            _ => Err("a length is made of names, numbers, `+`, `-`, `*` and `//`".into()),
+            _ => Err(Mistake::IntricateLength),
         }
     }
 }
@@ -228,6 +222,5 @@ impl Collection {
 }
 
 fn inputs_of(program: &Program) -> String {
-    let inputs = program.declarations.iter().filter(|declaration| declaration.is_input());
-    format!("its inputs are {}", inputs.map(|input| &*input.name).collect::<Vec<_>>().join(", "))
+    Vec::from_iter(program.input_names()).join(", ")
 }

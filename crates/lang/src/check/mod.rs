@@ -1,5 +1,6 @@
 //! Syntax tree → typed rules.
 
+mod advice;
 mod calls;
 mod characters;
 mod collections;
@@ -18,7 +19,7 @@ pub(super) use scope::Checker;
 
 use super::diagnostic::{Checked, Span};
 use super::syntax::Statement;
-use super::{Effect, Ending, Expr, Op, Program, Type, Who};
+use super::{Effect, Ending, Expr, Mistake, Op, Program, Type, Who};
 
 pub(super) fn program<'a>(
     name: &str,
@@ -28,8 +29,7 @@ pub(super) fn program<'a>(
     let program = Program { name: name.into(), source: source.into(), ..Program::default() };
     let mut program = Checker::after(program, statements)?.program;
     if program.moves.is_empty() {
-        let error = Span::default().error("these rules have no move");
-        return Err(error.help("a game needs at least `state n in 0..` and `move n -= 1`"));
+        return Err(Span::default().error(Mistake::NoMove));
     }
     let sided = |ending: &Ending| matches!(ending.who, Who::First | Who::Second);
     program.uses_turn |= program.payoff.is_some() || program.endings.iter().any(sided);
@@ -43,8 +43,7 @@ fn refuse_bad_mixes(program: &Program, statements: &[Statement]) -> Checked<()> 
     let (obstacle_to_sums, scores) = (program.obstacle_to_sums(), program.scores());
     for rule in &program.moves {
         if let (Effect::Into(parts), Some(obstacle)) = (&rule.effect, obstacle_to_sums) {
-            let error = parts.span.error(format!("`into` can't go with {obstacle}"));
-            return Err(error.help("sums need rules with no ending or scoring"));
+            return Err(parts.span.error(Mistake::IntoWith(obstacle)));
         }
     }
     for statement in statements.iter().filter(|_| scores) {
@@ -53,10 +52,7 @@ fn refuse_bad_mixes(program: &Program, statements: &[Statement]) -> Checked<()> 
             Statement::Misere(span) => (*span, "`misere`"),
             _ => continue,
         };
-        let error = span.error(format!("scoring can't go with {other}"));
-        return Err(
-            error.help("a scoring game ends when no move is left, and the higher score wins")
-        );
+        return Err(span.error(Mistake::ScoringWith(other)));
     }
     Ok(())
 }
@@ -87,10 +83,7 @@ impl<'a> Checker<'a> {
                 self.program.endings.push(Ending { who: *who, result: *result, condition });
             }
             Statement::Payoff(node) if self.program.payoff.is_some() => {
-                return Err(node
-                    .span
-                    .error("there is already a payoff")
-                    .help("add the two in one statement"));
+                return Err(node.span.error(Mistake::SecondPayoff));
             }
             Statement::Payoff(node) => self.program.payoff = Some(self.expect(node, &Type::Int)?),
             Statement::Misere(_) => self.program.misere = true,
@@ -102,7 +95,7 @@ impl<'a> Checker<'a> {
 
 fn before_play(expr: &Expr) -> Checked<()> {
     match expr.mentions(&|op| *op == Op::Turn) {
-        true => Err(expr.span.error("`turn` has no meaning before play starts")),
+        true => Err(expr.span.error(Mistake::TurnBeforePlay)),
         false => Ok(()),
     }
 }

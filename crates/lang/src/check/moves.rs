@@ -1,11 +1,12 @@
 //! Move statements.
 
+use super::advice;
 use super::expressions::{binary, convert, mismatch};
 use super::scope::{Checker, Meaning, distinct_names};
 use crate::arithmetic::Arith;
 use crate::diagnostic::Checked;
 use crate::syntax::{self, Name, Statement};
-use crate::{Assignment, Clause, Effect, Expr, MoveRule, Op, Type};
+use crate::{Assignment, Clause, Effect, Expr, Mistake, MoveRule, Op, Type};
 
 impl<'a> Checker<'a> {
     pub fn move_rule(&mut self, written: &'a syntax::Move<'a>) -> Checked<MoveRule> {
@@ -24,9 +25,8 @@ impl<'a> Checker<'a> {
         if let Some(Name { text, span }) =
             names.iter().find(|name| self.global(name.text).is_some())
         {
-            return Err(span
-                .error(format!("`{text}` is already declared"))
-                .help("give the variable of this clause a new name"));
+            let error = span.error(Mistake::Redeclared(text.to_string()));
+            return Err(error.help(advice::RENAME_VARIABLE));
         }
         let effect = match &written.effect {
             syntax::Effect::Into(parts) => Effect::Into(self.parts(parts)?),
@@ -64,14 +64,11 @@ impl<'a> Checker<'a> {
         let is_first =
             !self.program.moves.iter().rev().any(|rule| matches!(rule.effect, Effect::Into(_)));
         if is_first && (types.is_empty() || types.len() < self.statements.iter().map(count).sum()) {
-            return Err(node.span.error("`into` comes after every `state` is declared"));
+            return Err(node.span.error(Mistake::EarlyInto));
         }
         let (part, help) = match types.len() {
-            1 => (types.remove(0), "list the field's value in each part: `into [a, n - a]`"),
-            _ => (
-                Type::Tuple(types),
-                "each part is a tuple of all the fields: `into [(a, y), (x - a, y)]`",
-            ),
+            1 => (types.remove(0), advice::PARTS_OF_ONE_FIELD),
+            _ => (Type::Tuple(types), advice::PARTS_AS_TUPLES),
         };
         let parts = self.expect(node, &Type::list(part)).map_err(|error| error.or_help(help))?;
         self.refuse_strangers_in_parts(&parts)?;
@@ -91,10 +88,7 @@ impl<'a> Checker<'a> {
             _ => Expr::int(0, span),
         };
         let Op::Field(field) = target.op else {
-            let error = name
-                .span
-                .error(format!("`{}` is not a field, so a move can't change it", name.text));
-            return Err(error.help("what changes in play is declared with `state`"));
+            return Err(name.span.error(Mistake::NotAField(name.text.into())));
         };
         let mut cells = Vec::new();
         for node in &written.cells {
@@ -107,12 +101,9 @@ impl<'a> Checker<'a> {
         let clashes =
             |other: &Assignment| other.cells.starts_with(&cells) || cells.starts_with(&other.cells);
         if earlier.len() == 1000 {
-            return Err(span.error("a move makes at most 1000 assignments"));
+            return Err(span.error(Mistake::TooManyAssignments));
         } else if earlier.iter().any(|other| other.field == field && clashes(other)) {
-            let error = span.error(format!("this move writes `{}` twice", name.text));
-            return Err(
-                error.help("every expression sees the position before the move, so join the two")
-            );
+            return Err(span.error(Mistake::WrittenTwice(name.text.into())));
         }
         let ty = target.ty.clone();
         let value = match written.operator {
@@ -149,6 +140,5 @@ fn refuse_joined_sign(written: &syntax::Assignment, target: &Expr, value: &Expr)
         return Ok(());
     }
     let verb = if sign == "-" { "subtract" } else { "add" };
-    let help = format!("write `{sign}=` to {verb}, or `= {sign}x`, with a space, to set the field");
-    Err(span.error(format!("`={sign}` may be meant in two ways")).help(help))
+    Err(span.error(Mistake::JoinedSign(sign.into(), verb)))
 }

@@ -2,10 +2,10 @@
 
 use indexmap::IndexMap;
 
-use crate::advice::foreign_function;
+use super::advice;
 use crate::diagnostic::{Checked, Diagnostic, Span, suggest};
 use crate::syntax::{Form, Name, Node, Shorthand, Statement};
-use crate::{Builtin, Expr, Interval, Op, Program, Type};
+use crate::{Builtin, Expr, Interval, Mistake, Op, Program, Type};
 
 /// Shorthands can double an expression at each level, so their expansion needs a limit.
 const MOST_NODES: usize = 1 << 20;
@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
     pub fn count_node(&mut self, span: Span) -> Checked<()> {
         self.nodes += 1;
         match self.nodes > MOST_NODES {
-            true => Err(span.error("these rules expand to more than a million operations")),
+            true => Err(span.error(Mistake::TooManyOperations)),
             false => Ok(()),
         }
     }
@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
     pub fn bind_global(&mut self, name: Name<'a>, meaning: Meaning<'a>) -> Checked<()> {
         self.program.names.push(name.text.into());
         match self.globals.insert(name.text, meaning) {
-            Some(_) => Err(name.span.error(format!("`{}` is already declared", name.text))),
+            Some(_) => Err(name.span.error(Mistake::Redeclared(name.text.into()))),
             None => Ok(()),
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Checker<'a> {
                 self.expand(shorthand, Vec::new(), name.span)
             }
             _ if Builtin::exists(name.text) && !self.is_ever_declared(name.text) => {
-                Err(name.span.error(format!("`{0}` is a function: call it as `{0}(…)`", name.text)))
+                Err(name.span.error(Mistake::Uncalled(name.text.into())))
             }
             _ => Err(self.unknown(name, "name")),
         }
@@ -135,16 +135,15 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn unknown(&self, name: Name, what: &str) -> Diagnostic {
+    pub fn unknown(&self, name: Name, what: &'static str) -> Diagnostic {
         if self.is_ever_declared(name.text) {
-            let error = name.span.error(format!("`{}` is used before it is declared", name.text));
-            return error.help("declare names before their use; a shorthand can't use itself");
+            return name.span.error(Mistake::DeclaredLater(name.text.into()));
         }
         let locals = self.locals.iter().map(|local| local.0);
         let similar =
             suggest(name.text, locals.chain(self.globals.keys().copied()).chain(Builtin::names()));
-        let help = foreign_function(name.text).map(String::from).or(similar);
-        name.span.error(format!("unknown {what} `{}`", name.text)).maybe_help(help)
+        let help = advice::foreign_function(name.text).map(String::from).or(similar);
+        name.span.error(Mistake::Unknown(what, name.text.into())).maybe_help(help)
     }
 
     /// Declares a shorthand. Types are checked at each use, since they depend on the arguments.
@@ -191,11 +190,8 @@ impl<'a> Checker<'a> {
         let (name, names) =
             (shorthand.name.text, shorthand.arguments.as_deref().unwrap_or_default());
         if names.len() != values.len() {
-            return Err(span.error(format!(
-                "`{name}` takes {} arguments, not {}",
-                names.len(),
-                values.len()
-            )));
+            let count = names.len().to_string();
+            return Err(span.error(Mistake::ArgumentCount(name.into(), count, "s", values.len())));
         }
         let mut bindings = Vec::new();
         let inner = names
@@ -237,7 +233,7 @@ pub(super) fn wrap(bindings: Vec<(usize, Expr)>, body: Expr) -> Expr {
 pub(super) fn distinct_names(names: &[Name]) -> Checked<()> {
     let mut seen = foldhash::HashSet::default();
     match names.iter().find(|name| name.text != "_" && !seen.insert(name.text)) {
-        Some(name) => Err(name.span.error(format!("`{}` is named twice", name.text))),
+        Some(name) => Err(name.span.error(Mistake::Twice(name.text.into(), "named"))),
         None => Ok(()),
     }
 }

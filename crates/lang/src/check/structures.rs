@@ -1,13 +1,14 @@
 //! Which function of boards, graphs or edges a call means, and the shorter ways to write its
 //! arguments.
 
+use super::advice;
 use super::calls::{Argument, call, wrong_count};
 use super::indexing::item;
 use super::scope::Checker;
 use crate::arithmetic::Compare;
 use crate::builtins::Takes;
 use crate::diagnostic::{Checked, Span};
-use crate::{Builtin, Expr, Op, Type};
+use crate::{Builtin, Expr, Mistake, Op, Type};
 
 impl Checker<'_> {
     /// The function called `name` that suits `arguments`, which are put in the form that it takes.
@@ -40,9 +41,9 @@ impl Checker<'_> {
         };
         let suits = |builtin: &Builtin| builtin.definition().accepts_count(arguments.len());
         let builtin = by_type.or(named().find(suits)).filter(suits).ok_or_else(|| {
-            let usage = by_type.and_then(usage);
+            let usage = by_type.and_then(advice::usage);
             let cause = match named().any(|builtin| suits(&builtin)) {
-                true => format!("`{name}` takes other arguments after {}", arguments[0].expr.ty),
+                true => Mistake::OtherArguments(name.into(), arguments[0].expr.ty.clone()),
                 false => wrong_count(name, arguments.len()),
             };
             span.error(cause).maybe_help(usage)
@@ -79,11 +80,7 @@ impl Checker<'_> {
         if !is_grid || are_vertices {
             return Ok(());
         }
-        let cause = "on a grid, this may be what some cells hold, or vertices that its rows join";
-        Err(within.span.error(cause).help(
-            "for cells, list them here: `[cell for cell in cells(b) if b[cell] == 1]`; \
-             for vertices, give the rows as pairs: `[(u, v) for u, v in b]`",
-        ))
+        Err(within.span.error(Mistake::CellsOrVertices))
     }
 
     /// The row and the column of a pair.
@@ -123,15 +120,4 @@ impl Checker<'_> {
         *within = pairs(Op::For(vec![row_slot, column_slot]), vec![all, kept]);
         Ok(())
     }
-}
-
-fn usage(builtin: Builtin) -> Option<&'static str> {
-    Some(match builtin {
-        Builtin::Neighbours => "in a graph, write `neighbours(g, v)`",
-        Builtin::CellsAround => "on a board, write `neighbours(b, r, c)`",
-        Builtin::Inside => "write `inside(b, r, c)`",
-        Builtin::ReachableCells => "say which cells a path may use: `reachable(b, (r, c), 'X')`",
-        Builtin::ComponentsOfCells => "say which cells to group: `components(b, 'X')`",
-        _ => return None,
-    })
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::evaluate::{Scope, Within};
 use crate::diagnostic::Span;
 use crate::notation::raggedness;
-use crate::{Assignment, Expr, Interval, Notation, Op, State, Value};
+use crate::{Assignment, Expr, Interval, Mistake, Notation, Op, State, Value};
 use caniwin_core::runtime::{Result, Work};
 
 /// Making and looking up a part, beyond the two that the price of a move covers.
@@ -59,8 +59,7 @@ impl Scope<'_> {
         }
         if written.iter().any(|other| other.starts_with(&path) || path.starts_with(other)) {
             let indices: Vec<String> = path[1..].iter().map(usize::to_string).collect();
-            let cause = format!("this move writes the cell at index {} twice", indices.join(", "));
-            return Err(self.fault(span, &cause));
+            return Err(self.fault(span, Mistake::CellWrittenTwice(indices.join(", "))));
         }
         Ok(path)
     }
@@ -69,7 +68,7 @@ impl Scope<'_> {
     fn require_rectangle(&self, field: usize, value: &Value, span: Span) -> Result<()> {
         let is_board = self.program.field(field).notation == Notation::Board;
         match is_board.then(|| raggedness(value)).flatten() {
-            Some(flaw) => Err(self.fault(span, &format!("a board is a rectangle, but {flaw}"))),
+            Some(flaw) => Err(self.fault(span, Mistake::Ragged(flaw))),
             None => Ok(()),
         }
     }

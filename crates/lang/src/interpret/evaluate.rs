@@ -9,7 +9,7 @@ use crate::arithmetic::{Compare, Computed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::set::SetBuilder;
 use crate::{
-    Expr, Interval, MEMBERS, MOST_ITEMS, Notation, Op, Program, Type, Value, show_bindings,
+    Expr, Interval, MOST_ITEMS, Mistake, Notation, Op, Program, Type, Value, show_bindings,
 };
 use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work, numbers};
 
@@ -52,13 +52,13 @@ impl<'a> Within<'a> {
 impl Scope<'_> {
     /// A run-time error, with the place in the rules and the position.
     #[cold]
-    pub fn fault(&self, span: Span, cause: &str) -> Error {
-        self.located(span.error(cause))
+    pub fn fault(&self, span: Span, mistake: Mistake) -> Error {
+        self.located(span.error(mistake))
     }
 
     #[cold]
     pub fn failed(&self, span: Span, fault: Fault) -> Error {
-        self.located(span.error(fault)).with_code(fault.code())
+        self.fault(span, Mistake::Failed(fault)).with_code(fault.code())
     }
 
     #[cold]
@@ -174,16 +174,16 @@ impl Scope<'_> {
 
     #[cold]
     fn out_of_range(&self, index: i64, len: usize, within: Within, span: Span) -> Error {
-        let plain = format!("the index {index} is out of range for a list of {len}");
+        let plain = Mistake::OutOfRange(index, len);
         let (declared, line, measure) = match within {
             Within::Whole(list) => (self.program.declaration_named_by(list), "row", "height"),
             Within::Row(rows) => (self.program.declaration_named_by(rows), "column", "width"),
         };
         let Some(rows) = declared.filter(|declared| declared.ty == Type::rows()) else {
-            return self.fault(span, &plain);
+            return self.fault(span, plain);
         };
         let cause = match rows.notation == Notation::Board {
-            true => format!("{line} {index} is off the board, whose {measure} is {len}"),
+            true => Mistake::OffTheBoard(line, index, measure, len),
             false => plain,
         };
         let help = format!("test a cell first, with `inside({}, r, c)`", rows.name);
@@ -194,8 +194,7 @@ impl Scope<'_> {
         if expr.op == Op::ToSet {
             let mut set = SetBuilder::default();
             self.visit_all(&expr.args[0], |scope, item| {
-                let refusal =
-                    || scope.fault(expr.span, &format!("sets hold {MEMBERS}, so not {item}"));
+                let refusal = || scope.fault(expr.span, Mistake::NotAMember(item.int()));
                 set.insert(item.int()).ok_or_else(refusal)
             })?;
             return Ok(set.finish());
@@ -246,10 +245,7 @@ impl Scope<'_> {
             Op::Unpack => {
                 let row = self.value(&args[0])?;
                 if !matches!(&expr.ty, Type::Tuple(types) if types.len() == row.items().len()) {
-                    return Err(self.fault(
-                        expr.span,
-                        &format!("the row {row:#} doesn't fit the loop's names"),
-                    ));
+                    return Err(self.fault(expr.span, Mistake::UnfitRow(row)));
                 }
                 row.items().to_vec()
             }

@@ -2,7 +2,8 @@
 //!
 //! Inputs read `10^9` as a power, so whoever writes `x^2` in rules expects one too.
 
-use super::lexer::{Kind, Token};
+use super::token::{Kind, Token};
+use crate::Mistake;
 use crate::diagnostic::{Checked, Diagnostic};
 
 pub(super) fn refuse_powers(tokens: &[Token]) -> Checked<()> {
@@ -50,8 +51,7 @@ fn as_power(statement: &[Token], index: usize, has_masks: bool) -> Option<Diagno
     } else {
         return None;
     };
-    let help = format!("write `{base}**{exponent}` for a power, or `{xor}` for xor");
-    Some(caret.span.error("`^` is xor, not a power").help(help))
+    Some(caret.span.error(Mistake::CaretAsPower(format!("{base}**{exponent}"), xor)))
 }
 
 /// Xor with 1, or with a mask such as `0xff`, is what it seems.

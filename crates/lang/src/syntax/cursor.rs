@@ -1,20 +1,14 @@
 //! The parser's place in the tokens, and what it says when the next one is wrong.
 
-use super::lexer::{Kind, Token};
+use super::advice;
+use super::token::{Kind, Token};
 use super::{MOST_NESTING, Name};
-use crate::diagnostic::{Checked, Diagnostic, Span, suggest};
+use crate::Mistake;
+use crate::diagnostic::{Checked, Diagnostic, Span};
 
 const RESERVED: [&str; 14] = [
     "in", "for", "if", "else", "and", "or", "not", "true", "false", "True", "False", "turn",
     "score", "into",
-];
-
-/// Those that may follow a whole expression.
-const JOINING_WORDS: [&str; 9] = ["for", "if", "in", "let", "and", "or", "not", "else", "score"];
-
-pub(super) const STATEMENT_WORDS: [&str; 14] = [
-    "param", "state", "let", "require", "move", "mover", "next", "first", "second", "draw",
-    "payoff", "misere", "input", "output",
 ];
 
 pub(super) struct Parser<'a> {
@@ -65,7 +59,7 @@ impl<'a> Parser<'a> {
     pub fn name(&mut self) -> Checked<Name<'a>> {
         let Token { kind, text, span, .. } = self.peek();
         if RESERVED.contains(&text) {
-            return Err(span.error(format!("expected a name, but `{text}` is a reserved word")));
+            return Err(span.error(Mistake::Reserved(text.into())));
         } else if kind != Kind::Word {
             return Err(self.unexpected("a name"));
         }
@@ -106,35 +100,11 @@ impl<'a> Parser<'a> {
             Kind::End => "the end of the statement".into(),
             _ => format!("`{}`", token.text),
         };
-        let error = token.span.error(format!("expected {wanted}, but found {found}"));
-        let help = match token.text {
-            word if token.opens_line && STATEMENT_WORDS.contains(&word) => {
-                "this line is indented further than the one before, so it continues that statement"
-            }
-            word if STATEMENT_WORDS.contains(&word) => "separate statements with `;` or a new line",
-            "=" if previous == "==" || previous == "!=" => "comparisons are `==` and `!=`",
-            "=" => "to compare, write `==`",
-            "else" => "in a move, `if` starts a clause: put `(a if c else b)` in parentheses",
-            "score" => "`score` follows a move's assignments, before its `for` and `if`",
-            "is" => "to compare, write `==`",
-            "//" => "comments start with `#`",
-            "when" | "where" | "while" | "unless" => "a condition starts with `if`",
-            "to" => "a range is `a..b`",
-            "mod" => "write `%`",
-            "xor" => "write `^`",
-            _ if previous == ".." => "a range needs both ends, except in a declaration",
-            _ if token.kind == Kind::End && ["+", "-", "and", "or", ","].contains(&previous) => {
-                "a statement goes on only when the next line is indented further"
-            }
-            word if token.kind == Kind::Word && !JOINING_WORDS.contains(&word) => {
-                return error.maybe_help(suggest(word, JOINING_WORDS.into_iter()));
-            }
-            _ => return error,
-        };
-        error.help(help)
+        let help = advice::unexpected(token, previous);
+        token.span.error(Mistake::Unexpected(wanted.into(), found)).maybe_help(help)
     }
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {
-    span.error(format!("rules may nest at most {MOST_NESTING} deep"))
+    span.error(Mistake::TooDeep(MOST_NESTING))
 }

@@ -1,8 +1,11 @@
 //! Expressions, by precedence climbing with Python's levels.
 
+use super::advice;
 use super::cursor::{Parser, too_deep};
-use super::lexer::{self, Kind};
+use super::lexer;
+use super::token::Kind;
 use super::{Clause, Form, MOST_NESTING, Node, Relation};
+use crate::Mistake;
 use crate::arithmetic::{Arith, Compare};
 use crate::diagnostic::{Checked, Span};
 
@@ -182,7 +185,9 @@ impl<'a> Parser<'a> {
         self.advance();
         let form = match (token.kind, token.text) {
             (Kind::Number, _) => Form::Int(
-                lexer::number(token)?.try_into().map_err(|_| lexer::too_large(token.span))?,
+                lexer::number(token)?
+                    .try_into()
+                    .map_err(|_| token.span.error(Mistake::LargeNumber))?,
             ),
             (Kind::Quoted, quoted) => {
                 let text = lexer::unquote(token)?;
@@ -190,8 +195,7 @@ impl<'a> Parser<'a> {
                     _ if quoted.starts_with('"') => Form::Text(text),
                     [only] => Form::Character(only),
                     _ => {
-                        let error = token.span.error("single quotes hold one character");
-                        return Err(error.help("text is written in double quotes"));
+                        return Err(token.span.error(Mistake::NotOneCharacter));
                     }
                 }
             }
@@ -211,7 +215,7 @@ impl<'a> Parser<'a> {
                     });
                 }
                 Form::List(items) if items.is_empty() => {
-                    return Err(token.span.error("`()` holds nothing"));
+                    return Err(token.span.error(Mistake::EmptyParentheses));
                 }
                 Form::List(items) => Form::Tuple(items),
                 comprehension => comprehension,
@@ -271,7 +275,7 @@ impl<'a> Parser<'a> {
         if parenthesised {
             self.expect(")")?;
         }
-        self.expect("in").map_err(|error| error.help("a loop is `for x in 1..n`"))?;
+        self.expect("in").map_err(|error| error.help(advice::LOOP))?;
         let values = self.unconditional()?;
         self.refuse_bare_list()?;
         Ok(Clause::For(names, values))
@@ -293,15 +297,12 @@ impl<'a> Parser<'a> {
         if !self.sees(",") || !is_value {
             return Ok(());
         }
-        let error = self.peek().span.error("several values need brackets around them");
-        Err(error.help("write a list, as in `x in [2, 3, 5]`"))
+        Err(self.peek().span.error(Mistake::BareList))
     }
 
     fn let_clause(&mut self) -> Checked<Clause<'a>> {
-        let help = "a `let` clause names one value, as in `let y = x + 1`; \
-                    a shorthand is a statement, on a line that is not indented further";
-        let name = self.name().map_err(|error| error.help(help))?;
-        self.expect("=").map_err(|error| error.help(help))?;
+        let name = self.name().map_err(|error| error.help(advice::LET_CLAUSE))?;
+        self.expect("=").map_err(|error| error.help(advice::LET_CLAUSE))?;
         Ok(Clause::Let(name, self.unconditional()?))
     }
 }

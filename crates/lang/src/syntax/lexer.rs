@@ -2,37 +2,10 @@
 
 use logos::Logos;
 
+use super::advice;
+use super::token::{Kind, Token};
+use crate::Mistake;
 use crate::diagnostic::{Checked, Diagnostic, Span};
-
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\x0C\u{A0}\u{3000}]+")]
-#[logos(skip(r"#[^\n]*", allow_greedy = true))]
-pub(super) enum Kind {
-    #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
-    Word,
-    #[regex(r"[0-9][0-9A-Za-z_]*")]
-    Number,
-    #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
-    #[regex(r"'([^'\\\n]|\\[^\n])*'")]
-    Quoted,
-    #[regex(
-        r"\*\*|//|<<|>>|\.\.=?|&&|\|\||=[<>]|<>|//=|\*\*=|<<=|>>=|[-+*/%&|^<>=!]=?|[()\[\]{},:]"
-    )]
-    Symbol,
-    /// The end of a statement.
-    #[token("\n")]
-    #[token(";")]
-    End,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
-    pub kind: Kind,
-    pub text: &'a str,
-    pub span: Span,
-    /// It is the first on its line.
-    pub opens_line: bool,
-}
 
 /// The last token is always an `End`.
 pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
@@ -63,17 +36,17 @@ pub(super) fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
         match text {
             "(" | "[" | "{" => open_brackets.push(token),
             ")" | "]" | "}" if open_brackets.pop().is_none() => {
-                return Err(span.error(format!("this `{text}` closes nothing")));
+                return Err(span.error(Mistake::Unopened(text.into())));
             }
             _ => {}
         }
-        if let Some(help) = foreign_spelling(text) {
-            return Err(span.error(format!("`{text}` is not an operator here")).help(help));
+        if let Some(help) = advice::foreign_operator(text) {
+            return Err(span.error(Mistake::ForeignOperator(text.into())).help(help));
         }
         tokens.push(token);
     }
     if let Some(open) = open_brackets.pop() {
-        return Err(open.span.error(format!("this `{}` is never closed", open.text)));
+        return Err(open.span.error(Mistake::Unclosed(open.text.into())));
     }
     end_statement(&mut tokens);
     Ok(tokens)
@@ -89,7 +62,7 @@ fn refuse_undecoded(source: &str, token: std::ops::Range<usize>) -> Checked<()> 
     let start = token.start + offset;
     let line = 1 + source[..start].matches('\n').count();
     let span = Span { start: start as u32, end: (start + mark.len()) as u32 };
-    Err(span.error(format!("line {line} is not UTF-8")).help("save the file as UTF-8"))
+    Err(span.error(Mistake::NotUtf8(line)))
 }
 
 fn end_statement(tokens: &mut Vec<Token>) {
@@ -107,50 +80,14 @@ fn width(indent: &str) -> usize {
     indent.chars().fold(0, advance)
 }
 
-fn foreign_spelling(symbol: &str) -> Option<&'static str> {
-    Some(match symbol {
-        "/" => "write `//`, which rounds down; comments start with `#`",
-        "/=" => "write `//=`, which rounds down",
-        "&&" => "write `and`",
-        "||" => "write `or`",
-        "!" => "write `not`",
-        "=>" => "write `>=`",
-        "=<" => "write `<=`",
-        "<>" => "write `!=`",
-        "..=" => "write `a..b`, which includes both ends",
-        _ => return None,
-    })
-}
-
 fn stray(source: &str, at: usize) -> Diagnostic {
     let character = source[at..].chars().next().unwrap_or(' ');
     let span = Span { start: at as u32, end: (at + character.len_utf8()) as u32 };
-    let plain = match character {
-        '！'..='～' => char::from((character as u32 - 0xFEE0) as u8).to_string(),
-        '“' | '”' => "\"".into(),
-        '‘' | '’' => "'".into(),
-        '−' | '–' | '—' => "-".into(),
-        '、' => ",".into(),
-        '【' => "[".into(),
-        '】' => "]".into(),
-        '×' => "*".into(),
-        '÷' => "//".into(),
-        '≤' => "<=".into(),
-        '≥' => ">=".into(),
-        '≠' => "!=".into(),
-        '…' | '。' => "..".into(),
-        _ => String::new(),
-    };
-    let help = match character {
-        '"' | '\'' => return span.error("this quote is never closed"),
-        '.' => "numbers are whole, a range is `a..b`, and functions are called as `len(xs)`".into(),
-        '?' => "write `a if condition else b`".into(),
-        '~' => "write `-x - 1`".into(),
-        '\\' => "a statement goes on when the next line is indented further".into(),
-        _ if plain.is_empty() => return span.error(format!("unexpected character {character:?}")),
-        _ => format!("write the plain `{plain}`"),
-    };
-    span.error(format!("unexpected character `{character}`")).help(help)
+    match advice::foreign_character(character) {
+        Some(help) => span.error(Mistake::ForeignCharacter(character)).help(help),
+        None if ['"', '\''].contains(&character) => span.error(Mistake::UnclosedQuote),
+        None => span.error(Mistake::StrayCharacter(character)),
+    }
 }
 
 /// The value of a literal, which may be as large as 2^63 so that a minus can follow.
@@ -171,7 +108,7 @@ pub(super) fn number(token: Token) -> Checked<i128> {
             i128::from_str_radix(&text[2..], radix).ok()
         }
         (_, (digits, _)) if is_decimal(digits) && digits.len() > 1 && digits.starts_with('0') => {
-            return Err(token.span.error("a number can't start with 0"));
+            return Err(token.span.error(Mistake::LeadingZero));
         }
         (_, (digits, exponent)) if is_decimal(digits) && is_decimal(exponent) => {
             let scale = exponent.parse().ok().and_then(|exponent| 10i128.checked_pow(exponent));
@@ -182,17 +119,10 @@ pub(super) fn number(token: Token) -> Checked<i128> {
                 .and_then(|(digits, scale)| digits.checked_mul(scale))
         }
         _ => {
-            return Err(token
-                .span
-                .error("this is not a number")
-                .help("a product needs `*`: `2 * x`"));
+            return Err(token.span.error(Mistake::NotANumber));
         }
     };
-    value.filter(|value| *value <= 1 << 63).ok_or_else(|| too_large(token.span))
-}
-
-pub(super) fn too_large(span: Span) -> Diagnostic {
-    span.error("this number does not fit in a signed 64-bit integer")
+    value.filter(|value| *value <= 1 << 63).ok_or_else(|| token.span.error(Mistake::LargeNumber))
 }
 
 /// The characters between a literal's quotes.
@@ -205,7 +135,7 @@ pub(super) fn unquote(token: Token) -> Checked<String> {
             Some('n') => '\n',
             Some('t') => '\t',
             Some(plain @ ('\\' | '"' | '\'')) => plain,
-            Some(other) => return Err(token.span.error(format!("unknown escape `\\{other}`"))),
+            Some(other) => return Err(token.span.error(Mistake::UnknownEscape(other))),
         });
     }
     Ok(text)

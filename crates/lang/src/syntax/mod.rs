@@ -1,10 +1,12 @@
 //! Text → syntax tree.
 
+mod advice;
 mod carets;
 mod cursor;
 mod expressions;
 mod lexer;
 mod statements;
+mod token;
 
 pub(super) use cursor::too_deep;
 pub(super) use statements::{parse, parse_assignments, parse_expression};

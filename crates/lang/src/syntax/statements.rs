@@ -1,18 +1,17 @@
 //! Statements.
 
+use super::advice::{self, STATEMENT_WORDS};
 use super::carets::refuse_powers;
-use super::cursor::{Parser, STATEMENT_WORDS};
+use super::cursor::Parser;
 use super::expressions::{ARITHMETIC, operator};
-use super::lexer::{self, Kind, Token};
+use super::lexer;
+use super::token::{Kind, Token};
 use super::{
     Assignment, Clause, Contest, Declaration, Effect, Form, Move, Name, Node, Shorthand, Statement,
 };
-use crate::diagnostic::{Checked, suggest};
-use crate::{Objective, Who};
+use crate::diagnostic::Checked;
+use crate::{Mistake, Objective, Who};
 use caniwin_core::values::Outcome;
-
-const SAY_WHO: &str = "write `mover wins if …` for the player who has just moved, `next wins if …` \
-                       for the player about to move, or `first` or `second`; likewise with `loses`";
 
 fn tokens(source: &str) -> Checked<Vec<Token<'_>>> {
     let tokens = lexer::tokens(source)?;
@@ -106,11 +105,7 @@ impl<'a> Parser<'a> {
                 })?
             }
             "second" if objective(self.peek().text).is_some() => {
-                let help = "write `first maximises score` or `first minimises score`";
-                return Err(word
-                    .span
-                    .error("the second player does the opposite of the first")
-                    .help(help));
+                return Err(word.span.error(Mistake::SecondsObjective));
             }
             "mover" => self.ending(Who::Mover)?,
             "next" => self.ending(Who::Next)?,
@@ -121,24 +116,13 @@ impl<'a> Parser<'a> {
                 Statement::Ending(Who::Next, Outcome::Draw, self.expression()?)
             }
             "win" | "wins" | "lose" | "loses" | "loss" => {
-                return Err(word.span.error("an ending must say who wins or loses").help(SAY_WHO));
+                return Err(word.span.error(Mistake::EndingWithoutPlayer));
             }
             other => {
-                let help = match other {
-                    "for" | "if" | "and" | "or" | "score" => {
-                        "indent this line to continue the one before".into()
-                    }
-                    "//" => "comments start with `#`".into(),
-                    "def" | "fn" | "const" => "write a shorthand as `let name(x) = …`".into(),
-                    _ => suggest(other, STATEMENT_WORDS.into_iter()).unwrap_or(format!(
-                        "a statement starts with one of: {}",
-                        STATEMENT_WORDS.join(", ")
-                    )),
-                };
                 return Err(word
                     .span
-                    .error(format!("a statement can't start with `{other}`"))
-                    .help(help));
+                    .error(Mistake::NoStatement(other.into()))
+                    .help(advice::statement(other)));
             }
         })
     }
@@ -185,8 +169,7 @@ impl<'a> Parser<'a> {
             }
         }
         if is_bounded && alphabet.is_none() {
-            self.expect("..")
-                .map_err(|error| error.help("a declared range is `a..b`, `a..` or `..b`"))?;
+            self.expect("..").map_err(|error| error.help(advice::RANGE))?;
             let open = range[0].is_some()
                 && (self.sees("=") || self.sees(",") || self.peek().kind == Kind::End);
             let next_statement =
@@ -195,8 +178,9 @@ impl<'a> Parser<'a> {
         }
         let start = self.eat("=").then(|| self.expression()).transpose()?;
         if self.sees(",") {
-            let help = "names before the type share it, the range and the start; otherwise use a statement for each";
-            return Err(self.unexpected("the end of the statement").help(help));
+            return Err(self
+                .unexpected("the end of the statement")
+                .help(advice::SHARED_DECLARATION));
         }
         Ok(Declaration { is_param, names, ty, range, alphabet, start })
     }
@@ -229,10 +213,8 @@ impl<'a> Parser<'a> {
             self.refuse_bare_list()?;
         }
         if self.sees(",") {
-            let help = "assignments come first, and clauses follow each other with no commas";
-            return Err(self
-                .unexpected("`for`, `if`, `let` or the end of the statement")
-                .help(help));
+            let wanted = "`for`, `if`, `let` or the end of the statement";
+            return Err(self.unexpected(wanted).help(advice::ORDER_IN_MOVE));
         }
         Ok(Move { name, effect, score, clauses })
     }
@@ -247,17 +229,9 @@ impl<'a> Parser<'a> {
         let symbol = self.peek().text;
         let operator = symbol.strip_suffix('=').and_then(operator).map(|(operator, _)| operator);
         if operator.is_none() && symbol != "=" {
-            let help = match symbol {
-                "," => {
-                    "assign each field by itself: `a = b, b = a` swaps, as both see the old values"
-                        .into()
-                }
-                _ => format!(
-                    "a move changes fields, as in `{0} -= 1` or `{0} = {0} // 2`",
-                    field.text
-                ),
-            };
-            return Err(self.unexpected("an assignment").help(help));
+            return Err(self
+                .unexpected("an assignment")
+                .help(advice::assignment(field.text, symbol)));
         }
         let (equals, sign) = (self.advance(), self.peek());
         let is_joined = equals.span.end == sign.span.start;

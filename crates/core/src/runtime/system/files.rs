@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::runtime::{Error, ErrorKind, Result};
+use crate::runtime::{Cause, Error, Result};
 
 /// The first `most_bytes` of a file, or of standard input for `-`.
 pub fn read_file(path: impl AsRef<Path>, most_bytes: u64) -> io::Result<Vec<u8>> {
@@ -66,7 +66,7 @@ fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     // The cause would otherwise name the temporary file.
     let cause = cause.to_string();
     let cause = cause.split(" at path ").next().unwrap_or_default();
-    Error::new(ErrorKind::System, format!("cannot write {}: {cause}", path.display()))
+    Cause::Unwritable(path.display().to_string(), cause.into()).into()
 }
 
 /// Where the bytes for a path go. Until they are written, dropping it leaves no trace.

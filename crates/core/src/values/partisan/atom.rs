@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Dyadic, Player};
-use crate::runtime::{Error, Result};
+use crate::runtime::{Cause, Result};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Atom {
@@ -42,7 +42,7 @@ impl Atom {
 
     pub fn plus(&self, other: &Self) -> Result<Self> {
         let ups = self.ups.checked_add(other.ups).filter(|&ups| ups != i64::MIN);
-        let ups = ups.ok_or_else(|| Error::input("the count of ups overflows 64 bits"))?;
+        let ups = ups.ok_or(Cause::TooManyUps)?;
         Ok(Self { number: &self.number + &other.number, ups, nimber: self.nimber ^ other.nimber })
     }
 

@@ -6,6 +6,7 @@ mod arithmetic;
 mod atom;
 mod cooling;
 mod dyadic;
+mod flaw;
 mod forms;
 mod order;
 mod player;
@@ -19,6 +20,7 @@ mod tokens;
 
 pub use atom::Atom;
 pub use dyadic::Dyadic;
+pub use flaw::Flaw;
 pub use forms::{Form, Forms};
 pub use player::{OutcomeClass, Pair, Player};
 pub use read::{Unread, written_options};

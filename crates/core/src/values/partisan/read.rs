@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::forms::LEAST_ALLOCATION;
-use super::tokens::{self, Flaw, Token};
-use super::{Atom, Form, Forms, Options, Player};
+use super::tokens::{self, Token};
+use super::{Atom, Flaw, Form, Forms, Options, Player};
 use crate::runtime::{Error, Result};
 
 #[derive(Debug)]
 pub enum Unread {
-    Malformed(Flaw),
+    /// With the bytes of the text that have the flaw.
+    Malformed(Flaw, Place),
     /// The budget is spent.
     Failed(Error),
 }
@@ -22,8 +23,8 @@ impl From<Error> for Unread {
 
 type Place = Range<usize>;
 
-fn flaw<T>(place: Place, cause: &'static str) -> Result<T, Unread> {
-    Err(Unread::Malformed(Flaw { place, cause }))
+fn flaw<T>(place: Place, cause: Flaw) -> Result<T, Unread> {
+    Err(Unread::Malformed(cause, place))
 }
 
 /// What is between a bracket and its partner, or the whole text, as far as it has been read.
@@ -50,27 +51,27 @@ impl Forms {
     pub fn read(&mut self, text: &str) -> Result<Form, Unread> {
         let (mut outer, mut group) = (Vec::<Group>::new(), Group::default());
         let (mut lease, mut bytes_in_outer) = (self.budget.lease(), 0);
-        for token in tokens::tokens(text) {
-            let (token, place) = token.map_err(Unread::Malformed)?;
+        for (token, place) in tokens::tokens(text) {
+            let token = token.or_else(|cause| flaw(place.clone(), cause))?;
             self.spend(100)?;
             match token {
                 Token::Plus | Token::Minus | Token::PlusMinus => group.signs.push(token),
-                Token::Comma if group.sum.is_none() => return flaw(place, MISSING),
+                Token::Comma if group.sum.is_none() => return flaw(place, Flaw::MissingValue),
                 Token::Comma => group.end_option(place)?,
                 Token::Bars => group.bar(self, place)?,
                 Token::CloseBrace | Token::CloseParenthesis => {
                     let Some(around) = outer.pop() else {
-                        return flaw(place, "this closes nothing");
+                        return flaw(place, Flaw::Unopened);
                     };
                     bytes_in_outer -= around.heap_bytes();
                     let inner = std::mem::replace(&mut group, around);
                     if (inner.opening == Some(Token::OpenBrace)) != (token == Token::CloseBrace) {
-                        return flaw(place, "this closes another kind of bracket");
+                        return flaw(place, Flaw::OtherBracket);
                     }
                     group.take_group(self, inner, place)?;
                 }
                 _ if group.sum.is_some() && group.signs.is_empty() => {
-                    return flaw(place, "`+`, `,` or `|` is missing before this");
+                    return flaw(place, Flaw::MissingOperator);
                 }
                 Token::Atom => {
                     let atom = tokens::atom(&text[place.clone()]);
@@ -86,20 +87,18 @@ impl Forms {
             }
         }
         if group.opening.is_some() {
-            return flaw(group.place, "this is never closed");
+            return flaw(group.place, Flaw::Unclosed);
         }
         let list = group.finish(self, text.len()..text.len())?;
         only(&list, 0..text.len())
     }
 }
 
-const MISSING: &str = "a value is missing here";
-
 fn only(list: &[Form], place: Place) -> Result<Form, Unread> {
     match *list {
         [only] => Ok(only),
-        [] => flaw(place, MISSING),
-        _ => flaw(place, "these options need a `|` between Left's and Right's"),
+        [] => flaw(place, Flaw::MissingValue),
+        _ => flaw(place, Flaw::OptionsWithoutBar),
     }
 }
 
@@ -155,7 +154,7 @@ impl Group {
                 switch(forms, list)?
             }
             Some(Token::OpenBrace) if !has_bar => {
-                return flaw(whole, "braces need a `|` between Left's options and Right's");
+                return flaw(whole, Flaw::BracesWithoutBar);
             }
             _ => only(&list, whole)?,
         };
@@ -165,7 +164,7 @@ impl Group {
     fn end_option(&mut self, place: Place) -> Result<(), Unread> {
         let follows_comma = self.sum.is_none() && !self.list.is_empty();
         if follows_comma || !self.signs.is_empty() {
-            return flaw(place, MISSING);
+            return flaw(place, Flaw::MissingValue);
         }
         self.list.extend(self.sum.take());
         Ok(())
@@ -177,7 +176,7 @@ impl Group {
         let bars = place.len();
         self.close_bars(forms, bars)?;
         if self.barred.last().is_some_and(|barred| barred.bars == bars) {
-            return flaw(place, "it is unclear which bar comes first: add braces, as in {{2|1}|0}");
+            return flaw(place, Flaw::EqualBars);
         }
         self.barred.push(Barred { left: std::mem::take(&mut self.list), bars });
         Ok(())

@@ -220,8 +220,10 @@ fn a_malformed_value_is_marked_where_it_goes_wrong() {
         ("*99999999999999999999", 0, "64 bits"),
     ];
     for (text, start, words) in cases {
-        let Err(Unread::Malformed(flaw)) = forms().read(text) else { panic!("{text} was read") };
-        assert!(flaw.place.start == start && flaw.cause.contains(words), "{text}: {flaw:?}");
+        let Err(Unread::Malformed(flaw, place)) = forms().read(text) else {
+            panic!("{text} was read")
+        };
+        assert!(place.start == start && flaw.to_string().contains(words), "{text}: {flaw:?}");
     }
 }
 

@@ -5,14 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 use num_bigint::{BigInt, BigUint};
 
-use super::{Atom, Dyadic};
-
-/// Why some bytes of a text are no value.
-#[derive(Debug)]
-pub struct Flaw {
-    pub place: Range<usize>,
-    pub cause: &'static str,
-}
+use super::{Atom, Dyadic, Flaw};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"\s+")]
@@ -47,46 +40,45 @@ pub(super) enum Token {
     OpenMiny,
 }
 
-/// Each token with its bytes, or the flaw at the first stranger.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Result<(Token, Range<usize>), Flaw>> {
+/// Each token, or the flaw of a stranger, with its bytes.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (Result<Token, Flaw>, Range<usize>)> {
     Token::lexer(text).spanned().map(|(token, place)| {
         let Ok(token) = token else {
-            let cause = match text[place.start..].chars().next() {
-                Some('.') => "write a fraction such as 3/4, with no decimal point",
-                Some('/') => "a fraction has digits on both sides of its `/`, as in 3/4",
-                _ => "a value is made of numbers, `*`, `^`, `v` and braces, as in {1/2,*|v}",
+            let flaw = match text[place.start..].chars().next() {
+                Some('.') => Flaw::DecimalPoint,
+                Some('/') => Flaw::HalfAFraction,
+                _ => Flaw::Stranger,
             };
-            let place = place.start..text.ceil_char_boundary(place.start + 1);
-            return Err(Flaw { place, cause });
+            return (Err(flaw), place.start..text.ceil_char_boundary(place.start + 1));
         };
-        Ok((token, place))
+        (Ok(token), place)
     })
 }
 
 /// The meaning of a [`Token::Atom`].
-pub(super) fn atom(word: &str) -> Result<Atom, &'static str> {
+pub(super) fn atom(word: &str) -> Result<Atom, Flaw> {
     let (rest, nimber) = match word.split_once(['*', '∗']) {
         None => (word, 0),
         Some((rest, "")) => (rest, 1),
-        Some((rest, size)) => (rest, size.parse().map_err(|_| "a nimber has at most 64 bits")?),
+        Some((rest, size)) => (rest, size.parse().map_err(|_| Flaw::LargeNimber)?),
     };
     let is_arrow = |character: char| !character.is_ascii_digit() && character != '/';
     let (digits, arrows) = rest.split_at(rest.find(is_arrow).unwrap_or(rest.len()));
     Ok(Atom { number: number(digits)?, ups: ups(arrows)?, nimber })
 }
 
-fn number(word: &str) -> Result<Dyadic, &'static str> {
+fn number(word: &str) -> Result<Dyadic, Flaw> {
     let (numerator, denominator) = word.split_once('/').unwrap_or((word, "1"));
     // Only no digits at all fail to parse.
     let numerator: BigInt = numerator.parse().unwrap_or_default();
     let denominator: BigUint = denominator.parse().unwrap_or_default();
     match denominator.trailing_zeros().filter(|_| denominator.count_ones() == 1) {
         Some(exponent) => Ok(Dyadic::new(numerator, exponent)),
-        None => Err("the denominator of a game's value is a power of two"),
+        None => Err(Flaw::NotDyadic),
     }
 }
 
-fn ups(word: &str) -> Result<i64, &'static str> {
+fn ups(word: &str) -> Result<i64, Flaw> {
     let arrows = word.trim_end_matches(|character: char| character.is_ascii_digit());
     let worth = |arrow| match arrow {
         '^' | '↑' => 1,
@@ -97,9 +89,7 @@ fn ups(word: &str) -> Result<i64, &'static str> {
     let ups: i64 = arrows.chars().map(worth).sum();
     match &word[arrows.len()..] {
         "" => Ok(ups),
-        _ if arrows.chars().count() > 1 || ups.abs() > 1 => {
-            Err("a count goes after one arrow alone, as in ^3")
-        }
-        count => Ok(ups * count.parse::<i64>().map_err(|_| "a count of ups has at most 63 bits")?),
+        _ if arrows.chars().count() > 1 || ups.abs() > 1 => Err(Flaw::CountAfterArrows),
+        count => Ok(ups * count.parse::<i64>().map_err(|_| Flaw::LargeCount)?),
     }
 }
