@@ -1,7 +1,7 @@
 //! Games on sets, boards, texts and short lists, solved on bitboards.
 //!
 //! The rules are evaluated ahead of time into [`ground`] moves, and all that follows reads only
-//! those, so it serves any spelling of any game. `docs/engines.md` proves why parts and symmetries
+//! those, so it serves any spelling of any game. `docs/shortcuts.md` proves why parts and symmetries
 //! are sound.
 
 mod bitboards;

@@ -1,4 +1,4 @@
-//! The Divisor Game by its closed forms, which `docs/engines.md` proves.
+//! The Divisor Game by its closed forms, which `docs/shortcuts.md` proves.
 
 pub mod oracle;
 pub mod recognise;

@@ -1,7 +1,7 @@
 //! Rules over a list, turned into simpler rules that the planner solves with its other engines.
 //!
 //! [`HeapGame`] is for moves that each touch one item, and [`SortedGame`] for rules that ignore the
-//! order of the items. `docs/engines.md` says why both are sound.
+//! order of the items. `docs/shortcuts.md` says why both are sound.
 
 mod blind;
 mod effects;
