@@ -54,7 +54,10 @@ impl Value {
             numbers::members(block).map(move |bit| first + i64::from(bit))
         })
     }
+}
 
+#[doc(hidden)]
+impl Value {
     /// The set of these numbers, if a set can hold them all.
     pub fn set_of(members: impl IntoIterator<Item = i64>) -> Option<Self> {
         let mut set = SetBuilder::default();

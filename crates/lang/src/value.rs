@@ -48,6 +48,7 @@ pub enum Type {
 pub type Words = SmallVec<[i64; 2]>;
 
 // The type checker guarantees each value's variant, so these accessors need no error path.
+#[doc(hidden)]
 impl Value {
     #[inline]
     pub fn int(&self) -> i64 {

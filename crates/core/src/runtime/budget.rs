@@ -98,15 +98,6 @@ impl Budget {
         self.changed(|terms| terms.simd = simd.min(Simd::detect()))
     }
 
-    pub fn with_thresholds(self, thresholds: Thresholds) -> Self {
-        Self { thresholds, ..self }
-    }
-
-    #[inline]
-    pub(super) fn thresholds(&self) -> Thresholds {
-        self.thresholds
-    }
-
     /// Calls `observer` now and then during long work.
     pub fn with_progress(self, observer: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.changed(|terms| terms.observer = Some(Arc::new(observer)))
@@ -155,6 +146,18 @@ impl Budget {
         if heartbeat.is_some_and(|heartbeat| heartbeat.beat(progress).is_break()) {
             cancel.cancel();
         }
+    }
+}
+
+#[doc(hidden)]
+impl Budget {
+    pub fn with_thresholds(self, thresholds: Thresholds) -> Self {
+        Self { thresholds, ..self }
+    }
+
+    #[inline]
+    pub(super) fn thresholds(&self) -> Thresholds {
+        self.thresholds
     }
 
     /// Counts work that has been done, then checks.

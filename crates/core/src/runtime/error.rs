@@ -58,6 +58,7 @@ pub struct Span {
     pub column: usize,
 }
 
+#[doc(hidden)]
 impl Span {
     /// The `bytes` of `text`, which is called `source`.
     pub fn new(source: &str, text: &str, bytes: std::ops::Range<usize>) -> Self {
@@ -119,7 +120,10 @@ impl Error {
     pub fn lacks_z3(&self) -> bool {
         self.code() == Some(ErrorCode::LacksZ3)
     }
+}
 
+#[doc(hidden)]
+impl Error {
     pub fn code(&self) -> Option<ErrorCode> {
         self.0.code
     }

@@ -32,7 +32,10 @@ impl Outcome {
             Self::Win => "win",
         }
     }
+}
 
+#[doc(hidden)]
+impl Outcome {
     pub fn from_sign(value: i64) -> Self {
         match value {
             ..0 => Self::Loss,
