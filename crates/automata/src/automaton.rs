@@ -25,10 +25,10 @@ pub struct Automaton {
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Table {
-    pub letters: usize,
+    pub(crate) letters: usize,
     /// A row for each state.
-    pub moves: Vec<u32>,
-    pub accepting: Vec<bool>,
+    pub(crate) moves: Vec<u32>,
+    pub(crate) accepting: Vec<bool>,
 }
 
 impl Table {

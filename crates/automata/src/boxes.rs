@@ -22,7 +22,7 @@ pub struct Side {
 
 impl Side {
     /// Holds every number that the rules can compute.
-    pub const ANY: Self = Self { low: 0, high: 1 << 64 };
+    pub(crate) const ANY: Self = Self { low: 0, high: 1 << 64 };
 
     pub fn point(value: u128) -> Self {
         Self { low: value, high: value }

@@ -39,7 +39,7 @@ impl Linear {
         self.plus(-1, other)
     }
 
-    pub fn times(&self, factor: i128) -> Self {
+    pub(crate) fn times(&self, factor: i128) -> Self {
         Self::default().plus(factor, self)
     }
 

@@ -126,7 +126,7 @@ impl Alphabet {
 
     /// The tracks that must have 0 after `letter`, unless it breaks that rule for the `barred` ones.
     #[inline]
-    pub fn barred_after(&self, barred: u32, letter: usize) -> Option<u32> {
+    pub(crate) fn barred_after(&self, barred: u32, letter: usize) -> Option<u32> {
         (barred & self.nonzero[letter] == 0).then(|| self.full[letter])
     }
 }

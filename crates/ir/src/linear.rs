@@ -90,7 +90,7 @@ impl<'a> Linear<'a> {
         self
     }
 
-    pub fn as_constant(&self) -> Option<i128> {
+    pub(crate) fn as_constant(&self) -> Option<i128> {
         self.terms.is_empty().then_some(self.constant)
     }
 

@@ -47,7 +47,7 @@ impl Declaration {
         }
     }
 
-    pub fn is_text(&self) -> bool {
+    pub(crate) fn is_text(&self) -> bool {
         self.notation == Notation::Text
     }
 
@@ -61,7 +61,7 @@ impl Declaration {
     }
 
     /// Why `value`, which is of its type, can't be its start value. `range` is its declared range.
-    pub fn objection(&self, value: &Value, range: Interval) -> Option<String> {
+    pub(crate) fn objection(&self, value: &Value, range: Interval) -> Option<String> {
         if let Some(flaw) = self.flaw(value) {
             return Some(flaw);
         }

@@ -6,7 +6,7 @@ use super::{Expr, Op, Program, Value};
 pub struct Literals {
     pub numbers: Vec<i64>,
     /// The codes of each text or character in quotes.
-    pub texts: Vec<Vec<i64>>,
+    pub(crate) texts: Vec<Vec<i64>>,
 }
 
 impl Program {

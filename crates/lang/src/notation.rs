@@ -24,7 +24,7 @@ pub struct Alphabet(Arc<[i64]>);
 
 impl Alphabet {
     /// Repeats are dropped. `None` for no characters.
-    pub fn new(characters: &str) -> Option<Self> {
+    pub(crate) fn new(characters: &str) -> Option<Self> {
         let codes: indexmap::IndexSet<i64> =
             characters.chars().map(|character| u32::from(character).into()).collect();
         (!codes.is_empty()).then(|| Self(codes.into_iter().collect()))

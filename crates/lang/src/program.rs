@@ -124,7 +124,7 @@ impl Program {
         }
     }
 
-    pub fn is_board(&self, expr: &Expr) -> bool {
+    pub(crate) fn is_board(&self, expr: &Expr) -> bool {
         self.declaration_named_by(&expr.op)
             .is_some_and(|declared| declared.notation == Notation::Board)
     }

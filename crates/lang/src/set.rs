@@ -85,7 +85,7 @@ impl Value {
 
     /// Joins two sets block by block. `join` must make nothing of two empty blocks.
     #[inline]
-    pub fn combine_sets(&self, other: &Self, join: impl Fn(u128, u128) -> u128) -> Self {
+    pub(crate) fn combine_sets(&self, other: &Self, join: impl Fn(u128, u128) -> u128) -> Self {
         if let (Self::Set(left), Self::Set(right)) = (self, other) {
             return Self::Set(join(*left, *right));
         }

@@ -110,7 +110,7 @@ impl Value {
         }
     }
 
-    pub fn decode(ty: &Type, words: &mut std::slice::Iter<i64>) -> Self {
+    pub(crate) fn decode(ty: &Type, words: &mut std::slice::Iter<i64>) -> Self {
         let mut next = || words.next().copied().unwrap_or(0);
         match ty {
             Type::Int => Self::Int(next()),
@@ -232,7 +232,7 @@ impl Type {
     }
 
     /// How many types this one is made of.
-    pub fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         match self {
             Self::List(item) => 1 + item.size(),
             Self::Tuple(types) => types.iter().map(Self::size).sum(),

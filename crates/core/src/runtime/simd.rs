@@ -29,7 +29,10 @@ impl Simd {
         }
         Self::Portable
     }
+}
 
+#[doc(hidden)]
+impl Simd {
     pub fn supported() -> Vec<Self> {
         let all = [Self::Portable, Self::Avx2, Self::Avx512];
         all.into_iter().filter(|&level| level <= Self::detect()).collect()

@@ -21,19 +21,19 @@ pub struct Definition {
     /// the first. One that only an operator leads to is named by that operator.
     pub name: &'static str,
     pub takes: &'static [Takes],
-    pub gives: Gives,
+    pub(crate) gives: Gives,
     pub meaning: Meaning,
     /// Every result for arguments in these extents. Without it, any value of the type is assumed.
     pub bounds: Option<fn(&[Extent]) -> Extent>,
-    pub failure: Failure,
+    pub(crate) failure: Failure,
     /// Whether the last argument may be left out.
-    pub last_is_optional: bool,
+    pub(crate) last_is_optional: bool,
     /// Whether it reads only the shape of the board that is its first argument, and no cell.
     pub reads_only_shape: bool,
     /// About how many items it makes or visits, where that can be many more than it is given.
     pub size: Option<fn(&[Value]) -> u128>,
     /// The work of a [`Meaning::OfValues`], beyond that of writing its result.
-    pub work: fn(&[Value]) -> Work,
+    pub(crate) work: fn(&[Value]) -> Work,
 }
 
 /// The type of an argument.
@@ -63,7 +63,7 @@ pub enum Takes {
 
 /// The type of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gives {
+pub(crate) enum Gives {
     Int,
     Bool,
     /// A list of integers.
@@ -96,11 +96,11 @@ pub enum Meaning {
 #[derive(Clone, Copy)]
 pub struct Fold {
     /// The result for no items. Without one, the first item starts the total.
-    pub empty: Option<i64>,
+    pub(crate) empty: Option<i64>,
     /// From the total so far, an item and the other arguments to the next total.
-    pub step: fn(i64, &Value, &[Value]) -> Computed,
+    pub(crate) step: fn(i64, &Value, &[Value]) -> Computed,
     /// A total that no later item can change, at which the walk stops.
-    pub decisive: Option<i64>,
+    pub(crate) decisive: Option<i64>,
 }
 
 #[derive(Clone, Copy)]
@@ -170,11 +170,11 @@ impl Definition {
         Self { size: Some(size), ..self }
     }
 
-    pub fn fewest_arguments(&self) -> usize {
+    pub(crate) fn fewest_arguments(&self) -> usize {
         self.takes.len() - usize::from(self.last_is_optional)
     }
 
-    pub fn accepts_count(&self, count: usize) -> bool {
+    pub(crate) fn accepts_count(&self, count: usize) -> bool {
         let is_variadic = matches!(self.meaning, Meaning::Operator(Operator::Pairwise(_)));
         count >= self.fewest_arguments() && (is_variadic || count <= self.takes.len())
     }
@@ -191,13 +191,13 @@ impl Takes {
 
 impl Fold {
     #[inline]
-    pub fn add(&self, total: Option<i64>, item: &Value, others: &[Value]) -> Computed {
+    pub(crate) fn add(&self, total: Option<i64>, item: &Value, others: &[Value]) -> Computed {
         total.map_or_else(|| Ok(item.int()), |total| (self.step)(total, item, others))
     }
 }
 
 impl Builtin {
-    pub fn named(name: &str) -> impl Iterator<Item = Self> {
+    pub(crate) fn named(name: &str) -> impl Iterator<Item = Self> {
         let name = if name == "neighbors" { "neighbours" } else { name };
         Self::ALL.iter().copied().filter(move |builtin| builtin.name() == name)
     }
@@ -207,7 +207,7 @@ impl Builtin {
         names.filter(|name| name.starts_with(char::is_alphabetic))
     }
 
-    pub fn exists(name: &str) -> bool {
+    pub(crate) fn exists(name: &str) -> bool {
         Self::named(name).next().is_some()
     }
 

@@ -58,7 +58,7 @@ struct Search {
 }
 
 impl Graph {
-    pub fn distance(&self, from: i64, to: i64) -> Computed {
+    pub(crate) fn distance(&self, from: i64, to: i64) -> Computed {
         let place = |vertex| self.place_of(vertex).map(|it| it as Place).ok_or(Fault::NoSuchVertex);
         let (from, to) = (place(from)?, place(to)?);
         let mut searches = self.distances.0.lock().unwrap_or_else(PoisonError::into_inner);

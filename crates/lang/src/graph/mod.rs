@@ -56,7 +56,7 @@ pub enum VertexList {
 }
 
 impl VertexList {
-    pub fn as_slice(&self) -> &[i64] {
+    pub(crate) fn as_slice(&self) -> &[i64] {
         match self {
             Self::All(graph) => graph.vertices(),
             Self::Around(graph, place) => graph.neighbours_at(*place),

@@ -60,7 +60,7 @@ impl Graph {
 
     /// The connected pieces of the vertices `within`, whichever way edges point. Each is rising,
     /// and so are their first vertices.
-    pub fn components(&self, within: Option<&[i64]>) -> Computed<Vec<Vec<i64>>> {
+    pub(crate) fn components(&self, within: Option<&[i64]>) -> Computed<Vec<Vec<i64>>> {
         let is_open = self.marks(within)?;
         let mut groups = Groups::new(is_open.len());
         for edge in self.edges() {

@@ -32,15 +32,15 @@ impl Atom {
         Self { nimber, ..Self::default() }
     }
 
-    pub fn is_number(&self) -> bool {
+    pub(crate) fn is_number(&self) -> bool {
         self.ups == 0 && self.nimber == 0
     }
 
-    pub fn negated(&self) -> Self {
+    pub(crate) fn negated(&self) -> Self {
         Self { number: -&self.number, ups: -self.ups, nimber: self.nimber }
     }
 
-    pub fn plus(&self, other: &Self) -> Result<Self> {
+    pub(crate) fn plus(&self, other: &Self) -> Result<Self> {
         let ups = self.ups.checked_add(other.ups).filter(|&ups| ups != i64::MIN);
         let ups = ups.ok_or(Cause::TooManyUps)?;
         Ok(Self { number: &self.number + &other.number, ups, nimber: self.nimber ^ other.nimber })
@@ -60,13 +60,13 @@ impl Atom {
     }
 
     /// No play of it is longer.
-    pub fn longest_play(&self) -> u64 {
+    pub(crate) fn longest_play(&self) -> u64 {
         let infinitesimal = self.ups.unsigned_abs().saturating_add(self.nimber).saturating_add(1);
         self.number.longest_play().saturating_add(infinitesimal)
     }
 
     /// How many options `player` has in its canonical form.
-    pub fn option_count(&self, player: Player) -> u64 {
+    pub(crate) fn option_count(&self, player: Player) -> u64 {
         match self.ups * sign(player) {
             0 if self.nimber > 0 => self.nimber,
             0 => (!self.number.is_integer() || self.number.seen_by(player).is_positive()).into(),
@@ -76,7 +76,7 @@ impl Atom {
     }
 
     /// One of the options that [`Self::option_count`] counts.
-    pub fn option(&self, player: Player, index: u64) -> Self {
+    pub(crate) fn option(&self, player: Player, index: u64) -> Self {
         let number = self.number.clone();
         match self.ups * sign(player) {
             0 if self.nimber == 0 => (&number - &number.grain().seen_by(player)).into(),
@@ -86,7 +86,7 @@ impl Atom {
     }
 
     /// The only atom with ups that could have `option` for `player`, whom its ups don't favour.
-    pub fn with_option(option: &Self, player: Player) -> Option<Self> {
+    pub(crate) fn with_option(option: &Self, player: Player) -> Option<Self> {
         let ups = option.ups.checked_sub(sign(player)).filter(|&ups| ups != i64::MIN)?;
         Some(Self { number: option.number.clone(), ups, nimber: option.nimber ^ 1 })
     }

@@ -23,11 +23,11 @@ pub(super) struct Limit {
 }
 
 impl Dyadic {
-    pub const ZERO: Self = Self { numerator: BigInt::ZERO, exponent: 0 };
+    pub(crate) const ZERO: Self = Self { numerator: BigInt::ZERO, exponent: 0 };
     /// How many binary places [`Self::rough`] keeps.
     pub const ROUGH_BITS: u64 = 20;
 
-    pub fn new(numerator: BigInt, exponent: u64) -> Self {
+    pub(crate) fn new(numerator: BigInt, exponent: u64) -> Self {
         match numerator.trailing_zeros().unwrap_or(exponent).min(exponent) {
             0 => Self { numerator, exponent },
             twos => Self { numerator: numerator >> twos, exponent: exponent - twos },
@@ -42,12 +42,12 @@ impl Dyadic {
         self.numerator.is_positive()
     }
 
-    pub fn is_integer(&self) -> bool {
+    pub(crate) fn is_integer(&self) -> bool {
         self.exponent == 0
     }
 
     /// One over its denominator.
-    pub fn grain(&self) -> Self {
+    pub(crate) fn grain(&self) -> Self {
         Self::new(1.into(), self.exponent)
     }
 
@@ -77,13 +77,13 @@ impl Dyadic {
     }
 
     /// No play of this number, as a game, is longer.
-    pub fn longest_play(&self) -> u64 {
+    pub(crate) fn longest_play(&self) -> u64 {
         let whole = (self.numerator.magnitude() >> self.exponent).to_u64();
         whole.unwrap_or(u64::MAX).saturating_add(self.exponent + 1)
     }
 
     /// About how many bytes its digits take, in memory or written out.
-    pub fn size(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         (self.numerator.bits() + self.exponent) / 3
     }
 

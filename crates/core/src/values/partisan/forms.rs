@@ -139,7 +139,7 @@ impl Forms {
     }
 
     #[inline]
-    pub fn is_number(&self, form: Form) -> bool {
+    pub(crate) fn is_number(&self, form: Form) -> bool {
         self.node(form).stops.left == form
     }
 

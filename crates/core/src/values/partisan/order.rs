@@ -17,7 +17,7 @@ struct Comparison {
 
 impl Forms {
     #[inline]
-    pub fn is_at_most(&mut self, low: Form, high: Form) -> Result<bool> {
+    pub(crate) fn is_at_most(&mut self, low: Form, high: Form) -> Result<bool> {
         match self.known_order(low, high) {
             Some(known) => Ok(known),
             None => self.compare_by_moves(low, high),

@@ -92,7 +92,7 @@ impl OutcomeClass {
         }
     }
 
-    pub fn new(wins_starting: Pair<bool>) -> Self {
+    pub(crate) fn new(wins_starting: Pair<bool>) -> Self {
         match (wins_starting.left, wins_starting.right) {
             (true, true) => Self::Next,
             (true, false) => Self::Left,
