@@ -59,5 +59,5 @@ pub fn compile(name: &str, source: &str) -> Result<Program> {
     }
     let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));
-    program.map(rewrite::trial_divisions).map_err(|diagnostic| diagnostic.render(name, &source))
+    program.map(Program::with_quicker_moves).map_err(|diagnostic| diagnostic.render(name, &source))
 }

@@ -4,33 +4,29 @@ use super::arithmetic::{Arith, Compare};
 use super::{Clause, Expr, Op, Program};
 
 impl Program {
-    /// For rules that were derived from others: takes `moves` as the written ones, and rewrites them.
-    pub fn with_quicker_moves(self) -> Self {
-        trial_divisions(self)
-    }
-}
-
-/// Turns `for x in 1..b if n % x == 0` into a loop over the divisors of `n` in that range.
-///
-/// The condition stays, so where `n` is below 1 the loop can keep to the range.
-pub(super) fn trial_divisions(mut program: Program) -> Program {
-    program.written_moves = program.moves.clone();
-    for rule in &mut program.moves {
-        for at in 1..rule.clauses.len() {
-            let [Clause::For(slots, source), Clause::If(condition)] =
-                &mut rule.clauses[at - 1..=at]
-            else {
-                continue;
-            };
-            let from_one =
-                source.op == Op::Range && source.args[0].as_int().is_some_and(|low| low >= 1);
-            if let Some(n) = dividend(condition.conjuncts()[0], slots[0]).filter(|_| from_one) {
-                source.op = Op::Candidates;
-                source.args.push(n.clone());
+    /// Takes `moves` as the written ones, and turns each `for x in 1..b if n % x == 0` into a loop
+    /// over the divisors of `n` in that range.
+    ///
+    /// The condition stays, so where `n` is below 1 the loop can keep to the range.
+    pub fn with_quicker_moves(mut self) -> Self {
+        self.written_moves = self.moves.clone();
+        for rule in &mut self.moves {
+            for at in 1..rule.clauses.len() {
+                let [Clause::For(slots, source), Clause::If(condition)] =
+                    &mut rule.clauses[at - 1..=at]
+                else {
+                    continue;
+                };
+                let from_one =
+                    source.op == Op::Range && source.args[0].as_int().is_some_and(|low| low >= 1);
+                if let Some(n) = dividend(condition.conjuncts()[0], slots[0]).filter(|_| from_one) {
+                    source.op = Op::Candidates;
+                    source.args.push(n.clone());
+                }
             }
         }
+        self
     }
-    program
 }
 
 /// The `n` of `n % x == 0`, where `n` is a plain variable.
