@@ -206,14 +206,14 @@ impl PatternAnswer {
     /// Apart from the wins, since what is proved of those is not proved of these.
     fn print_draws(&self, f: &mut Formatter) -> fmt::Result {
         let Some(Draws { first, formula }) = &self.pattern.draws else { return Ok(()) };
-        let Some(DrawFormula { expression, checked }) = formula else {
+        let Some(DrawFormula { formula, checked }) = formula else {
             let first = show_inputs(first);
             return writeln!(
                 f,
                 "There are draws too, as at {first}. No formula was found for them."
             );
         };
-        writeln!(f, "It is a draw exactly when {}", expression.show())?;
+        writeln!(f, "It is a draw exactly when {}", formula.text)?;
         writeln!(f, "{}.", self.pattern.evidence.checked_on(checked))
     }
 

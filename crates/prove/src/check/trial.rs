@@ -236,7 +236,7 @@ impl<'a> Trial<'a> {
             (judge, Some(sample)) => {
                 if let Judge::Claim(claim) = judge
                     && let Some(found) = pattern::items::formula(planner, self.space, sample)?
-                    && found.claim.content == claim.content
+                    && found.formula.claim.content == claim.content
                     && found.attempt.is_proof()
                 {
                     return Ok(found.attempt);

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-use super::bank::{Bank, Column, ROWS, WORK_PER_COLUMN, fingerprint};
+use super::bank::{Bank, Column, WORK_PER_COLUMN, fingerprint};
 use super::periodic::remainders;
-use super::rows::Rows;
-use super::{Head, LEAF, TWO_TERMS, Term};
+use super::rows::{ROWS, Rows};
+use super::term::{Head, LEAF, TWO_TERMS, Term};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::Builtin;

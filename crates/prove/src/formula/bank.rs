@@ -6,13 +6,14 @@ use std::ops::Range;
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 
-use super::{Head, Surd, Term, Vocabulary};
+use super::rows::ROWS;
+use super::term::{Head, Surd, Term};
+use super::vocabulary::Vocabulary;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::Builtin;
 use caniwin_lang::arithmetic::Arith;
 
-pub(crate) const ROWS: usize = 256;
 pub(super) type Column = [i32; ROWS];
 pub(super) const WORK_PER_COLUMN: Work = 1000;
 /// What `max(…, 1)` around an argument costs.

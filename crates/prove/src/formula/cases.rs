@@ -2,7 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::{Head, Term, periodic};
+use super::periodic;
+use super::term::{Head, Term};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::table::BoxTable;
 

@@ -1,9 +1,11 @@
 //! Learns a formula from tables over growing boxes: found on one, and confirmed on one far larger.
 
-use super::{Head, LEAF, Term, Thoroughness, Vocabulary, cases, search};
+use super::search::{Thoroughness, search};
+use super::term::{Head, LEAF, Term};
+use super::vocabulary::Vocabulary;
+use super::{Formula, Input, cases};
 use caniwin_core::runtime::work::{SECOND, Series};
 use caniwin_core::runtime::{Result, Work};
-use caniwin_lang::Claim;
 use caniwin_lang::arithmetic::Compare;
 use caniwin_solve::Planner;
 use caniwin_solve::space::{Coverage, Quantity, Space, row_count};
@@ -18,13 +20,6 @@ const FEWEST_ROWS: usize = 5;
 const DEAREST_UNCONFIRMED: u32 = 6 * LEAF;
 /// For one series of growing tables.
 const WORK_FOR_TABLES: Work = 2 * SECOND;
-
-/// A formula in the rule language.
-#[derive(Clone)]
-pub(crate) struct Formula {
-    pub text: String,
-    pub claim: Claim,
-}
 
 /// Whom the learner works for.
 #[derive(Clone, Copy, PartialEq)]
@@ -167,11 +162,12 @@ impl<'a> Learner<'a> {
     }
 
     /// A condition for the draws in its tables, found and confirmed like one for the wins.
-    pub fn learn_draws(&self, planner: &Planner) -> Result<Option<Term>> {
+    pub fn learn_draws(&self, planner: &Planner) -> Result<Option<Formula>> {
         let tables = self.tables.iter().map(|table| table.of_draws(planner.budget()));
         let (tables, vocabulary) = (tables.collect::<Result<_>>()?, self.vocabulary.clone());
         let of_draws = Self { tables, vocabulary, ..*self };
-        Ok(of_draws.learn(planner, Thoroughness::Full)?.into_iter().next())
+        let terms = of_draws.learn(planner, Thoroughness::Full)?;
+        terms.first().map(|term| self.read(term)).transpose()
     }
 
     /// Whether one variable is large and the others small, so that a period for each case is likely.
@@ -208,9 +204,9 @@ impl<'a> Learner<'a> {
 
     pub fn read(&self, term: &Term) -> Result<Formula> {
         let Space { program, quantity, .. } = self.domain;
-        let text = term.show(&self.domain.names());
-        let claim = Claim::read(program, "the formula", &text, &quantity.ty())?;
-        Ok(Formula { text, claim })
+        let names = self.domain.names();
+        let text = term.show(&names);
+        Formula::read(program, names.into_iter().map(Input::integer).collect(), text, *quantity)
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::atoms::Atom;
 use super::bank::Bank;
 use super::rows::Rows;
-use super::{Head, LEAF, Term};
+use super::term::{Head, LEAF, Term};
 use caniwin_core::runtime::{Budget, Result, Work};
 
 /// What the cheapest atom costs, with the word that joins it.

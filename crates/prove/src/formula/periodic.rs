@@ -1,6 +1,6 @@
 //! Formulas for a sequence that repeats, with its exceptions.
 
-use super::{Head, LEAF, Term};
+use super::term::{Head, LEAF, Term};
 use caniwin_engines::heap::repeat;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_solve::space::Quantity;

@@ -1,6 +1,6 @@
 //! Sets of the rows of a sample.
 
-use super::bank::ROWS;
+pub(crate) const ROWS: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Rows([u64; ROWS / 64]);

@@ -3,10 +3,12 @@
 use indexmap::IndexSet;
 
 use super::atoms::Atoms;
-use super::bank::{Bank, ROWS};
+use super::bank::Bank;
 use super::logic::Joiner;
-use super::rows::Rows;
-use super::{Head, LEAF, Term, Vocabulary, periodic, xors};
+use super::rows::{ROWS, Rows};
+use super::term::{Head, LEAF, Term};
+use super::vocabulary::Vocabulary;
+use super::{periodic, xors};
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_solve::space::Quantity;
 use caniwin_solve::table::BoxTable;

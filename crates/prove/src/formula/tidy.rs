@@ -1,6 +1,6 @@
 //! Writes sums as people do: `2 * n + 1` rather than `n + (n + 1)`.
 
-use super::{Head, Term};
+use super::term::{Head, Term};
 use caniwin_lang::arithmetic::Arith;
 
 #[derive(Default)]

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::print::functions_of;
-use super::{Head, TWO_TERMS, Term};
+use super::term::{Head, TWO_TERMS, Term};
 use caniwin_lang::{Program, Value};
 
 /// Every formula may use the numbers up to this.
@@ -91,6 +90,6 @@ impl Vocabulary {
 
     pub(super) fn allows(&self, head: &Head) -> bool {
         let is_hidden = |name: &&str| self.hidden.iter().any(|own| own == name);
-        (head.is_plain() || !self.is_linear) && !functions_of(head).iter().any(is_hidden)
+        (head.is_plain() || !self.is_linear) && !head.functions().iter().any(is_hidden)
     }
 }

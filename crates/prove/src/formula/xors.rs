@@ -1,6 +1,7 @@
 //! Formulas in the xor of three or more variables, which are too large for the search to reach.
 
-use super::{Head, Term, Vocabulary};
+use super::term::{Head, Term};
+use super::vocabulary::Vocabulary;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_solve::space::Quantity;
 

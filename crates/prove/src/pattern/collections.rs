@@ -2,9 +2,9 @@
 
 use super::draws::{DrawFormula, Draws};
 use super::items::{self, ByItems};
-use super::{LOSSES_SHOWN, Pattern, VALUES_SHOWN};
-use crate::formula::{Expression, SampleLearner};
-use crate::proof::{self, Attempt, Evidence, Refutation};
+use super::{NONE_FITS, Pattern};
+use crate::formula::{Formula, SampleLearner};
+use crate::proof::{self, Attempt, Refutation};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
@@ -14,6 +14,7 @@ use caniwin_solve::space::{Quantity, Space};
 
 /// How often a formula that a prover refutes is looked for again.
 const ATTEMPTS: usize = 2;
+const ONLY_AS_SUMS: &str = "the provers take lists of every length only as sums of their items";
 
 pub(super) struct CollectionFinder<'a> {
     space: &'a Space,
@@ -39,25 +40,18 @@ impl<'a> CollectionFinder<'a> {
             Err(_) => None,
         };
         let (hint, obstacle) = match by_items {
-            Some(ByItems { expression, attempt, .. }) if attempt.is_proof() => {
-                return Ok(self.with_formula(expression, attempt));
+            Some(ByItems { formula, attempt, .. }) if attempt.is_proof() => {
+                return Ok(self.with_formula(formula, attempt));
             }
-            Some(ByItems { expression, attempt, .. }) => (Some(expression), attempt),
-            None => (
-                None,
-                Attempt::stopped(
-                    "the provers take lists of every length only as sums of their items",
-                ),
-            ),
+            Some(ByItems { term, attempt, .. }) => (Some(term), attempt),
+            None => (None, Attempt::stopped(ONLY_AS_SUMS)),
         };
         for _ in 0..ATTEMPTS {
-            let Some(expression) =
-                self.learner.learn(planner, quantity, expected, hint.as_ref())?
+            let Some(formula) = self.learner.learn(planner, quantity, expected, hint.as_ref())?
             else {
                 break;
             };
-            let claim = self.learner.read(&expression, quantity)?.claim;
-            let lengths = proof::by_lengths(planner, domain, &claim)?;
+            let lengths = proof::by_lengths(planner, domain, &formula.claim)?;
             if let Some(Refutation { start, truth: value }) = lengths.refutation {
                 let number = (quantity == Quantity::Grundy).then_some(value);
                 let truth = Truth { value, outcome: domain.measure().outcome(value), number };
@@ -65,7 +59,7 @@ impl<'a> CollectionFinder<'a> {
                     .add(Known { case: self.space.join(&start.filling, &start.point), truth })?;
                 continue;
             }
-            let mut pattern = self.with_formula(expression, obstacle);
+            let mut pattern = self.with_formula(formula, obstacle);
             pattern.evidence.proved_lengths = lengths.proved;
             let drawn = self.learner.all().find(|known| known.truth.outcome == Outcome::Draw);
             if let Some(first) = drawn.map(|known| self.free_inputs(known)) {
@@ -74,12 +68,11 @@ impl<'a> CollectionFinder<'a> {
             }
             return Ok(pattern);
         }
-        Ok(self.without_formula("no short formula fits"))
+        Ok(self.without_formula(NONE_FITS))
     }
 
-    fn with_formula(&self, expression: Expression, attempt: Attempt) -> Pattern {
-        let pattern = Pattern::new(Evidence::of(attempt, self.learner.coverage()), self.space);
-        Pattern { formula: Some(expression.show()), expression: Some(expression), ..pattern }
+    fn with_formula(&self, formula: Formula, attempt: Attempt) -> Pattern {
+        Pattern::of_formula(formula, attempt, self.learner.coverage(), self.space)
     }
 
     fn free_inputs(&self, known: &Known) -> Vec<(String, Value)> {
@@ -90,18 +83,8 @@ impl<'a> CollectionFinder<'a> {
     }
 
     pub fn without_formula(&self, reason: &str) -> Pattern {
-        let mut pattern =
-            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.space);
-        let inputs = |known: &Known| self.free_inputs(known);
-        let known = &self.learner.known;
-        pattern.first_losses = known
-            .iter()
-            .filter(|known| expected(&known.truth) == 0)
-            .take(LOSSES_SHOWN)
-            .map(inputs)
-            .collect();
-        let value = |known: &Known| Some((inputs(known), known.truth.number? as u64));
-        pattern.first_values = known.iter().filter_map(value).take(VALUES_SHOWN).collect();
-        pattern
+        let cases = self.learner.known.iter().map(|known| (known, expected(&known.truth)));
+        let inputs = |known| self.free_inputs(known);
+        Pattern::of_nothing(reason, self.learner.coverage(), self.space, cases, inputs)
     }
 }

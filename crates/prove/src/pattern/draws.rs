@@ -1,6 +1,6 @@
 //! What a pattern says of the draws. With no word of them, all but the wins would read as losses.
 
-use crate::formula::{Expression, SampleLearner};
+use crate::formula::{Formula, SampleLearner};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
@@ -19,7 +19,7 @@ pub struct Draws {
 /// It is only ever checked.
 #[derive(Clone, Debug)]
 pub struct DrawFormula {
-    pub expression: Expression,
+    pub formula: Formula,
     pub checked: Coverage,
 }
 
@@ -29,7 +29,7 @@ impl DrawFormula {
         planner: &mut Planner,
     ) -> Result<Option<Self>> {
         let is_draw = |truth: &Truth| (truth.outcome == Outcome::Draw).into();
-        let expression = learner.learn(planner, Quantity::Wins, is_draw, None)?;
-        Ok(expression.map(|expression| Self { expression, checked: learner.coverage() }))
+        let formula = learner.learn(planner, Quantity::Wins, is_draw, None)?;
+        Ok(formula.map(|formula| Self { formula, checked: learner.coverage() }))
     }
 }

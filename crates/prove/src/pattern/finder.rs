@@ -3,17 +3,14 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{
-    AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, LOSSES_SHOWN, Pattern, VALUES_SHOWN,
-    show_inputs,
-};
-use crate::formula::{Expression, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness, constants_of};
-use crate::proof::{Attempt, Evidence, Prover, Solved, Statement};
+use super::{AutomatonAnswer, CUT_SHORT, DrawFormula, Draws, NONE_FITS, Pattern, show_inputs};
+use crate::formula::{Formula, Growth, Learner, ROWS_TO_FIND, Term, Thoroughness, constants_of};
+use crate::proof::{Attempt, Prover, Solved, Statement};
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_lang::{Interval, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::space::{Coverage, Quantity, Space};
+use caniwin_solve::space::Space;
 use caniwin_solve::table::work_to_reach;
 
 /// A formula that isn't proved is tested on about this many rows.
@@ -26,7 +23,10 @@ const WORK_FOR_WEAK_SPOTS: Work = SECOND;
 const WORK_PER_WEAK_SPOT: Work = 150 * MILLISECOND;
 
 /// A formula that has fitted every table so far.
+#[derive(Clone)]
 struct Fit {
+    formula: Formula,
+    /// The same, for large tables.
     term: Term,
     attempt: Attempt,
 }
@@ -72,9 +72,14 @@ impl<'a> Finder<'a> {
     /// What is known when the work is cut short.
     pub fn so_far(&mut self) -> Pattern {
         match self.fit.take().filter(|fit| fit.term.fits(self.learner.largest())) {
-            Some(fit) => self.with_formula(fit, self.learner.coverage()),
+            Some(fit) => self.with_formula(fit),
             None => self.without_formula(CUT_SHORT),
         }
+    }
+
+    /// Of the formula in the pattern that was found, if that has one.
+    pub fn into_term(self) -> Option<Term> {
+        self.fit.map(|fit| fit.term)
     }
 
     /// Keeps the first formula that can be proved, or else the first.
@@ -83,19 +88,18 @@ impl<'a> Finder<'a> {
         let Some(sample) = first_start else { return Ok(()) };
         for term in self.learner.learn(planner, thoroughness)? {
             let term = self.learner.guarded(planner, term)?;
+            let formula = self.learner.read(&term)?;
+            let fit = Fit { formula, term, attempt: Attempt::stopped(CUT_SHORT) };
             let is_first = self.fit.is_none();
-            if is_first {
-                self.fit = Some(Fit { term: term.clone(), attempt: Attempt::stopped(CUT_SHORT) });
-            }
-            let claim = self.learner.read(&term)?.claim;
-            let attempt =
-                self.prover.prove(planner, self.domain, &sample, Statement::Claim(&claim))?;
+            self.fit.get_or_insert_with(|| fit.clone());
+            let statement = Statement::Claim(&fit.formula.claim);
+            let attempt = self.prover.prove(planner, self.domain, &sample, statement)?;
             let is_proof = attempt.is_proof();
             if attempt.counterexample().is_some_and(|it| self.domain.is_in_given_ranges(&it.point))
             {
                 self.fit.take_if(|_| is_first);
             } else if is_first || is_proof {
-                self.fit = Some(Fit { term, attempt });
+                self.fit = Some(Fit { attempt, ..fit });
             }
             if is_proof {
                 break;
@@ -129,8 +133,7 @@ impl<'a> Finder<'a> {
                 return Ok(theorem.automaton().cloned());
             }
             // The formula has shown which numeration suits the game, and that has been tried.
-            let claim = self.learner.read(&fit.term)?.claim;
-            if self.prover.has_tried_automata_on(&claim, planner.budget()) {
+            if self.prover.has_tried_automata_on(&fit.formula.claim, planner.budget()) {
                 return Ok(None);
             }
         }
@@ -156,14 +159,11 @@ impl<'a> Finder<'a> {
     }
 
     fn settle_formula(&mut self, planner: &mut Planner) -> Result<Pattern> {
-        const NONE_FITS: &str = "no short formula fits";
-        let Some(Fit { term, attempt }) = &self.fit else {
-            return Ok(self.without_formula(NONE_FITS));
+        let Fit { formula, term, attempt } = match self.fit.clone() {
+            None => return Ok(self.without_formula(NONE_FITS)),
+            Some(fit) if fit.attempt.is_proof() => return Ok(self.with_formula(fit)),
+            Some(fit) => fit,
         };
-        let (term, attempt) = (term.clone(), attempt.clone());
-        if attempt.is_proof() {
-            return Ok(self.with_formula(Fit { term, attempt }, self.learner.coverage()));
-        }
         let failure = self.failure(planner, &term, &attempt)?;
         if let Some(point) = failure.as_ref().filter(|it| self.domain.is_in_given_ranges(it)) {
             let place = show_inputs(&self.inputs(point));
@@ -180,10 +180,10 @@ impl<'a> Finder<'a> {
         let Some(rows) = self.rows_if_it_fits(planner, &term, &ranges)? else {
             return Ok(self.without_formula(NONE_FITS));
         };
-        let claim = self.learner.read(&term)?.claim;
-        let attempt =
-            attempt.or_by_exhaustion(planner, self.domain, Statement::Claim(&claim), &ranges)?;
-        let pattern = self.with_formula(Fit { term, attempt }, self.domain.coverage(&ranges, rows));
+        let statement = Statement::Claim(&formula.claim);
+        let attempt = attempt.or_by_exhaustion(planner, self.domain, statement, &ranges)?;
+        let checked = self.domain.coverage(&ranges, rows);
+        let pattern = Pattern::of_formula(formula, attempt, checked, self.domain);
         Ok(Pattern { fails_at: failure.map(|point| self.inputs(&point)), ..pattern })
     }
 
@@ -235,10 +235,9 @@ impl<'a> Finder<'a> {
             return Ok(first.map(|first| Draws { first, formula: None }));
         }
         let first = table.by_size().into_iter().find(|row| table.draws.binary_search(row).is_ok());
-        let formula = self.learner.learn_draws(planner)?.map(|term| DrawFormula {
-            expression: Expression::of_integers(self.domain.names(), &term),
-            checked: self.learner.coverage(),
-        });
+        let formula = self.learner.learn_draws(planner)?;
+        let formula =
+            formula.map(|formula| DrawFormula { formula, checked: self.learner.coverage() });
         Ok(first.map(|row| Draws { first: self.inputs(table.point(row)), formula }))
     }
 
@@ -269,26 +268,14 @@ impl<'a> Finder<'a> {
         Ok(rows)
     }
 
-    fn with_formula(&self, fit: Fit, checked: Coverage) -> Pattern {
-        let formula = Some(fit.term.show(&self.domain.names()));
-        let evidence = Evidence::of(fit.attempt, checked);
-        let expression = Some(Expression::of_integers(self.domain.names(), &fit.term));
-        Pattern { formula, expression, term: Some(fit.term), ..Pattern::new(evidence, self.domain) }
+    fn with_formula(&self, fit: Fit) -> Pattern {
+        Pattern::of_formula(fit.formula, fit.attempt, self.learner.coverage(), self.domain)
     }
 
     fn without_formula(&self, reason: &str) -> Pattern {
         let table = self.learner.largest();
-        let mut pattern =
-            Pattern::new(Evidence::of_nothing(reason, self.learner.coverage()), self.domain);
-        let inputs = |row: usize| self.inputs(table.point(row));
-        let rows = table.by_size();
-        let losses = rows.iter().filter(|&&row| table.values[row] == 0).take(LOSSES_SHOWN);
-        pattern.first_losses = losses.map(|&row| inputs(row)).collect();
-        if self.domain.quantity == Quantity::Grundy {
-            let first = rows.iter().take(VALUES_SHOWN);
-            pattern.first_values =
-                first.map(|&row| (inputs(row), table.values[row] as u64)).collect();
-        }
-        pattern
+        let cases = table.by_size().into_iter().map(|row| (table.point(row), table.values[row]));
+        let inputs = |point| self.inputs(point);
+        Pattern::of_nothing(reason, self.learner.coverage(), self.domain, cases, inputs)
     }
 }

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use super::finder::Finder;
-use crate::formula::Expression;
+use crate::formula::{FeatureTerm, Formula};
 use crate::proof::{self, Attempt, OneItem};
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_engines::list::HeapGame;
-use caniwin_lang::{Claim, Program, Structure};
+use caniwin_lang::{Program, Structure};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Part, Planner};
 
 pub(crate) struct ByItems {
-    pub expression: Expression,
-    pub claim: Claim,
+    pub formula: Formula,
+    /// The same, for a learner to try if there is no proof.
+    pub term: FeatureTerm,
     pub attempt: Attempt,
 }
 
@@ -46,24 +47,27 @@ pub fn formula(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<O
         return Ok(None);
     }
     of_one.avoid_failing_zero(planner);
-    let pattern = match Finder::new(planner, &of_one).and_then(|mut finder| finder.run(planner)) {
+    let found = Finder::new(planner, &of_one)
+        .and_then(|mut finder| Ok((finder.run(planner)?, finder.into_term())));
+    let (pattern, term) = match found {
         // The cases of the list will say what is wrong with the rules.
         Err(error) if matches!(error.kind(), ErrorKind::Rules | ErrorKind::Input) => {
             return Ok(None);
         }
-        pattern => pattern?,
+        found => found?,
     };
-    let (Some(term), Some(text)) = (&pattern.term, &pattern.formula) else { return Ok(None) };
-    let Some(mut expression) = Expression::xor_of_items(domain, term) else { return Ok(None) };
+    let (Some(term), Some(text)) = (&term, &pattern.formula) else { return Ok(None) };
+    let Some(mut term) = FeatureTerm::xor_of_items(domain, term) else { return Ok(None) };
     if domain.quantity == Quantity::Wins {
-        expression = expression.not_zero();
+        term = term.not_zero();
     }
     // The rules may have taken the name of a function that it needs.
     let is_hidden =
         ["xor", "sum"].iter().any(|function| program.names.iter().any(|name| name == function));
-    let claim = Claim::read(program, "the formula", &expression.show(), &domain.quantity.ty());
-    let (false, Ok(claim)) = (is_hidden, claim) else { return Ok(None) };
+    let (false, Ok(formula)) = (is_hidden, term.read(program, domain.quantity)) else {
+        return Ok(None);
+    };
     let item = OneItem { game: &game, formula: text, evidence: &pattern.evidence };
-    let attempt = proof::by_items(planner, domain, sample, item, &claim)?;
-    Ok(Some(ByItems { expression, claim, attempt }))
+    let attempt = proof::by_items(planner, domain, sample, item, &formula.claim)?;
+    Ok(Some(ByItems { formula, term, attempt }))
 }

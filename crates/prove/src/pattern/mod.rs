@@ -25,16 +25,17 @@ pub(crate) use referee::Referee;
 pub use referee::judge_cases;
 pub use submission::Submission;
 
-use crate::formula::{Expression, MOST_VARIABLES, Term};
-use crate::proof::Evidence;
+use crate::formula::{Formula, MOST_VARIABLES};
+use crate::proof::{Attempt, Evidence};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Structure, Value};
 pub use caniwin_solve::inputs::show_inputs;
-use caniwin_solve::space::{Quantity, Space};
+use caniwin_solve::space::{Coverage, Quantity, Space};
 use caniwin_solve::{Inputs, Planner, Question};
 
 const LOSSES_SHOWN: usize = 20;
 const VALUES_SHOWN: usize = 40;
+const NONE_FITS: &str = "no short formula fits";
 const CUT_SHORT: &str = "the search was cut short";
 
 /// A formula for a game, if one was found.
@@ -53,9 +54,7 @@ pub struct Pattern {
     pub first_values: Vec<(Vec<(String, Value)>, u64)>,
     /// An automaton that is proved to give the answer, whether or not there is a formula.
     pub automaton: Option<AutomatonAnswer>,
-    /// The formula, where it is over integers alone.
-    term: Option<Term>,
-    expression: Option<Expression>,
+    found: Option<Formula>,
     pub draws: Option<Draws>,
     quantity: Quantity,
 }
@@ -69,16 +68,39 @@ impl Pattern {
             first_losses: Vec::new(),
             first_values: Vec::new(),
             automaton: None,
-            term: None,
-            expression: None,
+            found: None,
             draws: None,
             quantity: domain.quantity,
         }
     }
 
+    fn of_formula(formula: Formula, attempt: Attempt, checked: Coverage, domain: &Space) -> Self {
+        let pattern = Self::new(Evidence::of(attempt, checked), domain);
+        Self { formula: Some(formula.text.clone()), found: Some(formula), ..pattern }
+    }
+
+    /// `cases` are those that were searched, smallest first, each with what a formula must give.
+    fn of_nothing<Case>(
+        reason: &str,
+        searched: Coverage,
+        domain: &Space,
+        cases: impl Iterator<Item = (Case, i64)> + Clone,
+        inputs: impl Fn(Case) -> Vec<(String, Value)>,
+    ) -> Self {
+        let mut pattern = Self::new(Evidence::of_nothing(reason, searched), domain);
+        let losses = cases.clone().filter(|&(_, value)| value == 0).take(LOSSES_SHOWN);
+        pattern.first_losses = losses.map(|(case, _)| inputs(case)).collect();
+        if domain.quantity == Quantity::Grundy {
+            let first = cases.take(VALUES_SHOWN);
+            pattern.first_values =
+                first.map(|(case, value)| (inputs(case), value as u64)).collect();
+        }
+        pattern
+    }
+
     /// When it is a draw, in a game that has draws. This is only checked.
     pub fn draws_when(&self) -> Option<String> {
-        Some(self.draws.as_ref()?.formula.as_ref()?.expression.show())
+        Some(self.draws.as_ref()?.formula.as_ref()?.formula.text.clone())
     }
 
     /// Beside a formula for the wins, the smallest inputs that are drawn, if any were met.

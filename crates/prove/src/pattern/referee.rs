@@ -122,7 +122,7 @@ fn prove(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<
     if domain.unfilled().next().is_some() {
         let by_items =
             items::formula(planner, domain, sample)?.filter(|found| found.attempt.is_proof());
-        return Ok(by_items.map(|found| Proved::Formula(found.claim, domain.quantity)));
+        return Ok(by_items.map(|found| Proved::Formula(found.formula.claim, domain.quantity)));
     }
     let budget = planner.budget();
     if !proof::is_expressible(domain, &sample.instance, budget)

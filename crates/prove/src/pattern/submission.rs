@@ -1,7 +1,7 @@
 //! A pattern as code: one function, or a whole program for a contest.
 
 use super::{DrawFormula, Pattern, show_inputs};
-use crate::formula::{Helpers, Language, Printing, Returns, SampleLearner, emit_main};
+use crate::formula::{Helpers, Language, Printing, SampleLearner, emit_main, function_name};
 use crate::proof::Standing;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{ContestFormat, Layout, Output, Program, Verdicts};
@@ -19,14 +19,13 @@ impl Pattern {
     fn functions(&self, language: Language, draws: Option<&DrawFormula>) -> Option<String> {
         let (comment, mut helpers, mut pieces) =
             (language.comment(), Helpers::default(), Vec::new());
-        if let Some(expression) = &self.expression {
-            let (name, returns) = Returns::of(self.quantity);
-            pieces.push(expression.function(name, returns, language, &mut helpers));
+        if let Some(formula) = &self.found {
+            pieces.push(formula.function(function_name(self.quantity), language, &mut helpers));
         } else {
             pieces.push(self.automaton.as_ref()?.code(language));
         }
-        if let Some(DrawFormula { expression, checked }) = draws {
-            let function = expression.function("draws", Returns::Truth, language, &mut helpers);
+        if let Some(DrawFormula { formula, checked }) = draws {
+            let function = formula.function("draws", language, &mut helpers);
             let checked = self.evidence.checked_on(checked);
             pieces.push(format!("{comment} Not proved. {checked}.\n{function}"));
         }

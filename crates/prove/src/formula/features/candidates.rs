@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
-use super::{Feature, Fold, Folding, Input, Order, View, feature, item};
-use crate::formula::{Head, Term};
+use super::{Feature, Fold, Folding, Order, View, feature, item};
+use crate::formula::Input;
+use crate::formula::term::{Head, Term};
 use caniwin_lang::Structure;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_solve::space::{Shape, Space};

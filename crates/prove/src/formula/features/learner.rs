@@ -1,13 +1,13 @@
 //! Learns a formula from cases: found on small ones, and confirmed on fresh ones of all sizes.
 
 use super::candidates::{Candidates, PLAIN};
-use super::{Expression, Feature, UNDEFINED, WINDOW, feature, inputs_of, values_of};
+use super::{Feature, FeatureTerm, UNDEFINED, WINDOW, feature, inputs_of, values_of};
 use crate::formula::search::{Breadth, among_features};
 use crate::formula::{Formula, Term, Vocabulary, constants_of};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, Result, Work};
-use caniwin_lang::{Claim, Structure, Value};
+use caniwin_lang::{Structure, Value};
 use caniwin_solve::cases::{Asked, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes};
 use caniwin_solve::space::{Case, Quantity, Signs, Space, Tally};
 use caniwin_solve::table::BoxTable;
@@ -107,10 +107,10 @@ impl<'a> SampleLearner<'a> {
         Ok(())
     }
 
-    /// Adds long cases, and cases at the numbers in `expression` and the rules.
-    fn add_probes(&mut self, expression: &Expression) -> Result<()> {
+    /// Adds long cases, and cases at the numbers in `guess` and the rules.
+    fn add_probes(&mut self, guess: &FeatureTerm) -> Result<()> {
         let in_rules = constants_of(&self.space.program);
-        let landmarks: Vec<i64> = expression.numbers().into_iter().chain(in_rules).collect();
+        let landmarks: Vec<i64> = guess.numbers().into_iter().chain(in_rules).collect();
         for known in probes(&mut self.cases, &landmarks)? {
             if self.sampler.exclude(&known.case) {
                 self.add(known)?;
@@ -129,23 +129,15 @@ impl<'a> SampleLearner<'a> {
         tally.coverage(self.space)
     }
 
-    pub fn read(&self, expression: &Expression, quantity: Quantity) -> Result<Formula> {
-        let text = expression.show();
-        Ok(Formula {
-            claim: Claim::read(&self.space.program, "the formula", &text, &quantity.ty())?,
-            text,
-        })
-    }
-
     /// By the interpreter, so that it is the formula's text that is tested.
     fn fits(
         &self,
-        expression: &Expression,
+        guess: &FeatureTerm,
         cases: &[Known],
         quantity: Quantity,
         target: Target,
     ) -> Result<bool> {
-        let (formula, budget) = (self.read(expression, quantity)?, &self.budget);
+        let (formula, budget) = (guess.read(&self.space.program, quantity)?, &self.budget);
         let mut evaluator = formula.claim.evaluator(budget);
         for Known { case, truth } in cases {
             let Some(start) = self.start(case)? else { continue };
@@ -174,22 +166,23 @@ impl<'a> SampleLearner<'a> {
         planner: &mut Planner,
         quantity: Quantity,
         target: Target,
-        hint: Option<&Expression>,
-    ) -> Result<Option<Expression>> {
+        hint: Option<&FeatureTerm>,
+    ) -> Result<Option<Formula>> {
         self.add_random(BITS_TO_LEARN_FROM)?;
         for _ in 0..ATTEMPTS {
             let found = self.search(planner, quantity, target)?;
             if found.is_some() || hint.is_some() {
                 self.add_random(u32::MAX)?;
             }
-            for expression in found.iter().chain(hint) {
-                if !self.fits(expression, &self.known, quantity, target)? {
+            for guess in found.iter().chain(hint) {
+                if !self.fits(guess, &self.known, quantity, target)? {
                     continue;
                 }
                 let fitted = self.known.len();
-                self.add_probes(expression)?;
-                if self.fits(expression, &self.known[fitted..], quantity, target)? {
-                    return self.with_empties(expression.clone(), quantity, target).map(Some);
+                self.add_probes(guess)?;
+                if self.fits(guess, &self.known[fitted..], quantity, target)? {
+                    let guarded = self.with_empties(guess.clone(), quantity, target)?;
+                    return guarded.read(&self.space.program, quantity).map(Some);
                 }
             }
             if found.is_none() {
@@ -202,10 +195,10 @@ impl<'a> SampleLearner<'a> {
     /// With a guard for each empty list that needs one, if that is enough.
     fn with_empties(
         &mut self,
-        expression: Expression,
+        guess: FeatureTerm,
         quantity: Quantity,
         target: Target,
-    ) -> Result<Expression> {
+    ) -> Result<FeatureTerm> {
         const MOST_GUARDED: usize = 3;
         let defaults = match quantity {
             Quantity::Wins => vec![Term::truth(false), Term::truth(true)],
@@ -214,7 +207,7 @@ impl<'a> SampleLearner<'a> {
         let lists: Vec<usize> = (0..self.space.free.len())
             .filter(|&input| self.space.free[input].shape.structure == Structure::List)
             .collect();
-        let mut tried = vec![(expression.clone(), Vec::new())];
+        let mut tried = vec![(guess.clone(), Vec::new())];
         let mut next = 0;
         while let Some((own, guarded)) = tried.get(next).cloned() {
             if self.fits(&own, &self.empties, quantity, target)? {
@@ -234,7 +227,7 @@ impl<'a> SampleLearner<'a> {
             next += 1;
         }
         self.covers_empties = false;
-        Ok(expression)
+        Ok(guess)
     }
 
     fn search(
@@ -242,7 +235,7 @@ impl<'a> SampleLearner<'a> {
         planner: &mut Planner,
         quantity: Quantity,
         target: Target,
-    ) -> Result<Option<Expression>> {
+    ) -> Result<Option<FeatureTerm>> {
         let (space, inputs) = (self.space, inputs_of(self.space));
         let fixed = space.inputs.parts[0].given.iter().filter_map(|given| {
             if let Given::One(value) = given { Some(value.clone()) } else { None }
@@ -250,7 +243,7 @@ impl<'a> SampleLearner<'a> {
         let vocabulary = Vocabulary::of(&space.program, fixed);
         let Candidates { features, prices, censuses } =
             Candidates::new(space, &inputs, vocabulary.numbers_of_the_rules());
-        let mut expression = Expression {
+        let mut guess = FeatureTerm {
             inputs,
             features,
             term: Term::number(0),
@@ -261,13 +254,13 @@ impl<'a> SampleLearner<'a> {
             row.iter().all(|&value| value == UNDEFINED || value.unsigned_abs() < LARGEST_FEATURE)
         };
         let rows = self.known.iter().map(|known| {
-            (values_of(&expression.features, space.values(&known.case)), target(&known.truth))
+            (values_of(&guess.features, space.values(&known.case)), target(&known.truth))
         });
         let rows: Vec<(Vec<i64>, i64)> = rows.filter(|(row, _)| is_small(row)).collect();
         if rows.len() < FEWEST_CASES && rows.iter().any(|(_, value)| *value != rows[0].1) {
             return Ok(None);
         }
-        let texts = expression.texts();
+        let texts = guess.texts();
         let is_usable = |&index: &usize| {
             rows.iter().all(|(row, _)| row[index] != UNDEFINED)
                 && !uses_hidden_function(&texts[WINDOW + index], space)
@@ -277,7 +270,7 @@ impl<'a> SampleLearner<'a> {
 
         let (mut best, mut bound) = (None, None);
         planner.attempt(WORK_FOR_A_SEARCH, |planner| {
-            for (columns, breadth) in selections(&usable, &prices, &expression, &censuses) {
+            for (columns, breadth) in selections(&usable, &prices, &guess, &censuses) {
                 if breadth == Breadth::OneRare && bound.is_some_and(|price| price <= PLAIN_ENOUGH) {
                     break;
                 }
@@ -297,8 +290,8 @@ impl<'a> SampleLearner<'a> {
             Ok(())
         })?;
         Ok(best.map(|term| {
-            expression.term = expression.readable(&term.tidied());
-            expression
+            guess.term = guess.readable(&term.tidied());
+            guess
         }))
     }
 }
@@ -308,14 +301,14 @@ impl<'a> SampleLearner<'a> {
 fn selections(
     usable: &[usize],
     prices: &[u32],
-    expression: &Expression,
+    guess: &FeatureTerm,
     censuses: &[Vec<usize>],
 ) -> Vec<(Vec<usize>, Breadth)> {
     // Arithmetic on the code of a character only fits by accident.
-    let numbers = usable.iter().filter(|&&index| !expression.is_character(index));
+    let numbers = usable.iter().filter(|&&index| !guess.is_character(index));
     let (plain, rare): (Vec<usize>, Vec<usize>) =
         numbers.partition(|&&index| prices[index] <= PLAIN);
-    let features = &expression.features;
+    let features = &guess.features;
     let sizes = plain
         .iter()
         .copied()

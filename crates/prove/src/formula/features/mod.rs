@@ -1,30 +1,24 @@
 //! Formulas over lists and texts: numbers that sum a collection up, and a term in those.
 
 mod candidates;
-mod code;
 mod learner;
 mod text;
 
 pub(crate) use learner::SampleLearner;
 
-use super::{Head, Term};
+use super::term::{Head, Term};
+use super::{Formula, Input};
+use caniwin_core::runtime::Result;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_lang::{Structure, Value};
-use caniwin_solve::space::Space;
+use caniwin_lang::{Program, Structure, Value};
+use caniwin_solve::space::{Quantity, Space};
 
 /// In a fold's term, the first variables are an item and those after it. The features follow.
-const WINDOW: usize = 3;
-
-/// An input that a formula is over.
-#[derive(Clone, Debug)]
-pub(crate) struct Input {
-    pub name: String,
-    pub structure: Structure,
-}
+pub(super) const WINDOW: usize = 3;
 
 /// Each names an input by its place among those of the formula.
 #[derive(Clone, Debug, PartialEq)]
-enum Feature {
+pub(super) enum Feature {
     Integer(usize),
     Len(usize),
     First(usize),
@@ -38,17 +32,17 @@ enum Feature {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Fold {
-    kind: Folding,
-    input: usize,
-    view: View,
+pub(super) struct Fold {
+    pub kind: Folding,
+    pub input: usize,
+    pub view: View,
     /// How many neighbouring items `term` looks at.
-    width: usize,
-    term: Term,
+    pub width: usize,
+    pub term: Term,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Folding {
+pub(super) enum Folding {
     /// By `Add`, `Xor`, `Min`, `Max` or `Gcd`.
     By(Arith),
     Count,
@@ -61,14 +55,14 @@ enum Folding {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct View {
-    order: Order,
+pub(super) struct View {
+    pub order: Order,
     /// Takes every other item, from this place on.
-    alternate: Option<usize>,
+    pub alternate: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Order {
+pub(super) enum Order {
     Given,
     Reversed,
     Falling,
@@ -79,7 +73,7 @@ enum Order {
 impl View {
     const WHOLE: Self = Self { order: Order::Given, alternate: None };
 
-    fn of(self, items: &[i64]) -> Vec<i64> {
+    pub fn of(self, items: &[i64]) -> Vec<i64> {
         let mut seen = items.to_vec();
         match self.order {
             Order::Given => {}
@@ -96,16 +90,16 @@ impl View {
     }
 }
 
-fn item(place: usize) -> Term {
+pub(super) fn item(place: usize) -> Term {
     Term::variable(place)
 }
 
-fn feature(index: usize) -> Term {
+pub(super) fn feature(index: usize) -> Term {
     Term::variable(WINDOW + index)
 }
 
 impl Fold {
-    fn of(kind: Folding, input: usize, term: Term) -> Self {
+    pub fn of(kind: Folding, input: usize, term: Term) -> Self {
         Self { kind, input, view: View::WHOLE, width: 1, term }
     }
 
@@ -163,17 +157,17 @@ fn values_of<'a>(features: &[Feature], inputs: impl Iterator<Item = &'a Value>) 
     point.split_off(WINDOW)
 }
 
-/// A formula over inputs of any kind.
+/// A term in features, as the search holds a formula over inputs of any kind.
 #[derive(Clone, Debug)]
-pub struct Expression {
-    inputs: Vec<Input>,
-    features: Vec<Feature>,
-    term: Term,
+pub(crate) struct FeatureTerm {
+    pub(super) inputs: Vec<Input>,
+    pub(super) features: Vec<Feature>,
+    pub(super) term: Term,
     /// The rules' names, which an item can't be called.
-    taken: Vec<String>,
+    pub(super) taken: Vec<String>,
 }
 
-pub(crate) fn inputs_of(space: &Space) -> Vec<Input> {
+fn inputs_of(space: &Space) -> Vec<Input> {
     let input = |free| Input {
         name: space.declaration(free).name.to_string(),
         structure: free.shape.structure,
@@ -181,49 +175,20 @@ pub(crate) fn inputs_of(space: &Space) -> Vec<Input> {
     space.free.iter().map(input).collect()
 }
 
-impl Term {
-    /// With each variable replaced.
-    fn substituted(&self, replacement: &impl Fn(usize) -> Self) -> Self {
-        match self.head {
-            Head::Variable(index) => replacement(index),
-            _ => self.head.clone().of(self
-                .args
-                .iter()
-                .map(|arg| arg.substituted(replacement))
-                .collect::<Vec<_>>()),
+/// The term of which `term` is the remainder modulo 2.
+fn as_parity(term: &Term) -> Option<Term> {
+    match (&term.head, &term.args[..]) {
+        (Head::Arith(Arith::Mod), [inner, two]) if *two == Term::number(2) => Some(inner.clone()),
+        (Head::Lookup(items), [index]) if items[..] == [1, 0] => {
+            Some(as_parity(index)?.arith(Arith::Sub, 1))
         }
-    }
-
-    /// The term of which this one is the remainder modulo 2.
-    fn as_parity(&self) -> Option<Self> {
-        match (&self.head, &self.args[..]) {
-            (Head::Arith(Arith::Mod), [inner, two]) if *two == Self::number(2) => {
-                Some(inner.clone())
-            }
-            (Head::Lookup(items), [index]) if items[..] == [1, 0] => {
-                Some(index.as_parity()?.arith(Arith::Sub, 1))
-            }
-            _ => None,
-        }
-    }
-
-    fn uses(&self, variable: usize) -> bool {
-        self.head == Head::Variable(variable) || self.args.iter().any(|arg| arg.uses(variable))
+        _ => None,
     }
 }
 
-impl Expression {
-    /// `term` is in the integer inputs with these names.
-    pub fn of_integers(names: Vec<String>, term: &Term) -> Self {
-        Self {
-            features: (0..names.len()).map(Feature::Integer).collect(),
-            inputs: names
-                .into_iter()
-                .map(|name| Input { name, structure: Structure::Int })
-                .collect(),
-            term: term.substituted(&feature),
-            taken: Vec::new(),
-        }
+impl FeatureTerm {
+    pub fn read(&self, rules: &Program, quantity: Quantity) -> Result<Formula> {
+        Formula::read(rules, self.inputs.clone(), self.show(), quantity)
     }
 
     /// The xor over the only list of a Grundy value, which is in the inputs with an item in the list's place.
@@ -234,7 +199,7 @@ impl Expression {
         features[list] = Feature::Len(list);
         let of_item =
             grundy.substituted(&|index| if index == list { item(0) } else { feature(index) });
-        let (fold, term) = match of_item.as_parity() {
+        let (fold, term) = match as_parity(&of_item) {
             Some(inner) => (
                 Fold::of(Folding::By(Arith::Add), list, inner.arith(Arith::Mod, 2)),
                 feature(inputs.len()).arith(Arith::Mod, 2),
@@ -286,38 +251,20 @@ impl Expression {
 
     /// Writes `any` and `all` for counts that are compared with 0, and characters for their codes.
     fn readable(&mut self, term: &Term) -> Term {
-        if let (
-            Head::Compare(relation),
-            [Term { head: Head::Variable(index), .. }, Term { head: Head::Number(number), .. }],
-        ) = (&term.head, &term.args[..])
+        if let (Head::Compare(relation), [subject, other]) = (&term.head, &term.args[..])
+            && let (&Head::Variable(variable), &Head::Number(number)) = (&subject.head, &other.head)
         {
-            match (self.features[index - WINDOW].clone(), relation, number) {
-                (
-                    Feature::Fold(fold @ Fold { kind: Folding::Count, .. }),
-                    Compare::Gt | Compare::Ne,
-                    0,
-                ) => {
-                    return self.variable_of(Feature::Fold(Fold { kind: Folding::Any, ..fold }));
-                }
-                (
-                    Feature::Fold(fold @ Fold { kind: Folding::Count, .. }),
-                    Compare::Le | Compare::Eq,
-                    0,
-                ) => {
-                    let term = fold.term.clone().negated();
-                    return self.variable_of(Feature::Fold(Fold {
-                        kind: Folding::All,
-                        term,
-                        ..fold
-                    }));
-                }
-                _ if self.is_character(index - WINDOW) => {
-                    return term
-                        .head
-                        .clone()
-                        .of([term.args[0].clone(), Head::Character(*number).of([])]);
-                }
-                _ => {}
+            if self.is_character(variable - WINDOW) {
+                return term.head.clone().of([subject.clone(), Head::Character(number).of([])]);
+            } else if let Feature::Fold(fold) = self.features[variable - WINDOW].clone()
+                && (fold.kind, number) == (Folding::Count, 0)
+            {
+                let (kind, term) = match relation {
+                    Compare::Gt | Compare::Ne => (Folding::Any, fold.term),
+                    Compare::Le | Compare::Eq => (Folding::All, fold.term.negated()),
+                    Compare::Lt | Compare::Ge => return term.clone(),
+                };
+                return self.variable_of(Feature::Fold(Fold { kind, term, ..fold }));
             }
         }
         term.head.clone().of(term.args.iter().map(|arg| self.readable(arg)).collect::<Vec<_>>())
@@ -326,19 +273,10 @@ impl Expression {
     /// The numbers that are written in it.
     fn numbers(&self) -> Vec<i64> {
         let in_feature = |(index, feature): (usize, &Feature)| match feature {
-            Feature::Fold(fold) if self.needs(index) => fold.term.numbers(),
+            Feature::Fold(fold) if self.term.uses(WINDOW + index) => fold.term.numbers(),
             _ => Vec::new(),
         };
         let in_features = self.features.iter().enumerate().flat_map(in_feature);
         self.term.numbers().into_iter().chain(in_features).collect()
-    }
-
-    /// Whether the term needs the feature at `index`, itself or through a fold.
-    fn needs(&self, index: usize) -> bool {
-        let is_in_fold = |later: usize| {
-            matches!(&self.features[later], Feature::Fold(fold) if fold.term.uses(WINDOW + index))
-                && self.needs(later)
-        };
-        self.term.uses(WINDOW + index) || (index + 1..self.features.len()).any(is_in_fold)
     }
 }

@@ -1,11 +1,11 @@
 //! A formula over lists and texts in the rule language.
 
-use super::{Expression, Feature, Fold, Folding, Order, WINDOW, item};
-use crate::formula::Head;
+use super::{Feature, FeatureTerm, Fold, Folding, Order, WINDOW, item};
+use crate::formula::term::Head;
 use caniwin_lang::arithmetic::{Arith, Compare};
 
-impl Expression {
-    pub fn show(&self) -> String {
+impl FeatureTerm {
+    pub(in crate::formula) fn show(&self) -> String {
         self.term.show(&self.texts())
     }
 
@@ -75,7 +75,9 @@ impl Expression {
         texts[0].clone_from(&each);
         match (fold.kind, &fold.term.head, &fold.term.args[..]) {
             _ if fold.term == item(0) => format!("{function}({view})"),
-            (Folding::Count, Head::Compare(Compare::Eq), [own, wanted]) if *own == item(0) => {
+            (Folding::Count, Head::Compare(Compare::Eq), [own, wanted])
+                if *own == item(0) && !wanted.uses(0) =>
+            {
                 format!("count({view}, {})", wanted.show(&texts))
             }
             _ => format!("{function}({} for {each} in {view})", fold.term.show(&texts)),

@@ -7,13 +7,13 @@ use num_integer::Integer;
 use num_prime::nt_funcs::{factorize128, is_prime};
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use crate::formula::features::{Expression, Feature, Fold, Folding, WINDOW};
-use crate::formula::{Head, Term};
+use crate::formula::features::{Feature, FeatureTerm, Fold, Folding, WINDOW};
+use crate::formula::term::{Head, Term};
 use caniwin_lang::Builtin;
 use caniwin_lang::arithmetic::{Arith, Compare};
 
 pub(super) struct Reference<'a> {
-    pub expression: &'a Expression,
+    pub expression: &'a FeatureTerm,
     /// An integer is a list of one.
     pub inputs: &'a [Vec<i64>],
     /// The bits of the largest number that has been met.

@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::Language;
-use super::emit::{Function, Returns};
-use super::emit_names::Names;
-use super::features::Input;
+use super::language::{Function, Language, function_name};
+use super::names::Names;
+use crate::formula::Input;
+use crate::formula::print::joined;
 use caniwin_automata::Automaton;
-use caniwin_lang::Structure;
 use caniwin_solve::space::Quantity;
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
-    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    joined(items, ", ")
 }
 
 /// A function called `wins` or `grundy`, of inputs from 0 up. `automaton` has a track for each, and
@@ -41,8 +40,7 @@ pub(crate) fn emit_automaton(
         .replace("$WEIGHTS", &list(weights.iter()))
         .replace("$LETTERS", &automaton.row(0).len().to_string())
         .replace("$RADIX", &numeration.radix().to_string());
-    let inputs: Vec<Input> =
-        names.iter().map(|name| Input { name: name.clone(), structure: Structure::Int }).collect();
+    let inputs: Vec<Input> = names.iter().cloned().map(Input::integer).collect();
     let inputs = &Names::new(language).for_inputs(&inputs);
     let call =
         format!("run_automaton({open}{}{close})", list(inputs.iter().map(|input| &input.name)));
@@ -50,7 +48,7 @@ pub(crate) fn emit_automaton(
         Quantity::Wins => (String::new(), format!("{call} >= 0")),
         Quantity::Grundy | Quantity::Score => (value_or_stop(&call, language), "value".into()),
     };
-    let (name, returns) = Returns::of(quantity);
+    let (name, returns) = (function_name(quantity), &quantity.ty());
     let function = Function { name, returns, inputs, statements, result };
     format!("{runner}{}{}", language.gap(), function.code(language))
 }

@@ -1,4 +1,7 @@
-//! Compiles and runs the code of many formulas at once, and holds it to the exact reference.
+//! Takes many terms through their text to code, runs that, and holds it to the exact reference.
+
+mod reference;
+mod samples;
 
 use std::cell::Cell;
 use std::process::Command;
@@ -6,10 +9,10 @@ use std::process::Command;
 use fastrand::Rng;
 use num_traits::ToPrimitive;
 
-use super::reference::Reference;
-use super::samples::{self, Inputs, Sample};
 use crate::formula::{Helpers, Language};
 use caniwin_core::runtime::system::seeds;
+use reference::Reference;
+use samples::{Inputs, Sample};
 
 /// What a driver prints where a function stops with an error.
 const STOPPED: &str = "stopped";
@@ -94,9 +97,9 @@ fn main() {
 impl Toolchain {
     fn program(&self, samples: &[Sample]) -> String {
         let (mut helpers, mut functions, mut calls) = (Helpers::default(), Vec::new(), Vec::new());
-        for (place, Sample { expression, returns }) in samples.iter().enumerate() {
+        for (place, sample) in samples.iter().enumerate() {
             let name = format!("formula{place}");
-            functions.push(expression.function(&name, *returns, self.language, &mut helpers));
+            functions.push(sample.formula().function(&name, self.language, &mut helpers));
             calls.push(self.call.replace("$NAME", &name));
         }
         functions.push(self.driver.replace("$CALLS", &calls.join(" ")));

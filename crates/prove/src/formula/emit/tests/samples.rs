@@ -1,13 +1,15 @@
 //! Random formulas over two integers and a list, and inputs at the edges of 64 bits.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
 
-use crate::formula::features::{
-    Expression, Feature, Fold, Folding, Input, Order, View, feature, item,
-};
-use crate::formula::{Head, Returns, Surd, Term};
+use crate::formula::features::{Feature, FeatureTerm, Fold, Folding, Order, View, feature, item};
+use crate::formula::term::{Head, Surd, Term};
+use crate::formula::{Formula, Input};
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_lang::{Builtin, Structure};
+use caniwin_lang::{Builtin, Structure, compile};
+use caniwin_solve::space::Quantity;
 
 /// The list's place among the inputs.
 const LIST: usize = 2;
@@ -18,8 +20,24 @@ const NAMES: &str = "x y a i i2 v2 N _ __x _Y é x_ int int_ BUFSIZ EOF errno un
     inner total_a falling_a std i128 f0 main";
 
 pub(super) struct Sample {
-    pub expression: Expression,
-    pub returns: Returns,
+    pub expression: FeatureTerm,
+    returns: Quantity,
+    /// Of the inputs, in emitted code.
+    names: Vec<&'static str>,
+}
+
+impl Sample {
+    pub fn formula(&self) -> Formula {
+        let rules = compile("the game", "state m; state n; state a: list; move m -= 1").unwrap();
+        let mut formula = self.expression.read(&rules, self.returns).unwrap();
+        // Some of the names would hide a function from the text, so they come in after it is read.
+        let declarations = &mut Arc::make_mut(&mut formula.claim.program).declarations;
+        for (place, &name) in self.names.iter().enumerate() {
+            declarations[place].name = name.into();
+            formula.inputs[place].name = name.into();
+        }
+        formula
+    }
 }
 
 fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
@@ -98,8 +116,10 @@ fn fold(rng: &mut Rng, outer: &[Term]) -> Fold {
         let op = pick(rng, &[Arith::Add, Arith::Xor, Arith::Gcd, Arith::Min, Arith::Max]);
         (Folding::By(op), number(rng, &variables, depth))
     } else {
+        // The search looks for the first place of a test of one item only.
+        let is_place = width == 1 && rng.bool();
         let first = Folding::FirstPlace { short_by: rng.i64(0..2) };
-        (pick(rng, &[Folding::Count, first]), condition(rng, &variables, depth))
+        (if is_place { first } else { Folding::Count }, condition(rng, &variables, depth))
     };
     let order = pick(rng, &[Order::Given, Order::Reversed, Order::Falling, Order::Multiplicities]);
     // The search takes every other item only one at a time, and never for a place.
@@ -111,12 +131,12 @@ fn fold(rng: &mut Rng, outer: &[Term]) -> Fold {
     Fold { kind, input: LIST, view: View { order, alternate }, width, term }
 }
 
-fn sample(rng: &mut Rng, features: Vec<Feature>, term: Term, returns: Returns) -> Sample {
+fn sample(rng: &mut Rng, features: Vec<Feature>, term: Term, returns: Quantity) -> Sample {
     let names = rng.choose_multiple(NAMES.split_whitespace(), 3);
-    let structures = [Structure::Int, Structure::Int, Structure::List];
+    let inputs = [("m", Structure::Int), ("n", Structure::Int), ("a", Structure::List)];
     let input = |(name, structure): (&str, _)| Input { name: name.into(), structure };
-    let inputs = names.into_iter().zip(structures).map(input).collect();
-    Sample { expression: Expression { inputs, features, term, taken: Vec::new() }, returns }
+    let inputs = inputs.map(input).into();
+    Sample { expression: FeatureTerm { inputs, features, term, taken: Vec::new() }, returns, names }
 }
 
 fn integers() -> Vec<Feature> {
@@ -126,8 +146,8 @@ fn integers() -> Vec<Feature> {
 fn over(rng: &mut Rng, features: Vec<Feature>, variables: &[Term]) -> Sample {
     let depth = rng.u32(1..4);
     let (term, returns) = match rng.bool() {
-        true => (number(rng, variables, depth), Returns::Integer),
-        false => (condition(rng, variables, depth - 1), Returns::Truth),
+        true => (number(rng, variables, depth), Quantity::Grundy),
+        false => (condition(rng, variables, depth - 1), Quantity::Wins),
     };
     sample(rng, features, term, returns)
 }
@@ -145,7 +165,7 @@ pub(super) fn of_a_list(rng: &mut Rng) -> Sample {
         let kind = pick(rng, &[Folding::Any, Folding::All]);
         let test = condition(rng, &[item(0), feature(0), feature(2)], 1);
         features.push(Feature::Fold(Fold::of(kind, LIST, test)));
-        return sample(rng, features, feature(3), Returns::Truth);
+        return sample(rng, features, feature(3), Quantity::Wins);
     }
     features.push(Feature::Fold(fold(rng, &outer)));
     let mex = Feature::Mex { input: LIST, from: rng.i64(0..2) };
@@ -153,7 +173,7 @@ pub(super) fn of_a_list(rng: &mut Rng) -> Sample {
     over(rng, features, &[1, 2, 3, 3, 3, 4].map(feature))
 }
 
-fn of_one_head(rng: &mut Rng, head: Head, args: Vec<Term>, returns: Returns) -> Sample {
+fn of_one_head(rng: &mut Rng, head: Head, args: Vec<Term>, returns: Quantity) -> Sample {
     sample(rng, integers(), head.of(args), returns)
 }
 
@@ -162,18 +182,18 @@ pub(super) fn of_each_head(rng: &mut Rng) -> Vec<Sample> {
     let both = vec![feature(0), feature(1)];
     let mut all = Vec::new();
     for head in operations() {
-        all.push(of_one_head(rng, head, both.clone(), Returns::Integer));
+        all.push(of_one_head(rng, head, both.clone(), Quantity::Grundy));
     }
     for arg in [feature(0), Head::Arith(Arith::Add).of(both)] {
         for head in functions() {
             let result = head.of([arg.clone()]);
             // A result that is too large to return still has its digits.
             let rest = vec![result.clone(), Term::number(1_000_000_007)];
-            all.push(of_one_head(rng, Head::Arith(Arith::Mod), rest, Returns::Integer));
-            all.push(sample(rng, integers(), result, Returns::Integer));
+            all.push(of_one_head(rng, Head::Arith(Arith::Mod), rest, Quantity::Grundy));
+            all.push(sample(rng, integers(), result, Quantity::Grundy));
         }
         for head in properties().into_iter().chain([Head::Unary(Builtin::IsPrime)]) {
-            all.push(of_one_head(rng, head, vec![arg.clone()], Returns::Truth));
+            all.push(of_one_head(rng, head, vec![arg.clone()], Quantity::Wins));
         }
     }
     all
@@ -183,9 +203,9 @@ pub(super) fn of_each_head(rng: &mut Rng) -> Vec<Sample> {
 pub(super) fn of_factors(rng: &mut Rng) -> Vec<Sample> {
     let sum = vec![Head::Arith(Arith::Add).of([feature(0), feature(1)])];
     vec![
-        of_one_head(rng, Head::FactorCount, sum.clone(), Returns::Integer),
-        of_one_head(rng, Head::DivisorCount, sum.clone(), Returns::Integer),
-        of_one_head(rng, Head::Unary(Builtin::IsPrime), sum, Returns::Truth),
+        of_one_head(rng, Head::FactorCount, sum.clone(), Quantity::Grundy),
+        of_one_head(rng, Head::DivisorCount, sum.clone(), Quantity::Grundy),
+        of_one_head(rng, Head::Unary(Builtin::IsPrime), sum, Quantity::Wins),
     ]
 }
 

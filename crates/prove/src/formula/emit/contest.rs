@@ -1,7 +1,7 @@
 //! The `main` of a contest program: it reads the input, calls the formula and prints the answers.
 
-use super::Language::{self, Cpp, Python, Rust};
-use super::emit_names::Names;
+use super::language::Language::{self, Cpp, Python, Rust};
+use super::names::Names;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::layout::{Collection, Entry, Size};
@@ -240,12 +240,7 @@ impl Main<'_> {
     }
 
     fn choice(&self, condition: &str, word: &str, otherwise: &str) -> String {
-        let word = self.literal(word);
-        match self.language {
-            Cpp => format!("{condition} ? {word} : {otherwise}"),
-            Python => format!("{word} if {condition} else {otherwise}"),
-            Rust => format!("if {condition} {{ {word} }} else {{ {otherwise} }}"),
-        }
+        self.language.choice(condition, &self.literal(word), otherwise)
     }
 
     /// Anything that could end the string, or be read in two ways, is an escape.

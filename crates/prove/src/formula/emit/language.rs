@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::features::Input;
-use caniwin_lang::Structure;
+use crate::formula::Input;
+use crate::formula::print::joined;
+use caniwin_lang::{Structure, Type};
 use caniwin_solve::space::Quantity;
 
 /// A programming language that a formula can be written in.
@@ -63,6 +64,33 @@ impl Language {
         self.helpers().iter().any(|helper| helper.provides.contains(&name))
     }
 
+    pub(super) fn choice(self, condition: &str, then: &str, otherwise: &str) -> String {
+        match self {
+            Self::Cpp => format!("{condition} ? {then} : {otherwise}"),
+            Self::Python => format!("{then} if {condition} else {otherwise}"),
+            Self::Rust => format!("if {condition} {{ {then} }} else {{ {otherwise} }}"),
+        }
+    }
+
+    /// Of an integer or a condition that is an input or a result.
+    fn type_name(self, ty: &Type) -> &'static str {
+        match (ty, self) {
+            (Type::Bool, _) => "bool",
+            (_, Self::Cpp) => "long long",
+            (_, Self::Python) => "int",
+            (_, Self::Rust) => "i64",
+        }
+    }
+
+    /// The same within a formula, where a sum of inputs may pass 64 bits.
+    pub(super) fn wide_type(self, ty: &Type) -> &'static str {
+        match (ty, self) {
+            (Type::Int, Self::Cpp) => "Wide",
+            (Type::Int, Self::Rust) => "i128",
+            _ => self.type_name(ty),
+        }
+    }
+
     /// What leaves the usual space after a function's last line.
     pub fn gap(self) -> &'static str {
         if self == Self::Python { "\n\n" } else { "\n" }
@@ -94,44 +122,17 @@ impl Helpers {
     }
 }
 
-#[derive(Clone, Copy)]
-pub enum Returns {
-    Truth,
-    Integer,
-}
-
-impl Returns {
-    /// With the name of the function.
-    pub fn of(quantity: Quantity) -> (&'static str, Self) {
-        match quantity {
-            Quantity::Wins => ("wins", Self::Truth),
-            Quantity::Grundy => ("grundy", Self::Integer),
-            Quantity::Score => ("score", Self::Integer),
-        }
-    }
-
-    /// The type within a formula, where a sum of inputs may pass 64 bits.
-    pub(super) fn wide_name(self, language: Language) -> &'static str {
-        match (self, language) {
-            (Self::Integer, Language::Cpp) => "Wide",
-            (Self::Integer, Language::Rust) => "i128",
-            _ => self.name(language),
-        }
-    }
-
-    pub(super) fn name(self, language: Language) -> &'static str {
-        match (self, language) {
-            (Self::Truth, _) => "bool",
-            (Self::Integer, Language::Cpp) => "long long",
-            (Self::Integer, Language::Python) => "int",
-            (Self::Integer, Language::Rust) => "i64",
-        }
+pub fn function_name(quantity: Quantity) -> &'static str {
+    match quantity {
+        Quantity::Wins => "wins",
+        Quantity::Grundy => "grundy",
+        Quantity::Score => "score",
     }
 }
 
 pub(super) struct Function<'a> {
     pub name: &'a str,
-    pub returns: Returns,
+    pub returns: &'a Type,
     pub inputs: &'a [Input],
     /// Whole lines, indented.
     pub statements: &'a str,
@@ -150,13 +151,11 @@ impl Function<'_> {
             (Structure::Text, Language::Rust) => format!("{name}: &str"),
             (_, Language::Cpp) => format!("long long {name}"),
             (_, Language::Python | Language::Rust) => {
-                format!("{name}: {}", Returns::Integer.name(language))
+                format!("{name}: {}", language.type_name(&Type::Int))
             }
         };
-        let (inputs, ty) = (
-            self.inputs.iter().map(declare).collect::<Vec<_>>().join(", "),
-            self.returns.name(language),
-        );
+        let inputs = joined(self.inputs.iter().map(declare), ", ");
+        let ty = language.type_name(self.returns);
         match language {
             Language::Cpp => {
                 format!("{ty} {name}({inputs}) {{\n{statements}    return {result};\n}}\n")

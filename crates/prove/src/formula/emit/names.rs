@@ -4,8 +4,8 @@
 //! their shape. Each is a letter, a small letter and a digit, or a word that ends in one `_`. No
 //! language or library reserves such a name, and the emitted code's own are longer words.
 
-use super::Language;
-use super::features::Input;
+use super::language::Language;
+use crate::formula::Input;
 
 /// The names in one function.
 pub(super) struct Names {
