@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use crate::proof::Standing;
+use crate::proof::{self, Standing, Theorem};
 use caniwin_core::runtime::numbers::clamped_index;
-use caniwin_core::runtime::{Budget, Error, Result, Ticker, numbers};
+use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Outcome};
 use caniwin_engines::heap::repeat;
-use caniwin_lang::{Interval, State, Type};
+use caniwin_engines::oracle::ProvedPeriod;
+use caniwin_lang::{Interval, Type};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Method, Part, Planner};
 
@@ -77,6 +78,12 @@ impl Periodicity {
             method: "observed over at least the last two thirds of the heaps",
             ..plain
         }
+    }
+
+    fn proved_by(self, theorem: &Theorem) -> Option<Self> {
+        let ProvedPeriod { preperiod, period, saltus, argument } = theorem.period()?;
+        let found = Some(Period { preperiod, period, saltus });
+        Some(Self { standing: Standing::Proved, method: argument, found, ..self })
     }
 
     /// How far the values go, the largest, and with no period the last loss, as a sentence.
@@ -186,7 +193,8 @@ impl Heaps {
         }
     }
 
-    /// The answer for a heap game, whose period is proved or not reported. `None` for other games.
+    /// The answer for a heap game, whose period is proved or not reported. `None` for other games,
+    /// and where the interpreter disagrees.
     fn by_the_heap_engine(
         &self,
         planner: &mut Planner,
@@ -195,7 +203,6 @@ impl Heaps {
         let (Method::Whole(measure) | Method::ByParts(measure)) = self.method else {
             return Ok(None);
         };
-        let budget = planner.budget().clone();
         let oracle = planner.oracle(&self.smallest.instance, measure);
         let Some(base) = oracle.survey(0)?.map(|survey| survey.base as u64) else {
             return Ok(None);
@@ -209,29 +216,10 @@ impl Heaps {
             *so_far = Some(plain);
             return Err(error);
         }
-        let Some(proved) = survey.period else { return Ok(Some(plain)) };
-        let mut found = Period {
-            preperiod: base + proved.preperiod,
-            period: proved.period,
-            saltus: proved.saltus,
-        };
-
-        // The rules may allow numbers below the empty heap, or not allow that heap.
-        let mut value = |heap: u64| oracle.value(&State::heap(heap as i64)).map(|it| self.term(it));
-        if self.quantity != Quantity::Grundy {
-            found = of_outcomes(found, self.first(), &mut value, &budget)?;
-        }
-        while (self.first() + 1..=base).contains(&found.preperiod) {
-            let before = found.preperiod - 1;
-            let later = before.saturating_add(found.period);
-            if later > i64::MAX as u64 || value(before)? + found.saltus != value(later)? {
-                break;
-            }
-            found.preperiod = before;
-        }
-        found.preperiod = found.preperiod.max(self.first());
-        let (standing, method) = (Standing::Proved, proved.argument);
-        Ok(Some(Periodicity { standing, method, found: Some(found), ..plain }))
+        let Some(surveyed) = survey.period else { return Ok(Some(plain)) };
+        let domain = Space::new(&self.inputs, self.quantity)?;
+        let theorem = proof::prove_period(planner, &domain, &self.smallest, base, surveyed)?;
+        Ok(theorem.and_then(|theorem| plain.proved_by(&theorem)))
     }
 
     /// Doubles the number of values until they show a period.
@@ -288,39 +276,6 @@ impl Heaps {
         }
         Ok(())
     }
-}
-
-/// The least period of the outcomes from heap `first` on, given a period of the values behind them.
-fn of_outcomes(
-    known: Period,
-    first: u64,
-    outcome: &mut impl FnMut(u64) -> Result<i64>,
-    budget: &Budget,
-) -> Result<Period> {
-    // Only taking from 1 to k has a longer period without being computed, and that has one loss a round.
-    const LONGEST: u64 = 1 << 28;
-    // Only Nim has a saltus, and all its heaps from the third on are wins.
-    let start = (known.preperiod + if known.saltus == 0 { 0 } else { 2 }).max(first);
-    let mut ticker = Ticker::default();
-    let mut repeats = |heap: u64, period: u64| {
-        ticker.tick(100, budget)?;
-        Ok(outcome(heap)? == outcome(heap + period)?)
-    };
-    let mut found = Period { preperiod: start, period: known.period, saltus: 0 };
-    if known.period > LONGEST {
-        return Ok(found);
-    }
-    for period in numbers::divisors(known.period).into_iter().map(|it| it as u64) {
-        let mut round = (start..start + known.period).map(|heap| repeats(heap, period));
-        if round.find(|same: &Result<bool>| *same != Ok(true)).transpose()?.is_none() {
-            found.period = period;
-            break;
-        }
-    }
-    while found.preperiod > first && repeats(found.preperiod - 1, found.period)? {
-        found.preperiod -= 1;
-    }
-    Ok(found)
 }
 
 fn with_heap(inputs: &Inputs, slot: usize, given: Given) -> Inputs {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::automatic::{Automatic, Solved, step};
+use super::derivation::{Derivation, ProofMethod, Scope};
 use super::starts::StartsDefined;
-use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
 use super::{Goal, Halt, Obstacle, Proving, Statement, settled};
 use caniwin_automata::Numeration;
 use caniwin_core::runtime::Budget;
@@ -42,11 +42,7 @@ impl Automata {
     ) -> Proving<(Derivation, StartsDefined)> {
         let (solved, budget) = (self.solve(planner, goal, effort)?, planner.budget());
         step(budget, |budget| solved.cover_starts(budget))?;
-        let mut scope = Scope::fixed(goal.domain);
-        for slot in (0..goal.domain.given().len()).filter(|&slot| goal.domain.varies(slot)) {
-            scope.widen(slot, Admitted::Any);
-        }
-        let mut derivation = Derivation::new(scope, ProofMethod::Automata);
+        let mut derivation = Derivation::new(Scope::whole(goal.domain), ProofMethod::Automata);
         solved.argument().iter().for_each(|step| derivation.say(step));
         if let Statement::Claim(claim) = goal.statement {
             step(budget, |budget| solved.confirm(claim, budget))?;

@@ -1,6 +1,6 @@
 //! How far a statement is known to hold, and why.
 
-use super::theorem::ProofMethod;
+use super::derivation::ProofMethod;
 use super::transcript::Query;
 use super::{Attempt, Obstacle, ObstacleKind};
 use caniwin_solve::space::Coverage;

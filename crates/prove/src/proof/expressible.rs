@@ -8,7 +8,7 @@ use super::transcript::Transcript;
 use super::z3::{Answer, Z3};
 use super::{Goal, Halt, Proving, Statement, settled};
 use caniwin_core::runtime::{Budget, Host, Result};
-use caniwin_lang::{Claim, Declaration, Expr, Instance, Program, Value};
+use caniwin_lang::{Claim, Expr, Instance, Program};
 use caniwin_solve::Part;
 use caniwin_solve::space::Space;
 
@@ -99,19 +99,12 @@ pub(crate) fn find_move(
 ) -> Result<Option<Vec<i64>>> {
     let setting = settled(setting_of(domain, &part.instance, formula.program.locals, budget))?;
     let (Ok(setting), Some(mut z3)) = (setting, Z3::find(host)) else { return Ok(None) };
-    let declarations = domain.program.declarations.iter();
-    let values: Vec<_> = declarations.map(|declaration| value_in(part, declaration)).collect();
+    let slots = 0..domain.program.declarations.len();
+    let values: Vec<_> = slots.map(|slot| part.declared(slot)).collect();
     let obligations = Obligations { setting, formula: &formula.content };
     let Some(query) = obligations.winning_move(&values) else { return Ok(None) };
     Ok(match z3.ask(&query, budget)? {
         Answer::Satisfiable(model) => Some(model.into_values().collect()),
         Answer::Unsatisfiable | Answer::Unknown => None,
     })
-}
-
-pub(super) fn value_in<'a>(part: &'a Part, declaration: &Declaration) -> &'a Value {
-    match declaration.is_param {
-        true => &part.instance.params[declaration.index],
-        false => &part.state.fields[declaration.index],
-    }
 }

@@ -1,7 +1,7 @@
 //! The theorem that a recognised family of games brings with it.
 
 use super::Goal;
-use super::theorem::{Admitted, Derivation, PositionFormula, ProofMethod, Scope};
+use super::derivation::{Admitted, Derivation, PositionFormula, ProofMethod, Scope};
 use caniwin_core::runtime::Budget;
 use caniwin_engines::divisor::recognise::is_divisor_game;
 use caniwin_ir::linear::Constants;
@@ -44,8 +44,7 @@ pub(super) fn derive(goal: Goal, claim: &Claim, budget: &Budget) -> Option<Deriv
     let mut derivation = Derivation::new(scope, ProofMethod::DivisorGame);
     derivation.say("taking a divisor never keeps the number of factors 2, and taking 2^k leaves k of them for each smaller k");
     derivation.say("so that number is the Grundy value, and the losses are the odd numbers");
-    derivation.positions =
-        Some(PositionFormula { claim: claim.clone(), never_negative: Vec::new(), witnesses: None });
+    derivation.positions = Some(PositionFormula::plain(claim));
     // A parameter that varies may make it another game.
     derivation.scope.covers(goal.domain).then_some(derivation)
 }

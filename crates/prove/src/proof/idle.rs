@@ -1,7 +1,7 @@
 //! Free lists and sets that nothing mentions. One value of such a parameter stands for all, so it
 //! need not keep the prover from a game of integers.
 
-use super::theorem::{Admitted, Derivation};
+use super::derivation::{Admitted, Derivation};
 use super::{Goal, Suspect};
 use caniwin_lang::{Op, Type};
 use caniwin_solve::space::Space;

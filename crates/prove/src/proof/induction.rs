@@ -1,8 +1,8 @@
 //! Proves a formula for every position by induction, one query to Z3 for each obligation.
 
-use super::expressible::{setting_of, value_in};
+use super::derivation::{Admitted, Derivation, ProofMethod, Scope};
+use super::expressible::setting_of;
 use super::obligations::{Obligations, Way};
-use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
 use super::transcript::Transcript;
 use super::witness::{self, Observed};
 use super::{Goal, Halt, PositionFormula, Proving, Statement, rank, settled};
@@ -57,7 +57,7 @@ pub(super) fn derive(
             return Err(Halt::because(reason));
         }
     };
-    let filling = positions.unfilled().map(|input| value_in(goal.sample, input).clone());
+    let filling = positions.unfilled_slots().map(|slot| goal.sample.declared(slot).clone());
     let positions = positions.filled(&filling.collect::<Vec<_>>());
     let observed = side_job(planner, |planner| witness::observe(planner, &positions))?;
     let observed = observed.unwrap_or_default();

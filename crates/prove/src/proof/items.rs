@@ -1,7 +1,7 @@
 //! From the proved Grundy values of one item to every list that is a sum of such items.
 
+use super::derivation::{Derivation, ProofMethod, Scope};
 use super::starts::StartsDefined;
-use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
 use super::{Attempt, Evidence, Obstacle, ObstacleKind, Standing, Statement, Theorem, settled};
 use caniwin_core::runtime::Result;
 use caniwin_engines::list::HeapGame;
@@ -78,11 +78,7 @@ pub(crate) fn by_items(
     } else if !item.game.covers(&[]) && !holds_if_empty(planner, domain, sample, claim)? {
         return Ok(Attempt::stopped("it fails on the empty list"));
     }
-    let mut scope = Scope::fixed(domain);
-    for slot in (0..domain.given().len()).filter(|&slot| domain.varies(slot)) {
-        scope.widen(slot, Admitted::Any);
-    }
-    let mut derivation = Derivation::new(scope, ProofMethod::SumOfItems);
+    let mut derivation = Derivation::new(Scope::whole(domain), ProofMethod::SumOfItems);
     derivation.say(
         "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
     );

@@ -6,6 +6,7 @@
 mod automatic;
 mod by_automata;
 mod cycle;
+mod derivation;
 mod encode;
 mod evidence;
 mod expressible;
@@ -16,6 +17,7 @@ mod items;
 mod lengths;
 mod named_move;
 mod obligations;
+mod period;
 mod periodic;
 mod proven;
 mod rank;
@@ -34,14 +36,16 @@ mod z3;
 pub use automatic::describe;
 pub(crate) use automatic::{Solved, StartAutomaton, WinningMoves};
 pub(crate) use by_automata::is_automatic;
+pub(crate) use derivation::PositionFormula;
+pub use derivation::sentence;
 pub use evidence::{Evidence, Standing};
 pub(crate) use expressible::{find_move, is_expressible};
 pub(crate) use items::{OneItem, by_items};
 pub(crate) use lengths::{Refutation, by_lengths};
 pub(crate) use named_move::{named_move, only_part};
+pub(crate) use period::prove_period;
 pub(crate) use proven::value_by_formula;
-pub use theorem::sentence;
-pub(crate) use theorem::{PositionFormula, Theorem};
+pub(crate) use theorem::Theorem;
 use witness::Witness;
 
 use std::sync::Arc;
@@ -52,9 +56,9 @@ use caniwin_core::values::Code;
 use caniwin_lang::{Choice, Claim, Interval};
 use caniwin_solve::space::{Filling, Space};
 use caniwin_solve::{Part, Planner};
+use derivation::{Admitted, Derivation, ProofMethod, Scope};
 use idle::Idle;
 use starts::StartsDefined;
-use theorem::{Admitted, Derivation, ProofMethod, Scope};
 use transcript::{Query, Transcript};
 use z3::Z3;
 
@@ -195,14 +199,12 @@ impl Attempt {
         statement: Statement,
         tried: &[Interval],
     ) -> Result<Self> {
-        let mut scope = Scope::fixed(domain);
-        let varying: Vec<usize> =
-            (0..domain.given().len()).filter(|&slot| domain.varies(slot)).collect();
-        varying.iter().for_each(|&slot| scope.widen(slot, Admitted::Any));
+        let mut scope = Scope::whole(domain);
         for (variable, &range) in domain.variables().iter().zip(tried) {
             scope.widen(variable.slot, Admitted::Within(range));
         }
-        if self.is_proof() || varying.is_empty() || !scope.covers(domain) {
+        let varies = (0..domain.given().len()).any(|slot| domain.varies(slot));
+        if self.is_proof() || !varies || !scope.covers(domain) {
             return Ok(self);
         }
         let derivation = Derivation::new(scope, ProofMethod::Exhaustion);

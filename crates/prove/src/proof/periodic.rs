@@ -1,7 +1,7 @@
 //! Proves a formula for a heap game: once both are known to repeat, one common period settles it.
 
 use super::cycle::{Cycle, LONGEST};
-use super::theorem::{Admitted, Derivation, ProofMethod, Scope};
+use super::derivation::{Derivation, ProofMethod, Scope};
 use super::{Goal, Halt, PositionFormula, Proving, Suspect};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Result, Ticker, Work};
@@ -43,9 +43,7 @@ pub(super) fn derive(
     let Some(cases) = boolean_cases(domain).filter(|_| variable.slot == slot) else {
         return Ok(None);
     };
-    let mut scope = Scope::fixed(domain);
-    domain.unfilled_slots().chain([slot]).for_each(|slot| scope.widen(slot, Admitted::Any));
-    let mut derivation = Derivation::new(scope, ProofMethod::Period);
+    let mut derivation = Derivation::new(Scope::whole(domain), ProofMethod::Period);
     for filling in cases {
         let case = domain.filled(&filling);
         let heap = goal.sample.state.fields[0].int();
@@ -82,8 +80,7 @@ pub(super) fn derive(
             Some(Comparison::Differ { .. }) | None => return Ok(None),
         }
     }
-    derivation.positions =
-        Some(PositionFormula { claim: claim.clone(), never_negative: Vec::new(), witnesses: None });
+    derivation.positions = Some(PositionFormula::plain(claim));
     Ok(Some(derivation))
 }
 

@@ -8,11 +8,13 @@ use std::ops::ControlFlow;
 
 use fastrand::Rng;
 
-use super::{Halt, PositionFormula, Proving, Solved, Statement, Suspect, named_move};
+use super::derivation::Derivation;
+use super::{Halt, Proving, Statement, Suspect, named_move};
 use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
 use caniwin_core::runtime::{Budget, Result, Work, numbers};
 use caniwin_core::values::Measured;
 use caniwin_core::values::Outcome;
+use caniwin_engines::oracle::ProvedPeriod;
 use caniwin_lang::{Choice, Machine, Narrowing, Played, State};
 use caniwin_solve::space::{Quantity, Space, draw_integer};
 use caniwin_solve::{Engine, Part, Planner, Position};
@@ -32,11 +34,12 @@ pub(super) fn check(
     planner: &mut Planner,
     domain: &Space,
     statement: Statement,
-    positions: Option<&PositionFormula>,
-    automaton: Option<&Solved>,
+    derivation: &Derivation,
 ) -> Proving<()> {
-    let reference = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
-    let mut checker = SpotChecker { reference, domain, statement, positions, automaton };
+    let mut checker = SpotChecker::new(planner, domain);
+    if let Statement::Strategy(strategy) = statement {
+        checker.strategy = Some(strategy);
+    }
     let mut rng = Rng::with_seed(SEED);
     for bits in [SMALL_BITS, LARGE_BITS] {
         let mut starts = 0;
@@ -44,7 +47,7 @@ pub(super) fn check(
             let filling =
                 domain.draw_filling(&mut rng, |rng, range| draw_integer(rng, range, bits));
             let (filled, point) = (domain.filled(&filling), domain.draw_point(&mut rng, bits));
-            let problem = match checker.try_start(&filled, &point, bits) {
+            let problem = match checker.try_start(statement, derivation, &filled, &point, bits) {
                 Ok(Finding::Refused) => continue,
                 Ok(Finding::Agrees) => None,
                 Ok(Finding::Disagrees) => Some("the interpreter disagrees".into()),
@@ -65,6 +68,32 @@ pub(super) fn check(
     Ok(())
 }
 
+/// Stuck unless the value that `period` gives for the first heap that repeats follows from the moves.
+pub(super) fn check_period(
+    planner: &mut Planner,
+    domain: &Space,
+    sample: &Part,
+    ProvedPeriod { preperiod, period, saltus, .. }: ProvedPeriod,
+) -> Proving<()> {
+    let mut checker = SpotChecker::new(planner, domain);
+    let Ok(repeated) = i64::try_from(preperiod.saturating_add(period)) else { return Ok(()) };
+    if !sample.instance.ranges[0].contains(repeated) {
+        return Ok(());
+    }
+    let start = Part { state: State::heap(repeated), ..sample.clone() };
+    let oracle = planner.oracle(&sample.instance, domain.measure());
+    let by_period = domain.expected(oracle.value(&State::heap(preperiod as i64))?) + saltus;
+    let valuer = &mut |state: &State| match *state == start.state {
+        true => Ok(by_period),
+        false => Ok(domain.expected(oracle.value(state)?)),
+    };
+    match checker.follows_from_moves(&start, valuer) {
+        Ok(false) => Err(Halt::because(format!("the interpreter disagrees at heap {repeated}"))),
+        Err(error) if !error.is_interruption() => Err(Halt::because(error.cause())),
+        Ok(true) | Err(_) => Ok(()),
+    }
+}
+
 enum Finding {
     /// The rules don't allow these inputs.
     Refused,
@@ -76,9 +105,8 @@ struct SpotChecker<'a> {
     /// Its budget is renewed for each piece of work.
     reference: Planner,
     domain: &'a Space,
-    statement: Statement<'a>,
-    positions: Option<&'a PositionFormula>,
-    automaton: Option<&'a Solved>,
+    /// If it is to keep each win too.
+    strategy: Option<&'a Choice>,
 }
 
 /// What a formula or an automaton gives at each position of one game.
@@ -93,28 +121,40 @@ struct Options {
     is_partial: bool,
 }
 
-impl SpotChecker<'_> {
+impl<'a> SpotChecker<'a> {
+    fn new(planner: &Planner, domain: &'a Space) -> Self {
+        let reference = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
+        Self { reference, domain, strategy: None }
+    }
+
     fn allow(&self, work: Work) -> Budget {
         self.reference.budget().renew(work);
         self.reference.budget().clone()
     }
 
-    fn try_start(&mut self, filled: &Space, point: &[i64], bits: u32) -> Result<Finding> {
+    fn try_start(
+        &mut self,
+        statement: Statement,
+        derivation: &Derivation,
+        filled: &Space,
+        point: &[i64],
+        bits: u32,
+    ) -> Result<Finding> {
         let budget = self.allow(WORK_TO_SOLVE);
         let Some(start) = filled.start(point, &budget)? else { return Ok(Finding::Refused) };
         let Part { instance, state } = &start;
         let mut values = Vec::new();
-        if let Statement::Claim(claim) = self.statement {
+        if let Statement::Claim(claim) = statement {
             values.push(claim.evaluator(&budget).value(instance, state)?);
         }
-        if let Some(positions) = self.positions {
+        if let Some(positions) = &derivation.positions {
             let mut evaluator = positions.claim.evaluator(&budget);
             let valuer = &mut |state: &State| evaluator.value(instance, state);
             values.push(valuer(state)?);
             if !self.follows_from_moves(&start, valuer)? {
                 return Ok(Finding::Disagrees);
             }
-        } else if let Some(solved) = self.automaton {
+        } else if let Some(solved) = &derivation.automaton {
             let quantity = self.domain.quantity;
             let valuer = &mut |state: &State| {
                 Ok(match solved.value(instance, state, &budget)? {
@@ -165,8 +205,8 @@ impl SpotChecker<'_> {
             Quantity::Wins if is_partial => true,
             Quantity::Wins => value == i64::from(values.is_empty() && self.domain.program.misere),
         };
-        match self.statement {
-            Statement::Strategy(strategy) if follows && value == 1 && !values.is_empty() => {
+        match self.strategy {
+            Some(strategy) if follows && value == 1 && !values.is_empty() => {
                 self.keeps_the_win(strategy, start, valuer)
             }
             _ => Ok(follows),
@@ -233,17 +273,33 @@ impl SpotChecker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::proof::derivation::{PositionFormula, ProofMethod, Scope};
     use caniwin_lang::{Claim, compile};
     use caniwin_solve::Inputs;
 
+    fn domain_of(rules: &str, quantity: Quantity) -> Space {
+        let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
+        Space::new(&inputs, quantity).unwrap()
+    }
+
     /// Whether the interpreter would let `formula` pass as a theorem about every position.
     fn passes(rules: &str, formula: &str, quantity: Quantity) -> bool {
-        let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
-        let domain = Space::new(&inputs, quantity).unwrap();
+        let domain = domain_of(rules, quantity);
         let claim = Claim::read(&domain.program, "the claim", formula, &quantity.ty()).unwrap();
-        let positions = PositionFormula { claim, never_negative: Vec::new(), witnesses: None };
-        let statement = Statement::Claim(&positions.claim);
-        check(&mut Planner::default(), &domain, statement, Some(&positions), None).is_ok()
+        let mut derivation = Derivation::new(Scope::whole(&domain), ProofMethod::Induction);
+        derivation.positions = Some(PositionFormula::plain(&claim));
+        check(&mut Planner::default(), &domain, Statement::Claim(&claim), &derivation).is_ok()
+    }
+
+    #[test]
+    fn a_wrong_period_would_be_caught() {
+        let domain = domain_of("state n in 0..; move n -= x for x in [1, 3, 4]", Quantity::Grundy);
+        let planner = &mut Planner::default();
+        let sample = domain.start(&[0], planner.budget()).unwrap().unwrap();
+        for (period, saltus, is_right) in [(7, 0, true), (7, 1, false), (6, 0, false)] {
+            let claimed = ProvedPeriod { preperiod: 0, period, saltus, argument: "" };
+            assert_eq!(check_period(planner, &domain, &sample, claimed).is_ok(), is_right);
+        }
     }
 
     #[test]

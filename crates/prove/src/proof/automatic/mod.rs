@@ -102,30 +102,33 @@ struct Search {
     is_settled: bool,
 }
 
+/// What `attempt` gives in the first of `numerations` that has the arithmetic for it.
+fn in_first_of<T>(
+    numerations: impl IntoIterator<Item = Numeration>,
+    budget: &Budget,
+    attempt: impl Fn(Numeration, &Budget) -> Proving<T>,
+) -> Proving<T> {
+    let mut first_obstacle = None;
+    for numeration in numerations {
+        match step(budget, |budget| attempt(numeration, budget)) {
+            Err(Halt::Stuck(obstacle)) if obstacle.kind == ObstacleKind::Arithmetic => {
+                first_obstacle.get_or_insert(obstacle);
+            }
+            result => return result,
+        }
+    }
+    Err(Halt::Stuck(first_obstacle.expect("each numeration has met one")))
+}
+
 impl Automatic {
     pub fn new(domain: &Space, sample: &Part, budget: &Budget) -> Proving<Self> {
-        let mut first_obstacle = None;
-        for numeration in [Numeration::BINARY, Numeration::ZECKENDORF, Numeration::Base(3)] {
+        let numerations = [Numeration::BINARY, Numeration::ZECKENDORF, Numeration::Base(3)];
+        in_first_of(numerations, budget, |numeration, budget| {
             let mut setting = Setting::new(domain, sample)?;
-            match settled(step(budget, |budget| {
-                finiteness::show(&mut setting, numeration, budget)
-            }))? {
-                Ok(why_play_ends) => {
-                    return Ok(Self {
-                        setting,
-                        why_play_ends,
-                        solved: Vec::new(),
-                        exhausted: Vec::new(),
-                        misstep: None,
-                    });
-                }
-                Err(obstacle) if obstacle.kind == ObstacleKind::Arithmetic => {
-                    _ = first_obstacle.get_or_insert(obstacle)
-                }
-                Err(obstacle) => return Err(Halt::Stuck(obstacle)),
-            }
-        }
-        Err(Halt::Stuck(first_obstacle.expect("each numeration has met one")))
+            let why_play_ends = finiteness::show(&mut setting, numeration, budget)?;
+            let (solved, exhausted) = (Vec::new(), Vec::new());
+            Ok(Self { setting, why_play_ends, solved, exhausted, misstep: None })
+        })
     }
 
     /// Whether the values of positions are Grundy values.
@@ -139,24 +142,13 @@ impl Automatic {
 
     /// The first numeration in which `claim` is an automaton. Stuck if there is none.
     pub fn numeration_for(&self, claim: &Claim, budget: &Budget) -> Proving<Numeration> {
-        let mut first_obstacle = None;
         let solved = self.solved.iter().map(|solved| solved.numeration());
-        for numeration in solved.chain(Numeration::ALL) {
-            let translated = step(budget, |budget| {
-                let value = self.setting.value_var();
-                let mut translator = Translator::new(&self.setting, numeration, budget);
-                translator
-                    .among(Among::Starts { below_zero: &[] }, &mut |it, ()| it.claims(claim, value))
-            });
-            match settled(translated)? {
-                Ok(_) => return Ok(numeration),
-                Err(obstacle) if obstacle.kind == ObstacleKind::Arithmetic => {
-                    _ = first_obstacle.get_or_insert(obstacle)
-                }
-                Err(obstacle) => return Err(Halt::Stuck(obstacle)),
-            }
-        }
-        Err(Halt::Stuck(first_obstacle.expect("each numeration has met one")))
+        in_first_of(solved.chain(Numeration::ALL), budget, |numeration, budget| {
+            let value = self.setting.value_var();
+            Translator::new(&self.setting, numeration, budget)
+                .among(Among::Starts { below_zero: &[] }, &mut |it, ()| it.claims(claim, value))?;
+            Ok(numeration)
+        })
     }
 
     fn known(&self, numerations: &[Numeration]) -> Option<Arc<Solved>> {
