@@ -12,12 +12,12 @@ const MOST_CASES: u128 = 64;
 const SHARE_OBSERVED: usize = 4;
 
 /// The only variable that is not small, if there are small ones too.
-pub(super) fn large_variable(domain: &Space) -> Option<usize> {
-    let count = |index: usize| domain.variables()[index].range.count();
-    let large = (0..domain.variables().len()).max_by_key(|&index| count(index))?;
-    let others = (0..domain.variables().len()).filter(|&index| index != large);
+pub(super) fn large_variable(space: &Space) -> Option<usize> {
+    let count = |index: usize| space.variables()[index].range.count();
+    let large = (0..space.variables().len()).max_by_key(|&index| count(index))?;
+    let others = (0..space.variables().len()).filter(|&index| index != large);
     let cases = others.map(count).fold(1, u128::saturating_mul);
-    (domain.variables().len() > 1 && cases <= MOST_CASES && count(large) > MOST_CASES)
+    (space.variables().len() > 1 && cases <= MOST_CASES && count(large) > MOST_CASES)
         .then_some(large)
 }
 

@@ -3,7 +3,7 @@
 use super::search::{Thoroughness, search};
 use super::term::{Head, LEAF, Term};
 use super::vocabulary::Vocabulary;
-use super::{Formula, Input, cases};
+use super::{Formula, cases};
 use caniwin_core::runtime::work::{SECOND, Series};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_lang::arithmetic::Compare;
@@ -38,7 +38,7 @@ pub(crate) enum Growth {
 }
 
 pub(crate) struct Learner<'a> {
-    domain: &'a Space,
+    space: &'a Space,
     purpose: Purpose,
     vocabulary: Vocabulary,
     /// Smallest first, and never empty.
@@ -49,8 +49,8 @@ pub(crate) struct Learner<'a> {
 }
 
 impl<'a> Learner<'a> {
-    pub fn new(planner: &mut Planner, domain: &'a Space) -> Result<Self> {
-        let table = |planner: &mut Planner| domain.table(planner, &domain.boxed(FIRST_ROWS));
+    pub fn new(planner: &mut Planner, space: &'a Space) -> Result<Self> {
+        let table = |planner: &mut Planner| space.table(planner, &space.boxed(FIRST_ROWS));
         // A side job would not keep the checkpoint.
         let first = match planner.context.checkpoint {
             Some(_) => Some(table(planner)?),
@@ -58,13 +58,13 @@ impl<'a> Learner<'a> {
         };
         let (first, growth) = match first {
             Some(first) => (first, Growth::Complete),
-            None => (largest_in_reach(planner, domain)?, Growth::OutOfWork),
+            None => (largest_in_reach(planner, space)?, Growth::OutOfWork),
         };
         Ok(Self {
-            domain,
+            space,
             purpose: Purpose::Answer,
-            vocabulary: Vocabulary::of(&domain.program, domain.fixed_params()),
-            tables: vec![first.into_expected(domain)],
+            vocabulary: Vocabulary::of(&space.program, space.fixed_params()),
+            tables: vec![first.into_expected(space)],
             rows: FIRST_ROWS,
             growth,
         })
@@ -76,11 +76,11 @@ impl<'a> Learner<'a> {
 
     pub fn coverage(&self) -> Coverage {
         let table = self.largest();
-        self.domain.coverage(&table.ranges, table.values.len() as u64)
+        self.space.coverage(&table.ranges, table.values.len() as u64)
     }
 
     fn is_whole(&self) -> bool {
-        self.domain.is_largest_box(&self.largest().ranges)
+        self.space.is_largest_box(&self.largest().ranges)
     }
 
     /// Adds larger tables, up to `rows`.
@@ -88,7 +88,7 @@ impl<'a> Learner<'a> {
         if self.growth == Growth::OutOfWork {
             return Ok(self.growth);
         }
-        let domain = self.domain;
+        let space = self.space;
         let mut forecast = Series::new(WORK_FOR_TABLES);
         let grown = planner.attempt(WORK_FOR_TABLES, |series| {
             while self.rows < rows && !self.is_whole() {
@@ -102,9 +102,9 @@ impl<'a> Learner<'a> {
                 };
                 // A new planner for each, as the tactic that suited a small box may not suit this one.
                 let mut helper = series.helper(series.budget().within(work));
-                let table = domain.table(&mut helper, &domain.boxed(next))?;
+                let table = space.table(&mut helper, &space.boxed(next))?;
                 series.absorb(helper);
-                self.tables.push(table.into_expected(domain));
+                self.tables.push(table.into_expected(space));
                 self.rows = next;
             }
             Ok(Growth::Complete)
@@ -144,8 +144,8 @@ impl<'a> Learner<'a> {
         thoroughness: Thoroughness,
     ) -> Result<Vec<Term>> {
         let largest = self.largest();
-        let quantity = self.domain.quantity;
-        let large = cases::large_variable(self.domain);
+        let quantity = self.space.quantity;
+        let large = cases::large_variable(self.space);
         let by_cases = large.and_then(|large| cases::fit(largest, large, quantity));
         let by_cases = by_cases.filter(|term| term.fits(largest));
         let mut vocabulary = self.vocabulary.clone();
@@ -172,25 +172,25 @@ impl<'a> Learner<'a> {
 
     /// Whether one variable is large and the others small, so that a period for each case is likely.
     pub fn has_cases(&self) -> bool {
-        cases::large_variable(self.domain).is_some()
+        cases::large_variable(self.space).is_some()
     }
 
     /// The formula, with a guard if it needs one below 0 in inputs that have no least value.
     pub fn guarded(&self, planner: &mut Planner, term: Term) -> Result<Term> {
-        let domain = self.domain;
-        let Some(ranges) = domain.below_zero(256) else { return Ok(term) };
+        let space = self.space;
+        let Some(ranges) = space.below_zero(256) else { return Ok(term) };
         let work = work_for_rows(row_count(&ranges));
-        let table = domain.solvable_rows(planner, &ranges, work)?.into_expected(domain);
+        let table = space.solvable_rows(planner, &ranges, work)?.into_expected(space);
         if term.fits(&table) {
             return Ok(term);
         }
         let mut guard = Term::truth(true);
-        for (index, variable) in domain.variables().iter().enumerate() {
+        for (index, variable) in space.variables().iter().enumerate() {
             if ranges[index].low < variable.range.low {
                 guard = guard.join(Head::And, Term::variable(index).compare(Compare::Ge, 0));
             }
         }
-        let guarded = match domain.quantity {
+        let guarded = match space.quantity {
             Quantity::Wins => vec![
                 guard.clone().join(Head::And, term.clone()),
                 guard.negated().join(Head::Or, term.clone()),
@@ -203,33 +203,30 @@ impl<'a> Learner<'a> {
     }
 
     pub fn read(&self, term: &Term) -> Result<Formula> {
-        let Space { program, quantity, .. } = self.domain;
-        let names = self.domain.names();
-        let text = term.show(&names);
-        Formula::read(program, names.into_iter().map(Input::integer).collect(), text, *quantity)
+        Formula::read(self.space, term.show(&self.space.names()), self.space.quantity)
     }
 }
 
 /// For a game in which even the first table is out of reach: the largest that is not, or the least.
-fn largest_in_reach(planner: &mut Planner, domain: &Space) -> Result<BoxTable> {
-    let mut table = domain.table(planner, &domain.boxed(1))?;
+fn largest_in_reach(planner: &mut Planner, space: &Space) -> Result<BoxTable> {
+    let mut table = space.table(planner, &space.boxed(1))?;
     planner.attempt(WORK_FOR_TABLES, |planner| {
         for rows in 2..FIRST_ROWS {
-            table = domain.table(planner, &domain.boxed(rows))?;
+            table = space.table(planner, &space.boxed(rows))?;
         }
         Ok(())
     })?;
     Ok(table)
 }
 
-/// A formula that the prover can translate, and that fits a large table of `domain`.
-pub(crate) fn guess(planner: &mut Planner, domain: &Space) -> Result<Option<Formula>> {
-    let is_in_reach = (1..=MOST_VARIABLES).contains(&domain.variables().len());
-    if !is_in_reach || domain.unfilled().next().is_some() {
+/// A formula that the prover can translate, and that fits a large table of `space`.
+pub(crate) fn guess(planner: &mut Planner, space: &Space) -> Result<Option<Formula>> {
+    let is_in_reach = (1..=MOST_VARIABLES).contains(&space.variables().len());
+    if !is_in_reach || space.unfilled().next().is_some() {
         return Ok(None);
     }
     let learner =
-        planner.attempt(work_for_rows(FIRST_ROWS), |planner| Learner::new(planner, domain))?;
+        planner.attempt(work_for_rows(FIRST_ROWS), |planner| Learner::new(planner, space))?;
     let Some(mut learner) = learner else { return Ok(None) };
     learner.purpose = Purpose::Proof;
     learner.vocabulary.keep_linear();

@@ -32,8 +32,8 @@ pub(crate) use vocabulary::{Vocabulary, constants_of};
 use std::fmt;
 
 use caniwin_core::runtime::Result;
-use caniwin_lang::{Claim, Program, Structure};
-use caniwin_solve::space::Quantity;
+use caniwin_lang::{Claim, Structure};
+use caniwin_solve::space::{Quantity, Space};
 
 /// An input that a formula is over.
 #[derive(Clone, Debug)]
@@ -43,8 +43,12 @@ struct Input {
 }
 
 impl Input {
-    fn integer(name: String) -> Self {
-        Self { name, structure: Structure::Int }
+    fn all(space: &Space) -> Vec<Self> {
+        let input = |free| Self {
+            name: space.declaration(free).name.to_string(),
+            structure: free.shape.structure,
+        };
+        space.free.iter().map(input).collect()
     }
 }
 
@@ -57,9 +61,9 @@ pub struct Formula {
 }
 
 impl Formula {
-    fn read(rules: &Program, inputs: Vec<Input>, text: String, gives: Quantity) -> Result<Self> {
-        let claim = Claim::read(rules, "the formula", &text, &gives.ty())?;
-        Ok(Self { text, claim, inputs })
+    fn read(space: &Space, text: String, gives: Quantity) -> Result<Self> {
+        let claim = Claim::read(&space.program, "the formula", &text, &gives.ty())?;
+        Ok(Self { text, claim, inputs: Input::all(space) })
     }
 }
 

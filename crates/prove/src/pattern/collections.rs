@@ -32,12 +32,11 @@ impl<'a> CollectionFinder<'a> {
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
-        let (domain, quantity) = (self.space, self.space.quantity);
+        let (space, quantity) = (self.space, self.space.quantity);
         self.learner.add_smallest()?;
-        let sample = self.space.position(&self.learner.known[0].case, planner.budget())?;
-        let by_items = match sample {
-            Ok(sample) => items::formula(planner, domain, &sample.parts[0])?,
-            Err(_) => None,
+        let by_items = match space.start_of(&self.learner.known[0].case, planner.budget())? {
+            Some(sample) => items::formula(planner, space, &sample)?,
+            None => None,
         };
         let (hint, obstacle) = match by_items {
             Some(ByItems { formula, attempt, .. }) if attempt.is_proof() => {
@@ -51,10 +50,10 @@ impl<'a> CollectionFinder<'a> {
             else {
                 break;
             };
-            let lengths = proof::by_lengths(planner, domain, &formula.claim)?;
+            let lengths = proof::by_lengths(planner, space, &formula.claim)?;
             if let Some(Refutation { start, truth: value }) = lengths.refutation {
                 let number = (quantity == Quantity::Grundy).then_some(value);
-                let truth = Truth { value, outcome: domain.measure().outcome(value), number };
+                let truth = Truth { value, outcome: space.measure().outcome(value), number };
                 self.learner
                     .add(Known { case: self.space.join(&start.filling, &start.point), truth })?;
                 continue;

@@ -32,7 +32,7 @@ struct Fit {
 }
 
 pub(super) struct Finder<'a> {
-    domain: &'a Space,
+    space: &'a Space,
     learner: Learner<'a>,
     prover: Prover,
     fit: Option<Fit>,
@@ -41,9 +41,9 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(planner: &mut Planner, domain: &'a Space) -> Result<Self> {
-        let learner = Learner::new(planner, domain)?;
-        Ok(Self { domain, learner, prover: Prover::new(planner), fit: None, late_draw: None })
+    pub fn new(planner: &mut Planner, space: &'a Space) -> Result<Self> {
+        let learner = Learner::new(planner, space)?;
+        Ok(Self { space, learner, prover: Prover::new(planner), fit: None, late_draw: None })
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
@@ -84,7 +84,7 @@ impl<'a> Finder<'a> {
 
     /// Keeps the first formula that can be proved, or else the first.
     fn look(&mut self, planner: &mut Planner, thoroughness: Thoroughness) -> Result<()> {
-        let first_start = self.domain.start(self.learner.largest().point(0), planner.budget())?;
+        let first_start = self.space.start(self.learner.largest().point(0), planner.budget())?;
         let Some(sample) = first_start else { return Ok(()) };
         for term in self.learner.learn(planner, thoroughness)? {
             let term = self.learner.guarded(planner, term)?;
@@ -93,10 +93,9 @@ impl<'a> Finder<'a> {
             let is_first = self.fit.is_none();
             self.fit.get_or_insert_with(|| fit.clone());
             let statement = Statement::Claim(&fit.formula.claim);
-            let attempt = self.prover.prove(planner, self.domain, &sample, statement)?;
+            let attempt = self.prover.prove(planner, self.space, &sample, statement)?;
             let is_proof = attempt.is_proof();
-            if attempt.counterexample().is_some_and(|it| self.domain.is_in_given_ranges(&it.point))
-            {
+            if attempt.counterexample().is_some_and(|it| self.space.is_in_given_ranges(&it.point)) {
                 self.fit.take_if(|_| is_first);
             } else if is_first || is_proof {
                 self.fit = Some(Fit { attempt, ..fit });
@@ -137,11 +136,11 @@ impl<'a> Finder<'a> {
                 return Ok(None);
             }
         }
-        let first = self.domain.start(self.learner.largest().point(0), planner.budget())?;
+        let first = self.space.start(self.learner.largest().point(0), planner.budget())?;
         let Some(sample) = first else { return Ok(None) };
         let work = if self.fit.is_some() { WORK_BESIDE_A_FORMULA } else { Work::MAX };
         Ok(planner
-            .attempt(work, |planner| self.prover.solve(planner, self.domain, &sample))?
+            .attempt(work, |planner| self.prover.solve(planner, self.space, &sample))?
             .flatten())
     }
 
@@ -165,14 +164,14 @@ impl<'a> Finder<'a> {
             Some(fit) => fit,
         };
         let failure = self.failure(planner, &term, &attempt)?;
-        if let Some(point) = failure.as_ref().filter(|it| self.domain.is_in_given_ranges(it)) {
+        if let Some(point) = failure.as_ref().filter(|it| self.space.is_in_given_ranges(it)) {
             let place = show_inputs(&self.inputs(point));
             return Ok(
                 self.without_formula(&format!("the formula that fits the tables fails at {place}"))
             );
         }
         let mut ranges = self.learner.largest().ranges.clone();
-        for (range, variable) in ranges.iter_mut().zip(self.domain.variables()) {
+        for (range, variable) in ranges.iter_mut().zip(self.space.variables()) {
             if !variable.is_left_out {
                 *range = variable.range;
             }
@@ -181,9 +180,9 @@ impl<'a> Finder<'a> {
             return Ok(self.without_formula(NONE_FITS));
         };
         let statement = Statement::Claim(&formula.claim);
-        let attempt = attempt.or_by_exhaustion(planner, self.domain, statement, &ranges)?;
-        let checked = self.domain.coverage(&ranges, rows);
-        let pattern = Pattern::of_formula(formula, attempt, checked, self.domain);
+        let attempt = attempt.or_by_exhaustion(planner, self.space, statement, &ranges)?;
+        let checked = self.space.coverage(&ranges, rows);
+        let pattern = Pattern::of_formula(formula, attempt, checked, self.space);
         Ok(Pattern { fails_at: failure.map(|point| self.inputs(&point)), ..pattern })
     }
 
@@ -195,19 +194,19 @@ impl<'a> Finder<'a> {
         term: &Term,
         attempt: &Attempt,
     ) -> Result<Option<Vec<i64>>> {
-        let domain = self.domain;
-        let fixed = domain.fixed_params().filter_map(|value| value.as_int());
+        let space = self.space;
+        let fixed = space.fixed_params().filter_map(|value| value.as_int());
         let landmarks: Vec<i64> =
-            term.numbers().into_iter().chain(constants_of(&domain.program)).chain(fixed).collect();
+            term.numbers().into_iter().chain(constants_of(&space.program)).chain(fixed).collect();
         let suspect = attempt.result.as_ref().err().and_then(|obstacle| obstacle.suspect.as_ref());
-        let mut spots = Vec::from_iter(suspect.map(|suspect| domain.around(&suspect.point)));
-        spots.extend(domain.weak_spots(&self.learner.largest().ranges, &landmarks));
+        let mut spots = Vec::from_iter(suspect.map(|suspect| space.around(&suspect.point)));
+        spots.extend(space.weak_spots(&self.learner.largest().ranges, &landmarks));
 
         let mut failure = attempt.counterexample().map(|found| found.point.clone());
         planner.attempt(WORK_FOR_WEAK_SPOTS, |planner| {
             for spot in spots {
                 let work = work_to_reach(&spot).min(WORK_PER_WEAK_SPOT);
-                let table = domain.solvable_rows(planner, &spot, work)?.into_expected(domain);
+                let table = space.solvable_rows(planner, &spot, work)?.into_expected(space);
                 if let (None, Some(&row)) = (&self.late_draw, table.draws.first()) {
                     self.late_draw = Some(table.point(row).into());
                 }
@@ -216,7 +215,7 @@ impl<'a> Finder<'a> {
                     term.value(point).is_some_and(|own| own != value)
                 };
                 for (point, _) in table.rows().filter(is_wrong) {
-                    if domain.is_in_given_ranges(point) {
+                    if space.is_in_given_ranges(point) {
                         failure = Some(point.into());
                         return Ok(());
                     }
@@ -242,7 +241,7 @@ impl<'a> Finder<'a> {
     }
 
     fn inputs(&self, point: &[i64]) -> Vec<(String, Value)> {
-        self.domain.names().into_iter().zip(point.iter().copied().map(Value::Int)).collect()
+        self.space.names().into_iter().zip(point.iter().copied().map(Value::Int)).collect()
     }
 
     /// Checks a formula on a box that holds the largest table. `None` if it fails there.
@@ -257,9 +256,9 @@ impl<'a> Finder<'a> {
             return Ok(Some(largest.values.len() as u64));
         }
         let mut rows = Some(0);
-        self.domain.each_row(planner, ranges, |point, value| {
-            let fits = term.value(point) == Some(self.domain.expected(value));
-            if self.late_draw.is_none() && self.domain.is_draw(value) {
+        self.space.each_row(planner, ranges, |point, value| {
+            let fits = term.value(point) == Some(self.space.expected(value));
+            if self.late_draw.is_none() && self.space.is_draw(value) {
                 self.late_draw = Some(point.into());
             }
             rows = rows.filter(|_| fits).map(|rows| rows + 1);
@@ -269,13 +268,13 @@ impl<'a> Finder<'a> {
     }
 
     fn with_formula(&self, fit: Fit) -> Pattern {
-        Pattern::of_formula(fit.formula, fit.attempt, self.learner.coverage(), self.domain)
+        Pattern::of_formula(fit.formula, fit.attempt, self.learner.coverage(), self.space)
     }
 
     fn without_formula(&self, reason: &str) -> Pattern {
         let table = self.learner.largest();
         let cases = table.by_size().into_iter().map(|row| (table.point(row), table.values[row]));
         let inputs = |point| self.inputs(point);
-        Pattern::of_nothing(reason, self.learner.coverage(), self.domain, cases, inputs)
+        Pattern::of_nothing(reason, self.learner.coverage(), self.space, cases, inputs)
     }
 }

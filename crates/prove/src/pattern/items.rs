@@ -19,17 +19,17 @@ pub(crate) struct ByItems {
 }
 
 /// `None` unless the only free collection is the list that the game is played on, and its items have a formula.
-pub fn formula(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<ByItems>> {
-    let program = &domain.program;
-    let [list] = domain.unfilled().collect::<Vec<_>>()[..] else { return Ok(None) };
+pub fn formula(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<ByItems>> {
+    let program = &space.program;
+    let [list] = space.unfilled().collect::<Vec<_>>()[..] else { return Ok(None) };
     if list.is_param
         || Structure::of(list) != Structure::List
         || program.misere
-        || domain.quantity == Quantity::Score
+        || space.quantity == Quantity::Score
     {
         return Ok(None);
     }
-    let game = match domain.variables().is_empty() {
+    let game = match space.variables().is_empty() {
         true => HeapGame::of(&sample.instance, planner.budget()),
         false => HeapGame::for_any_parameters(&sample.instance, planner.budget()),
     };
@@ -42,7 +42,7 @@ pub fn formula(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<O
         .cloned()
         .collect();
     let mut of_one =
-        Space::new(&Inputs::of(Arc::new(of_one), domain.given().to_vec()), Quantity::Grundy)?;
+        Space::new(&Inputs::of(Arc::new(of_one), space.given().to_vec()), Quantity::Grundy)?;
     if of_one.variables().len() > crate::formula::MOST_VARIABLES {
         return Ok(None);
     }
@@ -57,17 +57,17 @@ pub fn formula(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<O
         found => found?,
     };
     let (Some(term), Some(text)) = (&term, &pattern.formula) else { return Ok(None) };
-    let Some(mut term) = FeatureTerm::xor_of_items(domain, term) else { return Ok(None) };
-    if domain.quantity == Quantity::Wins {
+    let Some(mut term) = FeatureTerm::xor_of_items(space, term) else { return Ok(None) };
+    if space.quantity == Quantity::Wins {
         term = term.not_zero();
     }
     // The rules may have taken the name of a function that it needs.
     let is_hidden =
         ["xor", "sum"].iter().any(|function| program.names.iter().any(|name| name == function));
-    let (false, Ok(formula)) = (is_hidden, term.read(program, domain.quantity)) else {
+    let (false, Ok(formula)) = (is_hidden, term.read(space, space.quantity)) else {
         return Ok(None);
     };
     let item = OneItem { game: &game, formula: text, evidence: &pattern.evidence };
-    let attempt = proof::by_items(planner, domain, sample, item, &formula.claim)?;
+    let attempt = proof::by_items(planner, space, sample, item, &formula.claim)?;
     Ok(Some(ByItems { formula, term, attempt }))
 }

@@ -60,7 +60,7 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    fn new(evidence: Evidence, domain: &Space) -> Self {
+    fn new(evidence: Evidence, space: &Space) -> Self {
         Self {
             formula: None,
             evidence,
@@ -70,12 +70,12 @@ impl Pattern {
             automaton: None,
             found: None,
             draws: None,
-            quantity: domain.quantity,
+            quantity: space.quantity,
         }
     }
 
-    fn of_formula(formula: Formula, attempt: Attempt, checked: Coverage, domain: &Space) -> Self {
-        let pattern = Self::new(Evidence::of(attempt, checked), domain);
+    fn of_formula(formula: Formula, attempt: Attempt, checked: Coverage, space: &Space) -> Self {
+        let pattern = Self::new(Evidence::of(attempt, checked), space);
         Self { formula: Some(formula.text.clone()), found: Some(formula), ..pattern }
     }
 
@@ -83,14 +83,14 @@ impl Pattern {
     fn of_nothing<Case>(
         reason: &str,
         searched: Coverage,
-        domain: &Space,
+        space: &Space,
         cases: impl Iterator<Item = (Case, i64)> + Clone,
         inputs: impl Fn(Case) -> Vec<(String, Value)>,
     ) -> Self {
-        let mut pattern = Self::new(Evidence::of_nothing(reason, searched), domain);
+        let mut pattern = Self::new(Evidence::of_nothing(reason, searched), space);
         let losses = cases.clone().filter(|&(_, value)| value == 0).take(LOSSES_SHOWN);
         pattern.first_losses = losses.map(|(case, _)| inputs(case)).collect();
-        if domain.quantity == Quantity::Grundy {
+        if space.quantity == Quantity::Grundy {
             let first = cases.take(VALUES_SHOWN);
             pattern.first_values =
                 first.map(|(case, value)| (inputs(case), value as u64)).collect();
@@ -125,15 +125,15 @@ impl Pattern {
     }
 }
 
-fn require_formula_inputs(domain: &Space) -> Result<()> {
+fn require_formula_inputs(space: &Space) -> Result<()> {
     let is_sequence = |input| matches!(Structure::of(input), Structure::List | Structure::Text);
-    if let Some(input) = domain.unfilled().find(|input| !is_sequence(input)) {
+    if let Some(input) = space.unfilled().find(|input| !is_sequence(input)) {
         let (name, kind) = (&input.name, input.type_name());
         let cause = format!(
             "a formula is over integers, lists and texts, so {name} needs a value: it is {kind}"
         );
         return Err(Error::input(cause));
-    } else if domain.variables().is_empty() && domain.unfilled().next().is_none() {
+    } else if space.variables().is_empty() && space.unfilled().next().is_none() {
         return Err(Error::input("a formula needs an input that is left out or given a range"));
     }
     Ok(())
@@ -149,17 +149,17 @@ pub fn find_pattern(
     question: Question,
     established: &mut Option<Pattern>,
 ) -> Result<Pattern> {
-    let mut domain = Space::new(inputs, Quantity::grundy_if(question.grundy))?;
-    require_formula_inputs(&domain)?;
+    let mut space = Space::new(inputs, Quantity::grundy_if(question.grundy))?;
+    require_formula_inputs(&space)?;
     // Boxes of many integers are too thin to learn from, so those are sampled like lists.
     let (result, so_far) =
-        if domain.unfilled().next().is_some() || domain.variables().len() > MOST_VARIABLES {
-            domain.require_sound_bounds()?;
-            let mut finder = CollectionFinder::new(planner, &domain)?;
+        if space.unfilled().next().is_some() || space.variables().len() > MOST_VARIABLES {
+            space.require_sound_bounds()?;
+            let mut finder = CollectionFinder::new(planner, &space)?;
             (finder.run(planner), finder.without_formula(CUT_SHORT))
         } else {
-            domain.avoid_failing_zero(planner);
-            let mut finder = Finder::new(planner, &domain)?;
+            space.avoid_failing_zero(planner);
+            let mut finder = Finder::new(planner, &space)?;
             match finder.run(planner) {
                 Ok(pattern) => return Ok(pattern.in_setting_of(inputs)),
                 failure => (failure, finder.so_far()),

@@ -217,8 +217,8 @@ impl Heaps {
             return Err(error);
         }
         let Some(surveyed) = survey.period else { return Ok(Some(plain)) };
-        let domain = Space::new(&self.inputs, self.quantity)?;
-        let theorem = proof::prove_period(planner, &domain, &self.smallest, base, surveyed)?;
+        let space = Space::new(&self.inputs, self.quantity)?;
+        let theorem = proof::prove_period(planner, &space, &self.smallest, base, surveyed)?;
         Ok(theorem.and_then(|theorem| plain.proved_by(&theorem)))
     }
 

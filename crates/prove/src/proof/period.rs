@@ -8,19 +8,19 @@ use caniwin_lang::State;
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Part, Planner};
 
-/// The period of what `domain` asks, from the heap `smallest` on. `surveyed` counts from heap `base`.
+/// The period of what `space` asks, from the heap `smallest` on. `surveyed` counts from heap `base`.
 pub(crate) fn prove_period(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     smallest: &Part,
     base: u64,
     surveyed: ProvedPeriod,
 ) -> Result<Option<Theorem>> {
     let (budget, first) = (planner.budget().clone(), smallest.state.fields[0].int() as u64);
-    let oracle = planner.oracle(&smallest.instance, domain.measure());
-    let mut value = |heap: u64| Ok(domain.expected(oracle.value(&State::heap(heap as i64))?));
+    let oracle = planner.oracle(&smallest.instance, space.measure());
+    let mut value = |heap: u64| Ok(space.expected(oracle.value(&State::heap(heap as i64))?));
     let mut found = ProvedPeriod { preperiod: base + surveyed.preperiod, ..surveyed };
-    if domain.quantity == Quantity::Wins {
+    if space.quantity == Quantity::Wins {
         found = of_outcomes(found, first, &mut value, &budget)?;
     }
     // The rules may allow numbers below the empty heap, or not allow that heap.
@@ -32,9 +32,9 @@ pub(crate) fn prove_period(
         }
         found.preperiod = before;
     }
-    let mut derivation = Derivation::new(Scope::whole(domain), ProofMethod::Period);
+    let mut derivation = Derivation::new(Scope::whole(space), ProofMethod::Period);
     derivation.period = Some(ProvedPeriod { preperiod: found.preperiod.max(first), ..found });
-    Ok(settled(Theorem::of_period(derivation, planner, domain, smallest))?.ok())
+    Ok(settled(Theorem::of_period(derivation, planner, space, smallest))?.ok())
 }
 
 /// The least period of the outcomes from heap `first` on, given a period of the values behind them.

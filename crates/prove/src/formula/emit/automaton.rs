@@ -7,6 +7,7 @@ use super::names::Names;
 use crate::formula::Input;
 use crate::formula::print::joined;
 use caniwin_automata::Automaton;
+use caniwin_lang::Structure;
 use caniwin_solve::space::Quantity;
 
 fn list(items: impl Iterator<Item = impl ToString>) -> String {
@@ -40,7 +41,8 @@ pub(crate) fn emit_automaton(
         .replace("$WEIGHTS", &list(weights.iter()))
         .replace("$LETTERS", &automaton.row(0).len().to_string())
         .replace("$RADIX", &numeration.radix().to_string());
-    let inputs: Vec<Input> = names.iter().cloned().map(Input::integer).collect();
+    let integer = |name: &String| Input { name: name.clone(), structure: Structure::Int };
+    let inputs: Vec<Input> = names.iter().map(integer).collect();
     let inputs = &Names::new(language).for_inputs(&inputs);
     let call =
         format!("run_automaton({open}{}{close})", list(inputs.iter().map(|input| &input.name)));

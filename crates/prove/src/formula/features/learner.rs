@@ -1,17 +1,17 @@
 //! Learns a formula from cases: found on small ones, and confirmed on fresh ones of all sizes.
 
 use super::candidates::{Candidates, PLAIN};
-use super::{Feature, FeatureTerm, UNDEFINED, WINDOW, feature, inputs_of, values_of};
+use super::{Feature, FeatureTerm, UNDEFINED, WINDOW, feature, values_of};
 use crate::formula::search::{Breadth, among_features};
-use crate::formula::{Formula, Term, Vocabulary, constants_of};
+use crate::formula::{Formula, Input, Term, Vocabulary, constants_of};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::{Structure, Value};
 use caniwin_solve::cases::{Asked, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes};
-use caniwin_solve::space::{Case, Quantity, Signs, Space, Tally};
+use caniwin_solve::space::{Quantity, Signs, Space, Tally};
 use caniwin_solve::table::BoxTable;
-use caniwin_solve::{Coverage, Given, Part, Planner};
+use caniwin_solve::{Coverage, Given, Planner};
 
 const SEED: u64 = 0x5EED;
 /// Of the smallest cases, of random ones to learn from, and of those that confirm.
@@ -137,10 +137,10 @@ impl<'a> SampleLearner<'a> {
         quantity: Quantity,
         target: Target,
     ) -> Result<bool> {
-        let (formula, budget) = (guess.read(&self.space.program, quantity)?, &self.budget);
+        let (formula, budget) = (guess.read(self.space, quantity)?, &self.budget);
         let mut evaluator = formula.claim.evaluator(budget);
         for Known { case, truth } in cases {
-            let Some(start) = self.start(case)? else { continue };
+            let Some(start) = self.space.start_of(case, budget)? else { continue };
             match evaluator.value(&start.instance, &start.state) {
                 Err(error) if error.is_interruption() => return Err(error),
                 Err(error) if error.is_overflow() => {}
@@ -149,14 +149,6 @@ impl<'a> SampleLearner<'a> {
             }
         }
         Ok(true)
-    }
-
-    fn start(&self, case: &Case) -> Result<Option<Part>> {
-        Ok(self
-            .space
-            .position(case, &self.budget)?
-            .ok()
-            .and_then(|mut position| position.parts.pop()))
     }
 
     /// A formula that fits every case so far, a batch that was drawn after it was found, and its probes.
@@ -182,7 +174,7 @@ impl<'a> SampleLearner<'a> {
                 self.add_probes(guess)?;
                 if self.fits(guess, &self.known[fitted..], quantity, target)? {
                     let guarded = self.with_empties(guess.clone(), quantity, target)?;
-                    return guarded.read(&self.space.program, quantity).map(Some);
+                    return guarded.read(self.space, quantity).map(Some);
                 }
             }
             if found.is_none() {
@@ -236,10 +228,8 @@ impl<'a> SampleLearner<'a> {
         quantity: Quantity,
         target: Target,
     ) -> Result<Option<FeatureTerm>> {
-        let (space, inputs) = (self.space, inputs_of(self.space));
-        let fixed = space.inputs.parts[0].given.iter().filter_map(|given| {
-            if let Given::One(value) = given { Some(value.clone()) } else { None }
-        });
+        let (space, inputs) = (self.space, Input::all(self.space));
+        let fixed = space.given().iter().filter_map(Given::value).cloned();
         let vocabulary = Vocabulary::of(&space.program, fixed);
         let Candidates { features, prices, censuses } =
             Candidates::new(space, &inputs, vocabulary.numbers_of_the_rules());

@@ -10,7 +10,7 @@ use super::term::{Head, Term};
 use super::{Formula, Input};
 use caniwin_core::runtime::Result;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_lang::{Program, Structure, Value};
+use caniwin_lang::{Structure, Value};
 use caniwin_solve::space::{Quantity, Space};
 
 /// In a fold's term, the first variables are an item and those after it. The features follow.
@@ -167,14 +167,6 @@ pub(crate) struct FeatureTerm {
     pub(super) taken: Vec<String>,
 }
 
-fn inputs_of(space: &Space) -> Vec<Input> {
-    let input = |free| Input {
-        name: space.declaration(free).name.to_string(),
-        structure: free.shape.structure,
-    };
-    space.free.iter().map(input).collect()
-}
-
 /// The term of which `term` is the remainder modulo 2.
 fn as_parity(term: &Term) -> Option<Term> {
     match (&term.head, &term.args[..]) {
@@ -187,13 +179,13 @@ fn as_parity(term: &Term) -> Option<Term> {
 }
 
 impl FeatureTerm {
-    pub fn read(&self, rules: &Program, quantity: Quantity) -> Result<Formula> {
-        Formula::read(rules, self.inputs.clone(), self.show(), quantity)
+    pub fn read(&self, space: &Space, quantity: Quantity) -> Result<Formula> {
+        Formula::read(space, self.show(), quantity)
     }
 
     /// The xor over the only list of a Grundy value, which is in the inputs with an item in the list's place.
     pub fn xor_of_items(space: &Space, grundy: &Term) -> Option<Self> {
-        let inputs = inputs_of(space);
+        let inputs = Input::all(space);
         let list = inputs.iter().position(|input| input.structure == Structure::List)?;
         let mut features: Vec<Feature> = (0..inputs.len()).map(Feature::Integer).collect();
         features[list] = Feature::Len(list);

@@ -9,7 +9,7 @@ use crate::formula::term::{Head, Surd, Term};
 use crate::formula::{Formula, Input};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Builtin, Structure, compile};
-use caniwin_solve::space::Quantity;
+use caniwin_solve::space::{Quantity, Space};
 
 /// The list's place among the inputs.
 const LIST: usize = 2;
@@ -29,7 +29,9 @@ pub(super) struct Sample {
 impl Sample {
     pub fn formula(&self) -> Formula {
         let rules = compile("the game", "state m; state n; state a: list; move m -= 1").unwrap();
-        let mut formula = self.expression.read(&rules, self.returns).unwrap();
+        let space =
+            Space::new(&caniwin_solve::Inputs::left_out(rules.into()), self.returns).unwrap();
+        let mut formula = self.expression.read(&space, self.returns).unwrap();
         // Some of the names would hide a function from the text, so they come in after it is read.
         let declarations = &mut Arc::make_mut(&mut formula.claim.program).declarations;
         for (place, &name) in self.names.iter().enumerate() {
