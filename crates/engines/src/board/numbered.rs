@@ -94,10 +94,10 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
     fn options(&mut self, part: PartId, player: Player, stack: &mut OptionStack) -> Result<()> {
         let (board, position) = (&self.board, self.keys[part.0 as usize]);
         let mut made = std::mem::take(&mut self.made);
-        simd::with_bit_instructions(
+        simd::run(
             self.budget.simd(),
             #[inline(always)]
-            || {
+            |_| {
                 board.player(player).each_move(position, |choice| {
                     board.each_part(choice.apply(position), |part| made.push(board.fold(part).key));
                     made.push(Planes::NONE);

@@ -1,7 +1,5 @@
 //! The inner loops, written over fixed arrays so that each SIMD level vectorises them in its own way.
 
-use caniwin_core::runtime::Simd;
-
 const WORDS: usize = 16;
 /// Bytes that a term loads.
 pub(super) const LOADED: usize = 8 * WORDS;
@@ -12,37 +10,6 @@ pub(super) const CHUNK: usize = 32;
 
 /// A bit for each sum of a block.
 pub(super) type Row = [u64; WORDS];
-
-/// Work that is compiled once for each SIMD level. `run` must be inlined for that.
-pub(super) trait Job {
-    type Output;
-    fn run(self) -> Self::Output;
-}
-
-#[allow(unsafe_code)]
-pub(super) fn dispatch<J: Job>(simd: Simd, job: J) -> J::Output {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx512f,avx512bw,bmi1")]
-        fn avx512<J: Job>(job: J) -> J::Output {
-            job.run()
-        }
-        #[target_feature(enable = "avx2,bmi1")]
-        fn avx2<J: Job>(job: J) -> J::Output {
-            job.run()
-        }
-        match simd.min(Simd::detect()) {
-            // SAFETY: the processor was just found to have these instructions.
-            Simd::Avx512 => return unsafe { avx512(job) },
-            // SAFETY: likewise.
-            Simd::Avx2 => return unsafe { avx2(job) },
-            Simd::Portable => {}
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = simd;
-    job.run()
-}
 
 /// The union of some terms.
 #[inline(always)]

@@ -4,16 +4,14 @@
 //! Each heap then takes the least value that is unmarked, that no split using a heap of this block
 //! has, and that, unless its plan is complete, a scan of all splits doesn't find. Nothing is guessed.
 
-use super::block::Block;
 use super::census::Census;
 use super::head::Head;
-use super::kernel::{self, CHUNK, Job, LANES, Row};
-use super::mex::Charge;
+use super::kernel::{self, CHUNK, LANES, Row};
 use super::planes::Planes;
 use super::target::Target;
 use crate::heap::recognise::Family;
 use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::{Budget, ErrorKind, Result, Stop, Threshold};
+use caniwin_core::runtime::{Budget, ErrorKind, Result, Threshold, simd};
 
 const HEAD: usize = LANES.next_multiple_of(CHUNK);
 /// Up to here heaps are scanned in full. After it, any heap of the head is the smaller of its split.
@@ -71,22 +69,18 @@ impl Splitting {
         })
     }
 
-    /// Adds a multiple of 8 values, up to `step`.
-    pub fn extend(&mut self, values: &mut Vec<u16>, step: usize) -> Result<(), Stop> {
+    /// Marks the sums of the block that follows `values`.
+    pub fn begin_block(&mut self, values: &[u16]) -> Result<()> {
         let start = values.len();
         if start >= FIRST_BLOCK {
             self.prepare(values)?;
             self.mark(start - self.lead);
         }
-        self.head.extend(&values[..start.min(start / 2 + HEAD)], &self.budget)?;
-        let end = start + step.min(LANES - self.lead);
-        let marks = std::mem::take(&mut self.marks);
-        let solved =
-            kernel::dispatch(self.budget.simd(), Block { game: self, values, end, marks })?;
-        self.marks = solved.marks;
-        for Charge { xor, cost, found } in solved.charges {
-            self.targets.get_mut(xor).into_iter().for_each(|target| target.charge(cost, found));
-        }
+        self.head.extend(&values[..start.min(start / 2 + HEAD)], &self.budget)
+    }
+
+    /// Learns from the block that began at `start`.
+    pub fn end_block(&mut self, values: &[u16], start: usize) -> Result<()> {
         for &value in &values[start..] {
             self.targets
                 .get_mut(usize::from(value))
@@ -185,16 +179,6 @@ impl Splitting {
     }
 
     fn mark(&mut self, first_sum: usize) {
-        struct Marking<'a>(&'a [u8], &'a [Target], &'a mut [Row]);
-        impl Job for Marking<'_> {
-            type Output = ();
-            #[inline(always)]
-            fn run(self) {
-                for (target, row) in self.1.iter().zip(self.2) {
-                    *row = kernel::union(self.0, &target.terms);
-                }
-            }
-        }
         let share = if self.terms() >= FEWEST_TERMS_TO_SHARE.under(&self.budget) {
             8
         } else {
@@ -204,7 +188,11 @@ impl Splitting {
         let rows = self.marks.as_flattened_mut().chunks_mut(share);
         let mut jobs: Vec<_> = self.targets.chunks(share).zip(rows).collect();
         self.budget.each(&mut jobs, |(targets, rows)| {
-            kernel::dispatch(simd, Marking(planes, targets, rows))
+            simd::run_wide(
+                simd,
+                #[inline(always)]
+                |_| mark_rows(planes, targets, rows),
+            )
         });
     }
 
@@ -245,5 +233,12 @@ impl Splitting {
             }
         }
         self.widen(values, wanted)
+    }
+}
+
+#[inline(always)]
+fn mark_rows(planes: &[u8], targets: &[Target], rows: &mut [Row]) {
+    for (target, row) in targets.iter().zip(rows) {
+        *row = kernel::union(planes, &target.terms);
     }
 }

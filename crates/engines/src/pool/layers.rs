@@ -15,7 +15,6 @@ use smallvec::SmallVec;
 use super::Pile;
 use super::outer::Outer;
 use super::tile::{Frontier, Shape, Tile, Tiling};
-use super::word::solve_tile;
 use caniwin_core::runtime::memory::Buffer;
 use caniwin_core::runtime::{Budget, Result, numbers};
 
@@ -204,7 +203,7 @@ pub(super) fn solve(
             let children: SmallVec<[_; 24]> = options
                 .filter_map(|child| Some((&**alive.get(&child)?, frontier(child))))
                 .collect();
-            solve_tile(tiling, &mut Tile { bits, frontier: frontier(*taken), children: &children });
+            tiling.solve(&mut Tile { bits, frontier: frontier(*taken), children: &children });
         });
         for (taken, bits) in jobs {
             keep_near_root(&mut sliced, taken, &inner, |free| {

@@ -16,8 +16,8 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::word::{Word, lane_numbers};
-use caniwin_core::runtime::{Simd, bits};
+use super::word::{Portable, Word, lane_numbers};
+use caniwin_core::runtime::{Simd, bits, simd};
 
 /// Words that are kept in registers together: all subsets of the first three word numbers.
 const ROW: usize = 8;
@@ -196,8 +196,24 @@ impl Tiling {
         self.blocks[time as usize].largest_reader > frontier.unwritten() && bits::get(bits, bit)
     }
 
+    /// Solves a tile with the instructions that its shape was laid out for.
+    pub fn solve(&self, tile: &mut Tile) {
+        assert!(self.shape.simd <= Simd::detect());
+        simd::run_wide(
+            self.shape.simd,
+            #[inline(always)]
+            |level| match level {
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx512 => self.solve_in::<std::arch::x86_64::__m512i>(tile),
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx2 => self.solve_in::<std::arch::x86_64::__m256i>(tile),
+                _ => self.solve_in::<Portable>(tile),
+            },
+        )
+    }
+
     #[inline(always)]
-    pub fn solve<W: Word>(&self, tile: &mut Tile) {
+    fn solve_in<W: Word>(&self, tile: &mut Tile) {
         if tile.frontier.is_won {
             self.sweep::<W, true>(tile)
         } else {

@@ -3,7 +3,6 @@
 
 use bytemuck::Pod;
 
-use super::tile::{Tile, Tiling};
 use caniwin_core::runtime::Simd;
 
 pub(super) trait Word: Pod {
@@ -48,9 +47,9 @@ impl Word for u64 {
 
 /// WebAssembly can't choose at run time: where a build has vectors, they are the portable word.
 #[cfg(target_feature = "simd128")]
-type Portable = std::arch::wasm32::v128;
+pub(super) type Portable = std::arch::wasm32::v128;
 #[cfg(not(target_feature = "simd128"))]
-type Portable = u64;
+pub(super) type Portable = u64;
 
 /// How many numbers index the lanes of one word.
 pub(super) fn lane_numbers(simd: Simd) -> u32 {
@@ -58,20 +57,6 @@ pub(super) fn lane_numbers(simd: Simd) -> u32 {
         Simd::Portable => 3 + size_of::<Portable>().ilog2(),
         Simd::Avx2 => 8,
         Simd::Avx512 => 9,
-    }
-}
-
-/// Solves a tile with the instructions that its shape was laid out for.
-pub(super) fn solve_tile(tiling: &Tiling, tile: &mut Tile) {
-    assert!(tiling.shape.simd <= Simd::detect());
-    match tiling.shape.simd {
-        // SAFETY: the processor has AVX-512F and AVX-512BW, as asserted above.
-        #[cfg(target_arch = "x86_64")]
-        Simd::Avx512 => unsafe { x86::solve_avx512(tiling, tile) },
-        // SAFETY: the processor has AVX2, as asserted above.
-        #[cfg(target_arch = "x86_64")]
-        Simd::Avx2 => unsafe { x86::solve_avx2(tiling, tile) },
-        _ => tiling.solve::<Portable>(tile),
     }
 }
 
@@ -116,23 +101,13 @@ mod wasm {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{HAVING, Tile, Tiling, Word};
-
-    #[target_feature(enable = "avx512f,avx512bw")]
-    pub fn solve_avx512(tiling: &Tiling, tile: &mut Tile) {
-        tiling.solve::<__m512i>(tile);
-    }
-
-    #[target_feature(enable = "avx2")]
-    pub fn solve_avx2(tiling: &Tiling, tile: &mut Tile) {
-        tiling.solve::<__m256i>(tile);
-    }
+    use super::{HAVING, Word};
 
     macro_rules! bitwise {
         ($($method:ident = $intrinsic:ident),*) => {$(
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                // SAFETY: each vector type is only used by the function above that enables it.
+                // SAFETY: `Tiling::solve` uses each vector type only at its own level.
                 unsafe { $intrinsic(self, other) }
             }
         )*};
@@ -143,7 +118,7 @@ mod x86 {
 
         #[inline(always)]
         fn parents(self) -> Self {
-            // SAFETY: only `solve_avx2` uses this type.
+            // SAFETY: `Tiling::solve` uses this type only where the processor has AVX2.
             unsafe {
                 let nibbles = _mm256_set1_epi8(15);
                 let of_low = bytemuck::cast([PARENTS_IN_BYTE[0]; 2]);
@@ -164,7 +139,7 @@ mod x86 {
 
         #[inline(always)]
         fn parents(self) -> Self {
-            // SAFETY: only `solve_avx512` uses this type.
+            // SAFETY: `Tiling::solve` uses this type only where the processor has AVX-512.
             unsafe {
                 let having = |member: usize| _mm512_set1_epi64(HAVING[member] as i64);
                 let wide = _mm512_ternarylogic_epi64::<ANY>(

@@ -175,10 +175,10 @@ impl Inverted {
             report(WORK_PER_POSITION + work)?;
         }
         let movers = |id: Id| &amounts[((id / grid.cells + 1) % grid.turns) as usize];
-        simd::with_bit_instructions(
+        simd::run(
             budget.simd(),
             #[inline(always)]
-            || {
+            |_| {
                 retrograde.settle(
                     #[inline(always)]
                     |id, parents| grid.origins(id, movers(id), parents),

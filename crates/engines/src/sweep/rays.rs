@@ -120,10 +120,10 @@ impl Rays {
         let work_per_row = (WORK_PER_WINDOW + self.row.len() as Work / 2)
             * (2 + self.crossings.len() + self.jumps.len()) as Work;
         let mut ticker = Ticker::default();
-        simd::with_bit_instructions(
+        simd::run(
             self.budget.simd(),
             #[inline(always)]
-            || {
+            |_| {
                 while self.done < end {
                     if let Some(work) = ticker.due(work_per_row) {
                         self.budget.report(

@@ -179,10 +179,10 @@ impl Sweep for Strides {
     fn read(&mut self, mut first: u64, mut values: &mut [i64]) -> Result<(), Stop> {
         let [top, left] = self.rules.margins();
         let width = self.rules.sizes()[1] - left;
-        simd::with_bit_instructions(
+        simd::run(
             self.budget.simd(),
             #[inline(always)]
-            || {
+            |_| {
                 while !values.is_empty() {
                     let (row, column) = ((top + first / width) as usize, first % width);
                     while self.done <= row {

@@ -63,10 +63,10 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     pub fn split_children(&mut self, first: usize) {
         let Self { board, table, children, minor_parts, .. } = self;
         if S::WORDS == 1 {
-            simd::with_bit_instructions(
+            simd::run(
                 self.simd,
                 #[inline(always)]
-                || split(board, table, children, first, minor_parts, self.fewest_sites_to_mirror),
+                |_| split(board, table, children, first, minor_parts, self.fewest_sites_to_mirror),
             );
         } else {
             split(board, table, children, first, minor_parts, self.fewest_sites_to_mirror);
