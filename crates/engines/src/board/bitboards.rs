@@ -204,12 +204,11 @@ impl<S: Sites, const P: usize> Board<S, P> {
     #[inline(always)]
     pub fn each_part(&self, position: Planes<S, P>, mut visit: impl FnMut(Planes<S, P>)) {
         let needed = self.needed(position);
-        let mut rest = needed.sites();
-        while !rest.is_empty() {
-            let part = self.neighbours.component(rest);
-            rest &= !part;
-            visit((position & needed).map(|plane| plane & part));
-        }
+        self.neighbours.each_component(
+            needed.sites(),
+            #[inline(always)]
+            |part| visit((position & needed).map(|plane| plane & part)),
+        );
     }
 
     /// Whether the second player of an impartial game can answer every move with its mirror image,

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::ground::{Ground, Layout};
 use super::model::{Fact, Model};
-use super::numbered;
 use super::symmetry::Symmetry;
 use crate::race::Step;
-use crate::sums::Parts;
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
 use caniwin_lang::{Instance, Program, State, Type};
@@ -37,21 +35,6 @@ pub(super) struct Grounding {
 pub fn may_ground(program: &Program) -> bool {
     let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
     has_cells && !program.splits()
-}
-
-/// The parts of positions like `state`, for rules that sums allow. They go on to spend `budget`.
-pub fn parts(
-    instance: &Arc<Instance>,
-    state: &State,
-    budget: &Budget,
-    allowance: Work,
-) -> Result<Step<Box<dyn Parts>>> {
-    Ok(match Grounding::new(instance, state, budget, allowance)? {
-        Step::Done(grounding) => numbered::new(Arc::new(grounding), budget)
-            .map_or(Step::Declined("its players can only alternate"), Step::Done),
-        Step::Paused => Step::Paused,
-        Step::Declined(reason) => Step::Declined(reason),
-    })
 }
 
 impl Grounding {

@@ -10,7 +10,7 @@ mod by_values;
 mod ground;
 pub mod grounded;
 mod model;
-mod numbered;
+pub mod numbered;
 pub mod oracle;
 mod parts;
 mod patterns;

@@ -8,12 +8,13 @@ use super::bitboards::{Board, OnBitboards, on_bitboards};
 use super::bits::{Planes, Sites};
 use super::grounded::Grounding;
 use crate::oracle::Description;
+use crate::race::Step;
 use crate::sums::{OptionStack, Outlook, PartId, Parts};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::slices::next_number;
 use caniwin_core::runtime::{Budget, Result, Threshold, Ticker, Work, simd};
 use caniwin_core::values::partisan::{Pair, Player};
-use caniwin_lang::State;
+use caniwin_lang::{Instance, State};
 
 const WORK_PER_OPTION: Work = 80;
 /// A part with no more sites and moves than these has few enough positions for all to be valued.
@@ -29,6 +30,21 @@ struct NumberedParts<S, const P: usize> {
     budget: Budget,
     lease: Lease,
     ticker: Ticker,
+}
+
+/// The parts of positions like `state`, for rules that sums allow. They go on to spend `budget`.
+pub fn parts(
+    instance: &Arc<Instance>,
+    state: &State,
+    budget: &Budget,
+    allowance: Work,
+) -> Result<Step<Box<dyn Parts>>> {
+    Ok(match Grounding::new(instance, state, budget, allowance)? {
+        Step::Done(grounding) => new(Arc::new(grounding), budget)
+            .map_or(Step::Declined("its players can only alternate"), Step::Done),
+        Step::Paused => Step::Paused,
+        Step::Declined(reason) => Step::Declined(reason),
+    })
 }
 
 /// `None` if no size of bitboard holds the game, or if the players can only alternate.

@@ -72,9 +72,18 @@ impl<S: Sites> Neighbours<S> {
         }
     }
 
+    #[inline(always)]
+    pub fn each_component(&self, mut within: S, mut visit: impl FnMut(S)) {
+        while !within.is_empty() {
+            let part = self.component(within);
+            within &= !part;
+            visit(part);
+        }
+    }
+
     /// The component of `within` that holds its lowest site.
     #[inline(always)]
-    pub fn component(&self, within: S) -> S {
+    fn component(&self, within: S) -> S {
         let mut part = self.of_site[within.lowest() as usize] & within | S::site(within.lowest());
         if self.strides.is_empty() {
             let mut unvisited = part.without_lowest();

@@ -8,6 +8,7 @@ use super::FIRST_LAP;
 use crate::{Engine, Part};
 use caniwin_core::runtime::Result;
 use caniwin_engines::board::grounded::{self, MOST_LAYOUTS};
+use caniwin_engines::board::numbered;
 use caniwin_engines::race::{Step, race};
 use caniwin_engines::sums::{Fold, GameId, Games, Piece, PlainParts};
 use caniwin_lang::{Instance, State};
@@ -65,7 +66,7 @@ impl Sources {
         }
         // Grounding may cost more than a small game, so the plain rules get as much work meanwhile.
         let raced = race([Way::Board, Way::Plain], FIRST_LAP, |way, lap| match way {
-            Way::Board => Ok(match grounded::parts(instance, state, games.share(), lap)? {
+            Way::Board => Ok(match numbered::parts(instance, state, games.share(), lap)? {
                 Step::Declined(_) => {
                     source.may_ground = false;
                     Step::Done(None)

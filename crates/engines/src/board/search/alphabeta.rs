@@ -2,7 +2,8 @@
 //!
 //! Threats only suggest which moves to try. Every ending that a value rests on is tested in full.
 
-use super::team::{Child, Halt, Worker};
+use super::Child;
+use super::team::{Halt, Worker};
 use crate::board::bitboards::Move;
 use crate::board::bits::{Planes, Sites};
 use crate::board::table::{Key, Knowledge};

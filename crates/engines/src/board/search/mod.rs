@@ -7,7 +7,7 @@ mod splitting;
 mod team;
 
 use alphabeta::{LARGEST_SCORE, Stakes, Window};
-use team::{Child, Halt, Team, Worker};
+use team::{Halt, Team, Worker};
 
 use super::bitboards::{Board, OnBitboards, on_bitboards};
 use super::bits::{Planes, Sites};
@@ -72,6 +72,15 @@ pub(super) trait BoardSearch: Send {
 
     /// The place among the turn's actions of the first best one, in an order that depends only on the position.
     fn best_action(&mut self, facts: &[Fact], turn: usize, goal: Goal) -> Result<Option<usize>>;
+}
+
+/// An option that waits to be searched. The lowest rank goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Child<S, const P: usize> {
+    rank: i32,
+    position: Planes<S, P>,
+    /// What the search adds to the value of `position`: a Nim heap or a gain.
+    extra: i32,
 }
 
 struct Searcher<S, const P: usize> {

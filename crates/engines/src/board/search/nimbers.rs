@@ -3,7 +3,8 @@
 //! Rather than find the value of every option, it asks whether a part has one given value. That
 //! fails as soon as one option has the value, as in the method of Lemoine and Viennot.
 
-use super::team::{Child, Halt, Worker};
+use super::Child;
+use super::team::{Halt, Worker};
 use crate::board::bits::{Planes, Sites};
 use crate::board::table::{Key, Knowledge};
 use caniwin_core::runtime::numbers;
@@ -46,15 +47,15 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     }
 
     fn reduce_children(&mut self, first: usize) -> Result<(), Halt> {
-        let outer = self.minor_parts.waiting.len();
-        self.split_children(first);
-        for index in outer..self.minor_parts.waiting.len() {
-            let part = self.minor_parts.waiting[index];
+        let outer = self.splitter.waiting.len();
+        self.splitter.split(self.board, self.table, &mut self.children, first);
+        for index in outer..self.splitter.waiting.len() {
+            let part = self.splitter.waiting[index];
             let value = self.nimber_of_part(part.key)? as i32;
             self.children[part.child].extra ^= value;
-            self.minor_parts.remember(part.as_it_lies, value);
+            self.splitter.remember(part.as_it_lies, value);
         }
-        self.minor_parts.waiting.truncate(outer);
+        self.splitter.waiting.truncate(outer);
         Ok(())
     }
 

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::team::{Child, Halt, Worker};
+use super::Child;
+use super::team::{Halt, Worker};
 use crate::board::bits::{Planes, Sites};
 use crate::board::table::Key;
 

@@ -7,11 +7,12 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::splitting::{FEWEST_SITES_TO_MIRROR, MinorParts};
+use super::Child;
+use super::splitting::Splitter;
 use crate::board::bitboards::Board;
-use crate::board::bits::{Planes, Sites};
+use crate::board::bits::Sites;
 use crate::board::table::{Key, Knowledge, Table};
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Simd, Threshold, Work};
+use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Threshold, Work};
 
 const FIRST_SLOTS: Threshold<usize> = Threshold { tuned: 1 << 10, low: 8 };
 /// The table grows fourfold up to this size, and then doubles.
@@ -46,24 +47,13 @@ pub struct Team<S, const P: usize> {
     budget: Budget,
 }
 
-/// An option that waits to be searched. The lowest rank goes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Child<S, const P: usize> {
-    pub rank: i32,
-    pub position: Planes<S, P>,
-    /// What the search adds to the value of `position`: a Nim heap or a gain.
-    pub extra: i32,
-}
-
 pub struct Worker<'a, S, const P: usize> {
     pub board: &'a Board<S, P>,
     pub table: &'a Table<S, P>,
     /// The options of every position on the way down.
     pub children: Vec<Child<S, P>>,
-    pub minor_parts: MinorParts<S, P>,
+    pub splitter: Splitter<S, P>,
     pub nodes: u64,
-    pub simd: Simd,
-    pub fewest_sites_to_mirror: u32,
     team: &'a Team<S, P>,
     nodes_between_polls: u64,
     is_alone: bool,
@@ -121,12 +111,10 @@ impl<S: Sites, const P: usize> Team<S, P> {
             board,
             table,
             children: Vec::new(),
-            minor_parts: MinorParts::default(),
+            splitter: Splitter::new(&self.budget),
             nodes: 0,
-            simd: self.budget.simd(),
             team: self,
             nodes_between_polls: NODES_BETWEEN_POLLS.under(&self.budget),
-            fewest_sites_to_mirror: FEWEST_SITES_TO_MIRROR.under(&self.budget),
             is_alone,
             filled: 0,
             path: Vec::new(),
@@ -134,7 +122,7 @@ impl<S: Sites, const P: usize> Team<S, P> {
         let mut result = Err(Halt::Outdated);
         while let Err(Halt::Outdated) = result {
             worker.children.clear();
-            worker.minor_parts.waiting.clear();
+            worker.splitter.waiting.clear();
             result = search(&mut worker);
         }
         self.filled.fetch_add(worker.filled, Relaxed);
