@@ -13,5 +13,6 @@ pub mod pool;
 pub mod race;
 mod retrograde;
 pub mod search;
+mod shared;
 pub mod sums;
 pub mod sweep;

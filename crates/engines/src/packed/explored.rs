@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::table::{KeyTable, OPEN, UNKNOWN, decode, encode};
 use crate::oracle::{Description, Watch};
-use crate::retrograde::{Id, MOST_POSITIONS, NEVER, Retrograde, Unsettled, reporter};
+use crate::retrograde::{MOST_POSITIONS, Unsettled, WORK_TO_PASS_ON, reporter};
+use crate::shared::induction::{Id, Induction, Links, NEVER};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::{Measure, Outcome};
@@ -24,7 +25,8 @@ pub struct Explored {
     layout: Layout,
     moves: Moves,
     ids: KeyTable<false>,
-    retrograde: Retrograde,
+    induction: Induction<Outcome>,
+    lease: Lease,
     budget: Budget,
 }
 
@@ -32,9 +34,9 @@ pub struct Explored {
 struct Region {
     first: Id,
     keys: Vec<u64>,
-    children: Vec<Id>,
-    /// For each position whose moves are listed: where they end among the children.
-    ends: Vec<usize>,
+    /// They count from `first`, as do those of the position whose moves are being listed.
+    children: Links,
+    listed: Vec<Id>,
     batch: Vec<u64>,
     lease: Lease,
 }
@@ -55,7 +57,8 @@ impl Explored {
             layout,
             moves,
             ids,
-            retrograde: Retrograde::new(budget),
+            induction: Induction::new(),
+            lease: budget.lease(),
             budget: budget.clone(),
         }))
     }
@@ -77,35 +80,36 @@ impl Explored {
     }
 
     pub fn solved_at(&self, state: &State) -> u64 {
-        self.id(state).map_or(NEVER.into(), |id| self.retrograde.solved_at(id))
+        self.id(state).map_or(NEVER, |id| self.induction.solved_at(id)).into()
     }
 
     /// The facts must cover `state`. After a stop, this search is of no more use.
     pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
         if let Some(id) = self.id(state) {
-            return Ok(self.retrograde.outcome(id));
+            return Ok(self.induction.value(id));
         } else if !Layout::can_pack(state) {
             return Err(Unsettled::Unfit);
         }
-        let (keys, children, ends, batch) = Default::default();
-        let first = self.retrograde.len() as Id;
-        let mut region = Region { first, keys, children, ends, batch, lease: self.budget.lease() };
+        let (keys, listed, batch) = Default::default();
+        let (first, children) = (self.induction.len() as Id, Links::new());
+        let mut region =
+            Region { first, keys, children, listed, batch, lease: self.budget.lease() };
         number(&mut self.ids, &mut region.keys, &self.layout.pack(state, &self.facts))?;
         let budget = self.budget.clone();
         let mut report = reporter(&budget, watch);
-        while (self.retrograde.len() as u64) < self.ids.len {
+        while (self.induction.len() as u64) < self.ids.len {
             self.add_next(&mut region, &mut report)?;
-            if self.retrograde.len().is_multiple_of(1 << 12) {
+            if self.induction.len().is_multiple_of(1 << 12) {
                 budget.report(self.ids.len, None, "positions");
             }
         }
-        let (starts, parents) = region.parents(&mut report)?;
-        let list = |child: Id, listed: &mut Vec<Id>| {
-            let index = (child - first) as usize;
-            listed.extend_from_slice(&parents[starts[index]..starts[index + 1]]);
-        };
-        self.retrograde.settle(list, report)?;
-        Ok(self.retrograde.outcome(first))
+        let count = region.children.len();
+        let parents = region.children.try_reversed(count, |moves| report(4 * moves as Work))?;
+        while let Some(child) = self.induction.next() {
+            self.induction.pass_on(parents.of(child - first).map(|parent| first + parent));
+            report(WORK_TO_PASS_ON + parents.of(child - first).len() as Work)?;
+        }
+        Ok(self.induction.value(first))
     }
 
     /// Lists the moves of the first position that lacks them.
@@ -114,21 +118,21 @@ impl Explored {
         region: &mut Region,
         report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
     ) -> Result<(), Unsettled> {
-        let (words, listed) = (self.layout.format.key_words, region.children.len());
+        let words = self.layout.format.key_words;
         // The best of what is known without looking further.
         let (mut best, mut drawn) = (Outcome::Loss, 0);
         while best != Outcome::Win {
             let limit = FIRST_BATCH.max(3 * drawn);
             region.make_room(limit as usize * words)?;
-            let key = &region.keys[region.ends.len() * words..][..words];
+            let key = &region.keys[region.children.len() * words..][..words];
             let batch = self.moves.expand(key, drawn, limit, &mut region.batch)?;
             best = best.max(Outcome::from_sign(batch.best));
             for key in region.batch[..batch.words].chunks_exact(words).filter(|_| batch.best < 1) {
                 match number(&mut self.ids, &mut region.keys, key)? {
                     earlier if earlier < region.first => {
-                        best = best.max(self.retrograde.outcome(earlier).opposite())
+                        best = best.max(self.induction.value(earlier).opposite())
                     }
-                    child => region.children.push(child),
+                    child => region.listed.push(child - region.first),
                 }
             }
             drawn = batch.moves;
@@ -139,14 +143,17 @@ impl Explored {
                 Rest::Fault | Rest::Outgrown | Rest::NoRoom => return Err(Unsettled::Unfit),
             }
         }
-        let open = u32::try_from(region.children.len() - listed).map_err(|_| Unsettled::Unfit)?;
+        let count = self.induction.len() as u64;
+        let bytes = (count * Induction::<Outcome>::BYTES_PER_POSITION).next_multiple_of(1 << 14);
+        self.lease.cover(bytes, || format!("the search, unfinished after {count} positions,"))?;
+        let open = u32::try_from(region.listed.len()).map_err(|_| Unsettled::Unfit)?;
         if best == Outcome::Win || open == 0 {
-            region.children.truncate(listed);
-            self.retrograde.add_known(best)?;
+            region.listed.clear();
+            self.induction.add_known(best);
         } else {
-            self.retrograde.add_open(open + u32::from(best == Outcome::Draw))?;
+            self.induction.add_open(open + u32::from(best == Outcome::Draw));
         }
-        region.ends.push(region.children.len());
+        region.children.push(region.listed.drain(..));
         Ok(())
     }
 }
@@ -169,33 +176,12 @@ fn number(ids: &mut KeyTable<false>, keys: &mut Vec<u64>, key: &[u64]) -> Result
 impl Region {
     fn make_room(&mut self, batch_words: usize) -> Result<()> {
         // Each vector may be half empty, and the moves are later listed the other way as well.
-        let words = 2 * (self.keys.len() + self.children.len() + self.ends.len()) + 4 * batch_words;
-        let count = self.ends.len();
+        let (count, moves) = (self.children.len(), self.children.total() + self.listed.len());
+        let words = 2 * (self.keys.len() + moves + count) + 4 * batch_words;
         self.lease.cover((8 * words as u64).next_multiple_of(1 << 14), || {
             format!("the search, unfinished after {count} positions,")
         })?;
         self.batch.resize(self.batch.len().max(batch_words), 0);
         Ok(())
-    }
-
-    /// Where each position's parents start, and all of those.
-    fn parents(
-        &self,
-        report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
-    ) -> Result<(Vec<usize>, Vec<Id>), Unsettled> {
-        let mut starts = vec![0; self.ends.len() + 1];
-        self.children.iter().for_each(|child| starts[(child - self.first) as usize] += 1);
-        (1..starts.len()).for_each(|index| starts[index] += starts[index - 1]);
-        let (mut parents, mut begin) = (vec![0; self.children.len()], 0);
-        for (parent, &end) in (self.first..).zip(&self.ends) {
-            for child in &self.children[begin..end] {
-                let start = &mut starts[(child - self.first) as usize];
-                *start -= 1;
-                parents[*start] = parent;
-            }
-            report(4 * (end - begin) as Work)?;
-            begin = end;
-        }
-        Ok((starts, parents))
     }
 }

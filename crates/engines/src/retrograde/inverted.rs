@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::translations::{self, Axis};
-use super::{BYTES_PER_POSITION, Id, MOST_POSITIONS, NEVER, Retrograde, Unsettled, reporter};
+use super::{MOST_POSITIONS, Unsettled, WORK_TO_PASS_ON, reporter};
 use crate::oracle::{Description, Watch};
+use crate::shared::induction::{Id, Induction, NEVER};
+use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work, simd};
 use caniwin_core::values::Outcome;
 use caniwin_ir::Facts;
 use caniwin_lang::{Machine, State, Value};
 
 const WORK_PER_POSITION: Work = 60;
+const BYTES_PER_POSITION: u64 = Induction::<Outcome>::BYTES_PER_POSITION;
 
 /// For each field, what each move of one player adds to it.
 type Amounts = Vec<Vec<i32>>;
@@ -19,7 +22,8 @@ type Amounts = Vec<Vec<i32>>;
 pub struct Inverted {
     pub facts: Arc<Facts>,
     grid: Grid,
-    solved: Option<Retrograde>,
+    solved: Option<Induction<Outcome>>,
+    lease: Lease,
     machine: Machine,
     budget: Budget,
 }
@@ -69,6 +73,7 @@ impl Grid {
     #[inline(always)]
     fn origins(&self, id: Id, amounts: &Amounts, origins: &mut Vec<Id>) {
         const NONE: Id = 1 << 31;
+        origins.clear();
         origins.resize(amounts[0].len(), (id / self.cells + 1) % self.turns * self.cells);
         let mut stride = 1;
         for (axis, amounts) in self.axes.iter().zip(amounts).rev() {
@@ -100,6 +105,7 @@ impl Inverted {
             facts: facts.clone(),
             grid: Grid { axes, cells: cells as u32, turns },
             solved: None,
+            lease: budget.lease(),
             machine: Machine::new(&facts.instance, budget),
             budget: budget.clone(),
         })
@@ -124,13 +130,13 @@ impl Inverted {
         };
         let solved = self.solved.insert(solved);
         if self.machine.ending_on_arrival(state)?.is_none() {
-            return Ok(solved.outcome(self.grid.id(state)));
+            return Ok(solved.value(self.grid.id(state)));
         }
         // Play would end on coming here, but it may start here.
         let mut best = None;
         self.machine.moves(state, &mut |played| {
-            best = best
-                .max(Some(solved.outcome(self.grid.id(&played.successor.parts()[0])).opposite()));
+            best =
+                best.max(Some(solved.value(self.grid.id(&played.successor.parts()[0])).opposite()));
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(best.map_or_else(|| self.machine.stuck(state).map(Outcome::from_sign), Ok)?)
@@ -140,7 +146,7 @@ impl Inverted {
         let is_only_a_start =
             self.machine.ending_on_arrival(state)? != self.machine.ending(state)?;
         let solved = self.solved.as_ref().filter(|_| !is_only_a_start);
-        Ok(solved.map_or(NEVER.into(), |solved| solved.solved_at(self.grid.id(state))))
+        Ok(solved.map_or(NEVER, |solved| solved.solved_at(self.grid.id(state))).into())
     }
 
     /// Of each player.
@@ -157,20 +163,26 @@ impl Inverted {
         (0..self.grid.turns).map(of_player).collect()
     }
 
-    fn solve(&mut self, mut state: State, watch: &mut Watch) -> Result<Retrograde, Unsettled> {
+    fn solve(
+        &mut self,
+        mut state: State,
+        watch: &mut Watch,
+    ) -> Result<Induction<Outcome>, Unsettled> {
         let amounts = self.amounts()?;
-        let Self { grid, machine, budget, .. } = self;
+        let Self { grid, machine, budget, lease, .. } = self;
         let (mut report, len) = (reporter(budget, watch), grid.cells * grid.turns);
-        let mut retrograde = Retrograde::new(budget);
+        lease
+            .cover(u64::from(len) * BYTES_PER_POSITION, || format!("a table of {len} positions"))?;
+        let mut induction = Induction::new();
         for id in 0..len {
             grid.place(id, &mut state);
             let (moves, work) = grid.count_moves(&state, &amounts[usize::from(state.turn)]);
             match machine.ending_on_arrival(&state)? {
-                Some(outcome) => retrograde.add_known(outcome)?,
+                Some(outcome) => induction.add_known(outcome),
                 None if moves == 0 => {
-                    retrograde.add_known(Outcome::from_sign(machine.stuck(&state)?))?
+                    induction.add_known(Outcome::from_sign(machine.stuck(&state)?))
                 }
-                None => retrograde.add_open(moves)?,
+                None => induction.add_open(moves),
             }
             report(WORK_PER_POSITION + work)?;
         }
@@ -179,13 +191,14 @@ impl Inverted {
             budget.simd(),
             #[inline(always)]
             |_| {
-                retrograde.settle(
-                    #[inline(always)]
-                    |id, parents| grid.origins(id, movers(id), parents),
-                    report,
-                )
+                let mut parents = Vec::new();
+                while let Some(child) = induction.next() {
+                    grid.origins(child, movers(child), &mut parents);
+                    induction.pass_on(parents.iter().copied());
+                    report(WORK_TO_PASS_ON + parents.len() as Work)?;
+                }
+                Ok(induction)
             },
-        )?;
-        Ok(retrograde)
+        )
     }
 }

@@ -1,57 +1,69 @@
-//! Outcomes of positions that lie on cycles, worked backwards from those that are known.
-//!
-//! A position wins once one move leads to a loss, and is decided once all its moves are. What is
-//! never decided is a draw: each player can keep the game among such positions for ever.
+//! Outcomes of the positions that depth-first search has left waiting for each other.
 
-use foldhash::HashMap;
+use indexmap::IndexMap;
 
-use super::memo::{Positions, Slot};
-use caniwin_core::values::Outcome;
+use crate::shared::induction::{Id, Induction, Links};
+use caniwin_core::values::{Code, Outcome};
+
+/// What is known of one position.
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub value: Code,
+    /// [`Slot::FRESH`], [`Slot::OPEN`], or else the time at which the value became final.
+    pub stamp: u64,
+}
+
+impl Slot {
+    pub const FRESH: u64 = 0;
+    /// On the stack, or waiting for a position that is.
+    pub const OPEN: u64 = 1;
+
+    pub fn is_final(self) -> bool {
+        self.stamp > Self::OPEN
+    }
+}
+
+pub(super) type Positions<Node> = IndexMap<Node, Slot, foldhash::fast::RandomState>;
 
 /// A move from `parent` to a position that was still open when the move was tried.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Edge {
-    pub child: usize,
     pub parent: usize,
+    pub child: usize,
 }
 
 /// Decides every waiting position. Each holds the best value among its moves that were known.
-pub(super) fn settle<Node>(table: &mut Positions<Node>, edges: &mut Vec<Edge>, clock: &mut u64) {
+pub(super) fn settle<Node>(table: &mut Positions<Node>, mut edges: Vec<Edge>, clock: &mut u64) {
     edges.retain(|edge| !table[edge.parent].is_final());
-    if edges.is_empty() {
-        return;
-    }
     edges.sort_unstable();
-    let mut undecided_moves: HashMap<usize, usize> = HashMap::default();
-    for edge in edges.iter() {
-        *undecided_moves.entry(edge.parent).or_default() += 1;
-    }
-    let mut decided: Vec<usize> = edges.iter().map(|edge| edge.child).collect();
-    decided.dedup();
-    decided.retain(|&id| table[id].is_final());
+    let mut involved: Vec<usize> =
+        edges.iter().flat_map(|edge| [edge.parent, edge.child]).collect();
+    involved.sort_unstable();
+    involved.dedup();
+    let id_of = |edge: &Edge| involved.partition_point(|&other| other < edge.child) as Id;
 
-    let mut next = 0;
-    while let Some(&child) = decided.get(next) {
-        next += 1;
-        let first = edges.partition_point(|edge| edge.child < child);
-        for &Edge { parent, .. } in edges[first..].iter().take_while(|edge| edge.child == child) {
-            if table[parent].is_final() {
-                continue;
-            }
-            let value = table[parent].value.max(-table[child].value);
-            let left = undecided_moves.entry(parent).and_modify(|left| *left -= 1).or_default();
-            table[parent].value = value;
-            if value == Outcome::Win as i64 || *left == 0 {
-                *clock += 1;
-                table[parent].stamp = *clock;
-                decided.push(parent);
-            }
+    let (mut induction, mut children) = (Induction::new(), Links::new());
+    for &position in &involved {
+        let later = &edges[children.total()..];
+        let moves = later.iter().take_while(|edge| edge.parent == position).count();
+        children.push(later[..moves].iter().map(id_of));
+        let known = Outcome::from_sign(table[position].value);
+        if table[position].is_final() {
+            induction.add_known(known);
+        } else {
+            induction.add_open(moves as u32 + u32::from(known == Outcome::Draw));
         }
     }
-    *clock += 1;
-    for Edge { parent, .. } in edges.drain(..) {
-        if !table[parent].is_final() {
-            table[parent] = Slot { value: Outcome::Draw as i64, stamp: *clock };
+    let parents = children.reversed(involved.len());
+    while let Some(child) = induction.next() {
+        induction.pass_on(parents.of(child).rev());
+    }
+    for (id, &position) in (0..).zip(&involved) {
+        if !table[position].is_final() {
+            let delay = u64::from(induction.solved_at(id)).min(involved.len() as u64);
+            table[position] =
+                Slot { value: induction.value(id) as Code, stamp: *clock + 1 + delay };
         }
     }
+    *clock += 1 + involved.len() as u64;
 }

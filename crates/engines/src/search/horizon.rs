@@ -6,19 +6,21 @@
 //! radius, and the radius grows until that holds for the start, or until nothing is left beyond it.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
-use super::cycles::Edge;
 use super::{Graph, Step};
+use crate::shared::induction::{Id, Induction, Links, NEVER};
 use caniwin_core::runtime::memory::Lease;
+use caniwin_core::runtime::slices::next_number;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Ticker, Work};
 use caniwin_core::values::{Code, Outcome, Remoteness};
 
 const WORK_PER_MOVE: Work = 150;
+/// It is listed both ways, in vectors that may be half empty.
+const BYTES_PER_MOVE: u64 = 32;
 
 pub(crate) struct Horizon<G: Graph> {
     pub graph: G,
@@ -32,9 +34,8 @@ pub(crate) struct Horizon<G: Graph> {
 /// The positions around one start, nearest first.
 struct Ball<Node> {
     positions: IndexMap<Node, Visited, foldhash::fast::RandomState>,
-    edges: Vec<Edge>,
-    /// The positions before this one have all their moves.
-    frontier: usize,
+    /// Of the positions before the radius.
+    children: Links,
     bytes: u64,
     lease: Lease,
 }
@@ -67,13 +68,13 @@ impl<G: Graph> Horizon<G> {
         if let Some(known) = self.exact.get(start) {
             return Ok(known.0);
         }
-        let (positions, edges) = Default::default();
-        let mut ball = Ball { positions, edges, frontier: 0, bytes: 0, lease: self.budget.lease() };
+        let (positions, children) = (IndexMap::default(), Links::new());
+        let mut ball = Ball { positions, children, bytes: 0, lease: self.budget.lease() };
         self.visit(&mut ball, start.clone(), 0)?;
         let mut size_when_solved = 0;
         loop {
             let widened = self.widen(&mut ball);
-            let size = ball.positions.len() + ball.edges.len();
+            let size = ball.positions.len() + ball.children.total();
             if widened.is_ok() && ball.radius().is_some() && size < 2 * size_when_solved {
                 continue;
             }
@@ -85,7 +86,7 @@ impl<G: Graph> Horizon<G> {
             }
             size_when_solved = size;
             self.budget.spend(30 * size as Work)?;
-            self.keep_exact(&mut ball)?;
+            self.keep_exact(&ball)?;
             match self.exact.get(start) {
                 Some(known) => return Ok(known.0),
                 None => widened?,
@@ -99,9 +100,9 @@ impl<G: Graph> Horizon<G> {
     }
 
     /// The place of `node` in the ball.
-    fn visit(&mut self, ball: &mut Ball<G::Node>, node: G::Node, depth: u64) -> Result<usize> {
+    fn visit(&mut self, ball: &mut Ball<G::Node>, node: G::Node, depth: u64) -> Result<Id> {
         if let Some(place) = ball.positions.get_index_of(&node) {
-            return Ok(place);
+            return Ok(place as Id);
         }
         let best = match self.leaf_value(&node) {
             // The fault comes up again if the position's moves are needed.
@@ -109,7 +110,9 @@ impl<G: Graph> Horizon<G> {
             other => other?,
         };
         ball.grow(self.bytes_of(&node))?;
-        Ok(ball.positions.insert_full(node, Visited { depth, best, is_leaf: best.is_some() }).0)
+        next_number(
+            ball.positions.insert_full(node, Visited { depth, best, is_leaf: best.is_some() }).0,
+        )
     }
 
     fn leaf_value(&mut self, node: &G::Node) -> Result<Option<Remoteness>> {
@@ -125,19 +128,20 @@ impl<G: Graph> Horizon<G> {
 
     /// Adds the moves of every position at the radius.
     fn widen(&mut self, ball: &mut Ball<G::Node>) -> Result<()> {
-        for parent in ball.frontier..ball.positions.len() {
+        let mut children = Vec::new();
+        for parent in ball.children.len()..ball.positions.len() {
             let (node, &visited) = ball.positions.get_index(parent).expect("it is in the ball");
             if !visited.is_leaf {
                 for step in self.steps(&node.clone())? {
                     match step {
                         Step::To(node, _) => {
-                            let child = self.visit(ball, node, visited.depth + 1)?;
-                            ball.grow(2 * size_of::<Edge>() as u64)?;
-                            ball.edges.push(Edge { child, parent });
+                            children.push(self.visit(ball, node, visited.depth + 1)?);
+                            ball.grow(BYTES_PER_MOVE)?;
                         }
                         Step::Ends(outcome) => {
                             let best = &mut ball.positions[parent].best;
-                            improve(best, Remoteness(outcome as Code).one_move_earlier());
+                            let worth = Remoteness(outcome as Code).one_move_earlier();
+                            *best = Some(best.map_or(worth, |best| best.better(worth)));
                         }
                         Step::Into(_) => unreachable!("a sum is searched as one position"),
                     }
@@ -147,7 +151,7 @@ impl<G: Graph> Horizon<G> {
                     }
                 }
             }
-            ball.frontier += 1;
+            ball.children.push(children.drain(..));
         }
         Ok(())
     }
@@ -174,17 +178,15 @@ impl<G: Graph> Horizon<G> {
         affordable.map(|()| steps)
     }
 
-    fn keep_exact(&mut self, ball: &mut Ball<G::Node>) -> Result<()> {
-        let (values, radius) = (ball.solve_backwards(), ball.radius());
-        for ((node, visited), value) in ball.positions.iter().zip(values) {
-            let is_near = |value: &Remoteness, radius| {
+    fn keep_exact(&mut self, ball: &Ball<G::Node>) -> Result<()> {
+        let (induction, radius) = (ball.solve_backwards(), ball.radius());
+        for (id, (node, visited)) in (0..).zip(&ball.positions) {
+            let (value, is_decided) = (induction.value(id), induction.solved_at(id) != NEVER);
+            let is_near = |radius| {
                 visited.is_leaf || value.moves().is_none_or(|moves| visited.depth + moves <= radius)
             };
-            let exact = match radius {
-                Some(radius) => value.filter(|value| is_near(value, radius)),
-                None => Some(value.unwrap_or(Remoteness::DRAW)),
-            };
-            if let Some(value) = exact.filter(|_| !self.exact.contains_key(node)) {
+            let is_exact = radius.is_none_or(|radius| is_decided && is_near(radius));
+            if is_exact && !self.exact.contains_key(node) {
                 self.exact_bytes += self.bytes_of(node);
                 let count = self.exact.len();
                 let what = || format!("the remoteness of {count} positions");
@@ -194,10 +196,6 @@ impl<G: Graph> Horizon<G> {
         }
         Ok(())
     }
-}
-
-fn improve(best: &mut Option<Remoteness>, worth: Remoteness) {
-    *best = Some(best.map_or(worth, |best| best.better(worth)));
 }
 
 impl<Node> Ball<Node> {
@@ -210,45 +208,31 @@ impl<Node> Ball<Node> {
 
     /// The depth of the nearest position whose moves are missing, if there is one.
     fn radius(&self) -> Option<u64> {
-        self.positions.get_index(self.frontier).map(|(_, visited)| visited.depth)
+        self.positions.get_index(self.children.len()).map(|(_, visited)| visited.depth)
     }
 
-    /// The value of each position that is decided. They are decided in order of remoteness, so the
-    /// first win that is found for a position is its fastest.
-    fn solve_backwards(&mut self) -> Vec<Option<Remoteness>> {
-        self.edges.sort_unstable();
-        let mut best: Vec<_> = self.positions.values().map(|visited| visited.best).collect();
-        let mut undecided_moves = vec![0usize; best.len()];
-        self.edges.iter().for_each(|edge| undecided_moves[edge.parent] += 1);
-        let is_decided = |place: usize, best: Remoteness, undecided_moves: usize| {
-            let has_all_moves = place < self.frontier || self.positions[place].is_leaf;
-            best.is_win() || has_all_moves && undecided_moves == 0
-        };
-        let turn_of =
-            |place, value: Remoteness| Reverse((value.moves().unwrap_or(u64::MAX), place));
-
-        let mut queue = BinaryHeap::new();
-        for (place, value) in best.iter().enumerate() {
-            let decided = value.filter(|&value| is_decided(place, value, undecided_moves[place]));
-            queue.extend(decided.map(|value| turn_of(place, value)));
+    fn solve_backwards(&self) -> Induction<Remoteness> {
+        // What is known of a position counts as one more move of it.
+        let (mut induction, mut known) = (Induction::new(), Vec::new());
+        for (id, visited) in (0..).zip(self.positions.values()) {
+            let is_listed = (id as usize) < self.children.len();
+            // A position at the radius has a move that is never valued.
+            let moves =
+                if is_listed { self.children.of(id).len() } else { (!visited.is_leaf).into() };
+            induction.add_open(moves as u32 + u32::from(visited.best.is_some()));
+            known.extend(visited.best.map(|worth| (id, worth)));
         }
-        let mut values = vec![None; best.len()];
-        while let Some(Reverse((_, child))) = queue.pop() {
-            let (None, Some(value)) = (values[child], best[child]) else { continue };
-            values[child] = Some(value);
-            let first = self.edges.partition_point(|edge| edge.child < child);
-            for &Edge { parent, .. } in
-                self.edges[first..].iter().take_while(|edge| edge.child == child)
-            {
-                let before = best[parent];
-                improve(&mut best[parent], value.one_move_earlier());
-                undecided_moves[parent] -= 1;
-                let is_news = best[parent] != before || undecided_moves[parent] == 0;
-                let decided = best[parent]
-                    .filter(|&best| is_news && is_decided(parent, best, undecided_moves[parent]));
-                queue.extend(decided.map(|value| turn_of(parent, value)));
+        let turn = |value: Remoteness| value.moves().unwrap_or(u64::MAX);
+        known.sort_unstable_by_key(|&(_, worth)| Reverse(turn(worth)));
+        let parents = self.children.reversed(self.positions.len());
+        loop {
+            let next = induction.next();
+            let now = next.map_or(u64::MAX, |child| turn(induction.value(child)));
+            match (known.pop_if(|(_, worth)| turn(*worth) <= now), next) {
+                (Some((id, worth)), _) => induction.hear(id, worth),
+                (None, Some(child)) => induction.pass_on(parents.of(child)),
+                (None, None) => return induction,
             }
         }
-        values
     }
 }

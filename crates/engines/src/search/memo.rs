@@ -2,9 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use indexmap::IndexMap;
-
-use super::cycles::{self, Edge};
+use super::cycles::{self, Edge, Positions, Slot};
 use super::{Graph, Step};
 use crate::oracle::{Watch, unwatched};
 use caniwin_core::runtime::Work;
@@ -12,26 +10,6 @@ use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
 use caniwin_core::values::Code;
 use caniwin_core::values::{Measure, Outcome};
-
-/// What is known of one position.
-#[derive(Clone, Copy)]
-pub(super) struct Slot {
-    pub value: i64,
-    /// [`Slot::FRESH`], [`Slot::OPEN`], or else the time at which the value became final.
-    pub stamp: u64,
-}
-
-impl Slot {
-    const FRESH: u64 = 0;
-    /// On the stack, or waiting for a position that is.
-    pub const OPEN: u64 = 1;
-
-    pub fn is_final(self) -> bool {
-        self.stamp > Self::OPEN
-    }
-}
-
-pub(super) type Positions<Node> = IndexMap<Node, Slot, foldhash::fast::RandomState>;
 
 /// A position whose moves are being tried.
 struct Frame {
@@ -113,7 +91,9 @@ impl<G: Graph> Memo<G> {
             self.abandon();
             return flow.map(|_| None);
         }
-        cycles::settle(&mut self.table, &mut self.edges, &mut self.clock);
+        if !self.edges.is_empty() {
+            cycles::settle(&mut self.table, std::mem::take(&mut self.edges), &mut self.clock);
+        }
         Ok(Some(self.table[root].value))
     }
 

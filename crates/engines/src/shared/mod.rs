@@ -1,0 +1,3 @@
+//! What several engines do alike.
+
+pub mod induction;
