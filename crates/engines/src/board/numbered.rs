@@ -9,10 +9,10 @@ use super::bits::{Planes, Sites};
 use super::grounded::Grounding;
 use crate::oracle::Description;
 use crate::race::Step;
+use crate::shared::costs::Costs;
 use crate::sums::{OptionStack, Outlook, PartId, Parts};
-use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::slices::next_number;
-use caniwin_core::runtime::{Budget, Result, Threshold, Ticker, Work, simd};
+use caniwin_core::runtime::{Budget, Result, Threshold, Work, simd};
 use caniwin_core::values::partisan::{Pair, Player};
 use caniwin_lang::{Instance, State};
 
@@ -27,9 +27,7 @@ struct NumberedParts<S, const P: usize> {
     keys: IndexSet<Planes<S, P>, foldhash::fast::RandomState>,
     /// The parts of the options that are being made, with an empty one after each option.
     made: Vec<Planes<S, P>>,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
 /// The parts of positions like `state`, for rules that sums allow. They go on to spend `budget`.
@@ -61,9 +59,7 @@ pub(super) fn new(grounding: Arc<Grounding>, budget: &Budget) -> Option<Box<dyn 
                 grounding,
                 keys: IndexSet::default(),
                 made: Vec::new(),
-                budget: budget.clone(),
-                lease: budget.lease(),
-                ticker: Ticker::default(),
+                costs: Costs::new(budget),
             })
         }
     }
@@ -81,11 +77,11 @@ impl<S: Sites, const P: usize> NumberedParts<S, P> {
     }
 
     fn spend(&mut self, work: Work) -> Result<()> {
-        let Some(work) = self.ticker.due(work) else { return Ok(()) };
         // Each key has a hash and an index, and the indices exist twice while they grow.
         let (count, bytes_each) = (self.keys.len(), size_of::<Planes<S, P>>() + 8 + 32);
-        self.lease.cover((count * bytes_each) as u64, || format!("a game of {count} parts"))?;
-        self.budget.spend(work)
+        self.costs.tick_with(work, |lease| {
+            lease.cover((count * bytes_each) as u64, || format!("a game of {count} parts"))
+        })
     }
 }
 
@@ -111,7 +107,7 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
         let (board, position) = (&self.board, self.keys[part.0 as usize]);
         let mut made = std::mem::take(&mut self.made);
         simd::run(
-            self.budget.simd(),
+            self.costs.budget.simd(),
             #[inline(always)]
             |_| {
                 board.player(player).each_move(position, |choice| {
@@ -146,7 +142,7 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
             lead: counted + legal.left as i32 - legal.right as i32,
             moves,
             longest_play: Some(longest),
-            is_small: position.sites().count() <= MOST_SITES_OF_SMALL.under(&self.budget)
+            is_small: position.sites().count() <= MOST_SITES_OF_SMALL.under(&self.costs.budget)
                 && moves <= MOST_MOVES_OF_SMALL,
         }
     }

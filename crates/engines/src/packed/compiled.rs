@@ -3,14 +3,15 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Halt, PackedSearch};
+use super::search::{self, Halt, PackedSearch};
 use crate::oracle::{Description, Watch};
+use crate::shared::compiled::Compiled;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
 use caniwin_core::values::Measure;
 use caniwin_ir::Facts;
 use caniwin_ir::determined::Determined;
 use caniwin_ir::linear::Constants;
-use caniwin_jit::{Format, Layout, Moves, Order, Rest};
+use caniwin_jit::{Format, Layout, Order, Rest};
 use caniwin_lang::{Extent, Machine, State};
 
 /// The order of moves, and guesses that make keys shorter, each given up when it proves wrong.
@@ -55,8 +56,7 @@ pub enum Setback {
 }
 
 pub struct Packed {
-    pub facts: Arc<Facts>,
-    layout: Layout,
+    pub code: Compiled,
     search: Box<dyn PackedSearch>,
     /// The field left out of the keys, and the invariant that all positions share.
     determined: Option<(Determined, i128)>,
@@ -80,22 +80,20 @@ impl Packed {
             (it, invariant)
         });
         let carried = determined.as_ref().map(|it| it.0.field);
-        let Some(layout) = Layout::new(&facts, measure, hints.value_bits, carried) else {
-            return Ok(None);
-        };
-        let Some(moves) = Moves::compile(&facts, &layout, measure, hints.order, budget) else {
-            return Ok(None);
-        };
-        let format =
-            Format { list: layout.format.list.filter(|_| hints.stays_sorted), ..layout.format };
-        let search = super::search(moves, format, measure, budget)?;
-        Ok(Some(Self { facts, layout, search, determined, hints, most }))
+        let layout = Layout::new(&facts, measure, hints.value_bits, carried);
+        let compile = |layout| Compiled::new(&facts, layout, measure, hints.order, budget);
+        let Some(code) = layout.and_then(compile) else { return Ok(None) };
+        let format = code.layout.format;
+        let list = format.list.filter(|_| hints.stays_sorted);
+        let search = search::new(Format { list, ..format }, measure, most, budget)?;
+        Ok(Some(Self { code, search, determined, hints, most }))
     }
 
     pub fn description(&self) -> Description {
-        let bits = 64 * (self.layout.format.key_words - 1) + self.layout.format.last_bits as usize;
+        let format = self.code.layout.format;
+        let bits = 64 * (format.key_words - 1) + format.last_bits as usize;
         let mut reason = format!("positions pack into keys of {bits} bits");
-        let mut fields = self.facts.instance.program.fields();
+        let mut fields = self.code.facts.instance.program.fields();
         if let Some(field) = self.determined.as_ref().and_then(|it| fields.nth(it.0.field)) {
             reason += &format!(", without `{}`, which the other fields determine", field.name);
         }
@@ -112,10 +110,9 @@ impl Packed {
     }
 
     pub fn knows(&self, state: &State) -> bool {
-        self.facts.covers(state)
-            && Layout::can_pack(state)
-            && self.shares_invariant(state)
-            && self.search.knows(&self.layout.pack(state, &self.facts))
+        self.code
+            .pack(state)
+            .is_some_and(|key| self.shares_invariant(state) && self.search.knows(&key))
     }
 
     /// The facts must cover `state`. After any other setback than an interruption or a pause, this search is of no more use.
@@ -125,53 +122,29 @@ impl Packed {
         machine: &mut Machine,
         watch: &mut Watch,
     ) -> Result<i64, Setback> {
-        if !Layout::can_pack(state) {
-            return Err(Setback::Unfit);
-        } else if !self.shares_invariant(state) {
+        let key = self.code.pack(state).ok_or(Setback::Unfit)?;
+        if !self.shares_invariant(state) {
             return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
         }
-        let halt = match self.search.value(&self.layout.pack(state, &self.facts), self.most, watch)
-        {
-            Ok(value) => return Ok(value),
-            Err(halt) => halt,
-        };
-        Err(match halt {
+        let searched = self.search.value(&mut self.code, &key, watch);
+        searched.map_err(|halt| match halt {
             Halt::Limit => Setback::Dense,
-            Halt::Paused => {
-                self.search.abandon();
-                Setback::Paused
-            }
+            Halt::Paused => Setback::Paused,
             Halt::Failed(error) if error.kind() == ErrorKind::Memory && self.most < u64::MAX => {
                 Setback::Dense
             }
-            Halt::Failed(error) if error.kind() == ErrorKind::Memory => {
-                Setback::Failed(self.diagnose(error))
-            }
-            Halt::Failed(error) => {
-                let error = self.diagnose(error);
-                self.search.abandon();
-                Setback::Interrupted(error)
-            }
+            Halt::Failed(error) if error.kind() == ErrorKind::Memory => Setback::Failed(error),
+            Halt::Failed(error) => Setback::Interrupted(error),
             Halt::TooWide if self.hints.value_bits < 64 => {
                 Setback::Retry(Hints { value_bits: 64, ..self.hints })
             }
-            Halt::At(entry, Rest::Fault | Rest::Outgrown) => self
-                .replay(&self.layout.unpack(&entry, &self.facts), machine)
-                .unwrap_or_else(Setback::Failed),
+            Halt::At(entry, Rest::Fault | Rest::Outgrown) => {
+                self.replay(&self.code.unpack(&entry), machine).unwrap_or_else(Setback::Failed)
+            }
             Halt::Unsorted => Setback::Retry(Hints { stays_sorted: false, ..self.hints }),
             Halt::Cycle => Setback::Cycle,
             Halt::TooWide | Halt::At(..) => Setback::Unfit,
         })
-    }
-
-    /// Adds to a spent budget's error the reason why the game may never end.
-    fn diagnose(&self, error: Error) -> Error {
-        let reason =
-            self.search.line().filter(|_| error.is_over_budget()).and_then(|(depth, line)| {
-                let line = line.map(|entry| self.layout.unpack(entry, &self.facts));
-                caniwin_ir::runaway(&self.facts.instance, depth, &line)
-            });
-        reason.into_iter().fold(error, Error::with_note)
     }
 
     /// Interprets the moves from `state` as far as the first that fails or leaves the facts.
@@ -181,7 +154,7 @@ impl Packed {
             any = true;
             let parts = played.successor.parts();
             for next in parts.iter().filter(|_| played.ends.is_none()) {
-                if ahead.ending(next)?.is_none() && !self.facts.covers(next) {
+                if ahead.ending(next)?.is_none() && !self.code.facts.covers(next) {
                     setback = Setback::Outgrown(Extent::all_of(next));
                     return Ok(ControlFlow::Break(()));
                 }

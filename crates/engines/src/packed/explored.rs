@@ -6,12 +6,13 @@ use std::sync::Arc;
 use super::table::{KeyTable, OPEN, UNKNOWN, decode, encode};
 use crate::oracle::{Description, Watch};
 use crate::retrograde::{MOST_POSITIONS, Unsettled, WORK_TO_PASS_ON, reporter};
+use crate::shared::compiled::Compiled;
 use crate::shared::induction::{Id, Induction, Links, NEVER};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_ir::Facts;
-use caniwin_jit::{Layout, Moves, Order, Rest};
+use caniwin_jit::{Layout, Order, Rest};
 use caniwin_lang::State;
 
 /// Room in a key's last word for the code of its number.
@@ -21,9 +22,7 @@ const WORK_PER_POSITION: Work = 150;
 const WORK_PER_MOVE: Work = 12;
 
 pub struct Explored {
-    pub facts: Arc<Facts>,
-    layout: Layout,
-    moves: Moves,
+    code: Compiled,
     ids: KeyTable<false>,
     induction: Induction<Outcome>,
     lease: Lease,
@@ -44,18 +43,16 @@ struct Region {
 impl Explored {
     /// `None` if the rules can't be compiled.
     pub fn new(facts: &Arc<Facts>, budget: &Budget) -> Result<Option<Self>> {
-        let Some(layout) = Layout::new(facts, Measure::Outcome, ID_BITS, None) else {
-            return Ok(None);
-        };
-        let Some(moves) = Moves::compile(facts, &layout, Measure::Outcome, Order::Written, budget)
+        let compile =
+            |layout| Compiled::new(facts, layout, Measure::Outcome, Order::Written, budget);
+        let Some(code) = Layout::new(facts, Measure::Outcome, ID_BITS, None).and_then(compile)
         else {
             return Ok(None);
         };
-        let ids = KeyTable::new(layout.format.key_words, layout.format.last_bits, budget)?;
+        let ids =
+            KeyTable::new(code.layout.format.key_words, code.layout.format.last_bits, budget)?;
         Ok(Some(Self {
-            facts: facts.clone(),
-            layout,
-            moves,
+            code,
             ids,
             induction: Induction::new(),
             lease: budget.lease(),
@@ -68,11 +65,8 @@ impl Explored {
     }
 
     fn id(&self, state: &State) -> Option<Id> {
-        let key = (self.facts.covers(state) && Layout::can_pack(state))
-            .then(|| self.layout.pack(state, &self.facts))?;
-        Some(self.ids.view().get(&key))
-            .filter(|&code| code != UNKNOWN)
-            .map(|code| decode(code) as Id)
+        let code = self.ids.view().get(&self.code.pack(state)?);
+        (code != UNKNOWN).then(|| decode(code) as Id)
     }
 
     pub fn knows(&self, state: &State) -> bool {
@@ -87,14 +81,13 @@ impl Explored {
     pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
         if let Some(id) = self.id(state) {
             return Ok(self.induction.value(id));
-        } else if !Layout::can_pack(state) {
-            return Err(Unsettled::Unfit);
         }
+        let key = self.code.pack(state).ok_or(Unsettled::Unfit)?;
         let (keys, listed, batch) = Default::default();
         let (first, children) = (self.induction.len() as Id, Links::new());
         let mut region =
             Region { first, keys, children, listed, batch, lease: self.budget.lease() };
-        number(&mut self.ids, &mut region.keys, &self.layout.pack(state, &self.facts))?;
+        number(&mut self.ids, &mut region.keys, &key)?;
         let budget = self.budget.clone();
         let mut report = reporter(&budget, watch);
         while (self.induction.len() as u64) < self.ids.len {
@@ -118,14 +111,14 @@ impl Explored {
         region: &mut Region,
         report: &mut impl FnMut(Work) -> Result<(), Unsettled>,
     ) -> Result<(), Unsettled> {
-        let words = self.layout.format.key_words;
+        let words = self.code.layout.format.key_words;
         // The best of what is known without looking further.
         let (mut best, mut drawn) = (Outcome::Loss, 0);
         while best != Outcome::Win {
             let limit = FIRST_BATCH.max(3 * drawn);
             region.make_room(limit as usize * words)?;
             let key = &region.keys[region.children.len() * words..][..words];
-            let batch = self.moves.expand(key, drawn, limit, &mut region.batch)?;
+            let batch = self.code.moves.expand(key, drawn, limit, &mut region.batch)?;
             best = best.max(Outcome::from_sign(batch.best));
             for key in region.batch[..batch.words].chunks_exact(words).filter(|_| batch.best < 1) {
                 match number(&mut self.ids, &mut region.keys, key)? {

@@ -80,7 +80,7 @@ impl Oracle for CompiledSearch {
     }
 
     fn covers(&self, state: &State) -> bool {
-        self.packed.as_ref().is_some_and(|packed| packed.facts.covers(state))
+        self.packed.as_ref().is_some_and(|packed| packed.code.facts.covers(state))
     }
 
     fn value(&mut self, state: &State, turn: &mut Turn) -> Result<Step<Measured>> {

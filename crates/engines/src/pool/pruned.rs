@@ -7,17 +7,14 @@
 use foldhash::HashMap;
 
 use super::Pile;
-use caniwin_core::runtime::Work;
-use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::{Budget, Result, Ticker, numbers};
+use crate::shared::costs::Costs;
+use caniwin_core::runtime::{Budget, Result, Work, numbers};
 
 pub(super) struct Pruned {
     misere: bool,
     known: HashMap<([u64; 2], u16), bool>,
     visits_left: u64,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
 /// An entry, the table's spare room, and the old table while it grows.
@@ -26,14 +23,7 @@ const WORK_PER_VISIT: Work = 150;
 
 impl Pruned {
     pub fn new(misere: bool, budget: &Budget) -> Self {
-        Self {
-            misere,
-            known: HashMap::default(),
-            visits_left: 0,
-            budget: budget.clone(),
-            lease: budget.lease(),
-            ticker: Ticker::default(),
-        }
+        Self { misere, known: HashMap::default(), visits_left: 0, costs: Costs::new(budget) }
     }
 
     /// Whether the player to move wins, or `None` if that takes too many visits or too much memory.
@@ -69,14 +59,11 @@ impl Pruned {
             return Ok(Some(wins));
         }
         let bytes = (self.known.len() as u64 * BYTES_PER_POSITION).next_multiple_of(1 << 14);
-        if self.visits_left == 0 || self.lease.cover(bytes, String::new).is_err() {
+        if self.visits_left == 0 || self.costs.lease.cover(bytes, String::new).is_err() {
             return Ok(None);
         }
         self.visits_left -= 1;
-        if let Some(work) = self.ticker.due(WORK_PER_VISIT) {
-            self.budget.report(self.known.len() as u64, None, "positions");
-            self.budget.spend(work)?;
-        }
+        self.costs.tick_at(WORK_PER_VISIT, self.known.len())?;
         let mut wins = false;
         // Leaving a multiple of (smallest + largest) is how the game is won with repeats allowed.
         let stride = i64::from(pile.free.ilog2() + pile.free.trailing_zeros()).max(1);

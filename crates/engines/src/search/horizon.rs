@@ -12,10 +12,11 @@ use foldhash::HashMap;
 use indexmap::IndexMap;
 
 use super::{Graph, Step};
+use crate::shared::costs::Costs;
 use crate::shared::induction::{Id, Induction, Links, NEVER};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::slices::next_number;
-use caniwin_core::runtime::{Budget, ErrorKind, Result, Ticker, Work};
+use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
 use caniwin_core::values::{Code, Outcome, Remoteness};
 
 const WORK_PER_MOVE: Work = 150;
@@ -26,9 +27,7 @@ pub(crate) struct Horizon<G: Graph> {
     pub graph: G,
     exact: HashMap<G::Node, Remoteness>,
     exact_bytes: u64,
-    lease: Lease,
-    ticker: Ticker,
-    budget: Budget,
+    costs: Costs,
 }
 
 /// The positions around one start, nearest first.
@@ -51,8 +50,7 @@ struct Visited {
 
 impl<G: Graph> Horizon<G> {
     pub fn new(graph: G, budget: &Budget) -> Self {
-        let (exact, ticker) = Default::default();
-        Self { graph, exact, exact_bytes: 0, lease: budget.lease(), ticker, budget: budget.clone() }
+        Self { graph, exact: HashMap::default(), exact_bytes: 0, costs: Costs::new(budget) }
     }
 
     pub fn knows(&self, node: &G::Node) -> bool {
@@ -69,7 +67,7 @@ impl<G: Graph> Horizon<G> {
             return Ok(known.0);
         }
         let (positions, children) = (IndexMap::default(), Links::new());
-        let mut ball = Ball { positions, children, bytes: 0, lease: self.budget.lease() };
+        let mut ball = Ball { positions, children, bytes: 0, lease: self.costs.budget.lease() };
         self.visit(&mut ball, start.clone(), 0)?;
         let mut size_when_solved = 0;
         loop {
@@ -85,7 +83,7 @@ impl<G: Graph> Horizon<G> {
                 return Err(error.clone());
             }
             size_when_solved = size;
-            self.budget.spend(30 * size as Work)?;
+            self.costs.budget.spend(30 * size as Work)?;
             self.keep_exact(&ball)?;
             match self.exact.get(start) {
                 Some(known) => return Ok(known.0),
@@ -145,10 +143,7 @@ impl<G: Graph> Horizon<G> {
                         }
                         Step::Into(_) => unreachable!("a sum is searched as one position"),
                     }
-                    if let Some(work) = self.ticker.due(2 * WORK_PER_MOVE) {
-                        self.budget.report(ball.positions.len() as u64, None, "positions");
-                        self.budget.spend(work)?;
-                    }
+                    self.costs.tick_at(2 * WORK_PER_MOVE, ball.positions.len())?;
                 }
             }
             ball.children.push(children.drain(..));
@@ -158,7 +153,7 @@ impl<G: Graph> Horizon<G> {
 
     fn steps(&mut self, node: &G::Node) -> Result<Vec<Step<G::Node>>> {
         self.graph.ending(node)?;
-        let (own_bytes, mut lease) = (self.graph.heap_bytes(node), self.budget.lease());
+        let (own_bytes, mut lease) = (self.graph.heap_bytes(node), self.costs.budget.lease());
         let bytes_each = 2 * size_of::<Step<G::Node>>() + own_bytes;
         let (mut steps, mut affordable) = (Vec::new(), Ok(()));
         self.graph.steps(node, &mut |step| {
@@ -171,7 +166,7 @@ impl<G: Graph> Horizon<G> {
             let bytes = (steps.len() * bytes_each).next_multiple_of(1 << 12) as u64;
             affordable = lease.cover(bytes, || "the list of a position's moves".into());
             if affordable.is_ok() {
-                affordable = self.ticker.tick(WORK_PER_MOVE + own_bytes as Work, &self.budget);
+                affordable = self.costs.tick(WORK_PER_MOVE + own_bytes as Work);
             }
             if affordable.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
@@ -190,7 +185,7 @@ impl<G: Graph> Horizon<G> {
                 self.exact_bytes += self.bytes_of(node);
                 let count = self.exact.len();
                 let what = || format!("the remoteness of {count} positions");
-                self.lease.cover(self.exact_bytes.next_multiple_of(1 << 12), what)?;
+                self.costs.lease.cover(self.exact_bytes.next_multiple_of(1 << 12), what)?;
                 self.exact.insert(node.clone(), value);
             }
         }

@@ -1,15 +1,14 @@
-//! Depth-first search on an explicit stack. Moves are tried in order, and a win ends the trying.
+//! The plain depth-first search. Moves are tried in order, and a win ends the trying.
 
 use std::ops::ControlFlow;
 
 use super::cycles::{self, Edge, Positions, Slot};
 use super::{Graph, Step};
 use crate::oracle::{Watch, unwatched};
-use caniwin_core::runtime::Work;
-use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
-use caniwin_core::values::Code;
-use caniwin_core::values::{Measure, Outcome};
+use crate::shared::costs::Costs;
+use crate::shared::descent::{Stopped, descend, diagnose};
+use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
+use caniwin_core::values::{Code, Measure, Outcome};
 
 /// A position whose moves are being tried.
 struct Frame {
@@ -34,6 +33,17 @@ enum Worth<'a, Node> {
     Overflow,
 }
 
+enum Halt {
+    Failed(Error),
+    Paused,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
 /// Entering, leaving or drawing the moves of a position, beside what the graph itself charges.
 const WORK_PER_STEP: Work = 100;
 const WORK_PER_MOVE: Work = 50;
@@ -46,7 +56,6 @@ pub(crate) struct Memo<G: Graph> {
     pub graph: G,
     measure: Measure,
     table: Positions<G::Node>,
-    frames: Vec<Frame>,
     /// Moves drawn but not yet valued, the next one last.
     pending: Vec<Step<G::Node>>,
     /// The worths of the moves valued so far, merged where the measure allows it.
@@ -54,9 +63,7 @@ pub(crate) struct Memo<G: Graph> {
     edges: Vec<Edge>,
     clock: u64,
     heap_bytes: usize,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
 impl<G: Graph> Memo<G> {
@@ -65,15 +72,12 @@ impl<G: Graph> Memo<G> {
             graph,
             measure,
             table: Positions::default(),
-            frames: Vec::new(),
             pending: Vec::new(),
             seen: Vec::new(),
             edges: Vec::new(),
             clock: Slot::OPEN,
             heap_bytes: 0,
-            budget: budget.clone(),
-            lease: budget.lease(),
-            ticker: Ticker::default(),
+            costs: Costs::new(budget),
         }
     }
 
@@ -86,10 +90,15 @@ impl<G: Graph> Memo<G> {
         if let Some(slot) = self.table.get(root).filter(|slot| slot.is_final()) {
             return Ok(Some(slot.value));
         }
-        let flow = self.run(root, watch).map_err(|error| self.diagnose(error));
-        if flow != Ok(ControlFlow::Continue(())) {
-            self.abandon();
-            return flow.map(|_| None);
+        if let Some(first) = self.enter(root.clone(), 0)?
+            && let Err(Stopped { reason, line }) =
+                descend(first, |frame, before| self.advance(frame, before.len() + 1, watch))
+        {
+            self.abandon(&line);
+            let Halt::Failed(error) = reason else { return Ok(None) };
+            return Err(diagnose(error, line.len(), |places| {
+                self.graph.runaway(line.len(), places.map(|at| self.node(line[at].id)))
+            }));
         }
         if !self.edges.is_empty() {
             cycles::settle(&mut self.table, std::mem::take(&mut self.edges), &mut self.clock);
@@ -106,40 +115,39 @@ impl<G: Graph> Memo<G> {
         self.table.get(node).map_or(0, |slot| slot.stamp)
     }
 
-    fn run(&mut self, root: &G::Node, watch: &mut Watch) -> Result<ControlFlow<()>> {
-        self.enter(root.clone())?;
-        while let Some(frame) = self.frames.last_mut() {
-            if let Some(work) = self.ticker.due(WORK_PER_STEP) {
-                self.budget.report(self.table.len() as u64, None, "positions");
-                self.budget.spend(work)?;
-            }
-            if frame.is_settled || (self.pending.len() == frame.pending_base && !frame.more) {
-                self.leave()?;
-            } else if self.pending.len() == frame.pending_base {
-                let work = self.draw_moves()?;
-                if watch(3 * WORK_PER_STEP + work, self.frames.len())?.is_break() {
-                    return Ok(ControlFlow::Break(()));
+    /// `depth` counts the frames, with this one.
+    fn advance(
+        &mut self,
+        frame: &mut Frame,
+        depth: usize,
+        watch: &mut Watch,
+    ) -> Result<Option<Frame>, Halt> {
+        loop {
+            self.costs.tick_at(WORK_PER_STEP, self.table.len())?;
+            let has_pending = self.pending.len() > frame.pending_base;
+            if frame.is_settled || !has_pending && !frame.more {
+                self.leave(frame)?;
+                return Ok(None);
+            } else if !has_pending {
+                let work = self.draw_moves(frame, depth)?;
+                if watch(3 * WORK_PER_STEP + work, depth)?.is_break() {
+                    return Err(Halt::Paused);
                 }
-            } else {
-                self.try_next_move()?;
+            } else if let Some(next) = self.try_next_move(frame, depth)? {
+                return Ok(Some(next));
             }
         }
-        Ok(ControlFlow::Continue(()))
     }
 
-    fn enter(&mut self, node: G::Node) -> Result<()> {
+    /// `None` if the game is over there.
+    fn enter(&mut self, node: G::Node, depth: usize) -> Result<Option<Frame>> {
         let ending = self.graph.ending(&node)?;
         self.heap_bytes += self.graph.heap_bytes(&node);
-        self.cover_memory(&node)?;
+        self.cover_memory(self.graph.heap_bytes(&node), depth)?;
         self.table.try_reserve(1).map_err(|_| Error::memory("the system refused more memory"))?;
         let (id, _) = self.table.insert_full(node, Slot { value: 0, stamp: Slot::OPEN });
-        match ending.map(|result| self.measure.valuation().of_ending(result)) {
-            Some(None) => {
-                self.table[id].stamp = Slot::FRESH;
-                return Err(self.fault(id, "Grundy values need a game with no ending"));
-            }
-            Some(Some(value)) => self.finish(id, value),
-            None => self.frames.push(Frame {
+        let Some(result) = ending else {
+            return Ok(Some(Frame {
                 id,
                 pending_base: self.pending.len(),
                 seen_base: self.seen.len(),
@@ -147,19 +155,24 @@ impl<G: Graph> Memo<G> {
                 more: true,
                 is_settled: false,
                 waiting: false,
-            }),
-        }
-        Ok(())
+            }));
+        };
+        let Some(value) = self.measure.valuation().of_ending(result) else {
+            self.table[id].stamp = Slot::FRESH;
+            return Err(self.fault(id, "Grundy values need a game with no ending"));
+        };
+        self.finish(id, value);
+        Ok(None)
     }
 
     /// Takes the next batch of moves. Leading ones that are already solved are valued in passing. Gives the work.
-    fn draw_moves(&mut self) -> Result<Work> {
-        let Self { graph, measure, table, frames, pending, seen, budget, .. } = self;
-        let Some(frame) = frames.last_mut() else { return Ok(0) };
-        let Some((node, _)) = table.get_index(frame.id) else { return Ok(0) };
+    fn draw_moves(&mut self, frame: &mut Frame, depth: usize) -> Result<Work> {
+        let Self { graph, measure, table, pending, seen, costs, .. } = self;
+        let (node, _) = table.get_index(frame.id).expect("ids index the table");
         let skipped = frame.drawn;
-        let room = (budget.free_memory() / 8) as usize;
-        let move_bytes = size_of::<Step<G::Node>>() + graph.heap_bytes(node);
+        let room = (costs.budget.free_memory() / 8) as usize;
+        let own_bytes = graph.heap_bytes(node);
+        let move_bytes = size_of::<Step<G::Node>>() + own_bytes;
         let batch = (skipped.max(FIRST_BATCH) as usize).min(1 + room / move_bytes);
         let mut index = 0;
         frame.more = false;
@@ -192,18 +205,16 @@ impl<G: Graph> Memo<G> {
             other => other?,
         }
         let work = index * (WORK_PER_MOVE + move_bytes as Work);
-        self.ticker.tick(work, &self.budget)?;
-        let node = node.clone();
-        self.cover_memory(&node).map(|()| work)
+        self.costs.tick(work)?;
+        self.cover_memory(own_bytes, depth).map(|()| work)
     }
 
-    fn try_next_move(&mut self) -> Result<()> {
-        let (Some(frame), Some(step)) = (self.frames.last_mut(), self.pending.last()) else {
-            return Ok(());
-        };
+    /// Values the next pending move, unless it must enter a position for that.
+    fn try_next_move(&mut self, frame: &mut Frame, depth: usize) -> Result<Option<Frame>> {
+        let step = self.pending.last().expect("a move is pending");
         match worth(&self.table, self.measure, step) {
             Worth::Known(value) => record(frame, &mut self.seen, self.measure, value),
-            Worth::Unsolved(node) => return self.enter(node.clone()),
+            Worth::Unsolved(node) => return self.enter(node.clone(), depth),
             Worth::Open(child)
                 if self.measure == Measure::Outcome && self.graph.allows_cycles() =>
             {
@@ -216,16 +227,14 @@ impl<G: Graph> Memo<G> {
                 return Err(self.fault(child, problem));
             }
             Worth::Overflow => {
-                let id = frame.id;
-                return Err(self.fault(id, "the total score overflows 64 bits"));
+                return Err(self.fault(frame.id, "the total score overflows 64 bits"));
             }
         }
         self.pending.pop();
-        Ok(())
+        Ok(None)
     }
 
-    fn leave(&mut self) -> Result<()> {
-        let Some(frame) = self.frames.last() else { return Ok(()) };
+    fn leave(&mut self, frame: &Frame) -> Result<()> {
         let value = match self.measure.valuation().combine(&self.seen[frame.seen_base..]) {
             Some(value) => value,
             // Every move leads to an open position, and any of them is at least as good as this.
@@ -241,7 +250,6 @@ impl<G: Graph> Memo<G> {
         } else {
             self.finish(frame.id, value);
         }
-        self.frames.pop();
         Ok(())
     }
 
@@ -251,8 +259,8 @@ impl<G: Graph> Memo<G> {
     }
 
     /// Forgets unfinished work, so that what is solved stays usable after an error.
-    fn abandon(&mut self) {
-        let open = self.frames.drain(..).map(|frame| frame.id);
+    fn abandon(&mut self, line: &[Frame]) {
+        let open = line.iter().map(|frame| frame.id);
         for id in open.chain(self.edges.drain(..).map(|edge| edge.parent)) {
             if !self.table[id].is_final() {
                 self.table[id].stamp = Slot::FRESH;
@@ -270,32 +278,19 @@ impl<G: Graph> Memo<G> {
         self.table.get_index(id).expect("ids index the table").0
     }
 
-    fn cover_memory(&mut self, typical: &G::Node) -> Result<()> {
+    /// `own_bytes` is what a typical position owns on the heap.
+    fn cover_memory(&mut self, own_bytes: usize, depth: usize) -> Result<()> {
         // Arrays may be half empty, and the index exists twice while it grows.
         let per_position = 2 * (size_of::<(u64, G::Node, Slot)>()) + 32;
-        let per_move = 2 * size_of::<Step<G::Node>>() + self.graph.heap_bytes(typical);
+        let per_move = 2 * size_of::<Step<G::Node>>() + own_bytes;
         let bytes = self.table.len() * per_position
             + self.heap_bytes
             + self.pending.len() * per_move
-            + 2 * (size_of_val(&self.frames[..]) + size_of_val(&self.seen[..]))
+            + 2 * (depth * size_of::<Frame>() + size_of_val(&self.seen[..]))
             + 4 * size_of_val(&self.edges[..]);
         let positions = self.table.len();
         let what = || format!("the search, unfinished after {positions} positions,");
-        self.lease.cover((bytes as u64).next_multiple_of(1 << 14), what)
-    }
-
-    /// Adds to a spent budget's error the reason why the game may never end.
-    fn diagnose(&self, error: Error) -> Error {
-        let depth = self.frames.len();
-        let line = || [0, depth / 2, depth - 1].map(|at| self.node(self.frames[at].id));
-
-        match (error.is_over_budget() && depth > 2)
-            .then(|| self.graph.runaway(depth, line()))
-            .flatten()
-        {
-            Some(reason) => error.with_note(reason),
-            None => error,
-        }
+        self.costs.lease.cover((bytes as u64).next_multiple_of(1 << 14), what)
     }
 }
 

@@ -81,12 +81,12 @@ pub(crate) trait Graph {
 }
 
 /// The search that suits a measure, on any graph.
-enum Walk<G: Graph> {
+enum Traversal<G: Graph> {
     DepthFirst(Memo<G>),
     BreadthFirst(Horizon<G>),
 }
 
-impl<G: Graph> Walk<G> {
+impl<G: Graph> Traversal<G> {
     fn new(graph: G, measure: Measure, budget: &Budget) -> Self {
         match Reference::is_breadth_first(measure) {
             true => Self::BreadthFirst(Horizon::new(graph, budget)),

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Graph, Step, Walk};
+use super::{Graph, Step, Traversal};
 use crate::oracle::{Description, Watch};
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Measure, Outcome};
@@ -11,20 +11,21 @@ use caniwin_lang::{Instance, Machine, Program, State, Successor, Words};
 
 /// Valid for any rules, position and measure.
 pub struct Reference {
-    walk: Walk<Interpreted>,
+    traversal: Traversal<Interpreted>,
     program: Arc<Program>,
 }
 
 impl Reference {
     pub fn new(instance: &Arc<Instance>, measure: Measure, budget: &Budget) -> Self {
-        let walk = Walk::new(Interpreted(Machine::new(instance, budget)), measure, budget);
-        Self { walk, program: instance.program.clone() }
+        let traversal =
+            Traversal::new(Interpreted(Machine::new(instance, budget)), measure, budget);
+        Self { traversal, program: instance.program.clone() }
     }
 
     /// Without the rewrites that the other engines rely on, so that it can be held against them.
     pub fn as_written(instance: &Arc<Instance>, measure: Measure, budget: &Budget) -> Self {
         let mut reference = Self::new(instance, measure, budget);
-        reference.walk.graph().0.as_written = true;
+        reference.traversal.graph().0.as_written = true;
         reference
     }
 
@@ -40,21 +41,23 @@ impl Reference {
 
     /// Only depth-first search reports to `watch`. `None` if that has paused it.
     pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Option<Code>> {
-        match &mut self.walk {
-            Walk::DepthFirst(memo) => memo.watched_value(&self.program.encode(state), watch),
-            Walk::BreadthFirst(horizon) => horizon.value(&self.program.encode(state)).map(Some),
+        match &mut self.traversal {
+            Traversal::DepthFirst(memo) => memo.watched_value(&self.program.encode(state), watch),
+            Traversal::BreadthFirst(horizon) => {
+                horizon.value(&self.program.encode(state)).map(Some)
+            }
         }
     }
 
     pub fn knows(&self, state: &State) -> bool {
-        self.walk.knows(&self.program.encode(state))
+        self.traversal.knows(&self.program.encode(state))
     }
 
     /// When `state` was solved. Moving to an earlier lost position always makes progress.
     pub fn solved_at(&self, state: &State) -> u64 {
-        match &self.walk {
-            Walk::DepthFirst(memo) => memo.solved_at(&self.program.encode(state)),
-            Walk::BreadthFirst(horizon) => {
+        match &self.traversal {
+            Traversal::DepthFirst(memo) => memo.solved_at(&self.program.encode(state)),
+            Traversal::BreadthFirst(horizon) => {
                 horizon.moves_left(&self.program.encode(state)).unwrap_or(0)
             }
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::reference::Interpreted;
-use super::{Graph, Step, Walk};
+use super::{Graph, Step, Traversal};
 use crate::oracle::Description;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
 use caniwin_core::values::{Code, Measure, Outcome};
@@ -14,14 +14,14 @@ use caniwin_lang::{Instance, Machine, State, Words};
 
 /// Valid for parts with no ending or scoring.
 pub struct WholeSums {
-    walk: Walk<Sums>,
+    traversal: Traversal<Sums>,
     budget: Budget,
 }
 
 impl WholeSums {
     pub fn new(measure: Measure, misere: bool, budget: &Budget) -> Self {
         let sums = Sums { games: IndexMap::new(), misere };
-        Self { walk: Walk::new(sums, measure, budget), budget: budget.clone() }
+        Self { traversal: Traversal::new(sums, measure, budget), budget: budget.clone() }
     }
 
     pub fn description() -> Description {
@@ -32,7 +32,7 @@ impl WholeSums {
         &mut self,
         parts: impl Iterator<Item = (&'a Arc<Instance>, &'a State)>,
     ) -> Result<Code> {
-        let games = &mut self.walk.graph().games;
+        let games = &mut self.traversal.graph().games;
         let mut node = Vec::new();
         for (instance, state) in parts {
             if !games.contains_key(instance) {
@@ -47,7 +47,7 @@ impl WholeSums {
             }
         }
         node.sort_unstable();
-        self.walk.value(&node)
+        self.traversal.value(&node)
     }
 }
 

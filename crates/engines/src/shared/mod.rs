@@ -1,3 +1,7 @@
 //! What several engines do alike.
 
+#[cfg(feature = "jit")]
+pub mod compiled;
+pub mod costs;
+pub mod descent;
 pub mod induction;

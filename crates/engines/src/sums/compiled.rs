@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::shared::compiled::Compiled;
 use caniwin_core::runtime::{Budget, Result, Threshold};
 use caniwin_core::values::Measure;
 use caniwin_ir::Facts;
-use caniwin_jit::{Layout, Moves, Order, Rest};
+use caniwin_jit::{Layout, Order, Rest};
 use caniwin_lang::{Extent, Instance, State};
 
 /// After this many positions that no code covers, it compiles for them. The number then doubles.
@@ -23,7 +24,7 @@ pub(super) enum Found {
 
 pub(super) struct CompiledMoves {
     instance: Arc<Instance>,
-    code: Option<Code>,
+    code: Option<Compiled>,
     /// Holds the positions that the interpreter has had to take.
     missed: Vec<Extent>,
     misses: u64,
@@ -31,22 +32,6 @@ pub(super) struct CompiledMoves {
     patience: Option<u64>,
     entries: Vec<u64>,
     budget: Budget,
-}
-
-/// Valid in the box of its facts.
-struct Code {
-    facts: Facts,
-    layout: Layout,
-    moves: Moves,
-}
-
-impl Code {
-    fn new(instance: &Arc<Instance>, starts: &[Extent], budget: &Budget) -> Option<Self> {
-        let facts = Facts::new(instance, starts);
-        let layout = Layout::new(&facts, EVERY_MOVE, 4, None)?;
-        let moves = Moves::compile(&facts, &layout, EVERY_MOVE, Order::Written, budget)?;
-        Some(Self { facts, layout, moves })
-    }
 }
 
 impl CompiledMoves {
@@ -72,18 +57,18 @@ impl CompiledMoves {
         state: &State,
         mut visit: impl FnMut(Found) -> Result<()>,
     ) -> Result<bool> {
-        let covers = |code: &&mut Code| code.facts.covers(state) && Layout::can_pack(state);
-        let Some(Code { facts, layout, moves }) = self.code.as_mut().filter(covers) else {
+        let position = self.code.as_ref().and_then(|code| code.pack(state));
+        let (Some(code), Some(position)) = (&mut self.code, position) else {
             return self.miss(state).map(|()| false);
         };
-        let (position, format) = (layout.pack(state, facts), layout.format);
+        let format = code.layout.format;
         let (mut made, mut leaves_nothing) = (0, false);
         loop {
             let limit = MOVES_PER_BATCH.max(made);
             self.entries.resize(3 * limit as usize * format.entry_words, 0);
-            let batch = moves.expand(&position, made, limit, &mut self.entries)?;
+            let batch = code.moves.expand(&position, made, limit, &mut self.entries)?;
             for entry in self.entries[..batch.words].chunks_exact(format.entry_words) {
-                visit(Found::Part(layout.unpack(entry, facts)))?;
+                visit(Found::Part(code.unpack(entry)))?;
                 if !format.splits || entry[format.entry_words - 1] != 0 {
                     visit(Found::EndOfOption)?;
                 }
@@ -109,7 +94,10 @@ impl CompiledMoves {
         self.missed.iter_mut().zip(own).for_each(|(all, own)| *all = all.join(own));
         self.misses += 1;
         if self.misses >= patience {
-            let code = Code::new(&self.instance, &self.missed, &self.budget);
+            let facts = Arc::new(Facts::new(&self.instance, &self.missed));
+            let compile =
+                |layout| Compiled::new(&facts, layout, EVERY_MOVE, Order::Written, &self.budget);
+            let code = Layout::new(&facts, EVERY_MOVE, 4, None).and_then(compile);
             // Compiling also gives up when the budget is spent, which says nothing about the rules.
             self.budget.check()?;
             self.patience = code.is_some().then_some(2 * patience);

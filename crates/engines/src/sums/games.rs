@@ -1,16 +1,9 @@
 //! The games in a sum, with one kind of value for their parts.
 
-use super::walk::{Solved, Walk};
+use super::walk::{Fold, Walk};
 use super::{PartId, Parts};
 use crate::oracle::Description;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
-
-/// A kind of value, which a part has from those of its options.
-pub trait Fold {
-    type Value: Copy;
-
-    fn combine(&mut self, solved: Solved<Self::Value>) -> Result<Self::Value>;
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameId(u32);

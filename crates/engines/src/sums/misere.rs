@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::search::{Flow, Search, Sum};
+use super::search::{Flow, RowSearch, Sum};
 use super::walk::Solved;
 use super::{Fold, Games, Piece};
 use crate::oracle::Description;
-use caniwin_core::runtime::memory::Lease;
+use crate::shared::costs::Costs;
 use caniwin_core::runtime::slices::SliceSet;
-use caniwin_core::runtime::{Budget, Result, Stop, Ticker, Work, numbers};
+use caniwin_core::runtime::{Budget, Result, Stop, Work, numbers};
 use caniwin_core::values::partisan::{Pair, Player};
 
 const WORK_PER_OPTION: Work = 80;
@@ -38,15 +38,13 @@ pub struct Trees {
     /// Each tree as the numbers of its options among those.
     options: SliceSet<u32>,
     traits: Vec<Traits>,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
 impl Trees {
     fn new(budget: &Budget) -> Self {
-        let (sums, options, traits, ticker) = Default::default();
-        Self { sums, options, traits, budget: budget.clone(), lease: budget.lease(), ticker }
+        let (sums, options, traits) = Default::default();
+        Self { sums, options, traits, costs: Costs::new(budget) }
     }
 
     #[inline]
@@ -107,12 +105,11 @@ impl Fold for Trees {
         if self.traits.len() < self.options.len() {
             self.traits.push(self.traits_from(&options));
         }
-        if let Some(work) = self.ticker.due(WORK_PER_OPTION * row.len() as Work) {
+        self.costs.tick_with(WORK_PER_OPTION * row.len() as Work, |lease| {
             let bytes = self.sums.bytes() + self.options.bytes();
             let (bytes, count) = (bytes + size_of_val(&self.traits[..]) as u64, self.traits.len());
-            self.lease.cover(bytes, || format!("the moves of {count} parts"))?;
-            self.budget.spend(work)?;
-        }
+            lease.cover(bytes, || format!("the moves of {count} parts"))
+        })?;
         Ok(tree)
     }
 }
@@ -151,7 +148,12 @@ impl Sum for Play<'_> {
         if self.is_impartial { Player::Left } else { player.other() }
     }
 
-    fn offer_options(&mut self, row: &[Tree], player: Player, search: &mut Search<Tree>) -> Flow {
+    fn offer_options(
+        &mut self,
+        row: &[Tree],
+        player: Player,
+        search: &mut RowSearch<Tree>,
+    ) -> Flow {
         let (trees, mut has_move) = (self.trees, false);
         for place in (0..row.len()).filter(|&place| place == 0 || row[place - 1] != row[place]) {
             for &left in trees.options(row[place], player) {
@@ -172,12 +174,12 @@ impl Sum for Play<'_> {
 /// Valid where no part can reach a fault or a cycle, which finding its tree shows.
 pub struct MisereSums {
     pub games: Games<Trees>,
-    search: Search<Tree>,
+    search: RowSearch<Tree>,
 }
 
 impl MisereSums {
     pub fn new(budget: &Budget) -> Self {
-        Self { games: Games::new(budget, Trees::new), search: Search::new(budget, budget) }
+        Self { games: Games::new(budget, Trees::new), search: RowSearch::new(budget, budget) }
     }
 
     pub fn description() -> Description {

@@ -13,8 +13,9 @@ mod prospect;
 mod search;
 mod walk;
 
-pub use games::{Fold, GameId, Games, Piece};
+pub use games::{GameId, Games, Piece};
 pub use misere::MisereSums;
 pub use partisan::{PartisanSums, Term};
 pub(crate) use parts::{OptionStack, Outlook, PartId, Parts};
 pub use plain::PlainParts;
+pub use walk::Fold;

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::prospect::Prospect;
-use super::search::{Flow, Search, Sum};
+use super::search::{Flow, RowSearch, Sum};
 use super::walk::Solved;
 use super::{Fold, Games, OptionStack, Piece};
 use crate::oracle::Description;
@@ -51,14 +51,14 @@ enum Way {
 
 pub struct PartisanSums {
     pub games: Games<Forms>,
-    search: Search<Term>,
+    search: RowSearch<Term>,
     budget: Budget,
 }
 
 impl PartisanSums {
     pub fn new(budget: &Budget) -> Self {
         let games = Games::new(budget, Forms::new);
-        Self { search: Search::new(games.share(), budget), games, budget: budget.clone() }
+        Self { search: RowSearch::new(games.share(), budget), games, budget: budget.clone() }
     }
 
     pub fn description() -> Description {
@@ -110,7 +110,7 @@ impl PartisanSums {
         if let Some(wins) = raced.flatten() {
             return Ok(wins);
         }
-        self.search = Search::new(self.games.share(), &self.budget);
+        self.search = RowSearch::new(self.games.share(), &self.budget);
         lack_of_memory.map_or_else(|| wins_by_totals(&mut self.games, terms, player), Err)
     }
 
@@ -269,7 +269,7 @@ impl<'a> Play<'a> {
         (row, place): (&[Term], usize),
         left: impl Iterator<Item = Term>,
         next: Player,
-        search: &mut Search<Term>,
+        search: &mut RowSearch<Term>,
     ) -> Flow {
         search.spend(WORK_PER_TERM * (2 + row.len() as Work))?;
         let others = row[..place].iter().chain(&row[place + 1..]).copied();
@@ -288,7 +288,12 @@ impl Sum for Play<'_> {
         player.other()
     }
 
-    fn offer_options(&mut self, row: &[Term], player: Player, search: &mut Search<Term>) -> Flow {
+    fn offer_options(
+        &mut self,
+        row: &[Term],
+        player: Player,
+        search: &mut RowSearch<Term>,
+    ) -> Flow {
         let (next, mut stack) = (player.other(), OptionStack::new(self.games.share()));
         for place in (0..row.len()).filter(|&place| place == 0 || row[place - 1] != row[place]) {
             match row[place] {

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::compiled::{CompiledMoves, Found};
 use super::{OptionStack, PartId, Parts};
 use crate::oracle::Description;
+use crate::shared::costs::Costs;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::slices::SliceSet;
-use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work};
+use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_core::values::partisan::Player;
 use caniwin_lang::{Instance, Machine, Program, State, Words};
 
@@ -30,9 +31,7 @@ struct Numbering {
     program: Arc<Program>,
     /// The fields of each part.
     fields: SliceSet<i64>,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
 impl Numbering {
@@ -40,11 +39,10 @@ impl Numbering {
         let mut words = Words::new();
         state.fields.iter().for_each(|field| field.encode(&mut words));
         let part = PartId(self.fields.intern(&words)?);
-        if let Some(work) = self.ticker.due(WORK_PER_PART + WORK_PER_WORD * words.len() as Work) {
-            let count = self.fields.len();
-            self.lease.cover(self.fields.bytes(), || format!("a game of {count} positions"))?;
-            self.budget.spend(work)?;
-        }
+        self.costs.tick_with(WORK_PER_PART + WORK_PER_WORD * words.len() as Work, |lease| {
+            lease
+                .cover(self.fields.bytes(), || format!("a game of {} positions", self.fields.len()))
+        })?;
         Ok(part)
     }
 
@@ -59,9 +57,7 @@ impl PlainParts {
         let numbering = Numbering {
             program: instance.program.clone(),
             fields: SliceSet::default(),
-            budget: budget.clone(),
-            lease: budget.lease(),
-            ticker: Ticker::default(),
+            costs: Costs::new(budget),
         };
         Self {
             machine: Machine::new(instance, budget),
@@ -81,7 +77,10 @@ impl PlainParts {
     pub fn compiling(self) -> Self {
         Self {
             #[cfg(feature = "jit")]
-            compiled: Some(CompiledMoves::new(&self.machine.instance, &self.numbering.budget)),
+            compiled: Some(CompiledMoves::new(
+                &self.machine.instance,
+                &self.numbering.costs.budget,
+            )),
             ..self
         }
     }

@@ -3,9 +3,10 @@
 use std::hash::Hash;
 use std::ops::{ControlFlow, Range};
 
-use caniwin_core::runtime::memory::Lease;
+use crate::shared::costs::Costs;
+use crate::shared::descent::{Stopped, descend};
 use caniwin_core::runtime::slices::SliceSet;
-use caniwin_core::runtime::{Budget, Result, Stop, Ticker, Work};
+use caniwin_core::runtime::{Budget, Result, Stop, Work};
 use caniwin_core::values::partisan::{Pair, Player};
 
 const WORK_PER_OPTION: Work = 60;
@@ -25,7 +26,7 @@ pub(super) trait Sum {
         &mut self,
         row: &[Self::Term],
         player: Player,
-        search: &mut Search<Self::Term>,
+        search: &mut RowSearch<Self::Term>,
     ) -> Flow;
 }
 
@@ -58,30 +59,32 @@ struct Frame {
     first_term: usize,
 }
 
-pub(super) struct Search<Term> {
+enum Entered {
+    Solved(Verdict),
+    Open(Frame),
+}
+
+pub(super) struct RowSearch<Term> {
     tables: Pair<Table<Term>>,
-    frames: Vec<Frame>,
+    /// How many positions are open.
+    depth: usize,
     /// Of each frame, the most promising last.
     children: Vec<Child>,
     terms: Vec<Term>,
-    budget: Budget,
     watcher: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    costs: Costs,
 }
 
-impl<Term: Copy + Eq + Hash> Search<Term> {
+impl<Term: Copy + Eq + Hash> RowSearch<Term> {
     /// It spends `budget`, and `watcher` hears of its progress.
     pub fn new(budget: &Budget, watcher: &Budget) -> Self {
         Self {
             tables: Pair::from_fn(|_| Table { rows: SliceSet::default(), verdicts: Vec::new() }),
-            frames: Vec::new(),
+            depth: 0,
             children: Vec::new(),
             terms: Vec::new(),
-            budget: budget.clone(),
             watcher: watcher.clone(),
-            lease: budget.lease(),
-            ticker: Ticker::default(),
+            costs: Costs::new(budget),
         }
     }
 
@@ -120,33 +123,31 @@ impl<Term: Copy + Eq + Hash> Search<Term> {
         row: &[Term],
         player: Player,
     ) -> Result<bool, Stop> {
-        let result = self.run(sum, row, player);
-        while !self.frames.is_empty() {
-            self.leave(Verdict::Unknown);
-        }
-        result
-    }
-
-    fn run(
-        &mut self,
-        sum: &mut impl Sum<Term = Term>,
-        root: &[Term],
-        player: Player,
-    ) -> Result<bool, Stop> {
-        let (mut verdict, mut row) = (self.enter(sum, root, player)?, Vec::new());
-        while let Some(frame) = self.frames.last() {
-            // The verdict is that of the option that was tried last, or `Open` before the first.
-            verdict = if verdict == Verdict::Loss {
-                self.leave(Verdict::Win)
-            } else if self.children.len() == frame.first_child {
-                self.leave(Verdict::Loss)
-            } else {
+        let first = match self.enter(sum, row, player)? {
+            Entered::Solved(verdict) => return Ok(verdict == Verdict::Win),
+            Entered::Open(frame) => frame,
+        };
+        // The verdict is that of the option that was tried last, or `Open` before the first.
+        let (mut verdict, mut row) = (Verdict::Open, Vec::new());
+        let searched = descend(first, |frame, _| {
+            while verdict != Verdict::Loss && self.children.len() > frame.first_child {
                 let child = self.children.pop().expect("it has a child");
                 self.terms[child.terms].clone_into(&mut row);
-                self.enter(sum, &row, sum.next(frame.player))?
-            };
-        }
-        Ok(verdict == Verdict::Win)
+                match self.enter(sum, &row, sum.next(frame.player))? {
+                    Entered::Solved(known) => verdict = known,
+                    Entered::Open(next) => {
+                        verdict = Verdict::Open;
+                        return Ok(Some(next));
+                    }
+                }
+            }
+            verdict = if verdict == Verdict::Loss { Verdict::Win } else { Verdict::Loss };
+            self.leave(frame, verdict);
+            Ok(None)
+        });
+        let Err(Stopped { reason, line }) = searched else { return Ok(verdict == Verdict::Win) };
+        line.iter().rev().for_each(|frame| self.leave(frame, Verdict::Unknown));
+        Err(reason)
     }
 
     fn enter(
@@ -154,45 +155,47 @@ impl<Term: Copy + Eq + Hash> Search<Term> {
         sum: &mut impl Sum<Term = Term>,
         terms: &[Term],
         player: Player,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Entered, Stop> {
         let table = &mut self.tables[player];
         let row = table.rows.intern(terms)?;
         table.verdicts.resize(table.rows.len(), Verdict::Unknown);
         match table.verdicts[row as usize] {
             Verdict::Unknown => table.verdicts[row as usize] = Verdict::Open,
             Verdict::Open => return Err(Stop::Unfit),
-            known => return Ok(known),
+            known => return Ok(Entered::Solved(known)),
         }
         let (first_child, first_term) = (self.children.len(), self.terms.len());
-        self.frames.push(Frame { player, row, first_child, first_term });
-        if sum.offer_options(terms, player, self)?.is_break() {
-            return Ok(self.leave(Verdict::Win));
+        let frame = Frame { player, row, first_child, first_term };
+        self.depth += 1;
+        let offered = sum.offer_options(terms, player, self);
+        if offered.inspect_err(|_| self.leave(&frame, Verdict::Unknown))?.is_break() {
+            self.leave(&frame, Verdict::Win);
+            return Ok(Entered::Solved(Verdict::Win));
         }
         let children = &mut self.children[first_child..];
         children.sort_unstable_by_key(|child| std::cmp::Reverse((child.rank, child.terms.start)));
-        Ok(Verdict::Open)
+        Ok(Entered::Open(frame))
     }
 
-    fn leave(&mut self, verdict: Verdict) -> Verdict {
-        let frame = self.frames.pop().expect("a position was entered");
+    fn leave(&mut self, frame: &Frame, verdict: Verdict) {
+        self.depth -= 1;
         self.tables[frame.player].verdicts[frame.row as usize] = verdict;
         self.children.truncate(frame.first_child);
         self.terms.truncate(frame.first_term);
-        verdict
     }
 
     /// Counts work, and now and then the memory that the search has come to need.
     #[inline]
     pub fn spend(&mut self, work: Work) -> Result<()> {
-        let Some(work) = self.ticker.due(work) else { return Ok(()) };
-        let Pair { left, right } = &self.tables;
-        let positions = left.verdicts.len() + right.verdicts.len();
-        let stacks = size_of_val(&self.frames[..])
-            + size_of_val(&self.children[..])
-            + size_of_val(&self.terms[..]);
-        let bytes = left.rows.bytes() + right.rows.bytes() + (positions + stacks) as u64;
-        self.lease.cover(bytes, || format!("the search, unfinished after {positions} sums,"))?;
-        self.watcher.report(positions as u64, None, "positions");
-        self.budget.spend(work)
+        self.costs.tick_with(work, |lease| {
+            let Pair { left, right } = &self.tables;
+            let positions = left.verdicts.len() + right.verdicts.len();
+            let stacks = self.depth * size_of::<Frame>()
+                + size_of_val(&self.children[..])
+                + size_of_val(&self.terms[..]);
+            let bytes = left.rows.bytes() + right.rows.bytes() + (positions + stacks) as u64;
+            self.watcher.report(positions as u64, None, "positions");
+            lease.cover(bytes, || format!("the search, unfinished after {positions} sums,"))
+        })
     }
 }

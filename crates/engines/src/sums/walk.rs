@@ -1,13 +1,21 @@
-//! Gives a part a value from those of all its options, depth first and on an explicit stack.
+//! Gives a part a value from those of all its options.
 
 use std::ops::Range;
 
-use super::{Fold, OptionStack, PartId, Parts};
-use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work};
+use super::{OptionStack, PartId, Parts};
+use crate::shared::costs::Costs;
+use crate::shared::descent::{Stopped, descend, diagnose};
+use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::partisan::{Pair, Player};
 
 const WORK_PER_PART: Work = 200;
+
+/// A kind of value, which a part has from those of its options.
+pub trait Fold {
+    type Value: Copy;
+
+    fn combine(&mut self, solved: Solved<Self::Value>) -> Result<Self::Value>;
+}
 
 #[derive(Clone, Copy)]
 enum Slot<Value> {
@@ -46,25 +54,19 @@ impl<Value: Copy> Solved<'_, Value> {
 /// The values of one game's parts.
 pub(super) struct Walk<Value> {
     slots: Vec<Slot<Value>>,
-    frames: Vec<Frame>,
     stack: OptionStack,
     /// How many parts are known.
-    pub count: u64,
-    budget: Budget,
-    lease: Lease,
-    ticker: Ticker,
+    count: u64,
+    costs: Costs,
 }
 
 impl<Value: Copy> Walk<Value> {
     pub fn new(budget: &Budget) -> Self {
         Self {
             slots: Vec::new(),
-            frames: Vec::new(),
             stack: OptionStack::new(budget),
             count: 0,
-            budget: budget.clone(),
-            lease: budget.lease(),
-            ticker: Ticker::default(),
+            costs: Costs::new(budget),
         }
     }
 
@@ -86,52 +88,59 @@ impl<Value: Copy> Walk<Value> {
         fold: &mut impl Fold<Value = Value>,
         watcher: &Budget,
     ) -> Result<Value> {
-        if self.known(root).is_none()
-            && let Err(error) = self.solve(root, parts, fold, watcher)
-        {
-            let error = self.diagnose(error, parts);
-            for frame in std::mem::take(&mut self.frames) {
-                self.slots[frame.part.0 as usize] = Slot::Unknown;
-            }
-            self.stack = OptionStack::new(&self.budget);
-            return Err(error);
+        if let Some(value) = self.known(root) {
+            return Ok(value);
         }
-        Ok(self.known(root).expect("it is solved"))
+        let solved = match self.enter(root, 0, parts, watcher) {
+            Ok(first) => descend(first, |frame, before| {
+                let next = self.advance(frame, parts, fold)?;
+                next.map(|next| self.enter(next, before.len() + 1, parts, watcher)).transpose()
+            }),
+            Err(reason) => Err(Stopped { reason, line: Vec::new() }),
+        };
+        let Err(Stopped { reason, line }) = solved else {
+            return Ok(self.known(root).expect("it is solved"));
+        };
+        line.iter().for_each(|frame| self.slots[frame.part.0 as usize] = Slot::Unknown);
+        self.stack = OptionStack::new(&self.costs.budget);
+        Err(diagnose(reason, line.len(), |places| {
+            parts.runaway(line.len(), places.map(|at| line[at].part))
+        }))
     }
 
-    fn solve(
+    /// Gives the next part that `frame` needs, or else solves it.
+    fn advance(
         &mut self,
-        root: PartId,
-        parts: &mut dyn Parts,
+        frame: &mut Frame,
+        parts: &dyn Parts,
         fold: &mut impl Fold<Value = Value>,
-        watcher: &Budget,
-    ) -> Result<()> {
-        self.enter(root, parts, watcher)?;
-        while let Some(frame) = self.frames.last() {
-            let Frame { part, ref options, solved } = *frame;
-            let unseen = &self.stack.parts_of(options.left.start..options.right.end)[solved..];
-            let Some(place) = unseen.iter().position(|&next| self.known(next).is_none()) else {
-                let value =
-                    fold.combine(Solved { stack: &self.stack, options, slots: &self.slots })?;
-                self.slots[part.0 as usize] = Slot::Known(value);
-                self.stack.truncate(options.left.start);
-                self.frames.pop();
-                self.count += 1;
-                continue;
-            };
-            let next = unseen[place];
-            if let Slot::Open = self.slot(next) {
-                let problem = "play can return to a position if the players need not alternate, \
-                               and values and sums need rules with no cycle";
-                return Err(parts.fault(next, problem));
-            }
-            self.frames.last_mut().expect("there is one").solved += place + 1;
-            self.enter(next, parts, watcher)?;
+    ) -> Result<Option<PartId>> {
+        let options = &frame.options;
+        let unseen = &self.stack.parts_of(options.left.start..options.right.end)[frame.solved..];
+        let Some(place) = unseen.iter().position(|&next| self.known(next).is_none()) else {
+            let value = fold.combine(Solved { stack: &self.stack, options, slots: &self.slots })?;
+            self.slots[frame.part.0 as usize] = Slot::Known(value);
+            self.stack.truncate(options.left.start);
+            self.count += 1;
+            return Ok(None);
+        };
+        if let Slot::Open = self.slot(unseen[place]) {
+            let problem = "play can return to a position if the players need not alternate, \
+                           and values and sums need rules with no cycle";
+            return Err(parts.fault(unseen[place], problem));
         }
-        Ok(())
+        frame.solved += place + 1;
+        Ok(Some(unseen[place]))
     }
 
-    fn enter(&mut self, part: PartId, parts: &mut dyn Parts, watcher: &Budget) -> Result<()> {
+    /// `depth` counts the frames before its own.
+    fn enter(
+        &mut self,
+        part: PartId,
+        depth: usize,
+        parts: &mut dyn Parts,
+        watcher: &Budget,
+    ) -> Result<Frame> {
         let start = self.stack.len();
         parts.options(part, Player::Left, &mut self.stack)?;
         let left = start..self.stack.len();
@@ -142,24 +151,13 @@ impl<Value: Copy> Walk<Value> {
             left.end..self.stack.len()
         };
         self.slots.resize(self.slots.len().max(part.0 as usize + 1), Slot::Unknown);
+        self.costs.tick_with(WORK_PER_PART, |lease| {
+            let (count, open) = (self.count, depth + 1);
+            watcher.report(count + open as u64, None, "parts");
+            let bytes = size_of_val(&self.slots[..]) + open * size_of::<Frame>();
+            lease.cover(bytes as u64, || format!("the value, unfinished after {count} parts,"))
+        })?;
         self.slots[part.0 as usize] = Slot::Open;
-        self.frames.push(Frame { part, options: Pair { left, right }, solved: 0 });
-        if let Some(work) = self.ticker.due(WORK_PER_PART) {
-            let (bytes, count) =
-                (size_of_val(&self.slots[..]) + size_of_val(&self.frames[..]), self.count);
-            self.lease
-                .cover(bytes as u64, || format!("the value, unfinished after {count} parts,"))?;
-            watcher.report(count + self.frames.len() as u64, None, "parts");
-            self.budget.spend(work)?;
-        }
-        Ok(())
-    }
-
-    /// Adds to a spent budget's error the reason why the game may never end.
-    fn diagnose(&self, error: Error, parts: &dyn Parts) -> Error {
-        let depth = self.frames.len();
-        let line = || [0, depth / 2, depth - 1].map(|at| self.frames[at].part);
-        let reason = (error.is_over_budget() && depth > 2).then(|| parts.runaway(depth, line()));
-        reason.flatten().into_iter().fold(error, Error::with_note)
+        Ok(Frame { part, options: Pair { left, right }, solved: 0 })
     }
 }

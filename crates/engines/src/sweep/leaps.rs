@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::segments::Segments;
 use super::{Sweep, shifts};
 use crate::oracle::Description;
+use crate::shared::descent::{Stopped, descend};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Stop, Ticker, Work};
 use caniwin_core::values::Outcome;
@@ -142,33 +143,32 @@ impl Leaps {
     }
 
     fn solve(&mut self, first: Need) -> Result<(), Stop> {
-        let mut needs = vec![first];
-        let solved = self.meet(&mut needs);
-        needs.iter().for_each(|need| self.rows[need.row].is_open = false);
-        solved
-    }
-
-    fn meet(&mut self, needs: &mut Vec<Need>) -> Result<(), Stop> {
         let (mut ticker, mut present) = (Ticker::default(), None);
-        while let Some(&need) = needs.last() {
-            let (key, row) = self.rows.get_index_mut(need.row).expect("rows are never dropped");
-            row.is_open = row.done < need.end;
-            if !row.is_open {
-                needs.pop();
-                continue;
+        let solved = descend(first, |&mut need, before| {
+            loop {
+                let (key, row) = self.rows.get_index_mut(need.row).expect("rows are never dropped");
+                row.is_open = row.done < need.end;
+                if !row.is_open {
+                    return Ok(None);
+                }
+                if present.replace(need.row) != Some(need.row) {
+                    self.segments.go_to_row(key);
+                }
+                let next = self.leap(need)?;
+                if let Some(work) = ticker.due(WORK_PER_RULE * self.segments.rules() as Work) {
+                    self.budget.report(self.rows[first.row].done, Some(first.end), "positions");
+                    self.budget.spend(work)?;
+                    let bytes = self.bytes + 2 * size_of_val(before) as u64;
+                    self.lease.cover(bytes, || "the list of losses".into())?;
+                }
+                if next.is_some() {
+                    return Ok(next);
+                }
             }
-            if present.replace(need.row) != Some(need.row) {
-                self.segments.go_to_row(key);
-            }
-            needs.extend(self.leap(need)?);
-            if let Some(work) = ticker.due(WORK_PER_RULE * self.segments.rules() as Work) {
-                self.budget.report(self.rows[needs[0].row].done, Some(needs[0].end), "positions");
-                self.budget.spend(work)?;
-                let bytes = self.bytes + 2 * size_of_val(&needs[..]) as u64;
-                self.lease.cover(bytes, || "the list of losses".into())?;
-            }
-        }
-        Ok(())
+        });
+        let Err(Stopped { reason, line }) = solved else { return Ok(()) };
+        line.iter().for_each(|need| self.rows[need.row].is_open = false);
+        Err(reason)
     }
 
     /// Solves the next cell of a row, and those that must be like it. Or gives what is needed first.
