@@ -7,7 +7,7 @@ use super::table::{KeyTable, OPEN, UNKNOWN, decode, encode};
 use crate::oracle::{Description, Watch};
 use crate::retrograde::{MOST_POSITIONS, Unsettled, WORK_TO_PASS_ON, reporter};
 use crate::shared::compiled::Compiled;
-use crate::shared::induction::{Id, Induction, Links, NEVER};
+use crate::shared::induction::{BYTES_PER_POSITION, Id, Induction, Links, NEVER};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::{Measure, Outcome};
@@ -24,7 +24,7 @@ const WORK_PER_MOVE: Work = 12;
 pub struct Explored {
     code: Compiled,
     ids: KeyTable<false>,
-    induction: Induction<Outcome>,
+    induction: Induction,
     lease: Lease,
     budget: Budget,
 }
@@ -54,7 +54,7 @@ impl Explored {
         Ok(Some(Self {
             code,
             ids,
-            induction: Induction::new(),
+            induction: Induction::default(),
             lease: budget.lease(),
             budget: budget.clone(),
         }))
@@ -80,7 +80,7 @@ impl Explored {
     /// The facts must cover `state`. After a stop, this search is of no more use.
     pub fn value(&mut self, state: &State, watch: &mut Watch) -> Result<Outcome, Unsettled> {
         if let Some(id) = self.id(state) {
-            return Ok(self.induction.value(id));
+            return Ok(self.induction.outcome(id));
         }
         let key = self.code.pack(state).ok_or(Unsettled::Unfit)?;
         let (keys, listed, batch) = Default::default();
@@ -102,7 +102,7 @@ impl Explored {
             self.induction.pass_on(parents.of(child - first).map(|parent| first + parent));
             report(WORK_TO_PASS_ON + parents.of(child - first).len() as Work)?;
         }
-        Ok(self.induction.value(first))
+        Ok(self.induction.outcome(first))
     }
 
     /// Lists the moves of the first position that lacks them.
@@ -123,7 +123,7 @@ impl Explored {
             for key in region.batch[..batch.words].chunks_exact(words).filter(|_| batch.best < 1) {
                 match number(&mut self.ids, &mut region.keys, key)? {
                     earlier if earlier < region.first => {
-                        best = best.max(self.induction.value(earlier).opposite())
+                        best = best.max(self.induction.outcome(earlier).opposite())
                     }
                     child => region.listed.push(child - region.first),
                 }
@@ -137,7 +137,7 @@ impl Explored {
             }
         }
         let count = self.induction.len() as u64;
-        let bytes = (count * Induction::<Outcome>::BYTES_PER_POSITION).next_multiple_of(1 << 14);
+        let bytes = (count * BYTES_PER_POSITION).next_multiple_of(1 << 14);
         self.lease.cover(bytes, || format!("the search, unfinished after {count} positions,"))?;
         let open = u32::try_from(region.listed.len()).map_err(|_| Unsettled::Unfit)?;
         if best == Outcome::Win || open == 0 {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::translations::{self, Axis};
 use super::{MOST_POSITIONS, Unsettled, WORK_TO_PASS_ON, reporter};
 use crate::oracle::{Description, Watch};
-use crate::shared::induction::{Id, Induction, NEVER};
+use crate::shared::induction::{BYTES_PER_POSITION, Id, Induction, NEVER};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result, Work, simd};
 use caniwin_core::values::Outcome;
@@ -14,7 +14,6 @@ use caniwin_ir::Facts;
 use caniwin_lang::{Machine, State, Value};
 
 const WORK_PER_POSITION: Work = 60;
-const BYTES_PER_POSITION: u64 = Induction::<Outcome>::BYTES_PER_POSITION;
 
 /// For each field, what each move of one player adds to it.
 type Amounts = Vec<Vec<i32>>;
@@ -22,7 +21,7 @@ type Amounts = Vec<Vec<i32>>;
 pub struct Inverted {
     pub facts: Arc<Facts>,
     grid: Grid,
-    solved: Option<Induction<Outcome>>,
+    solved: Option<Induction>,
     lease: Lease,
     machine: Machine,
     budget: Budget,
@@ -130,13 +129,13 @@ impl Inverted {
         };
         let solved = self.solved.insert(solved);
         if self.machine.ending_on_arrival(state)?.is_none() {
-            return Ok(solved.value(self.grid.id(state)));
+            return Ok(solved.outcome(self.grid.id(state)));
         }
         // Play would end on coming here, but it may start here.
         let mut best = None;
         self.machine.moves(state, &mut |played| {
-            best =
-                best.max(Some(solved.value(self.grid.id(&played.successor.parts()[0])).opposite()));
+            best = best
+                .max(Some(solved.outcome(self.grid.id(&played.successor.parts()[0])).opposite()));
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(best.map_or_else(|| self.machine.stuck(state).map(Outcome::from_sign), Ok)?)
@@ -163,17 +162,13 @@ impl Inverted {
         (0..self.grid.turns).map(of_player).collect()
     }
 
-    fn solve(
-        &mut self,
-        mut state: State,
-        watch: &mut Watch,
-    ) -> Result<Induction<Outcome>, Unsettled> {
+    fn solve(&mut self, mut state: State, watch: &mut Watch) -> Result<Induction, Unsettled> {
         let amounts = self.amounts()?;
         let Self { grid, machine, budget, lease, .. } = self;
         let (mut report, len) = (reporter(budget, watch), grid.cells * grid.turns);
         lease
             .cover(u64::from(len) * BYTES_PER_POSITION, || format!("a table of {len} positions"))?;
-        let mut induction = Induction::new();
+        let mut induction = Induction::default();
         for id in 0..len {
             grid.place(id, &mut state);
             let (moves, work) = grid.count_moves(&state, &amounts[usize::from(state.turn)]);

@@ -42,7 +42,7 @@ pub(super) fn settle<Node>(table: &mut Positions<Node>, mut edges: Vec<Edge>, cl
     involved.dedup();
     let id_of = |edge: &Edge| involved.partition_point(|&other| other < edge.child) as Id;
 
-    let (mut induction, mut children) = (Induction::new(), Links::new());
+    let (mut induction, mut children) = (Induction::default(), Links::new());
     for &position in &involved {
         let later = &edges[children.total()..];
         let moves = later.iter().take_while(|edge| edge.parent == position).count();
@@ -62,7 +62,7 @@ pub(super) fn settle<Node>(table: &mut Positions<Node>, mut edges: Vec<Edge>, cl
         if !table[position].is_final() {
             let delay = u64::from(induction.solved_at(id)).min(involved.len() as u64);
             table[position] =
-                Slot { value: induction.value(id) as Code, stamp: *clock + 1 + delay };
+                Slot { value: induction.outcome(id) as Code, stamp: *clock + 1 + delay };
         }
     }
     *clock += 1 + involved.len() as u64;

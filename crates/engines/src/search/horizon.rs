@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 
 use super::{Graph, Step};
 use crate::shared::costs::Costs;
-use crate::shared::induction::{Id, Induction, Links, NEVER};
+use crate::shared::induction::{Id, Induction, Links};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::slices::next_number;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
@@ -174,14 +174,16 @@ impl<G: Graph> Horizon<G> {
     }
 
     fn keep_exact(&mut self, ball: &Ball<G::Node>) -> Result<()> {
-        let (induction, radius) = (ball.solve_backwards(), ball.radius());
-        for (id, (node, visited)) in (0..).zip(&ball.positions) {
-            let (value, is_decided) = (induction.value(id), induction.solved_at(id) != NEVER);
-            let is_near = |radius| {
+        let radius = ball.radius();
+        for ((node, visited), value) in ball.positions.iter().zip(ball.solve_backwards()) {
+            let is_near = |value: &Remoteness, radius| {
                 visited.is_leaf || value.moves().is_none_or(|moves| visited.depth + moves <= radius)
             };
-            let is_exact = radius.is_none_or(|radius| is_decided && is_near(radius));
-            if is_exact && !self.exact.contains_key(node) {
+            let exact = match radius {
+                Some(radius) => value.filter(|value| is_near(value, radius)),
+                None => Some(value.unwrap_or(Remoteness::DRAW)),
+            };
+            if let Some(value) = exact.filter(|_| !self.exact.contains_key(node)) {
                 self.exact_bytes += self.bytes_of(node);
                 let count = self.exact.len();
                 let what = || format!("the remoteness of {count} positions");
@@ -206,9 +208,10 @@ impl<Node> Ball<Node> {
         self.positions.get_index(self.children.len()).map(|(_, visited)| visited.depth)
     }
 
-    fn solve_backwards(&self) -> Induction<Remoteness> {
+    /// The value of each position that is decided. Moves are valued in order of remoteness.
+    fn solve_backwards(&self) -> impl Iterator<Item = Option<Remoteness>> {
         // What is known of a position counts as one more move of it.
-        let (mut induction, mut known) = (Induction::new(), Vec::new());
+        let (mut induction, mut known) = (Induction::default(), Vec::new());
         for (id, visited) in (0..).zip(self.positions.values()) {
             let is_listed = (id as usize) < self.children.len();
             // A position at the radius has a move that is never valued.
@@ -220,14 +223,23 @@ impl<Node> Ball<Node> {
         let turn = |value: Remoteness| value.moves().unwrap_or(u64::MAX);
         known.sort_unstable_by_key(|&(_, worth)| Reverse(turn(worth)));
         let parents = self.children.reversed(self.positions.len());
+        // In the order in which their positions are decided.
+        let mut values: Vec<Remoteness> = Vec::new();
         loop {
-            let next = induction.next();
-            let now = next.map_or(u64::MAX, |child| turn(induction.value(child)));
-            match (known.pop_if(|(_, worth)| turn(*worth) <= now), next) {
-                (Some((id, worth)), _) => induction.hear(id, worth),
-                (None, Some(child)) => induction.pass_on(parents.of(child)),
-                (None, None) => return induction,
-            }
+            let next =
+                induction.next().map(|child| (child, values[induction.solved_at(child) as usize]));
+            let now = next.map_or(u64::MAX, |(_, value)| turn(value));
+            let worth = if let Some((id, worth)) = known.pop_if(|(_, worth)| turn(*worth) <= now) {
+                induction.hear(id, Outcome::from_sign(worth.0));
+                worth
+            } else if let Some((child, value)) = next {
+                induction.pass_on(parents.of(child));
+                value.one_move_earlier()
+            } else {
+                let ids = 0..induction.len() as Id;
+                return ids.map(move |id| values.get(induction.solved_at(id) as usize).copied());
+            };
+            values.resize(induction.count_decided(), worth);
         }
     }
 }

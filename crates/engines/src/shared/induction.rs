@@ -6,53 +6,22 @@
 
 use std::convert::Infallible;
 
-use caniwin_core::values::{Outcome, Remoteness};
+use caniwin_core::values::Outcome;
 
 /// The number of a position.
 pub type Id = u32;
 
 /// When a position is solved that is never decided, or never looked at.
 pub const NEVER: u32 = u32::MAX;
-
-/// A value that says who wins.
-pub trait Verdict: Copy + PartialEq {
-    const DRAW: Self;
-
-    fn is_win(self) -> bool;
-
-    /// For the player who moves to a position of this value.
-    fn of_move(self) -> Self;
-}
-
-impl Verdict for Outcome {
-    const DRAW: Self = Self::Draw;
-
-    fn is_win(self) -> bool {
-        self == Self::Win
-    }
-
-    fn of_move(self) -> Self {
-        self.opposite()
-    }
-}
-
-impl Verdict for Remoteness {
-    const DRAW: Self = Self::DRAW;
-
-    fn is_win(self) -> bool {
-        Remoteness::is_win(self)
-    }
-
-    fn of_move(self) -> Self {
-        self.one_move_earlier()
-    }
-}
+/// Its count, its outcome, and its place in the order both ways, in vectors that may be half empty.
+pub const BYTES_PER_POSITION: u64 = 26;
 
 /// Its user adds the positions, and then passes on each [`Self::next`] to its parents.
-pub struct Induction<V> {
+#[derive(Default)]
+pub struct Induction {
     /// How many moves are not yet valued. It is 0 where that no longer matters.
     hopes: Vec<u32>,
-    values: Vec<V>,
+    outcomes: Vec<Outcome>,
     /// The positions in the order that they were decided, and each position's place in that.
     decided: Vec<Id>,
     places: Vec<u32>,
@@ -60,15 +29,7 @@ pub struct Induction<V> {
     passed_on: usize,
 }
 
-impl<V: Verdict> Induction<V> {
-    /// In vectors that may be half empty.
-    pub const BYTES_PER_POSITION: u64 = 2 * (3 * size_of::<u32>() + size_of::<V>()) as u64;
-
-    pub fn new() -> Self {
-        let (hopes, values, decided, places) = Default::default();
-        Self { hopes, values, decided, places, passed_on: 0 }
-    }
-
+impl Induction {
     pub fn len(&self) -> usize {
         self.hopes.len()
     }
@@ -76,31 +37,35 @@ impl<V: Verdict> Induction<V> {
     /// Adds the next position, which has so many moves to be valued.
     pub fn add_open(&mut self, hopes: u32) {
         self.hopes.push(hopes);
-        self.values.push(V::DRAW);
+        self.outcomes.push(Outcome::Draw);
         self.places.push(NEVER);
     }
 
-    /// Adds the next position, whose value is known. A draw is not passed on, so that no position
+    /// Adds the next position, whose outcome is known. A draw is not passed on, so that no position
     /// with a move to it can lose.
-    pub fn add_known(&mut self, value: V) {
+    pub fn add_known(&mut self, outcome: Outcome) {
         self.add_open(0);
-        if value != V::DRAW {
-            self.decide(self.len() as Id - 1, value);
+        if outcome != Outcome::Draw {
+            self.decide(self.len() as Id - 1, outcome);
         }
     }
 
-    fn decide(&mut self, position: Id, value: V) {
+    pub fn count_decided(&self) -> usize {
+        self.decided.len()
+    }
+
+    fn decide(&mut self, position: Id, outcome: Outcome) {
         let index = position as usize;
-        (self.hopes[index], self.values[index]) = (0, value);
+        (self.hopes[index], self.outcomes[index]) = (0, outcome);
         self.places[index] = self.decided.len() as u32;
         self.decided.push(position);
     }
 
     /// Takes the worth of one move of `position`.
     #[inline(always)]
-    pub fn hear(&mut self, position: Id, worth: V) {
+    pub fn hear(&mut self, position: Id, worth: Outcome) {
         let hopes = &mut self.hopes[position as usize];
-        if worth.is_win() && *hopes > 0 || *hopes == 1 {
+        if worth == Outcome::Win && *hopes > 0 || *hopes == 1 {
             self.decide(position, worth);
         } else {
             *hopes = hopes.saturating_sub(1);
@@ -116,7 +81,7 @@ impl<V: Verdict> Induction<V> {
     /// `parents` lists where the moves to [`Self::next`] come from, once for each move.
     #[inline(always)]
     pub fn pass_on(&mut self, parents: impl Iterator<Item = Id>) {
-        let worth = self.value(self.decided[self.passed_on]).of_move();
+        let worth = self.outcome(self.decided[self.passed_on]).opposite();
         for parent in parents {
             self.hear(parent, worth);
         }
@@ -124,8 +89,8 @@ impl<V: Verdict> Induction<V> {
     }
 
     /// A draw until it is decided.
-    pub fn value(&self, position: Id) -> V {
-        self.values[position as usize]
+    pub fn outcome(&self, position: Id) -> Outcome {
+        self.outcomes[position as usize]
     }
 
     /// Moving to an earlier lost position always makes progress.
