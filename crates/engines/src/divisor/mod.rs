@@ -16,41 +16,19 @@ pub(crate) fn grundy(n: i64) -> i64 {
 
 #[cfg(test)]
 mod tests {
-    use std::ops::ControlFlow;
-
     use super::*;
-    use crate::search::{Game, Search};
-    use caniwin_core::runtime::Budget;
-
-    struct Divisor {
-        misere: bool,
-    }
-
-    impl Game for Divisor {
-        type Position = i64;
-        type Move = ();
-
-        fn moves(
-            &self,
-            &n: &i64,
-            mut visit: impl FnMut((), i64) -> ControlFlow<()>,
-        ) -> ControlFlow<()> {
-            (1..n).filter(|x| n % x == 0).try_for_each(|x| visit((), n - x))
-        }
-
-        fn without_a_move(&self) -> Outcome {
-            Outcome::win_if(self.misere)
-        }
-    }
+    use caniwin_core::runtime::numbers::mex;
 
     #[test]
-    fn closed_forms_match_search() {
-        let mut normal = Search::new(Divisor { misere: false }, &Budget::default());
-        let mut misere = Search::new(Divisor { misere: true }, &Budget::default());
+    fn closed_forms_match_the_definition() {
+        let (mut values, mut misere_wins) = (vec![0], vec![false]);
         for n in 1..5000 {
-            assert_eq!(normal.outcome(&n), Ok(outcome(n, false)), "{n}");
-            assert_eq!(normal.grundy(&n), Ok(grundy(n) as u64), "{n}");
-            assert_eq!(misere.outcome(&n), Ok(outcome(n, true)), "{n}");
+            let options: Vec<usize> = (1..n).filter(|x| n % x == 0).map(|x| n - x).collect();
+            values.push(mex(&options.iter().map(|&left| values[left]).collect::<Vec<_>>()));
+            misere_wins.push(options.is_empty() || options.iter().any(|&left| !misere_wins[left]));
+            assert_eq!(grundy(n as i64), values[n], "{n}");
+            assert_eq!(outcome(n as i64, false), Outcome::win_if(values[n] != 0), "{n}");
+            assert_eq!(outcome(n as i64, true), Outcome::win_if(misere_wins[n]), "{n}");
         }
     }
 }
