@@ -151,6 +151,25 @@ pub trait Tally {
     fn add_residues(&mut self, heaps: std::ops::Range<u128>, modulus: u128, losing: u128);
 }
 
+/// `first` and the states that follow as one field counts up, with room for their values.
+pub struct Run<'a> {
+    pub first: &'a State,
+    pub field: usize,
+    pub values: &'a mut [Code],
+}
+
+impl Run<'_> {
+    /// For a game whose value follows from that field alone.
+    #[inline]
+    pub(crate) fn fill(self, value_at: impl Fn(i64) -> Code) -> Step<()> {
+        let low = self.first.fields[self.field].int();
+        for (offset, value) in self.values.iter_mut().enumerate() {
+            *value = value_at(low + offset as i64);
+        }
+        Step::Done(())
+    }
+}
+
 pub trait Counter {
     /// Counts the values over a range of the only field.
     fn count(&self, range: Interval, tally: &mut dyn Tally) -> Result<()>;
@@ -178,15 +197,8 @@ pub trait Oracle: Send {
     /// Says that starts will follow whose fields lie in `starts`.
     fn expect(&mut self, _starts: &[Extent]) {}
 
-    /// The values at `first` and at the states that follow as one field counts up, in the job's
-    /// measure. To pause leaves them to be asked one by one.
-    fn run(
-        &mut self,
-        _first: &State,
-        _field: usize,
-        _values: &mut [Code],
-        _turn: &mut Turn,
-    ) -> Result<Step<()>> {
+    /// Fills in a run, in the job's measure. To pause leaves its states to be asked one by one.
+    fn run(&mut self, _run: Run, _turn: &mut Turn) -> Result<Step<()>> {
         Ok(Step::Paused)
     }
 

@@ -2,7 +2,7 @@
 
 use super::recognise::is_divisor_game;
 use crate::demand::Demand;
-use crate::oracle::{Counter, Description, Entry, Job, Oracle, Tally, Turn};
+use crate::oracle::{Counter, Description, Entry, Job, Oracle, Run, Tally, Turn};
 use crate::race::Step;
 use caniwin_core::runtime::Result;
 use caniwin_core::values::{Code, Measure, Measured};
@@ -47,18 +47,8 @@ impl Oracle for Divisor {
         Ok(Step::Done(Measured::new(self.measure, self.at(state.fields[0].int()))))
     }
 
-    fn run(
-        &mut self,
-        first: &State,
-        _field: usize,
-        values: &mut [Code],
-        _: &mut Turn,
-    ) -> Result<Step<()>> {
-        let low = first.fields[0].int();
-        for (offset, value) in values.iter_mut().enumerate() {
-            *value = self.at(low + offset as i64);
-        }
-        Ok(Step::Done(()))
+    fn run(&mut self, run: Run, _: &mut Turn) -> Result<Step<()>> {
+        Ok(run.fill(|n| self.at(n)))
     }
 
     fn counter(&self) -> Option<&dyn Counter> {

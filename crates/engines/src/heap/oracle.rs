@@ -5,7 +5,7 @@ use super::repeat::Repeat;
 use super::{Checkpoint, Holds, Sequence};
 use crate::demand::Demand;
 use crate::oracle::{
-    Counter, Description, Entry, Goal, Job, Oracle, ProvedPeriod, Survey, Tally, Turn, Wanted,
+    Counter, Description, Entry, Goal, Job, Oracle, ProvedPeriod, Run, Survey, Tally, Turn, Wanted,
 };
 use crate::race::Step;
 use caniwin_core::runtime::{Budget, Result, Stop, Work};
@@ -201,18 +201,8 @@ impl Oracle for Heap {
         self.announced = self.size(starts[0].items.high) + 1;
     }
 
-    fn run(
-        &mut self,
-        first: &State,
-        _field: usize,
-        values: &mut [Code],
-        _: &mut Turn,
-    ) -> Result<Step<()>> {
-        let low = first.fields[0].int();
-        for (offset, value) in values.iter_mut().enumerate() {
-            *value = self.known(self.size(low + offset as i64));
-        }
-        Ok(Step::Done(()))
+    fn run(&mut self, run: Run, _: &mut Turn) -> Result<Step<()>> {
+        Ok(run.fill(|n| self.known(self.size(n))))
     }
 
     fn counter(&self) -> Option<&dyn Counter> {

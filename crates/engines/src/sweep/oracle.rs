@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::leaps::Leaps;
 use super::swept::Swept;
 use crate::demand::{Demand, MANY_STARTS, Sweeping};
-use crate::oracle::{Description, Entry, Job, Oracle, Turn};
+use crate::oracle::{Description, Entry, Job, Oracle, Run, Turn};
 use crate::race::Step;
 use crate::search::oracle::objection_to_depth;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Stop};
-use caniwin_core::values::{Code, Measure, Measured};
+use caniwin_core::values::{Measure, Measured};
 use caniwin_ir::{Facts, Lattice, without_restated_floors};
 use caniwin_lang::{Narrowing, State};
 
@@ -107,18 +107,12 @@ impl Oracle for WholeBox {
 
     fn value(&mut self, state: &State, turn: &mut Turn) -> Result<Step<Measured>> {
         let mut value = [0];
-        let step = self.run(state, 0, &mut value, turn)?;
+        let step = self.run(Run { first: state, field: 0, values: &mut value }, turn)?;
         Ok(step.map(|()| Measured::new(self.measure, value[0])))
     }
 
-    fn run(
-        &mut self,
-        first: &State,
-        field: usize,
-        values: &mut [Code],
-        turn: &mut Turn,
-    ) -> Result<Step<()>> {
-        let read = self.swept.read(first, field, values);
+    fn run(&mut self, run: Run, turn: &mut Turn) -> Result<Step<()>> {
+        let read = self.swept.read(run.first, run.field, run.values);
         self.has_answered = read.is_ok();
         settle(read, &self.budget, turn)
     }

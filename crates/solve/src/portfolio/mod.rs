@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 pub use engine::Engine;
 use entrants::{FEWEST_MOVES, LEADERS, Leader, Role};
 use rivals::Rivals;
-pub(crate) use rows::Run;
+pub(crate) use rows::Found;
 use seat::Seat;
 pub(crate) use sums::SumPlans;
 

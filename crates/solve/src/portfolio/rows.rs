@@ -6,13 +6,13 @@ use crate::Engine;
 use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Code;
-use caniwin_engines::oracle::{Survey, Tally, Turn};
+use caniwin_engines::oracle::{Run, Survey, Tally, Turn};
 use caniwin_engines::sweep::RareLosses;
 use caniwin_lang::{Extent, Interval, State, Value};
 
 /// How many values of a run were found, and the error that stopped it short.
-pub(crate) struct Run {
-    pub found: usize,
+pub(crate) struct Found {
+    pub count: usize,
     pub result: Result<()>,
 }
 
@@ -31,21 +31,21 @@ impl Portfolio {
     }
 
     /// The values at `first` and at the states that follow as one field counts up.
-    pub(crate) fn run(&mut self, first: &State, field: usize, values: &mut [Code]) -> Run {
+    pub(crate) fn run(&mut self, first: &State, field: usize, values: &mut [Code]) -> Found {
         match self.run_at_once(first, field, values) {
-            Ok(true) => return Run { found: values.len(), result: Ok(()) },
+            Ok(true) => return Found { count: values.len(), result: Ok(()) },
             Ok(false) => {}
-            Err(error) => return Run { found: 0, result: Err(error) },
+            Err(error) => return Found { count: 0, result: Err(error) },
         }
         let mut state = first.clone();
         for (offset, value) in values.iter_mut().enumerate() {
             state.fields[field] = Value::Int(first.fields[field].int() + offset as i64);
             match self.value(&state) {
                 Ok(found) => *value = found,
-                Err(error) => return Run { found: offset, result: Err(error) },
+                Err(error) => return Found { count: offset, result: Err(error) },
             }
         }
-        Run { found: values.len(), result: Ok(()) }
+        Found { count: values.len(), result: Ok(()) }
     }
 
     /// False unless one engine takes both ends, and has a quicker way than one by one.
@@ -70,9 +70,7 @@ impl Portfolio {
         let lessons = self.demand.lessons;
         let oracle = self.places[place].seat.oracle_mut().expect("it has entered");
         let step = oracle.run(
-            first,
-            field,
-            values,
+            Run { first, field, values },
             &mut Turn { demand: &mut self.demand, listener: None },
         );
         Ok(self.settle(place, lessons, step)?.is_some())

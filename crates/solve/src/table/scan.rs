@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use crate::inputs::RowEvaluator;
-use crate::portfolio::Run;
+use crate::portfolio::Found;
 use crate::space::{Space, advance, combinations};
 use crate::{Method, Part, Planner, Position};
 use caniwin_core::runtime::work::{MILLISECOND, Pace, Work};
@@ -282,7 +282,7 @@ impl Planner {
             let Part { instance, state } = &mut position.parts[0];
             state.fields[field] = Value::Int(first[along]);
 
-            let Run { found, result } =
+            let Found { count: found, result } =
                 self.oracle(instance, method.measure()).run(state, field, values);
             pace.end(values.len() as u64, self.budget());
             if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
