@@ -161,7 +161,7 @@ fn characters_are_written_as_characters() {
 #[test]
 fn with_no_formula_for_the_grundy_value_the_first_values_are_kept() {
     let found = text("pattern subtract-a-square 0..300 --grundy");
-    assert!(found.contains("0, 1, 0, 1, 2, 0, 1, 0, 1, 2"), "{found}");
+    assert!(found.contains("by n: 0: 0, 1: 1, 2: 0, 3: 1, 4: 2, 5: 0, 6: 1"), "{found}");
 }
 
 #[test]
