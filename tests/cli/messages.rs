@@ -42,6 +42,14 @@ fn mistakes_in_rules() {
 }
 
 #[test]
+fn one_argument_is_counted_in_the_singular() {
+    for call in ["abs(n, 1)", "half(n, 1)"] {
+        let rules = format!("state n in 0..; let half(x) = x // 2; move n = {call}");
+        fails(&format!("solve -e `{rules}` 3"), 2, "takes 1 argument, not 2");
+    }
+}
+
+#[test]
 fn run_time_errors_show_the_expression_and_the_position() {
     for (expression, cause) in [
         ("n * 2**62", "overflows"),

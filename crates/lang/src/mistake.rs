@@ -164,3 +164,12 @@ caniwin_core::worded! {
         Ragged(flaw: String) => "a board is a rectangle, but {flaw}";
     }
 }
+
+impl Mistake {
+    /// `counts` are the numbers of arguments that `function` takes.
+    pub(crate) fn argument_count(function: &str, counts: &[usize], given: usize) -> Self {
+        let plural = if counts == [1] { "" } else { "s" };
+        let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
+        Self::ArgumentCount(function.into(), counts.join(" or "), plural, given)
+    }
+}

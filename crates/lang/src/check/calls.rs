@@ -164,9 +164,7 @@ pub(super) fn wrong_count(name: &str, given: usize) -> Mistake {
         .collect();
     counts.sort_unstable();
     counts.dedup();
-    let plural = if counts == [1] { "" } else { "s" };
-    let counts: Vec<String> = counts.iter().map(usize::to_string).collect();
-    Mistake::ArgumentCount(name.into(), counts.join(" or "), plural, given)
+    Mistake::argument_count(name, &counts, given)
 }
 
 /// Joins values in a shallow tree, however many there are.

@@ -190,8 +190,7 @@ impl<'a> Checker<'a> {
         let (name, names) =
             (shorthand.name.text, shorthand.arguments.as_deref().unwrap_or_default());
         if names.len() != values.len() {
-            let count = names.len().to_string();
-            return Err(span.error(Mistake::ArgumentCount(name.into(), count, "s", values.len())));
+            return Err(span.error(Mistake::argument_count(name, &[names.len()], values.len())));
         }
         let mut bindings = Vec::new();
         let inner = names
