@@ -67,7 +67,7 @@ impl Planner {
     fn each_hinted_move(&mut self, valued: &Valued, visit: &mut Visit) -> Result<()> {
         let Method::Whole(measure) = valued.method else { return Ok(()) };
         let Part { instance, state } = &valued.position.parts[0];
-        let Some(hint) = self.oracle(instance, measure).hint(state) else { return Ok(()) };
+        let Some(hint) = self.portfolio(instance, measure).hint(state) else { return Ok(()) };
         self.each_move_in(valued.position, 0, Some(hint), visit).map(drop)
     }
 
@@ -87,7 +87,7 @@ impl Planner {
         let Some((index, goal)) = target else { return Ok(None) };
         let Part { instance, state } = &position.parts[index];
         let mut found = None;
-        let origin = self.oracle(instance, method.measure()).best_move(state, goal)?;
+        let origin = self.portfolio(instance, method.measure()).best_move(state, goal)?;
         let _ = self.each_named(position, index, origin.as_slice(), &mut |_, choice| {
             found = Some(choice);
             Ok(ControlFlow::Break(()))
@@ -131,13 +131,13 @@ impl Planner {
             return Ok(None);
         }
         let Part { instance, state } = &valued.position.parts[0];
-        self.oracle(instance, measure).winning_moves(state, Goal::AnyLoss)
+        self.portfolio(instance, measure).winning_moves(state, Goal::AnyLoss)
     }
 
     fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
         match (valued.method, &choice.to[..]) {
             (Method::Whole(measure), [left]) if choice.ends.is_none() => {
-                self.oracle(&left.instance, measure).is_at_hand(&left.state)
+                self.portfolio(&left.instance, measure).is_at_hand(&left.state)
             }
             (method, _) if self.adds_values(method) => {
                 let parts = valued.position.after(choice).parts;
@@ -161,8 +161,8 @@ impl Planner {
             return Ok(false);
         }
         let from = &valued.position.parts[0];
-        let plan = self.oracle(&from.instance, Measure::Outcome);
-        Ok(plan.solved_at(&from.state)? < plan.solved_at(&choice.to[0].state)?)
+        let portfolio = self.portfolio(&from.instance, Measure::Outcome);
+        Ok(portfolio.solved_at(&from.state)? < portfolio.solved_at(&choice.to[0].state)?)
     }
 
     /// Visits moves among which are the `wanted` best ones.
@@ -173,24 +173,24 @@ impl Planner {
         }
         let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
         for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
-            let plan = self.oracle(&part.instance, method.measure());
+            let portfolio = self.portfolio(&part.instance, method.measure());
             // A part can always move to a smaller value, and only perhaps to a larger one.
             let must_rise = match goal {
                 Goal::Grundy(value) => value >= own,
                 Goal::AtMostOne => own == 0,
                 Goal::AnyLoss => false,
             };
-            if must_rise && (wanted == Wanted::One || plan.nim_heap(&part.state)?.is_some()) {
+            if must_rise && (wanted == Wanted::One || portfolio.nim_heap(&part.state)?.is_some()) {
                 continue;
             }
             let named = match wanted {
-                Wanted::All => plan.winning_moves(&part.state, goal)?,
+                Wanted::All => portfolio.winning_moves(&part.state, goal)?,
                 Wanted::One => None,
             };
             let flow = match named {
                 Some(origins) => self.each_named(position, index, &origins, visit)?,
                 None => {
-                    let narrowing = plan.narrowing(&part.state, goal, wanted)?;
+                    let narrowing = portfolio.narrowing(&part.state, goal, wanted)?;
                     self.each_move_in(position, index, narrowing, visit)?
                 }
             };

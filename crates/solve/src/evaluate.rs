@@ -53,7 +53,7 @@ impl Planner {
     pub fn value_of(&mut self, parts: &[Part], method: Method) -> Result<Code> {
         match method {
             Method::Whole(measure) => {
-                self.oracle(&parts[0].instance, measure).value(&parts[0].state)
+                self.portfolio(&parts[0].instance, measure).value(&parts[0].state)
             }
             Method::ByParts(measure) => self.add_parts(parts, measure),
             Method::Jointly { measure, misere } => {
@@ -91,15 +91,16 @@ impl Planner {
         let mut total =
             valuation.combine(&[]).expect("a measure that adds has a value for nothing");
         for alike in parts.chunk_by(|a, b| a.instance == b.instance) {
-            let plan = self.oracle(&alike[0].instance, measure);
+            let portfolio = self.portfolio(&alike[0].instance, measure);
             if alike.len() > 2 {
-                plan.expect(
+                portfolio.expect(
                     &Extent::around(alike.iter().map(|part| &part.state)),
                     alike.len() as u128,
                 );
             }
             for part in alike {
-                total = valuation.add(total, plan.value(&part.state)?).expect("the measure adds");
+                total =
+                    valuation.add(total, portfolio.value(&part.state)?).expect("the measure adds");
             }
         }
         Ok(total)
@@ -115,7 +116,7 @@ impl Planner {
             return Ok(None);
         }
         let size = |part: &Part| {
-            self.oracle(&part.instance, Measure::Outcome).nim_heap(&part.state).transpose()
+            self.portfolio(&part.instance, Measure::Outcome).nim_heap(&part.state).transpose()
         };
         parts.iter().map(size).collect::<Option<Result<_>>>().transpose()
     }

@@ -145,8 +145,8 @@ impl Planner {
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
         let Part { instance, state } = &position.parts[index];
-        let plan = self.oracle(instance, Measure::Grundy);
-        let narrowing = plan.narrowing(state, Goal::Grundy(target as Code), Wanted::One)?;
+        let portfolio = self.portfolio(instance, Measure::Grundy);
+        let narrowing = portfolio.narrowing(state, Goal::Grundy(target as Code), Wanted::One)?;
         self.each_move_in(position, index, narrowing, visit)
     }
 

@@ -155,7 +155,7 @@ impl Planner {
     }
 
     /// The portfolio that gives one game's values in one measure.
-    pub fn oracle(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Portfolio {
+    pub fn portfolio(&mut self, instance: &Arc<Instance>, measure: Measure) -> &mut Portfolio {
         let game = (instance.clone(), measure);
         if !self.idle.is_empty() {
             self.idle.remove(&game);
@@ -229,7 +229,7 @@ impl Planner {
     pub fn adopt(&mut self, instance: &Arc<Instance>, measure: Measure, oracle: Box<dyn Oracle>) {
         self.portfolios.shift_remove(&(instance.clone(), measure));
         self.retired.clear();
-        self.oracle(instance, measure).adopt(oracle);
+        self.portfolio(instance, measure).adopt(oracle);
     }
 
     /// Lists something that has answered and is no portfolio's.

@@ -40,8 +40,8 @@ pub(super) fn census_by_losses(
     for axis in &space.free {
         starts[space.declaration(axis).index] = Extent::scalar(axis.range);
     }
-    let plan = planner.oracle(&position.parts[0].instance, Measure::Outcome);
-    let Some(mut losses) = plan.rare_losses(&starts)? else { return Ok(None) };
+    let portfolio = planner.portfolio(&position.parts[0].instance, Measure::Outcome);
+    let Some(mut losses) = portfolio.rare_losses(&starts)? else { return Ok(None) };
     let Some(all) = total_of_rows(planner, space, summand)? else { return Ok(None) };
 
     let counts_all = space.inputs.filter.is_none() && summand.is_none();

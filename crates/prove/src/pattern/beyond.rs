@@ -97,8 +97,8 @@ fn answer<T>(
 /// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
 fn has_closed_form(planner: &mut Planner, part: &Part, measure: Measure) -> Result<bool> {
     let found = planner.attempt(planner.context.patience.first_try, |planner| {
-        let plan = planner.oracle(&part.instance, measure);
-        Ok(plan.can_count()? && plan.value(&part.state).map(|_| true)?)
+        let portfolio = planner.portfolio(&part.instance, measure);
+        Ok(portfolio.can_count()? && portfolio.value(&part.state).map(|_| true)?)
     })?;
     Ok(found == Some(true))
 }
@@ -114,7 +114,7 @@ fn answer_for_sum<T>(
     let large = parts.iter().filter(|part| is_large(part, patience) && seen.insert(&part.instance));
     for part in large.take(MOST_GAMES) {
         let value = |planner: &mut Planner| {
-            planner.oracle(&part.instance, Measure::Grundy).value(&part.state)
+            planner.portfolio(&part.instance, Measure::Grundy).value(&part.state)
         };
         if !has_sought(planner, part, Quantity::Grundy)
             && let Some(domain) = provable_domain(part, Quantity::Grundy, planner)

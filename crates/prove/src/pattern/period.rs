@@ -203,11 +203,13 @@ impl Heaps {
         let (Method::Whole(measure) | Method::ByParts(measure)) = self.method else {
             return Ok(None);
         };
-        let oracle = planner.oracle(&self.smallest.instance, measure);
-        let Some(base) = oracle.survey(0)?.map(|survey| survey.base as u64) else {
+        let portfolio = planner.portfolio(&self.smallest.instance, measure);
+        let Some(base) = portfolio.survey(0)?.map(|survey| survey.base as u64) else {
             return Ok(None);
         };
-        let Some(survey) = oracle.survey(self.end.saturating_sub(base))? else { return Ok(None) };
+        let Some(survey) = portfolio.survey(self.end.saturating_sub(base))? else {
+            return Ok(None);
+        };
         let skipped = clamped_index(self.first().saturating_sub(base)).min(survey.values.len());
         let start = if survey.values.is_empty() { 0 } else { base + skipped as u64 };
         let plain =

@@ -17,8 +17,8 @@ pub(crate) fn prove_period(
     surveyed: ProvedPeriod,
 ) -> Result<Option<Theorem>> {
     let (budget, first) = (planner.budget().clone(), smallest.state.fields[0].int() as u64);
-    let oracle = planner.oracle(&smallest.instance, space.measure());
-    let mut value = |heap: u64| Ok(space.expected(oracle.value(&State::heap(heap as i64))?));
+    let portfolio = planner.portfolio(&smallest.instance, space.measure());
+    let mut value = |heap: u64| Ok(space.expected(portfolio.value(&State::heap(heap as i64))?));
     let mut found = ProvedPeriod { preperiod: base + surveyed.preperiod, ..surveyed };
     if space.quantity == Quantity::Wins {
         found = of_outcomes(found, first, &mut value, &budget)?;

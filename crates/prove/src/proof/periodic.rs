@@ -124,7 +124,7 @@ fn compare(
     if end.saturating_sub(heaps.low) > LONGEST {
         return Ok(None);
     }
-    let oracle = planner.oracle(&sample.instance, domain.measure());
+    let portfolio = planner.portfolio(&sample.instance, domain.measure());
     let mut ticker = Ticker::default();
     for heap in heaps.low..end.min(heaps.high.saturating_add(1)) {
         ticker.tick(WORK_PER_HEAP, &budget)?;
@@ -133,7 +133,7 @@ fn compare(
             Err(error) if error.is_interruption() => return Err(error),
             other => other.ok().map(|value| value.int()),
         };
-        let truth = oracle.value(&state)?;
+        let truth = portfolio.value(&state)?;
         if claimed != Some(domain.expected(truth)) {
             return Ok(Some(Comparison::Differ { heap, truth }));
         }
@@ -143,11 +143,11 @@ fn compare(
 
 /// The proved period of what the domain asks of a heap game.
 fn cycle_of_game(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<Cycle>> {
-    let oracle = planner.oracle(&sample.instance, domain.measure());
-    if !oracle.survey(0)?.is_some_and(|survey| survey.can_repeat) {
+    let portfolio = planner.portfolio(&sample.instance, domain.measure());
+    if !portfolio.survey(0)?.is_some_and(|survey| survey.can_repeat) {
         return Ok(None);
     }
-    let Some(survey) = oracle.survey(MOST_HEAPS_FOR_A_PERIOD)? else { return Ok(None) };
+    let Some(survey) = portfolio.survey(MOST_HEAPS_FOR_A_PERIOD)? else { return Ok(None) };
     let Some(proved) = survey.period else { return survey.interruption.map_or(Ok(None), Err) };
     let cycle = match domain.quantity {
         // Only Nim has a saltus, and all its heaps from 2 on are wins.

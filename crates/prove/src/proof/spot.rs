@@ -81,11 +81,11 @@ pub(super) fn check_period(
         return Ok(());
     }
     let start = Part { state: State::heap(repeated), ..sample.clone() };
-    let oracle = planner.oracle(&sample.instance, domain.measure());
-    let by_period = domain.expected(oracle.value(&State::heap(preperiod as i64))?) + saltus;
+    let portfolio = planner.portfolio(&sample.instance, domain.measure());
+    let by_period = domain.expected(portfolio.value(&State::heap(preperiod as i64))?) + saltus;
     let valuer = &mut |state: &State| match *state == start.state {
         true => Ok(by_period),
-        false => Ok(domain.expected(oracle.value(state)?)),
+        false => Ok(domain.expected(portfolio.value(state)?)),
     };
     match checker.follows_from_moves(&start, valuer) {
         Ok(false) => Err(Halt::because(format!("the interpreter disagrees at heap {repeated}"))),

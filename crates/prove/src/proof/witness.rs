@@ -109,7 +109,7 @@ fn winners_at(
         let left = match played.ends {
             Some(outcome) => outcome,
             None => {
-                let value = planner.oracle(&part.instance, Measure::Outcome).value(after)?;
+                let value = planner.portfolio(&part.instance, Measure::Outcome).value(after)?;
                 Measure::Outcome.outcome(value)
             }
         };

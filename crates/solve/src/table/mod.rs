@@ -224,10 +224,10 @@ impl Planner {
     pub fn tally_rows(&mut self, mut space: Space, tally: &mut dyn Tally) -> Result<()> {
         let measure = space.measure();
         if let Some((instance, range)) = space.as_heaps(self.budget())? {
-            let plan = self.oracle(&instance, measure);
-            space.free[0].range = plan.count(range, tally)?;
+            let portfolio = self.portfolio(&instance, measure);
+            space.free[0].range = portfolio.count(range, tally)?;
             // An engine that counts may cover only part of the range.
-            if plan.can_count()? {
+            if portfolio.can_count()? {
                 require_reachable(space.row_count())?;
             }
         }
@@ -240,6 +240,6 @@ impl Planner {
     /// Whether an engine may count the rows without going through them.
     pub fn may_count_at_once(&mut self, space: &Space) -> Result<bool> {
         let Some((instance, _)) = space.as_heaps(self.budget())? else { return Ok(false) };
-        self.oracle(&instance, space.measure()).can_count()
+        self.portfolio(&instance, space.measure()).can_count()
     }
 }

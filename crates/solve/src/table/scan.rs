@@ -283,7 +283,7 @@ impl Planner {
             state.fields[field] = Value::Int(first[along]);
 
             let Found { count: found, result } =
-                self.oracle(instance, method.measure()).run(state, field, values);
+                self.portfolio(instance, method.measure()).run(state, field, values);
             pace.end(values.len() as u64, self.budget());
             if sink(Stretch { first: &first, values: &values[..found] }).is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -322,7 +322,7 @@ impl Planner {
                 .iter()
                 .flatten()
                 .fold(1u128, |count, range| count.saturating_mul(range.count()));
-            self.oracle(&first.instance, space.measure()).expect(&starts, count);
+            self.portfolio(&first.instance, space.measure()).expect(&starts, count);
         }
     }
 }

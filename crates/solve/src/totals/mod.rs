@@ -58,7 +58,7 @@ impl Planner {
         if program.format.output == Some(Output::Total) {
             return self.sure_totals(position, starter).map(Some);
         }
-        if !self.oracle(&position.parts[0].instance, Measure::Score).can_retrace() {
+        if !self.portfolio(&position.parts[0].instance, Measure::Score).can_retrace() {
             return Ok(None);
         }
         match self.totals_of_one_line(position, MOST_MOVES_VALUED) {
