@@ -208,6 +208,13 @@ fn a_line_of_play_shows_each_position_once() {
 }
 
 #[test]
+fn remoteness_avoids_a_fault_that_only_a_longer_list_reaches() {
+    let grow = "move a = a + [0] if n > 0 and 100 // (40 - len(a)) > 0";
+    let rules = format!("state a: list = [0]; state n in 0..; {grow}; move n -= x for x in 1..n");
+    assert_eq!(json(&format!("solve -e `{rules}` 200000 --remoteness"))["remoteness"], 1);
+}
+
+#[test]
 fn remoteness_is_in_every_form_of_output() {
     assert_eq!(json("solve subtract-a-square 36 --remoteness")["remoteness"], 1);
     assert!(text("solve nim 1 + 1 --remoteness").contains("Remoteness: 2"));

@@ -35,9 +35,18 @@ pub enum Sweeping {
     Unfit,
 }
 
+/// The guesses that make compiled search's keys shorter, and have proved wrong.
+#[derive(Clone, Copy, Default)]
+pub struct Refuted {
+    pub narrow_values: bool,
+    pub one_invariant: bool,
+    pub stays_sorted: bool,
+}
+
 pub struct Demand {
     pub circumstances: Circumstances,
     pub lessons: Lessons,
+    pub refuted: Refuted,
     /// How many starts have been announced.
     pub asked: u128,
     instance: Arc<Instance>,
@@ -49,8 +58,17 @@ pub struct Demand {
 
 impl Demand {
     pub fn new(instance: &Arc<Instance>, circumstances: Circumstances) -> Self {
-        let (lessons, asked, starts, latest, facts) = Default::default();
-        Self { circumstances, lessons, asked, instance: instance.clone(), starts, latest, facts }
+        let (lessons, refuted, asked, starts, latest, facts) = Default::default();
+        Self {
+            circumstances,
+            lessons,
+            refuted,
+            asked,
+            instance: instance.clone(),
+            starts,
+            latest,
+            facts,
+        }
     }
 
     /// With nothing learnt, and starts that are just wide enough for these and for `state`.

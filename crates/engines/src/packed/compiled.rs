@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::search::{self, Halt, PackedSearch};
+use crate::demand::Refuted;
 use crate::oracle::{Description, Watch};
 use crate::shared::compiled::Compiled;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
@@ -14,28 +15,12 @@ use caniwin_ir::linear::Constants;
 use caniwin_jit::{Format, Layout, Order, Rest};
 use caniwin_lang::{Extent, Machine, State};
 
-/// The order of moves, and guesses that make keys shorter, each given up when it proves wrong.
-#[derive(Clone, Copy)]
-pub struct Hints {
-    value_bits: u32,
-    one_invariant: bool,
-    stays_sorted: bool,
-    order: Order,
-}
-
-impl Hints {
-    pub fn new(measure: Measure) -> Self {
-        let value_bits = match measure {
-            Measure::Outcome => 4,
-            Measure::Grundy => 12,
-            Measure::Score | Measure::Remoteness => 24,
-        };
-        Self { value_bits, one_invariant: true, stays_sorted: true, order: Order::Written }
-    }
-
-    /// For a search that takes each range of moves from its other end.
-    pub fn reversed(self) -> Self {
-        Self { order: Order::Reversed, ..self }
+/// How many bits a value is guessed to need.
+fn narrow_bits(measure: Measure) -> u32 {
+    match measure {
+        Measure::Outcome => 4,
+        Measure::Grundy => 12,
+        Measure::Score | Measure::Remoteness => 24,
     }
 }
 
@@ -49,7 +34,7 @@ pub enum Setback {
     Dense,
     /// Play reaches these, which the keys can't hold.
     Outgrown(Vec<Extent>),
-    Retry(Hints),
+    Retry(Refuted),
     /// Play can return to a position.
     Cycle,
     Unfit,
@@ -60,7 +45,8 @@ pub struct Packed {
     search: Box<dyn PackedSearch>,
     /// The field left out of the keys, and the invariant that all positions share.
     determined: Option<(Determined, i128)>,
-    hints: Hints,
+    refuted: Refuted,
+    order: Order,
     most: u64,
 }
 
@@ -70,23 +56,25 @@ impl Packed {
         facts: Arc<Facts>,
         first: &State,
         measure: Measure,
-        hints: Hints,
+        refuted: Refuted,
+        order: Order,
         most: u64,
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let find = || Determined::find(&facts.instance, &Constants::new(&facts.instance, budget));
-        let determined = hints.one_invariant.then(find).flatten().map(|it| {
+        let determined = (!refuted.one_invariant).then(find).flatten().map(|it| {
             let invariant = it.invariant(first);
             (it, invariant)
         });
         let carried = determined.as_ref().map(|it| it.0.field);
-        let layout = Layout::new(&facts, measure, hints.value_bits, carried);
-        let compile = |layout| Compiled::new(&facts, layout, measure, hints.order, budget);
+        let value_bits = if refuted.narrow_values { 64 } else { narrow_bits(measure) };
+        let layout = Layout::new(&facts, measure, value_bits, carried);
+        let compile = |layout| Compiled::new(&facts, layout, measure, order, budget);
         let Some(code) = layout.and_then(compile) else { return Ok(None) };
         let format = code.layout.format;
-        let list = format.list.filter(|_| hints.stays_sorted);
+        let list = format.list.filter(|_| !refuted.stays_sorted);
         let search = search::new(Format { list, ..format }, measure, most, budget)?;
-        Ok(Some(Self { code, search, determined, hints, most }))
+        Ok(Some(Self { code, search, determined, refuted, order, most }))
     }
 
     pub fn description(&self) -> Description {
@@ -97,7 +85,7 @@ impl Packed {
         if let Some(field) = self.determined.as_ref().and_then(|it| fields.nth(it.0.field)) {
             reason += &format!(", without `{}`, which the other fields determine", field.name);
         }
-        if self.hints.order == Order::Reversed {
+        if self.order == Order::Reversed {
             reason += ", and the last moves of each range settle the game sooner";
         }
         Description::new("search (compiled)", reason)
@@ -124,7 +112,7 @@ impl Packed {
     ) -> Result<i64, Setback> {
         let key = self.code.pack(state).ok_or(Setback::Unfit)?;
         if !self.shares_invariant(state) {
-            return Err(Setback::Retry(Hints { one_invariant: false, ..self.hints }));
+            return Err(Setback::Retry(Refuted { one_invariant: true, ..self.refuted }));
         }
         let searched = self.search.value(&mut self.code, &key, watch);
         searched.map_err(|halt| match halt {
@@ -135,13 +123,13 @@ impl Packed {
             }
             Halt::Failed(error) if error.kind() == ErrorKind::Memory => Setback::Failed(error),
             Halt::Failed(error) => Setback::Interrupted(error),
-            Halt::TooWide if self.hints.value_bits < 64 => {
-                Setback::Retry(Hints { value_bits: 64, ..self.hints })
+            Halt::TooWide if !self.refuted.narrow_values => {
+                Setback::Retry(Refuted { narrow_values: true, ..self.refuted })
             }
             Halt::At(entry, Rest::Fault | Rest::Outgrown) => {
                 self.replay(&self.code.unpack(&entry), machine).unwrap_or_else(Setback::Failed)
             }
-            Halt::Unsorted => Setback::Retry(Hints { stays_sorted: false, ..self.hints }),
+            Halt::Unsorted => Setback::Retry(Refuted { stays_sorted: true, ..self.refuted }),
             Halt::Cycle => Setback::Cycle,
             Halt::TooWide | Halt::At(..) => Setback::Unfit,
         })

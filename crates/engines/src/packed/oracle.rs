@@ -1,6 +1,6 @@
 //! Compiled search, made afresh whenever one of its guesses proves wrong.
 
-use super::compiled::{Hints, Packed, Setback};
+use super::compiled::{Packed, Setback};
 use crate::demand::{Demand, Sweeping};
 use crate::oracle::{Description, Entry, Job, Oracle, Outlook, Turn};
 use crate::race::Step;
@@ -10,6 +10,7 @@ use crate::sweep::oracle::CELLS_PER_POSITION;
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_core::values::{Measure, Measured};
 use caniwin_ir::Lattice;
+use caniwin_jit::Order;
 use caniwin_lang::{Machine, Narrowing, Op, State, Type};
 
 /// Search gives way to a sweep after this part of the sweep's work.
@@ -23,14 +24,13 @@ struct CompiledSearch {
     /// `None` only if making it afresh was cut short.
     packed: Option<Packed>,
     description: Description,
-    hints: Hints,
-    is_reversed: bool,
+    order: Order,
 }
 
 pub fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
     match objection_to_depth(job, demand) {
         Some(objection) => Ok(Entry::Declined(objection)),
-        None => CompiledSearch::entry(job, demand, Hints::new(job.measure), false),
+        None => CompiledSearch::entry(job, demand, Order::Written),
     }
 }
 
@@ -40,18 +40,17 @@ pub fn enter_reversed(job: &Job, demand: &mut Demand) -> Result<Entry> {
     if !loops.any(|(_, source)| source.uses(&Op::Range) && source.ty != Type::Set) {
         return Ok(Entry::Declined("no loop is over a range"));
     }
-    CompiledSearch::entry(job, demand, Hints::new(job.measure).reversed(), true)
+    CompiledSearch::entry(job, demand, Order::Reversed)
 }
 
 impl CompiledSearch {
-    fn entry(job: &Job, demand: &Demand, hints: Hints, is_reversed: bool) -> Result<Entry> {
+    fn entry(job: &Job, demand: &Demand, order: Order) -> Result<Entry> {
         let mut search = Self {
             job: job.clone(),
             machine: Machine::new(&job.instance, &job.budget),
             packed: None,
             description: Description::new("", ""),
-            hints,
-            is_reversed,
+            order,
         };
         search.compile(demand, demand.latest())?;
         Ok(Entry::of(search.packed.is_some().then_some(search), UNCOMPILED))
@@ -61,11 +60,19 @@ impl CompiledSearch {
         // The old table goes before the new one comes.
         self.packed = None;
         let Job { measure, budget, .. } = &self.job;
-        let may_sweep = demand.lessons.sweeping == Sweeping::Undecided && !self.is_reversed;
+        let may_sweep =
+            demand.lessons.sweeping == Sweeping::Undecided && self.order == Order::Written;
         let lattice = may_sweep.then(|| Lattice::new(demand.facts())).flatten();
         let most = lattice.map_or(u64::MAX, |lattice| lattice.len / CELLS_PER_POSITION / PATIENCE);
-        self.packed =
-            Packed::new(demand.facts().clone(), first, *measure, self.hints, most, budget)?;
+        self.packed = Packed::new(
+            demand.facts().clone(),
+            first,
+            *measure,
+            demand.refuted,
+            self.order,
+            most,
+            budget,
+        )?;
         if let Some(packed) = &self.packed {
             self.description = packed.description();
         }
@@ -116,9 +123,12 @@ impl Oracle for CompiledSearch {
                 }
                 Setback::Unfit => break,
                 Setback::Outgrown(reached) => turn.demand.include(&reached),
-                Setback::Retry(hints) => self.hints = hints,
+                Setback::Retry(refuted) => turn.demand.refuted = refuted,
             }
             turn.demand.ask_for(state);
+            if let Some(objection) = objection_to_depth(&self.job, turn.demand) {
+                return Ok(Step::Declined(objection));
+            }
             self.compile(turn.demand, state)?;
         }
         Ok(Step::Declined(UNCOMPILED))
@@ -129,6 +139,6 @@ impl Oracle for CompiledSearch {
     }
 
     fn hint(&mut self, _: &State) -> Option<Narrowing> {
-        self.is_reversed.then(|| Narrowing::keeping(MOVES_AT_AN_END, Vec::new()))
+        (self.order == Order::Reversed).then(|| Narrowing::keeping(MOVES_AT_AN_END, Vec::new()))
     }
 }
