@@ -9,7 +9,7 @@ pub enum Engine {
     /// The fastest that fits the rules.
     #[default]
     Auto,
-    /// The general solver, with no engine for a family of games.
+    /// Only the engines for any rules, and none for a family of games.
     Search,
     /// Plain memoised search on the interpreter.
     Reference,

@@ -12,7 +12,7 @@ use caniwin_engines::{backwards, board, divisor, heap, pool, search, sweep};
 /// With fewer moves in a position, their order can't mislead much.
 pub(super) const FEWEST_MOVES: u128 = 64;
 
-/// The first that takes a position leads.
+/// A game has the first family that recognises it. Where that declines, the first of the rest leads.
 pub(super) const LEADERS: &[Leader] = &[
     leader("list (sum of heaps)", Role::Family, list_sum::enter),
     leader("list (sorted key)", Role::Family, sorted_key::enter),

@@ -90,7 +90,7 @@ enum Answerer {
 #[derive(Clone, Copy)]
 enum Lead {
     Ready(usize),
-    Preparing(usize),
+    Preparing,
     NoFamily,
 }
 
@@ -141,12 +141,14 @@ impl Portfolio {
     pub fn value(&mut self, state: &State) -> Result<Code> {
         self.lease
             .cover(WORKING_COPIES * state.heap_bytes(), || "a position of this size".into())?;
-        self.require_keeper()?;
-        if let Some(outcome) = self.machine.ending(state)? {
-            return Ok(outcome as Code);
-        } else if let Some(value) = self.rivals.at_once(state)? {
-            self.credit(Answerer::Search);
+        let family = self.first_family()?;
+        if let Some(value) = self.rivals.encore(state)? {
             return Ok(value);
+        } else if let Some(outcome) = self.machine.ending(state)? {
+            let covering =
+                family.filter(|&place| self.places[place].seat.covering(state).is_some());
+            self.credit(covering.map_or(Answerer::Search, Answerer::Family));
+            return Ok(outcome as Code);
         }
         let raced =
             race([Entrant::Leader, Entrant::Rivals], FIRST_LAP, |entrant, lap| match entrant {
@@ -163,7 +165,7 @@ impl Portfolio {
     fn lead(&mut self, state: &State, lap: Work) -> Result<Step<Code>> {
         let place = match self.family_for(state, lap) {
             Ok(Lead::Ready(place)) => place,
-            Ok(Lead::Preparing(_)) => return Ok(Step::Paused),
+            Ok(Lead::Preparing) => return Ok(Step::Paused),
             Ok(Lead::NoFamily) => return self.search(state).map(Step::Done),
             // Search may yet fit where the family doesn't.
             Err(error) if error.kind() == ErrorKind::Memory && self.rivals.has_stand_in() => {
@@ -194,7 +196,8 @@ impl Portfolio {
         Ok(seat.oracle_mut())
     }
 
-    /// The place of the first family that recognises the rules.
+    /// The place of the first family that recognises the rules. No later one is asked.
+    #[inline]
     fn first_family(&mut self) -> Result<Option<usize>> {
         self.require_keeper()?;
         for place in 0..self.families {
@@ -205,22 +208,21 @@ impl Portfolio {
         Ok(None)
     }
 
-    /// Lets the first family that takes `state` prepare for it, for about `allowance`.
+    /// Lets the game's family prepare for `state`, for about `allowance`.
     fn family_for(&mut self, state: &State, allowance: Work) -> Result<Lead> {
-        self.require_keeper()?;
-        for place in 0..self.families {
-            let Some(oracle) = self.family(place)?.filter(|it| it.covers(state)) else { continue };
-            match oracle.prepare(state, allowance) {
-                Ok(Step::Done(())) => return Ok(Lead::Ready(place)),
-                Ok(Step::Paused) => return Ok(Lead::Preparing(place)),
-                Ok(Step::Declined(_)) => {}
-                Err(error) => {
-                    self.credit(Answerer::Family(place));
-                    return Err(error);
-                }
+        let Some(place) = self.first_family()? else { return Ok(Lead::NoFamily) };
+        let Some(oracle) = self.places[place].seat.covering(state) else {
+            return Ok(Lead::NoFamily);
+        };
+        match oracle.prepare(state, allowance) {
+            Ok(Step::Done(())) => Ok(Lead::Ready(place)),
+            Ok(Step::Paused) => Ok(Lead::Preparing),
+            Ok(Step::Declined(_)) => Ok(Lead::NoFamily),
+            Err(error) => {
+                self.credit(Answerer::Family(place));
+                Err(error)
             }
         }
-        Ok(Lead::NoFamily)
     }
 
     /// Fails if there is a checkpoint, and no engine to keep it.
@@ -240,6 +242,9 @@ impl Portfolio {
     /// a fault that the interpreter would come to.
     fn search(&mut self, state: &State) -> Result<Code> {
         self.credit(Answerer::Search);
+        if let Some(value) = self.rivals.at_once(state)? {
+            return Ok(value);
+        }
         let error = loop {
             match self.searcher_for(state).and_then(|place| self.step(place, state)) {
                 Ok(Some(value)) => return Ok(value),
@@ -374,6 +379,9 @@ impl Portfolio {
     #[inline]
     fn credit(&mut self, answerer: Answerer) {
         if self.answered.last() != Some(&answerer) {
+            if answerer != Answerer::Search {
+                self.rivals.end_encores();
+            }
             self.answered.retain(|&earlier| earlier != answerer);
             self.answered.push(answerer);
         }
@@ -382,12 +390,15 @@ impl Portfolio {
     pub(crate) fn descriptions(&self) -> impl Iterator<Item = Description> {
         self.answered.iter().filter_map(|&answerer| match answerer {
             Answerer::Family(place) => Some(self.places[place].seat.oracle()?.description()),
-            Answerer::Search => self.rivals.description().or_else(|| self.latest_search.clone()),
+            Answerer::Search => Some(self.description_of_search()),
         })
     }
 
     fn description_of_search(&self) -> Description {
-        self.descriptions().last().unwrap_or_else(|| Reference::description(self.job.measure))
+        let searcher = || Some(self.places[self.searcher()?].seat.oracle()?.description());
+        let known =
+            self.rivals.description().or_else(searcher).or_else(|| self.latest_search.clone());
+        known.unwrap_or_else(|| Reference::description(self.job.measure))
     }
 
     /// The engines that have declined, each with its reason.

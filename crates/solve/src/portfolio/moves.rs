@@ -58,7 +58,7 @@ impl Portfolio {
     pub(crate) fn is_at_hand(&mut self, state: &State) -> Result<bool> {
         Ok(match self.family_for(state, 0)? {
             Lead::Ready(place) => self.places[place].seat.is_at_hand(state),
-            Lead::Preparing(_) => self.rivals.knows(state),
+            Lead::Preparing => self.rivals.knows(state),
             Lead::NoFamily => self.search_knows(state),
         })
     }

@@ -102,16 +102,22 @@ impl Rivals {
         place.map_or(Ok(None), |place| self.give_turn(place, share, state))
     }
 
-    /// The value, if one has it or the latest winner soon finds it.
+    /// The value, if a scout has it or the latest winner soon finds it.
     #[inline]
     pub fn at_once(&mut self, state: &State) -> Result<Option<Code>> {
-        if self.runners.is_empty() {
-            return Ok(None);
-        }
-        match (self.standing_in(), self.knowing(state).or(self.winner)) {
-            (Some(place), _) => self.give_turn(place, ENCORE, state),
-            (None, Some(place)) => self.step(place, state),
-            (None, None) => Ok(None),
+        self.knowing(state).or(self.winner).map_or(Ok(None), |place| self.step(place, state))
+    }
+
+    /// The value, if the stand-in found the latest answer and soon finds this one.
+    #[inline]
+    pub fn encore(&mut self, state: &State) -> Result<Option<Code>> {
+        self.standing_in().map_or(Ok(None), |place| self.give_turn(place, ENCORE, state))
+    }
+
+    /// Says that the family has answered since the stand-in did.
+    pub fn end_encores(&mut self) {
+        if self.is_standing_in() {
+            self.winner = None;
         }
     }
 

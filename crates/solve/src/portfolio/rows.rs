@@ -57,8 +57,8 @@ impl Portfolio {
             seat.oracle().is_some_and(|oracle| oracle.covers(first) && oracle.covers(&last))
         };
         let (place, answerer) = match [self.family_for(first, 0)?, self.family_for(&last, lap)?] {
-            [Lead::Ready(early) | Lead::Preparing(early), Lead::Ready(late)] if early == late => {
-                (late, Answerer::Family(late))
+            [Lead::Ready(_) | Lead::Preparing, Lead::Ready(place)] => {
+                (place, Answerer::Family(place))
             }
             [Lead::NoFamily, Lead::NoFamily] => match self.searcher() {
                 Some(place) if covers_both(&self.places[place].seat) => (place, Answerer::Search),
@@ -104,7 +104,7 @@ impl Portfolio {
         let Some(place) = self.counter()? else { return Ok(range) };
         let rows = Work::try_from(range.count()).unwrap_or(Work::MAX);
         let allowance = FIRST_LAP.max(rows.saturating_mul(MICROSECOND));
-        if !matches!(self.family_for(&highest, allowance)?, Lead::Ready(ready) if ready == place) {
+        if !matches!(self.family_for(&highest, allowance)?, Lead::Ready(_)) {
             return Ok(range);
         }
         self.credit(Answerer::Family(place));
