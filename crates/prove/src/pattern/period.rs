@@ -193,8 +193,7 @@ impl Heaps {
         }
     }
 
-    /// The answer for a heap game, whose period is proved or not reported. `None` for other games,
-    /// and where the interpreter disagrees.
+    /// The answer for a heap game, whose period is proved or not reported. `None` for other games.
     fn by_the_heap_engine(
         &self,
         planner: &mut Planner,
@@ -221,7 +220,7 @@ impl Heaps {
         let Some(surveyed) = survey.period else { return Ok(Some(plain)) };
         let space = Space::new(&self.inputs, self.quantity)?;
         let theorem = proof::prove_period(planner, &space, &self.smallest, base, surveyed)?;
-        Ok(theorem.and_then(|theorem| plain.proved_by(&theorem)))
+        Ok(theorem.and_then(|theorem| plain.clone().proved_by(&theorem)).or(Some(plain)))
     }
 
     /// Doubles the number of values until they show a period.

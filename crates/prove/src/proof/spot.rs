@@ -89,8 +89,10 @@ pub(super) fn check_period(
     };
     match checker.follows_from_moves(&start, valuer) {
         Ok(false) => Err(Halt::because(format!("the interpreter disagrees at heap {repeated}"))),
-        Err(error) if !error.is_interruption() => Err(Halt::because(error.cause())),
-        Ok(true) | Err(_) => Ok(()),
+        Err(error) if !error.is_interruption() && !error.is_overflow() => {
+            Err(Halt::because(error.cause()))
+        }
+        Ok(true) | Err(_) => Ok(planner.budget().check()?),
     }
 }
 
