@@ -193,16 +193,20 @@ impl Coder<'_> {
     /// Defines a local function, and gives its call. A fold may fail, as `min` of nothing does,
     /// so it must only run where the formula reaches it.
     fn fold(&mut self, folding: Folding, call: &Expr) -> String {
-        let text = self.program.quote(call);
+        let text = self.source_of(call);
         if let Some(code) = self.defined.get(&text) {
             return code.clone();
         }
         let (walk, wanted) = (Walk::of(&call.args[0]), call.args.get(1));
         let inner = walk.term.into_iter().chain(wanted).flat_map(folds_in);
         let inner: IndexMap<String, String> =
-            inner.map(|fold| (self.program.quote(fold), self.print(fold).text)).collect();
+            inner.map(|fold| (self.source_of(fold), self.print(fold).text)).collect();
         let list = self.list(walk.list);
 
+        assert!(
+            walk.term.is_none() || !matches!(folding, Folding::Extreme(_)),
+            "`start` takes an item as it is"
+        );
         let (stem, start) = self.start(folding, &list, walk.first);
         let name = self.names.for_variable(&format!("{stem}_{list}"));
         self.open_fold(&name, &call.ty, &start.text);
@@ -221,6 +225,11 @@ impl Coder<'_> {
         self.defined.extend(inner);
         self.defined.insert(text, format!("{name}()"));
         format!("{name}()")
+    }
+
+    /// Unlike a quotation, it tells one kind of space from another.
+    fn source_of(&self, call: &Expr) -> String {
+        self.program.source[call.span.range()].to_owned()
     }
 
     /// What the fold's name begins with, and its result before the loop.
