@@ -18,7 +18,7 @@ use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_lang::Value;
 use caniwin_solve::inputs::RowExpression;
-use caniwin_solve::space::{Free, Quantity, Space, row_count};
+use caniwin_solve::space::{Free, Quantity, Space, combinations};
 use caniwin_solve::table::{Stretch, require_reachable};
 use caniwin_solve::{Given, Inputs, Method, Planner, Question, Summary};
 use losses::census_by_losses;
@@ -248,7 +248,7 @@ fn independent_parts(space: &Space) -> Option<Vec<Inputs>> {
         }
         alone.push(Inputs { parts: vec![part], turn: *turn, filter: None });
     }
-    let largest = alone.iter().map(|part| row_count(&part.ranges())).max()?;
-    let saves = space.row_count() > FEWEST_ROWS.max(largest.into());
+    let largest = alone.iter().map(|part| combinations(&part.ranges())).max()?;
+    let saves = space.row_count() > FEWEST_ROWS.max(largest);
     (saves && filter.is_none() && space.method == Method::ByParts(Measure::Grundy)).then_some(alone)
 }

@@ -3,7 +3,7 @@
 use super::{Free, Space, outer_range};
 use caniwin_lang::Interval;
 
-pub(crate) fn combinations(ranges: &[Interval]) -> u128 {
+pub fn combinations(ranges: &[Interval]) -> u128 {
     ranges.iter().map(|range| range.count()).fold(1, u128::saturating_mul)
 }
 

@@ -12,8 +12,8 @@ mod weak_spots;
 
 use std::sync::Arc;
 
-pub(crate) use boxes::{advance, combinations};
-pub use boxes::{points, row_count};
+pub(crate) use boxes::advance;
+pub use boxes::{combinations, points, row_count};
 pub use case::{Case, Filling};
 pub use coverage::Coverage;
 pub use draw::draw_integer;
