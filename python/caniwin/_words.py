@@ -102,7 +102,7 @@ def _write_one(name: str, kind: str, value: Any) -> Written:
     if isinstance(value, str) and kind != "text":
         word = _literal(_text(value)) if kind == "board" else _text(value)
         return Written((f"{name}={word}",), word.startswith("@") and not word.startswith("@@"))
-    if isinstance(value, os.PathLike):
+    if isinstance(value, os.PathLike) and not isinstance(value, str):
         return Written((f"{name}=@{os.path.abspath(value)}",), names_file=True)
     tag, read = _TYPES[kind]
     return _typed(name, tag, read(value))

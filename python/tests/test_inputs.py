@@ -253,3 +253,11 @@ def test_a_warning_of_the_solver_is_raised_at_the_callers_line(tmp_path):
     with pytest.warns(caniwin.InputWarning, match="mind the gap") as caught:
         caniwin.scan(jobs, file=file)
     assert caught[0].filename == __file__
+
+
+def test_a_string_that_is_also_a_path_is_text():
+    class Both(str):
+        def __fspath__(self):
+            return str(self)
+
+    assert caniwin.game("flip").solve(Both("++++")).outcome == "win"
