@@ -280,7 +280,7 @@ fn heap_games_in_any_spelling_match_the_interpreter() {
     compare(seeds(150).map(heaps::heap), Engine::Reference, &expected);
 }
 
-/// The general solver stands in for the interpreter, which the tests above hold it against.
+/// Compiled search stands in for the interpreter, which the tests above hold it against.
 #[test]
 fn heaps_whose_loops_are_cut_short_match_the_general_planner() {
     compare(

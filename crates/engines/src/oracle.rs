@@ -177,7 +177,8 @@ pub trait Counter {
 
 /// Gives the values of one job's positions, inside the region where its method is valid.
 ///
-/// Every method that takes a position is only called on one that it covers and is ready for.
+/// A method that takes a position is only called on one that it covers. For all but `solved_at` and
+/// `nim_heap`, it has also been prepared for it.
 pub trait Oracle: Send {
     fn description(&self) -> Description;
 

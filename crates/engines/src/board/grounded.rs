@@ -10,7 +10,7 @@ use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
 use caniwin_lang::{Instance, Program, State, Type};
 
-/// Rules that take longer to ground are left to the general solver.
+/// Rules that take longer to ground are left to search.
 const MOST_GROUNDING: Work = 4 * SECOND;
 /// The searches recurse, once for each move.
 const LONGEST_GAME: u64 = 2000;

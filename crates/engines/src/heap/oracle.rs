@@ -29,9 +29,9 @@ struct Heap {
     measure: Measure,
     /// How many heaps there are up to the largest announced.
     announced: u64,
-    /// Jobs of fewer heaps are left to the general solver.
+    /// Jobs of fewer heaps are left to other engines.
     fewest_worthwhile: u64,
-    /// Whether a value has passed 16 bits, which leaves all further heaps to the general solver.
+    /// Whether a value has passed 16 bits, which leaves all further heaps to other engines.
     has_outgrown: bool,
     /// Search can't skip heaps where they split, and it can't keep a checkpoint.
     can_be_outrun: bool,

@@ -34,7 +34,7 @@ impl Trial<'_> {
         planner.budget().forget_progress();
         planner.attempt(work, |planner| {
             while !self.is_refuted() && self.rounds < rounds && self.advance(planner)? {
-                // The tactic that suited a small box may not suit the next.
+                // The engine that suited a small box may not suit the next.
                 planner.forget();
             }
             Ok(())

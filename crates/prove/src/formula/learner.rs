@@ -100,7 +100,7 @@ impl<'a> Learner<'a> {
                     Purpose::Answer => WORK_FOR_TABLES,
                     Purpose::Proof => work_for_rows(next),
                 };
-                // A new planner for each, as the tactic that suited a small box may not suit this one.
+                // A new planner for each, as the engine that suited a small box may not suit this one.
                 let mut helper = series.helper(series.budget().within(work));
                 let table = space.table(&mut helper, &space.boxed(next))?;
                 series.absorb(helper);
