@@ -204,19 +204,19 @@ fn census_by_automata(
     let per_row = if has_runs { WORK_PER_PLAIN_ROW } else { WORK_PER_OTHER_ROW };
     let share = space.row_count().saturating_mul(per_row.into()) / SHARE_OF_AUTOMATA;
     let work = share.min(MOST_FOR_AUTOMATA.into()) as Work;
-    let Some(domain) = Space::new(inputs, Quantity::Wins)
+    let Some(of_wins) = Space::new(inputs, Quantity::Wins)
         .ok()
         .filter(|_| work >= LEAST_FOR_AUTOMATA && planner.may_prove())
     else {
         return Ok(None);
     };
     let counted = planner.attempt(work, |planner| {
-        let ranges = domain.ranges();
-        let Some(sample) = domain.first_start(planner.budget())? else { return Ok(None) };
+        let ranges = of_wins.ranges();
+        let Some(sample) = of_wins.first_start(planner.budget())? else { return Ok(None) };
         let filter = inputs.filter.as_ref().map(|filter| &filter.claim);
         let summand = summand.map(|summand| &summand.claim);
         let mut prover = Prover::new(planner).able_to_express(filter.into_iter().chain(summand));
-        let Some(solved) = prover.solve(planner, &domain, &sample)? else { return Ok(None) };
+        let Some(solved) = prover.solve(planner, &of_wins, &sample)? else { return Ok(None) };
         let mut totals = Totals::default();
         for outcome in [Outcome::Win, Outcome::Loss, Outcome::Draw] {
             let total = solved.total(&ranges, outcome, filter, summand, planner.budget())?;

@@ -69,12 +69,12 @@ fn answer<T>(
     }
     let patience = planner.context.patience;
     if is_large(part, patience)
-        && let Some(domain) = provable_domain(part, quantity, planner)
+        && let Some(space) = provable_domain(part, quantity, planner)
     {
         if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
             return Ok(answer);
-        } else if !has_closed_form(planner, part, domain.measure())? {
-            adopt_theorem(planner, part, &domain)?;
+        } else if !has_closed_form(planner, part, space.measure())? {
+            adopt_theorem(planner, part, &space)?;
         }
         return job(planner);
     }
@@ -82,9 +82,9 @@ fn answer<T>(
         Err(error) if error.kind() == ErrorKind::Memory => error,
         result => return result,
     };
-    let Some(domain) = provable_domain(part, quantity, planner) else { return Err(error) };
+    let Some(space) = provable_domain(part, quantity, planner) else { return Err(error) };
     planner.forget();
-    if adopt_theorem(planner, part, &domain)? {
+    if adopt_theorem(planner, part, &space)? {
         job(planner)
     } else if Prover::new(planner).has_z3() {
         Err(error)
@@ -117,35 +117,35 @@ fn answer_for_sum<T>(
             planner.portfolio(&part.instance, Measure::Grundy).value(&part.state)
         };
         if !has_sought(planner, part, Quantity::Grundy)
-            && let Some(domain) = provable_domain(part, Quantity::Grundy, planner)
+            && let Some(space) = provable_domain(part, Quantity::Grundy, planner)
             && planner.attempt(patience.first_try, value)?.is_none()
         {
-            adopt_theorem(planner, part, &domain)?;
+            adopt_theorem(planner, part, &space)?;
         }
     }
     job(planner)
 }
 
 /// Whether a formula or an automaton was proved, and now answers for the game of `part`.
-fn adopt_theorem(planner: &mut Planner, part: &Part, domain: &Space) -> Result<bool> {
+fn adopt_theorem(planner: &mut Planner, part: &Part, space: &Space) -> Result<bool> {
     let found =
-        match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, domain)) {
+        match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, space)) {
             Err(error) if error.is_interruption() => return Err(error),
             // Rules may fail in positions that play from this one doesn't reach.
             other => other.ok().flatten().flatten(),
         };
-    planner.context.formulas_sought.push((part.instance.clone(), domain.quantity.measure()));
+    planner.context.formulas_sought.push((part.instance.clone(), space.quantity.measure()));
     // Each answers only in the measure of its own theorem.
     let instance = &part.instance;
     let (solved, description) = match found {
         None => return Ok(false),
         Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
             let Some(solved) = theorem.automaton() else {
-                let oracle = Proved::new(*theorem, &text, domain, instance, planner);
-                planner.adopt(instance, domain.quantity.measure(), Box::new(oracle));
+                let oracle = Proved::new(*theorem, &text, space, instance, planner);
+                planner.adopt(instance, space.quantity.measure(), Box::new(oracle));
                 return Ok(true);
             };
-            (solved.clone(), Description::new(PROVED_FORMULA, domain.quantity.statement(&text)))
+            (solved.clone(), Description::new(PROVED_FORMULA, space.quantity.statement(&text)))
         }
         Some(Found::Automaton(solved)) => {
             let description = Description::new(PROVED_AUTOMATON, solved.describe());
@@ -167,16 +167,16 @@ pub(super) enum Found {
 pub(super) fn find_theorem(
     planner: &mut Planner,
     part: &Part,
-    domain: &Space,
+    space: &Space,
 ) -> Result<Option<Found>> {
     let mut prover = Prover::new(planner);
-    if let Some(formula) = formula::guess(planner, domain)?
+    if let Some(formula) = formula::guess(planner, space)?
         && let Ok(theorem) =
-            prover.prove(planner, domain, part, Statement::Claim(&formula.claim))?.result
+            prover.prove(planner, space, part, Statement::Claim(&formula.claim))?.result
     {
         return Ok(Some(Found::Formula { theorem: Box::new(theorem), formula }));
     }
-    Ok(prover.solve(planner, domain, part)?.map(Found::Automaton))
+    Ok(prover.solve(planner, space, part)?.map(Found::Automaton))
 }
 
 pub(super) fn is_large(part: &Part, patience: Patience) -> bool {
@@ -200,9 +200,9 @@ fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option
         }
     }
     let starts = Space::new(&Inputs::of(program.clone(), given), quantity).ok()?;
-    let domain = starts.of_positions().ok()?;
+    let space = starts.of_positions().ok()?;
     let budget = planner.budget();
-    let is_in_reach = proof::is_expressible(&domain, &part.instance, budget)
-        || proof::is_automatic(&domain, part, budget);
-    is_in_reach.then_some(domain)
+    let is_in_reach = proof::is_expressible(&space, &part.instance, budget)
+        || proof::is_automatic(&space, part, budget);
+    is_in_reach.then_some(space)
 }

@@ -22,7 +22,7 @@ const ENDS: u64 = 32;
 pub(super) struct Proved {
     theorem: Theorem,
     statement: String,
-    domain: Space,
+    space: Space,
     instance: Arc<Instance>,
     host: Host,
     budget: Budget,
@@ -33,14 +33,14 @@ impl Proved {
     pub fn new(
         theorem: Theorem,
         text: &str,
-        domain: &Space,
+        space: &Space,
         instance: &Arc<Instance>,
         planner: &Planner,
     ) -> Self {
         Self {
             theorem,
-            statement: domain.quantity.statement(text),
-            domain: domain.clone(),
+            statement: space.quantity.statement(text),
+            space: space.clone(),
             instance: instance.clone(),
             host: planner.context.host.clone(),
             budget: planner.budget().clone(),
@@ -84,7 +84,7 @@ impl Oracle for Proved {
     }
 
     fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
-        let (formula, quantity) = (&self.formula_at(state).claim, self.domain.quantity);
+        let (formula, quantity) = (&self.formula_at(state).claim, self.space.quantity);
         proof::value_by_formula(formula, quantity, &self.instance, state, &self.budget)
             .map(Step::Done)
     }
@@ -112,7 +112,7 @@ impl Oracle for Proved {
         let part = Part { instance: self.instance.clone(), state: state.clone() };
         let found = match wanted {
             Wanted::One => {
-                proof::find_move(&self.domain, &part, &formula.claim, &self.host, &self.budget)?
+                proof::find_move(&self.space, &part, &formula.claim, &self.host, &self.budget)?
             }
             Wanted::All => None,
         };

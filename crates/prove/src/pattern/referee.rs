@@ -99,15 +99,16 @@ impl<'a> Referee<'a> {
         let Some(quantity) = Quantity::standing_in_for(space.method) else {
             return Ok(false);
         };
-        let (Some(sample), Ok(domain)) = (sample, Space::new(&self.inputs, quantity)) else {
+        let (Some(sample), Ok(covered)) = (sample, Space::new(&self.inputs, quantity)) else {
             return Ok(false);
         };
-        self.proved =
-            match planner.attempt(WORK_FOR_A_THEOREM, |planner| prove(planner, &domain, &sample)) {
-                Err(error) if error.is_interruption() => return Err(error),
-                // Rules may fail on inputs that no case has.
-                other => other.ok().flatten().flatten(),
-            };
+        self.proved = match planner
+            .attempt(WORK_FOR_A_THEOREM, |planner| prove(planner, &covered, &sample))
+        {
+            Err(error) if error.is_interruption() => return Err(error),
+            // Rules may fail on inputs that no case has.
+            other => other.ok().flatten().flatten(),
+        };
         match &self.proved {
             Some(Proved::Formula(claim, _)) => planner
                 .credit(PROVED_FORMULA, quantity.statement(&claim.program.quote(&claim.content))),
@@ -118,24 +119,24 @@ impl<'a> Referee<'a> {
     }
 }
 
-fn prove(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<Proved>> {
-    if domain.unfilled().next().is_some() {
+fn prove(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<Proved>> {
+    if space.unfilled().next().is_some() {
         let by_items =
-            items::formula(planner, domain, sample)?.filter(|found| found.attempt.is_proof());
-        return Ok(by_items.map(|found| Proved::Formula(found.formula.claim, domain.quantity)));
+            items::formula(planner, space, sample)?.filter(|found| found.attempt.is_proof());
+        return Ok(by_items.map(|found| Proved::Formula(found.formula.claim, space.quantity)));
     }
     let budget = planner.budget();
-    if !proof::is_expressible(domain, &sample.instance, budget)
-        && !proof::is_automatic(domain, sample, budget)
+    if !proof::is_expressible(space, &sample.instance, budget)
+        && !proof::is_automatic(space, sample, budget)
     {
         return Ok(None);
     }
     // A formula for the wins says nothing of draws.
-    let has_draws = domain.program.has_drawn_ending();
-    Ok(match find_theorem(planner, sample, domain)? {
+    let has_draws = space.program.has_drawn_ending();
+    Ok(match find_theorem(planner, sample, space)? {
         Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
         Some(Found::Formula { formula, .. }) if !has_draws => {
-            Some(Proved::Formula(formula.claim, domain.quantity))
+            Some(Proved::Formula(formula.claim, space.quantity))
         }
         Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned().map(Proved::Automaton),
         None => None,

@@ -42,7 +42,7 @@ impl Automata {
     ) -> Proving<(Derivation, StartsDefined)> {
         let (solved, budget) = (self.solve(planner, goal, effort)?, planner.budget());
         step(budget, |budget| solved.cover_starts(budget))?;
-        let mut derivation = Derivation::new(Scope::whole(goal.domain), ProofMethod::Automata);
+        let mut derivation = Derivation::new(Scope::whole(goal.space), ProofMethod::Automata);
         solved.argument().iter().for_each(|step| derivation.say(step));
         if let Statement::Claim(claim) = goal.statement {
             step(budget, |budget| solved.confirm(claim, budget))?;
@@ -55,7 +55,7 @@ impl Automata {
     fn solve(&mut self, planner: &mut Planner, goal: Goal, effort: Effort) -> Proving<Arc<Solved>> {
         let budget = &planner.budget().clone();
         if self.game.is_none() {
-            self.game = Some(settled(Automatic::new(goal.domain, goal.sample, budget))?);
+            self.game = Some(settled(Automatic::new(goal.space, goal.sample, budget))?);
         }
         let automatic = self.game.as_mut().expect("it was just made").as_mut();
         let automatic = automatic.map_err(|obstacle| Halt::Stuck(obstacle.clone()))?;
@@ -75,7 +75,7 @@ impl Automata {
                 match (automatic.solve_by_tables(planner, &[numeration]), automatic.misstep.take())
                 {
                     (Err(Halt::Stuck(_)), Some(suspect)) => {
-                        let place = goal.domain.filled(&suspect.filling).show_point(&suspect.point);
+                        let place = goal.space.filled(&suspect.filling).show_point(&suspect.point);
                         Err(Halt::at(
                             suspect,
                             format!("it fails at {place} to follow from the moves"),
@@ -93,6 +93,6 @@ impl Automata {
 }
 
 /// Whether automata can speak of the rules, and show that play ends.
-pub(crate) fn is_automatic(domain: &Space, sample: &Part, budget: &Budget) -> bool {
-    Automatic::new(domain, sample, budget).is_ok()
+pub(crate) fn is_automatic(space: &Space, sample: &Part, budget: &Budget) -> bool {
+    Automatic::new(space, sample, budget).is_ok()
 }

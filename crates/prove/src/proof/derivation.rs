@@ -26,20 +26,20 @@ pub(super) enum Admitted {
 pub(super) struct Scope(Vec<Admitted>);
 
 impl Scope {
-    /// What `domain` fixes, and none of what varies: a method must claim each of those itself.
-    pub fn fixed(domain: &Space) -> Self {
+    /// What `space` fixes, and none of what varies: a method must claim each of those itself.
+    pub fn fixed(space: &Space) -> Self {
         let admitted = |(slot, given): (usize, &Given)| match given {
-            _ if domain.varies(slot) => Admitted::Nothing,
+            _ if space.varies(slot) => Admitted::Nothing,
             Given::One(value) => Admitted::Only(value.clone()),
             _ => Admitted::StartValue,
         };
-        Self(domain.given().iter().enumerate().map(admitted).collect())
+        Self(space.given().iter().enumerate().map(admitted).collect())
     }
 
     /// For a method that has dealt with every input that varies.
-    pub fn whole(domain: &Space) -> Self {
-        let mut scope = Self::fixed(domain);
-        let varying = (0..domain.given().len()).filter(|&slot| domain.varies(slot));
+    pub fn whole(space: &Space) -> Self {
+        let mut scope = Self::fixed(space);
+        let varying = (0..space.given().len()).filter(|&slot| space.varies(slot));
         varying.for_each(|slot| scope.widen(slot, Admitted::Any));
         scope
     }
@@ -48,15 +48,15 @@ impl Scope {
         self.0[slot] = admitted;
     }
 
-    /// Whether it holds every start of `domain`, where a given range stands for all the rules allow.
-    pub fn covers(&self, domain: &Space) -> bool {
-        self.0.iter().enumerate().all(|(slot, admitted)| match (admitted, &domain.given()[slot]) {
+    /// Whether it holds every start of `space`, where a given range stands for all the rules allow.
+    pub fn covers(&self, space: &Space) -> bool {
+        self.0.iter().enumerate().all(|(slot, admitted)| match (admitted, &space.given()[slot]) {
             (Admitted::Any, _) => true,
             (Admitted::Within(range), _) => {
-                range.covers(outer_range(&domain.program.declarations[slot]))
+                range.covers(outer_range(&space.program.declarations[slot]))
             }
             (Admitted::Only(own), Given::One(value)) => own == value,
-            (Admitted::StartValue, Given::Nothing) => !domain.varies(slot),
+            (Admitted::StartValue, Given::Nothing) => !space.varies(slot),
             (Admitted::Nothing | Admitted::Only(_) | Admitted::StartValue, _) => false,
         })
     }

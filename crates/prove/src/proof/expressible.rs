@@ -22,12 +22,12 @@ fn untranslated(encoder: &Encoder, source: &Program) -> Halt {
 
 /// The setting of a game whose rules can be put to Z3, with what holds in all its positions.
 pub(super) fn setting_of<'a>(
-    domain: &'a Space,
+    space: &'a Space,
     sample: &Instance,
     locals: usize,
     budget: &Budget,
 ) -> Proving<Setting<'a>> {
-    let program = &*domain.program;
+    let program = &*space.program;
     let unknown = |what: &str| Err(Halt::because(format!("the prover knows no rules {what}")));
     if program.splits() {
         return unknown("that split a position with `into`");
@@ -38,7 +38,7 @@ pub(super) fn setting_of<'a>(
     } else if !caniwin_ir::is_modest(program) {
         return unknown("as large as these");
     }
-    let mut setting = Setting::new(domain, sample, locals, budget)?;
+    let mut setting = Setting::new(space, sample, locals, budget)?;
     let mut encoder = setting.encoder();
     let mut translate = || {
         let assumptions = setting.declared(&mut encoder, Among::AllPositions)?;
@@ -53,8 +53,8 @@ pub(super) fn setting_of<'a>(
 }
 
 /// Whether a game's rules can be put to Z3 at all.
-pub(crate) fn is_expressible(domain: &Space, sample: &Instance, budget: &Budget) -> bool {
-    setting_of(domain, sample, 0, budget).is_ok()
+pub(crate) fn is_expressible(space: &Space, sample: &Instance, budget: &Budget) -> bool {
+    setting_of(space, sample, 0, budget).is_ok()
 }
 
 impl<'a> Statement<'a> {
@@ -79,7 +79,7 @@ impl<'a> Statement<'a> {
 /// Stuck, before any work is spent, unless the rules and the statement translate and Z3 is there.
 pub(super) fn can_induct(goal: Goal, transcript: &Transcript) -> Proving<()> {
     let locals = goal.statement.locals();
-    let setting = setting_of(goal.domain, &goal.sample.instance, locals, &transcript.budget)?;
+    let setting = setting_of(goal.space, &goal.sample.instance, locals, &transcript.budget)?;
     if let Some((source, exprs)) = goal.statement.text() {
         let mut encoder = setting.encoder();
         if exprs.iter().any(|expr| encoder.expr(expr).is_none()) {
@@ -91,15 +91,15 @@ pub(super) fn can_induct(goal: Goal, transcript: &Transcript) -> Proving<()> {
 
 /// Values for loop variables that make a winning move at `part`, by a proved `formula`. Z3 finds them.
 pub(crate) fn find_move(
-    domain: &Space,
+    space: &Space,
     part: &Part,
     formula: &Claim,
     host: &Host,
     budget: &Budget,
 ) -> Result<Option<Vec<i64>>> {
-    let setting = settled(setting_of(domain, &part.instance, formula.program.locals, budget))?;
+    let setting = settled(setting_of(space, &part.instance, formula.program.locals, budget))?;
     let (Ok(setting), Some(mut z3)) = (setting, Z3::find(host)) else { return Ok(None) };
-    let slots = 0..domain.program.declarations.len();
+    let slots = 0..space.program.declarations.len();
     let values: Vec<_> = slots.map(|slot| part.declared(slot)).collect();
     let obligations = Obligations { setting, formula: &formula.content };
     let Some(query) = obligations.winning_move(&values) else { return Ok(None) };

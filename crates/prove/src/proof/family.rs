@@ -27,24 +27,24 @@ fn says_even(claim: &Expr) -> bool {
 
 /// `None` unless the rules are the Divisor Game in normal play, and the claim is its closed form.
 pub(super) fn derive(goal: Goal, claim: &Claim, budget: &Budget) -> Option<Derivation> {
-    let (domain, instance, stated) = (goal.domain, &goal.sample.instance, &claim.content);
-    let slot = domain.program.heap_slot()?;
-    let is_closed_form = match domain.quantity {
+    let (space, instance, stated) = (goal.space, &goal.sample.instance, &claim.content);
+    let slot = space.program.heap_slot()?;
+    let is_closed_form = match space.quantity {
         Quantity::Grundy => stated.op == Op::Call(Builtin::V2) && is_heap(&stated.args[0]),
         Quantity::Wins => says_even(stated),
         Quantity::Score => false,
     };
     let is_the_game =
-        || !domain.program.misere && is_divisor_game(instance, &Constants::new(instance, budget));
+        || !space.program.misere && is_divisor_game(instance, &Constants::new(instance, budget));
     if !is_closed_form || instance.ranges[0].low < 1 || !is_the_game() {
         return None;
     }
-    let mut scope = Scope::fixed(domain);
+    let mut scope = Scope::fixed(space);
     scope.widen(slot, Admitted::Any);
     let mut derivation = Derivation::new(scope, ProofMethod::DivisorGame);
     derivation.say("taking a divisor never keeps the number of factors 2, and taking 2^k leaves k of them for each smaller k");
     derivation.say("so that number is the Grundy value, and the losses are the odd numbers");
     derivation.positions = Some(PositionFormula::plain(claim));
     // A parameter that varies may make it another game.
-    derivation.scope.covers(goal.domain).then_some(derivation)
+    derivation.scope.covers(goal.space).then_some(derivation)
 }

@@ -14,10 +14,10 @@ pub(super) struct Idle {
 
 impl Idle {
     pub fn of(goal: Goal) -> Self {
-        let program = &goal.domain.program;
+        let program = &goal.space.program;
         let stated = goal.statement.text().map(|(_, exprs)| exprs).unwrap_or_default();
-        let mut idle = Self { slots: Vec::new(), narrowed: goal.domain.clone() };
-        for slot in goal.domain.unfilled_slots() {
+        let mut idle = Self { slots: Vec::new(), narrowed: goal.space.clone() };
+        for slot in goal.space.unfilled_slots() {
             let input = &program.declarations[slot];
             let mut exprs = program.exprs().chain(stated.iter().copied());
             let is_collection = input.is_param && input.ty != Type::Bool;

@@ -14,15 +14,15 @@ use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Planner};
 
 /// Why play can reach a position that is no start, if it can.
-fn why_play_leaves_the_starts(domain: &Space) -> Option<String> {
-    let mut declarations = domain.program.declarations.iter().zip(domain.given());
+fn why_play_leaves_the_starts(space: &Space) -> Option<String> {
+    let mut declarations = space.program.declarations.iter().zip(space.given());
     let of_a_field = declarations.find_map(|(field, given)| match given {
         _ if field.is_param => None,
         Given::One(_) => Some(format!("{} is fixed at the start but not in play", field.name)),
         _ if field.is_input() => None,
         _ => Some(format!("{} leaves its start value in play", field.name)),
     });
-    let mut requirements = domain.program.requirements.iter();
+    let mut requirements = space.program.requirements.iter();
     let is_restricted = requirements.any(|(_, condition)| condition.depends_on_state());
     of_a_field.or(is_restricted.then(|| "a `require` holds only at the start".into()))
 }
@@ -43,8 +43,8 @@ pub(super) fn derive(
     transcript: &mut Transcript,
     goal: Goal,
 ) -> Proving<Derivation> {
-    let positions = goal.domain.of_positions()?;
-    let reason_to_widen = why_play_leaves_the_starts(goal.domain);
+    let positions = goal.space.of_positions()?;
+    let reason_to_widen = why_play_leaves_the_starts(goal.space);
     let wider = match (goal.statement, &reason_to_widen) {
         (Statement::Claim(_), None) => None,
         _ => side_job(planner, |planner| formula::guess(planner, &positions))?.flatten(),
@@ -97,13 +97,13 @@ impl<'a, 'z> Induction<'a, 'z> {
         formula: &'a Claim,
         observed: &'a Observed,
     ) -> Proving<Self> {
-        let Goal { domain, sample, statement } = goal;
+        let Goal { space, sample, statement } = goal;
         let claims = observed.witnesses.iter().map(|witness| &witness.value).chain([formula]);
         let locals = claims.map(|claim| claim.program.locals).fold(statement.locals(), usize::max);
-        let setting = setting_of(domain, &sample.instance, locals, &transcript.budget)?;
-        let mut scope = Scope::fixed(domain);
+        let setting = setting_of(space, &sample.instance, locals, &transcript.budget)?;
+        let mut scope = Scope::fixed(space);
         for (slot, symbol) in setting.symbols.iter().enumerate() {
-            if symbol.is_some() && domain.varies(slot) {
+            if symbol.is_some() && space.varies(slot) {
                 scope.widen(slot, Admitted::Any);
             }
         }
@@ -192,7 +192,7 @@ impl<'a, 'z> Induction<'a, 'z> {
         let signs: Vec<_> =
             never_negative.iter().map(|field| format!("{} ≥ 0", field.name)).collect();
         let signs = signs.join(" and ");
-        let quantity = self.obligations.setting.domain.quantity;
+        let quantity = self.obligations.setting.space.quantity;
         let holds = wider.map(|wider| quantity.statement(&wider.text));
         if !signs.is_empty() {
             let holds = holds.unwrap_or("the statement holds".into());
@@ -210,7 +210,7 @@ impl<'a, 'z> Induction<'a, 'z> {
         let program = self.obligations.setting.program();
         let witnesses = &self.observed.witnesses;
         let ways = Way::ALL.map(|way| self.obligations.wins_have_a_move(way, witnesses));
-        if self.obligations.setting.domain.quantity == Quantity::Grundy {
+        if self.obligations.setting.space.quantity == Quantity::Grundy {
             self.step("it is never negative", self.obligations.is_never_negative())?;
             self.step("no move keeps its value", self.obligations.has_no_escape())?;
             let title = "each smaller value is left by some move";

@@ -52,12 +52,12 @@ fn is_total(expr: &Expr) -> bool {
 /// `claim` must be the xor of that formula over the list, or the condition that this is not 0.
 pub(crate) fn by_items(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     sample: &Part,
     item: OneItem,
     claim: &Claim,
 ) -> Result<Attempt> {
-    let program = &domain.program;
+    let program = &space.program;
     let mut of_the_list =
         program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
     if item.evidence.standing != Standing::Proved {
@@ -75,10 +75,10 @@ pub(crate) fn by_items(
         )));
     } else if !item.game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
         return Ok(Attempt::stopped("with its ending, a list with a negative item is no sum"));
-    } else if !item.game.covers(&[]) && !holds_if_empty(planner, domain, sample, claim)? {
+    } else if !item.game.covers(&[]) && !holds_if_empty(planner, space, sample, claim)? {
         return Ok(Attempt::stopped("it fails on the empty list"));
     }
-    let mut derivation = Derivation::new(Scope::whole(domain), ProofMethod::SumOfItems);
+    let mut derivation = Derivation::new(Scope::whole(space), ProofMethod::SumOfItems);
     derivation.say(
         "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
     );
@@ -92,7 +92,7 @@ pub(crate) fn by_items(
         derivation,
         StartsDefined::by_shape(),
         planner,
-        domain,
+        space,
         Statement::Claim(claim),
     ))?;
     Ok(Attempt { result, queries: item.evidence.queries.clone() })
@@ -101,16 +101,16 @@ pub(crate) fn by_items(
 /// Rules with an ending are only a sum with their parameters fixed, so this is one position.
 fn holds_if_empty(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     sample: &Part,
     claim: &Claim,
 ) -> Result<bool> {
     let mut empty = sample.clone();
     empty.state.fields[0] = Value::List([].into());
-    let is_start = domain.filled(&empty.state.fields).start(&[], planner.budget())?.is_some();
+    let is_start = space.filled(&empty.state.fields).start(&[], planner.budget())?.is_some();
     let claimed = claim.evaluator(planner.budget()).value(&empty.instance, &empty.state)?;
     let position = Position::of(vec![empty]);
     Ok(!is_start
-        || domain.expected(planner.evaluate(&position, domain.quantity == Quantity::Grundy)?.value)
+        || space.expected(planner.evaluate(&position, space.quantity == Quantity::Grundy)?.value)
             == claimed)
 }

@@ -39,9 +39,9 @@ enum Step {
     Refuted(Refutation),
 }
 
-pub(crate) fn by_lengths(planner: &mut Planner, domain: &Space, claim: &Claim) -> Result<Lengths> {
+pub(crate) fn by_lengths(planner: &mut Planner, space: &Space, claim: &Claim) -> Result<Lengths> {
     let mut lengths = Lengths::default();
-    let collections: Vec<&Free> = domain.non_integers().collect();
+    let collections: Vec<&Free> = space.non_integers().collect();
     let is_sequence =
         |free: &&Free| matches!(free.shape.structure, Structure::List | Structure::Text);
     if collections.is_empty() || !collections.iter().all(is_sequence) {
@@ -54,8 +54,8 @@ pub(crate) fn by_lengths(planner: &mut Planner, domain: &Space, claim: &Claim) -
     planner.attempt(WORK_FOR_ALL_LENGTHS, |planner| {
         for longest in clamped_index(asked.low)..=LONGEST.min(clamped_index(asked.high)) {
             for own in combinations(collections.len(), first_proved.unwrap_or(longest), longest) {
-                let step = match by_trying_all(planner, domain, claim, longest)? {
-                    Step::Open => by_automata(planner, domain.clone().with_lengths(own), claim)?,
+                let step = match by_trying_all(planner, space, claim, longest)? {
+                    Step::Open => by_automata(planner, space.clone().with_lengths(own), claim)?,
                     step => step,
                 };
                 match step {
@@ -66,7 +66,7 @@ pub(crate) fn by_lengths(planner: &mut Planner, domain: &Space, claim: &Claim) -
                         // A failure outside the bounds that were given refutes nothing.
                         let Suspect { filling, point } = &refutation.start;
                         lengths.refutation =
-                            domain.holds(&domain.join(filling, point)).then_some(refutation);
+                            space.holds(&space.join(filling, point)).then_some(refutation);
                         return Ok(());
                     }
                 }
@@ -92,8 +92,8 @@ fn combinations(count: usize, shortest: usize, longest: usize) -> impl Iterator<
 }
 
 /// For one collection with few possible items, and no other free input.
-fn by_trying_all(planner: &Planner, domain: &Space, claim: &Claim, len: usize) -> Result<Step> {
-    let [Free { shape, .. }] = &domain.free[..] else { return Ok(Step::Open) };
+fn by_trying_all(planner: &Planner, space: &Space, claim: &Claim, len: usize) -> Result<Step> {
+    let [Free { shape, .. }] = &space.free[..] else { return Ok(Step::Open) };
     let choices =
         shape.alphabet.as_ref().map_or(shape.items.count(), |alphabet| alphabet.len() as u128);
     let count = choices.saturating_pow(len as u32);
@@ -101,23 +101,23 @@ fn by_trying_all(planner: &Planner, domain: &Space, claim: &Claim, len: usize) -
         return Ok(Step::Open);
     }
     let items = shape.first_items(Signs::Both, choices as usize);
-    let asked = Asked::of(domain.quantity);
+    let asked = Asked::of(space.quantity);
     let (mut cases, mut step) =
-        (CaseSolver::new(planner, domain, asked, WORK_PER_CASE), Step::NoStart);
+        (CaseSolver::new(planner, space, asked, WORK_PER_CASE), Step::NoStart);
     let mut evaluator = claim.evaluator(planner.budget());
     for number in 0..count as usize {
         let value: Value = (0..len as u32)
             .map(|place| items[number / items.len().pow(place) % items.len()])
             .collect();
-        let case = domain.case([value.clone()]);
+        let case = space.case([value.clone()]);
         let truth = match cases.solve(&case)? {
             Reached::Known(truth) => truth.value,
             Reached::Refused => continue,
             Reached::Failed(_) | Reached::OutOfReach | Reached::OutOfWork => return Ok(Step::Open),
         };
-        let Ok(start) = domain.position(&case, planner.budget())? else { continue };
+        let Ok(start) = space.position(&case, planner.budget())? else { continue };
         match evaluator.value(&start.parts[0].instance, &start.parts[0].state) {
-            Ok(claimed) if claimed == domain.expected(truth) => step = Step::Proved,
+            Ok(claimed) if claimed == space.expected(truth) => step = Step::Proved,
             Ok(_) => {
                 return Ok(Step::Refuted(Refutation {
                     start: Suspect { filling: vec![value], point: Vec::new() },
@@ -130,15 +130,14 @@ fn by_trying_all(planner: &Planner, domain: &Space, claim: &Claim, len: usize) -
     Ok(step)
 }
 
-/// `domain` has its lengths pinned.
-fn by_automata(planner: &mut Planner, domain: Space, claim: &Claim) -> Result<Step> {
-    let mut starts = domain.smallest(Signs::FromZero, CANDIDATE_STARTS).into_iter();
-    let Some(start) = starts.find_map(|case| domain.position(&case, planner.budget()).ok()?.ok())
+/// `space` has its lengths pinned.
+fn by_automata(planner: &mut Planner, space: Space, claim: &Claim) -> Result<Step> {
+    let mut starts = space.smallest(Signs::FromZero, CANDIDATE_STARTS).into_iter();
+    let Some(start) = starts.find_map(|case| space.position(&case, planner.budget()).ok()?.ok())
     else {
         return Ok(Step::NoStart);
     };
-    let goal =
-        Goal { domain: &domain, sample: &start.parts[0], statement: Statement::Claim(claim) };
+    let goal = Goal { space: &space, sample: &start.parts[0], statement: Statement::Claim(claim) };
     let mut automata = Automata::default();
     let derived = match automata.derive(planner, goal, Effort::Claim) {
         Err(Halt::Stuck(obstacle)) if obstacle.truth.is_none() => {
@@ -147,7 +146,7 @@ fn by_automata(planner: &mut Planner, domain: Space, claim: &Claim) -> Result<St
         derived => derived,
     };
     let theorem = derived.and_then(|(derivation, starts)| {
-        Theorem::new(derivation, starts, planner, &domain, goal.statement)
+        Theorem::new(derivation, starts, planner, &space, goal.statement)
     });
     Ok(match settled(theorem)?.map_err(|obstacle| obstacle.suspect.zip(obstacle.truth)) {
         Ok(_) => Step::Proved,

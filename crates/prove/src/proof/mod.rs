@@ -78,7 +78,7 @@ pub enum Statement<'a> {
 /// A statement about the inputs in a domain.
 #[derive(Clone, Copy)]
 struct Goal<'a> {
-    domain: &'a Space,
+    space: &'a Space,
     /// Any start position of the domain, for the values of its fixed parameters.
     sample: &'a Part,
     statement: Statement<'a>,
@@ -195,21 +195,21 @@ impl Attempt {
     pub fn or_by_exhaustion(
         self,
         planner: &mut Planner,
-        domain: &Space,
+        space: &Space,
         statement: Statement,
         tried: &[Interval],
     ) -> Result<Self> {
-        let mut scope = Scope::whole(domain);
-        for (variable, &range) in domain.variables().iter().zip(tried) {
+        let mut scope = Scope::whole(space);
+        for (variable, &range) in space.variables().iter().zip(tried) {
             scope.widen(variable.slot, Admitted::Within(range));
         }
-        let varies = (0..domain.given().len()).any(|slot| domain.varies(slot));
-        if self.is_proof() || !varies || !scope.covers(domain) {
+        let varies = (0..space.given().len()).any(|slot| space.varies(slot));
+        if self.is_proof() || !varies || !scope.covers(space) {
             return Ok(self);
         }
         let derivation = Derivation::new(scope, ProofMethod::Exhaustion);
         let starts = StartsDefined::by_exhaustion();
-        let result = settled(Theorem::new(derivation, starts, planner, domain, statement))?;
+        let result = settled(Theorem::new(derivation, starts, planner, space, statement))?;
         Ok(Self { result, queries: Vec::new() })
     }
 }
@@ -244,12 +244,12 @@ impl Prover {
     pub fn prove(
         &mut self,
         planner: &mut Planner,
-        domain: &Space,
+        space: &Space,
         sample: &Part,
         statement: Statement,
     ) -> Result<Attempt> {
         let mut transcript = Transcript::new(self.z3.as_mut(), planner.budget());
-        let goal = Goal { domain, sample, statement };
+        let goal = Goal { space, sample, statement };
         let result = settled(prove(planner, &mut transcript, &mut self.automata, goal))?;
         Ok(Attempt { result, queries: transcript.queries })
     }
@@ -258,10 +258,10 @@ impl Prover {
     pub fn solve(
         &mut self,
         planner: &mut Planner,
-        domain: &Space,
+        space: &Space,
         sample: &Part,
     ) -> Result<Option<Arc<Solved>>> {
-        let attempt = self.prove(planner, domain, sample, Statement::Automaton)?;
+        let attempt = self.prove(planner, space, sample, Statement::Automaton)?;
         Ok(attempt.result.ok().and_then(|theorem| theorem.automaton().cloned()))
     }
 }
@@ -273,13 +273,13 @@ fn prove(
     goal: Goal,
 ) -> Proving<Theorem> {
     let idle = Idle::of(goal);
-    match settled(derive(planner, transcript, automata, Goal { domain: &idle.narrowed, ..goal }))? {
+    match settled(derive(planner, transcript, automata, Goal { space: &idle.narrowed, ..goal }))? {
         Ok((mut derivation, starts)) => {
             idle.free(&mut derivation);
-            Theorem::new(derivation, starts, planner, goal.domain, goal.statement)
+            Theorem::new(derivation, starts, planner, goal.space, goal.statement)
         }
         Err(mut obstacle) => {
-            obstacle.suspect.iter_mut().for_each(|suspect| idle.restore(suspect, goal.domain));
+            obstacle.suspect.iter_mut().for_each(|suspect| idle.restore(suspect, goal.space));
             Err(Halt::Stuck(obstacle))
         }
     }
@@ -303,7 +303,7 @@ fn derive(
     };
     match settled(automata.derive(planner, goal, Effort::Claim))? {
         Ok((by_automata, starts)) => {
-            let has_period = goal.domain.program.heap_slot().is_some();
+            let has_period = goal.space.program.heap_slot().is_some();
             if (has_period || claim.content.size() <= LONGEST_FOR_BOTH)
                 && let Ok((mut other, starts)) =
                     settled(derive_otherwise(planner, transcript, goal))?
@@ -322,7 +322,7 @@ fn derive(
         Err(refutation) if refutation.truth.is_some() => return Err(Halt::Stuck(refutation)),
         Err(obstacle) => obstacle,
     };
-    let is_beyond_z3 = goal.domain.program.uses_turn || goal.domain.program.splits();
+    let is_beyond_z3 = goal.space.program.uses_turn || goal.space.program.splits();
     let says_more =
         |own: &Obstacle| (is_beyond_z3 || own.suspect.is_some()) && obstacle.suspect.is_none();
     match settled(automata.derive(planner, goal, Effort::Tables))? {

@@ -36,16 +36,16 @@ pub(super) fn derive(
     goal: Goal,
     claim: &Claim,
 ) -> Proving<Option<Derivation>> {
-    let domain = goal.domain;
-    let ([variable], Some(slot)) = (&domain.variables()[..], domain.program.heap_slot()) else {
+    let space = goal.space;
+    let ([variable], Some(slot)) = (&space.variables()[..], space.program.heap_slot()) else {
         return Ok(None);
     };
-    let Some(cases) = boolean_cases(domain).filter(|_| variable.slot == slot) else {
+    let Some(cases) = boolean_cases(space).filter(|_| variable.slot == slot) else {
         return Ok(None);
     };
-    let mut derivation = Derivation::new(Scope::whole(domain), ProofMethod::Period);
+    let mut derivation = Derivation::new(Scope::whole(space), ProofMethod::Period);
     for filling in cases {
-        let case = domain.filled(&filling);
+        let case = space.filled(&filling);
         let heap = goal.sample.state.fields[0].int();
         let compared = planner.attempt(5 * SECOND, |planner| {
             let Ok(Some(sample)) = case.start(&[heap], planner.budget()) else { return Ok(None) };
@@ -53,10 +53,10 @@ pub(super) fn derive(
         })?;
         match compared.flatten() {
             Some(Comparison::Agree { game, common, end }) => {
-                let name = &domain.declaration(variable).name;
+                let name = &space.declaration(variable).name;
                 let Cycle { start, period, .. } = game;
-                let values = values_in(domain, &filling);
-                let theorem = match domain.program.splits() {
+                let values = values_in(space, &filling);
+                let theorem = match space.program.splits() {
                     true => "the Guy-Smith theorem",
                     false => "a repeated window as long as the largest move",
                 };
@@ -85,9 +85,9 @@ pub(super) fn derive(
 }
 
 /// Every filling, if the inputs that are no integers are a few booleans.
-fn boolean_cases(domain: &Space) -> Option<Vec<Filling>> {
-    let count = domain.unfilled().count();
-    if count > MOST_BOOLEANS || domain.unfilled().any(|input| input.ty != Type::Bool) {
+fn boolean_cases(space: &Space) -> Option<Vec<Filling>> {
+    let count = space.unfilled().count();
+    if count > MOST_BOOLEANS || space.unfilled().any(|input| input.ty != Type::Bool) {
         return None;
     }
     let case = |bits: u32| (0..count).map(|place| (bits >> place & 1 == 1).into()).collect();
@@ -95,8 +95,8 @@ fn boolean_cases(domain: &Space) -> Option<Vec<Filling>> {
 }
 
 /// What the argument calls the values of one case.
-fn values_in(domain: &Space, filling: &Filling) -> String {
-    let settings = domain.unfilled().zip(filling);
+fn values_in(space: &Space, filling: &Filling) -> String {
+    let settings = space.unfilled().zip(filling);
     let settings: Vec<_> =
         settings.map(|(input, value)| format!("{} = {value}", input.name)).collect();
     match settings.is_empty() {
@@ -107,24 +107,24 @@ fn values_in(domain: &Space, filling: &Filling) -> String {
 
 fn compare(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     sample: &Part,
     claim: &Claim,
 ) -> Result<Option<Comparison>> {
-    let (program, heaps) = (&domain.program, sample.instance.ranges[0]);
+    let (program, heaps) = (&space.program, sample.instance.ranges[0]);
     if heaps.low < 0 || program.misere && program.splits() {
         return Ok(None);
     }
     let budget = planner.budget().clone();
     let mut machine = claim.machine(&sample.instance, &budget);
     let Some(own) = Cycle::of(&claim.content, &mut machine) else { return Ok(None) };
-    let Some(game) = cycle_of_game(planner, domain, sample)? else { return Ok(None) };
+    let Some(game) = cycle_of_game(planner, space, sample)? else { return Ok(None) };
     let Some(common) = own.shared_with(game) else { return Ok(None) };
     let end = common.start.max(heaps.low).saturating_add(common.period);
     if end.saturating_sub(heaps.low) > LONGEST {
         return Ok(None);
     }
-    let portfolio = planner.portfolio(&sample.instance, domain.measure());
+    let portfolio = planner.portfolio(&sample.instance, space.measure());
     let mut ticker = Ticker::default();
     for heap in heaps.low..end.min(heaps.high.saturating_add(1)) {
         ticker.tick(WORK_PER_HEAP, &budget)?;
@@ -134,7 +134,7 @@ fn compare(
             other => other.ok().map(|value| value.int()),
         };
         let truth = portfolio.value(&state)?;
-        if claimed != Some(domain.expected(truth)) {
+        if claimed != Some(space.expected(truth)) {
             return Ok(Some(Comparison::Differ { heap, truth }));
         }
     }
@@ -142,14 +142,14 @@ fn compare(
 }
 
 /// The proved period of what the domain asks of a heap game.
-fn cycle_of_game(planner: &mut Planner, domain: &Space, sample: &Part) -> Result<Option<Cycle>> {
-    let portfolio = planner.portfolio(&sample.instance, domain.measure());
+fn cycle_of_game(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<Cycle>> {
+    let portfolio = planner.portfolio(&sample.instance, space.measure());
     if !portfolio.survey(0)?.is_some_and(|survey| survey.can_repeat) {
         return Ok(None);
     }
     let Some(survey) = portfolio.survey(MOST_HEAPS_FOR_A_PERIOD)? else { return Ok(None) };
     let Some(proved) = survey.period else { return survey.interruption.map_or(Ok(None), Err) };
-    let cycle = match domain.quantity {
+    let cycle = match space.quantity {
         // Only Nim has a saltus, and all its heaps from 2 on are wins.
         Quantity::Wins if proved.saltus != 0 => Cycle { start: 2, period: 1, saltus: 0 },
         _ => Cycle {

@@ -13,7 +13,7 @@ use caniwin_solve::Given;
 use caniwin_solve::space::{Free, Space};
 
 pub(super) struct Setting<'a> {
-    pub domain: &'a Space,
+    pub space: &'a Space,
     encoder: Encoder<'a>,
     /// The symbol of each declaration, unless it is a parameter with one value.
     pub symbols: Vec<Option<String>>,
@@ -38,19 +38,19 @@ fn symbol(slot: usize, declaration: &Declaration) -> String {
 impl<'a> Setting<'a> {
     /// `sample` has the values of the fixed parameters, and `locals` slots must fit any expression met.
     pub fn new(
-        domain: &'a Space,
+        space: &'a Space,
         sample: &Instance,
         locals: usize,
         budget: &Budget,
     ) -> Proving<Self> {
-        let program = &*domain.program;
+        let program = &*space.program;
         let mut symbols = Vec::new();
         let mut params: Vec<Option<String>> = Vec::new();
         let mut fields = Vec::new();
         for (slot, declaration) in program.declarations.iter().enumerate() {
             let varies = |op: &Op| matches!(op, Op::Param(index) if params[*index].is_some());
-            let is_symbolic = match (&domain.given()[slot], &declaration.start) {
-                _ if !declaration.is_param || domain.varies(slot) => true,
+            let is_symbolic = match (&space.given()[slot], &declaration.start) {
+                _ if !declaration.is_param || space.varies(slot) => true,
                 (Given::Nothing, Some(start)) => start.mentions(&varies),
                 _ => false,
             };
@@ -74,11 +74,11 @@ impl<'a> Setting<'a> {
         // It only folds constants. One that takes longer than this is left untranslated.
         let machine = Machine::new(&Arc::new(instance), &budget.within(SECOND));
         let encoder = Encoder::new(program, machine, params, fields);
-        Ok(Self { domain, encoder, symbols, assumptions: Vec::new() })
+        Ok(Self { space, encoder, symbols, assumptions: Vec::new() })
     }
 
     pub fn program(&self) -> &'a Program {
-        &self.domain.program
+        &self.space.program
     }
 
     pub fn encoder(&self) -> Encoder<'a> {
@@ -93,7 +93,7 @@ impl<'a> Setting<'a> {
 
     /// What is known of the symbol at `slot` when play starts.
     pub fn start_value(&self, encoder: &mut Encoder, slot: usize) -> Option<String> {
-        let value = match (&self.domain.given()[slot], &self.program().declarations[slot].start) {
+        let value = match (&self.space.given()[slot], &self.program().declarations[slot].start) {
             (Given::One(value), _) => literal(value)?,
             (Given::Nothing, Some(start)) => encoder.expr(start)?,
             _ => return Some("true".into()),
@@ -139,10 +139,10 @@ impl<'a> Setting<'a> {
     pub fn suspect(&self, model: &Model) -> Suspect {
         let value = |slot: usize| model.get(self.symbols[slot].as_ref()?).copied();
         let integer = |variable: &&Free| value(variable.slot).unwrap_or(variable.range.low);
-        let booleans = self.domain.unfilled_slots().map(|slot| (value(slot) == Some(1)).into());
+        let booleans = self.space.unfilled_slots().map(|slot| (value(slot) == Some(1)).into());
         Suspect {
             filling: booleans.collect(),
-            point: self.domain.variables().iter().map(integer).collect(),
+            point: self.space.variables().iter().map(integer).collect(),
         }
     }
 

@@ -28,8 +28,8 @@ impl Encoder<'_> {
             }
             Op::Call(builtin) => match builtin.failure() {
                 Failure::Never | Failure::Overflow(_) => true,
-                Failure::Outside(domain) => self.least(&args[0]).is_some_and(|least| {
-                    domain.iter().any(|part| part.covers(Interval::from(least)))
+                Failure::Outside(space) => self.least(&args[0]).is_some_and(|least| {
+                    space.iter().any(|part| part.covers(Interval::from(least)))
                 }),
                 Failure::Sometimes(_) => false,
             },

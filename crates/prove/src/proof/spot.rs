@@ -32,11 +32,11 @@ const WORK_FOR_MOVES: Work = 200 * MICROSECOND;
 /// Stuck at the first start where the interpreter disagrees, or where something fails.
 pub(super) fn check(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     statement: Statement,
     derivation: &Derivation,
 ) -> Proving<()> {
-    let mut checker = SpotChecker::new(planner, domain);
+    let mut checker = SpotChecker::new(planner, space);
     if let Statement::Strategy(strategy) = statement {
         checker.strategy = Some(strategy);
     }
@@ -44,9 +44,8 @@ pub(super) fn check(
     for bits in [SMALL_BITS, LARGE_BITS] {
         let mut starts = 0;
         for _ in 0..MOST_DRAWS {
-            let filling =
-                domain.draw_filling(&mut rng, |rng, range| draw_integer(rng, range, bits));
-            let (filled, point) = (domain.filled(&filling), domain.draw_point(&mut rng, bits));
+            let filling = space.draw_filling(&mut rng, |rng, range| draw_integer(rng, range, bits));
+            let (filled, point) = (space.filled(&filling), space.draw_point(&mut rng, bits));
             let problem = match checker.try_start(statement, derivation, &filled, &point, bits) {
                 Ok(Finding::Refused) => continue,
                 Ok(Finding::Agrees) => None,
@@ -71,21 +70,21 @@ pub(super) fn check(
 /// Stuck unless the value that `period` gives for the first heap that repeats follows from the moves.
 pub(super) fn check_period(
     planner: &mut Planner,
-    domain: &Space,
+    space: &Space,
     sample: &Part,
     ProvedPeriod { preperiod, period, saltus, .. }: ProvedPeriod,
 ) -> Proving<()> {
-    let mut checker = SpotChecker::new(planner, domain);
+    let mut checker = SpotChecker::new(planner, space);
     let Ok(repeated) = i64::try_from(preperiod.saturating_add(period)) else { return Ok(()) };
     if !sample.instance.ranges[0].contains(repeated) {
         return Ok(());
     }
     let start = Part { state: State::heap(repeated), ..sample.clone() };
-    let portfolio = planner.portfolio(&sample.instance, domain.measure());
-    let by_period = domain.expected(portfolio.value(&State::heap(preperiod as i64))?) + saltus;
+    let portfolio = planner.portfolio(&sample.instance, space.measure());
+    let by_period = space.expected(portfolio.value(&State::heap(preperiod as i64))?) + saltus;
     let valuer = &mut |state: &State| match *state == start.state {
         true => Ok(by_period),
-        false => Ok(domain.expected(portfolio.value(state)?)),
+        false => Ok(space.expected(portfolio.value(state)?)),
     };
     match checker.follows_from_moves(&start, valuer) {
         Ok(false) => Err(Halt::because(format!("the interpreter disagrees at heap {repeated}"))),
@@ -106,7 +105,7 @@ enum Finding {
 struct SpotChecker<'a> {
     /// Its budget is renewed for each piece of work.
     reference: Planner,
-    domain: &'a Space,
+    space: &'a Space,
     /// If it is to keep each win too.
     strategy: Option<&'a Choice>,
 }
@@ -124,9 +123,9 @@ struct Options {
 }
 
 impl<'a> SpotChecker<'a> {
-    fn new(planner: &Planner, domain: &'a Space) -> Self {
+    fn new(planner: &Planner, space: &'a Space) -> Self {
         let reference = planner.helper(planner.budget().within(0)).with_engine(Engine::Reference);
-        Self { reference, domain, strategy: None }
+        Self { reference, space, strategy: None }
     }
 
     fn allow(&self, work: Work) -> Budget {
@@ -157,7 +156,7 @@ impl<'a> SpotChecker<'a> {
                 return Ok(Finding::Disagrees);
             }
         } else if let Some(solved) = &derivation.automaton {
-            let quantity = self.domain.quantity;
+            let quantity = self.space.quantity;
             let valuer = &mut |state: &State| {
                 Ok(match solved.value(instance, state, &budget)? {
                     Measured::Grundy(value) if quantity == Quantity::Grundy => value,
@@ -179,9 +178,9 @@ impl<'a> SpotChecker<'a> {
 
     fn solve(&mut self, start: Part) -> Result<i64> {
         self.allow(WORK_TO_SOLVE);
-        let grundy = self.domain.quantity == Quantity::Grundy;
+        let grundy = self.space.quantity == Quantity::Grundy;
         let value = self.reference.evaluate(&Position::of(vec![start]), grundy)?.value;
-        Ok(self.domain.expected(value))
+        Ok(self.space.expected(value))
     }
 
     fn follows_from_moves(&mut self, start: &Part, valuer: &mut Valuer) -> Result<bool> {
@@ -199,13 +198,13 @@ impl<'a> SpotChecker<'a> {
             self.walk(&mut machine, start, valuer, &mut options)?;
         }
         let Options { values, is_partial } = options;
-        let follows = match self.domain.quantity {
+        let follows = match self.space.quantity {
             Quantity::Grundy if is_partial => !values.contains(&value),
             Quantity::Grundy => value == numbers::mex(&values),
             Quantity::Score => unreachable!("no formula for every position is about scores"),
             Quantity::Wins if values.contains(&0) => value == 1,
             Quantity::Wins if is_partial => true,
-            Quantity::Wins => value == i64::from(values.is_empty() && self.domain.program.misere),
+            Quantity::Wins => value == i64::from(values.is_empty() && self.space.program.misere),
         };
         match self.strategy {
             Some(strategy) if follows && value == 1 && !values.is_empty() => {
@@ -244,7 +243,7 @@ impl<'a> SpotChecker<'a> {
             return Ok(Some((outcome != Outcome::Loss).into()));
         }
         let parts = played.successor.parts();
-        if parts.len() > 1 && self.domain.quantity == Quantity::Wins {
+        if parts.len() > 1 && self.space.quantity == Quantity::Wins {
             return Ok(None);
         }
         let mut sum = 0;
@@ -286,21 +285,21 @@ mod tests {
 
     /// Whether the interpreter would let `formula` pass as a theorem about every position.
     fn passes(rules: &str, formula: &str, quantity: Quantity) -> bool {
-        let domain = domain_of(rules, quantity);
-        let claim = Claim::read(&domain.program, "the claim", formula, &quantity.ty()).unwrap();
-        let mut derivation = Derivation::new(Scope::whole(&domain), ProofMethod::Induction);
+        let space = domain_of(rules, quantity);
+        let claim = Claim::read(&space.program, "the claim", formula, &quantity.ty()).unwrap();
+        let mut derivation = Derivation::new(Scope::whole(&space), ProofMethod::Induction);
         derivation.positions = Some(PositionFormula::plain(&claim));
-        check(&mut Planner::default(), &domain, Statement::Claim(&claim), &derivation).is_ok()
+        check(&mut Planner::default(), &space, Statement::Claim(&claim), &derivation).is_ok()
     }
 
     #[test]
     fn a_wrong_period_would_be_caught() {
-        let domain = domain_of("state n in 0..; move n -= x for x in [1, 3, 4]", Quantity::Grundy);
+        let space = domain_of("state n in 0..; move n -= x for x in [1, 3, 4]", Quantity::Grundy);
         let planner = &mut Planner::default();
-        let sample = domain.start(&[0], planner.budget()).unwrap().unwrap();
+        let sample = space.start(&[0], planner.budget()).unwrap().unwrap();
         for (period, saltus, is_right) in [(7, 0, true), (7, 1, false), (6, 0, false)] {
             let claimed = ProvedPeriod { preperiod: 0, period, saltus, argument: "" };
-            assert_eq!(check_period(planner, &domain, &sample, claimed).is_ok(), is_right);
+            assert_eq!(check_period(planner, &space, &sample, claimed).is_ok(), is_right);
         }
     }
 

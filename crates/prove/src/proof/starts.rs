@@ -34,10 +34,10 @@ impl StartsDefined {
     }
 
     pub fn show(transcript: &mut Transcript, goal: Goal) -> Proving<Self> {
-        let domain = goal.domain;
-        let setting = Setting::new(domain, &goal.sample.instance, 0, &transcript.budget)?;
+        let space = goal.space;
+        let setting = Setting::new(space, &goal.sample.instance, 0, &transcript.budget)?;
         let mut walk = Walk { encoder: setting.encoder(), first_doubt: None };
-        let might_fail = |expr: &Expr| format!("`{}` might fail", domain.program.quote(expr));
+        let might_fail = |expr: &Expr| format!("`{}` might fail", space.program.quote(expr));
         if let Err(expr) = walk.declarations(&setting) {
             return Err(Halt::because(format!("{}, for all the prover knows", might_fail(expr))));
         }
@@ -52,15 +52,15 @@ impl StartsDefined {
             [Some(query)],
         ))? {
             Ok(_) => Ok(Self(())),
-            Err(obstacle) => Err(Halt::Stuck(confirmed(obstacle, domain, &transcript.budget))),
+            Err(obstacle) => Err(Halt::Stuck(confirmed(obstacle, space, &transcript.budget))),
         }
     }
 }
 
 /// Names the failure, if the interpreter meets it where Z3 said.
-fn confirmed(mut obstacle: Obstacle, domain: &Space, budget: &Budget) -> Obstacle {
+fn confirmed(mut obstacle: Obstacle, space: &Space, budget: &Budget) -> Obstacle {
     if let Some(suspect) = &obstacle.suspect {
-        let filled = domain.filled(&suspect.filling);
+        let filled = space.filled(&suspect.filling);
         let failure = filled.start(&suspect.point, budget).err();
         if let Some(error) = failure.filter(|error| error.kind() == ErrorKind::Rules) {
             let place = filled.show_point(&suspect.point);
@@ -82,7 +82,7 @@ type Walked<'a> = Result<(), &'a Expr>;
 
 impl<'a> Walk<'a> {
     fn declarations(&mut self, setting: &Setting<'a>) -> Walked<'a> {
-        let (program, given) = (&setting.domain.program, setting.domain.given());
+        let (program, given) = (&setting.space.program, setting.space.given());
         for slot in 0..=program.declarations.len() {
             for condition in setting.requirements_before(slot) {
                 self.whole(condition)?;
@@ -162,9 +162,9 @@ fn own_need(encoder: &mut Encoder, expr: &Expr) -> Option<String> {
         (Op::Arith(Arith::Pow | Arith::Shl | Arith::Shr), [_, exponent]) => {
             Some(format!("(>= {} 0)", encoder.expr(exponent)?))
         }
-        (Op::Call(builtin), [argument]) if let Failure::Outside(domain) = builtin.failure() => {
+        (Op::Call(builtin), [argument]) if let Failure::Outside(space) = builtin.failure() => {
             let argument = encoder.expr(argument)?;
-            Some(any(domain.iter().map(|&part| all(within(&argument, part)))))
+            Some(any(space.iter().map(|&part| all(within(&argument, part)))))
         }
         _ => None,
     }

@@ -54,7 +54,7 @@ impl<'a> Translator<'a> {
             };
             it.declared_value(among, slot, &mut |it, value| {
                 // The limit of an input is left to whoever looks at the starts, but not that of a start value.
-                let is_tracked = !is_start || setting.domain.varies(slot);
+                let is_tracked = !is_start || setting.space.varies(slot);
                 let is_limited = !is_tracked || !setting.unlimited.contains(&slot);
                 let (before, is_allowed) =
                     (it.place.clone(), it.in_range(declaration, &value, is_limited)?);
@@ -102,7 +102,7 @@ impl<'a> Translator<'a> {
         let own = tracks.iter().enumerate().filter(|(_, track)| track.slot == Some(slot));
         let mut ints: Vec<Symbol> = own.map(int).map(Symbol::Int).collect();
         let is_field_of_position = !declaration.is_param && matches!(among, Among::Positions);
-        let value = match (&setting.domain.given()[slot], &declaration.start) {
+        let value = match (&setting.space.given()[slot], &declaration.start) {
             _ if declaration.ty == Type::ints() && (is_field_of_position || !ints.is_empty()) => {
                 Some(Symbol::List(ints))
             }

@@ -121,10 +121,10 @@ fn in_first_of<T>(
 }
 
 impl Automatic {
-    pub fn new(domain: &Space, sample: &Part, budget: &Budget) -> Proving<Self> {
+    pub fn new(space: &Space, sample: &Part, budget: &Budget) -> Proving<Self> {
         let numerations = [Numeration::BINARY, Numeration::ZECKENDORF, Numeration::Base(3)];
         in_first_of(numerations, budget, |numeration, budget| {
-            let mut setting = Setting::new(domain, sample)?;
+            let mut setting = Setting::new(space, sample)?;
             let why_play_ends = finiteness::show(&mut setting, numeration, budget)?;
             let (solved, exhausted) = (Vec::new(), Vec::new());
             Ok(Self { setting, why_play_ends, solved, exhausted, misstep: None })
@@ -133,7 +133,7 @@ impl Automatic {
 
     /// Whether the values of positions are Grundy values.
     fn is_grundy(&self) -> bool {
-        self.setting.domain.quantity == Quantity::Grundy || self.setting.program().splits()
+        self.setting.space.quantity == Quantity::Grundy || self.setting.program().splits()
     }
 
     fn has_draws(&self) -> bool {
@@ -176,7 +176,7 @@ impl Automatic {
         numeration: Numeration,
         budget: &Budget,
     ) -> Result<Option<Arc<Solved>>> {
-        let is_grundy = self.setting.domain.quantity == Quantity::Grundy;
+        let is_grundy = self.setting.space.quantity == Quantity::Grundy;
         if self.known(&[numeration]).is_none() && is_grundy == self.is_grundy() && !self.has_draws()
         {
             let verdict = settled(step(budget, |budget| {
@@ -206,7 +206,7 @@ impl Automatic {
             .map(|&numeration| Search { numeration, latest: None, is_settled: false })
             .collect();
         let quantity = if self.is_grundy() { Quantity::Grundy } else { Quantity::Wins };
-        let positions = self.setting.domain.asking(quantity)?.of_positions()?;
+        let positions = self.setting.space.asking(quantity)?.of_positions()?;
         let (share, mut mistake, mut earlier) =
             (planner.budget().within(WORK_FOR_TABLES), None, Vec::new());
         let mut forecast = Series::new(WORK_FOR_TABLES);

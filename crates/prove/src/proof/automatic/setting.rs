@@ -24,7 +24,7 @@ pub(super) struct Track {
 
 #[derive(Clone)]
 pub(crate) struct Setting {
-    pub(super) domain: Space,
+    pub(super) space: Space,
     /// Any start, for the fixed parameters and the lengths of lists.
     pub(super) sample: Part,
     /// Those of a position: the parameters that vary, the fields, and the turn if it matters.
@@ -78,8 +78,8 @@ fn ints_of(value: &Value) -> Vec<i64> {
 }
 
 impl Setting {
-    pub(super) fn new(domain: &Space, sample: &Part) -> Proving<Self> {
-        let program = &*domain.program;
+    pub(super) fn new(space: &Space, sample: &Part) -> Proving<Self> {
+        let program = &*space.program;
         let unknown = |what: &str| Err(Halt::because(format!("the prover knows no rules {what}")));
         if program.scores() {
             return unknown("with scoring");
@@ -90,7 +90,7 @@ impl Setting {
         }
         let (mut tracks, mut inputs, mut unlimited) = (Vec::new(), Vec::new(), Vec::new());
         for (slot, declaration) in program.declarations.iter().enumerate() {
-            let (name, varies) = (&declaration.name, domain.varies(slot));
+            let (name, varies) = (&declaration.name, space.varies(slot));
             if declaration.is_param && !varies {
                 continue;
             }
@@ -98,7 +98,7 @@ impl Setting {
             if matches!(declaration.ty, Type::Int | Type::Bool) {
                 tracks.push(Track::new(slot, declaration, name.to_string()));
                 inputs.extend(tracks.last().filter(|_| varies).cloned());
-            } else if is_list && (!varies || domain.lengths.is_some()) {
+            } else if is_list && (!varies || space.lengths.is_some()) {
                 let len = sample.declared(slot).items().len().min(MOST_TRACKS + 1);
                 let items =
                     (0..len).map(|at| Track::new(slot, declaration, format!("{name}[{at}]")));
@@ -115,11 +115,11 @@ impl Setting {
         if tracks.len() > MOST_TRACKS {
             return unknown(&format!("with more than {MOST_TRACKS} numbers in a position"));
         }
-        Ok(Self { domain: domain.clone(), sample: sample.clone(), tracks, inputs, unlimited })
+        Ok(Self { space: space.clone(), sample: sample.clone(), tracks, inputs, unlimited })
     }
 
     pub(super) fn program(&self) -> &Program {
-        &self.domain.program
+        &self.space.program
     }
 
     /// The track of a Grundy value, which follows those of a position.
@@ -138,10 +138,10 @@ impl Setting {
 
     /// Whether a parameter has the sample's value in every game of the setting.
     pub(super) fn is_fixed_param(&self, index: usize) -> bool {
-        let mut declared = self.program().declarations.iter().zip(self.domain.given()).enumerate();
+        let mut declared = self.program().declarations.iter().zip(self.space.given()).enumerate();
         let mut follows_a_track = false;
         declared.any(|(slot, (declaration, given))| {
-            follows_a_track |= declaration.is_param && self.domain.varies(slot);
+            follows_a_track |= declaration.is_param && self.space.varies(slot);
             let is_given = matches!(given, Given::One(_));
             declaration.is_param && declaration.index == index && (is_given || !follows_a_track)
         })
@@ -149,9 +149,7 @@ impl Setting {
 
     fn tracked(&self) -> impl Iterator<Item = &Declaration> {
         let declarations = self.program().declarations.iter().enumerate();
-        declarations
-            .filter(|&(slot, it)| !it.is_param || self.domain.varies(slot))
-            .map(|(_, it)| it)
+        declarations.filter(|&(slot, it)| !it.is_param || self.space.varies(slot)).map(|(_, it)| it)
     }
 
     /// The integer of each track. `None` if a list has another length.

@@ -139,7 +139,7 @@ impl Solved {
 
     /// What a formula must say at the present place, which is a start. A number goes on the track `value`.
     fn truth_at_start(&self, translator: &mut Translator, value: Var) -> Made {
-        match (&self.values, self.setting.domain.quantity) {
+        match (&self.values, self.setting.space.quantity) {
             (Values::Grundy(grundy), Quantity::Grundy) => {
                 translator.has_nimber(grundy, &Int::natural(value))
             }
@@ -204,12 +204,12 @@ impl Solved {
                     false => input.value(natural),
                 });
             let suspect = setting.start_at(values);
-            let filled = setting.domain.filled(&suspect.filling);
+            let filled = setting.space.filled(&suspect.filling);
             let reason = format!("it fails at {}", filled.show_point(&suspect.point));
             let start = filled.start(&suspect.point, budget).ok().flatten();
             let proven =
                 start.map(|start| self.value(&start.instance, &start.state, budget)).transpose()?;
-            let truth = proven.and_then(|proven| proven.code_in(setting.domain.measure()));
+            let truth = proven.and_then(|proven| proven.code_in(setting.space.measure()));
             return Err(Halt::refuted_at(suspect, truth, reason));
         }
         Ok(())
@@ -217,20 +217,20 @@ impl Solved {
 
     /// `None` unless every input is an integer that is read as it is.
     pub fn on_starts(&self, budget: &Budget) -> Result<Option<StartAutomaton>> {
-        let Setting { inputs, domain, .. } = &self.setting;
-        if inputs.iter().any(|input| input.floor != 0) || inputs.len() != domain.variables().len() {
+        let Setting { inputs, space, .. } = &self.setting;
+        if inputs.iter().any(|input| input.floor != 0) || inputs.len() != space.variables().len() {
             return Ok(None);
         }
         let (mut translator, value) = (self.translator(budget), Var(inputs.len()));
         let vars: Vec<Var> =
-            (0..inputs.len() + usize::from(domain.quantity == Quantity::Grundy)).map(Var).collect();
+            (0..inputs.len() + usize::from(space.quantity == Quantity::Grundy)).map(Var).collect();
         let made = translator
             .among(Among::Starts { below_zero: &[] }, &mut |it, ()| self.truth_at_start(it, value));
         let made = made.and_then(|made| Ok(translator.logic.widened(&made, &vars)?));
         let answer = |automaton| StartAutomaton {
             automaton,
-            inputs: domain.names(),
-            quantity: domain.quantity,
+            inputs: space.names(),
+            quantity: space.quantity,
         };
         Ok(settled(made)?.ok().map(answer))
     }

@@ -14,16 +14,16 @@ fn low_thresholds() -> Budget {
 
 fn automatic(rules: &str, quantity: Quantity) -> (Space, Result<Automatic, Obstacle>) {
     let inputs = Inputs::left_out(compile("the game", rules).unwrap().into());
-    let (domain, budget) = (Space::new(&inputs, quantity).unwrap(), low_thresholds());
-    let sample = domain.start(&vec![1; domain.variables().len()], &budget).unwrap().unwrap();
-    let automatic = settled(Automatic::new(&domain, &sample, &budget)).unwrap();
-    (domain, automatic)
+    let (space, budget) = (Space::new(&inputs, quantity).unwrap(), low_thresholds());
+    let sample = space.start(&vec![1; space.variables().len()], &budget).unwrap().unwrap();
+    let automatic = settled(Automatic::new(&space, &sample, &budget)).unwrap();
+    (space, automatic)
 }
 
 /// Whether the automaton of `claim` passes as the values of `rules`.
 fn passes(rules: &str, claim: &str, quantity: Quantity) -> bool {
-    let (domain, Ok(mut automatic)) = automatic(rules, quantity) else { return false };
-    let claim = Claim::read(&domain.program, "the claim", claim, &quantity.ty()).unwrap();
+    let (space, Ok(mut automatic)) = automatic(rules, quantity) else { return false };
+    let claim = Claim::read(&space.program, "the claim", claim, &quantity.ty()).unwrap();
     automatic.solve_by_claim(&claim, Numeration::BINARY, &Budget::default()).unwrap().is_some()
 }
 
@@ -124,7 +124,7 @@ fn what_is_proved_of_random_games_is_what_search_finds() {
         let rules = random_rules(rng);
         let is_impartial = !rules.contains("turn") && rules.ends_with('\n');
         let quantity = Quantity::grundy_if(is_impartial && rng.bool());
-        let (domain, Ok(mut automatic)) = automatic(&rules, quantity) else { continue };
+        let (space, Ok(mut automatic)) = automatic(&rules, quantity) else { continue };
         let mut planner = Planner::new(low_thresholds());
         let numeration = Numeration::ALL[[0, 0, 1, 2][seed as usize % 4]];
         let Ok(solved) = settled(automatic.solve_by_tables(&mut planner, &[numeration])).unwrap()
@@ -135,7 +135,7 @@ fn what_is_proved_of_random_games_is_what_search_finds() {
         let mut reference = Planner::default().with_engine(Engine::Reference);
         for _ in 0..40 {
             let Some(start) =
-                domain.start(&[rng.i64(0..150), rng.i64(-1..4)], planner.budget()).unwrap()
+                space.start(&[rng.i64(0..150), rng.i64(-1..4)], planner.budget()).unwrap()
             else {
                 continue;
             };

@@ -37,7 +37,7 @@ enum Leaving<'a> {
 
 impl<'a> Obligations<'a> {
     fn quantity(&self) -> Quantity {
-        self.setting.domain.quantity
+        self.setting.space.quantity
     }
 
     fn here(&self) -> Option<Here<'a>> {
