@@ -8,7 +8,9 @@ use caniwin_lang::{Instance, State, Value, show_bindings};
 /// One independent component of a position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Part {
+    #[doc(hidden)]
     pub instance: Arc<Instance>,
+    #[doc(hidden)]
     pub state: State,
 }
 
@@ -20,6 +22,7 @@ impl Part {
     }
 
     /// The value of the parameter or field that is declared at `slot`.
+    #[doc(hidden)]
     pub fn declared(&self, slot: usize) -> &Value {
         let declaration = &self.instance.program.declarations[slot];
         let of_kind =

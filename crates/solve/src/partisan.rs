@@ -21,9 +21,11 @@ use caniwin_lang::Program;
 /// Its numbers are exact at any size, so they are given as text too: `3`, `-1/2`.
 #[derive(Clone, Debug)]
 pub struct PartisanValue {
+    #[doc(hidden)]
     pub text: String,
     class: OutcomeClass,
     pub(crate) stops: Pair<String>,
+    #[doc(hidden)]
     pub thermograph: Thermograph,
 }
 

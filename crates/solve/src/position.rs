@@ -17,12 +17,15 @@ use caniwin_lang::{Instance, Notation, Origin, Played, Program, Successor, Value
 pub struct Position {
     pub parts: Vec<Part>,
     /// Set when the last move ended the game: the result for the player who would move next.
+    #[doc(hidden)]
     pub ended: Option<Outcome>,
     /// Kept apart from the parts because a sum can run out of them.
+    #[doc(hidden)]
     pub misere: bool,
 }
 
 impl Position {
+    #[doc(hidden)]
     pub fn of(parts: Vec<Part>) -> Self {
         let misere = parts.iter().any(|part| part.instance.program.misere);
         Self { parts, ended: None, misere }
@@ -50,20 +53,24 @@ impl Position {
         passed
     }
 
+    #[doc(hidden)]
     pub fn programs(&self) -> impl ExactSizeIterator<Item = &Program> + Clone {
         self.parts.iter().map(|part| &*part.instance.program)
     }
 
     /// Whether both players add to one total.
+    #[doc(hidden)]
     pub fn shares_a_total(&self) -> bool {
         self.programs().any(|program| program.objective.is_some())
     }
 
     /// The score is the margin of the player to move times this, and the reverse.
+    #[doc(hidden)]
     pub fn score_sign(&self) -> i64 {
         self.parts.first().map_or(1, |part| part.instance.program.score_sign(part.state.turn))
     }
 
+    #[doc(hidden)]
     pub fn method(&self, grundy: bool) -> Result<Method> {
         Method::of(self.programs(), self.misere, grundy)
     }
@@ -109,6 +116,7 @@ pub struct Move {
     pub to: Vec<Part>,
     /// What it scores for the mover. What it adds to a shared total is a loss for whoever minimises that.
     pub score: i64,
+    #[doc(hidden)]
     pub ends: Option<Outcome>,
     in_sum: bool,
     /// Whether the name and variables alone could mean another move.
@@ -232,6 +240,7 @@ impl Move {
     }
 
     /// The place of its statement among the rules' moves.
+    #[doc(hidden)]
     pub fn rule(&self) -> usize {
         self.rule.0
     }
@@ -264,11 +273,13 @@ impl Move {
     }
 
     /// The move for a place where what it leaves is shown beside it.
+    #[doc(hidden)]
     pub fn without_result(&self) -> String {
         Self { needs_result: false, ..self.clone() }.to_string()
     }
 
     /// The move as a step in a line of play, which shows the position `after` it only once.
+    #[doc(hidden)]
     pub fn leading_to(&self, after: &Position) -> String {
         if self.in_sum {
             format!("{self} -> {after}")

@@ -60,11 +60,13 @@ impl AutomatonAnswer {
         format!("{} {}\n{function}", language.comment(), self.proved_for())
     }
 
+    #[doc(hidden)]
     pub fn automaton(&self) -> &Automaton {
         &self.starts.automaton
     }
 
     /// What it reads, and what it accepts.
+    #[doc(hidden)]
     pub fn reading(&self) -> String {
         let inputs = self.starts.inputs.join(", ");
         match self.starts.quantity {
@@ -78,6 +80,7 @@ impl AutomatonAnswer {
     }
 
     /// All but those to the state that rejects for good.
+    #[doc(hidden)]
     pub fn edges(&self) -> Vec<Edge> {
         let automaton = self.automaton();
         let (alphabet, dead) =

@@ -55,6 +55,7 @@ pub struct Pattern {
     /// An automaton that is proved to give the answer, whether or not there is a formula.
     pub automaton: Option<AutomatonAnswer>,
     found: Option<Formula>,
+    #[doc(hidden)]
     pub draws: Option<Draws>,
     quantity: Quantity,
 }

@@ -63,6 +63,7 @@ impl Periodicity {
         }
     }
 
+    #[doc(hidden)]
     pub fn of_nothing() -> Self {
         Self::of(0, std::iter::empty())
     }

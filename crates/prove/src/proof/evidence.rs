@@ -51,6 +51,7 @@ pub struct Evidence {
     pub obstacle_without_z3: Option<String>,
     proved_by: Option<ProofMethod>,
     /// What was fixed, in the words of [`caniwin_solve::Inputs::setting`].
+    #[doc(hidden)]
     pub setting: String,
     pub(super) queries: Vec<Query>,
 }
@@ -74,11 +75,13 @@ impl Evidence {
         Self::plain(Standing::Refuted, "by a counterexample", checked)
     }
 
+    #[doc(hidden)]
     pub fn of_nothing(reason: &str, searched: Coverage) -> Self {
         Self::plain(Standing::None, reason, searched)
     }
 
     /// For a statement that held on `checked`. It is proved only if the attempt gave a theorem.
+    #[doc(hidden)]
     pub fn of(attempt: Attempt, checked: Coverage) -> Self {
         let evidence = match attempt.result {
             Ok(theorem) => Self {
@@ -98,6 +101,7 @@ impl Evidence {
     }
 
     /// `Checked on 21 positions, n in 0..20, with k = 3`
+    #[doc(hidden)]
     pub fn checked_on(&self, checked: &Coverage) -> String {
         let comma = if self.setting.is_empty() { "" } else { "," };
         format!("Checked on {checked}{comma}{}", self.setting)
@@ -109,6 +113,7 @@ impl Evidence {
     }
 
     /// The queries to Z3 as one SMT-LIB script. For a proof by induction, each answer is `unsat`.
+    #[doc(hidden)]
     pub fn script(&self) -> String {
         // The method may quote the rules, and a line end would close the comment.
         let method = self.method.replace(['\r', '\n'], " ");

@@ -30,11 +30,13 @@ impl Coverage {
     }
 
     /// The characters behind one of its ranges, in rising order, if it is of a text or a board.
+    #[doc(hidden)]
     pub fn characters_of(&self, name: &str) -> Option<&str> {
         self.characters.iter().find(|(own, _)| own == name).map(|(_, met)| met.as_str())
     }
 
     /// `n in 0..20, s[] in "ab"`
+    #[doc(hidden)]
     pub fn show_ranges(&self) -> String {
         let show = |(name, low, high): &(String, i64, i64)| match self.characters_of(name) {
             Some(met) if met.chars().count() <= MOST_LISTED => format!("{name} in {met:?}"),
@@ -48,6 +50,7 @@ impl Coverage {
     }
 
     /// The error for a statement that nothing tested.
+    #[doc(hidden)]
     pub fn nothing_allowed(&self) -> Error {
         Error::input(format!(
             "the rules allow none of the inputs tried ({self}): give values or ranges that they do"

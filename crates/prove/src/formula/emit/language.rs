@@ -38,6 +38,7 @@ impl Helper {
 
 impl Language {
     /// What begins a comment.
+    #[doc(hidden)]
     pub fn comment(self) -> &'static str {
         match self {
             Self::Python => "#",
@@ -92,6 +93,7 @@ impl Language {
     }
 
     /// What leaves the usual space after a function's last line.
+    #[doc(hidden)]
     pub fn gap(self) -> &'static str {
         if self == Self::Python { "\n\n" } else { "\n" }
     }
