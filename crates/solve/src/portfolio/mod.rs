@@ -62,6 +62,8 @@ pub struct Portfolio {
     /// The families come first.
     places: Vec<Place>,
     families: usize,
+    /// How many of the first are known to have declined, and need not be looked at again.
+    passed: usize,
     rivals: Rivals,
     /// For families that have yet to enter.
     announced: Vec<Extent>,
@@ -120,6 +122,7 @@ impl Portfolio {
             demand: Demand::new(&job.instance, circumstances),
             families: places.iter().filter(|place| place.leader.role.is_family()).count(),
             places,
+            passed: 0,
             rivals: Rivals::new(&job, is_modest),
             announced: Vec::new(),
             may_end: false,
@@ -134,7 +137,7 @@ impl Portfolio {
     pub(crate) fn adopt(&mut self, theorem: Box<dyn Oracle>) {
         self.places
             .splice(..self.families, [Place { leader: &THEOREM, seat: Seat::Taken(theorem) }]);
-        self.families = 1;
+        (self.families, self.passed) = (1, 0);
     }
 
     /// The value where play starts at `state`, so that no `mover` ending applies to it.
@@ -200,10 +203,12 @@ impl Portfolio {
     #[inline]
     fn first_family(&mut self) -> Result<Option<usize>> {
         self.require_keeper()?;
-        for place in 0..self.families {
-            if self.family(place)?.is_some() {
+        while self.passed < self.families {
+            let place = self.passed;
+            if self.places[place].seat.oracle().is_some() || self.family(place)?.is_some() {
                 return Ok(Some(place));
             }
+            self.passed += 1;
         }
         Ok(None)
     }
