@@ -16,7 +16,7 @@ use super::{Cause, Error, Instant, Progress, Result, Simd};
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
-    /// Makes the job fail with [`ErrorKind::Cancelled`] at its next check.
+    /// Makes the job fail with [`ErrorKind::Cancelled`](super::ErrorKind::Cancelled) at its next check.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

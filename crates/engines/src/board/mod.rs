@@ -1,6 +1,6 @@
 //! Games on sets, boards, texts and short lists, solved on bitboards.
 //!
-//! The rules are evaluated ahead of time into [`ground`] moves, and all that follows reads only
+//! The rules are evaluated ahead of time into `ground` moves, and all that follows reads only
 //! those, so it serves any spelling of any game. `docs/shortcuts.md` proves why parts and symmetries
 //! are sound.
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use caniwin_core::values::Outcome;
 
-/// A two-player game of alternating moves, for [`Search`](crate::Search) to solve.
+/// A two-player game of alternating moves, for [`Search`](super::Search) to solve.
 ///
 /// The implementing value holds the rules, and positions are plain data.
 pub trait Game {

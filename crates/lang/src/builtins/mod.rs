@@ -1,4 +1,4 @@
-//! The built-in functions. An entry of [`table`] is all that a function needs: the type checker,
+//! The built-in functions. An entry of `table` is all that a function needs: the type checker,
 //! the interpreter, interval analysis and compiled code read it from there.
 
 pub mod boards;

@@ -1,6 +1,6 @@
 //! Formulas: the search for a short one that fits what is known, and its code in other languages.
 //!
-//! The search builds millions of [`Term`]s, a compact form that it can price and evaluate quickly.
+//! The search builds millions of `Term`s, a compact form that it can price and evaluate quickly.
 //! What it finds is printed, and read back as a [`Formula`], on which all else rests.
 
 mod atoms;

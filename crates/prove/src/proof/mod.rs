@@ -1,6 +1,6 @@
 //! Proofs for all inputs: by induction in Z3, by automata, by a period, and by trying them all.
 //!
-//! Each method gives a derivation that says what it covers. Only [`Theorem`] turns one into the
+//! Each method gives a derivation that says what it covers. Only `Theorem` turns one into the
 //! standing `proved`, after holding it against the question and against the interpreter.
 
 mod automatic;

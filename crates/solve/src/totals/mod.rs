@@ -46,7 +46,7 @@ struct BestPlay {
 
 impl Planner {
     /// The totals, unless they would cost far more than the answer and the rules don't ask for them.
-    /// `starter` is as in [`Self::sure_totals`].
+    /// `starter` is as in `sure_totals`.
     pub fn affordable_totals(
         &mut self,
         position: &Position,
