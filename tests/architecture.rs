@@ -19,11 +19,13 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 /// Each line of a folder's code, with its file. Comments and tests may mention anything.
 fn code(folder: &str) -> Vec<(PathBuf, String)> {
     let mut lines = Vec::new();
-    for path in rust_files(&in_project(folder)) {
+    let is_of_tests = |path: &PathBuf| {
+        path.ends_with("tests.rs") || path.parent().is_some_and(|folder| folder.ends_with("tests"))
+    };
+    for path in rust_files(&in_project(folder)).into_iter().filter(|path| !is_of_tests(path)) {
         let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        let is_code =
-            |line: &&str| !line.trim_start().starts_with("//") && !path.ends_with("tests.rs");
+        let is_code = |line: &&str| !line.trim_start().starts_with("//");
         lines.extend(product.lines().filter(is_code).map(|line| (path.clone(), line.to_owned())));
     }
     lines
