@@ -3,9 +3,12 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use caniwin_core::values::Measure;
 use caniwin_ir::Facts;
 use caniwin_lang::{Extent, Instance, Interval, State};
 
+/// A position costs search about as much as this many cells cost a sweep.
+pub(crate) const CELLS_PER_POSITION: u64 = 32;
 /// Search would need more memory for this many starts than a sweep.
 pub const MANY_STARTS: u128 = 1 << 16;
 
@@ -90,6 +93,16 @@ impl Demand {
     pub fn holds_all(&self, starts: &[Extent]) -> bool {
         let holds = |(field, start): (&Extent, &Extent)| field.covers(*start);
         self.facts.get().is_some_and(|facts| facts.fields.iter().zip(starts).all(holds))
+    }
+
+    /// Why an engine that solves more than the positions near the start must decline, if it must.
+    pub(crate) fn objection_to_depth(&self, measure: Measure) -> Option<&'static str> {
+        if measure == Measure::Remoteness && !self.facts().infallible {
+            return Some(
+                "it could meet faults, or endless play, that remoteness doesn't depend on",
+            );
+        }
+        self.lessons.has_cycle.then_some("play can return to a position")
     }
 
     /// The position for which engines are being chosen.

@@ -1,12 +1,9 @@
 //! Compiled search, made afresh whenever one of its guesses proves wrong.
 
 use super::compiled::{Packed, Setback};
-use crate::demand::{Demand, Sweeping};
+use crate::demand::{CELLS_PER_POSITION, Demand, Sweeping};
 use crate::oracle::{Description, Entry, Job, Oracle, Outlook, Turn};
 use crate::race::Step;
-use crate::search::Reference;
-use crate::search::oracle::objection_to_depth;
-use crate::sweep::oracle::CELLS_PER_POSITION;
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_core::values::{Measure, Measured};
 use caniwin_ir::Lattice;
@@ -28,7 +25,7 @@ struct CompiledSearch {
 }
 
 pub fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
-    match objection_to_depth(job, demand) {
+    match demand.objection_to_depth(job.measure) {
         Some(objection) => Ok(Entry::Declined(objection)),
         None => CompiledSearch::entry(job, demand, Order::Written),
     }
@@ -101,8 +98,7 @@ impl Oracle for CompiledSearch {
             match setback {
                 Setback::Paused => return Ok(Step::Paused),
                 Setback::Failed(error)
-                    if error.kind() == ErrorKind::Memory
-                        && Reference::is_breadth_first(measure) =>
+                    if error.kind() == ErrorKind::Memory && measure == Measure::Remoteness =>
                 {
                     return Ok(Step::Declined("breadth-first search may need less memory"));
                 }
@@ -126,7 +122,7 @@ impl Oracle for CompiledSearch {
                 Setback::Retry(refuted) => turn.demand.refuted = refuted,
             }
             turn.demand.ask_for(state);
-            if let Some(objection) = objection_to_depth(&self.job, turn.demand) {
+            if let Some(objection) = turn.demand.objection_to_depth(measure) {
                 return Ok(Step::Declined(objection));
             }
             self.compile(turn.demand, state)?;

@@ -52,15 +52,6 @@ pub fn enter_briefly(job: &Job, demand: &mut Demand) -> Result<Entry> {
     Ok(Entry::Entered(Box::new(interpreter)))
 }
 
-/// Why an engine that goes deep first must decline, if it must.
-pub(crate) fn objection_to_depth(job: &Job, demand: &Demand) -> Option<&'static str> {
-    let may_go_astray = Reference::is_breadth_first(job.measure) && !demand.facts().infallible;
-    if may_go_astray {
-        return Some("it could meet faults, or endless play, that remoteness doesn't depend on");
-    }
-    demand.lessons.has_cycle.then_some("play can return to a position")
-}
-
 impl Oracle for Interpreter {
     fn description(&self) -> Description {
         Reference::description(self.measure)

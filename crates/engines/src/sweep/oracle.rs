@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use super::leaps::Leaps;
 use super::swept::Swept;
-use crate::demand::{Demand, MANY_STARTS, Sweeping};
+use crate::demand::{CELLS_PER_POSITION, Demand, MANY_STARTS, Sweeping};
 use crate::oracle::{Description, Entry, Job, Oracle, Run, Turn};
 use crate::race::Step;
-use crate::search::oracle::objection_to_depth;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Stop};
 use caniwin_core::values::{Measure, Measured};
 use caniwin_ir::{Facts, Lattice, without_restated_floors};
 use caniwin_lang::{Narrowing, State};
 
-/// A position costs search about as much as this many cells cost a sweep.
-pub(crate) const CELLS_PER_POSITION: u64 = 32;
 /// A sweep keeps only its last rows, and to go back through it is to sweep again and keep them all.
 const MOST_CELLS_RETRACED: u64 = 1 << 25;
 
@@ -33,7 +30,7 @@ struct ByLeaps {
 }
 
 pub fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
-    if let Some(objection) = objection_to_depth(job, demand) {
+    if let Some(objection) = demand.objection_to_depth(job.measure) {
         return Ok(Entry::Declined(objection));
     }
     let facts = demand.facts().clone();
