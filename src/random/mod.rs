@@ -119,7 +119,6 @@ fn assert_reach(samples: usize, used: &[BTreeSet<String>], expected: &[&str]) {
     for wanted in expected.iter().filter(is_built) {
         let has_wanted = |names: &&BTreeSet<String>| names.iter().any(|it| it.contains(wanted));
         let reached = used.iter().filter(has_wanted).count();
-        eprintln!("REACH {wanted} {reached} of {}/{samples}", used.len());
         assert!(100 * reached >= samples, "only {reached} of {samples} samples used {wanted}");
     }
 }
