@@ -62,7 +62,7 @@ pub struct Portfolio {
     /// The families come first.
     places: Vec<Place>,
     families: usize,
-    /// How many of the first are known to have declined, and need not be looked at again.
+    /// How many of the first need not be looked at again. The next is the game's family, if any is.
     passed: usize,
     rivals: Rivals,
     /// For families that have yet to enter.
@@ -173,9 +173,8 @@ impl Portfolio {
             // Search may yet fit where the family doesn't.
             Err(error) if error.kind() == ErrorKind::Memory && self.rivals.has_stand_in() => {
                 self.rivals.forget();
-                for place in &mut self.places[..self.families] {
-                    place.seat = Seat::Declined("it ran out of memory");
-                }
+                self.places[self.passed].seat = Seat::Declined("it ran out of memory");
+                self.passed = self.families;
                 let first_of_its_kind =
                     |second: Error| if second.kind() == error.kind() { error } else { second };
                 return self.search(state).map(Step::Done).map_err(first_of_its_kind);
