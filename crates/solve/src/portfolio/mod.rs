@@ -79,6 +79,14 @@ pub struct Portfolio {
 struct Place {
     leader: &'static Leader,
     seat: Seat,
+    /// Why it last declined a single position, which leaves it in its seat.
+    objection: Option<&'static str>,
+}
+
+impl Place {
+    fn new(leader: &'static Leader, seat: Seat) -> Self {
+        Self { leader, seat, objection: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,7 +123,7 @@ impl Portfolio {
     pub(crate) fn new(job: Job, engine: Engine, circumstances: Circumstances) -> Self {
         let is_modest = caniwin_ir::is_modest(&job.instance.program);
         let admitted = LEADERS.iter().filter(|it| it.role.is_admitted(&job, engine, is_modest));
-        let places: Vec<_> = admitted.map(|leader| Place { leader, seat: Seat::Unasked }).collect();
+        let places: Vec<_> = admitted.map(|leader| Place::new(leader, Seat::Unasked)).collect();
         Self {
             engine,
             machine: Machine::new(&job.instance, &job.budget),
@@ -135,8 +143,7 @@ impl Portfolio {
 
     /// Lets a theorem answer in place of every family.
     pub(crate) fn adopt(&mut self, theorem: Box<dyn Oracle>) {
-        self.places
-            .splice(..self.families, [Place { leader: &THEOREM, seat: Seat::Taken(theorem) }]);
+        self.places.splice(..self.families, [Place::new(&THEOREM, Seat::Taken(theorem))]);
         (self.families, self.passed) = (1, 0);
     }
 
@@ -187,7 +194,7 @@ impl Portfolio {
 
     /// The engine at a family's place, which is asked to enter the first time.
     fn family(&mut self, place: usize) -> Result<Option<&mut (dyn Oracle + 'static)>> {
-        let Place { leader, seat } = &mut self.places[place];
+        let Place { leader, seat, .. } = &mut self.places[place];
         if let Seat::Unasked = seat {
             self.job.budget.spend(WORK_TO_RECOGNISE)?;
             *seat = Seat::ask(leader.enter, &self.job, &mut self.demand)?;
@@ -221,7 +228,10 @@ impl Portfolio {
         match oracle.prepare(state, allowance) {
             Ok(Step::Done(())) => Ok(Lead::Ready(place)),
             Ok(Step::Paused) => Ok(Lead::Preparing),
-            Ok(Step::Declined(_)) => Ok(Lead::NoFamily),
+            Ok(Step::Declined(reason)) => {
+                self.places[place].objection = Some(reason);
+                Ok(Lead::NoFamily)
+            }
             Err(error) => {
                 self.credit(Answerer::Family(place));
                 Err(error)
@@ -276,7 +286,7 @@ impl Portfolio {
             None => {}
         }
         self.job.budget.check()?;
-        for (place, Place { leader, seat }) in
+        for (place, Place { leader, seat, .. }) in
             self.places.iter_mut().enumerate().skip(self.families)
         {
             let Seat::Unasked = seat else { continue };
@@ -373,7 +383,7 @@ impl Portfolio {
 
     /// Drops all that the engines for any rules have solved, but not what they have learnt.
     fn forget_search(&mut self) {
-        for Place { leader, seat } in &mut self.places[self.families..] {
+        for Place { leader, seat, .. } in &mut self.places[self.families..] {
             let is_spent = leader.role == Role::FirstTry;
             *seat = if is_spent { Seat::Declined("it has had its turn") } else { Seat::Unasked };
         }
@@ -405,13 +415,12 @@ impl Portfolio {
         known.unwrap_or_else(|| Reference::description(self.job.measure))
     }
 
-    /// The engines that have declined, each with its reason.
+    /// The engines that have declined the game or one of its positions, each with its latest reason.
     pub(crate) fn refusals(&self) -> impl Iterator<Item = Description> {
-        self.places.iter().filter_map(|Place { leader, seat }| match seat {
-            Seat::Declined(reason) if leader.role != Role::FirstTry => {
-                Some(Description::new(leader.name, *reason))
-            }
-            _ => None,
+        self.places.iter().filter_map(|Place { leader, seat, objection }| match seat {
+            _ if leader.role == Role::FirstTry => None,
+            Seat::Declined(reason) => Some(Description::new(leader.name, *reason)),
+            _ => objection.map(|reason| Description::new(leader.name, reason)),
         })
     }
 
