@@ -64,6 +64,8 @@ pub struct Portfolio {
     families: usize,
     /// How many of the first need not be looked at again. The next is the game's family, if any is.
     passed: usize,
+    /// There is a checkpoint, and no engine is yet known to keep it.
+    lacks_keeper: bool,
     rivals: Rivals,
     /// For families that have yet to enter.
     announced: Vec<Extent>,
@@ -131,6 +133,7 @@ impl Portfolio {
             families: places.iter().filter(|place| place.leader.role.is_family()).count(),
             places,
             passed: 0,
+            lacks_keeper: job.checkpoint.is_some(),
             rivals: Rivals::new(&job, is_modest),
             announced: Vec::new(),
             may_end: false,
@@ -208,7 +211,10 @@ impl Portfolio {
     /// The place of the first family that recognises the rules. No later one is asked.
     #[inline]
     fn first_family(&mut self) -> Result<Option<usize>> {
-        self.require_keeper()?;
+        if self.lacks_keeper {
+            self.require_keeper()?;
+            self.lacks_keeper = false;
+        }
         while self.passed < self.families {
             let place = self.passed;
             if self.places[place].seat.oracle().is_some() || self.family(place)?.is_some() {
@@ -239,12 +245,9 @@ impl Portfolio {
         }
     }
 
-    /// Fails if there is a checkpoint, and no engine to keep it.
-    #[inline]
+    /// Fails unless an engine keeps the checkpoint.
     fn require_keeper(&mut self) -> Result<()> {
-        if self.job.checkpoint.is_none() {
-            return Ok(());
-        } else if self.demand.circumstances.games > 1 {
+        if self.demand.circumstances.games > 1 {
             let cause = "a checkpoint holds one game, with one value for each parameter";
             return Err(Error::input(cause));
         }
