@@ -97,7 +97,7 @@ impl Demand {
 
     /// Why an engine that solves more than the positions near the start must decline, if it must.
     pub(crate) fn objection_to_depth(&self, measure: Measure) -> Option<&'static str> {
-        if measure == Measure::Remoteness && !self.facts().infallible {
+        if measure.is_breadth_first() && !self.facts().infallible {
             return Some(
                 "it could meet faults, or endless play, that remoteness doesn't depend on",
             );

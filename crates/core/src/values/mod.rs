@@ -40,6 +40,12 @@ impl Measure {
     pub fn outcome(self, value: Code) -> Outcome {
         self.valuation().outcome(value)
     }
+
+    /// Whether the value depends only on positions near the start, so that search should go wide first.
+    #[inline]
+    pub fn is_breadth_first(self) -> bool {
+        self == Self::Remoteness
+    }
 }
 
 /// How the value of a position follows from those of its options. That is all that search needs.

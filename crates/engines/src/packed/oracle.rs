@@ -98,7 +98,7 @@ impl Oracle for CompiledSearch {
             match setback {
                 Setback::Paused => return Ok(Step::Paused),
                 Setback::Failed(error)
-                    if error.kind() == ErrorKind::Memory && measure == Measure::Remoteness =>
+                    if error.kind() == ErrorKind::Memory && measure.is_breadth_first() =>
                 {
                     return Ok(Step::Declined("breadth-first search may need less memory"));
                 }

@@ -88,7 +88,7 @@ enum Traversal<G: Graph> {
 
 impl<G: Graph> Traversal<G> {
     fn new(graph: G, measure: Measure, budget: &Budget) -> Self {
-        match Reference::is_breadth_first(measure) {
+        match measure.is_breadth_first() {
             true => Self::BreadthFirst(Horizon::new(graph, budget)),
             false => Self::DepthFirst(Memo::new(graph, measure, budget)),
         }

@@ -44,7 +44,7 @@ pub fn enter_breadth_first(job: &Job, demand: &mut Demand) -> Result<Entry> {
 pub fn enter_briefly(job: &Job, demand: &mut Demand) -> Result<Entry> {
     let allowance = match job.measure {
         _ if demand.circumstances.games > FEW_GAMES => FIRST_TRY,
-        measure if Reference::is_breadth_first(measure) => FIRST_TRY_NEARBY,
+        measure if measure.is_breadth_first() => FIRST_TRY_NEARBY,
         _ => return Ok(Entry::Declined("so few games are worth compiling")),
     };
     let reference = Reference::new(&job.instance, job.measure, &job.budget.within(allowance));

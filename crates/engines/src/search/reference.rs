@@ -29,13 +29,8 @@ impl Reference {
         reference
     }
 
-    /// Whether the value depends only on positions near the start, so that search should go wide first.
-    pub fn is_breadth_first(measure: Measure) -> bool {
-        measure == Measure::Remoteness
-    }
-
     pub fn description(measure: Measure) -> Description {
-        let search = if Self::is_breadth_first(measure) { "breadth-first" } else { "memoised" };
+        let search = if measure.is_breadth_first() { "breadth-first" } else { "memoised" };
         Description::new("search (interpreted)", format!("{search} search fits any rules"))
     }
 
