@@ -1,8 +1,7 @@
 //! Many values of one game at once: runs, counts and sequences.
 
 use super::seat::Seat;
-use super::{Answerer, FIRST_LAP, Lead, Portfolio};
-use crate::Engine;
+use super::{Answerer, FIRST_LAP, Lead, Portfolio, Role};
 use caniwin_core::runtime::work::MICROSECOND;
 use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::Code;
@@ -78,10 +77,8 @@ impl Portfolio {
 
     /// An engine that lists the losses among `starts`, if the rules have one.
     pub fn rare_losses(&mut self, starts: &[Extent]) -> Result<Option<RareLosses>> {
-        let may_list = self.engine == Engine::Auto
-            && self.job.checkpoint.is_none()
-            && caniwin_ir::is_modest(&self.job.instance.program);
-        if may_list {
+        let is_modest = caniwin_ir::is_modest(&self.job.instance.program);
+        if Role::Family.is_admitted(&self.job, self.engine, is_modest) {
             RareLosses::find(&self.job.instance, starts, &self.job.budget)
         } else {
             Ok(None)
