@@ -32,12 +32,12 @@ pub(super) const LEADERS: &[Leader] = &[
 /// Each gets a share of the work while the leader goes on for long. Moves in written order can lead
 /// far astray from a position that is won in a few, and no one order is safe from that.
 pub(super) const RIVALS: &[Rival] = &[
-    rival(Part::StandIn, stand_in::enter, share_of_stand_in),
-    rival(Part::Scout, sweep::oracle::enter_light, share_of_light_sweep),
+    rival(Duty::StandIn, stand_in::enter, share_of_stand_in),
+    rival(Duty::Scout, sweep::oracle::enter_light, share_of_light_sweep),
     #[cfg(feature = "jit")]
-    rival(Part::Scout, packed::oracle::enter_reversed, share_of_reversed),
-    rival(Part::LastHope, search::oracle::enter_breadth_first, share_of_breadth_first),
-    rival(Part::Scout, search::oracle::enter, share_of_depth_first),
+    rival(Duty::Scout, packed::oracle::enter_reversed, share_of_reversed),
+    rival(Duty::LastHope, search::oracle::enter_breadth_first, share_of_breadth_first),
+    rival(Duty::Scout, search::oracle::enter, share_of_depth_first),
 ];
 
 pub(super) struct Leader {
@@ -63,7 +63,7 @@ pub(super) enum Role {
 }
 
 pub(super) struct Rival {
-    pub part: Part,
+    pub duty: Duty,
     pub enter: Enter,
     pub share: Share,
 }
@@ -72,7 +72,7 @@ pub(super) struct Rival {
 type Share = fn(Work, Outlook, &Demand) -> Option<Work>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
+pub(super) enum Duty {
     /// The search that would lead if no family did. Its errors are the rules' own.
     StandIn,
     /// Only for outcomes. An error retires it, as the leader decides which faults are reported.
@@ -85,8 +85,8 @@ const fn leader(name: &'static str, role: Role, enter: Enter) -> Leader {
     Leader { name, role, enter }
 }
 
-const fn rival(part: Part, enter: Enter, share: Share) -> Rival {
-    Rival { part, enter, share }
+const fn rival(duty: Duty, enter: Enter, share: Share) -> Rival {
+    Rival { duty, enter, share }
 }
 
 impl Role {

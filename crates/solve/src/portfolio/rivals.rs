@@ -1,6 +1,6 @@
 //! The engines that get a share of the work while the leader goes on for long.
 
-use super::entrants::{Part, RIVALS, Rival};
+use super::entrants::{Duty, RIVALS, Rival};
 use super::seat::Seat;
 use caniwin_core::runtime::work::{MICROSECOND, MILLISECOND};
 use caniwin_core::runtime::{ErrorKind, Result, Threshold, Work};
@@ -98,7 +98,7 @@ impl Rivals {
             return Ok(None);
         }
         let share = LAST_LOOK.under(&self.job.budget).max(self.lap);
-        let place = self.runners.iter().position(|runner| runner.rival.part == Part::LastHope);
+        let place = self.runners.iter().position(|runner| runner.rival.duty == Duty::LastHope);
         place.map_or(Ok(None), |place| self.give_turn(place, share, state))
     }
 
@@ -123,7 +123,7 @@ impl Rivals {
 
     /// The place of the stand-in, if it found the latest answer.
     fn standing_in(&self) -> Option<usize> {
-        self.winner.filter(|&place| self.runners[place].rival.part == Part::StandIn)
+        self.winner.filter(|&place| self.runners[place].rival.duty == Duty::StandIn)
     }
 
     pub fn is_standing_in(&self) -> bool {
@@ -132,7 +132,7 @@ impl Rivals {
 
     /// Whether a family has been slow enough for search to be tried beside it.
     pub fn has_stand_in(&self) -> bool {
-        let stands_in = |it: &Runner| it.rival.part == Part::StandIn && it.seat.oracle().is_some();
+        let stands_in = |it: &Runner| it.rival.duty == Duty::StandIn && it.seat.oracle().is_some();
         self.runners.iter().any(stands_in)
     }
 
@@ -160,7 +160,7 @@ impl Rivals {
         let is_at_hand = seat.is_at_hand(state);
         Ok(Some(match seat.oracle_mut().filter(|_| is_at_hand) {
             // A stand-in has rivals of its own, and answers alone.
-            Some(oracle) if rival.part == Part::StandIn => oracle.solved_at(state)?,
+            Some(oracle) if rival.duty == Duty::StandIn => oracle.solved_at(state)?,
             Some(oracle) => ((place as u64) << BITS_OF_A_TIME) + oracle.solved_at(state)?,
             None => u64::MAX,
         }))
@@ -173,7 +173,7 @@ impl Rivals {
 
     /// The first scout that has solved `state`.
     fn knowing(&mut self, state: &State) -> Option<usize> {
-        let knows = |it: &mut Runner| it.rival.part != Part::StandIn && it.seat.is_at_hand(state);
+        let knows = |it: &mut Runner| it.rival.duty != Duty::StandIn && it.seat.is_at_hand(state);
         self.runners.iter_mut().position(knows)
     }
 
@@ -184,7 +184,7 @@ impl Rivals {
                 let job = Job { budget: self.job.budget.within(0), ..self.job.clone() };
                 Runner { rival, seat: Seat::Unasked, job }
             };
-            let takes_part = |rival: &&Rival| self.has_scouts || rival.part == Part::StandIn;
+            let takes_part = |rival: &&Rival| self.has_scouts || rival.duty == Duty::StandIn;
             self.runners = RIVALS.iter().filter(takes_part).map(runner).collect();
         }
         match &mut self.demand {
@@ -229,7 +229,7 @@ impl Rivals {
             Ok(Step::Paused) => {}
             Ok(Step::Declined(reason)) => *seat = Seat::Declined(reason),
             Err(error) if matches!(error.kind(), ErrorKind::Time | ErrorKind::Cancelled) => {}
-            Err(error) if rival.part == Part::StandIn => return Err(error),
+            Err(error) if rival.duty == Duty::StandIn => return Err(error),
             Err(_) => *seat = Seat::Declined("it met a fault, or ran out of memory"),
         }
         self.job.budget.check().map(|()| None)
