@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::run::{command, fails, finish, json, rows, shell, text};
+use crate::run::{Folder, command, fails, finish, json, rows, text};
 
 const HEAP: &str = "state n in 0..;";
 const MARK: &str = "-e `state n in 0..; move n -= 1; move n //= 2 if n > 0`";
@@ -130,9 +130,9 @@ fn what_is_proved_answers_at_any_size() {
 
 #[test]
 fn an_automaton_is_the_answer_where_no_formula_is() {
-    let folder = tempfile::tempdir().unwrap();
-    let picture = folder.path().join("automaton.svg");
-    text(&format!("pattern {MARK} -o {}", picture.display()));
+    let folder = Folder::new();
+    let picture = folder.path("automaton.svg");
+    text(&format!("pattern {MARK} -o {picture}"));
     assert!(
         std::fs::read_to_string(picture).unwrap().contains("An automaton of 3 states in base 2")
     );
@@ -165,8 +165,8 @@ fn an_automaton_is_the_answer_where_no_formula_is() {
     ];
     for (language, ending, main, run) in mains {
         let code = text(&format!("pattern {game} --emit {language}"));
-        std::fs::write(folder.path().join(format!("main.{ending}")), code + main).unwrap();
-        let ran = shell(&format!("cd {} && {run}", folder.path().display()));
+        folder.write(&format!("main.{ending}"), code + main);
+        let ran = folder.shell(run);
         assert_eq!(ran.out.trim(), wanted, "{language}: {}", ran.err);
     }
 }

@@ -4,25 +4,25 @@ use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
 use crate::contests::judged;
-use crate::run::{fails, json, shell, text, with_input};
+use crate::run::{Folder, fails, json, text, with_input};
 
 /// Builds `code` and runs it on each of `inputs`.
 fn outputs(language: &str, code: &str, inputs: &[String]) -> Vec<String> {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let (file, build, run) = match language {
         "cpp" => ("main.cpp", "g++ -std=c++11 -Wall -Werror -o main main.cpp", "./main"),
         "rust" => ("main.rs", "rustc main.rs", "./main"),
         _ => ("main.py", "true", "python3 main.py"),
     };
     let in_folder = |script: &str| {
-        let ran = shell(&format!("cd '{}' && {script}", folder.path().display()));
+        let ran = folder.shell(script);
         assert_eq!(ran.code, 0, "{code}\n{}", ran.err);
         ran.out
     };
-    std::fs::write(folder.path().join(file), code).unwrap();
+    folder.write(file, code);
     in_folder(build);
     let output = |input: &String| {
-        std::fs::write(folder.path().join("input"), input).unwrap();
+        folder.write("input", input);
         in_folder(&format!("{run} < input"))
     };
     inputs.iter().map(output).collect()

@@ -68,9 +68,8 @@ fn a_full_disk_is_reported() {
 /// Each job would run out of its budget, so the exit code says which came first.
 #[test]
 fn a_file_that_cannot_be_written_fails_before_the_work() {
-    let folder = tempfile::tempdir().unwrap();
-    let inside = |name: &str| folder.path().join(name).display().to_string();
-    std::fs::create_dir(inside("folder.svg")).unwrap();
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("folder.svg")).unwrap();
     let long_name = format!("{}.svg", "x".repeat(300));
     for job in [
         "plot grundy 0..10^9 -o",
@@ -80,13 +79,13 @@ fn a_file_that_cannot_be_written_fails_before_the_work() {
         "check grundy 1..10^9 --claim `n > 0 or n < 1` --smt",
     ] {
         for name in ["absent/file.svg", "folder.svg", "absent.svg/", &long_name] {
-            fails(&format!("{job} `{}` --memory 1K", inside(name)), 4, "cannot write");
+            fails(&format!("{job} `{}` --memory 1K", folder.path(name)), 4, "cannot write");
         }
-        fails(&format!("{job} `{}` --memory 1K", inside("file.svg")), 3, "memory budget");
+        fails(&format!("{job} `{}` --memory 1K", folder.path("file.svg")), 3, "memory budget");
     }
-    let checkpoint = inside("absent/file");
+    let checkpoint = folder.path("absent/file");
     fails(&format!("solve grundy 10^9 --memory 1M --checkpoint `{checkpoint}`"), 4, "cannot write");
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+    assert_eq!(folder.count(), 1);
 }
 
 #[test]
@@ -172,12 +171,9 @@ fn an_address_space_limit_is_a_budget() {
 
 #[test]
 fn each_limit_has_a_refusal() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = |name: &str, text: String| {
-        std::fs::write(folder.path().join(name), text).unwrap();
-        folder.path().join(name).display().to_string()
-    };
-    let long = file("long.game", format!("state n in 0..; move n -= 1\n{}", "#".repeat(1 << 20)));
+    let folder = Folder::new();
+    let long =
+        folder.write("long.game", format!("state n in 0..; move n -= 1\n{}", "#".repeat(1 << 20)));
     fails(&format!("solve `{long}` 1"), 2, "larger than 1.0 MiB");
     let nested = |depth| {
         format!(
@@ -191,7 +187,11 @@ fn each_limit_has_a_refusal() {
     fails("solve either-end 1..10000001", 2, "10 million");
     fails("solve -e `state xs = [0] * 10000001; move xs = []`", 2, "10 million");
     fails("solve -e `state xs = [1..10**15]; move xs = []`", 2, "10 million");
-    fails(&format!("solve nim --heaps `{}`", file("heaps", "0..10000000".into())), 2, "10 million");
+    fails(
+        &format!("solve nim --heaps `{}`", folder.write("heaps", "0..10000000")),
+        2,
+        "10 million",
+    );
     fails("solve -e `state s: set; move s = {}` 4096", 2, "0..4095");
     fails("solve -e `state n = 9223372036854775808; move n = 0`", 2, "64-bit");
     let doubling: String = (1..40).map(|it| format!("let a{it} = a{0} + a{0};", it - 1)).collect();
@@ -224,14 +224,14 @@ fn every_kind_of_long_job_keeps_to_its_budget() {
 
 #[test]
 fn rules_may_have_as_many_moves_as_fit_in_a_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("many.game");
+    let folder = Folder::new();
     let named = |index| format!("move m{index}: n = 0\n");
-    std::fs::write(&path, format!("state n in 1..\n{}", "move n -= 1\n".repeat(49_999))).unwrap();
-    assert_eq!(outcome(&format!("`{}` 3", path.display())), "loss");
+    let path =
+        folder.write("many.game", format!("state n in 1..\n{}", "move n -= 1\n".repeat(49_999)));
+    assert_eq!(outcome(&format!("`{path}` 3")), "loss");
     let moves: String = (0..49_999).map(named).collect();
-    std::fs::write(&path, format!("state n\nmover wins if n == 0\n{moves}")).unwrap();
-    assert!(text(&format!("solve `{}` 3 --all", path.display())).contains("moves (49999)"));
+    let path = folder.write("many.game", format!("state n\nmover wins if n == 0\n{moves}"));
+    assert!(text(&format!("solve `{path}` 3 --all")).contains("moves (49999)"));
 }
 
 #[test]

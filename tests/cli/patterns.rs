@@ -1,8 +1,6 @@
 //! `pattern`: the formulas that it finds, and the code that it emits.
 
-use std::process::Command;
-
-use crate::run::{fails, json, rows, text};
+use crate::run::{Folder, fails, json, rows, text};
 
 const TWO_HEAPS: &str =
     "-e `state a, b in 0..; move a -= x for x in 1..a; move b -= x for x in 1..b`";
@@ -93,7 +91,7 @@ fn a_huge_position_is_answered_only_from_a_proved_formula() {
 
 /// Builds and runs emitted code, which prints its value on each row of a table.
 fn run_emitted(language: &str, code: &str, points: &[String]) -> String {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let function = if code.contains("wins(") { "wins" } else { "grundy" };
     let calls = |call: &dyn Fn(String) -> String| {
         points.iter().map(|item| call(format!("{function}({item})"))).collect::<String>()
@@ -117,10 +115,10 @@ fn run_emitted(language: &str, code: &str, points: &[String]) -> String {
             )
         }
     };
-    std::fs::write(folder.path().join(file), format!("{code}\n{driver}")).unwrap();
-    let ran = Command::new("sh").args(["-c", script]).current_dir(&folder).output().unwrap();
-    assert!(ran.status.success(), "{code}\n{}", String::from_utf8_lossy(&ran.stderr));
-    String::from_utf8(ran.stdout).unwrap()
+    folder.write(file, format!("{code}\n{driver}"));
+    let ran = folder.shell(script);
+    assert_eq!(ran.code, 0, "{code}\n{}", ran.err);
+    ran.out
 }
 
 #[test]

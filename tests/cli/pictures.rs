@@ -1,6 +1,6 @@
 //! `plot`, and the pages that the binary prints about itself.
 
-use crate::run::{fails, shell, text};
+use crate::run::{Folder, fails, shell, text};
 
 #[test]
 fn the_terminal_shows_each_kind_of_picture() {
@@ -18,9 +18,9 @@ fn the_terminal_shows_each_kind_of_picture() {
 
 #[test]
 fn a_png_has_one_block_of_colour_for_each_position() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("map.PNG");
-    text(&format!("plot pick 1..4 1..12 -o {}", file.display()));
+    let folder = Folder::new();
+    let file = folder.path("map.PNG");
+    text(&format!("plot pick 1..4 1..12 -o {file}"));
     let mut reader =
         png::Decoder::new(std::io::Cursor::new(std::fs::read(&file).unwrap())).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
@@ -33,11 +33,10 @@ fn a_png_has_one_block_of_colour_for_each_position() {
 
 #[test]
 fn a_million_points_stay_small_and_text_stays_text() {
-    let folder = tempfile::tempdir().unwrap();
-    let (rules, file) = (folder.path().join("<b>&.game"), folder.path().join("plot.svg"));
-    std::fs::write(&rules, text("games wythoff")).unwrap();
-    for inputs in [&*format!("{} 0..999 0..999", rules.display()), "divisor 1..10^6 --grundy"] {
-        text(&format!("plot {inputs} -o {}", file.display()));
+    let folder = Folder::new();
+    let (rules, file) = (folder.write("<b>&.game", text("games wythoff")), folder.path("plot.svg"));
+    for inputs in [&*format!("{rules} 0..999 0..999"), "divisor 1..10^6 --grundy"] {
+        text(&format!("plot {inputs} -o {file}"));
         let svg = std::fs::read_to_string(&file).unwrap();
         assert!(svg.len() < 500_000 && !svg.contains("<b>") && svg.ends_with("</svg>\n"));
     }
@@ -49,17 +48,16 @@ fn a_plot_that_fails_harms_no_file() {
     fails("plot nim 1..5 -o nim.gif", 2, ".svg or .png");
     fails("plot wythoff 1..5 1..5 --wrap 2", 2, "one range");
     fails("plot nim 1..5 -o absent/nim.svg", 4, "cannot write absent/nim.svg");
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("kept.png");
-    std::fs::write(&file, "before").unwrap();
-    let ran = shell(&format!("ulimit -f 1; \"$0\" plot wythoff 0..99 0..99 -o {}", file.display()));
+    let folder = Folder::new();
+    let file = folder.write("kept.png", "before");
+    let ran = shell(&format!("ulimit -f 1; \"$0\" plot wythoff 0..99 0..99 -o {file}"));
     assert_eq!(
         (ran.code, std::fs::read_to_string(&file).unwrap()),
         (4, "before".into()),
         "{}",
         ran.err
     );
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(folder.count(), 1);
 }
 
 #[test]

@@ -64,6 +64,34 @@ pub fn shell(script: &str) -> Ran {
     finish(command, b"")
 }
 
+/// A temporary folder. Its paths are text, ready for a command line.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    /// Gives the file's path.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.path().read_dir().unwrap().count()
+    }
+
+    /// Runs a shell script inside it.
+    pub fn shell(&self, script: &str) -> Ran {
+        shell(&format!("cd '{}' && {script}", self.0.path().display()))
+    }
+}
+
 #[track_caller]
 pub fn text(line: &str) -> String {
     let ran = with_input(line, "");

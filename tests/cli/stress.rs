@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::run::{shell, with_input};
+use crate::run::{Folder, with_input};
 
 #[track_caller]
 fn report(line: &str) -> Json {
@@ -15,15 +15,15 @@ fn report(line: &str) -> Json {
 /// Checks a C++ program that runs `body` for each case.
 #[track_caller]
 fn of_program(game: &str, body: &str) -> Json {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let source = format!(
         "#include <algorithm>\n#include <iostream>\nusing namespace std;\nlong long kept;
         int main() {{ int t; cin >> t; while (t--) {{ {body} }} }}"
     );
-    std::fs::write(folder.path().join("main.cpp"), source).unwrap();
-    let built = shell(&format!("cd '{}' && g++ -fwrapv main.cpp", folder.path().display()));
+    folder.write("main.cpp", source);
+    let built = folder.shell("g++ -fwrapv main.cpp");
     assert_eq!(built.code, 0, "{}", built.err);
-    report(&format!("{game} --program `{}`", folder.path().join("a.out").display()))
+    report(&format!("{game} --program `{}`", folder.path("a.out")))
 }
 
 /// A solution of the game of monsters, which adds in `sum` the items at the places where `counts`.
@@ -103,11 +103,10 @@ fn a_failure_stands_when_time_runs_out_while_it_is_shrunk() {
         read n
         if [ $n -gt 99999 ]; then : > "$0.failed"; echo draw
         elif [ $((n % 2)) = 0 ]; then echo win; else echo loss; fi"#;
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("main.sh");
-    std::fs::write(&file, script).unwrap();
+    let folder = Folder::new();
+    let file = folder.write("main.sh", script);
     let limits = "--program-timeout 60 --timeout 10";
-    let report = report(&format!("divisor --input n {limits} --program `sh {}`", file.display()));
+    let report = report(&format!("divisor --input n {limits} --program `sh {file}`"));
     assert!(report["counterexample"]["inputs"]["n"].as_i64().unwrap() > 99999, "{report}");
 }
 
