@@ -67,6 +67,13 @@ impl State {
     pub fn heap_bytes(&self) -> u64 {
         self.fields.iter().map(heap_bytes).sum::<usize>() as u64
     }
+
+    /// The memory of all the copies that may be held while one of its moves is made.
+    #[inline]
+    pub fn working_bytes(&self) -> u64 {
+        const COPIES: u64 = 5;
+        COPIES * self.heap_bytes()
+    }
 }
 
 impl Extent {

@@ -16,8 +16,6 @@ use caniwin_lang::{Instance, Machine, Program, State, Words};
 
 const WORK_PER_PART: Work = 100;
 const WORK_PER_WORD: Work = 10;
-/// How many copies of a part there may be while one of its moves is made and numbered.
-const WORKING_COPIES: u64 = 5;
 
 pub struct PlainParts {
     machine: Machine,
@@ -69,7 +67,7 @@ impl PlainParts {
     }
 
     fn make_room_for(&mut self, state: &State) -> Result<()> {
-        let bytes = WORKING_COPIES * state.heap_bytes();
+        let bytes = state.working_bytes();
         self.working_copies.cover(bytes, || "a position of this size".into())
     }
 

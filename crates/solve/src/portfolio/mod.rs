@@ -43,8 +43,6 @@ const FIRST_LAP: Work = 16 * MILLISECOND;
 const WORK_TO_RECOGNISE: Work = 1300;
 /// Before a sweep of wide positions, rivals look as they would after this much search for each cell.
 const LOOK_PER_CELL: Work = 8;
-/// How many copies of a position the interpreter may hold while it makes a move.
-const WORKING_COPIES: u64 = 5;
 
 /// The place of a theorem, which is never asked to enter but given its seat.
 const THEOREM: Leader = Leader {
@@ -152,8 +150,7 @@ impl Portfolio {
 
     /// The value where play starts at `state`, so that no `mover` ending applies to it.
     pub fn value(&mut self, state: &State) -> Result<Code> {
-        self.lease
-            .cover(WORKING_COPIES * state.heap_bytes(), || "a position of this size".into())?;
+        self.lease.cover(state.working_bytes(), || "a position of this size".into())?;
         let family = self.first_family()?;
         if let Some(value) = self.rivals.encore(state)? {
             return Ok(value);
