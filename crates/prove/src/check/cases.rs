@@ -12,7 +12,9 @@ use crate::pattern::Referee;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_solve::Planner;
-use caniwin_solve::cases::{Asked, Characters, Header, Known, Reached, probes};
+use caniwin_solve::cases::{
+    Asked, CANDIDATES_PER_CASE, Characters, Header, Known, Reached, probes,
+};
 use caniwin_solve::space::{Signs, Space};
 
 const WORK_PER_CASE: Work = 40 * MILLISECOND;
@@ -23,8 +25,6 @@ const WORK_PER_CASE_ASKED_FOR: Work = 10 * MILLISECOND;
 const CASES_PER_RUN: usize = 50;
 /// A run gets no further case once it has this much.
 const BYTES_PER_RUN: u64 = 16 << 20;
-/// The rules and the layout may refuse most of the small inputs.
-const CANDIDATES_PER_CASE: usize = 20;
 /// Ranges that are given for every input are gone through whole, up to this many times the usual count.
 const LONGEST_RANGE: usize = 50;
 

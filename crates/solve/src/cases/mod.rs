@@ -21,6 +21,10 @@ pub use write::Header;
 
 use crate::space::Case;
 
+/// How many of the smallest cases to list for each that is wanted, as the rules and a contest's layout
+/// may refuse most.
+pub const CANDIDATES_PER_CASE: usize = 20;
+
 /// Stands for a case in a set of those that have been met, since a case may be large.
 fn fingerprint(case: &Case) -> u64 {
     foldhash::quality::FixedState::default().hash_one(case)

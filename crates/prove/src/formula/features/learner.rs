@@ -8,7 +8,9 @@ use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::{Structure, Value};
-use caniwin_solve::cases::{Asked, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes};
+use caniwin_solve::cases::{
+    Asked, CANDIDATES_PER_CASE, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes,
+};
 use caniwin_solve::space::{Quantity, Signs, Space, Tally};
 use caniwin_solve::table::BoxTable;
 use caniwin_solve::{Coverage, Given, Planner};
@@ -19,8 +21,6 @@ const CASES_PER_BATCH: usize = 1500;
 const WORK_PER_BATCH: Work = SECOND;
 const WORK_PER_CASE: Work = 15 * MILLISECOND;
 const WORK_FOR_A_SEARCH: Work = 4 * SECOND;
-/// The rules may refuse most of the small inputs.
-const CANDIDATES: usize = 20 * CASES_PER_BATCH;
 /// The search computes in 32 bits.
 const BITS_TO_LEARN_FROM: u32 = 10;
 const LARGEST_FEATURE: u64 = 1 << 24;
@@ -80,7 +80,7 @@ impl<'a> SampleLearner<'a> {
     /// Solves the smallest cases. It fails if there is none.
     pub fn add_smallest(&mut self) -> Result<()> {
         self.cases.allow(WORK_PER_BATCH);
-        for case in self.space.smallest(Signs::FromZero, CANDIDATES) {
+        for case in self.space.smallest(Signs::FromZero, CANDIDATES_PER_CASE * CASES_PER_BATCH) {
             self.sampler.exclude(&case);
             match self.cases.solve(&case)? {
                 Reached::Known(truth) => self.add(Known { case, truth })?,
