@@ -119,18 +119,18 @@ builtins! {
         .fails(Never),
 
     // Of a board.
-    Height = of_shape("height", &[Takes::Board], Gives::Int, |of| Ok((of[0].items().len() as i64).into()))
+    Height = of_values("height", &[Takes::Board], Gives::Int, |of| Ok((of[0].items().len() as i64).into())).of_shape()
         .bounds(|of| Extent::scalar(of[0].len))
         .fails(Never),
-    Width = of_shape("width", &[Takes::Board], Gives::Int, boards::width)
+    Width = of_values("width", &[Takes::Board], Gives::Int, boards::width).of_shape()
         .bounds(boards::width_bounds)
         .fails(Sometimes(|of| of[0].inner.count() > 1)),
-    Cells = of_shape("cells", &[Takes::Board], Gives::Pairs, boards::cells)
+    Cells = of_values("cells", &[Takes::Board], Gives::Pairs, boards::cells).of_shape()
         .bounds(boards::some_cells)
         .size(boards::size)
         .fails(Sometimes(boards::may_be_too_large)),
-    Inside = of_shape("inside", BOARD_AND_CELL, Gives::Bool, boards::inside).fails(Never),
-    CellsAround = of_shape("neighbours", BOARD_AND_CELL, Gives::Pairs, boards::neighbours)
+    Inside = of_values("inside", BOARD_AND_CELL, Gives::Bool, boards::inside).of_shape().fails(Never),
+    CellsAround = of_values("neighbours", BOARD_AND_CELL, Gives::Pairs, boards::neighbours).of_shape()
         .bounds(|of| boards::some_cells(of).resized(Interval::new(0, 4)))
         .fails(Sometimes(boards::may_be_off_the_board)),
 
@@ -172,7 +172,7 @@ builtins! {
         .optional_last()
         .bounds(|of| Extent::list(of[0].items.join(of[1].items), Interval::from(0)))
         .size(weight),
-    ReachableCells = of_shape("reachable", &[Takes::Board, Takes::Cells, Takes::Pairs], Gives::Pairs, closure::reachable_cells)
+    ReachableCells = of_values("reachable", &[Takes::Board, Takes::Cells, Takes::Pairs], Gives::Pairs, closure::reachable_cells).of_shape()
         .bounds(boards::some_cells)
         .size(boards::size),
     Components = of_values("components", &[Takes::Graph, Takes::Ints], Gives::Sets, closure::components)
@@ -182,7 +182,7 @@ builtins! {
     ComponentsByEdges = of_values("components", &[Takes::Pairs, Takes::Ints], Gives::Sets, closure::components_by_edges)
         .optional_last()
         .size(weight),
-    ComponentsOfCells = of_shape("components", &[Takes::Board, Takes::Pairs], Gives::ListsOfPairs, closure::components_of_cells)
+    ComponentsOfCells = of_values("components", &[Takes::Board, Takes::Pairs], Gives::ListsOfPairs, closure::components_of_cells).of_shape()
         .bounds(|of| Extent { inner: Interval::from(0), ..boards::some_cells(of) })
         .size(boards::size),
 }
@@ -209,15 +209,6 @@ const fn of_values(
     meaning: fn(&[Value]) -> Computed<Value>,
 ) -> Definition {
     Definition::new(name, takes, gives, Meaning::OfValues(meaning))
-}
-
-const fn of_shape(
-    name: &'static str,
-    takes: &'static [Takes],
-    gives: Gives,
-    meaning: fn(&[Value]) -> Computed<Value>,
-) -> Definition {
-    of_values(name, takes, gives, meaning).of_shape()
 }
 
 const fn vertex_list(
