@@ -29,7 +29,7 @@ const BYTES_PER_RUN: u64 = 16 << 20;
 const LONGEST_RANGE: usize = 50;
 
 impl<'a> Trial<'a> {
-    pub fn referee(&self, planner: &Planner) -> Result<Referee<'a>> {
+    pub fn referee(&self, planner: &Planner) -> Referee<'a> {
         let space = self.space;
         let asked = if self.is_contest() { space.asked() } else { Asked::of(space.quantity) };
         Referee::new(planner, space, asked, WORK_PER_CASE)
@@ -62,7 +62,7 @@ impl<'a> Trial<'a> {
         if self.is_refuted() || wanted == 0 && !self.is_contest() {
             return Ok(());
         }
-        let mut referee = self.referee(planner)?;
+        let mut referee = self.referee(planner);
         if count.is_none() && !self.is_contest() {
             referee.keep_to_engines();
         }

@@ -58,7 +58,7 @@ pub fn generate(
     count: usize,
     seed: u64,
 ) -> Result<Vec<Known>> {
-    let mut referee = Referee::new(planner, space, space.asked(), WORK_PER_CASE)?;
+    let mut referee = Referee::new(planner, space, space.asked(), WORK_PER_CASE);
     referee.cases.allow(LEAST_WORK + count as Work * MILLISECOND);
     let mut sampler = Sampler::new(space, Signs::FromZero, seed, planner.budget());
     let (mut lease, mut largest) = (planner.budget().lease(), 0);

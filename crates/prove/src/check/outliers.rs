@@ -50,7 +50,7 @@ impl Trial<'_> {
             self.try_collections(planner, self.with_large_items())?;
         }
         if self.space.has_collections() && self.is_refuted() {
-            let mut referee = self.referee(planner)?;
+            let mut referee = self.referee(planner);
             referee.keep_to_engines();
             self.shrink(planner, &mut referee)?;
         }

@@ -26,9 +26,8 @@ fn expected(truth: &Truth) -> i64 {
 }
 
 impl<'a> CollectionFinder<'a> {
-    pub fn new(planner: &Planner, space: &'a Space) -> Result<Self> {
-        let asked = Asked::of(space.quantity);
-        Ok(Self { space, learner: SampleLearner::new(planner, space, asked)? })
+    pub fn new(planner: &Planner, space: &'a Space) -> Self {
+        Self { space, learner: SampleLearner::new(planner, space, Asked::of(space.quantity)) }
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {

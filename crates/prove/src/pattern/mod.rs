@@ -156,7 +156,7 @@ pub fn find_pattern(
     let (result, so_far) =
         if space.unfilled().next().is_some() || space.variables().len() > MOST_VARIABLES {
             space.require_sound_bounds()?;
-            let mut finder = CollectionFinder::new(planner, &space)?;
+            let mut finder = CollectionFinder::new(planner, &space);
             (finder.run(planner), finder.without_formula(CUT_SHORT))
         } else {
             space.avoid_failing_zero(planner);

@@ -59,15 +59,10 @@ impl Proved {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(
-        planner: &Planner,
-        space: &'a Space,
-        asked: Asked,
-        work_per_case: Work,
-    ) -> Result<Self> {
+    pub fn new(planner: &Planner, space: &'a Space, asked: Asked, work_per_case: Work) -> Self {
         let cases = CaseSolver::new(planner, space, asked, work_per_case);
         let may_seek = asked == Asked::Outcome && !space.program.scores() && planner.may_prove();
-        Ok(Self { cases, inputs: space.inputs.clone(), may_seek, proved: None })
+        Self { cases, inputs: space.inputs.clone(), may_seek, proved: None }
     }
 
     pub fn keep_to_engines(&mut self) {
@@ -152,7 +147,7 @@ pub fn judge_cases(
 ) -> Result<()> {
     // The engines get one first try for all the cases, before a theorem is looked for.
     let first_try = planner.context.patience.first_try;
-    let mut referee = Referee::new(planner, space, space.asked(), first_try)?;
+    let mut referee = Referee::new(planner, space, space.asked(), first_try);
     referee.inputs = with_shared_parameters(space, cases);
     referee.cases.allow(first_try);
     for case in cases {

@@ -134,7 +134,7 @@ impl<'a> Submission<'a> {
             }
             (Some(draws), Some(_)) => draws.formula.clone(),
             (None, Some(_)) if may_have_draws(&space.program, pattern) => {
-                let mut learner = SampleLearner::new(planner, space, Asked::Outcome)?;
+                let mut learner = SampleLearner::new(planner, space, Asked::Outcome);
                 learner.add_smallest()?;
                 DrawFormula::learn(&mut learner, planner)?
             }

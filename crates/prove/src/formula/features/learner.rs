@@ -54,8 +54,8 @@ fn is_empty(value: &Value) -> bool {
 }
 
 impl<'a> SampleLearner<'a> {
-    pub fn new(planner: &Planner, space: &'a Space, asked: Asked) -> Result<Self> {
-        Ok(Self {
+    pub fn new(planner: &Planner, space: &'a Space, asked: Asked) -> Self {
+        Self {
             space,
             cases: CaseSolver::new(planner, space, asked, WORK_PER_CASE),
             sampler: Sampler::new(space, Signs::Both, SEED, planner.budget())
@@ -66,7 +66,7 @@ impl<'a> SampleLearner<'a> {
             budget: planner.budget().clone(),
             lease: planner.budget().lease(),
             bytes: 0,
-        })
+        }
     }
 
     pub fn add(&mut self, known: Known) -> Result<()> {
