@@ -1,6 +1,5 @@
 //! Shows that play stays on the tracks and ends. Only then does the recurrence have one solution.
 
-use super::game::Among;
 use super::setting::Setting;
 use super::symbol::Int;
 use super::translator::{Made, Translator};
@@ -119,16 +118,9 @@ impl Translator<'_> {
             let Some(slot) = track.slot.filter(|slot| setting.unlimited.contains(slot)) else {
                 continue;
             };
-            let raises = self.among(Among::Positions, &mut |it, ()| {
-                let before = it.naturals()?;
-                it.goes_on(false, |it| {
-                    it.some_move(&mut |it, left| {
-                        it.union(&left.parts, &mut |it, part| {
-                            let after = it.at(part, |it| it.naturals())?;
-                            it.compare(&after[index], Compare::Gt, &before[index])
-                        })
-                    })
-                })
+            let raises = self.some_part_left(&mut |it, before| {
+                let after = it.naturals()?;
+                it.compare(&after[index], Compare::Gt, &before[index])
             })?;
             if !raises.is_empty() {
                 return Ok(Some(slot));

@@ -19,12 +19,8 @@ pub(super) enum Among<'s> {
     Starts { below_zero: &'s [bool] },
 }
 
-/// What a move leaves.
-pub(super) struct Left {
-    pub parts: Vec<Place>,
-}
-
-pub(super) type AtMove<'t, 'a> = &'t mut dyn FnMut(&mut Translator<'a>, &Left) -> Made;
+/// The rest of a translation, given the parts that a move leaves.
+pub(super) type AtMove<'t, 'a> = &'t mut dyn FnMut(&mut Translator<'a>, &[Place]) -> Made;
 
 /// Where play is over, and where it is so with the result that was asked about.
 pub(super) struct Ends {
@@ -231,7 +227,7 @@ impl<'a> Translator<'a> {
                 *value = bounded(value.clone(), declaration, is_limited);
             }
         }
-        self.given(is_legal, |it| then(it, &Left { parts }))
+        self.given(is_legal, |it| then(it, &parts))
     }
 
     /// What each track holds at the present place, which is negative below its floor.
@@ -290,19 +286,21 @@ impl<'a> Translator<'a> {
         self.given(self.logic.not(&ends.any)?, then)
     }
 
-    /// Where `then` holds at some part that a move leaves, in which play goes on. It also gets the
-    /// tracks before the move.
-    pub fn some_step(&mut self, then: &mut dyn FnMut(&mut Self, &[Int]) -> Made) -> Made {
+    /// Where `then` holds at some part that a move leaves. It also gets the tracks before the move.
+    pub fn some_part_left(&mut self, then: &mut dyn FnMut(&mut Self, &[Int]) -> Made) -> Made {
         self.among(Among::Positions, &mut |it, ()| {
             let before = it.naturals()?;
             it.goes_on(false, |it| {
                 it.some_move(&mut |it, left| {
-                    it.union(&left.parts, &mut |it, part| {
-                        it.at(part, |it| it.goes_on(true, |it| then(it, &before)))
-                    })
+                    it.union(left, &mut |it, part| it.at(part, |it| then(it, &before)))
                 })
             })
         })
+    }
+
+    /// Likewise, at a part in which play goes on.
+    pub fn some_step(&mut self, then: &mut dyn FnMut(&mut Self, &[Int]) -> Made) -> Made {
+        self.some_part_left(&mut |it, before| it.goes_on(true, |it| then(it, before)))
     }
 
     /// Where the present place is below a floor, and yet has a move.

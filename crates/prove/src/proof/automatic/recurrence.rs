@@ -1,7 +1,7 @@
 //! Decides whether a guess at the values of all positions agrees with the rules at every one.
 
-use super::game::{Among, Left};
-use super::symbol::{Int, Symbol};
+use super::game::Among;
+use super::symbol::{Int, Place, Symbol};
 use super::translator::{Made, Then, Translator};
 use crate::proof::Proving;
 use caniwin_automata::{Automaton, Var};
@@ -71,18 +71,17 @@ impl<'a> Translator<'a> {
     }
 
     /// Where the parts that a move has `left` add up to `value`.
-    pub fn leaves_nimber(&mut self, grundy: &Automaton, left: &Left, value: &Int) -> Made {
-        let Some((part, rest)) = left.parts.split_first() else {
+    pub fn leaves_nimber(&mut self, grundy: &Automaton, left: &[Place], value: &Int) -> Made {
+        let Some((part, rest)) = left.split_first() else {
             return self.compare(value, Compare::Eq, &0.into());
         };
         if rest.is_empty() {
             return self.at(part, |it| it.has_nimber(grundy, value));
         }
-        let rest = Left { parts: rest.to_vec() };
         self.some_natural(|it, own| {
             let is_own = it.at(part, |it| it.has_nimber(grundy, &own))?;
             it.given(is_own, |it| {
-                it.xor(value, &own, &mut |it, of_rest| it.leaves_nimber(grundy, &rest, &of_rest))
+                it.xor(value, &own, &mut |it, of_rest| it.leaves_nimber(grundy, rest, &of_rest))
             })
         })
     }
@@ -119,8 +118,8 @@ impl<'a> Translator<'a> {
             let open = it.given(it.logic.not(&ends.any)?, |it| {
                 // A win needs a move to a loss, and a loss needs no move to anything but a win.
                 let mut escapes = it.some_move(&mut |it, left| {
-                    let after = it
-                        .at(&left.parts[0], |it| it.has_outcome(values, true, wanted.opposite()))?;
+                    let after =
+                        it.at(&left[0], |it| it.has_outcome(values, true, wanted.opposite()))?;
                     Ok(if wanted == Outcome::Win { after } else { it.logic.not(&after)? })
                 })?;
                 if it.setting.program().misere {

@@ -245,7 +245,7 @@ impl Solved {
                             it.leaves_nimber(grundy, left, &Int::natural(target))?
                         }
                         values => {
-                            it.at(&left.parts[0], |it| it.has_outcome(values, true, Outcome::Loss))?
+                            it.at(&left[0], |it| it.has_outcome(values, true, Outcome::Loss))?
                         }
                     };
                     let mut moves = it.in_context(&wins)?;
