@@ -125,8 +125,8 @@ impl<'a, 'z> Induction<'a, 'z> {
     }
 
     /// Shows an obligation, and makes it a step of the argument.
-    fn step(&mut self, title: &str, query: Option<String>) -> Proving<()> {
-        self.show(title, [query])?;
+    fn step(&mut self, title: &str, ways: impl IntoIterator<Item = Option<String>>) -> Proving<()> {
+        self.show(title, ways)?;
         self.derivation.say(title);
         Ok(())
     }
@@ -211,21 +211,17 @@ impl<'a, 'z> Induction<'a, 'z> {
         let witnesses = &self.observed.witnesses;
         let ways = Way::ALL.map(|way| self.obligations.wins_have_a_move(way, witnesses));
         if self.obligations.setting.space.quantity == Quantity::Grundy {
-            self.step("it is never negative", self.obligations.is_never_negative())?;
-            self.step("no move keeps its value", self.obligations.has_no_escape())?;
-            let title = "each smaller value is left by some move";
-            self.show(title, ways)?;
-            self.derivation.say(title);
+            self.step("it is never negative", [self.obligations.is_never_negative()])?;
+            self.step("no move keeps its value", [self.obligations.has_no_escape()])?;
+            self.step("each smaller value is left by some move", ways)?;
             return Ok(None);
         }
         if !program.endings.is_empty() {
-            self.step("the endings agree with it", self.obligations.endings_agree())?;
+            self.step("the endings agree with it", [self.obligations.endings_agree()])?;
         }
-        self.step("no move joins two losing positions", self.obligations.has_no_escape())?;
+        self.step("no move joins two losing positions", [self.obligations.has_no_escape()])?;
         if program.misere {
-            let title = "a position with no move is a win";
-            self.show(title, self.obligations.losses_have_a_move())?;
-            self.derivation.say(title);
+            self.step("a position with no move is a win", self.obligations.losses_have_a_move())?;
         }
         let title = "each winning position has a move to a losing one";
         let way = Way::ALL[self.show(title, ways)?];
@@ -245,11 +241,11 @@ impl<'a, 'z> Induction<'a, 'z> {
                     let stated = encoder.expr(&claim.content)?;
                     Some(format!("(= {stated} {})", encoder.expr(&self.formula.content)?))
                 });
-                self.step("at the start, that is the same as the statement", query)
+                self.step("at the start, that is the same as the statement", [query])
             }
             Statement::Strategy(strategy) => self.step(
                 "from each winning position, the strategy's move is legal and leaves a losing one",
-                self.obligations.strategy_wins(strategy),
+                [self.obligations.strategy_wins(strategy)],
             ),
             Statement::Automaton | Statement::Program => {
                 Err(Halt::because("induction needs a formula"))
