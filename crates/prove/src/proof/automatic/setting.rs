@@ -70,8 +70,9 @@ impl Track {
     }
 }
 
-fn ints_of(value: &Value) -> Vec<i64> {
-    match value {
+fn ints_of(declaration: &Declaration, instance: &Instance, state: &State) -> Vec<i64> {
+    let of_kind = if declaration.is_param { &instance.params[..] } else { &state.fields };
+    match &of_kind[declaration.index] {
         Value::List(items) => items.iter().map(Value::int).collect(),
         scalar => vec![scalar.int()],
     }
@@ -161,8 +162,7 @@ impl Setting {
                 false => place.fields[declaration.index].ints(),
             };
             let Part { instance, state } = &self.sample;
-            let of_kind = if declaration.is_param { &instance.params[..] } else { &state.fields };
-            let usual = ints_of(&of_kind[declaration.index]).len();
+            let usual = ints_of(declaration, instance, state).len();
             ints.extend((own.len() == usual).then_some(own)?);
         }
         ints.extend(self.program().uses_turn.then_some(&place.turn));
@@ -173,8 +173,7 @@ impl Setting {
     pub(super) fn naturals(&self, instance: &Instance, state: &State) -> Option<Vec<u128>> {
         let mut values = Vec::new();
         for declaration in self.tracked() {
-            let of_kind = if declaration.is_param { &instance.params[..] } else { &state.fields };
-            values.extend(ints_of(&of_kind[declaration.index]));
+            values.extend(ints_of(declaration, instance, state));
         }
         values.extend(self.program().uses_turn.then_some(i64::from(state.turn)));
         let tracks = self.tracks.iter().zip(&values).filter(|_| values.len() == self.tracks.len());
