@@ -38,6 +38,14 @@ impl Alphabet {
         self.0.contains(&code)
     }
 
+    pub fn has(&self, character: char) -> bool {
+        self.contains(u32::from(character).into())
+    }
+
+    pub fn has_in_either_case(&self, character: char) -> bool {
+        self.has(character.to_ascii_lowercase()) || self.has(character.to_ascii_uppercase())
+    }
+
     pub fn place_of(&self, code: i64) -> Option<usize> {
         self.0.iter().position(|&own| own == code)
     }

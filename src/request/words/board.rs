@@ -68,7 +68,7 @@ struct Board<'a, 'r> {
 
 impl Board<'_, '_> {
     fn declares(&self, character: char) -> bool {
-        self.alphabet.is_some_and(|alphabet| alphabet.contains(u32::from(character).into()))
+        self.alphabet.is_some_and(|alphabet| alphabet.has(character))
     }
 
     fn spells(&self, text: &str) -> bool {

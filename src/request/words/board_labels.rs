@@ -88,11 +88,7 @@ struct Board<'a> {
 impl Board<'_> {
     /// Whether it may be a cell, perhaps in the wrong letter case.
     fn may_hold(&self, character: char) -> bool {
-        let cases = [character.to_ascii_lowercase(), character.to_ascii_uppercase()];
-        let is_in = |alphabet: &Alphabet| {
-            cases.into_iter().any(|case| alphabet.contains(u32::from(case).into()))
-        };
-        self.alphabet.is_none_or(is_in)
+        self.alphabet.is_none_or(|alphabet| alphabet.has_in_either_case(character))
     }
 
     fn declares_any(&self, line: &str) -> bool {

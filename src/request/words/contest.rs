@@ -76,7 +76,7 @@ impl<'a> Words<'a> {
     fn of(text: &'a str, space: &Space, layout: &Layout) -> Self {
         let may_hold_marks = |read: &Collection| {
             let alphabet = space.program.declarations[read.slot].alphabet.as_ref();
-            let has = |mark| alphabet.is_none_or(|it| it.contains(u32::from(mark).into()));
+            let has = |mark| alphabet.is_none_or(|it| it.has(mark));
             matches!(read.structure, Structure::Text | Structure::Board)
                 && CELL_MARKS.into_iter().any(has)
         };

@@ -20,23 +20,16 @@ pub(super) fn read(reader: &mut Reader, declaration: &Declaration, word: &str) -
     codes(reader, text)
 }
 
-fn has(alphabet: &Alphabet, character: char) -> bool {
-    alphabet.contains(u32::from(character).into())
-}
-
 /// Drops what can't be part of the text: the spaces, quotes and separators around it, and a header
 /// or a length above it.
 fn without_surroundings<'a>(text: &'a str, alphabet: &Alphabet) -> &'a str {
     let is_padding = |character: char| {
-        (character.is_whitespace() || "\",;".contains(character)) && !has(alphabet, character)
+        (character.is_whitespace() || "\",;".contains(character)) && !alphabet.has(character)
     };
     let text = text.trim_matches(is_padding);
     let Some((above, last)) = text.rsplit_once('\n') else { return text };
-    let could_be_text = |character: char| {
-        has(alphabet, character.to_ascii_lowercase())
-            || has(alphabet, character.to_ascii_uppercase())
-    };
-    let is_heading = !has(alphabet, '\n') && !above.contains(could_be_text);
+    let could_be_text = |character| alphabet.has_in_either_case(character);
+    let is_heading = !alphabet.has('\n') && !above.contains(could_be_text);
     if is_heading { last.trim_start_matches(is_padding) } else { text }
 }
 
@@ -52,7 +45,7 @@ fn refuse_doubts(source: &Source, declaration: &Declaration, text: &str) -> Resu
     };
     let leading = &text[..text.len() - text.trim_start().len()];
     let trailing = &text[text.trim_end().len()..];
-    let declares_lines = declaration.alphabet.as_ref().is_some_and(|alphabet| has(alphabet, '\n'));
+    let declares_lines = declaration.alphabet.as_ref().is_some_and(|alphabet| alphabet.has('\n'));
     if text.is_empty() {
         let cause = format!("there is nothing in it; an empty text is written `{name}=`");
         Err(source.error(source.plain_part(text), cause))
