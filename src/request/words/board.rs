@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::board_labels::{self, Labels};
 use super::grid::VALUES_PER_ROW;
 use super::source::{Source, excerpt};
-use super::{Reader, sheet};
+use super::{Reader, commas, sheet};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Alphabet, Declaration, MOST_ITEMS, Value, number, show_character};
 
@@ -46,10 +46,7 @@ fn size(text: &str) -> Option<[u64; 2]> {
     let plain = (text.len() < 100).then(|| number::plain_characters(text))?;
     let (height, width) = plain.split_once(['x', 'X', '*'])?;
     // One that is too long for a number is too large for a board.
-    let side = |digits: &str| {
-        let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-        is_number.then(|| digits.parse().unwrap_or(u64::MAX))
-    };
+    let side = |digits: &str| commas::is_digits(digits).then(|| digits.parse().unwrap_or(u64::MAX));
     Some([side(height.trim())?, side(width.trim())?])
 }
 

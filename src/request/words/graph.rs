@@ -60,10 +60,9 @@ fn family(text: &str) -> Option<Result<Family>> {
     if name.is_empty() || !name.chars().all(char::is_alphabetic) || sizes.contains('\n') {
         return None;
     }
-    let sizes: Result<Vec<i64>, String> = match name.eq_ignore_ascii_case("grid") {
-        true => sizes.split(['x', 'X', '*', ',']).map(|size| number::parse(size.trim())).collect(),
-        false => sizes.split(',').map(|size| number::parse(size.trim())).collect(),
-    };
+    let marks = if name.eq_ignore_ascii_case("grid") { "xX*," } else { "," };
+    let sizes = sizes.split(|mark| marks.contains(mark));
+    let sizes: Result<Vec<i64>, String> = sizes.map(|size| number::parse(size.trim())).collect();
     Some(match (name.to_lowercase().as_str(), sizes.as_deref()) {
         ("path", Ok(&[n])) => Ok(Family::Path(n)),
         ("cycle", Ok(&[n])) => Ok(Family::Cycle(n)),

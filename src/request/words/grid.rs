@@ -93,8 +93,7 @@ impl<'a> Grid<'a, '_> {
         if table.delimiter == Delimiter::Any {
             commas::refuse_inside_numbers(source, sheet.body)?;
         }
-        let width = table.width();
-        let is_marked = [',', ';', '\t'].into_iter().any(|mark| sheet.body.contains(mark));
+        let (width, is_marked) = (table.width(), sheet.is_marked());
         let mut blank = None;
         for text in sheet.lines() {
             if cells::is_blank(text) {

@@ -55,9 +55,9 @@ fn items(source: &Source, budget: &Budget) -> Result<Items> {
         None => enclosed(source, text)?,
     };
     match inner {
-        Some(inner) => typed_row(source, inner, 0, budget),
+        Some(inner) => typed_row(source, inner, budget),
         None if source.is_file() || text.contains('\n') => of_lines(source, sheet, budget),
-        None => typed_row(source, text, 0, budget),
+        None => typed_row(source, text, budget),
     }
 }
 
@@ -70,16 +70,11 @@ pub(super) fn enclosed<'a>(source: &Source, text: &'a str) -> Result<Option<&'a 
     }
 }
 
-/// Reads numbers among which lines and columns mean nothing. `index` is the row's, for messages.
-pub(super) fn typed_row(
-    source: &Source,
-    text: &str,
-    index: usize,
-    budget: &Budget,
-) -> Result<Items> {
+/// Reads numbers among which lines and columns mean nothing.
+fn typed_row(source: &Source, text: &str, budget: &Budget) -> Result<Items> {
     commas::refuse_inside_numbers(source, text)?;
     let mut items = Items::new(budget);
-    items.add_row(source, Row::alone(text, index), cells::cells(text, Delimiter::Typed))?;
+    items.add_row(source, Row::alone(text, 0), cells::cells(text, Delimiter::Typed))?;
     Ok(items)
 }
 
@@ -111,8 +106,7 @@ fn of_lines(source: &Source, sheet: Sheet, budget: &Budget) -> Result<Items> {
             commas::refuse_column(source, sheet.rows(), sheet.heading.is_some())?;
         }
     }
-    let width = table.width();
-    let is_marked = [',', ';', '\t'].into_iter().any(|mark| sheet.body.contains(mark));
+    let (width, is_marked) = (table.width(), sheet.is_marked());
     let mut items = Items::new(budget);
     let mut spread = Spread::default();
     let mut empty_cell = None;

@@ -82,6 +82,11 @@ impl<'a> Sheet<'a> {
             && !line.starts_with(['(', '['])
     }
 
+    /// Whether marks separate its numbers, so that a space may be inside one.
+    pub fn is_marked(&self) -> bool {
+        [',', ';', '\t'].into_iter().any(|mark| self.body.contains(mark))
+    }
+
     /// The lines of the body without their comments. Blank ones are among them.
     pub fn lines(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.body.lines().filter_map(uncommented)
