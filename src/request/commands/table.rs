@@ -220,22 +220,10 @@ impl TableAnswer {
         let bytes =
             2 * size_of::<KeptRow>() + values * size_of::<Value>() + row.value.map_or(0, str::len);
         room.add(bytes as u64, || format!("a table of more than {} rows", self.rows.len()))?;
-        let Row { inputs, outcome, grundy, score, remoteness, value, class, columns, is_unknown } =
-            row;
         self.rows.push(KeptRow {
-            cells: [inputs, columns].concat().into(),
-            value: value.map(Box::from),
-            findings: Row {
-                inputs: &[],
-                outcome,
-                grundy,
-                score,
-                remoteness,
-                value: None,
-                class,
-                columns: &[],
-                is_unknown,
-            },
+            cells: [row.inputs, row.columns].concat().into(),
+            value: row.value.map(Box::from),
+            findings: Row { inputs: &[], value: None, columns: &[], ..row },
         });
         Ok(())
     }
