@@ -36,36 +36,12 @@ impl Constants {
     }
 
     pub fn linear<'a>(&self, expr: &'a Expr) -> Linear<'a> {
-        let atom = Linear { constant: 0, terms: vec![(expr, 1)] };
-        if let Some(constant) = self.int(expr) {
-            return Linear { constant: constant.into(), terms: Vec::new() };
-        }
-        let Op::Arith(op @ (Arith::Add | Arith::Sub | Arith::Mul)) = expr.op else { return atom };
-        let [a, b] = [0, 1].map(|index| self.linear(&expr.args[index]));
-        let sum = match (op, a.as_constant(), b.as_constant()) {
-            (Arith::Add, ..) => a.plus(&b, 1),
-            (Arith::Sub, ..) => a.plus(&b, -1),
-            (_, Some(times), _) => Linear::default().plus(&b, times),
-            (_, _, Some(times)) => Linear::default().plus(&a, times),
-            _ => return atom,
-        };
-        let modest = |value: i128| i64::try_from(value).is_ok();
-        if modest(sum.constant) && sum.terms.iter().all(|term| modest(term.1)) { sum } else { atom }
+        Linear::folding(expr, &|expr| self.int(expr))
     }
 
-    /// A comparison of integers as a sum, and how that relates to zero: `Ge`, `Eq` or `Ne`.
+    /// As [`Linear::of_comparison`].
     pub fn comparison<'a>(&self, condition: &'a Expr) -> Option<(Linear<'a>, Compare)> {
-        let (op, sides) = match (&condition.op, &condition.args[..]) {
-            (Op::Compare(op), sides) => (*op, sides),
-            (Op::Not, [Expr { op: Op::Compare(op), args, .. }]) => (op.negated(), &args[..]),
-            _ => return None,
-        };
-        let [a, b] =
-            (sides[0].ty == Type::Int).then(|| [0, 1].map(|index| self.linear(&sides[index])))?;
-        let mut sum =
-            if matches!(op, Compare::Lt | Compare::Le) { b.plus(&a, -1) } else { a.plus(&b, -1) };
-        sum.constant -= i128::from(matches!(op, Compare::Lt | Compare::Gt));
-        Some((sum, if matches!(op, Compare::Eq | Compare::Ne) { op } else { Compare::Ge }))
+        Linear::comparing(condition, |side| self.linear(side))
     }
 }
 
@@ -77,6 +53,58 @@ pub struct Linear<'a> {
 }
 
 impl<'a> Linear<'a> {
+    /// With no constants but those that are written as numbers.
+    pub fn of(expr: &'a Expr) -> Self {
+        Self::folding(expr, &Expr::as_int)
+    }
+
+    /// A comparison of integers as a sum, and how that relates to zero: `Ge`, `Eq` or `Ne`.
+    pub fn of_comparison(condition: &'a Expr) -> Option<(Self, Compare)> {
+        Self::comparing(condition, Self::of)
+    }
+
+    fn folding(expr: &'a Expr, constant: &dyn Fn(&Expr) -> Option<i64>) -> Self {
+        if let Some(constant) = constant(expr) {
+            return Self { constant: constant.into(), terms: Vec::new() };
+        }
+        let atom = || Self { constant: 0, terms: vec![(expr, 1)] };
+        let Op::Arith(op @ (Arith::Add | Arith::Sub | Arith::Mul)) = expr.op else { return atom() };
+        let [a, b] = [0, 1].map(|index| Self::folding(&expr.args[index], constant));
+        let sum = match (op, a.as_constant(), b.as_constant()) {
+            (Arith::Add, ..) => a.plus(&b, 1),
+            (Arith::Sub, ..) => a.plus(&b, -1),
+            (_, Some(times), _) => b.times(times),
+            (_, _, Some(times)) => a.times(times),
+            _ => return atom(),
+        };
+        let modest = |value: i128| i64::try_from(value).is_ok();
+        let is_modest = modest(sum.constant) && sum.terms.iter().all(|term| modest(term.1));
+        if is_modest { sum } else { atom() }
+    }
+
+    fn comparing(condition: &'a Expr, read: impl Fn(&'a Expr) -> Self) -> Option<(Self, Compare)> {
+        let (op, sides) = match (&condition.op, &condition.args[..]) {
+            (Op::Compare(op), sides) => (*op, sides),
+            (Op::Not, [Expr { op: Op::Compare(op), args, .. }]) => (op.negated(), &args[..]),
+            _ => return None,
+        };
+        let [a, b] = (sides[0].ty == Type::Int).then(|| [0, 1].map(|index| read(&sides[index])))?;
+        let mut sum =
+            if matches!(op, Compare::Lt | Compare::Le) { b.plus(&a, -1) } else { a.plus(&b, -1) };
+        sum.constant -= i128::from(matches!(op, Compare::Lt | Compare::Gt));
+        Some((sum, if matches!(op, Compare::Eq | Compare::Ne) { op } else { Compare::Ge }))
+    }
+
+    pub fn times(&self, times: i128) -> Self {
+        Self::default().plus(self, times)
+    }
+
+    /// The sum without one of its terms.
+    pub(crate) fn without(&self, atom: &Expr) -> Self {
+        let terms = self.terms.iter().copied().filter(|term| term.0 != atom).collect();
+        Self { constant: self.constant, terms }
+    }
+
     /// This sum, plus `times` the other.
     pub fn plus(mut self, other: &Self, times: i128) -> Self {
         self.constant += other.constant * times;
