@@ -226,7 +226,7 @@ fn leaps_over_rows_match_the_interpreter() {
         let rules = Rules::parse(&sample.source).unwrap();
         let mut start = rules.inputs(&sample.inputs).unwrap().position(&budget).unwrap();
         let facts = Facts::new(&start.parts[0].instance, &Extent::all_of(&start.parts[0].state));
-        let Some(mut leaps) = Leaps::new(&without_restated_floors(&facts, &budget), &budget) else {
+        let Some(mut leaps) = Leaps::new(&without_restated_floors(&facts), &budget) else {
             continue;
         };
         let mut reference = planner(Engine::Search);

@@ -65,19 +65,24 @@ impl<T> Addition<T> {
 
     /// A machine for the content, with the parameters of `instance`.
     pub fn machine(&self, instance: &Instance, budget: &Budget) -> Machine {
-        let instance = Instance {
-            program: self.program.clone(),
-            params: instance.params.clone(),
-            ranges: instance.ranges.clone(),
-        };
-        Machine::new(&Arc::new(instance), budget)
+        Machine::new(&Arc::new(instance.under(self.program.clone())), budget)
     }
 }
 
 impl Program {
     /// What the statements are read into again. Those that are left out still own their locals.
     fn scope_of_addition(&self) -> Self {
-        Self { locals: if self.is_of_one_item { self.locals } else { 0 }, ..Self::default() }
+        let is_derived = self.is_of_one_item || self.is_normal;
+        Self { locals: if is_derived { self.locals } else { 0 }, ..Self::default() }
+    }
+
+    /// `expr`, which was read in the scope of `written`, over the declarations here that have the same names.
+    fn by_names(&self, expr: &Expr, written: &Self) -> Expr {
+        expr.replacing(&|part| {
+            let name = &written.declaration_named_by(&part.op)?.name;
+            let own = self.declarations.iter().find(|declared| declared.name == *name)?;
+            Some(Expr { op: own.op(), ..part.clone() })
+        })
     }
 }
 
@@ -100,8 +105,15 @@ impl Claim {
         Self::new(rules, name, text, |source, start, statements| {
             let node = syntax::parse_expression(source, start)?;
             let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
-            Ok((checker.expect(&node, ty)?, checker.program.locals))
+            let claim = checker.expect(&node, ty)?;
+            Ok((rules.by_names(&claim, &checker.program), checker.program.locals))
         })
+    }
+
+    /// The same text, about other rules with the same source.
+    pub fn read_again(&self, rules: &Program) -> Result<Self> {
+        let (start, name) = self.program.addition.expect("a claim is an addition");
+        Self::read(rules, name, &self.program.source[start..], &self.content.ty)
     }
 
     /// An expression of any type, and the lists of winning moves that it uses. `is_of_move` says which

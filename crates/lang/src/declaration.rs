@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::builtins::graphs;
 use super::graph::Direction;
 use super::notation::raggedness;
-use super::{Alphabet, Expr, Interval, Notation, Type, Value, show_character};
+use super::{Alphabet, Expr, Interval, Notation, Op, Type, Value, show_character};
 use caniwin_core::runtime::{Error, Result};
 
 /// A parameter or a field.
@@ -27,6 +27,11 @@ pub struct Declaration {
 impl Declaration {
     pub fn is_input(&self) -> bool {
         self.start.is_none()
+    }
+
+    /// What reads it in an expression.
+    pub fn op(&self) -> Op {
+        if self.is_param { Op::Param(self.index) } else { Op::Field(self.index) }
     }
 
     /// The declared range, unless it depends on parameters.

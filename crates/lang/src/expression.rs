@@ -39,7 +39,7 @@ pub enum Op {
     /// Low, high. Walked without being stored.
     Range,
     /// Low, high, n: that range, from which numbers that don't divide n may be left out. Only a
-    /// move's loop has this source, and the next condition tests the division.
+    /// loop in a normal form has this source, and the next condition tests the division.
     Candidates,
     /// Source, body: the body's items for each item of the source. Several locals unpack a tuple.
     For(Vec<usize>),
@@ -105,6 +105,22 @@ impl Expr {
         }
     }
 
+    /// The same operation on other arguments.
+    pub fn with_args(&self, args: impl Into<Vec<Self>>) -> Self {
+        Self::new(self.op.clone(), args, self.ty.clone(), self.span)
+    }
+
+    /// A copy in which each outermost part that has a `replacement` is replaced.
+    pub fn replacing(&self, replacement: &impl Fn(&Self) -> Option<Self>) -> Self {
+        replacement(self).unwrap_or_else(|| {
+            self.with_args(Vec::from_iter(self.args.iter().map(|arg| arg.replacing(replacement))))
+        })
+    }
+
+    pub fn substituting(&self, variable: &Op, value: &Self) -> Self {
+        self.replacing(&|part| (part.op == *variable).then(|| value.clone()))
+    }
+
     /// Whether this operation, or any inside it, passes `test`.
     pub fn mentions(&self, test: &impl Fn(&Op) -> bool) -> bool {
         test(&self.op) || self.args.iter().any(|arg| arg.mentions(test))
@@ -112,17 +128,24 @@ impl Expr {
 
     /// Whether its value is the same throughout a game.
     pub fn is_fixed(&self) -> bool {
-        !self.depends_on_state() && !self.has_free_local(&mut Vec::new())
+        !self.depends_on_state() && self.free_locals().is_empty()
     }
 
-    fn has_free_local(&self, bound: &mut Vec<usize>) -> bool {
+    /// The slot of each use of a local that is bound outside it.
+    pub fn free_locals(&self) -> Vec<usize> {
+        let mut slots: Vec<usize> = self.args.iter().flat_map(Self::free_locals).collect();
         match &self.op {
-            Op::Local(slot) => return !bound.contains(slot),
-            Op::Let(slot) => bound.push(*slot),
-            Op::For(slots) => bound.extend(slots),
+            Op::Local(slot) => slots.push(*slot),
+            Op::Let(own) => slots.retain(|slot| slot != own),
+            Op::For(own) => slots.retain(|slot| !own.contains(slot)),
             _ => {}
         }
-        self.args.iter().any(|arg| arg.has_free_local(bound))
+        slots
+    }
+
+    pub fn count_uses(&self, variable: &Op) -> usize {
+        let inside: usize = self.args.iter().map(|arg| arg.count_uses(variable)).sum();
+        inside + usize::from(self.op == *variable)
     }
 
     pub fn uses(&self, variable: &Op) -> bool {

@@ -21,7 +21,6 @@ mod mistake;
 mod notation;
 pub mod number;
 mod program;
-mod rewrite;
 mod set;
 mod state;
 mod syntax;
@@ -33,6 +32,7 @@ pub use builtins::Builtin;
 pub(crate) use contest::Objective;
 pub use contest::{ContestFormat, Output, Verdicts};
 pub use declaration::Declaration;
+pub use diagnostic::Span;
 pub use expression::{Expr, Op};
 pub use extent::Extent;
 pub use fault::Fault;
@@ -42,7 +42,6 @@ pub use layout::{Layout, Structure};
 pub use mistake::Mistake;
 pub use notation::{Alphabet, Notation, show_character};
 pub use program::{Assignment, Clause, Effect, Ending, MoveRule, Program, Who};
-pub use rewrite::dividend;
 pub use set::{MEMBERS, SMALL_MEMBERS, SetBuilder};
 pub use state::{Instance, State, show_bindings};
 pub use value::{MOST_ITEMS, Type, Value, Words};
@@ -59,5 +58,5 @@ pub fn compile(name: &str, source: &str) -> Result<Program> {
     }
     let source = source.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let program = syntax::parse(&source).and_then(|tree| check::program(name, &source, &tree));
-    program.map(Program::with_quicker_moves).map_err(|diagnostic| diagnostic.render(name, &source))
+    program.map_err(|diagnostic| diagnostic.render(name, &source))
 }

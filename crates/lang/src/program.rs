@@ -21,8 +21,6 @@ pub struct Program {
     /// Each precondition, with the number of declarations before it.
     pub requirements: Vec<(usize, Expr)>,
     pub moves: Vec<MoveRule>,
-    /// The same before any rewrite, for the reference.
-    pub written_moves: Vec<MoveRule>,
     pub endings: Vec<Ending>,
     pub payoff: Option<Expr>,
     /// Where both players add to one total. The scores above are then already those of each mover.
@@ -35,6 +33,8 @@ pub struct Program {
     pub spells_value: bool,
     /// Whether the only field is one item of the list that `source` declares.
     pub is_of_one_item: bool,
+    /// Whether these are a normal form of the rules in `source`, and may declare other names than those.
+    pub is_normal: bool,
     /// How many slots [`Op::Local`] needs.
     pub locals: usize,
 }
@@ -42,6 +42,8 @@ pub struct Program {
 /// A family of moves.
 #[derive(Clone, Debug)]
 pub struct MoveRule {
+    /// The place among the written moves of the one that it is, or is derived from.
+    pub statement: usize,
     pub name: Option<Arc<str>>,
     pub clauses: Vec<Clause>,
     /// The name and slot of each loop variable.
@@ -52,7 +54,7 @@ pub struct MoveRule {
     pub score: Option<Expr>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     For(Vec<usize>, Expr),
     If(Expr),
@@ -223,15 +225,42 @@ impl Clause {
         let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
         expr
     }
+
+    pub fn expr_mut(&mut self) -> &mut Expr {
+        let (Self::For(_, expr) | Self::If(expr) | Self::Let(_, expr)) = self;
+        expr
+    }
+}
+
+impl Effect {
+    /// `into` has none.
+    pub fn assignments(&self) -> &[Assignment] {
+        match self {
+            Self::Assign(assignments) => assignments,
+            Self::Into(_) => &[],
+        }
+    }
+
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let parts = if let Self::Into(parts) = self { Some(parts) } else { None };
+        self.assignments().iter().flat_map(|it| it.cells.iter().chain([&it.value])).chain(parts)
+    }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let (assignments, parts) = match self {
+            Self::Assign(assignments) => (&mut assignments[..], None),
+            Self::Into(parts) => (&mut [][..], Some(parts)),
+        };
+        assignments
+            .iter_mut()
+            .flat_map(|it| it.cells.iter_mut().chain([&mut it.value]))
+            .chain(parts)
+    }
 }
 
 impl MoveRule {
-    /// The assignments, of which `into` has none.
     pub fn assignments(&self) -> &[Assignment] {
-        match &self.effect {
-            Effect::Assign(assignments) => assignments,
-            Effect::Into(_) => &[],
-        }
+        self.effect.assignments()
     }
 
     /// The new value of `field`, if the move replaces it whole.
@@ -261,8 +290,11 @@ impl MoveRule {
     }
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        let parts = if let Effect::Into(parts) = &self.effect { Some(parts) } else { None };
-        let assigned = self.assignments().iter().flat_map(|it| it.cells.iter().chain([&it.value]));
-        self.clauses.iter().map(Clause::expr).chain(assigned).chain(parts).chain(&self.score)
+        self.clauses.iter().map(Clause::expr).chain(self.effect.exprs()).chain(&self.score)
+    }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let clauses = self.clauses.iter_mut().map(Clause::expr_mut);
+        clauses.chain(self.effect.exprs_mut()).chain(&mut self.score)
     }
 }

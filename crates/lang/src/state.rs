@@ -16,6 +16,13 @@ pub struct Instance {
     pub ranges: Vec<Interval>,
 }
 
+impl Instance {
+    /// The same parameters and ranges, for other rules with the same declarations.
+    pub fn under(&self, program: Arc<Program>) -> Self {
+        Self { program, params: self.params.clone(), ranges: self.ranges.clone() }
+    }
+}
+
 impl PartialEq for Instance {
     fn eq(&self, other: &Self) -> bool {
         // The rows of a table share their long lists.
@@ -110,6 +117,13 @@ impl Program {
     pub fn heap_slot(&self) -> Option<usize> {
         let slot = self.declarations.iter().position(|it| !it.is_param && it.ty == Type::Int);
         slot.filter(|_| self.fields().count() == 1)
+    }
+
+    /// Replaces the parameters and fields, and drops the preconditions on the old ones.
+    pub fn declare(&mut self, declarations: Vec<Declaration>) {
+        self.field_slots =
+            (0..declarations.len()).filter(|&slot| !declarations[slot].is_param).collect();
+        (self.declarations, self.requirements) = (declarations, Vec::new());
     }
 
     pub fn field(&self, index: usize) -> &Declaration {

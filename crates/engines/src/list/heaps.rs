@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::exhaustion;
-use super::inline::{self, clause_expr_mut, with_args};
+use super::inline;
 use super::picks::Picks;
 use caniwin_core::runtime::Budget;
 use caniwin_ir::linear::Constants;
@@ -65,7 +65,7 @@ impl HeapGame {
             return None;
         }
         let (mut moves, mut sources) = (Vec::new(), Vec::new());
-        for (rule, written) in program.written_moves.iter().enumerate() {
+        for (rule, written) in program.moves.iter().enumerate() {
             let mut reader = Reader(Picks::new(list.index, &constants));
             moves.extend(reader.rules(&inline::rule(written))?);
             let is_index = |variable: &(_, usize)| variable.1 == reader.0.loops[0].slot;
@@ -82,9 +82,7 @@ impl HeapGame {
         for field in heap.declarations.iter_mut().filter(|declaration| !declaration.is_param) {
             (field.ty, field.start) = (Type::Int, None);
         }
-        let (params, ranges) = (instance.params.clone(), instance.ranges.clone());
-        let heap =
-            Arc::new(Instance { program: Arc::new(heap.with_quicker_moves()), params, ranges });
+        let heap = Arc::new(instance.under(Arc::new(heap)));
         let has_endings = !program.endings.is_empty();
         let is_sum = !has_endings || exhaustion::endings_are_idle(program, &heap, budget);
         is_sum.then_some(Self { instance: heap, sources, has_endings })
@@ -97,10 +95,8 @@ impl HeapGame {
 
     /// The move over the list that is `played` in the item at `index`.
     pub fn origin(&self, played: &Played, index: usize) -> Origin {
-        let place = self.instance.program.moves.element_offset(played.rule);
-        let Source { rule, index_place } = self.sources[place.expect("it is a move of this game")];
-        let mut values: Vec<Value> =
-            played.bindings().into_iter().map(|(_, value)| value).collect();
+        let Origin { rule, mut values } = played.origin(&self.instance.program.moves);
+        let Source { rule, index_place } = self.sources[rule];
         values.insert(index_place, Value::Int(index as i64));
         Origin { rule, values }
     }
@@ -122,7 +118,7 @@ impl Reader<'_> {
                 continue;
             }
             let mut clause = clause.clone();
-            *clause_expr_mut(&mut clause) = self.over_heap(clause.expr())?;
+            *clause.expr_mut() = self.over_heap(clause.expr())?;
             clauses.push(clause);
         }
         let index = self.0.loops.first()?.slot;
@@ -132,6 +128,7 @@ impl Reader<'_> {
         let heap_rule = |case: Case| {
             let conditions = case.conditions.into_iter().map(Clause::If);
             (case.rests == 1).then(|| MoveRule {
+                statement: rule.statement,
                 name: rule.name.clone(),
                 clauses: clauses.iter().cloned().chain(conditions).collect(),
                 variables: variables.clone(),
@@ -151,7 +148,7 @@ impl Reader<'_> {
             return None;
         }
         let args: Option<Vec<Expr>> = expr.args.iter().map(|arg| self.over_heap(arg)).collect();
-        Some(with_args(expr, args?))
+        Some(expr.with_args(args?))
     }
 
     /// Splits a list by its conditions, since the heap engine reads only parts that are written out.

@@ -3,7 +3,6 @@
 //! That spelling is a *rest*: `without` on the list and any number of distinct indices. It is only
 //! analysed, and never run. Concatenations keep their items, but not the order of them.
 
-use super::inline::with_args;
 use super::picks::{Picks, Place};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Assignment, Clause, Expr, MoveRule, Op, Type};
@@ -54,7 +53,7 @@ impl Picks<'_> {
             _ => None,
         };
         let args = || expr.args.iter().map(|arg| self.with_rests(arg)).collect::<Vec<_>>();
-        rest.unwrap_or_else(|| with_args(expr, args()))
+        rest.unwrap_or_else(|| expr.with_args(args()))
     }
 
     fn rest(&self, mut indices: Vec<Expr>, like: &Expr) -> Option<Expr> {
@@ -127,7 +126,7 @@ impl Picks<'_> {
             pieces.retain(|piece| !is_slice(piece));
         }
         let others = pieces.into_iter().map(|piece| self.with_rests(piece));
-        with_args(expr, rest.into_iter().chain(others).collect::<Vec<_>>())
+        expr.with_args(rest.into_iter().chain(others).collect::<Vec<_>>())
     }
 
     /// The indices between slices that together hold every other item once.

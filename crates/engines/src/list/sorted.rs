@@ -57,7 +57,7 @@ impl SortedGame {
             *expr = inline::expression(expr);
             no_picks.blind(expr)?;
         }
-        program.moves = program.written_moves.iter().map(inline::rule).collect();
+        program.moves = program.moves.iter().map(inline::rule).collect();
         let (mut lengths, mut keeps_sum_down, mut is_changed) = (Lengths::Kept, true, false);
         for rule in &mut program.moves {
             let read = BlindMove::read(rule, no_picks.clone())?;
@@ -71,9 +71,7 @@ impl SortedGame {
         program.locals += 1;
         // A move that ends the game may leave items that the analysis never sees.
         keeps_sum_down &= program.endings.is_empty() || instance.ranges[field].low >= 0;
-        let (params, ranges) = (instance.params.clone(), instance.ranges.clone());
-        let program = Arc::new(program.with_quicker_moves());
-        let instance = Arc::new(Instance { program, params, ranges });
+        let instance = Arc::new(instance.under(Arc::new(program)));
         is_changed.then_some(Self { instance, field, lengths, keeps_sum_down })
     }
 

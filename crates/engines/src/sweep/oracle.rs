@@ -63,7 +63,7 @@ pub fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
 
 /// A sweep for outcomes that takes far less than a step for each cell.
 pub fn enter_light(job: &Job, demand: &mut Demand) -> Result<Entry> {
-    let facts = Arc::new(without_restated_floors(demand.facts(), &job.budget));
+    let facts = Arc::new(without_restated_floors(demand.facts()));
     if let Some(leaps) = Leaps::new(&facts, &job.budget) {
         return Ok(Entry::Entered(Box::new(ByLeaps { leaps, facts, budget: job.budget.clone() })));
     }

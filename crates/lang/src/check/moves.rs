@@ -45,6 +45,7 @@ impl<'a> Checker<'a> {
         let slots = variables.iter().map(|&(_, slot)| slot);
         let characters = slots.filter(|slot| self.provenances.contains_key(slot)).collect();
         Ok(MoveRule {
+            statement: self.program.moves.len(),
             name: written.name.map(|name| name.text.into()),
             clauses,
             characters,

@@ -105,12 +105,7 @@ impl<'a> Checker<'a> {
 
     pub fn declared(&self, slot: usize, span: Span) -> Expr {
         let it = &self.program.declarations[slot];
-        Expr::new(
-            if it.is_param { Op::Param(it.index) } else { Op::Field(it.index) },
-            [],
-            it.ty.clone(),
-            span,
-        )
+        Expr::new(it.op(), [], it.ty.clone(), span)
     }
 
     pub fn name(&mut self, name: Name<'a>) -> Checked<Expr> {

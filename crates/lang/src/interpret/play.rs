@@ -48,6 +48,13 @@ impl Played<'_> {
         self.rule.name.clone()
     }
 
+    /// Its name among `rules`, of which its own is one.
+    pub fn origin(&self, rules: &[MoveRule]) -> Origin {
+        let rule = rules.element_offset(self.rule).expect("it is a move of these rules");
+        let values = self.rule.variables.iter().map(|(_, slot)| self.locals[*slot].clone());
+        Origin { rule, values: values.collect() }
+    }
+
     pub fn bindings(&self) -> Vec<(Arc<str>, Value)> {
         self.rule
             .variables
@@ -71,7 +78,7 @@ type Visit<'a> = dyn FnMut(Played) -> Flow + 'a;
 pub struct Machine {
     pub instance: Arc<Instance>,
     pub narrowing: Option<Narrowing>,
-    /// Whether to run the moves as they were written, rather than as rewritten for speed.
+    /// Whether to add up each sum item by item, rather than from running sums.
     pub as_written: bool,
     locals: Vec<Value>,
     budget: Budget,
@@ -139,10 +146,9 @@ impl Machine {
 
     /// Visits the legal moves in written order. The caller has tested the endings.
     pub fn moves(&mut self, state: &State, visit: &mut Visit) -> Result<()> {
-        let as_written = self.as_written;
         let (mut scope, mover) = self.split(state);
         let program = scope.program;
-        for rule in if as_written { &program.written_moves } else { &program.moves } {
+        for rule in &program.moves {
             if mover.clauses(&mut scope, rule, (0, 0), visit)?.is_break() {
                 break;
             }

@@ -89,7 +89,7 @@ fn total_of_rows(
     let mut inputs: Inputs = space.inputs.clone();
     let rules = Program::clone(&inputs.parts[0].program);
     inputs.parts[0].program =
-        Arc::new(Program { moves: Vec::new(), written_moves: Vec::new(), misere: false, ..rules });
+        Arc::new(Program { moves: Vec::new(), misere: false, ..rules });
     let mut helper = planner.helper(planner.budget().clone());
     Ok(census_by_automata(&mut helper, &Space::of_rows(&inputs, false)?, summand)?
         .map(|totals| totals[Outcome::Loss].clone()))

@@ -131,7 +131,7 @@ impl<'a> Grounder<'a> {
             self.evaluator.sample.turn = if program.uses_turn { turn } else { 0 };
             self.evaluator.fields = self.layout.view(program, turn);
             self.unchanged = self.layout.view(program, 1 - turn);
-            for (index, rule) in program.written_moves.iter().enumerate() {
+            for (index, rule) in program.moves.iter().enumerate() {
                 self.origin.rule = index;
                 self.clauses(&rule.clauses, turn)?;
             }
@@ -261,7 +261,7 @@ impl<'a> Grounder<'a> {
     }
 
     fn make(&mut self, turn: u8) -> Progress<()> {
-        let rule = &self.instance.program.written_moves[self.origin.rule];
+        let rule = &self.instance.program.moves[self.origin.rule];
         let Some(writes) = self.writes(rule, 1 - turn)? else { return Ok(()) };
         let gain = rule.score.as_ref().map_or(Ok(0), |score| self.evaluator.number(score))?;
         self.record(writes, gain)

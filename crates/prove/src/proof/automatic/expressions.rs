@@ -15,7 +15,10 @@ impl<'a> Translator<'a> {
     fn constant(&mut self, expr: &Expr) -> Proving<Option<Symbol>> {
         let varies =
             |op: &Op| matches!(*op, Op::Param(index) if !self.setting.is_fixed_param(index));
-        if !expr.is_fixed() || expr.mentions(&varies) || expr.op == Op::Range {
+        if !expr.is_fixed()
+            || expr.mentions(&varies)
+            || matches!(expr.op, Op::Range | Op::Candidates)
+        {
             return Ok(None);
         }
         let value = self.machine.constant(expr);
@@ -185,7 +188,7 @@ impl<'a> Translator<'a> {
     /// Where `then` holds for some item of `source`.
     pub fn each(&mut self, source: &Expr, then: Then<'_, 'a, Symbol>) -> Made {
         match (&source.op, &source.args[..]) {
-            (Op::Range, [low, high]) => self.int(low, &mut |it, low| {
+            (Op::Range | Op::Candidates, [low, high, ..]) => self.int(low, &mut |it, low| {
                 it.int(high, &mut |it, high| it.each_between(&low, &high, source, then))
             }),
             (Op::For(slots), [inner, body]) => {

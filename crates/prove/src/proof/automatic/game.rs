@@ -144,7 +144,7 @@ impl<'a> Translator<'a> {
 
     /// Where `then` holds for some legal move. Endings are the caller's to test.
     pub fn some_move(&mut self, then: AtMove<'_, 'a>) -> Made {
-        let rules = &self.setting.program().written_moves;
+        let rules = &self.setting.program().moves;
         self.union(rules, &mut |it, rule| it.clauses(rule, &rule.clauses, then))
     }
 
