@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use caniwin_lang::arithmetic::{Arith, Compare};
+use caniwin_lang::builtins::Failure;
 use caniwin_lang::extent::{Extent, TRUTH};
 use caniwin_lang::interval_arithmetic::binary;
 use caniwin_lang::{Builtin, Expr, Instance, Interval, MEMBERS, MOST_ITEMS, Op, State, Type};
@@ -22,6 +23,15 @@ pub(super) struct Known<'a> {
 enum Side<'a> {
     Local(usize),
     Expr(&'a Expr),
+}
+
+impl Side<'_> {
+    fn is(self, expr: &Expr) -> bool {
+        match self {
+            Self::Local(slot) => expr.op == Op::Local(slot),
+            Self::Expr(own) => own == expr,
+        }
+    }
 }
 
 impl Known<'_> {
@@ -47,7 +57,20 @@ pub(super) struct Bounds<'a> {
     /// For each expression: all that it gave, and whether its own operation can fail.
     pub record: HashMap<usize, (Extent, bool)>,
     pub recording: bool,
+    overflows: Overflows,
 }
+
+/// Which overflows count as failures.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Overflows {
+    All,
+    /// Each loop over a range is taken to end after [`MOST_ROUNDS`].
+    InFirstRounds,
+    None,
+}
+
+/// The interpreter takes minutes over this many rounds of one loop.
+pub(super) const MOST_ROUNDS: i64 = 1 << 31;
 
 /// The starts of a table: `first`, with each field that has a range varied over it.
 pub fn starts(instance: &Instance, first: &State, ranges: &[Option<Interval>]) -> Vec<Extent> {
@@ -67,11 +90,29 @@ pub fn starts(instance: &Instance, first: &State, ranges: &[Option<Interval>]) -
     bounds.known.fields
 }
 
+/// Whether an operation on arguments in these extents has no other way to fail.
+fn only_overflows(expr: &Expr, values: &[Extent]) -> bool {
+    match expr.op {
+        Op::Arith(Arith::Add | Arith::Sub | Arith::Mul | Arith::Gcd) => true,
+        Op::Arith(Arith::Pow | Arith::Shl) => values[1].items.low >= 0,
+        Op::Call(builtin) => matches!(builtin.failure(), Failure::Overflow(_)),
+        _ => false,
+    }
+}
+
 impl<'a> Bounds<'a> {
     pub fn new(instance: &Instance) -> Self {
-        let params = instance.params.iter().map(Extent::of).collect();
-        let (latest, record) = Default::default();
-        Self { params, known: Known::new(Vec::new()), latest, record, recording: false }
+        Self::over(instance.params.iter().map(Extent::of).collect())
+    }
+
+    /// For all the games whose parameters lie in a box.
+    pub fn over(params: Vec<Extent>) -> Self {
+        let (known, (latest, record)) = (Known::new(Vec::new()), Default::default());
+        Self { params, known, latest, record, recording: false, overflows: Overflows::All }
+    }
+
+    pub fn counting(self, overflows: Overflows) -> Self {
+        Self { overflows, ..self }
     }
 
     pub fn eval(&mut self, expr: &'a Expr) -> Extent {
@@ -135,7 +176,9 @@ impl<'a> Bounds<'a> {
             }),
             _ => {
                 let values: Vec<Extent> = args.iter().map(|arg| self.eval(arg)).collect();
-                return self.strict(expr, &values);
+                let (extent, fails) = self.strict(expr, &values);
+                let is_excused = self.overflows == Overflows::None && only_overflows(expr, &values);
+                return (extent, fails && !is_excused);
             }
         };
         (extent, false)
@@ -156,6 +199,10 @@ impl<'a> Bounds<'a> {
             Op::Arith(Arith::Add) => {
                 let (range, fails) = binary(Arith::Add, a.items, b.items);
                 scalar((range.meet(Interval::up_to(self.ceiling_of_sum(expr))), fails))
+            }
+            Op::Arith(Arith::Mul) if let Some(ceiling) = self.ceiling_of_product(expr) => {
+                let range = binary(Arith::Mul, a.items, b.items).0;
+                scalar((range.meet(Interval::up_to(ceiling)), false))
             }
             Op::Arith(op) => scalar(binary(*op, a.items, b.items)),
             Op::Call(builtin) => {
@@ -215,8 +262,7 @@ impl<'a> Bounds<'a> {
     pub fn is_index(&self, index: &Expr, list: &Expr, len: Interval) -> bool {
         let length = Expr::new(Op::Call(Builtin::Len), [list.clone()], Type::Int, list.span);
         let range = self.latest(index);
-        range.low >= 0
-            && (range.high < len.low || self.gap(index, &length).is_some_and(|gap| gap > 0))
+        range.low >= 0 && (range.high < len.low || self.difference(index, &length).high < 0)
     }
 
     /// The most that `b` is known to exceed `a` by, from conditions and loops alone. It may be negative.
@@ -233,21 +279,38 @@ impl<'a> Bounds<'a> {
 
     /// The most that `i + x` can be, where a loop or a condition has said that `x <= n - i` or `i + x <= n`.
     fn ceiling_of_sum(&self, sum: &Expr) -> i64 {
-        let is = |side: &Side, expr: &Expr| match side {
-            Side::Local(slot) => expr.op == Op::Local(*slot),
-            Side::Expr(own) => *own == expr,
-        };
         let [left, right] = [&sum.args[0], &sum.args[1]];
         let ceilings = self.known.order.iter().filter_map(|(small, large, gap)| {
             let limit = match (&large.op, &large.args[..]) {
-                _ if is(small, sum) => *large,
-                (Op::Arith(Arith::Sub), [whole, less]) if less == left && is(small, right) => whole,
-                (Op::Arith(Arith::Sub), [whole, less]) if less == right && is(small, left) => whole,
+                _ if small.is(sum) => *large,
+                (Op::Arith(Arith::Sub), [whole, less]) if less == left && small.is(right) => whole,
+                (Op::Arith(Arith::Sub), [whole, less]) if less == right && small.is(left) => whole,
                 _ => return None,
             };
             Some(self.latest(limit).high).filter(|&high| high < i64::MAX)?.checked_sub(*gap)
         });
         ceilings.min().unwrap_or(i64::MAX)
+    }
+
+    /// The most that `k * d` can be, where `k` is from 0 up to `n // d`, or `d` is `k` and that is at most `isqrt(n)`.
+    fn ceiling_of_product(&self, product: &Expr) -> Option<i64> {
+        let [a, b] = [&product.args[0], &product.args[1]];
+        let ceiling = |(times, step): (&Expr, &Expr)| {
+            let above =
+                self.known.order.iter().filter(|(small, _, gap)| small.is(times) && *gap >= 0);
+            let whole = |limit: &Expr| match (&limit.op, &limit.args[..]) {
+                (Op::Arith(Arith::Div), [whole, divisor]) if divisor == step => {
+                    Some(self.latest(whole).high)
+                }
+                (Op::Call(Builtin::Isqrt), [whole]) if times == step => {
+                    Some(self.latest(whole).high)
+                }
+                _ => None,
+            };
+            above.map(|(_, large, _)| *large).chain([times]).filter_map(whole).min()
+        };
+        let are_natural = self.latest(a).low >= 0 && self.latest(b).low >= 0;
+        [(a, b), (b, a)].into_iter().filter(|_| are_natural).find_map(ceiling)
     }
 
     /// Whether `condition` may hold.
@@ -320,7 +383,11 @@ impl<'a> Bounds<'a> {
 
     /// Binds a loop's variables, and gives the number of rounds.
     pub fn enter_loop(&mut self, slots: &[usize], source: &'a Expr) -> Interval {
-        let extent = self.eval(source);
+        let mut extent = self.eval(source);
+        if self.overflows == Overflows::InFirstRounds && source.op == Op::Range {
+            let last = self.latest(&source.args[0]).high.saturating_add(MOST_ROUNDS);
+            extent.items = extent.items.meet(Interval::up_to(last));
+        }
         for (index, &slot) in slots.iter().enumerate() {
             let ty = match source.item_type() {
                 Type::Tuple(types) if slots.len() > 1 => &types[index],
@@ -432,6 +499,17 @@ impl<'a> Bounds<'a> {
             (Op::Arith(Arith::Sub), [a, b]) => {
                 self.constrain(a, binary(Arith::Add, range, self.latest(b)).0);
                 self.constrain(b, binary(Arith::Sub, self.latest(a), range).0);
+            }
+            (Op::Arith(Arith::Min), both) => {
+                both.iter().for_each(|it| self.constrain(it, Interval::from(range.low)))
+            }
+            (Op::Arith(Arith::Max), both) => {
+                both.iter().for_each(|it| self.constrain(it, Interval::up_to(range.high)))
+            }
+            (Op::Arith(Arith::Mul), both)
+                if range.low > 0 && both.iter().all(|it| self.latest(it).low >= 0) =>
+            {
+                both.iter().for_each(|it| self.constrain(it, Interval::new(1, range.high)))
             }
             _ => {}
         }

@@ -23,6 +23,8 @@ pub struct Facts {
     pub most_moves: u128,
     /// No expression can fail, so moves may be tried in any order.
     pub infallible: bool,
+    /// What one move from the box can leave, the lengths of lists included.
+    pub(super) reached: Vec<Extent>,
     record: HashMap<usize, (Extent, bool)>,
 }
 
@@ -36,7 +38,15 @@ struct Round {
 
 impl Facts {
     pub fn new(instance: &Arc<Instance>, starts: &[Extent]) -> Self {
-        let mut bounds = Bounds::new(instance);
+        Self::within(Bounds::new(instance), instance, starts)
+    }
+
+    /// With the parameters that `bounds` has, in place of those of `instance`.
+    pub(super) fn within<'a>(
+        mut bounds: Bounds<'a>,
+        instance: &'a Arc<Instance>,
+        starts: &[Extent],
+    ) -> Self {
         let types: Vec<&Type> = instance.program.fields().map(|field| &field.ty).collect();
         let mut step = |from: &[Extent]| -> Vec<Extent> {
             let reached = round(instance, &mut bounds, from).reached;
@@ -78,8 +88,17 @@ impl Facts {
             }
         }
 
+        Self::inside(bounds, instance, fields)
+    }
+
+    /// For a box that is known to be closed.
+    pub(super) fn inside<'a>(
+        mut bounds: Bounds<'a>,
+        instance: &'a Arc<Instance>,
+        fields: Vec<Extent>,
+    ) -> Self {
         bounds.recording = true;
-        let Round { changes, most_moves, cells_are_safe, .. } =
+        let Round { reached, changes, most_moves, cells_are_safe } =
             round(instance, &mut bounds, &fields);
         let record = bounds.record;
         let mut facts = Self {
@@ -88,6 +107,7 @@ impl Facts {
             changes,
             most_moves,
             infallible: false,
+            reached,
             record,
         };
         let program = &instance.program;
@@ -152,6 +172,15 @@ impl Facts {
     pub fn covers(&self, state: &State) -> bool {
         self.fields.iter().zip(&state.fields).all(|(field, value)| field.covers(Extent::of(value)))
     }
+}
+
+/// The most rounds that the loops of the moves at `state` go through.
+pub(super) fn most_moves_at<'a>(
+    mut bounds: Bounds<'a>,
+    instance: &'a Instance,
+    state: &State,
+) -> u128 {
+    round(instance, &mut bounds, &Extent::all_of(state)).most_moves
 }
 
 fn is_board(field: &Declaration) -> bool {
