@@ -1,5 +1,6 @@
-//! What can be learnt from rules without playing them. Nothing here looks at names or text.
+//! What can be learnt from rules without playing them. No result depends on names or text.
 
+mod algebra;
 mod bounds;
 pub mod determined;
 mod endless;
