@@ -7,6 +7,7 @@ mod endless;
 mod facts;
 mod lattice;
 pub mod linear;
+pub mod normal;
 mod restated;
 mod runaway;
 mod shape;
