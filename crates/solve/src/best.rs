@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::evaluate::Valued;
-use super::moves::Visit;
-use super::{Method, Move, Part, Planner};
+use super::moves::{Visit, origins};
+use super::portfolio::Portfolio;
+use super::{Method, Move, Part, Planner, Position};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_engines::oracle::{Goal, Wanted};
-use caniwin_lang::{BYTES_PER_MOVE, Origin};
+use caniwin_lang::{BYTES_PER_MOVE, Origin, State};
 
 /// Which moves one look for a best move tries.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,9 +67,10 @@ impl Planner {
 
     fn each_hinted_move(&mut self, valued: &Valued, visit: &mut Visit) -> Result<()> {
         let Method::Whole(measure) = valued.method else { return Ok(()) };
-        let Part { instance, state } = &valued.position.parts[0];
-        let Some(hint) = self.portfolio(instance, measure).hint(state) else { return Ok(()) };
-        self.each_move_in(valued.position, 0, Some(hint), visit).map(drop)
+        let Some(hint) = self.ask(&valued.position.parts[0], measure, Portfolio::hint) else {
+            return Ok(());
+        };
+        self.each_narrowed(valued.position, 0, measure, hint, visit).map(drop)
     }
 
     /// The best move, where the engine of the part that has one names it.
@@ -85,13 +87,18 @@ impl Planner {
             Method::Whole(_) | Method::Jointly { .. } => None,
         };
         let Some((index, goal)) = target else { return Ok(None) };
-        let Part { instance, state } = &position.parts[index];
         let mut found = None;
-        let origin = self.portfolio(instance, method.measure()).best_move(state, goal)?;
-        let _ = self.each_named(position, index, origin.as_slice(), &mut |_, choice| {
-            found = Some(choice);
-            Ok(ControlFlow::Break(()))
-        })?;
+        let named = self.named_in(
+            &position.parts[index],
+            method.measure(),
+            Wanted::One,
+            |portfolio, state| Ok(portfolio.best_move(state, goal)?.map(|origin| vec![origin])),
+        )?;
+        let _ =
+            self.each_named(position, index, &named.unwrap_or_default(), &mut |_, choice| {
+                found = Some(choice);
+                Ok(ControlFlow::Break(()))
+            })?;
         Ok(found)
     }
 
@@ -130,14 +137,33 @@ impl Planner {
         if valued.outcome() != Outcome::Win || valued.position.ended.is_some() {
             return Ok(None);
         }
-        let Part { instance, state } = &valued.position.parts[0];
-        self.portfolio(instance, measure).winning_moves(state, Goal::AnyLoss)
+        self.named_in(&valued.position.parts[0], measure, Wanted::All, |portfolio, state| {
+            portfolio.winning_moves(state, Goal::AnyLoss)
+        })
+    }
+
+    /// The moves that the portfolio of `part` names, in written terms and order.
+    fn named_in(
+        &mut self,
+        part: &Part,
+        measure: Measure,
+        wanted: Wanted,
+        name: impl FnOnce(&mut Portfolio, &State) -> Result<Option<Vec<Origin>>>,
+    ) -> Result<Option<Vec<Origin>>> {
+        match self.translation(part, measure) {
+            None => name(self.portfolio(&part.instance, measure), &part.state),
+            Some(normal) if wanted == Wanted::All && !normal.form.has_every_move() => Ok(None),
+            Some(normal) => {
+                let named = name(self.portfolio(&normal.instance, measure), &normal.state)?;
+                named.map(|moves| self.as_written(part, &normal, moves)).transpose()
+            }
+        }
     }
 
     fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
         match (valued.method, &choice.to[..]) {
             (Method::Whole(measure), [left]) if choice.ends.is_none() => {
-                self.portfolio(&left.instance, measure).is_at_hand(&left.state)
+                self.ask(left, measure, Portfolio::is_at_hand)
             }
             (method, _) if self.adds_values(method) => {
                 let parts = valued.position.after(choice).parts;
@@ -147,7 +173,9 @@ impl Planner {
             (Method::MISERE_SUM, _) => {
                 let parts = valued.position.after(choice).parts;
                 Ok(self.misere_nim(&parts, valued.method)?.is_some()
-                    || self.sums().is_misere_at_hand(&parts)?)
+                    || self.in_normal_form(&parts, Measure::Grundy, |planner, parts| {
+                        planner.sums().is_misere_at_hand(parts)
+                    })?)
             }
             _ => Ok(true),
         }
@@ -160,9 +188,14 @@ impl Planner {
         if !is_plain_win || choice.ends.is_some() {
             return Ok(false);
         }
-        let from = &valued.position.parts[0];
+        let [from, to] = [&valued.position.parts[0], &choice.to[0]]
+            .map(|part| self.normal(part, Measure::Outcome));
+        // Play never comes back from a normal form to a less rewritten one.
+        if from.instance != to.instance {
+            return Ok(false);
+        }
         let portfolio = self.portfolio(&from.instance, Measure::Outcome);
-        Ok(portfolio.solved_at(&from.state)? < portfolio.solved_at(&choice.to[0].state)?)
+        Ok(portfolio.solved_at(&from.state)? < portfolio.solved_at(&to.state)?)
     }
 
     /// Visits moves among which are the `wanted` best ones.
@@ -173,32 +206,59 @@ impl Planner {
         }
         let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
         for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
-            let portfolio = self.portfolio(&part.instance, method.measure());
             // A part can always move to a smaller value, and only perhaps to a larger one.
             let must_rise = match goal {
                 Goal::Grundy(value) => value >= own,
                 Goal::AtMostOne => own == 0,
                 Goal::AnyLoss => false,
             };
-            if must_rise && (wanted == Wanted::One || portfolio.nim_heap(&part.state)?.is_some()) {
+            let measure = method.measure();
+            if must_rise
+                && (wanted == Wanted::One
+                    || self.ask(part, measure, Portfolio::nim_heap)?.is_some())
+            {
                 continue;
-            }
-            let named = match wanted {
-                Wanted::All => portfolio.winning_moves(&part.state, goal)?,
-                Wanted::One => None,
-            };
-            let flow = match named {
-                Some(origins) => self.each_named(position, index, &origins, visit)?,
-                None => {
-                    let narrowing = portfolio.narrowing(&part.state, goal, wanted)?;
-                    self.each_move_in(position, index, narrowing, visit)?
-                }
-            };
-            if flow.is_break() {
+            } else if self
+                .each_candidate_in(position, index, measure, (goal, wanted), visit)?
+                .is_break()
+            {
                 break;
             }
         }
         Ok(())
+    }
+
+    /// Visits moves in one part among which are the `wanted` ones that reach `goal`.
+    pub(super) fn each_candidate_in(
+        &mut self,
+        position: &Position,
+        index: usize,
+        measure: Measure,
+        (goal, wanted): (Goal, Wanted),
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
+        let (part, budget) = (&position.parts[index], self.budget().clone());
+        if wanted == Wanted::One {
+            return match self
+                .ask(part, measure, |portfolio, state| portfolio.narrowing(state, goal, wanted))?
+            {
+                Some(narrowing) => self.each_narrowed(position, index, measure, narrowing, visit),
+                None => self.each_move_in(position, index, None, visit),
+            };
+        }
+        let named = self.named_in(part, measure, wanted, |portfolio, state| {
+            if let Some(named) = portfolio.winning_moves(state, goal)? {
+                return Ok(Some(named));
+            }
+            let Some(narrowing) = portfolio.narrowing(state, goal, wanted)? else {
+                return Ok(None);
+            };
+            origins(portfolio.game(), state, Some(narrowing), &budget).map(Some)
+        })?;
+        match named {
+            Some(named) => self.each_named(position, index, &named, visit),
+            None => self.each_move_in(position, index, None, visit),
+        }
     }
 
     /// In a win, each part's own value and what a move in it must leave, where those are known.

@@ -1,6 +1,6 @@
 //! The value of a position, and what each of its moves is worth.
 
-use super::portfolio::NO_CHECKPOINT;
+use super::portfolio::{NO_CHECKPOINT, Portfolio};
 use super::{Engine, Method, Move, Part, Planner, Position};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_core::values::{Code, Measure, Outcome, Remoteness};
@@ -52,9 +52,9 @@ impl Planner {
 
     pub fn value_of(&mut self, parts: &[Part], method: Method) -> Result<Code> {
         match method {
-            Method::Whole(measure) => {
-                self.portfolio(&parts[0].instance, measure).value(&parts[0].state)
-            }
+            Method::Whole(measure) => self.in_normal_form(parts, measure, |planner, parts| {
+                planner.portfolio(&parts[0].instance, measure).value(&parts[0].state)
+            }),
             Method::ByParts(measure) => self.add_parts(parts, measure),
             Method::Jointly { measure, misere } => {
                 if let Some(heaps) = self.misere_nim(parts, method)? {
@@ -65,7 +65,10 @@ impl Planner {
                     let nimber = self.nimber_among(parts)?;
                     return Ok(Outcome::win_if(self.sums().partisan_wins(parts, nimber)?) as Code);
                 }
-                self.sums().searched(parts, measure, misere)
+                // The forms that have Grundy values are those that may be added.
+                self.in_normal_form(parts, Measure::Grundy, |planner, parts| {
+                    planner.sums().searched(parts, measure, misere)
+                })
             }
         }
     }
@@ -87,6 +90,10 @@ impl Planner {
     }
 
     fn add_parts(&mut self, parts: &[Part], measure: Measure) -> Result<Code> {
+        self.in_normal_form(parts, measure, |planner, parts| planner.add_as_spelt(parts, measure))
+    }
+
+    fn add_as_spelt(&mut self, parts: &[Part], measure: Measure) -> Result<Code> {
         let valuation = measure.valuation();
         let mut total =
             valuation.combine(&[]).expect("a measure that adds has a value for nothing");
@@ -115,9 +122,7 @@ impl Planner {
         if method != Method::MISERE_SUM {
             return Ok(None);
         }
-        let size = |part: &Part| {
-            self.portfolio(&part.instance, Measure::Outcome).nim_heap(&part.state).transpose()
-        };
+        let size = |part: &Part| self.ask(part, Measure::Outcome, Portfolio::nim_heap).transpose();
         parts.iter().map(size).collect::<Option<Result<_>>>().transpose()
     }
 

@@ -1,6 +1,7 @@
 //! Lists a position's moves.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
@@ -8,8 +9,9 @@ use super::part::bytes_of;
 use super::position::MoveMaker;
 use super::{Move, Planner, Position};
 
-use caniwin_core::runtime::Result;
-use caniwin_lang::{Machine, Narrowing, Origin};
+use caniwin_core::runtime::{Budget, Result};
+use caniwin_core::values::Measure;
+use caniwin_lang::{Instance, Machine, Narrowing, Origin, State};
 
 pub(crate) type Visit<'a> = dyn FnMut(&mut Planner, Move) -> Result<ControlFlow<()>> + 'a;
 
@@ -47,6 +49,7 @@ impl Planner {
         Ok(())
     }
 
+    /// Visits the moves in one part in written order. `narrowing` is of the written loops.
     pub fn each_move_in(
         &mut self,
         position: &Position,
@@ -54,7 +57,15 @@ impl Planner {
         narrowing: Option<Narrowing>,
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
-        let mut machine = Machine::new(&position.parts[part].instance, self.budget());
+        let own = &position.parts[part];
+        if narrowing.is_none()
+            && position.ended.is_none()
+            && let Some(normal) = self.shorter_loops(own)
+        {
+            let moves = origins(&normal.instance, &normal.state, None, self.budget())?;
+            return self.each_named(position, part, &self.as_written(own, &normal, moves)?, visit);
+        }
+        let mut machine = Machine::new(&own.instance, self.budget());
         machine.narrowing = narrowing;
         let state = &position.parts[part].state;
         let (maker, mut flow) = (MoveMaker::new(position, part), ControlFlow::Continue(()));
@@ -64,6 +75,29 @@ impl Planner {
                 Ok(flow)
             })?;
         }
+        Ok(flow)
+    }
+
+    /// Visits the moves in one part that are left by a `narrowing` from its portfolio, in that one's order.
+    pub(super) fn each_narrowed(
+        &mut self,
+        position: &Position,
+        part: usize,
+        measure: Measure,
+        narrowing: Narrowing,
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
+        let own = &position.parts[part];
+        let Some(normal) = self.translation(own, measure).filter(|_| position.ended.is_none())
+        else {
+            return self.each_move_in(position, part, Some(narrowing), visit);
+        };
+        let (budget, mut flow) = (self.budget().clone(), ControlFlow::Continue(()));
+        let mut tracer = normal.tracer(&own.instance, &own.state, &budget);
+        each_origin(&normal.instance, &normal.state, Some(narrowing), &budget, |origin| {
+            flow = self.each_named(position, part, &[tracer.written(origin)?], visit)?;
+            Ok(flow)
+        })?;
         Ok(flow)
     }
 
@@ -88,4 +122,38 @@ impl Planner {
         }
         Ok(flow)
     }
+}
+
+fn each_origin(
+    instance: &Arc<Instance>,
+    state: &State,
+    narrowing: Option<Narrowing>,
+    budget: &Budget,
+    mut visit: impl FnMut(Origin) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let mut machine = Machine::new(instance, budget);
+    machine.narrowing = narrowing;
+    match machine.ending(state)? {
+        Some(_) => Ok(()),
+        None => machine.moves(state, &mut |played| visit(played.origin(&instance.program.moves))),
+    }
+}
+
+/// The names of the legal moves that `narrowing` leaves.
+pub(super) fn origins(
+    instance: &Arc<Instance>,
+    state: &State,
+    narrowing: Option<Narrowing>,
+    budget: &Budget,
+) -> Result<Vec<Origin>> {
+    const BYTES_PER_NAME: u64 = 256;
+    let (mut all, mut lease) = (Vec::new(), budget.lease());
+    each_origin(instance, state, narrowing, budget, |origin| {
+        all.push(origin);
+        lease.cover(all.len() as u64 * BYTES_PER_NAME, || {
+            format!("a list of {} moves", all.len())
+        })?;
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(all)
 }

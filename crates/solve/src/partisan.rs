@@ -146,10 +146,8 @@ impl Planner {
         target: u64,
         visit: &mut Visit,
     ) -> Result<ControlFlow<()>> {
-        let Part { instance, state } = &position.parts[index];
-        let portfolio = self.portfolio(instance, Measure::Grundy);
-        let narrowing = portfolio.narrowing(state, Goal::Grundy(target as Code), Wanted::One)?;
-        self.each_move_in(position, index, narrowing, visit)
+        let goal = Goal::Grundy(target as Code);
+        self.each_candidate_in(position, index, Measure::Grundy, (goal, Wanted::One), visit)
     }
 
     /// Visits the moves to each smaller nimber that wins. Only small totals differ from one another,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::normal::Translators;
 use super::portfolio::{Engine, Portfolio, SumPlans};
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Host, Result, Work};
@@ -17,6 +18,7 @@ use caniwin_lang::Instance;
 pub struct Planner {
     pub context: Context,
     portfolios: IndexMap<(Arc<Instance>, Measure), Portfolio, foldhash::fast::RandomState>,
+    pub(super) translators: Translators,
     sums: Option<Box<SumPlans>>,
     /// Finds remoteness for `explain` and `play`, on an allowance of its own.
     pub(super) adviser: Option<Box<Planner>>,
@@ -91,8 +93,8 @@ impl Planner {
             is_beyond_tables: false,
             formulas_sought: Vec::new(),
         };
-        let (portfolios, retired, idle) = Default::default();
-        Self { context, portfolios, sums: None, adviser: None, retired, idle }
+        let (portfolios, translators, retired, idle) = Default::default();
+        Self { context, portfolios, translators, sums: None, adviser: None, retired, idle }
     }
 
     /// Spends `budget` from now on. What is solved is kept, even after a time-out or a
@@ -147,9 +149,16 @@ impl Planner {
         refusals.map(|Description { name, reason }| (name, reason)).collect()
     }
 
+    /// For the first game of the present request: the clause that alone keeps it from a faster engine.
+    pub fn near_miss(&self) -> Option<String> {
+        let mut used = self.portfolios.iter().filter(|(game, _)| !self.idle.contains(game));
+        used.next()?.1.near_miss()
+    }
+
     /// Makes [`Planner::engines`] list only those that are used from now on.
     pub fn start_engine_list(&mut self) {
         self.retired.clear();
+        self.translators.start_request();
         self.idle = self.portfolios.keys().cloned().collect();
         self.sums.iter_mut().for_each(|sums| sums.start_list());
     }
@@ -203,6 +212,7 @@ impl Planner {
     /// A planner with these settings and no solved positions, for a share of this one's budget.
     pub fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
+        helper.translators = self.translators.for_helper();
         helper.context.host = self.context.host.clone();
         helper.context.patience = self.context.patience;
         helper.context.is_beyond_tables = self.context.is_beyond_tables;

@@ -19,7 +19,7 @@ pub(super) const LEADERS: &[Leader] = &[
     leader("heap", Role::FamilyOfAnySize, heap::oracle::enter),
     leader("divisor", Role::Family, divisor::oracle::enter),
     leader("pool", Role::Family, pool::oracle::enter),
-    leader("board", Role::Family, board::oracle::enter),
+    leader("board", Role::FamilyByTrial, board::oracle::enter),
     leader("a first try", Role::FirstTry, search::oracle::enter_briefly),
     leader("sweep", Role::InBox, sweep::oracle::enter),
     #[cfg(feature = "jit")]
@@ -50,7 +50,9 @@ pub(super) struct Leader {
 pub(super) enum Role {
     /// It recognises rules, and says of each position whether it is ready for it.
     Family,
-    /// Likewise, and it needs no analysis of the rules. Only such an engine keeps a checkpoint.
+    /// It takes any rules over cells, and finds out at each position whether it fits.
+    FamilyByTrial,
+    /// As a family, and it needs no analysis of the rules. Only such an engine keeps a checkpoint.
     FamilyOfAnySize,
     /// It is asked once, before any analysis.
     FirstTry,
@@ -91,13 +93,15 @@ const fn rival(duty: Duty, enter: Enter, share: Share) -> Rival {
 
 impl Role {
     pub fn is_family(self) -> bool {
-        matches!(self, Self::Family | Self::FamilyOfAnySize)
+        matches!(self, Self::Family | Self::FamilyByTrial | Self::FamilyOfAnySize)
     }
 
     /// `is_modest` if the rules are small enough to analyse.
     pub fn is_admitted(self, job: &Job, engine: Engine, is_modest: bool) -> bool {
         match self {
-            Self::Family => engine == Engine::Auto && is_modest && job.checkpoint.is_none(),
+            Self::Family | Self::FamilyByTrial => {
+                engine == Engine::Auto && is_modest && job.checkpoint.is_none()
+            }
             Self::FamilyOfAnySize => engine == Engine::Auto,
             Self::FirstTry | Self::InBox => engine != Engine::Reference && is_modest,
             Self::Reference => engine == Engine::Reference,

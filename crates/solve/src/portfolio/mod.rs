@@ -7,6 +7,7 @@ mod engine;
 mod entrants;
 mod list_sum;
 mod moves;
+mod near_miss;
 mod rivals;
 mod rows;
 mod seat;
@@ -16,6 +17,7 @@ mod stand_in;
 mod sums;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub use engine::Engine;
 use entrants::{FEWEST_MOVES, LEADERS, Leader, Role};
@@ -33,7 +35,7 @@ use caniwin_engines::oracle::{Description, Entry, Job, Oracle, Outlook, Turn};
 use caniwin_engines::race::{Step, race};
 use caniwin_engines::search::Reference;
 use caniwin_ir::Lattice;
-use caniwin_lang::{Extent, Machine, State};
+use caniwin_lang::{Extent, Instance, Machine, State};
 
 pub(crate) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it finds outcomes and \
     Grundy values of subtraction games, and in normal play of octal games and Grundy's game";
@@ -140,6 +142,10 @@ impl Portfolio {
             lease: job.budget.lease(),
             job,
         }
+    }
+
+    pub(crate) fn game(&self) -> &Arc<Instance> {
+        &self.job.instance
     }
 
     /// Lets a theorem answer in place of every family.

@@ -21,6 +21,7 @@ use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::Remoteness;
 use caniwin_core::values::{Measure, Outcome, OutcomeClass};
 use caniwin_engines::oracle::Tally;
+use caniwin_ir::normal::Reach;
 use caniwin_lang::{Instance, Interval, Value};
 
 /// The answer for one combination of inputs.
@@ -223,7 +224,7 @@ impl Planner {
     /// Gives `tally` the value of every row.
     pub fn tally_rows(&mut self, mut space: Space, tally: &mut dyn Tally) -> Result<()> {
         let measure = space.measure();
-        if let Some((instance, range)) = space.as_heaps(self.budget())? {
+        if let Some((instance, range)) = self.normal_heaps(&space)? {
             let portfolio = self.portfolio(&instance, measure);
             space.free[0].range = portfolio.count(range, tally)?;
             // An engine that counts may cover only part of the range.
@@ -237,9 +238,15 @@ impl Planner {
         })
     }
 
+    /// The game and the range of heaps that the rows are for the engines, if they are heaps.
+    fn normal_heaps(&mut self, space: &Space) -> Result<Option<(Arc<Instance>, Interval)>> {
+        let normal = self.normal_space(space, Reach::Rows);
+        normal.as_ref().map_or(space, |normal| &normal.space).as_heaps(self.budget())
+    }
+
     /// Whether an engine may count the rows without going through them.
     pub fn may_count_at_once(&mut self, space: &Space) -> Result<bool> {
-        let Some((instance, _)) = space.as_heaps(self.budget())? else { return Ok(false) };
+        let Some((instance, _)) = self.normal_heaps(space)? else { return Ok(false) };
         self.portfolio(&instance, space.measure()).can_count()
     }
 }

@@ -11,6 +11,7 @@ use crate::space::{Space, advance, combinations};
 use crate::{Method, Part, Planner, Position};
 use caniwin_core::runtime::work::{MILLISECOND, Pace, Work};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Ticker};
+use caniwin_ir::normal::Reach;
 use caniwin_lang::{Interval, Value};
 
 /// The values of consecutive rows along the last axis.
@@ -81,6 +82,30 @@ struct Block {
 impl Planner {
     /// Only integers may be free.
     pub fn scan(&mut self, space: &Space, sink: &mut Sink) -> Result<()> {
+        let Some(normal) = self.normal_space(space, Reach::Rows) else {
+            return self.scan_as_spelt(space, sink);
+        };
+        let mut given = 0;
+        let scanned = self.scan_as_spelt(&normal.space, &mut |stretch| {
+            given += stretch.values.len();
+            sink(stretch)
+        });
+        if !scanned.as_ref().is_err_and(|error| error.kind() == ErrorKind::Rules) {
+            return scanned;
+        }
+        // What is wrong with the rules is found again in their own terms.
+        self.scan_as_spelt(space, &mut |Stretch { first, values }| {
+            let (skipped, mut first) = (values.len().min(given), first.to_vec());
+            given -= skipped;
+            if skipped == values.len() {
+                return ControlFlow::Continue(());
+            }
+            first.last_mut().into_iter().for_each(|last| *last += skipped as i64);
+            sink(Stretch { first: &first, values: &values[skipped..] })
+        })
+    }
+
+    fn scan_as_spelt(&mut self, space: &Space, sink: &mut Sink) -> Result<()> {
         let mut rows = RowCount { done: 0, total: space.row_count() };
         let scanned = self.scan_blocks(space, &mut rows, sink);
         scanned.map_err(|error| rows.stopped_by(error, self.budget()))?;

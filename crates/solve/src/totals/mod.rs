@@ -58,13 +58,24 @@ impl Planner {
         if program.format.output == Some(Output::Total) {
             return self.sure_totals(position, starter).map(Some);
         }
-        if !self.portfolio(&position.parts[0].instance, Measure::Score).can_retrace() {
+        let position = &self.for_totals(position);
+        if !self.ask(&position.parts[0], Measure::Score, |portfolio, _| portfolio.can_retrace()) {
             return Ok(None);
         }
         match self.totals_of_one_line(position, MOST_MOVES_VALUED) {
             // The margin stands, even if a player's own total overflows or needs too much memory.
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Rules) => Ok(None),
             totals => totals,
+        }
+    }
+
+    /// Totals name no move, so a line may be followed in a normal form that numbers the players alike.
+    fn for_totals(&mut self, position: &Position) -> Position {
+        let written = &position.parts[0];
+        let normal = self.normal(written, Measure::Score).into_owned();
+        match normal.instance.program.uses_turn == written.instance.program.uses_turn {
+            true => Position::of(vec![normal]),
+            false => position.clone(),
         }
     }
 
@@ -92,6 +103,7 @@ impl Planner {
     /// those the first player goes for the largest total of their own and the second for the least
     /// of it. `starter` is the `turn` of the player to move.
     pub(crate) fn sure_totals(&mut self, start: &Position, starter: u8) -> Result<[i64; 2]> {
+        let start = &self.for_totals(start);
         if both_ends::has_fixed_sum(&start.parts[0], self.budget())
             && let Some(totals) = self.totals_of_one_line(start, u64::MAX)?
         {
