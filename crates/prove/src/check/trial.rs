@@ -241,7 +241,12 @@ impl<'a> Trial<'a> {
                 {
                     return Ok(found.attempt);
                 }
-                Prover::new(planner).prove(planner, self.space, sample, judge.statement())
+                Prover::new(planner).in_any_spelling().prove(
+                    planner,
+                    self.space,
+                    sample,
+                    judge.statement(),
+                )
             }
         }
     }

@@ -7,6 +7,7 @@ use super::census_by_automata;
 use caniwin_automata::Total;
 use caniwin_core::runtime::{Result, Ticker, Work};
 use caniwin_core::values::{Measure, Outcome};
+use caniwin_ir::normal::Reach;
 use caniwin_lang::{Extent, Program, Value};
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::space::Space;
@@ -33,6 +34,8 @@ pub(super) fn census_by_losses(
     {
         return Ok(None);
     }
+    let normal = planner.normal_space(space, Reach::Rows).filter(|normal| normal.form.keeps_state);
+    let space = normal.as_ref().map_or(space, |normal| &normal.space);
     let budget = planner.budget().clone();
     let corner: Vec<i64> = space.free.iter().map(|axis| axis.range.low).collect();
     let Ok(mut position) = space.position_at(&corner, &budget)? else { return Ok(None) };
@@ -88,8 +91,7 @@ fn total_of_rows(
     }
     let mut inputs: Inputs = space.inputs.clone();
     let rules = Program::clone(&inputs.parts[0].program);
-    inputs.parts[0].program =
-        Arc::new(Program { moves: Vec::new(), misere: false, ..rules });
+    inputs.parts[0].program = Arc::new(Program { moves: Vec::new(), misere: false, ..rules });
     let mut helper = planner.helper(planner.budget().clone());
     Ok(census_by_automata(&mut helper, &Space::of_rows(&inputs, false)?, summand)?
         .map(|totals| totals[Outcome::Loss].clone()))

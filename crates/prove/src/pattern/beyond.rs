@@ -10,6 +10,7 @@ use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::Measure;
 use caniwin_engines::oracle::Description;
+use caniwin_ir::normal::{NormalForm, Translation};
 use caniwin_lang::{Interval, Value};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
@@ -19,6 +20,24 @@ const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
+
+/// A part as the engines take it.
+struct Engaged {
+    part: Part,
+    /// Unless it is as written.
+    form: Option<Arc<NormalForm>>,
+}
+
+impl Engaged {
+    fn new(planner: &mut Planner, part: &Part, quantity: Quantity) -> Self {
+        match planner.translation(part, quantity.measure()) {
+            Some(Translation { form, instance, state, .. }) => {
+                Self { part: Part { instance, state }, form: Some(form) }
+            }
+            None => Self { part: part.clone(), form: None },
+        }
+    }
+}
 
 fn has_sought(planner: &Planner, part: &Part, quantity: Quantity) -> bool {
     planner.context.formulas_sought.contains(&(part.instance.clone(), quantity.measure()))
@@ -64,6 +83,8 @@ fn answer<T>(
     quantity: Quantity,
     job: &mut impl FnMut(&mut Planner) -> Result<T>,
 ) -> Result<T> {
+    let engaged = Engaged::new(planner, part, quantity);
+    let part = &engaged.part;
     if has_sought(planner, part, quantity) {
         return job(planner);
     }
@@ -74,7 +95,7 @@ fn answer<T>(
         if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
             return Ok(answer);
         } else if !has_closed_form(planner, part, space.measure())? {
-            adopt_theorem(planner, part, &space)?;
+            adopt_theorem(planner, &engaged, &space)?;
         }
         return job(planner);
     }
@@ -84,7 +105,7 @@ fn answer<T>(
     };
     let Some(space) = provable_domain(part, quantity, planner) else { return Err(error) };
     planner.forget();
-    if adopt_theorem(planner, part, &space)? {
+    if adopt_theorem(planner, &engaged, &space)? {
         job(planner)
     } else if Prover::new(planner).has_z3() {
         Err(error)
@@ -111,8 +132,14 @@ fn answer_for_sum<T>(
 ) -> Result<T> {
     let patience = planner.context.patience;
     let mut seen = foldhash::HashSet::default();
-    let large = parts.iter().filter(|part| is_large(part, patience) && seen.insert(&part.instance));
-    for part in large.take(MOST_GAMES) {
+    for part in parts.iter().filter(|part| is_large(part, patience)) {
+        let engaged = Engaged::new(planner, part, Quantity::Grundy);
+        let part = &engaged.part;
+        if seen.len() == MOST_GAMES {
+            break;
+        } else if !seen.insert(part.instance.clone()) {
+            continue;
+        }
         let value = |planner: &mut Planner| {
             planner.portfolio(&part.instance, Measure::Grundy).value(&part.state)
         };
@@ -120,14 +147,15 @@ fn answer_for_sum<T>(
             && let Some(space) = provable_domain(part, Quantity::Grundy, planner)
             && planner.attempt(patience.first_try, value)?.is_none()
         {
-            adopt_theorem(planner, part, &space)?;
+            adopt_theorem(planner, &engaged, &space)?;
         }
     }
     job(planner)
 }
 
 /// Whether a formula or an automaton was proved, and now answers for the game of `part`.
-fn adopt_theorem(planner: &mut Planner, part: &Part, space: &Space) -> Result<bool> {
+fn adopt_theorem(planner: &mut Planner, engaged: &Engaged, space: &Space) -> Result<bool> {
+    let Engaged { part, form } = engaged;
     let found =
         match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, space)) {
             Err(error) if error.is_interruption() => return Err(error),
@@ -140,6 +168,7 @@ fn adopt_theorem(planner: &mut Planner, part: &Part, space: &Space) -> Result<bo
     let (solved, description) = match found {
         None => return Ok(false),
         Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
+            let text = form.as_ref().map_or(text.clone(), |form| form.in_written_terms(&text));
             let Some(solved) = theorem.automaton() else {
                 let oracle = Proved::new(*theorem, &text, space, instance, planner);
                 planner.adopt(instance, space.quantity.measure(), Box::new(oracle));

@@ -43,7 +43,8 @@ pub(super) struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(planner: &mut Planner, space: &'a Space) -> Result<Self> {
         let learner = Learner::new(planner, space)?;
-        Ok(Self { space, learner, prover: Prover::new(planner), fit: None, late_draw: None })
+        let prover = Prover::new(planner).in_any_spelling();
+        Ok(Self { space, learner, prover, fit: None, late_draw: None })
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {

@@ -8,6 +8,7 @@ use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Outcome};
 use caniwin_engines::heap::repeat;
 use caniwin_engines::oracle::ProvedPeriod;
+use caniwin_ir::normal::Reach;
 use caniwin_lang::{Interval, Type};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Method, Part, Planner};
@@ -123,6 +124,11 @@ pub fn find_period(
     limit: Option<u64>,
     established: &mut Option<Periodicity>,
 ) -> Result<Periodicity> {
+    let normal =
+        Space::new(inputs, quantity).ok().and_then(|it| planner.normal_space(&it, Reach::Proof));
+    let is_of_heaps = |space: &Space| free_heap(&space.inputs).is_ok_and(|slot| space.varies(slot));
+    let normal = normal.map(|normal| normal.space).filter(is_of_heaps);
+    let inputs = normal.as_ref().map_or(inputs, |space| &space.inputs);
     let heaps = Heaps::new(inputs, quantity, limit, planner.budget())?;
     let mut so_far = None;
     let answer = match heaps.by_the_heap_engine(planner, &mut so_far) {

@@ -22,6 +22,7 @@ mod periodic;
 mod proven;
 mod rank;
 mod remainders;
+mod respelt;
 mod setting;
 mod shape;
 mod smt;
@@ -58,6 +59,7 @@ use caniwin_solve::space::{Filling, Space};
 use caniwin_solve::{Part, Planner};
 use derivation::{Admitted, Derivation, ProofMethod, Scope};
 use idle::Idle;
+use respelt::Respelt;
 use starts::StartsDefined;
 use transcript::{Query, Transcript};
 use z3::Z3;
@@ -218,11 +220,26 @@ impl Attempt {
 pub(crate) struct Prover {
     z3: Option<Z3>,
     automata: Automata,
+    spellings: Spellings,
+}
+
+/// Which rules a prover may argue from.
+enum Spellings {
+    Written,
+    /// The normal form too, which is yet to be looked for.
+    Any,
+    Both(Box<Respelt>),
 }
 
 impl Prover {
     pub fn new(planner: &Planner) -> Self {
-        Self { z3: Z3::find(&planner.context.host), automata: Automata::default() }
+        let z3 = Z3::find(&planner.context.host);
+        Self { z3, automata: Automata::default(), spellings: Spellings::Written }
+    }
+
+    /// Lets it argue from the normal form too. Its theorems may then speak only of the starts.
+    pub fn in_any_spelling(self) -> Self {
+        Self { spellings: Spellings::Any, ..self }
     }
 
     /// Makes [`Self::solve`] choose a numeration in which these are automata too.
@@ -248,10 +265,29 @@ impl Prover {
         sample: &Part,
         statement: Statement,
     ) -> Result<Attempt> {
-        let mut transcript = Transcript::new(self.z3.as_mut(), planner.budget());
         let goal = Goal { space, sample, statement };
-        let result = settled(prove(planner, &mut transcript, &mut self.automata, goal))?;
-        Ok(Attempt { result, queries: transcript.queries })
+        if let Spellings::Any = self.spellings {
+            let respelt = Respelt::of(planner, goal)?.map(Box::new);
+            self.spellings = respelt.map_or(Spellings::Written, Spellings::Both);
+        }
+        let mut attempt = |respelt: Option<&mut Respelt>| -> Result<Attempt> {
+            let mut transcript = Transcript::new(self.z3.as_mut(), planner.budget());
+            let result = settled(match respelt {
+                Some(respelt) => respelt.prove(planner, &mut transcript, goal),
+                None => prove(planner, &mut transcript, &mut self.automata, goal),
+            })?;
+            Ok(Attempt { result, queries: transcript.queries })
+        };
+        let Spellings::Both(respelt) = &mut self.spellings else { return attempt(None) };
+        let is_settled =
+            |attempt: &Attempt| attempt.is_proof() || attempt.counterexample().is_some();
+        if respelt.goes_first() {
+            let normal = attempt(Some(respelt))?;
+            return if is_settled(&normal) { Ok(normal) } else { attempt(None) };
+        }
+        let written = attempt(None)?;
+        let normal = (!is_settled(&written)).then(|| attempt(Some(respelt))).transpose()?;
+        Ok(normal.filter(is_settled).unwrap_or(written))
     }
 
     /// The values of all positions, if an automaton is proved to give them.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::derivation::{Derivation, PositionFormula, ProofMethod};
+use super::derivation::{Derivation, PositionFormula, ProofMethod, sentence};
 use super::starts::StartsDefined;
 use super::{Proving, Solved, Statement, spot};
 use caniwin_engines::oracle::ProvedPeriod;
+use caniwin_ir::normal::NormalForm;
 use caniwin_lang::{Instance, State};
 use caniwin_solve::space::Space;
 use caniwin_solve::{Part, Planner};
@@ -38,6 +39,27 @@ impl Theorem {
         derivation.require_all_of(question)?;
         let period = derivation.period.expect("that is what was derived");
         spot::check_period(planner, question, sample, period)?;
+        Ok(Self(derivation))
+    }
+
+    /// A theorem on a normal `form`, as one on the written rules of `question`.
+    pub(super) fn as_written(
+        self,
+        form: &NormalForm,
+        planner: &mut Planner,
+        question: &Space,
+        statement: Statement,
+    ) -> Proving<Self> {
+        let mut derivation = self.0;
+        if !form.keeps_state {
+            derivation.positions = None;
+        }
+        let automaton = derivation.automaton.clone().filter(|_| form.keeps_state);
+        spot::check(planner, question, statement, &Derivation { automaton, ..derivation.clone() })?;
+        let findings = form.findings.join("; ");
+        derivation
+            .argument
+            .insert(0, sentence(&format!("the rules are taken in normal form: {findings}")));
         Ok(Self(derivation))
     }
 
