@@ -62,11 +62,17 @@ impl Resources {
         let saved = session.solver.save_checkpoint();
         watch::saved();
         if self.verbose {
+            for finding in session.solver.planner.findings() {
+                to_stderr(&format!("understood: {finding}"));
+            }
             for (name, reason) in session.solver.engines() {
                 to_stderr(&format!("engine: {name}, because {reason}"));
             }
             for (name, reason) in session.solver.planner.refusals() {
                 to_stderr(&format!("not used: {name}, because {reason}"));
+            }
+            if let Some(near_miss) = session.solver.planner.near_miss() {
+                to_stderr(&format!("near miss: {near_miss}"));
             }
         }
         // Freeing millions of positions one by one would only delay the exit.

@@ -134,6 +134,11 @@ impl Solver {
         };
         let error = request.run(&mut job).err();
         let Job { answer, file, .. } = job;
+        let error =
+            error.map(|error| match error.is_over_budget().then(|| self.planner.near_miss()) {
+                Some(Some(near_miss)) => error.with_note(near_miss),
+                _ => error,
+            });
         // Rules that fail cast doubt on all but the rows that came before.
         let still_holds = |answer: &Answer| {
             matches!(answer, Answer::Table(_) | Answer::Periods(_))
