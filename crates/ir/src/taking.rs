@@ -8,8 +8,6 @@ pub struct Taking<'a> {
     pub number: &'a Op,
     /// The set holds the numbers used, not those left.
     pub collects: bool,
-    /// The condition that keeps a number from being taken twice, unless the loop does.
-    pub guard: Option<&'a Expr>,
 }
 
 pub fn taking(rule: &MoveRule, field: usize) -> Option<Taking<'_>> {
@@ -23,7 +21,7 @@ pub fn taking(rule: &MoveRule, field: usize) -> Option<Taking<'_>> {
     };
     let is_member =
         |it: &Expr| it.op == Op::Contains && it.args[0].op == *number && it.args[1].op == set;
-    let guard = rule.conditions().find(|it| {
+    let is_guarded = rule.conditions().any(|it| {
         if collects { it.op == Op::Not && is_member(&it.args[0]) } else { is_member(it) }
     });
     let source = rule.loops().find(|(slots, _)| *slots == [*slot])?.1;
@@ -33,5 +31,5 @@ pub fn taking(rule: &MoveRule, field: usize) -> Option<Taking<'_>> {
         source.op == set
     };
     let shape = old.op == set && (collects || value.op == Op::Difference);
-    (shape && (looped || guard.is_some())).then_some(Taking { number, collects, guard })
+    (shape && (looped || is_guarded)).then_some(Taking { number, collects })
 }

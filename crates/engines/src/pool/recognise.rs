@@ -1,4 +1,4 @@
-//! Recognises pool games: take an unused number, and end the game by reaching a total.
+//! Recognises pool games in normal form: take a number from a set, and end the game by reaching a total.
 
 use super::Pile;
 use caniwin_core::runtime::numbers;
@@ -6,13 +6,10 @@ use caniwin_core::values::Outcome;
 use caniwin_ir::linear::Constants;
 use caniwin_ir::taking::taking;
 use caniwin_lang::arithmetic::Compare;
-use caniwin_lang::{Builtin, Expr, Instance, Op, State, Type, Value, Who};
+use caniwin_lang::{Builtin, Clause, Expr, Instance, Op, State, Type, Value, Who};
 
 pub(crate) struct PoolRules {
     set: usize,
-    collects: bool,
-    /// The numbers that the loop offers.
-    offered: u128,
     /// The field that counts, and what it gains for each unit taken. Without one, the set is summed.
     counter: Option<(usize, i64)>,
     /// The game ends when the progress plus this is at least 0.
@@ -25,25 +22,10 @@ impl PoolRules {
     pub fn recognise(instance: &Instance, constants: &Constants) -> Option<Self> {
         let program = &instance.program;
         let ([rule], false) = (&program.moves[..], program.uses_turn) else { return None };
-        if rule.has_lets() {
+        let [Clause::For(_, Expr { op: Op::Field(set), .. })] = rule.clauses[..] else {
             return None;
-        }
-        let [(_, source)] = rule.loops().collect::<Vec<_>>()[..] else { return None };
-        let set = program.fields().position(|field| field.ty == Type::Set)?;
-        let taking = taking(rule, set)?;
-        let offered = match (&source.op, &source.args[..]) {
-            (Op::Field(field), _) if *field == set && !taking.collects => u128::MAX,
-            (Op::Difference, [all, used]) if used.op == Op::Field(set) && taking.collects => {
-                constants.value(all)?.small_set()?
-            }
-            _ => constants.value(source)?.conform(&Type::Set)?.small_set()?,
         };
-        let in_range =
-            !taking.collects || Value::Set(offered).find_outside(instance.ranges[set]).is_none();
-        if !in_range || rule.conditions().any(|it| Some(it) != taking.guard) {
-            return None;
-        }
-
+        let taking = taking(rule, set).filter(|taking| !taking.collects)?;
         let counter = match rule.assignments() {
             [_] => None,
             [a, b] => {
@@ -58,8 +40,7 @@ impl PoolRules {
             }
             _ => return None,
         };
-        let mut rules =
-            Self { set, collects: taking.collects, offered, counter, offset: 0, misere: false };
+        let mut rules = Self { set, counter, offset: 0, misere: false };
         let (goal, offset) = program
             .endings
             .iter()
@@ -82,10 +63,7 @@ impl PoolRules {
         let [(progress, multiple)] = sum.terms[..] else { return None };
         let counts = match self.counter {
             Some((field, gain)) => progress.op == Op::Field(field) && multiple == gain.into(),
-            None => {
-                self.is_fold(progress, Builtin::Sum)
-                    && multiple == if self.collects { 1 } else { -1 }
-            }
+            None => self.is_fold(progress, Builtin::Sum) && multiple == -1,
         };
         i64::try_from(sum.constant).ok().filter(|_| counts)
     }
@@ -96,28 +74,24 @@ impl PoolRules {
 
     /// Whether `condition` can hold only when no number is left.
     fn means_empty(&self, condition: &Expr, constants: &Constants) -> bool {
-        let (spent, size) =
-            if self.collects { (self.offered, self.offered.count_ones().into()) } else { (0, 0) };
-        if let (Op::Compare(Compare::Eq), [set, other]) = (&condition.op, &condition.args[..])
-            && set.op == Op::Field(self.set)
-        {
-            return constants.value(other) == Some(Value::Set(spent));
+        match (&condition.op, &condition.args[..], constants.comparison(condition)) {
+            (Op::And, each, _) => each.iter().any(|it| self.means_empty(it, constants)),
+            (Op::Compare(Compare::Eq), [set, other], None) => {
+                set.op == Op::Field(self.set) && constants.value(other) == Some(Value::Set(0))
+            }
+            (.., Some((sum, relation))) => {
+                let is_len = |term| self.is_fold(term, Builtin::Len) && sum.constant == 0;
+                matches!((&sum.terms[..], relation), (&[(len, _)], Compare::Eq) | (&[(len, -1)], Compare::Ge) if is_len(len))
+            }
+            _ => false,
         }
-        let Some((sum, relation)) = constants.comparison(condition) else { return false };
-        let towards = if self.collects { 1 } else { -1 };
-        matches!(sum.terms[..], [(len, multiple @ (1 | -1))] if self.is_fold(len, Builtin::Len)
-            && sum.constant == -multiple * size
-            && (relation == Compare::Eq || relation == Compare::Ge && multiple == towards))
     }
 
-    /// The region where the rules are a pool game: the set holds only numbers that the loop offers,
-    /// and the counter is far from overflowing.
+    /// The region where the rules are a pool game: the set is small, and the counter is far from overflowing.
     pub fn covers(&self, state: &State) -> bool {
         let is_modest =
             |(field, _): (usize, i64)| state.fields[field].int().unsigned_abs() < 1 << 62;
-        let is_offered = |set: u128| set & !self.offered == 0;
-        state.fields[self.set].small_set().is_some_and(is_offered)
-            && self.counter.is_none_or(is_modest)
+        state.fields[self.set].small_set().is_some() && self.counter.is_none_or(is_modest)
     }
 
     fn set_in(&self, state: &State) -> u128 {
@@ -130,11 +104,10 @@ impl PoolRules {
         let sum: i64 = numbers::members(set).map(i64::from).sum();
         let progress = match self.counter {
             Some((field, gain)) => state.fields[field].int() * gain,
-            None if self.collects => sum,
             None => -sum,
         };
         let need = progress.saturating_add(self.offset).saturating_neg();
-        Pile { free: if self.collects { self.offered & !set } else { set }, need }
+        Pile { free: set, need }
     }
 
     /// The state after every number left has been taken.

@@ -175,31 +175,23 @@ fn read<'a>(rule: &'a MoveRule, declared_low: i64, constants: &Constants) -> Opt
         return None;
     }
 
-    // A tight limit stops the moves at its floor. A loose one lets them go at least as far as its own.
-    let (mut tight, mut loose) = (i128::from(declared_low), i128::MIN);
-    let floor_in = |expr| match constants.linear(expr).over([&field])? {
+    let floor_in = |room| match constants.linear(room).over([&field])? {
         ([1], constant) => Some(-constant),
         _ => None,
     };
-    let most = &source.args[1];
-    match (&most.op, &most.args[..]) {
-        (Op::Arith(Arith::Div), [room, divisor]) if Some(divisor) == step => {
-            tight = tight.max(floor_in(room)?)
+    let room = match (&source.args[1].op, &source.args[1].args[..]) {
+        (Op::Arith(Arith::Div), [room, divisor]) if Some(divisor) == step => room,
+        _ => step.is_none().then_some(&source.args[1])?,
+    };
+    let floor = floor_in(room)?.max(declared_low.into());
+    // A condition may only say that one step fits.
+    let is_idle = |condition| match (constants.comparison(condition), step) {
+        (Some((room, Compare::Ge)), Some(step)) => {
+            let after_step = room.plus(&constants.linear(step), 1).over([&field]);
+            after_step.is_some_and(|([multiple], constant)| multiple == 1 && -constant <= floor)
         }
-        _ if step.is_none() => tight = tight.max(floor_in(most)?),
-        _ => loose = floor_in(most)?,
-    }
-    for condition in rule.conditions().filter(|it| !is_of_line(it, rule)) {
-        let (room, Compare::Ge) = constants.comparison(condition)? else { return None };
-        let floor_after =
-            |taken| match room.clone().plus(&constants.linear(taken), 1).over([&field])? {
-                ([1], constant) => Some(-constant),
-                _ => None,
-            };
-        match floor_after(taken) {
-            Some(floor) => tight = tight.max(floor),
-            None => loose = loose.max(floor_after(step?)?),
-        }
-    }
-    (loose <= tight).then_some(Stepping { step, floor: tight.try_into().ok()? })
+        _ => false,
+    };
+    let mut others = rule.conditions().filter(|it| !is_of_line(it, rule));
+    others.all(is_idle).then_some(Stepping { step, floor: floor.try_into().ok()? })
 }
