@@ -324,7 +324,9 @@ impl Reader {
                     self.symbols.push((slots[0], always(Term::whole(Form::VARIABLE))));
                     let linear = self.clauses(rule, rest, &inside);
                     self.symbols.pop();
-                    if linear.is_some() {
+                    let has_steps_of_one =
+                        |case: &Case| case.parts.iter().all(|part| part.a.abs() <= 1);
+                    if linear.is_some() && self.cases[before..].iter().all(has_steps_of_one) {
                         let decides = |case: &Case| case.parts.iter().any(|part| part.a != 0);
                         *self.is_linear.entry(slots[0]).or_insert(true) &=
                             self.cases[before..].iter().all(decides);
