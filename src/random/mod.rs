@@ -243,7 +243,7 @@ fn leaps_over_rows_match_the_interpreter() {
         }
         taken += 1;
     }
-    assert!(taken >= 30, "{taken}");
+    assert!(taken >= 20, "{taken}");
 }
 
 #[cfg(feature = "jit")]

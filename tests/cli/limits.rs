@@ -143,16 +143,16 @@ fn rules_that_never_end_name_the_field() {
 fn a_field_that_the_rules_bound_is_not_blamed() {
     let pass = "move y = y if turn == 1";
     for bounded in [
-        "move x += 1 score 1 if turn == 0 and x < 10**9",
-        "move x -= 1 score 1 if turn == 0 and x > -(10**9)",
-        "move x += 1 if turn == 0 and x * x < 10**18",
-        "move x += 1 if turn == 0 and x != 10**9",
-        "move x += 1 if turn == 0 and x + y < 10**9",
-        "move x += d if turn == 0 for d in 1..min(1, 10**9 - x)",
-        "move x += 1 if turn == 0; mover wins if x == 10**9",
+        "move x += 1 score 1 if turn == 0 and x < 10**15",
+        "move x -= 1 score 1 if turn == 0 and x > -(10**15)",
+        "move x += 1 if turn == 0 and 2 * x * (y + 1) < 10**18",
+        "move x += 1 if turn == 0 and x != 10**15",
+        "move x += 1 if turn == 0 and x + y < 10**15",
+        "move x += d if turn == 0 for d in 1..min(1, 10**15 - x)",
+        "move x += 1 if turn == 0; mover wins if x == 10**15",
         "move x += 1, z -= 1 if turn == 0",
     ] {
-        let rules = format!("state x = 1; state y = 1; state z in 0.. = 10**9; {bounded}; {pass}");
+        let rules = format!("state x = 1; state y = 1; state z in 0.. = 10**15; {bounded}; {pass}");
         let ran = with_input(&format!("solve -e `{rules}` --memory 8M"), "");
         assert!(ran.code == 3 && !ran.err.contains("bound"), "{bounded}: {}", ran.err);
     }

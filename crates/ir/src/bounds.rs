@@ -70,7 +70,7 @@ pub(super) enum Overflows {
 }
 
 /// The interpreter takes minutes over this many rounds of one loop.
-pub(super) const MOST_ROUNDS: i64 = 1 << 31;
+const MOST_ROUNDS: i64 = 1 << 31;
 
 /// The starts of a table: `first`, with each field that has a range varied over it.
 pub fn starts(instance: &Instance, first: &State, ranges: &[Option<Interval>]) -> Vec<Extent> {

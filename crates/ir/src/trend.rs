@@ -39,6 +39,7 @@ impl Trend {
                 }
                 _ => Self::Unknown,
             },
+            Op::Arith(Arith::Shr) if arg(1) == Self::Flat => arg(0),
             Op::Arith(Arith::Sub) | Op::Compare(Compare::Gt | Compare::Ge) => {
                 arg(0).and(arg(1).reversed())
             }

@@ -12,7 +12,9 @@ use super::{Engine, Given, Part, Planner};
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_core::values::Measure;
 use caniwin_engines::list::sort_as_written;
-use caniwin_ir::normal::{self, Domain, NormalForm, NormalStarts, Reach, Translation, Translator};
+use caniwin_ir::normal::{
+    self, Domain, NormalForm, NormalStarts, Reach, Translation, Translator, Values,
+};
 use caniwin_lang::{Extent, Interval, Machine, Origin, Program, State};
 
 /// A scan over a family of games meets each set of rules once.
@@ -182,18 +184,22 @@ impl Planner {
         // A filter is about the written parameters and fields.
         forms.retain(|form| form.keeps_state || space.inputs.filter.is_none());
         (!forms.is_empty()).then_some(())?;
-        let given = |(slot, given): (usize, &Given)| match space
-            .free
-            .iter()
-            .find(|free| free.slot == slot)
-        {
-            Some(free) if free.is_integer() && reach == Reach::Rows => {
-                Some(Extent::scalar(free.range))
-            }
-            Some(_) => Some(Extent::inside(Interval::ALL, &space.program.declarations[slot].ty)),
-            None => given.value().map(Extent::of),
-        };
-        let domain = Domain { given: space.given().iter().enumerate().map(given).collect(), reach };
+        let values =
+            |(slot, given): (usize, &Given)| match space.free.iter().find(|free| free.slot == slot)
+            {
+                Some(free) if free.is_integer() && reach == Reach::Rows => {
+                    Values::Within(Extent::scalar(free.range))
+                }
+                Some(_) => Values::Within(Extent::inside(
+                    Interval::ALL,
+                    &space.program.declarations[slot].ty,
+                )),
+                None => given
+                    .value()
+                    .map_or(Values::Computed, |value| Values::Within(Extent::of(value))),
+            };
+        let domain =
+            Domain { values: space.given().iter().enumerate().map(values).collect(), reach };
         let NormalStarts { form, program } = NormalStarts::of(&space.program, &forms, &domain)?;
         self.translators.note(&form);
         let mut space = Space { program: program.clone(), ..space.clone() };

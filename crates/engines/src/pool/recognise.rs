@@ -74,14 +74,15 @@ impl PoolRules {
 
     /// Whether `condition` can hold only when no number is left.
     fn means_empty(&self, condition: &Expr, constants: &Constants) -> bool {
-        match (&condition.op, &condition.args[..], constants.comparison(condition)) {
-            (Op::And, each, _) => each.iter().any(|it| self.means_empty(it, constants)),
-            (Op::Compare(Compare::Eq), [set, other], None) => {
+        if let Some((sum, relation)) = constants.comparison(condition) {
+            let [(len, multiple)] = sum.terms[..] else { return false };
+            let only_at_zero = relation == Compare::Eq || relation == Compare::Ge && multiple < 0;
+            return self.is_fold(len, Builtin::Len) && sum.constant == 0 && only_at_zero;
+        }
+        match (&condition.op, &condition.args[..]) {
+            (Op::And, each) => each.iter().any(|it| self.means_empty(it, constants)),
+            (Op::Compare(Compare::Eq), [set, other]) => {
                 set.op == Op::Field(self.set) && constants.value(other) == Some(Value::Set(0))
-            }
-            (.., Some((sum, relation))) => {
-                let is_len = |term| self.is_fold(term, Builtin::Len) && sum.constant == 0;
-                matches!((&sum.terms[..], relation), (&[(len, _)], Compare::Eq) | (&[(len, -1)], Compare::Ge) if is_len(len))
             }
             _ => false,
         }

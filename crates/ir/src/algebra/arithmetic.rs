@@ -1,7 +1,7 @@
 //! One spelling for each integer: a sum of multiples, with operands that commute in order.
 
-use super::Known;
 use super::spell::{arith, at_most, int, order, sub, truth};
+use super::{Known, is_cheap};
 use crate::linear::Linear;
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Expr, Op};
@@ -19,7 +19,9 @@ impl Known {
             (Arith::Div | Arith::Pow, Some(1)) | (Arith::Or | Arith::Xor, Some(0)) => left.clone(),
             (Arith::Mod, Some(1)) => int(0),
             (Arith::Mod, None) => remainder(left, right)?,
-            (Arith::Pow, Some(2)) => self.simplified(&arith(left, Arith::Mul, left)),
+            (Arith::Pow, Some(2)) if is_cheap(left) => {
+                self.simplified(&arith(left, Arith::Mul, left))
+            }
             (Arith::Shl, Some(by @ 0..62)) => respelt(Arith::Mul, 1 << by),
             (Arith::And, Some(mask @ 1..))
                 if mask.checked_add(1).is_some_and(|it| it.count_ones() == 1) =>
@@ -46,6 +48,7 @@ impl Known {
         for (one, other) in [(left, right), (right, left)] {
             if let (Op::Arith(Arith::Div), [dividend, divisor]) = (&one.op, &one.args[..])
                 && divisor == other
+                && is_cheap(dividend)
             {
                 return Some(
                     self.simplified(&sub(dividend, &arith(dividend, Arith::Mod, divisor))),

@@ -1,10 +1,10 @@
 //! One spelling for membership, for the items of short lists, and for taking from a list or a set.
 
-use super::Known;
 use super::spell::{
     add, all, any, arith, at_least, at_most, call, choose, contains, divides, equal, int, item,
     len, list, local, not, sets, singleton, sub, to_set, typed,
 };
+use super::{Known, is_cheap};
 use crate::linear::Linear;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Builtin, Expr, Op, Type};
@@ -58,9 +58,9 @@ impl Known {
 fn membership(member: &Expr, source: &Expr) -> Option<Expr> {
     let is_in = |source| contains(source, member);
     Some(match (&source.op, &source.args[..]) {
-        (Op::Range, [low, high]) => all([at_most(low, member), at_most(member, high)]),
         (Op::ToSet | Op::Reversed, [inner]) => is_in(inner),
-        _ if member.size() > 16 => return None,
+        _ if !is_cheap(member) => return None,
+        (Op::Range, [low, high]) => all([at_most(low, member), at_most(member, high)]),
         (Op::Union | Op::Concat, pieces) => any(pieces.iter().map(is_in)),
         (Op::Intersection, both) => all(both.iter().map(is_in)),
         (Op::Difference, [whole, less]) => all([is_in(whole), not(&is_in(less))]),
@@ -77,7 +77,7 @@ fn membership(member: &Expr, source: &Expr) -> Option<Expr> {
 fn fold(builtin: Builtin, source: &Expr) -> Option<Expr> {
     match (builtin, &source.op, &source.args[..]) {
         (Builtin::Len, Op::List, items) => Some(int(items.len() as i64)),
-        (Builtin::Sorted, Op::List, [a, b]) => {
+        (Builtin::Sorted, Op::List, [a, b]) if is_cheap(source) => {
             Some(list([Arith::Min, Arith::Max].map(|op| arith(a, op, b))))
         }
         (Builtin::Distinct, Op::List, [a, b]) => Some(not(&equal(a, b))),

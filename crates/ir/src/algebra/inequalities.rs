@@ -5,6 +5,8 @@
 use num_integer::Integer;
 use smallvec::SmallVec;
 
+use super::Allowance;
+
 const MOST_ROWS: usize = 256;
 /// How many choices among alternatives one question may try.
 const MOST_BRANCHES: usize = 48;
@@ -60,10 +62,13 @@ impl Row {
 }
 
 /// Whether the `formulas` can't all hold. The alternatives of the last are tried first.
-pub(super) fn contradict<'a>(formulas: impl Iterator<Item = &'a Formula>) -> bool {
+pub(super) fn contradict<'a>(
+    formulas: impl Iterator<Item = &'a Formula>,
+    allowance: &Allowance,
+) -> bool {
     let mut system = System::default();
     formulas.for_each(|formula| system.add(formula));
-    system.is_contradictory(&mut { MOST_BRANCHES })
+    system.is_contradictory(&mut { MOST_BRANCHES }, allowance)
 }
 
 #[derive(Clone, Default)]
@@ -81,8 +86,8 @@ impl<'a> System<'a> {
         }
     }
 
-    fn is_contradictory(mut self, branches_left: &mut usize) -> bool {
-        if *branches_left == 0 {
+    fn is_contradictory(mut self, branches_left: &mut usize, allowance: &Allowance) -> bool {
+        if *branches_left == 0 || allowance.spend(1 + self.rows.len()).is_none() {
             return false;
         }
         *branches_left -= 1;
@@ -93,7 +98,7 @@ impl<'a> System<'a> {
             alternatives.iter().all(|alternative| {
                 let mut branch = self.clone();
                 branch.add(alternative);
-                branch.is_contradictory(branches_left)
+                branch.is_contradictory(branches_left, allowance)
             })
         })
     }

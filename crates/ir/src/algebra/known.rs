@@ -5,12 +5,13 @@
 
 use std::rc::Rc;
 
+use super::Allowance;
 use super::inequalities::{Formula, Row, contradict};
-use super::spell::{add, all, any, arith, at_least, at_most, equal, int, len, not, sub};
+use super::spell::{add, all, any, arith, at_least, at_most, equal, int, len, not, order, sub};
 use crate::linear::Linear;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::builtins::Failure;
-use caniwin_lang::{Builtin, Declaration, Expr, Interval, Op, Type};
+use caniwin_lang::{Builtin, Declaration, Expr, Interval, MEMBERS, Op, Type};
 
 /// The declarations, for their ranges.
 #[derive(Default)]
@@ -21,14 +22,15 @@ pub struct Ranges {
 
 #[derive(Clone)]
 pub struct Known {
+    pub allowance: Allowance,
     ranges: Rc<Ranges>,
     unknowns: Vec<Rc<Expr>>,
     facts: Vec<Rc<Formula>>,
 }
 
 impl Known {
-    pub fn new(ranges: Ranges) -> Self {
-        Self { ranges: Rc::new(ranges), unknowns: Vec::new(), facts: Vec::new() }
+    pub fn new(ranges: Ranges, allowance: Allowance) -> Self {
+        Self { allowance, ranges: Rc::new(ranges), unknowns: Vec::new(), facts: Vec::new() }
     }
 
     pub fn assume(&mut self, condition: &Expr) {
@@ -58,7 +60,7 @@ impl Known {
     }
 
     pub fn is_impossible(&self) -> bool {
-        contradict(self.facts.iter().map(|fact| &**fact))
+        contradict(self.facts.iter().map(|fact| &**fact), &self.allowance)
     }
 
     pub fn refutes(&self, condition: &Expr) -> bool {
@@ -86,12 +88,17 @@ impl Known {
                 }
                 Failure::Outside(_) | Failure::Sometimes(_) => false,
             },
-            // A member of a set that is put in another can't be too large.
-            (Op::ToSet, [items]) => items.args.iter().all(|it| matches!(it.op, Op::Local(_))),
-            (Op::Unpack, _) => false,
+            (Op::ToSet, [items]) => {
+                items.op == Op::List && items.args.iter().all(|it| self.is_member(it))
+            }
+            (Op::Unpack | Op::Repeat, _) => false,
             _ => true,
         };
         succeeds && expr.args.iter().all(|arg| self.is_total(arg))
+    }
+
+    fn is_member(&self, number: &Expr) -> bool {
+        self.is_at_least(number, 0) && self.implies(&at_most(number, &int(MEMBERS.high)))
     }
 
     pub fn is_index(&self, index: &Expr, list: &Expr) -> bool {
@@ -142,7 +149,7 @@ impl Known {
         }
         let number = self.unknowns.len();
         self.unknowns.push(Rc::new(atom.clone()));
-        if atom.ty == Type::Int {
+        if atom.ty == Type::Int && self.allowance.spend(1).is_some() {
             self.assume(&self.properties(atom));
         }
         number
@@ -185,12 +192,23 @@ impl Known {
                 is_quotient(a, 1 << by)
             }
             (Op::Arith(Arith::Div), [a, b]) if self.is_at_least(b, 1) && self.is_at_least(a, 0) => {
-                all([within(0, a), any([equal(atom, &int(0)), at_most(b, a)])])
+                let is_from = |least: i64| {
+                    let (quotient, fits) =
+                        (at_least(atom, least), at_most(&arith(&int(least), Arith::Mul, b), a));
+                    any([all([quotient.clone(), fits.clone()]), all([not(&quotient), not(&fits)])])
+                };
+                all([within(0, a), is_from(1), is_from(2)])
             }
             (Op::Arith(Arith::Mod), [_, b]) if self.is_at_least(b, 1) => {
                 within(0, &sub(b, &int(1)))
             }
-            (Op::Arith(Arith::Mul), [a, b]) => self.bounds_of_product(atom, a, b),
+            (Op::Arith(Arith::Mul), [a, b]) => {
+                let expanded = without_constant(a, b).or_else(|| without_constant(b, a));
+                all(expanded
+                    .map(|sum| equal(atom, &sum))
+                    .into_iter()
+                    .chain([self.bounds_of_product(atom, a, b)]))
+            }
             (Op::Arith(Arith::Pow | Arith::Shl), [base, _]) if self.is_at_least(base, 1) => {
                 at_least(atom, 1)
             }
@@ -229,6 +247,16 @@ impl Known {
     }
 }
 
+/// `(r + 1) * n` as `r * n + n`, if the first factor has a constant term.
+fn without_constant(factor: &Expr, other: &Expr) -> Option<Expr> {
+    let sum = Linear::of(factor);
+    let constant =
+        int(sum.constant.try_into().ok().filter(|&it| it != 0 && !sum.terms.is_empty())?);
+    let mut factors = [Linear { constant: 0, ..sum }.spelt(), other.clone()];
+    factors.sort_by(order);
+    Some(add(&arith(&factors[0], Arith::Mul, &factors[1]), &arith(&constant, Arith::Mul, other)))
+}
+
 struct Limits {
     low: Option<Expr>,
     high: Option<Expr>,
@@ -236,8 +264,9 @@ struct Limits {
 
 impl Limits {
     fn declared(declared: &Declaration) -> Self {
-        let of_sets = (declared.ty == Type::Set).then(|| int(0));
-        Self { low: declared.low.clone().or(of_sets), high: declared.high.clone() }
+        let of_sets = |end: i64| (declared.ty == Type::Set).then(|| int(end));
+        let low = declared.low.clone().or(of_sets(MEMBERS.low));
+        Self { low, high: declared.high.clone().or(of_sets(MEMBERS.high)) }
     }
 
     fn holding(&self, value: &Expr) -> Expr {

@@ -3,6 +3,7 @@
 //! A simplified expression has the value of the original wherever that has one. That it doesn't
 //! overflow or fail there is for the caller to show.
 
+mod allowance;
 mod arithmetic;
 mod collections;
 mod comparisons;
@@ -11,6 +12,7 @@ mod known;
 mod simplify;
 pub mod spell;
 
+pub use allowance::Allowance;
 pub use collections::listed_members;
 pub use known::{Known, Ranges, within_range};
 pub use simplify::is_cheap;

@@ -11,6 +11,7 @@ const LARGEST_COPIED: usize = 48;
 impl Known {
     pub fn simplified(&self, expr: &Expr) -> Expr {
         let simple = match (&expr.op, &expr.args[..]) {
+            _ if self.allowance.spend(1).is_none() => expr.clone(),
             (Op::Let(slot), [value, body]) => {
                 let (value, name) = (self.simplified(value), Op::Local(*slot));
                 let has_loop = body.mentions(&|op| matches!(op, Op::For(_)));

@@ -16,18 +16,18 @@ pub(super) struct Draft {
     pub misere: bool,
     /// What has been understood, in the rules' own words.
     pub findings: Vec<String>,
-    pub likeness: Likeness,
+    pub departure: Departure,
 }
 
-/// How close the moves of a form are to the written ones. Each has all that those after it have.
+/// How far the moves of a form may differ from the written ones, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub(super) enum Departure {
     /// Each leaves the very position that the written one does.
-    Same,
+    None,
     /// Each written move has one here that leaves a position of the same value.
-    Every,
+    InPositions,
     /// A move may have been left out in favour of one that is as good.
-    Best,
+    InMoves,
 }
 
 impl Draft {
@@ -41,7 +41,7 @@ impl Draft {
             payoff: program.payoff.clone(),
             misere: program.misere,
             findings: Vec::new(),
-            likeness: Likeness::Same,
+            departure: Departure::None,
         }
     }
 

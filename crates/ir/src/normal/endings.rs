@@ -1,8 +1,8 @@
 //! Endings that only say what having no move would say.
 
-use super::draft::{Draft, Likeness};
-use super::family::{Family, Slope};
-use crate::algebra::spell::{any, at_most, compare, int, not};
+use super::draft::{Departure, Draft};
+use super::family::{Family, Scene, UnitSum};
+use crate::algebra::spell::{any, compare, int, not};
 use crate::linear::Linear;
 use caniwin_core::values::Outcome;
 use caniwin_lang::arithmetic::Compare;
@@ -21,7 +21,7 @@ impl Draft {
         let there = self.frame.known().assuming([condition]);
         let is_blocked = |family: &Family| {
             let mut known = there.clone();
-            family.binders.iter().for_each(|binder| binder.tell(&mut known));
+            family.binders.iter().for_each(|binder| binder.add_facts_to(&mut known));
             let sources_are_total =
                 family.binders.iter().filter_map(|it| it.source()).all(|it| there.is_total(it));
             let legality = family.legality(&self.frame);
@@ -70,43 +70,38 @@ pub(super) fn as_misere(draft: &Draft) -> Option<Draft> {
 
 /// With `mover wins if n <= 0`, a move below 0 is not needed where one to 0 is always there too.
 pub(super) fn without_overshoot(draft: &Draft) -> Option<Draft> {
-    let ending = draft.only_ending()?;
+    let ending = draft.only_ending().filter(|_| draft.frame.is_numeric())?;
     let (sum, Compare::Ge) = Linear::of_comparison(&ending.condition)? else { return None };
-    let [(number @ &Expr { op: Op::Field(field), .. }, -1)] = sum.terms[..] else { return None };
-    let floor = int(sum.constant.try_into().ok()?);
-    let goes_on = not(&ending.condition);
-    let outside = draft.frame.known().assuming([&goes_on]);
-    let can_stop_at_floor = |family: &Family| {
-        let Some(assignment) = family.assignment_to(field) else { return true };
-        let overshoot =
-            [family.legality(&draft.frame), compare(&assignment.value, Compare::Lt, &floor)];
-        let known = family.known(&outside).assuming(&overshoot);
-        let is_legal = |slope: Slope| {
-            let exact = family.fixing(slope.slot, &slope.solution(&floor), &draft.frame);
-            let legality = exact.legality(&draft.frame);
-            exact.binders.is_empty()
-                && exact.guards.iter().chain([&legality]).all(|it| known.implies(it))
-        };
-        let is_checked = family
-            .effect
-            .assignments()
-            .iter()
-            .all(|it| it.value.ty == number.ty && it.cells.is_empty());
-        is_checked
-            && (known.is_impossible()
-                || family.solvable(&Linear::of(&assignment.value)).is_some_and(is_legal))
+    let [(&Expr { op: Op::Field(field), .. }, -1)] = sum.terms[..] else { return None };
+    let (floor, goes_on) = (int(sum.constant.try_into().ok()?), not(&ending.condition));
+    // The new floor takes the place of the declared one, so it must allow nothing more.
+    let (known, declared) = (draft.frame.known(), draft.frame.fields[field].declared.low.as_ref());
+    let is_higher = declared.is_none_or(|low| known.implies(&compare(low, Compare::Lt, &floor)));
+    let scene = Scene { frame: &draft.frame, known: known.assuming([&goes_on]) };
+    let can_stop = |family| can_stop_at(&floor, field, family, &scene);
+    (is_higher && draft.families.iter().all(can_stop)).then_some(())?;
+
+    let mut stopped = Draft { departure: Departure::InMoves, ..draft.clone() };
+    stopped.frame.require(&goes_on);
+    stopped.frame.fields[field].declared.low = Some(floor);
+    let name = draft.name(field);
+    stopped
+        .findings
+        .push(format!("a move that takes `{name}` past the end could as well stop at it"));
+    Some(stopped)
+}
+
+/// Whether, wherever a legal move of `family` takes a field below `floor`, another takes it just there.
+fn can_stop_at(floor: &Expr, field: usize, family: &Family, scene: &Scene) -> bool {
+    let Some(assignment) = family.assignment_to(field) else { return true };
+    let known =
+        family.known_if_legal(scene).assuming([&compare(&assignment.value, Compare::Lt, floor)]);
+    let is_legal_at_floor = |unit: UnitSum| {
+        let exact = family.with_value_of(unit.slot, &unit.solution(floor), scene.frame);
+        let legality = exact.legality(scene.frame);
+        exact.binders.is_empty()
+            && exact.guards.iter().chain([&legality]).all(|it| known.implies(it))
     };
-    let has_floor = draft.frame.known().implies(&at_most(&floor, number));
-    (draft.frame.is_numeric() && !has_floor && draft.families.iter().all(can_stop_at_floor)).then(
-        || {
-            let mut stopped = Draft { likeness: Likeness::Best, ..draft.clone() };
-            stopped.frame.require(&goes_on);
-            stopped.frame.fields[field].declared.low = Some(floor);
-            let name = draft.name(field);
-            stopped
-                .findings
-                .push(format!("a move that takes `{name}` past the end could as well stop at it"));
-            stopped
-        },
-    )
+    known.is_impossible()
+        || family.solvable(&Linear::of(&assignment.value)).is_some_and(is_legal_at_floor)
 }

@@ -3,13 +3,11 @@
 //! The ends of a range are guards like any other, so a rewrite may replace a variable freely. Loops
 //! are made of them again at the end.
 
-use std::collections::VecDeque;
-
 use super::frame::Frame;
-use crate::algebra::spell::{add, all, any, equal, int, item, local, sub, truth};
-use crate::algebra::{Known, is_cheap, within_range};
+use crate::algebra::Known;
+use crate::algebra::spell::{equal, local, typed};
 use crate::linear::Linear;
-use caniwin_lang::arithmetic::{Arith, Compare};
+use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Assignment, Clause, Effect, Expr, Interval, MoveRule, Op, Type};
 
 #[derive(Clone)]
@@ -41,13 +39,13 @@ pub(super) struct Scene<'a> {
 }
 
 /// `sign * variable + rest`, where the sign is 1 or -1 and the rest is free of the variable.
-pub(super) struct Slope<'a> {
+pub(super) struct UnitSum<'a> {
     pub slot: usize,
     pub sign: i128,
     pub rest: Linear<'a>,
 }
 
-impl<'a> Slope<'a> {
+impl<'a> UnitSum<'a> {
     pub fn of(sum: &Linear<'a>, slot: usize) -> Option<Self> {
         let (sign, rest) = sum.clone().split(&Op::Local(slot))?;
         (sign.abs() == 1).then_some(Self { slot, sign, rest })
@@ -75,7 +73,7 @@ impl Binder {
         if let Self::Each(_, source) | Self::Let(_, source) = self { Some(source) } else { None }
     }
 
-    pub fn tell(&self, known: &mut Known) {
+    pub fn add_facts_to(&self, known: &mut Known) {
         match self {
             Self::Each(slots, source) => {
                 let ty = if slots.len() == 1 { source.item_type().clone() } else { Type::pair() };
@@ -154,19 +152,19 @@ impl Family {
     }
 
     /// The innermost integer that `sum` can be solved for.
-    pub fn solvable<'a>(&self, sum: &Linear<'a>) -> Option<Slope<'a>> {
-        self.integers().filter_map(|slot| Slope::of(sum, slot)).find(|slope| {
+    pub fn solvable<'a>(&self, sum: &Linear<'a>) -> Option<UnitSum<'a>> {
+        self.integers().filter_map(|slot| UnitSum::of(sum, slot)).find(|unit| {
             // A source must not come to depend on its own variable.
-            let place = self.place_of(slope.slot);
-            let mut others = slope.rest.terms.iter().flat_map(|term| term.0.free_locals());
+            let place = self.place_of(unit.slot);
+            let mut others = unit.rest.terms.iter().flat_map(|term| term.0.free_locals());
             let mut sources = self.binders.iter().filter_map(Binder::source);
-            !sources.any(|source| source.uses(&Op::Local(slope.slot)))
+            !sources.any(|source| source.uses(&Op::Local(unit.slot)))
                 || others.all(|other| self.place_of(other) < place)
         })
     }
 
     /// Gives a local a value in place of its binder.
-    pub fn fixing(&self, slot: usize, value: &Expr, frame: &Frame) -> Self {
+    pub fn with_value_of(&self, slot: usize, value: &Expr, frame: &Frame) -> Self {
         let mut fixed = self.substituting(slot, value, frame);
         fixed.binders.remove(self.place_of(slot));
         fixed
@@ -176,23 +174,28 @@ impl Family {
     pub fn substituting(&self, slot: usize, value: &Expr, frame: &Frame) -> Self {
         let (variable, written) = (Op::Local(slot), frame.as_written(value));
         let mut copy = self.replacing(&|part| (part.op == variable).then(|| value.clone()));
-        copy.written_values.iter_mut().for_each(|own| *own = own.substituting(&variable, &written));
+        for own in copy.written_values.iter_mut().filter(|own| own.uses(&variable)) {
+            // These are never simplified, so copies of copies would pile up.
+            let name = frame.fresh_slot();
+            let body = own.substituting(&variable, &typed(Op::Local(name), &[], value.ty.clone()));
+            *own = typed(Op::Let(name), &[&written, &body], own.ty.clone());
+        }
         copy
     }
 
     /// Makes a sum a variable of its own, in place of one in it, and gives its slot.
-    pub fn naming(&self, slope: &Slope, frame: &Frame) -> (Self, usize) {
-        if slope.sign == 1 && slope.rest.as_constant() == Some(0) {
-            return (self.clone(), slope.slot);
+    pub fn with_variable_for(&self, unit: &UnitSum, frame: &Frame) -> (Self, usize) {
+        if unit.sign == 1 && unit.rest.as_constant() == Some(0) {
+            return (self.clone(), unit.slot);
         }
         let slot = frame.fresh_slot();
-        let mut named = self.substituting(slope.slot, &slope.solution(&local(slot)), frame);
-        named.binders[self.place_of(slope.slot)] = Binder::Integer(slot);
+        let mut named = self.substituting(unit.slot, &unit.solution(&local(slot)), frame);
+        named.binders[self.place_of(unit.slot)] = Binder::Integer(slot);
         (named, slot)
     }
 
     /// Puts guards on a local ahead of those that it already has.
-    pub fn bound(&mut self, slot: usize, guards: impl IntoIterator<Item = Expr>) {
+    pub fn add_guards_on(&mut self, slot: usize, guards: impl IntoIterator<Item = Expr>) {
         let first = self.guards.iter().position(|guard| guard.uses(&Op::Local(slot)));
         let at = first.unwrap_or(self.guards.len());
         self.guards.splice(at..at, guards);
@@ -210,159 +213,4 @@ impl Family {
         };
         self.guards.iter().filter_map(side).fold(Interval::ALL, Interval::meet)
     }
-
-    /// Each integer that the move leaves, with its field.
-    fn results(&self, frame: &Frame) -> Vec<(usize, &Expr)> {
-        let results: Vec<_> = match &self.effect {
-            Effect::Assign(assignments) => {
-                assignments.iter().map(|it| (it.field, &it.value)).collect()
-            }
-            Effect::Into(parts) if parts.op == Op::List && frame.fields.len() == 1 => {
-                parts.args.iter().map(|part| (0, part)).collect()
-            }
-            Effect::Into(_) => Vec::new(),
-        };
-        results.into_iter().filter(|(_, value)| value.ty == Type::Int).collect()
-    }
-
-    /// That each integer which the move leaves is in its range. A legal move may need more.
-    pub fn legality(&self, frame: &Frame) -> Expr {
-        let in_range =
-            |(field, value): (usize, &Expr)| within_range(value, &frame.fields[field].declared);
-        all(self.results(frame).into_iter().map(in_range))
-    }
-
-    /// What the move adds to each integer that it writes. Parts count together.
-    pub fn changes(&self, frame: &Frame) -> Vec<Expr> {
-        let results = self.results(frame);
-        if let (Effect::Into(_), false) = (&self.effect, results.is_empty()) {
-            let left = results.iter().fold(int(0), |sum, (_, part)| add(&sum, part));
-            return vec![sub(&left, &frame.fields[0].expr())];
-        }
-        let of_integers = self.effect.assignments().iter().filter(|it| it.value.ty == Type::Int);
-        of_integers.map(|it| sub(&it.value, &target(it, frame))).collect()
-    }
-
-    /// What holds of a move that passes the guards.
-    pub fn known(&self, outside: &Known) -> Known {
-        let mut known = outside.clone();
-        self.binders.iter().for_each(|binder| binder.tell(&mut known));
-        known.assuming(&self.guards)
-    }
-
-    pub fn known_if_legal(&self, scene: &Scene) -> Known {
-        self.known(&scene.known).assuming([&self.legality(scene.frame)])
-    }
-
-    /// A condition on the position under which there is surely a legal move.
-    pub fn sure_to_move(&self, frame: &Frame) -> Expr {
-        let is_checked = |it: &Assignment| {
-            let declared = &frame.fields[it.field].declared;
-            let has_range = declared.low.is_some() || declared.high.is_some();
-            declared.alphabet.is_none() && (it.value.ty == Type::Int || !has_range)
-        };
-        let tries: Vec<Expr> = match &self.binders[..] {
-            _ if matches!(self.effect, Effect::Into(_)) || self.binders.len() > 2 => Vec::new(),
-            [] if self.effect.assignments().iter().all(is_checked) => {
-                return all(self.guards.iter().cloned().chain([self.legality(frame)]));
-            }
-            [Binder::Each(slots, Expr { op: Op::List, args, .. }), ..] if slots.len() == 1 => {
-                args.iter().take(8).cloned().collect()
-            }
-            [Binder::Integer(slot), ..] => {
-                let sums = self.guards.iter().filter_map(Linear::of_comparison);
-                let ends = sums.filter_map(|(sum, _)| Slope::of(&sum, *slot));
-                let ends = ends.map(|end| end.solution(&int(0)));
-                ends.filter(|end| end.free_locals().is_empty()).take(2).collect()
-            }
-            _ => Vec::new(),
-        };
-        let with =
-            |value| self.fixing(self.binders[0].slots()[0], value, frame).sure_to_move(frame);
-        any(tries.iter().map(with))
-    }
-
-    /// With every expression simplified. `None` if that shows that there is no move.
-    pub fn tidied(mut self, scene: &Scene) -> Option<Self> {
-        let mut at = 0;
-        while let Some(binder) = self.binders.get(at) {
-            let simple = binder.source().map(|source| scene.known.simplified(source));
-            match (binder, simple) {
-                (&Binder::Let(slot, _), Some(value)) if self.is_worth_inlining(slot, &value) => {
-                    self = self.fixing(slot, &value, scene.frame);
-                    continue;
-                }
-                (_, Some(simple)) => *self.binders[at].source_mut()? = simple,
-                (_, None) => {}
-            }
-            at += 1;
-        }
-        let mut pending = VecDeque::from(std::mem::take(&mut self.guards));
-        while let Some(guard) = pending.pop_front() {
-            let simple = self.known_beside(&guard, scene).simplified(&guard);
-            match self.halves(&simple) {
-                _ if simple == truth(false) => return None,
-                _ if simple == truth(true) => {}
-                Some(halves) => halves.into_iter().rev().for_each(|half| pending.push_front(half)),
-                None => self.guards.push(simple),
-            }
-        }
-        let known = Some(self.known(&scene.known)).filter(|known| !known.is_impossible())?;
-        self.effect
-            .exprs_mut()
-            .chain(&mut self.score)
-            .for_each(|expr| *expr = known.simplified(expr));
-        if let Effect::Assign(assignments) = &mut self.effect {
-            assignments.sort_by_key(|assignment| assignment.field);
-            let changes = |it: &Assignment| it.value != target(it, scene.frame);
-            if assignments.iter().any(changes) {
-                assignments.retain(changes);
-            }
-        }
-        Some(self)
-    }
-
-    fn is_worth_inlining(&self, slot: usize, value: &Expr) -> bool {
-        let uses = |expr: &Expr| expr.count_uses(&Op::Local(slot));
-        let has_loop =
-            |expr: &Expr| uses(expr) > 0 && expr.mentions(&|op| matches!(op, Op::For(_)));
-        let is_innermost = self.place_of(slot) + 1 == self.binders.len();
-        is_cheap(value)
-            || self.exprs().map(uses).sum::<usize>() <= usize::from(is_innermost)
-                && !self.exprs().any(has_loop)
-    }
-
-    /// What holds wherever `guard` can come to stand: what is known of its own locals.
-    fn known_beside(&self, guard: &Expr, scene: &Scene) -> Known {
-        let (own, mut known) = (guard.free_locals(), scene.known.clone());
-        let binders =
-            self.binders.iter().filter(|it| it.slots().iter().any(|slot| own.contains(slot)));
-        binders.for_each(|binder| binder.tell(&mut known));
-        let is_of_own = |other: &&Expr| other.free_locals().iter().all(|slot| own.contains(slot));
-        known.assuming(self.guards.iter().filter(is_of_own))
-    }
-
-    /// The guards that one stands for. `x <= min(a, b)` is two.
-    fn halves(&self, guard: &Expr) -> Option<Vec<Expr>> {
-        if guard.op == Op::And {
-            return Some(guard.args.clone());
-        }
-        let (sum, Compare::Ge) = Linear::of_comparison(guard)? else { return None };
-        let is_tightest = |&(atom, multiple): &(&Expr, i128)| {
-            atom.op == Op::Arith(if multiple > 0 { Arith::Min } else { Arith::Max })
-        };
-        let is_bound = self.integers().any(|slot| guard.uses(&Op::Local(slot)));
-        let (atom, multiple) = sum.terms.iter().copied().find(is_tightest).filter(|_| is_bound)?;
-        let half = |limit| {
-            let half = sum.without(atom).plus(&Linear::of(limit), multiple).compared(Compare::Ge);
-            Expr { span: guard.span, ..half }
-        };
-        Some(atom.args.iter().map(half).collect())
-    }
-}
-
-/// What an assignment overwrites.
-pub(super) fn target(assignment: &Assignment, frame: &Frame) -> Expr {
-    let field = frame.fields[assignment.field].expr();
-    assignment.cells.iter().fold(field, |list, index| item(&list, index))
 }

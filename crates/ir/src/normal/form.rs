@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use super::draft::{Draft, Likeness};
+use super::draft::{Departure, Draft};
 use super::family::{Binder, Family};
 use super::frame::{Frame, Variable, name_of};
 use super::nest::nested;
-use caniwin_lang::{Declaration, Expr, MoveRule, Program};
+use crate::algebra::spell::typed;
+use caniwin_lang::{Declaration, Expr, MoveRule, Op, Program};
 
 pub struct NormalForm {
     pub program: Arc<Program>,
     /// What was understood, in the rules' own words. It is empty where only the spelling differs.
     pub findings: Vec<String>,
-    pub(super) likeness: Likeness,
-    /// Whether positions are as written, with no condition on them.
+    pub(super) departure: Departure,
+    /// Whether it has the written parameters and fields, and each position has the value that it has there.
     pub keeps_state: bool,
     /// Whether some loop goes over other values than a written one.
     pub(super) has_new_loops: bool,
@@ -32,7 +33,7 @@ impl NormalForm {
         let moves: Vec<MoveRule> = draft.families.iter().map(rule).collect::<Option<_>>()?;
         let written_values =
             draft.families.iter().map(|family| written_values(family, &draft.frame)).collect();
-        let Draft { frame, endings, payoff, misere, findings, likeness, .. } = draft;
+        let Draft { frame, endings, payoff, misere, findings, departure, .. } = draft;
         let (locals, uses_turn) = (frame.locals(), frame.turn.is_some());
         let mut program = Program {
             moves,
@@ -62,7 +63,7 @@ impl NormalForm {
         Some(Self {
             program,
             findings,
-            likeness,
+            departure,
             keeps_state,
             has_new_loops,
             frame,
@@ -73,7 +74,7 @@ impl NormalForm {
 
     /// Whether each written move has one here. Otherwise each has one that is as good.
     pub fn has_every_move(&self) -> bool {
-        self.likeness <= Likeness::Every
+        self.departure <= Departure::InPositions
     }
 
     /// Whether its moves are named by the written loop variables.
@@ -99,19 +100,23 @@ impl NormalForm {
 
 /// Over the loop variables alone, which are all that names a move.
 fn written_values(family: &Family, frame: &Frame) -> Vec<Expr> {
-    let mut family = family.clone();
-    while let Some(Binder::Let(slot, value)) =
-        family.binders.iter().find(|it| matches!(it, Binder::Let(..)))
-    {
-        family = family.fixing(*slot, value, frame);
-    }
-    family.written_values
+    let named = |value: &Expr| {
+        let free = value.free_locals();
+        family.binders.iter().rev().find_map(|binder| match binder {
+            Binder::Let(slot, own) if free.contains(slot) => {
+                Some(typed(Op::Let(*slot), &[&frame.as_written(own), value], value.ty.clone()))
+            }
+            _ => None,
+        })
+    };
+    let closed = |value: &Expr| std::iter::successors(Some(value.clone()), named).last();
+    family.written_values.iter().filter_map(closed).collect()
 }
 
 impl Frame {
     fn is_that_of(&self, written: &Program) -> bool {
         let is_unchanged = |variable: &Variable| {
-            let Some(declared) = variable.slot.map(|slot| &written.declarations[slot]) else {
+            let Some(declared) = variable.written.map(|slot| &written.declarations[slot]) else {
                 return false;
             };
             let own = &variable.declared;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::algebra::spell::{self, typed};
-use crate::algebra::{Known, Ranges};
+use crate::algebra::{Allowance, Known, Ranges};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Declaration, Expr, Notation, Op, Program, Type};
 
@@ -16,7 +16,7 @@ pub(super) struct Variable {
     /// The view in the rule language, where a formula could mistake it for the written variable.
     pub meaning: Option<String>,
     /// The place of the written declaration that it stands for.
-    pub slot: Option<usize>,
+    pub written: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -30,6 +30,7 @@ pub(super) struct Frame {
     /// What must hold of a written position for it to have this form. Moves keep it true.
     pub conditions: Vec<Expr>,
     pub window: Option<Window>,
+    pub allowance: Allowance,
     /// How many slots all the drafts of these rules have used.
     locals: Arc<AtomicUsize>,
 }
@@ -67,13 +68,13 @@ impl Frame {
             declared: declared.clone(),
             view: name_of(declared),
             meaning: None,
-            slot: Some(slot),
+            written: Some(slot),
         };
         let variables = program.declarations.iter().enumerate().map(variable);
         let (params, fields) = variables.partition(|variable| variable.declared.is_param);
         let (turn, locals) = (program.uses_turn.then(spell::turn), Arc::new(program.locals.into()));
-        let (invariants, conditions, window) = Default::default();
-        Self { params, fields, turn, invariants, conditions, window, locals }
+        let (invariants, conditions, window, allowance) = Default::default();
+        Self { params, fields, turn, invariants, conditions, window, allowance, locals }
     }
 
     pub fn fresh_slot(&self) -> usize {
@@ -89,7 +90,7 @@ impl Frame {
         let declared =
             |variables: &[Variable]| variables.iter().map(|it| it.declared.clone()).collect();
         let ranges = Ranges { params: declared(&self.params), fields: declared(&self.fields) };
-        Known::new(ranges).assuming(&self.invariants)
+        Known::new(ranges, self.allowance.clone()).assuming(&self.invariants)
     }
 
     /// An expression of the normal form, over the written parameters and fields.
@@ -137,15 +138,15 @@ impl Frame {
     /// Gives a field another type, and no range. `value` is in the present terms.
     pub fn retype(&mut self, field: usize, value: &Expr) {
         let view = self.as_written(value);
-        let Variable { declared, slot, .. } = &self.fields[field];
+        let Variable { declared, written, .. } = &self.fields[field];
         let declared = Declaration { index: field, ..plain(&declared.name, &value.ty) };
-        self.fields[field] = Variable { declared, view, meaning: None, slot: *slot };
+        self.fields[field] = Variable { declared, view, meaning: None, written: *written };
     }
 
     /// A new parameter, and its expression. `view` is over the written ones.
     pub fn add_param(&mut self, declared: Declaration, view: Expr) -> Expr {
         let declared = Declaration { is_param: true, index: self.params.len(), ..declared };
-        self.params.push(Variable { declared, view, meaning: None, slot: None });
+        self.params.push(Variable { declared, view, meaning: None, written: None });
         self.params[self.params.len() - 1].expr()
     }
 }

@@ -4,11 +4,13 @@
 //! keeps the game over unbounded integers, wherever the written rules don't fail. A [`Translator`]
 //! therefore gives a position its normal form only inside a box where neither spelling can fail.
 
+mod domain;
 mod draft;
 mod endings;
 mod family;
 mod form;
 mod frame;
+mod legality;
 mod moves;
 mod nest;
 mod region;
@@ -16,19 +18,21 @@ mod starts;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod translator;
 
 use std::sync::Arc;
 
 use caniwin_lang::{Program, Type};
+pub use domain::{Domain, Reach, Values};
 use draft::Draft;
 pub use form::NormalForm;
-pub use starts::{Domain, NormalStarts, Reach};
+pub use starts::NormalStarts;
 pub use translator::{Tracer, Translation, Translator};
 
 /// Larger rules are left as they are, since each question about them takes longer too.
 const MOST_OPERATIONS: usize = 2000;
-const MOST_STATE_REWRITES: usize = 12;
+const MOST_STATE_REWRITES: usize = 16;
 
 /// The normal forms of some rules, the most rewritten first. Each holds for more positions than
 /// those before it. There are none where the rules are already normal.
@@ -42,7 +46,8 @@ pub fn forms(program: &Arc<Program>) -> Vec<Arc<NormalForm>> {
     let first = Draft::of(program).settled();
     let drafts =
         std::iter::successors(Some(first), |draft| state::rewritten(draft).map(Draft::settled));
-    let forms = drafts.take(MOST_STATE_REWRITES).filter_map(|draft| NormalForm::of(draft, program));
+    let finished = drafts.take(MOST_STATE_REWRITES).take_while(|it| !it.frame.allowance.is_spent());
+    let forms = finished.filter_map(|draft| NormalForm::of(draft, program));
     let mut forms: Vec<_> = forms.map(Arc::new).collect();
     forms.reverse();
     forms

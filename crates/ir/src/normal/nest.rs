@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::family::{Binder, Family, Scene, Slope, target};
+use super::family::{Binder, Family, Scene, UnitSum};
+use super::legality::target;
 use super::moves::Congruence;
 use crate::algebra::Known;
 use crate::algebra::spell::{add, arith, at_most, call, int, local, order, range, sub, typed};
@@ -92,7 +93,7 @@ impl<'a> Nest<'a> {
                     let is_its_end = |guard: &Expr| {
                         let sum = Linear::of_comparison(guard).map(|(sum, _)| sum);
                         guard.depends_on_state()
-                            && sum.is_some_and(|it| Slope::of(&it, *slot).is_some())
+                            && sum.is_some_and(|it| UnitSum::of(&it, *slot).is_some())
                     };
                     family.literal_range(*slot).count() > SHORT_LOOP as u128
                         && family.guards.iter().any(is_its_end)
@@ -128,8 +129,8 @@ impl<'a> Nest<'a> {
         let ready: Vec<&Expr>;
         (ready, self.guards) = self.guards.iter().partition(|guard| self.is_in_scope(guard, None));
         for guard in ready {
-            let is_spare = self.restatements == Restatements::Dropped;
-            let legality = self.legality.iter().filter(|it| is_spare && self.is_in_scope(it, None));
+            let may_drop = self.restatements == Restatements::Dropped;
+            let legality = self.legality.iter().filter(|it| may_drop && self.is_in_scope(it, None));
             if !self.known.assuming(legality).implies(guard) {
                 self.skip_non_divisors(guard);
                 self.push(Clause::If(guard.clone()));
@@ -161,7 +162,7 @@ impl<'a> Nest<'a> {
             Binder::Each(slots, source) => self.push(Clause::For(slots, source)),
             Binder::Let(slot, value) => self.push(Clause::Let(slot, value)),
         }
-        binder.tell(&mut self.known);
+        binder.add_facts_to(&mut self.known);
         Some(())
     }
 
@@ -176,34 +177,14 @@ impl<'a> Nest<'a> {
         };
         let mut limits: Vec<Limit> = self.guards.iter().filter_map(|guard| limit(guard)).collect();
         let of_ranges: Vec<Limit> = self.legality.iter().filter_map(limit).collect();
-        let left = self.guards.iter().copied().filter(|guard| limit(guard).is_none()).collect();
+        let other_guards =
+            self.guards.iter().copied().filter(|guard| limit(guard).is_none()).collect();
 
-        // A field's range gives the end where that is as tight as one that is written, or where none is.
         for side in [Side::Low, Side::High] {
-            let spare: Vec<Limit> =
-                of_ranges.iter().filter(|it| it.side == side).cloned().collect();
-            let tighter =
-                self.given(&variable, limits.iter().filter(|it| it.side != side).chain(&spare));
-            let count = limits.len();
-            limits.retain(|it| {
-                it.side != side || spare.is_empty() || !tighter.implies(&it.guard(&variable))
-            });
-            let is_literal = |it: &Limit| {
-                it.value.as_int().is_some_and(|end| (-SHORT_LOOP..=SHORT_LOOP).contains(&end))
-            };
-            let is_short = limits.iter().any(|it| it.side == side && is_literal(it));
-            let may_go = is_short && self.restatements == Restatements::Dropped;
-            if limits.len() < count && !may_go || limits.iter().all(|it| it.side != side) {
-                limits.extend(spare);
-            }
+            let on_side = Vec::from_iter(of_ranges.iter().filter(|it| it.side == side).cloned());
+            self.tighten(&mut limits, side, on_side, &variable);
         }
-        for at in (0..limits.len()).rev() {
-            let one = limits.remove(at);
-            let is_last = limits.iter().all(|other| other.side != one.side);
-            if is_last || !self.given(&variable, limits.iter()).implies(&one.guard(&variable)) {
-                limits.insert(at, one);
-            }
-        }
+        self.prune(&mut limits, &variable);
         limits.sort_by(|a, b| order(&a.value, &b.value));
         let end = |side, op| {
             let values = limits.iter().filter(|it| it.side == side).map(|it| it.value.clone());
@@ -211,8 +192,35 @@ impl<'a> Nest<'a> {
         };
         let source = range(&end(Side::Low, Arith::Max)?, &end(Side::High, Arith::Min)?);
         self.push(Clause::For(vec![slot], source));
-        (self.known, self.guards) = (self.given(&variable, limits.iter()), left);
+        (self.known, self.guards) = (self.given(&variable, limits.iter()), other_guards);
         Some(())
+    }
+
+    /// Puts the limits `of_ranges`, beyond which no move is legal, in place of those on their side that are no tighter.
+    fn tighten(&self, limits: &mut Vec<Limit>, side: Side, of_ranges: Vec<Limit>, variable: &Expr) {
+        let if_legal =
+            self.given(variable, limits.iter().filter(|it| it.side != side).chain(&of_ranges));
+        let is_loose = |it: &mut Limit| it.side == side && if_legal.implies(&it.guard(variable));
+        let has_replaced = !of_ranges.is_empty() && limits.extract_if(.., is_loose).count() > 0;
+        let mut kept = limits.iter().filter(|it| it.side == side).peekable();
+        let is_open = kept.peek().is_none();
+        let is_small = |end: i64| (-SHORT_LOOP..=SHORT_LOOP).contains(&end);
+        let is_short = kept.any(|it| it.value.as_int().is_some_and(is_small));
+        let needs_no_more = is_short && self.restatements == Restatements::Dropped;
+        if is_open || (has_replaced && !needs_no_more) {
+            limits.extend(of_ranges);
+        }
+    }
+
+    /// Drops the limits that follow from the others, but keeps one on each side.
+    fn prune(&self, limits: &mut Vec<Limit>, variable: &Expr) {
+        for at in (0..limits.len()).rev() {
+            let one = limits.remove(at);
+            let is_last = limits.iter().all(|other| other.side != one.side);
+            if is_last || !self.given(variable, limits.iter()).implies(&one.guard(variable)) {
+                limits.insert(at, one);
+            }
+        }
     }
 
     fn given<'b>(&self, variable: &Expr, limits: impl Iterator<Item = &'b Limit>) -> Known {
@@ -247,8 +255,24 @@ impl Limit {
             }
             _ => return None,
         };
-        Some(Self { side, value: outside.simplified(&value) })
+        Some(Self { side, value: outside.simplified(&as_one_quotient(&value).unwrap_or(value)) })
     }
+}
+
+/// `n - (n + 1) // 2` is `n // 2`, which plainly grows with n.
+fn as_one_quotient(value: &Expr) -> Option<Expr> {
+    let sum = Linear::of(value);
+    let &(quotient, -1) = sum.terms.iter().find(|term| term.0.op == Op::Arith(Arith::Div))? else {
+        return None;
+    };
+    let (dividend, divisor) =
+        (Linear::of(&quotient.args[0]), quotient.args[1].as_int().filter(|&it| it > 0)?);
+    let rest = sum.without(quotient);
+    let mut merged = rest.times(divisor.into()).plus(&dividend, -1);
+    merged.constant += i128::from(divisor) - 1;
+    let shares_terms =
+        !rest.terms.is_empty() && merged.terms.len() < rest.terms.len() + dividend.terms.len();
+    shares_terms.then(|| arith(&merged.spelt(), Arith::Div, &int(divisor)))
 }
 
 impl Side {

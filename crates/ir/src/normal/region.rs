@@ -3,18 +3,48 @@
 use std::sync::Arc;
 
 use super::NormalForm;
-use super::draft::Likeness;
-use crate::bounds::{Bounds, MOST_ROUNDS, Overflows};
+use super::draft::Departure;
+use crate::bounds::{Bounds, Overflows};
 use crate::facts::{Facts, most_moves_at};
+use caniwin_lang::arithmetic::Arith;
+use caniwin_lang::interval_arithmetic::binary;
 use caniwin_lang::{Declaration, Expr, Extent, Instance, Interval, Program, State, Type};
 
 /// No search has the memory to pass this length by moves that add a few items each.
 const LONGEST_LIST: i64 = 1 << 20;
+/// No search has the memory for a longer line of play.
+const MOST_MOVES: i64 = 1 << 30;
 const MOST_BOXES: usize = 256;
 /// After this many positions that are in no safe box, no more boxes are looked for.
 const MOST_REFUSALS: usize = 4;
 
-type Widening = fn(Interval) -> Interval;
+/// The least number of bits that ranges are rounded out to, or `None` to leave them as they are.
+struct Widening {
+    of_numbers: Option<u32>,
+    of_items: Option<u32>,
+}
+
+const WIDENINGS: [Widening; 4] = [
+    Widening { of_numbers: Some(31), of_items: Some(31) },
+    Widening { of_numbers: Some(0), of_items: Some(0) },
+    // A number may be an index, or a count of bits.
+    Widening { of_numbers: None, of_items: Some(31) },
+    Widening { of_numbers: None, of_items: None },
+];
+
+impl Widening {
+    fn of(&self, declared: &Declaration, extent: Extent) -> Extent {
+        let bits = match declared.ty {
+            Type::Int => self.of_numbers,
+            Type::List(_) => self.of_items,
+            _ => None,
+        };
+        let wider = bits
+            .zip(declared.constant_range())
+            .map(|(bits, allowed)| rounded(extent.items, bits).meet(allowed));
+        Extent { items: wider.unwrap_or(Interval::EMPTY).join(extent.items), ..extent }
+    }
+}
 
 /// Of each parameter and of each field.
 #[derive(Clone, PartialEq)]
@@ -25,7 +55,7 @@ pub(super) struct Extents {
 
 /// The safe boxes that have been found for some rules.
 pub(super) struct Region {
-    rules: Rules,
+    rules: Spelling,
     /// The one used last is last.
     boxes: Vec<Extents>,
     latest: LatestParams,
@@ -49,7 +79,7 @@ impl LatestParams {
 }
 
 impl Region {
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(rules: Spelling) -> Self {
         Self { rules, boxes: Vec::new(), latest: LatestParams::default(), refusals: 0 }
     }
 
@@ -87,32 +117,15 @@ impl Region {
 
     /// The widest of a few boxes that is safe, so that the next positions are likely to be in it too.
     fn box_around(&self, exact: &Extents) -> Option<Extents> {
-        let wide: Widening = |range| rounded(range, 31);
-        let near: Widening = |range| rounded(range, 0);
-        let same: Widening = |range| range;
-        let widened = |(of_numbers, of_items): (Widening, Widening)| {
-            let widen = |(declared, extent): (&Declaration, &Extent)| {
-                let items = if declared.ty == Type::Int {
-                    of_numbers(extent.items)
-                } else {
-                    of_items(extent.items)
-                };
-                let allowed = declared.constant_range().unwrap_or(extent.items);
-                match declared.ty {
-                    Type::Int | Type::List(_) => {
-                        Extent { items: items.meet(allowed).join(extent.items), ..*extent }
-                    }
-                    _ => *extent,
-                }
-            };
-            let params = self.rules.program.params().zip(&exact.params).map(widen).collect();
-            Extents {
-                params,
-                fields: self.rules.program.fields().zip(&exact.fields).map(widen).collect(),
-            }
+        let widened = |widening: &Widening| {
+            let program = &self.rules.program;
+            let params =
+                program.params().zip(&exact.params).map(|(it, extent)| widening.of(it, *extent));
+            let fields =
+                program.fields().zip(&exact.fields).map(|(it, extent)| widening.of(it, *extent));
+            Extents { params: params.collect(), fields: fields.collect() }
         };
-        let mut tries: Vec<Extents> =
-            [(wide, wide), (near, near), (same, wide), (same, same)].map(widened).into();
+        let mut tries: Vec<Extents> = WIDENINGS.iter().map(widened).collect();
         tries.dedup();
         tries.into_iter().find_map(|starts| {
             let fields = self.rules.safe_box(&starts, Overflows::All)?;
@@ -139,29 +152,29 @@ pub(super) fn widest_range(declared: &Declaration, params: &[Extent]) -> Interva
     Interval::new(low.low, high.high)
 }
 
-/// Rules, with others that have just the same moves wherever these don't fail.
+/// Rules, and perhaps a normal form with just the same moves.
 #[derive(Clone)]
-pub(super) struct Rules {
+pub(super) struct Spelling {
     pub program: Arc<Program>,
-    /// Intervals often show more of where its moves lead.
-    twin: Option<Arc<Program>>,
+    /// Intervals often show more of where its moves lead than of where the written ones do.
+    normal: Option<Arc<Program>>,
 }
 
-impl Rules {
+impl Spelling {
     pub fn alone(program: &Arc<Program>) -> Self {
-        Self { program: program.clone(), twin: None }
+        Self { program: program.clone(), normal: None }
     }
 
     pub fn written(program: &Arc<Program>, forms: &[Arc<NormalForm>]) -> Self {
-        let twin = forms
+        let normal = forms
             .iter()
-            .find(|form| form.likeness == Likeness::Same)
+            .find(|form| form.departure == Departure::None)
             .map(|form| form.program.clone());
-        Self { program: program.clone(), twin }
+        Self { program: program.clone(), normal }
     }
 
-    /// The fields of a box around `starts` that play never leaves, if nothing can fail there. Where all
-    /// overflows count, one that a loop would meet only after `MOST_ROUNDS` still doesn't.
+    /// The fields of a box around `starts` from which play can't fail. An overflow that comes only after
+    /// `MOST_ROUNDS` rounds of a loop, or `MOST_MOVES` moves, never counts.
     pub fn safe_box(&self, starts: &Extents, overflows: Overflows) -> Option<Vec<Extent>> {
         let bounds = |overflows| Bounds::over(starts.params.clone()).counting(overflows);
         let any_game = |program: &Arc<Program>| {
@@ -170,13 +183,18 @@ impl Rules {
             Arc::new(Instance { program: program.clone(), params: Vec::new(), ranges })
         };
         let game = any_game(&self.program);
-        let is_safe = |fields: &Vec<Extent>| {
-            let facts = |overflows| Facts::inside(bounds(overflows), &game, fields.clone());
-            let exact = facts(overflows);
-            exact.infallible
-                || exact.most_moves > MOST_ROUNDS as u128
-                    && facts(Overflows::None).infallible
-                    && facts(Overflows::InFirstRounds).infallible
+        let facts =
+            |overflows, fields: &[Extent]| Facts::inside(bounds(overflows), &game, fields.to_vec());
+        let safe_part = |closed: Facts| {
+            if facts(overflows, &closed.fields).infallible {
+                return Some(closed.fields);
+            }
+            facts(Overflows::None, &closed.fields).infallible.then_some(())?;
+            let early = facts(Overflows::InFirstRounds, &closed.fields);
+            let after = |moves| in_first_moves(moves, &early, &starts.fields);
+            facts(Overflows::InFirstRounds, &after(2 * MOST_MOVES))
+                .infallible
+                .then(|| after(MOST_MOVES))
         };
         let closure = |program| {
             let (game, mut fields) = (any_game(program), starts.fields.clone());
@@ -184,12 +202,29 @@ impl Rules {
                 let facts = Facts::within(bounds(overflows), &game, &fields);
                 match with_room_for_lengths(&facts, &fields) {
                     Some(longer) => fields = longer,
-                    None => return facts.fields,
+                    None => return facts,
                 }
             }
         };
-        self.twin.iter().chain([&self.program]).map(closure).find(is_safe)
+        let by_normal = self.normal.iter().map(closure).filter(|facts| facts.infallible);
+        by_normal.chain([&self.program].into_iter().map(closure)).find_map(safe_part)
     }
+}
+
+/// The part of the box of `facts` that some `moves` from `starts` can reach.
+fn in_first_moves(moves: i64, facts: &Facts, starts: &[Extent]) -> Vec<Extent> {
+    let mut fields = facts.fields.clone();
+    for field in facts.instance.program.fields().filter(|it| it.ty == Type::Int).map(|it| it.index)
+    {
+        let change =
+            facts.changes.iter().map(|rule| rule[field]).fold(Interval::point(0), Interval::join);
+        let (most, is_unbounded) = binary(Arith::Mul, change, Interval::point(moves));
+        if !is_unbounded {
+            fields[field].items =
+                fields[field].items.meet(binary(Arith::Add, starts[field].items, most).0);
+        }
+    }
+    fields
 }
 
 /// `starts` with lengths that hold those that moves leave, unless they do already.

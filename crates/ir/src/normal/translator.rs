@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::NormalForm;
 use super::frame::{End, Variable, Window};
-use super::region::{Region, Rules};
+use super::region::{Region, Spelling};
 use caniwin_core::runtime::{Budget, Result, Threshold};
 use caniwin_core::values::Measure;
 use caniwin_lang::{Expr, Instance, Interval, Machine, Op, Origin, Program, State, Value};
@@ -59,13 +59,13 @@ impl Translator {
     pub fn new(program: &Arc<Program>, forms: &[Arc<NormalForm>]) -> Self {
         let route = |form: &Arc<NormalForm>| Route {
             form: form.clone(),
-            region: Region::new(Rules::alone(&form.program)),
+            region: Region::new(Spelling::alone(&form.program)),
             params_vary: form.frame.params.iter().any(|param| !param.view.is_fixed()),
             latest: None,
             place: None,
         };
         Self {
-            written: Region::new(Rules::written(program, forms)),
+            written: Region::new(Spelling::written(program, forms)),
             routes: forms.iter().map(route).collect(),
         }
     }

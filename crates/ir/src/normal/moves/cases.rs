@@ -1,8 +1,9 @@
 //! Several moves that are written as one, and one item that is written as a whole list.
 
-use crate::algebra::spell::{int, not, typed};
+use crate::algebra::Known;
+use crate::algebra::spell::{indices, int, item, local, not, typed};
 use crate::linear::Linear;
-use crate::normal::family::{Binder, Family, Scene};
+use crate::normal::family::{Binder, Family, Scene, UnitSum};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Assignment, Effect, Expr, Op, Type};
 
@@ -96,23 +97,47 @@ pub(super) fn split_disjunction(family: &Family, _: &Scene) -> Option<Vec<Family
     Some(family.guards[at].args.iter().map(case).collect())
 }
 
-/// `a = a[:i] + [x] + a[i + 1:]` is `a[i] = x`.
+/// `a = a[:i] + [x] + a[i + 1:]` and `a = [x if j == i else a[j] for j in indices(a)]` are `a[i] = x`.
 pub(super) fn write_one_item(family: &Family, scene: &Scene) -> Option<Vec<Family>> {
     family.effect.assignments().iter().enumerate().find_map(|(at, assignment)| {
-        let (Op::Concat, [front, after]) = (&assignment.value.op, &assignment.value.args[..])
-        else {
-            return None;
-        };
-        let (Op::Concat, [before, new]) = (&front.op, &front.args[..]) else { return None };
-        let (Op::List, [value @ Expr { ty: Type::Int, .. }]) = (&new.op, &new.args[..]) else {
-            return None;
-        };
-        let (whole, index) = family.known(&scene.known).around(before, after)?;
-        (assignment.cells.is_empty() && whole.op == Op::Field(assignment.field)).then(|| {
+        (assignment.cells.is_empty() && assignment.value.ty == Type::ints()).then_some(())?;
+        let (list, known) =
+            (scene.frame.fields[assignment.field].expr(), family.known(&scene.known));
+        let Write { index, value } = spliced(&assignment.value, &list, &known)
+            .or_else(|| rebuilt(&assignment.value, &list))?;
+        known.is_index(&index, &list).then(|| {
             let mut written = family.clone();
-            let (cells, value) = (vec![index.clone()], value.clone());
-            written.assignments_mut()[at] = Assignment { cells, value, ..assignment.clone() };
+            written.assignments_mut()[at] =
+                Assignment { cells: vec![index], value, ..assignment.clone() };
             vec![written]
         })
     })
+}
+
+struct Write {
+    index: Expr,
+    value: Expr,
+}
+
+fn spliced(new: &Expr, list: &Expr, known: &Known) -> Option<Write> {
+    let (Op::Concat, [front, after]) = (&new.op, &new.args[..]) else { return None };
+    let (Op::Concat, [before, middle]) = (&front.op, &front.args[..]) else { return None };
+    let (Op::List, [value]) = (&middle.op, &middle.args[..]) else { return None };
+    let (whole, index) = known.around(before, after)?;
+    (whole == list).then(|| Write { index: index.clone(), value: value.clone() })
+}
+
+fn rebuilt(new: &Expr, list: &Expr) -> Option<Write> {
+    let (Op::For(slots), [source, body]) = (&new.op, &new.args[..]) else { return None };
+    let (Op::Yield, [Expr { op: Op::If, args, .. }]) = (&body.op, &body.args[..]) else {
+        return None;
+    };
+    let (value, kept) = match Linear::of_comparison(&args[0])?.1 {
+        Compare::Eq => (&args[1], &args[2]),
+        Compare::Ne => (&args[2], &args[1]),
+        _ => return None,
+    };
+    let index = UnitSum::of(&Linear::of_comparison(&args[0])?.0, slots[0])?.solution(&int(0));
+    let keeps_others = *source == indices(list) && *kept == item(list, &local(slots[0]));
+    keeps_others.then(|| Write { value: value.substituting(&Op::Local(slots[0]), &index), index })
 }

@@ -22,6 +22,7 @@ struct Rewrite {
 /// The first that applies is taken, again and again.
 const REWRITES: &[Rewrite] = &[
     Rewrite { finding: None, apply: sources::open_range },
+    Rewrite { finding: None, apply: sources::open_slice_of_divisors },
     Rewrite { finding: None, apply: cases::write_one_item },
     finding("the loops of a comprehension are the move's own", sources::open_comprehension),
     finding("a short loop is several moves", cases::unroll),
@@ -37,6 +38,8 @@ const REWRITES: &[Rewrite] = &[
     finding("a test of a remainder is a loop with a step", divisibility::loop_over_multiples),
     finding("a loop is over the divisors that go with those written", divisibility::use_cofactor),
     finding("a loop is over the amount that the move changes", variables::loop_over_amount),
+    Rewrite { finding: None, apply: divisibility::spell_proper_divisors },
+    Rewrite { finding: None, apply: variables::drop_loose_end },
 ];
 
 const fn finding(text: &'static str, apply: fn(&Family, &Scene) -> Option<Vec<Family>>) -> Rewrite {
@@ -55,7 +58,7 @@ pub(super) fn settled(
     while let Some(family) = pending.pop() {
         let Some(family) = family.tidied(scene) else { continue };
         let room = MOST_FAMILIES.saturating_sub(pending.len() + done.len()).max(1);
-        let step = steps.next().and_then(|_| {
+        let step = steps.next().and(scene.frame.allowance.spend(0)).and_then(|()| {
             REWRITES.iter().find_map(|rewrite| {
                 let rewritten = (rewrite.apply)(&family, scene).filter(|it| it.len() <= room)?;
                 Some((rewritten, rewrite.finding))

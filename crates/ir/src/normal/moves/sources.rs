@@ -1,6 +1,8 @@
 //! What a loop goes over: ranges, comprehensions, and collections that a guard names.
 
-use crate::algebra::spell::{arith, at_least, at_most, equal, int, local, typed};
+use crate::algebra::spell::{
+    arith, at_least, at_most, compare, equal, int, len, local, sub, truth, typed,
+};
 use crate::linear::Linear;
 use crate::normal::family::{Binder, Family, Scene};
 use caniwin_lang::arithmetic::{Arith, Compare};
@@ -10,17 +12,48 @@ use caniwin_lang::{Builtin, Expr, Op, Type};
 pub(super) fn open_range(family: &Family, _: &Scene) -> Option<Vec<Family>> {
     family.binders.iter().enumerate().find_map(|(at, binder)| {
         let Binder::Each(slots, source) = binder else { return None };
-        let (variable, mut opened) = (local(slots[0]), family.clone());
+        let mut opened = family.clone();
         match (&source.op, &source.args[..]) {
-            (Op::Range, [low, high]) => {
+            (Op::Range, _) => {
                 opened.binders[at] = Binder::Integer(slots[0]);
-                opened.bound(slots[0], [at_most(low, &variable), at_most(&variable, high)]);
+                opened.add_guards_on(slots[0], within(slots[0], source));
             }
             (Op::Reversed | Op::ToSet | Op::Call(Builtin::Sorted), [items]) => {
                 opened.binders[at] = Binder::Each(slots.clone(), items.clone());
             }
             _ => return None,
         }
+        Some(vec![opened])
+    })
+}
+
+fn within(slot: usize, range: &Expr) -> [Expr; 2] {
+    [at_most(&range.args[0], &local(slot)), at_most(&local(slot), &range.args[1])]
+}
+
+/// `divisors(n)[1:-1]` leaves out 1 and n.
+pub(super) fn open_slice_of_divisors(family: &Family, _: &Scene) -> Option<Vec<Family>> {
+    family.binders.iter().enumerate().find_map(|(at, binder)| {
+        let Binder::Each(slots, source) = binder else { return None };
+        let slice = match (&source.op, &source.args[..]) {
+            (Op::Let(name), [list, body]) if body.op == Op::Slice => {
+                &body.substituting(&Op::Local(*name), list)
+            }
+            _ => source,
+        };
+        let (Op::Slice, [list, from, to]) = (&slice.op, &slice.args[..]) else { return None };
+        let (Op::Call(Builtin::Divisors), [whole]) = (&list.op, &list.args[..]) else {
+            return None;
+        };
+        let divisor = local(slots[0]);
+        let least = from.as_int().filter(|skipped| (0..=1).contains(skipped))? + 1;
+        let below_whole = match Linear::of(&sub(to, &len(list))).as_constant() {
+            Some(-1) => compare(&divisor, Compare::Lt, whole),
+            _ => (to.as_int() == Some(i64::MAX)).then(|| truth(true))?,
+        };
+        let mut opened = family.clone();
+        opened.binders[at] = Binder::Each(slots.clone(), list.clone());
+        opened.add_guards_on(slots[0], [at_least(&divisor, least), below_whole]);
         Some(vec![opened])
     })
 }
@@ -44,7 +77,7 @@ pub(super) fn open_comprehension(family: &Family, scene: &Scene) -> Option<Vec<F
         }
         let mut opened = family.clone();
         opened.binders.splice(at..=at, binders);
-        opened.bound(slots[0], guards);
+        opened.add_guards_on(slots[0], guards);
         Some(vec![opened])
     })
 }
@@ -53,11 +86,11 @@ pub(super) fn open_comprehension(family: &Family, scene: &Scene) -> Option<Vec<F
 pub(super) fn loop_over_members(family: &Family, scene: &Scene) -> Option<Vec<Family>> {
     family.guards.iter().enumerate().find_map(|(at, guard)| {
         let (Op::Contains, [member, source]) = (&guard.op, &guard.args[..]) else { return None };
-        let slope = family.solvable(&Linear::of(member))?;
-        let place = family.place_of(slope.slot);
+        let unit = family.solvable(&Linear::of(member))?;
+        let place = family.place_of(unit.slot);
         let is_outside = source.free_locals().into_iter().all(|slot| family.place_of(slot) < place);
         is_outside.then(|| {
-            let (mut named, slot) = family.naming(&slope, scene.frame);
+            let (mut named, slot) = family.with_variable_for(&unit, scene.frame);
             named.guards.remove(at);
             named.binders[place] = Binder::Each(vec![slot], source.clone());
             vec![named]
@@ -82,13 +115,13 @@ pub(super) fn loop_over_witnesses(family: &Family, scene: &Scene) -> Option<Vec<
         let mut opened = family.clone();
         opened.binders.splice(0..0, witness.binders);
         opened.guards.splice(at..=at, witness.guards);
-        let slope = opened.solvable(&sum)?;
-        let is_the_moves_own = family.integers().any(|slot| slot == slope.slot);
-        let value = slope.solution(&int(0));
+        let unit = opened.solvable(&sum)?;
+        let is_the_moves_own = family.integers().any(|slot| slot == unit.slot);
+        let value = unit.solution(&int(0));
         let is_used_by_source =
-            |binder: &Binder| binder.source().is_some_and(|it| it.uses(&Op::Local(slope.slot)));
+            |binder: &Binder| binder.source().is_some_and(|it| it.uses(&Op::Local(unit.slot)));
         (is_the_moves_own && !opened.binders.iter().any(is_used_by_source))
-            .then(|| vec![opened.fixing(slope.slot, &value, scene.frame)])
+            .then(|| vec![opened.with_value_of(unit.slot, &value, scene.frame)])
     })
 }
 
@@ -111,6 +144,11 @@ impl Opened {
         while let [first, body] = &rest.args[..] {
             let (first, mut body) = (first.clone(), body.clone());
             match &rest.op {
+                Op::For(slots) if first.op == Op::Range => {
+                    let slot = renamed(&slots[0], &mut body);
+                    guards.extend(within(slot, &first));
+                    binders.push(Binder::Integer(slot));
+                }
                 Op::For(slots) => {
                     let slots = slots.iter().map(|slot| renamed(slot, &mut body)).collect();
                     binders.push(Binder::Each(slots, first));

@@ -1,8 +1,8 @@
-//! Changes of variable. Each is a one-to-one map of the integers.
+//! Loop variables: changes of variable, each a one-to-one map of the integers, and ends that they don't need.
 
 use crate::algebra::spell::{arith, divides, int};
 use crate::linear::Linear;
-use crate::normal::family::{Family, Scene, Slope};
+use crate::normal::family::{Family, Scene, UnitSum};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Expr, Op};
 
@@ -12,14 +12,14 @@ pub(super) fn solve_equation(family: &Family, scene: &Scene) -> Option<Vec<Famil
         let (sum, Compare::Eq) = Linear::of_comparison(guard)? else { return None };
         let mut rest = family.clone();
         rest.guards.remove(at);
-        if let Some(slope) = family.solvable(&sum) {
-            return Some(vec![rest.fixing(slope.slot, &slope.solution(&int(0)), scene.frame)]);
+        if let Some(unit) = family.solvable(&sum) {
+            return Some(vec![rest.with_value_of(unit.slot, &unit.solution(&int(0)), scene.frame)]);
         }
         let known = rest.known(&scene.known);
         let Quotient { slot, dividend, divisor } =
             quotient(family, &sum).filter(|it| known.is_at_least(&it.divisor, 1))?;
         rest.guards.insert(at, divides(&divisor, &dividend));
-        Some(vec![rest.fixing(slot, &arith(&dividend, Arith::Div, &divisor), scene.frame)])
+        Some(vec![rest.with_value_of(slot, &arith(&dividend, Arith::Div, &divisor), scene.frame)])
     })
 }
 
@@ -58,7 +58,7 @@ pub(super) fn loop_over_amount(family: &Family, scene: &Scene) -> Option<Vec<Fam
     let (changes, splits) = (family.changes(scene.frame), family.effect.assignments().is_empty());
     let known = std::cell::LazyCell::new(|| family.known_if_legal(scene));
     // How far a number falls or rises, if one variable decides that.
-    let amount = |change| -> Option<Slope> {
+    let amount = |change| -> Option<UnitSum> {
         let rise = Linear::of(change);
         let is_alone = family.integers().filter(|&slot| change.uses(&Op::Local(slot))).count() == 1;
         family.solvable(&rise).filter(|_| is_alone || splits)?;
@@ -66,9 +66,25 @@ pub(super) fn loop_over_amount(family: &Family, scene: &Scene) -> Option<Vec<Fam
             [rise.times(-1), rise].into_iter().find(|it| known.is_at_least(&it.spelt(), 0))?;
         family.solvable(&amount)
     };
-    let amounts: Vec<Slope> = changes.iter().filter_map(amount).collect();
-    let is_plain = |slope: &Slope| slope.sign == 1 && slope.rest.as_constant() == Some(0);
-    let is_settled = |slot| amounts.iter().any(|slope| slope.slot == slot && is_plain(slope));
-    let slope = amounts.iter().find(|slope| !is_settled(slope.slot))?;
-    Some(vec![family.naming(slope, scene.frame).0])
+    let amounts: Vec<UnitSum> = changes.iter().filter_map(amount).collect();
+    let is_plain = |unit: &UnitSum| unit.sign == 1 && unit.rest.as_constant() == Some(0);
+    let is_settled = |slot| amounts.iter().any(|unit| unit.slot == slot && is_plain(unit));
+    let unit = amounts.iter().find(|unit| !is_settled(unit.slot))?;
+    Some(vec![family.with_variable_for(unit, scene.frame).0])
+}
+
+/// `for k in 1..n`, where n is a parameter, needs no such end if a field's range ends the loop sooner.
+pub(super) fn drop_loose_end(family: &Family, scene: &Scene) -> Option<Vec<Family>> {
+    let has_param = |expr: &Expr| expr.mentions(&|op| matches!(op, Op::Param(_)));
+    let legality = family.legality(scene.frame);
+    family.guards.iter().enumerate().find_map(|(at, guard)| {
+        let (sum, Compare::Ge) = Linear::of_comparison(guard)? else { return None };
+        let slot =
+            family.solvable(&sum).filter(|_| has_param(guard) && !guard.depends_on_state())?.slot;
+        let mut rest = family.clone();
+        rest.guards.remove(at);
+        let is_tighter = |it: &&Expr| it.uses(&Op::Local(slot)) && !has_param(it);
+        rest.guards.extend(legality.conjuncts().into_iter().filter(is_tighter).cloned());
+        rest.known(&scene.known).implies(guard).then(|| vec![rest])
+    })
 }

@@ -4,6 +4,7 @@ use crate::algebra::spell::{at_least, at_most, int, sub};
 use crate::linear::Linear;
 use crate::normal::draft::Draft;
 use crate::normal::family::Family;
+use crate::normal::frame::Variable;
 use caniwin_lang::{Expr, Op, Type};
 
 impl Draft {
@@ -103,4 +104,28 @@ pub(super) fn guards_as_floor(draft: &Draft) -> Option<Draft> {
         .findings
         .push(format!("the guards keep the heap `{}` from going below 0", draft.name(field)));
     Some(floored)
+}
+
+/// A field that never goes back past its start has that for an end of its range.
+pub(super) fn start_as_end(draft: &Draft) -> Option<Draft> {
+    draft.frame.is_numeric().then_some(())?;
+    draft.frame.fields_of(Type::Int).find_map(|field| {
+        let (variable, mut ended) = (&draft.frame.fields[field], draft.clone());
+        let (old, own) = (variable.expr(), &mut ended.frame.fields[field].declared);
+        let start = own.start.take()?;
+        // It is of use only where it lets the moves do without a parameter.
+        let is_read = |param: &&Variable| {
+            draft.families.iter().flat_map(Family::exprs).any(|it| it.uses(&param.declared.op()))
+        };
+        let mut params = draft.frame.params.iter().filter(is_read).peekable();
+        if start.as_int().is_some() && params.peek().is_some() && own.low.is_none() {
+            own.low = Some(start);
+            let rises = draft.limit_of(field).is_some()
+                && draft.always_leaves(field, |value| at_most(&old, value));
+            return rises.then_some(ended);
+        }
+        let param = params.find(|param| param.view == start).filter(|_| own.high.is_none())?;
+        own.high = Some(param.expr());
+        draft.always_leaves(field, |value| at_most(value, &old)).then_some(ended)
+    })
 }

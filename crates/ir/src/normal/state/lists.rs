@@ -1,15 +1,14 @@
-//! Lists that are sets: one of flags, and one of rising numbers that only loses items.
+//! Lists that are sets: one of flags, one that only gains items, and one that only loses them.
 
 use crate::algebra::spell::{
-    all, at_least, at_most, choose, compare, contains, equal, indices, int, item, len, list, local,
-    sets, singleton, sub, those, to_set, typed,
+    add, all, arith, at_least, at_most, choose, compare, contains, equal, indices, int, item, len,
+    list, local, not, sets, singleton, sub, those, to_set, typed,
 };
-use crate::algebra::within_range;
 use crate::normal::draft::Draft;
 use crate::normal::family::{Binder, Family};
-use crate::normal::frame::{Frame, plain};
-use caniwin_lang::arithmetic::Compare;
-use caniwin_lang::{Builtin, Expr, Notation, Op, SMALL_MEMBERS, Type};
+use crate::normal::frame::{Frame, name_of, plain};
+use caniwin_lang::arithmetic::{Arith, Compare};
+use caniwin_lang::{Builtin, Expr, Op, SMALL_MEMBERS, Type};
 
 /// `all(test(x) for x in source)`
 fn for_all(frame: &Frame, source: &Expr, test: impl Fn(&Expr) -> Expr) -> Expr {
@@ -22,13 +21,8 @@ fn for_all(frame: &Frame, source: &Expr, test: impl Fn(&Expr) -> Expr) -> Expr {
     )
 }
 
-fn plain_lists(draft: &Draft) -> impl Iterator<Item = usize> {
-    let is_plain = |&field: &usize| draft.frame.fields[field].declared.notation == Notation::Plain;
-    draft
-        .frame
-        .fields_of(Type::ints())
-        .filter(is_plain)
-        .filter(|&field| draft.writes(field).next().is_some())
+fn changing_lists(draft: &Draft) -> impl Iterator<Item = usize> {
+    draft.frame.fields_of(Type::ints()).filter(|&field| draft.writes(field).next().is_some())
 }
 
 /// Whether a list is still read as one, after its uses as a set have been replaced.
@@ -40,65 +34,120 @@ fn is_read_as_list(draft: &Draft, field: usize) -> bool {
     draft.exprs().any(|expr| has_list(expr, field))
 }
 
-/// A list of 0 and 1, of which each move writes one item, is the set of the indices of the 1s. Alone
-/// it is a row of cells, which the board engine takes as it is.
+/// A list of two values, of which moves write only one, one item at a time.
+struct Flags {
+    list: Expr,
+    /// The indices of the items that are `on`.
+    set: Expr,
+    count: Expr,
+    on: Expr,
+    off: Expr,
+}
+
+/// Alone, such a list is a row of cells, which the board engine takes as it is.
 pub(super) fn flags_as_set(draft: &Draft) -> Option<Draft> {
     draft.frame.fields_of(Type::Int).next()?;
-    plain_lists(draft).find_map(|field| {
+    changing_lists(draft).find_map(|field| {
         let (variable, mut flagged) = (&draft.frame.fields[field], draft.clone());
-        let (flags, set) = (variable.expr(), typed(Op::Field(field), &[], Type::Set));
-        let is_allowed =
-            |flag: i64| draft.frame.known().implies(&within_range(&int(flag), &variable.declared));
+        let (items, set) = (variable.expr(), typed(Op::Field(field), &[], Type::Set));
+        let on = draft.writes(field).next()?.1.as_int()?;
+        let is_legal = variable.declared.allows(&on.into(), variable.declared.constant_range()?);
+        let off =
+            draft.exprs().find_map(|it| compared_with(it, &items, on)).or(1i64.checked_sub(on))?;
         for family in &mut flagged.families {
             let mut own = family.assignments_mut().iter_mut().filter(|it| it.field == field);
             let Some(assignment) = own.next() else { continue };
-            let flag = assignment
-                .value
-                .as_int()
-                .filter(|&flag| matches!(flag, 0 | 1) && is_allowed(flag))?;
-            let op = if flag == 1 { Op::Union } else { Op::Difference };
-            assignment.value = sets(&set, op, &singleton(&assignment.cells.pop()?));
-            own.next().is_none().then_some(())?;
+            (is_legal && assignment.value == int(on) && own.next().is_none()).then_some(())?;
+            assignment.value = sets(&set, Op::Union, &singleton(&assignment.cells.pop()?));
         }
-        let count = flagged.frame.add_param(
-            plain("the number of flags", &Type::Int),
-            draft.frame.as_written(&len(&flags)),
-        );
-        for expr in flagged.exprs_mut() {
-            *expr = over_set(expr, &flags, &set, &count);
-        }
+        let count = draft.frame.as_written(&len(&items));
+        let count = flagged.frame.add_param(plain("the number of flags", &Type::Int), count);
+        let flags = Flags { list: items, set, count, on: int(on), off: int(off) };
+        flagged.exprs_mut().for_each(|expr| *expr = flags.over_set(expr));
         (!is_read_as_list(&flagged, field)).then_some(())?;
 
-        let frame = &mut flagged.frame;
-        frame.require(&for_all(frame, &flags, |flag| contains(&list([int(0), int(1)]), flag)));
-        frame.require(&at_most(&len(&flags), &int(SMALL_MEMBERS.high + 1)));
+        let (frame, Flags { list: items, on, off, .. }) = (&mut flagged.frame, &flags);
+        frame.require(&for_all(frame, items, |flag| {
+            contains(&list([on.clone(), off.clone()]), flag)
+        }));
+        frame.require(&at_most(&len(items), &int(SMALL_MEMBERS.high + 1)));
         let slot = frame.fresh_slot();
-        let is_set = equal(&item(&flags, &local(slot)), &int(1));
-        frame.retype(field, &to_set(&those(slot, &indices(&flags), &is_set)));
+        frame.retype(
+            field,
+            &to_set(&those(slot, &indices(items), &equal(&item(items, &local(slot)), on))),
+        );
         flagged.findings.push(format!("the flags in `{}` are a set", draft.name(field)));
         Some(flagged)
     })
 }
 
-fn over_set(expr: &Expr, flags: &Expr, set: &Expr, count: &Expr) -> Expr {
-    let is_flags = |expr: &Expr| expr == flags && expr.ty == flags.ty;
-    expr.replacing(&|part| match (&part.op, &part.args[..]) {
-        (Op::Index, [own, index]) if is_flags(own) => {
-            Some(choose(&contains(set, &over_set(index, flags, set, count)), &int(1), &int(0)))
+/// A number other than `on` that `expr` compares one of the `items` with.
+fn compared_with(expr: &Expr, items: &Expr, on: i64) -> Option<i64> {
+    match (&expr.op, &expr.args[..]) {
+        (Op::Compare(Compare::Eq), [own, other])
+            if own.op == Op::Index && own.args[0] == *items =>
+        {
+            other.as_int().filter(|&it| it != on)
         }
-        (Op::Call(Builtin::Len), [own]) if is_flags(own) => Some(count.clone()),
-        (Op::Call(Builtin::Sum), [own]) if is_flags(own) => Some(len(set)),
-        (Op::Call(Builtin::Count), [own, flag]) if is_flags(own) => match flag.as_int()? {
-            0 => Some(sub(count, &len(set))),
-            flag => (flag == 1).then(|| len(set)),
-        },
-        _ => None,
+        (_, args) => args.iter().find_map(|arg| compared_with(arg, items, on)),
+    }
+}
+
+impl Flags {
+    fn over_set(&self, expr: &Expr) -> Expr {
+        let is_list = |expr: &Expr| *expr == self.list && expr.ty == self.list.ty;
+        let (ons, offs) = (len(&self.set), sub(&self.count, &len(&self.set)));
+        expr.replacing(&|part| match (&part.op, &part.args[..]) {
+            (Op::Index, [own, index]) if is_list(own) => {
+                Some(choose(&contains(&self.set, &self.over_set(index)), &self.on, &self.off))
+            }
+            (Op::Call(Builtin::Len), [own]) if is_list(own) => Some(self.count.clone()),
+            (Op::Call(Builtin::Sum), [own]) if is_list(own) => {
+                Some(add(&arith(&self.on, Arith::Mul, &ons), &arith(&self.off, Arith::Mul, &offs)))
+            }
+            (Op::Call(Builtin::Count), [own, flag]) if is_list(own) && *flag == self.on => {
+                Some(ons.clone())
+            }
+            (Op::Call(Builtin::Count), [own, flag]) if is_list(own) && *flag == self.off => {
+                Some(offs.clone())
+            }
+            _ => None,
+        })
+    }
+}
+
+/// A list to which moves only add a number that it lacks, and whose order nothing reads, is a set.
+pub(super) fn growing_list_as_set(draft: &Draft) -> Option<Draft> {
+    changing_lists(draft).find_map(|field| {
+        let (declared, mut grown) = (&draft.frame.fields[field].declared, draft.clone());
+        let (items, set) = (name_of(declared), typed(Op::Field(field), &[], Type::Set));
+        (declared.low.is_none() && declared.high.is_none()).then_some(())?;
+        for family in &mut grown.families {
+            let guards = family.guards.clone();
+            for assignment in family.assignments_mut().iter_mut().filter(|it| it.field == field) {
+                let (Op::Concat, [old, new]) = (&assignment.value.op, &assignment.value.args[..])
+                else {
+                    return None;
+                };
+                let (Op::List, [member]) = (&new.op, &new.args[..]) else { return None };
+                (*old == items && guards.contains(&not(&contains(&items, member)))).then_some(())?;
+                assignment.value = sets(&set, Op::Union, &singleton(member));
+            }
+        }
+        grown.exprs_mut().for_each(|expr| *expr = walking(expr, &set, Order::Ignored));
+        (!is_read_as_list(&grown, field)).then_some(())?;
+        grown.frame.require(&equal(&len(&to_set(&items)), &len(&items)));
+        grown.frame.retype(field, &to_set(&items));
+        grown
+            .findings
+            .push(format!("`{}` only gains new items, so it is a set", draft.name(field)));
+        Some(grown)
     })
 }
 
 /// A list of rising numbers from which moves only take items is the set of those numbers.
 pub(super) fn shrinking_list_as_set(draft: &Draft) -> Option<Draft> {
-    plain_lists(draft).find_map(|field| {
+    changing_lists(draft).find_map(|field| {
         let (items, set) =
             (draft.frame.fields[field].expr(), typed(Op::Field(field), &[], Type::Set));
         let mut shrunk = draft.clone();
@@ -118,7 +167,7 @@ pub(super) fn shrinking_list_as_set(draft: &Draft) -> Option<Draft> {
                 }
             }
         }
-        shrunk.exprs_mut().for_each(|expr| *expr = walking(expr, &set));
+        shrunk.exprs_mut().for_each(|expr| *expr = walking(expr, &set, Order::Rising));
         (!is_read_as_list(&shrunk, field)).then_some(())?;
 
         let frame = &mut shrunk.frame;
@@ -176,17 +225,24 @@ fn only_takes(value: &Expr, items: &Expr) -> bool {
     source == items && body.op == Op::Yield && body.args[0] == local(slots[0])
 }
 
+/// What is known of the order of a list that stands for a set.
+#[derive(Clone, Copy, PartialEq)]
+enum Order {
+    Rising,
+    Ignored,
+}
+
 /// With `set` for the list of the same field wherever only its items are gone through.
-fn walking(expr: &Expr, set: &Expr) -> Expr {
+fn walking(expr: &Expr, set: &Expr, order: Order) -> Expr {
     let walked = match expr.op {
-        Op::For(_) => Some(0),
+        Op::For(_) if order == Order::Rising => Some(0),
         Op::Contains => Some(1),
         Op::Call(builtin) if builtin.is_fold() => Some(0),
         _ => None,
     };
     let arg = |(place, arg): (usize, &Expr)| match walked == Some(place) && arg.op == set.op {
         true => set.clone(),
-        false => walking(arg, set),
+        false => walking(arg, set, order),
     };
     expr.with_args(Vec::from_iter(expr.args.iter().enumerate().map(arg)))
 }

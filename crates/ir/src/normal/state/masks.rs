@@ -1,5 +1,9 @@
 //! Integers that are used only through their bits, as sets.
 
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+
 use crate::algebra::spell::{
     add, all, arith, at_least, choose, contains, equal, int, len, list, local, not, range, sets,
     sub, those, to_set, typed,
@@ -7,6 +11,8 @@ use crate::algebra::spell::{
 use crate::algebra::{Known, listed_members};
 use crate::linear::Linear;
 use crate::normal::draft::Draft;
+use crate::normal::family::Binder;
+use crate::normal::frame::Frame;
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Builtin, Expr, Op, Type};
 
@@ -14,10 +20,23 @@ use caniwin_lang::{Builtin, Expr, Op, Type};
 const LAST_BIT: i64 = 62;
 
 /// Reads expressions over some masks as expressions over sets.
-struct Reader<'a> {
+#[derive(Clone)]
+struct MaskReader<'a> {
     masks: &'a [usize],
     /// In terms of the sets.
     known: Known,
+    /// Before the masks are sets.
+    frame: &'a Frame,
+    /// The fixed list that each of some loop variables goes over.
+    tables: HashMap<usize, Expr>,
+    /// What the reading relies on.
+    conditions: &'a RefCell<Vec<Expr>>,
+}
+
+fn bits_one_by_one(mask: &Expr, frame: &Frame) -> Expr {
+    let bit = frame.fresh_slot();
+    let is_set = equal(&arith(&arith(mask, Arith::Shr, &local(bit)), Arith::And, &int(1)), &int(1));
+    to_set(&those(bit, &range(&int(0), &int(LAST_BIT)), &is_set))
 }
 
 /// All the masks of a game go together, since they are read together. An input is left as a number, for
@@ -27,9 +46,8 @@ pub(super) fn mask_as_set(draft: &Draft) -> Option<Draft> {
         |op: &Op| matches!(op, Op::Arith(Arith::Shl | Arith::Pow | Arith::Or | Arith::Xor));
     let is_mask = |&field: &usize| {
         let declared = &draft.frame.fields[field].declared;
-        let takes_any_set = declared.high.is_none()
-            && declared.low.as_ref().is_none_or(|low| low.as_int() == Some(0));
-        takes_any_set
+        declared.low.as_ref().is_none_or(|low| low.as_int() == Some(0))
+            && declared.high.as_ref().is_none_or(|high| count_of_ones(high).is_some())
             && !declared.is_input()
             && draft.writes(field).any(|(_, value)| value.mentions(&is_bitwise))
     };
@@ -45,21 +63,29 @@ pub(super) fn mask_as_set(draft: &Draft) -> Option<Draft> {
 fn as_sets(draft: &Draft, masks: &[usize]) -> Option<Draft> {
     let mut read = draft.clone();
     for &field in masks {
-        let (mask, bit) = (draft.frame.fields[field].expr(), read.frame.fresh_slot());
-        let is_set =
-            equal(&arith(&arith(&mask, Arith::Shr, &local(bit)), Arith::And, &int(1)), &int(1));
+        let mask = draft.frame.fields[field].expr();
         read.frame.require(&at_least(&mask, 0));
-        read.frame.retype(field, &to_set(&those(bit, &range(&int(0), &int(LAST_BIT)), &is_set)));
+        read.frame.retype(field, &bits_one_by_one(&mask, &draft.frame));
+        let ones = draft.frame.fields[field].declared.high.as_ref().and_then(count_of_ones);
+        read.frame.fields[field].declared.high = ones.map(|count| sub(&count, &int(1)));
         read.findings.push(format!("the bits of `{}` are a set", draft.name(field)));
     }
-    let outside = Reader { masks, known: read.frame.known() };
+    let (known, conditions) = (read.frame.known(), &RefCell::default());
+    let outside =
+        MaskReader { masks, known, frame: &draft.frame, tables: HashMap::default(), conditions };
     for family in &mut read.families {
-        let mut reader = Reader { masks, known: outside.known.clone() };
+        let mut reader = outside.clone();
         for binder in &mut family.binders {
             binder
                 .source_mut()
                 .map_or(Some(()), |source| reader.value(source).map(|it| *source = it))?;
-            binder.tell(&mut reader.known);
+            binder.add_facts_to(&mut reader.known);
+            if let Binder::Each(slots, table) = binder
+                && table.is_fixed()
+                && table.ty == Type::ints()
+            {
+                reader.tables.insert(slots[0], table.clone());
+            }
         }
         for guard in &mut family.guards {
             *guard = reader.known.simplified(&reader.value(guard)?);
@@ -81,6 +107,7 @@ fn as_sets(draft: &Draft, masks: &[usize]) -> Option<Draft> {
     {
         *expr = outside.value(expr)?;
     }
+    conditions.borrow().iter().for_each(|condition| read.frame.require(condition));
     Some(read)
 }
 
@@ -105,11 +132,16 @@ fn exponent(power: &Expr) -> Option<Expr> {
     }
 }
 
+/// The `k` of `2**k - 1`.
+fn count_of_ones(expr: &Expr) -> Option<Expr> {
+    exponent(&Linear::of(&add(expr, &int(1))).spelt())
+}
+
 fn shifted(set: &Expr, by: &Expr) -> Option<Expr> {
     Some(to_set(&list(listed_members(set)?.iter().map(|member| add(member, by)))))
 }
 
-impl Reader<'_> {
+impl MaskReader<'_> {
     fn has_mask(&self, expr: &Expr) -> bool {
         expr.mentions(&|op| matches!(op, Op::Field(field) if self.masks.contains(field)))
     }
@@ -119,6 +151,7 @@ impl Reader<'_> {
         if !self.has_mask(expr) {
             return Some(expr.clone());
         }
+        self.known.allowance.spend(1)?;
         let by_bits = match (&expr.op, &expr.args[..]) {
             (Op::Field(_), _) => return None,
             (Op::Compare(relation), [left, right]) if left.ty == Type::Int => {
@@ -196,6 +229,7 @@ impl Reader<'_> {
 
     /// The set of the bits of an integer, if that is sure not to be negative.
     fn bits(&self, expr: &Expr) -> Option<Expr> {
+        self.known.allowance.spend(1)?;
         if let Some(number) = expr.as_int() {
             let members = (0..=LAST_BIT).filter(|bit| number >> bit & 1 == 1);
             return (number >= 0).then(|| to_set(&list(members.map(int))));
@@ -227,8 +261,20 @@ impl Reader<'_> {
                     body.op == Op::Yield && exponent(&body.args[0])? == local(slots[0]);
                 (is_of_powers && source.ty == Type::Set).then(|| self.value(source))?
             }
+            (Op::Index, [table, _]) if table.is_fixed() && !self.has_mask(expr) => {
+                Some(self.tabled(expr, table))
+            }
+            (Op::Local(slot), _) => Some(self.tabled(expr, self.tables.get(slot)?)),
             _ => None,
         }
+    }
+
+    /// Of an item of a fixed list, which is then required to hold no negative number.
+    fn tabled(&self, item: &Expr, table: &Expr) -> Expr {
+        let slot = self.frame.fresh_slot();
+        let negatives = those(slot, table, &not(&at_least(&local(slot), 0)));
+        self.conditions.borrow_mut().push(equal(&len(&negatives), &int(0)));
+        bits_one_by_one(item, self.frame)
     }
 
     /// Of `a & b`, where `b` may be the complement of a mask.
@@ -244,8 +290,8 @@ impl Reader<'_> {
     /// Of terms that add or take away bits with no carry, or of `2**k - 1`.
     fn bits_of_sum(&self, expr: &Expr) -> Option<Expr> {
         let mut sum = Linear::of(expr);
-        if let ([(power, 1)], -1) = (&sum.terms[..], sum.constant) {
-            return Some(to_set(&range(&int(0), &sub(&self.value(&exponent(power)?)?, &int(1)))));
+        if let Some(count) = count_of_ones(expr) {
+            return Some(to_set(&range(&int(0), &sub(&self.value(&count)?, &int(1)))));
         }
         let constant = int(sum.constant.abs().try_into().ok()?);
         sum.terms.extend((sum.constant != 0).then_some((&constant, sum.constant.signum())));

@@ -9,7 +9,7 @@ mod slices;
 mod symmetry;
 mod unused;
 
-use super::draft::{Draft, Likeness};
+use super::draft::{Departure, Draft};
 use super::endings;
 
 /// Each comes with a draft that is settled.
@@ -19,10 +19,12 @@ const REWRITES: &[fn(&Draft) -> Option<Draft>] = &[
     masks::mask_as_set,
     lists::flags_as_set,
     lists::shrinking_list_as_set,
+    lists::growing_list_as_set,
     pools::free_numbers,
     pools::pool_of_amounts,
     slices::slices_as_indices,
     symmetry::pair_in_either_order,
+    counting::start_as_end,
     counting::count_down,
     counting::guards_as_floor,
     unused::unreached_end,
@@ -38,5 +40,5 @@ pub(super) fn rewritten(draft: &Draft) -> Option<Draft> {
         true => unused::unread_param(draft),
         false => REWRITES.iter().find_map(|rewrite| rewrite(draft)),
     }?;
-    Some(Draft { likeness: rewritten.likeness.max(Likeness::Every), ..rewritten })
+    Some(Draft { departure: rewritten.departure.max(Departure::InPositions), ..rewritten })
 }

@@ -1,13 +1,13 @@
 //! A set from which the only move takes one number, whether the rules keep those used or those free.
 
-use crate::algebra::listed_members;
 use crate::algebra::spell::{
     add, all, call, contains, equal, int, len, local, not, range, sets, singleton, sub, those,
     to_set, typed,
 };
+use crate::algebra::{listed_members, within_range};
 use crate::linear::Linear;
 use crate::normal::draft::Draft;
-use crate::normal::family::{Binder, Family, Slope};
+use crate::normal::family::{Binder, Family, UnitSum};
 use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Builtin, Expr, Op, Type};
 
@@ -24,8 +24,7 @@ impl Pick {
     fn of(draft: &Draft) -> Option<Self> {
         let [family] = &draft.families[..] else { return None };
         let field = draft.frame.fields_of(Type::Set).next()?;
-        let (declared, set) =
-            (&draft.frame.fields[field].declared, draft.frame.fields[field].expr());
+        let set = draft.frame.fields[field].expr();
         let value = &family.assignment_to(field)?.value;
         let (Op::Union | Op::Difference, [old, picked]) = (&value.op, &value.args[..]) else {
             return None;
@@ -35,7 +34,7 @@ impl Pick {
         };
         let (family, slot) = match binder {
             Binder::Integer(_) => {
-                family.naming(&family.solvable(&Linear::of(member))?, &draft.frame)
+                family.with_variable_for(&family.solvable(&Linear::of(member))?, &draft.frame)
             }
             _ => (
                 family.clone(),
@@ -43,9 +42,8 @@ impl Pick {
             ),
         };
         let is_of_used = value.op == Op::Union;
-        let takes_any = !is_of_used || declared.low.is_none() && declared.high.is_none();
         let family = family.tidied(&draft.scene())?;
-        (*old == set && takes_any && binder.slots().len() == 1).then_some(Self {
+        (*old == set && binder.slots().len() == 1).then_some(Self {
             family,
             field,
             set,
@@ -66,10 +64,10 @@ impl Pick {
         let end = |sign: i128| {
             let sums =
                 tests.iter().filter_map(Linear::of_comparison).filter(|it| it.1 == Compare::Ge);
-            let slope = sums
-                .filter_map(|(sum, _)| Slope::of(&sum, self.slot))
+            let unit = sums
+                .filter_map(|(sum, _)| UnitSum::of(&sum, self.slot))
                 .find(|it| it.sign == sign)?;
-            Some(slope.solution(&int(0)))
+            Some(unit.solution(&int(0)))
         };
         let source = match self.family.binders[0].source() {
             None if is_guarded => range(&end(1)?, &end(-1)?),
@@ -96,6 +94,10 @@ pub(super) fn free_numbers(draft: &Draft) -> Option<Draft> {
     let mut pool = Draft { families: vec![family], ..draft.clone() };
     pool.frame.require(&equal(&len(&sets(&set, Op::Difference, &offer)), &int(0)));
     if is_of_used {
+        // To use a number out of the set's range would not be legal.
+        let (slot, declared) = (draft.frame.fresh_slot(), &draft.frame.fields[field].declared);
+        let outside = those(slot, &offer, &not(&within_range(&local(slot), declared)));
+        pool.frame.require(&equal(&len(&outside), &int(0)));
         let others = sets(&offer, Op::Difference, &set);
         pool.replace(&|part| match (&part.op, &part.args[..]) {
             (Op::Call(fold @ (Builtin::Sum | Builtin::Len)), [used]) if *used == set => {
@@ -123,7 +125,7 @@ pub(super) fn pool_of_amounts(draft: &Draft) -> Option<Draft> {
     };
     (family.binders[0].source() == Some(&set)).then_some(())?;
     let [change] = &family.changes(&draft.frame)[..] else { return None };
-    let Slope { sign, rest, .. } = Slope::of(&Linear::of(change), slot)?;
+    let UnitSum { sign, rest, .. } = UnitSum::of(&Linear::of(change), slot)?;
     let offset =
         int(rest.as_constant().filter(|&it| it != 0)?.checked_mul(sign)?.try_into().ok()?);
     let moved = |source: &Expr, by: &Expr| {

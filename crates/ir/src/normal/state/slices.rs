@@ -1,5 +1,6 @@
 //! A list that only loses items at its ends, as two indices into a constant.
 
+use crate::algebra::Allowance;
 use crate::algebra::spell::{add, arith, at_most, choose, int, item, len, local, sub, typed};
 use crate::linear::Linear;
 use crate::normal::draft::Draft;
@@ -15,10 +16,11 @@ struct Stretch {
     to: Expr,
 }
 
-struct Reader {
+struct SliceReader {
     field: usize,
     base: Expr,
     whole: Stretch,
+    allowance: Allowance,
 }
 
 pub(super) fn slices_as_indices(draft: &Draft) -> Option<Draft> {
@@ -37,19 +39,21 @@ fn as_indices(draft: &Draft, field: usize) -> Option<Draft> {
         frame.add_param(list.declared.clone(), typed(Op::Local(base_slot), &[], Type::ints()));
     let index = |index, end: &str, view| {
         let declared = plain(&format!("the {end} of {}", list.declared.name), &Type::Int);
-        Variable { declared: Declaration { index, ..declared }, view, meaning: None, slot: None }
+        Variable { declared: Declaration { index, ..declared }, view, meaning: None, written: None }
     };
     frame.fields[field] = index(field, "start", local(offset_slot));
     frame.fields.push(index(last, "end", add(&local(offset_slot), &len(&list.view))));
     let whole = Stretch { from: frame.fields[field].expr(), to: frame.fields[last].expr() };
-    let reader = Reader { field, base, whole };
+    let reader = SliceReader { field, base, whole, allowance: frame.allowance.clone() };
 
     for family in &mut indexed.families {
         *family = reader.family(family, last)?;
     }
     let at_ends = indexed.endings.iter_mut().map(|ending| &mut ending.condition);
     at_ends.chain(&mut indexed.payoff).for_each(|expr| *expr = reader.expr(expr));
-    let Reader { base, whole: Stretch { from, to }, .. } = &reader;
+    // What was not read may still mention the list.
+    reader.allowance.spend(0)?;
+    let SliceReader { base, whole: Stretch { from, to }, .. } = &reader;
     indexed.frame.invariants.extend([
         at_most(&int(0), from),
         at_most(from, to),
@@ -72,7 +76,7 @@ fn as_indices(draft: &Draft, field: usize) -> Option<Draft> {
     Some(indexed)
 }
 
-impl Reader {
+impl SliceReader {
     /// `last` is the field of the second index.
     fn family(&self, family: &Family, last: usize) -> Option<Family> {
         let mut read = family.clone();
@@ -102,10 +106,13 @@ impl Reader {
 
     /// What `list` is of the constant, if it is sure to be a stretch of it.
     fn stretch(&self, list: &Expr) -> Option<Stretch> {
+        self.allowance.spend(1)?;
         match (&list.op, &list.args[..]) {
             (Op::Field(field), _) if *field == self.field => Some(self.whole.clone()),
             (Op::Slice, [outer, first, end]) => {
                 let Stretch { from, to } = self.stretch(outer)?;
+                // The ends of a slice of a slice hold several copies of those of the first.
+                self.allowance.spend(from.size() + to.size())?;
                 let place = |index: &Expr| {
                     arith(&add(&from, &arith(&self.expr(index), Max, &int(0))), Min, &to)
                 };

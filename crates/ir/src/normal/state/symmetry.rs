@@ -2,7 +2,7 @@
 
 use crate::algebra::spell::{all, at_most, compare};
 use crate::normal::draft::Draft;
-use crate::normal::family::{Family, Scene};
+use crate::normal::family::{Binder, Family, Scene};
 use caniwin_lang::arithmetic::{Arith, Compare};
 use caniwin_lang::{Expr, Op, Type};
 
@@ -26,10 +26,12 @@ pub(super) fn pair_in_either_order(draft: &Draft) -> Option<Draft> {
         own == other || own.ty == Type::Bool && implies(&own, &other) && implies(&other, &own)
     };
     let is_blind = |family: &Family| {
-        let on_position = family.guards.iter().filter(|guard| guard.free_locals().is_empty());
-        let others =
-            family.exprs().filter(|expr| expr.ty != Type::Bool || !expr.free_locals().is_empty());
-        others.chain([&all(on_position.cloned())]).all(is_symmetric)
+        // `x > 0` and `y > 0` are symmetric only together.
+        let (on_position, on_loops): (Vec<&Expr>, Vec<&Expr>) =
+            family.guards.iter().partition(|guard| guard.free_locals().is_empty());
+        let sources = family.binders.iter().filter_map(Binder::source);
+        let mut others = sources.chain(on_loops).chain(family.effect.exprs()).chain(&family.score);
+        others.all(is_symmetric) && is_symmetric(&all(on_position.into_iter().cloned()))
     };
     (draft.families.iter().all(is_blind) && draft.final_exprs().all(is_symmetric)).then_some(())?;
 

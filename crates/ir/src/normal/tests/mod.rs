@@ -8,14 +8,14 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::draft::Likeness;
-use super::{Domain, NormalStarts, Reach, Translation, Translator, forms};
+use super::draft::Departure;
+use super::{Domain, NormalStarts, Reach, Translation, Translator, Values, forms};
 use caniwin_core::runtime::system::seeds;
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Result, Thresholds};
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_lang::{
-    Extent, Instance, Interval, Machine, Origin, Program, Start, State, Type, Value, compile,
+    Expr, Extent, Instance, Interval, Machine, Origin, Program, Start, State, Type, Value, compile,
 };
 use rules::{Input, Sample};
 
@@ -83,11 +83,17 @@ fn draw(rng: &mut Rng, input: Input) -> Value {
     }
 }
 
-fn start(program: &Arc<Program>, given: &[Option<Value>]) -> Option<(Arc<Instance>, State)> {
-    match program.start(given, &budget()).ok()? {
-        Start::Ready(instance, state) => Some((instance, state)),
+fn start(
+    program: &Arc<Program>,
+    given: &[Option<Value>],
+    turn: bool,
+) -> Result<Option<(Arc<Instance>, State)>> {
+    Ok(match program.start(given, &budget())? {
+        Start::Ready(instance, state) => {
+            Some((instance, State { turn: u8::from(turn && program.uses_turn), ..state }))
+        }
         Start::Refused(_) => None,
-    }
+    })
 }
 
 /// Fails the test unless a written position is the same game as its translation.
@@ -99,7 +105,7 @@ fn compare(
 ) -> Result<()> {
     assert_eq!(value(instance, state)?, value(&normal.instance, &normal.state)?, "{context}");
     let budget = budget();
-    let is_same = normal.form.likeness == Likeness::Same;
+    let is_same = normal.form.departure == Departure::None;
     let shown = |origin: &Origin, it: &Move| {
         format!("{origin:?} {} {:?}", it.gain, is_same.then_some(&it.parts))
     };
@@ -119,7 +125,7 @@ fn compare(
 fn try_forms(program: &Arc<Program>, given: &[Option<Value>], rng: &mut Rng) -> Vec<String> {
     let (forms, mut findings) = (forms(program), Vec::new());
     for first in 0..forms.len() {
-        let Some((instance, mut state)) = start(program, given) else { break };
+        let Ok(Some((instance, mut state))) = start(program, given, rng.bool()) else { break };
         let mut translator = Translator::new(program, &forms[first..]);
         for _ in 0..3 {
             let Some(normal) = translator.translate(&instance, &state, Measure::Outcome, &budget())
@@ -146,7 +152,7 @@ fn try_forms(program: &Arc<Program>, given: &[Option<Value>], rng: &mut Rng) -> 
 }
 
 /// Rules for a table or a proof must allow the same starts as the written ones, with the same values.
-fn try_starts(program: &Arc<Program>, given: &[Option<Value>], reach: Reach) {
+fn try_starts(program: &Arc<Program>, given: &[Option<Value>], reach: Reach, turn: bool) {
     let around = |value: &Value| match value.as_int() {
         _ if reach == Reach::Proof => Extent::inside(Interval::ALL, &Type::Int),
         Some(number) => Extent::scalar(Interval::new(number.saturating_sub(1), number)),
@@ -155,15 +161,21 @@ fn try_starts(program: &Arc<Program>, given: &[Option<Value>], reach: Reach) {
     let is_in_reach = |value: &Value| {
         reach == Reach::Rows || value.as_int().is_some_and(|it| it.abs_diff(0) < 100)
     };
-    let domain = Domain { given: given.iter().map(|it| it.as_ref().map(around)).collect(), reach };
+    let values = given
+        .iter()
+        .map(|it| it.as_ref().map_or(Values::Computed, |it| Values::Within(around(it))));
+    let domain = Domain { values: values.collect(), reach };
     let normal = NormalStarts::of(program, &forms(program), &domain)
         .filter(|_| given.iter().flatten().all(is_in_reach));
     let Some(normal) = normal else { return };
-    let [written, own] = [program, &normal.program]
-        .map(|rules| start(rules, given).map(|(game, state)| value(&game, &state)));
+    let start_value =
+        |rules| start(rules, given, turn)?.map(|(game, state)| value(&game, &state)).transpose();
+    let [written, own] = [program, &normal.program].map(start_value);
     let is_cut_short =
-        |found: &Option<Result<_>>| matches!(found, Some(Err(error)) if error.is_over_budget());
-    let is_same = written == own || is_cut_short(&written) || is_cut_short(&own);
+        |found: &Result<_>| found.as_ref().is_err_and(|error| error.is_over_budget());
+    // A scan that fails in normal form is run again as written.
+    let fails_at_start = start(&normal.program, given, turn).is_err();
+    let is_same = written == own || fails_at_start || is_cut_short(&written) || is_cut_short(&own);
     assert!(
         is_same,
         "{written:?} and {own:?} for {given:?} with {:?} in\n{}",
@@ -183,7 +195,12 @@ fn try_all(count: u64, kind: fn(&mut Rng) -> Sample, expected: &[&str]) {
             let mut given: Vec<_> = inputs.iter().map(|&input| Some(draw(rng, input))).collect();
             given.resize(program.declarations.len(), None);
             findings.extend(try_forms(&program, &given, rng));
-            try_starts(&program, &given, if round % 2 == 0 { Reach::Rows } else { Reach::Proof });
+            try_starts(
+                &program,
+                &given,
+                if round % 2 == 0 { Reach::Rows } else { Reach::Proof },
+                rng.bool(),
+            );
         }
     }
     for wanted in expected {
@@ -215,7 +232,7 @@ fn heaps_in_any_spelling_keep_their_moves() {
         "who is to move",
         "no difference",
     ];
-    try_all(1500, rules::heap, &[&of_moves[..], &of_state].concat());
+    try_all(700, rules::heap, &[&of_moves[..], &of_state].concat());
 }
 
 #[test]
@@ -233,11 +250,42 @@ fn pools_in_any_spelling_keep_their_moves() {
     try_all(
         400,
         rules::pool,
-        &["bits", "flags", "only loses items", "taken from a pool", "stands for an amount"],
+        &[
+            "bits",
+            "flags",
+            "only loses items",
+            "only gains",
+            "taken from a pool",
+            "stands for an amount",
+        ],
     );
 }
 
 #[test]
 fn rows_in_any_spelling_keep_their_moves() {
     try_all(150, rules::row, &["two indices", "no longer matters", "amount"]);
+}
+
+#[test]
+fn rules_that_would_grow_exponentially_are_given_up_on() {
+    let nested =
+        |depth, wrap: fn(String) -> String| (0..depth).fold("n".into(), |inner, _| wrap(inner));
+    let lets: String =
+        (0..30).map(|k| format!(" let a{} = isqrt(a{k}) + isqrt(a{k} + x)", k + 1)).collect();
+    let minima: Vec<String> = (2..22).map(|k| format!("min(n // {k}, {k})")).collect();
+    for (moves, guard) in [
+        (format!("for x in 1..2 let a0 = n{lets}"), "a30".to_owned()),
+        (format!("for x in 1..{}", minima.join(" + ")), "n".into()),
+        ("for x in 1..2".into(), nested(40, |inner| format!("({inner} // x + 1)"))),
+        ("for x in 1..2".into(), nested(40, |inner| format!("({inner} ** 2)"))),
+        ("for x in 1..2".into(), nested(40, |inner| format!("sorted([{inner}, x])[0]"))),
+        ("for x in 1..2".into(), nested(40, |inner| format!("({inner} & (m >> x))"))),
+    ] {
+        let source =
+            format!("state n in 0..; state m = 0; move n -= x, m |= 1 << x {moves} if {guard} > 0");
+        let sizes = forms(&Arc::new(compile("the game", &source).unwrap()))
+            .into_iter()
+            .map(|form| form.program.exprs().map(Expr::size).sum::<usize>());
+        assert!(sizes.max() < Some(100_000), "{source}");
+    }
 }

@@ -38,7 +38,7 @@ fn one_of<'a, T>(rng: &mut Rng, options: &'a [T]) -> &'a T {
 
 const LOW: &str = "«1¦1¦1¦1¦0¦2¦-2¦max(1, k - 2)¦HEAP - 3»";
 const HIGH: &str =
-    "«HEAP¦HEAP¦HEAP - 1¦HEAP // 2¦3¦k¦min(k, HEAP)¦max(HEAP, 2)¦isqrt(HEAP)¦HEAP + 1»";
+    "«HEAP¦HEAP¦HEAP - 1¦HEAP // 2¦3¦k¦min(k, HEAP)¦max(HEAP, 2)¦isqrt(HEAP)¦HEAP + 1¦n¦n»";
 
 /// The loops of a move, and the amount that it takes.
 const LOOPS: &[(&str, &str)] = &[
@@ -49,7 +49,9 @@ const LOOPS: &[(&str, &str)] = &[
     ("for m in 0..HEAP - 1", "(HEAP - m)"),
     ("for y in LOW..HIGH let x = «y * y¦y ** 2¦2 * y¦y * k¦y - 1¦y << 1»", "x"),
     ("for x in «[1, 3]¦{2, 5, k}¦[k, HEAP // 2]¦[1..2, 5]¦[-1, 2]»", "x"),
-    ("for x in divisors(«HEAP¦HEAP¦HEAP + 1»)", "x"),
+    ("for x in divisors(«HEAP¦HEAP¦HEAP + 1»)«¦¦[:-1]¦[1:]¦[1:-1]¦[2:]¦[:-2]»", "x"),
+    ("for x in divisors(HEAP) if «x <= HEAP // 2¦HEAP // x > 1¦HEAP // x > 2¦3 * x <= HEAP»", "x"),
+    ("for m in «(HEAP + 1) // 2¦HEAP // 3¦(2 * HEAP + k) // 3»..HEAP - 1", "(HEAP - m)"),
     ("for d in divisors(HEAP) «if d > 1¦if d != HEAP¦if 2 * d <= HEAP¦if d > 2¦»", "(HEAP // d)"),
     ("for x in [«j * j¦j + 1¦j» for j in LOW..HIGH «if j != 2¦»]", "x"),
     (
@@ -78,7 +80,8 @@ const GUARDS: &[&str] = &[
 const HEAPS: &[(&str, &str, &str)] = &[
     ("state n in «0¦0¦0¦1¦-3»..«¦¦¦20»", "n", "«n -= AMOUNT¦n = n - AMOUNT»"),
     ("state n in «0¦1»..", "n", "n -= AMOUNT"),
-    ("state n", "n", "n -= AMOUNT"),
+    ("state n«¦¦ in k..¦ in k - 3..»", "n", "n -= AMOUNT"),
+    ("param n; «param¦state» big = n ** «2¦20»; state t in 0.. = max(n, 0)", "t", "t -= AMOUNT"),
     (
         "param n in «0¦1¦-2»..; state t «in 0..n ¦in ..n ¦¦in 0..n - 1 »= «0¦0¦1»",
         "(n - t)",
@@ -99,6 +102,7 @@ const COMPANIONS: &[(&str, &str, &str)] = &[
         ", «p = 1 - p¦p ^= 1¦p = 3 - p¦p = -p¦p = (p + 1) % 3»",
         "«if p == 0 or AMOUNT != 2¦¦if turn <= p»",
     ),
+    ("state p in 0..9 = 3; move p = 2 if turn == 0", "", "if turn == 1 and AMOUNT <= p"),
     ("state p = true", ", p = not p", "«if p or AMOUNT > 1¦»"),
     ("state p «in 0..3 ¦»= 0", ", p = AMOUNT", "«if AMOUNT != p¦¦if AMOUNT <= 2 * p + 1»"),
 ];
@@ -144,6 +148,7 @@ const PAIRS: &[&str] = &[
     "x = c «if y > 0 ¦»for c in 0..x - 1 if «(x - c) % y == 0¦c % y == x % y¦(c - x) % y == 1»; move y -= 1",
     "«x = LARGE - k * SMALL, y = SMALL¦x = SMALL, y = LARGE - k * SMALL¦x = LARGE - k * SMALL, y = y» «if SMALL > 0 ¦if x > 0 ¦»for k in «1¦1¦0»..LARGE // SMALL",
     "x = p[0], y = p[1] if 0 not in [x, y] for k in 1..«LARGE // SMALL¦2» let p = sorted([SMALL, LARGE - k * SMALL])",
+    "x = SMALL, y = LARGE - k for k in 1..3 let c = is_prime(«x¦SMALL») if c and k == 1 or not c and k > 1",
     "x = «k¦x // 2¦y» if turn == 0 for k in 0..y - 1; move y = «k¦y - 1» if turn == 1 «¦if x > 1 »for k in 0..«2¦x»",
 ];
 
@@ -175,6 +180,26 @@ const POOLS: &[(&str, &str, &str)] = &[
         "s: list = «[1..k]¦[1..k]¦[2, 2, k]¦[k, 1]¦[-1, k]»",
         "s = «without(s, i)¦s[:i] + s[i + 1:]¦s[:i] + s[i + 2:]», TAKE «s[i]¦s[i]¦i» for i in «indices(s)¦indices(s)¦1..len(s) - 1¦0..len(s) - 2»",
         "«s == []¦len(s) == 0¦s[:1] == [2]»",
+    ),
+    (
+        "s: list = «[]¦[]¦[1, 1]¦[-1]»",
+        "s += [x], TAKE x for x in «1¦-1»..k «if x not in s¦if x not in s¦»",
+        "«len(s) == k¦sum(s) > 4¦s == [2, 1]»",
+    ),
+    (
+        "s: text «in \"01\" ¦»= \"0\" * k",
+        "s[i] = '1', TAKE i + 1 for i in indices(s) if s[i] «== '0'¦!= '1'»",
+        "count(s, '1') == k",
+    ),
+    (
+        "s in 0..«2 ** k - 1¦7¦6¦(1 << k + 1) - 1» = 0",
+        "s |= 1 << x, TAKE x for x in 1..k if s >> x & 1 == 0",
+        "s == 6",
+    ),
+    (
+        "s = 0",
+        "s |= «d¦[3, 6, -4][d % 3]», TAKE 1 for d in [«3¦-2», 5, 12] if s & d == 0",
+        "s == 15",
     ),
     (
         "s: list = [1..k]",
@@ -213,6 +238,7 @@ const ROWS: &[&str] = &[
     "a = (a[1:] if c else a[:-1]) score (a[0] if c else a[-1]) if len(a) > 0 for c in [true, false]",
     "x = a[i], a = a[i + 1:] if turn == 0 «¦if y > 1 »for i in indices(a); move y = «a[i]¦a[i]¦y + 1», a = a[i + 1:] if turn == 1 for i in «indices(a)¦1..len(a) - 1»; payoff «abs(x - y)¦x¦0»",
     "a = a[:i] + [«a[i] - j¦j - 1»] + a[i + «1¦1¦2»:] for i in «indices(a)¦0..len(a)» for j in 1..«a[i]¦2»",
+    "a = [«v if j == i else a[j]¦a[j] if j != i else v¦v if j == i + 1 else a[j]¦a[j] - 1 if j == i else a[j]¦v if j <= i else a[j]» for j in indices(a)] for i in indices(a) for v in 0..a[i] - 1",
     "a[i] = j for i in indices(a) for j in 0..a[i] - 1 if «(a[i] - j) % 2 == 1¦a[i] % (a[i] - j) == 0¦j != k»",
 ];
 
