@@ -9,7 +9,7 @@ use super::moves::{Visit, origins};
 use super::portfolio::Portfolio;
 use super::{Method, Move, Part, Planner, Position};
 use caniwin_core::runtime::Result;
-use caniwin_core::values::{Measure, Outcome};
+use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::{Goal, Wanted};
 use caniwin_lang::{BYTES_PER_MOVE, Origin, State};
 
@@ -40,12 +40,11 @@ impl Planner {
         for pass in [Pass::Hinted, Pass::AtHand, Pass::Candidates, Pass::Every] {
             let mut found = None;
             let visit = &mut |planner: &mut Self, choice: Move| {
-                let is_tried = matches!(pass, Pass::Candidates | Pass::Every)
-                    || planner.is_at_hand(valued, &choice)?;
-                if is_tried
-                    && planner.worth(valued, &choice)? == valued.best_worth()
-                    && !planner.circles(valued, &choice)?
-                {
+                let worth = match pass {
+                    Pass::Hinted | Pass::AtHand => planner.worth_at_hand(valued, &choice)?,
+                    Pass::Candidates | Pass::Every => Some(planner.worth(valued, &choice)?),
+                };
+                if worth == Some(valued.best_worth()) && !planner.circles(valued, &choice)? {
                     found = Some(choice);
                     return Ok(ControlFlow::Break(()));
                 }
@@ -160,17 +159,28 @@ impl Planner {
         }
     }
 
-    fn is_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
-        match (valued.method, &choice.to[..]) {
-            (Method::Whole(measure), [left]) if choice.ends.is_none() => {
-                self.ask(left, measure, Portfolio::is_at_hand)
-            }
-            (method, _) if self.adds_values(method) => {
+    /// What `choice` is worth, unless finding that would be a large job of its own.
+    fn worth_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<Option<Code>> {
+        let (Method::Whole(measure), None) = (valued.method, choice.ends) else {
+            let is_at_hand = self.is_sum_at_hand(valued, choice)?;
+            return is_at_hand.then(|| self.worth(valued, choice)).transpose();
+        };
+        let left = self.in_normal_form(&choice.to, measure, |planner, parts| {
+            let (portfolio, state) =
+                (planner.portfolio(&parts[0].instance, measure), &parts[0].state);
+            portfolio.is_at_hand(state)?.then(|| portfolio.value(state)).transpose()
+        })?;
+        left.map(|left| self.worth_leaving(left, choice, measure)).transpose()
+    }
+
+    fn is_sum_at_hand(&mut self, valued: &Valued, choice: &Move) -> Result<bool> {
+        match valued.method {
+            method if self.adds_values(method) => {
                 let parts = valued.position.after(choice).parts;
                 let nimber = self.nimber_among(&parts)?;
                 self.sums().is_partisan_at_hand(&parts, nimber)
             }
-            (Method::MISERE_SUM, _) => {
+            Method::MISERE_SUM => {
                 let parts = valued.position.after(choice).parts;
                 Ok(self.misere_nim(&parts, valued.method)?.is_some()
                     || self.in_normal_form(&parts, Measure::Grundy, |planner, parts| {

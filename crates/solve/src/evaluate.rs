@@ -129,13 +129,12 @@ impl Planner {
     /// What `choice` is worth to the mover. Its sign is the outcome, and with a score it is the final margin.
     pub fn worth(&mut self, valued: &Valued, choice: &Move) -> Result<Code> {
         let Valued { position, method, value } = *valued;
-        self.context.moves_valued += 1;
-        let valuation = method.measure().valuation();
         let left = match (choice.ends, method) {
             (Some(outcome), _) => outcome as Code,
             (_, Method::Whole(_)) => self.value_of(&choice.to, method)?,
             (_, Method::Jointly { .. }) => self.value_of(&position.after(choice).parts, method)?,
             (_, Method::ByParts(_)) => {
+                let valuation = method.measure().valuation();
                 // A Grundy value is its own negative, so adding the old part takes it away.
                 let old = self.value_of(&position.parts[choice.part..=choice.part], method)?;
                 let new = self.value_of(&choice.to, method)?;
@@ -143,8 +142,19 @@ impl Planner {
                 return Ok(valuation.outcome(left.expect("the measure adds")).opposite() as Code);
             }
         };
+        self.worth_leaving(left, choice, method.measure())
+    }
+
+    /// What `choice` is worth to the mover, if it leaves a position of the value `left`.
+    pub(super) fn worth_leaving(
+        &mut self,
+        left: Code,
+        choice: &Move,
+        measure: Measure,
+    ) -> Result<Code> {
+        self.context.moves_valued += 1;
         let overflow = || Error::new(ErrorKind::Rules, "the total score overflows 64 bits");
-        valuation.of_move(choice.score, left).ok_or_else(overflow)
+        measure.valuation().of_move(choice.score, left).ok_or_else(overflow)
     }
 }
 

@@ -22,7 +22,7 @@ impl Reference {
         Self { traversal, program: instance.program.clone() }
     }
 
-    /// Without the rewrites that the other engines rely on, so that it can be held against them.
+    /// Without running sums, so that the other engines can be held against it.
     pub fn as_written(instance: &Arc<Instance>, measure: Measure, budget: &Budget) -> Self {
         let mut reference = Self::new(instance, measure, budget);
         reference.traversal.graph().0.as_written = true;

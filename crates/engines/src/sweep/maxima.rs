@@ -29,7 +29,14 @@ pub(crate) struct Maxima {
 struct Window {
     cells: Range<u64>,
     /// Those that are better than all later ones, so the best is first.
-    leaders: VecDeque<u64>,
+    leaders: VecDeque<Leader>,
+}
+
+#[derive(Clone, Copy)]
+struct Leader {
+    cell: u64,
+    /// What a move to it is worth, but for an amount that is the same for the whole window.
+    rank: i128,
 }
 
 impl Maxima {
@@ -70,18 +77,19 @@ impl Maxima {
         if reached.start < window.cells.start || reached.end < window.cells.end {
             window = Window::default();
         }
-        while window.leaders.pop_front_if(|cell| *cell < reached.start).is_some() {}
+        while window.leaders.pop_front_if(|leader| leader.cell < reached.start).is_some() {}
+        let amount = match window.leaders.front() {
+            Some(leader) => i128::from(self.worth(rule, leader.cell)?) - leader.rank,
+            None => 0,
+        };
         for cell in reached.start.max(window.cells.end)..reached.end {
-            let worth = self.worth(rule, cell)?;
-            while let Some(&last) = window.leaders.back()
-                && self.worth(rule, last)? <= worth
-            {
-                window.leaders.pop_back();
-            }
-            window.leaders.push_back(cell);
+            let rank = i128::from(self.worth(rule, cell)?) - amount;
+            while window.leaders.pop_back_if(|last| last.rank <= rank).is_some() {}
+            window.leaders.push_back(Leader { cell, rank });
         }
-        let best = self.worth(rule, window.leaders[0])?;
-        let bytes = self.windows.len() * window.leaders.capacity() * size_of::<u64>();
+        // The best is one of those that were just valued.
+        let best = (window.leaders[0].rank + amount) as i64;
+        let bytes = self.windows.len() * window.leaders.capacity() * size_of::<Leader>();
         self.lease.cover(bytes as u64, || "the running maxima".into())?;
         self.windows[rule] = Window { cells: reached, ..window };
         Ok(Some(best))
