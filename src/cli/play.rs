@@ -37,6 +37,9 @@ struct Match<'a> {
     editor: DefaultEditor,
     /// The game and its moves so far.
     request: PlayRequest,
+    /// Who is to move, and who made each of the moves so far.
+    turn: Side,
+    movers: Vec<Side>,
     /// The moves that `#1`, `#2` and so on stand for.
     listed: Vec<Offer>,
     has_given_caveat: bool,
@@ -51,17 +54,21 @@ impl<'a> Match<'a> {
             return Err(error.into());
         }
         let Request::Play(request) = whole else { unreachable!("it was made as one") };
+        let Some(Answer::Play(answer)) = opening.answer else {
+            unreachable!("play has one kind of answer")
+        };
         let editor = DefaultEditor::new().map_err(terminal_error)?;
-        Ok(Self { session, editor, request, listed: Vec::new(), has_given_caveat: false })
+        let (turn, movers, listed) = (answer.turn, Vec::new(), Vec::new());
+        Ok(Self { session, editor, request, turn, movers, listed, has_given_caveat: false })
     }
 
     fn run(&mut self) -> Done<()> {
         say(HELP)?;
         loop {
-            let is_users_turn = self.request.turn() == self.request.side;
+            let is_users_turn = self.turn == self.request.side;
             let answer = self.ask(if is_users_turn { Ask::Position } else { Ask::Reply })?;
             if let Some(reply) = answer.reply {
-                self.request.moves.push(reply.id);
+                self.make(&reply);
                 continue;
             } else if !is_users_turn || answer.result.is_some() {
                 return Ok(());
@@ -71,6 +78,22 @@ impl<'a> Match<'a> {
                 return say("Game left unfinished.");
             }
         }
+    }
+
+    fn make(&mut self, offer: &Offer) {
+        self.request.moves.push(offer.id.clone());
+        self.movers.push(self.turn);
+        self.turn = self.turn.after(&offer.choice);
+    }
+
+    /// Goes back to before the user's last move.
+    fn undo(&mut self) -> Done<()> {
+        let Some(last) = self.movers.iter().rposition(|&mover| mover == self.request.side) else {
+            return say("There is nothing to undo.");
+        };
+        self.request.moves.truncate(last);
+        self.movers.truncate(last);
+        Ok(())
     }
 
     /// Asks about the present position, and prints the answer.
@@ -113,8 +136,7 @@ impl<'a> Match<'a> {
                 "help" | "?" => say(HELP)?,
                 "hint" => _ = self.ask(Ask::Hint)?,
                 "moves" => self.listed = self.ask(Ask::Moves)?.moves,
-                "undo" if played < 2 => say("There is nothing to undo.")?,
-                "undo" => self.request.moves.truncate(played - 2),
+                "undo" => self.undo()?,
                 side @ ("first" | "second") if played == 0 => {
                     self.request.side = if side == "first" { Side::First } else { Side::Second };
                     return Ok(Step::Continue);
@@ -133,11 +155,11 @@ impl<'a> Match<'a> {
             let Some(offer) = self.listed_as(number) else {
                 return say(&format!("`{line}` is not in the list. Try again."));
             };
-            self.request.moves.push(offer.id.clone());
+            self.make(&offer.clone());
             return Ok(());
         }
         match self.ask(Ask::Typed(line.into())).map(|answer| answer.moves) {
-            Ok(mut meant) if meant.len() == 1 => self.request.moves.push(meant.remove(0).id),
+            Ok(meant) if meant.len() == 1 => self.make(&meant[0]),
             Ok(meant) => self.listed = meant,
             Err(Failure::Error(error)) if error.kind() == ErrorKind::Input => {
                 say(&format!("{error}. Try again."))?

@@ -45,8 +45,10 @@ pub(super) fn print_line(
     line: &[(Move, Position)],
     better: &[Option<Move>],
 ) -> fmt::Result {
+    let mut mover = starter;
     for (index, (choice, position)) in line.iter().enumerate() {
-        let (player, drawing) = (starter.after(index).title(), Drawing::of(position));
+        let (player, drawing) = (mover.title(), Drawing::of(position));
+        mover = mover.after(choice);
         let step =
             if drawing.is_some() { choice.without_result() } else { choice.leading_to(position) };
         write!(f, "  {}. {player}: {step}", index + 1)?;

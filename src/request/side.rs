@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use caniwin_solve::Move;
+
 /// One of the two players.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,9 +20,9 @@ impl Side {
         if self == Self::First { Self::Second } else { Self::First }
     }
 
-    /// Who is to move so many moves after this side was.
-    pub(super) fn after(self, moves: usize) -> Self {
-        if moves.is_multiple_of(2) { self } else { self.other() }
+    /// Who is to move once this side has made `choice`.
+    pub fn after(self, choice: &Move) -> Self {
+        if choice.again { self } else { self.other() }
     }
 
     pub(super) fn name(self) -> &'static str {

@@ -52,6 +52,8 @@ pub struct MoveRule {
     pub characters: Vec<usize>,
     pub effect: Effect,
     pub score: Option<Expr>,
+    /// Where it holds, the mover also makes the next move.
+    pub again: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -152,15 +154,23 @@ impl Program {
         self.payoff.is_some() || self.moves.iter().any(|rule| rule.score.is_some())
     }
 
+    /// Whether a player may move twice in a row. Such rules use `turn`.
+    pub fn moves_again(&self) -> bool {
+        self.moves.iter().any(|rule| rule.again.is_some())
+    }
+
     pub fn has_drawn_ending(&self) -> bool {
         self.endings.iter().any(|ending| ending.result == Outcome::Draw)
     }
 
     /// What keeps these rules out of sums and from having partisan values.
     pub fn obstacle_to_sums(&self) -> Option<&'static str> {
-        match self.endings.is_empty() {
-            true => self.scores().then_some("scoring"),
-            false => Some("an ending"),
+        if !self.endings.is_empty() {
+            Some("an ending")
+        } else if self.scores() {
+            Some("scoring")
+        } else {
+            self.moves_again().then_some("`again`, where the players must alternate")
         }
     }
 
@@ -184,7 +194,7 @@ impl Program {
             && !users.any(|it| it.mentions(&|op| *op == Op::Field(declaration.index)))
     }
 
-    /// The result of `ending` for the player to move, when it is `turn`'s turn.
+    /// The result of `ending` for the player to move, when it is `turn`'s turn and the other has moved.
     pub fn result_of(&self, ending: &Ending, turn: u8) -> Outcome {
         let about_mover = match ending.who {
             Who::Mover => true,
@@ -290,11 +300,12 @@ impl MoveRule {
     }
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.clauses.iter().map(Clause::expr).chain(self.effect.exprs()).chain(&self.score)
+        let clauses = self.clauses.iter().map(Clause::expr);
+        clauses.chain(self.effect.exprs()).chain(&self.score).chain(&self.again)
     }
 
     pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let clauses = self.clauses.iter_mut().map(Clause::expr_mut);
-        clauses.chain(self.effect.exprs_mut()).chain(&mut self.score)
+        clauses.chain(self.effect.exprs_mut()).chain(&mut self.score).chain(&mut self.again)
     }
 }

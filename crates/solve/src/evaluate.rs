@@ -154,7 +154,11 @@ impl Planner {
     ) -> Result<Code> {
         self.context.moves_valued += 1;
         let overflow = || Error::new(ErrorKind::Rules, "the total score overflows 64 bits");
-        measure.valuation().of_move(choice.score, left).ok_or_else(overflow)
+        let worth = match choice.again {
+            true => measure.valuation().of_move_again(choice.score, left),
+            false => measure.valuation().of_move(choice.score, left),
+        };
+        worth.ok_or_else(overflow)
     }
 }
 

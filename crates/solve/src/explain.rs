@@ -20,7 +20,7 @@ pub struct Verdict {
     pub outcome: Outcome,
     /// That player's final margin, in a scoring game.
     pub score: Option<i64>,
-    /// The opponent's best reply to a move that doesn't win, unless the game is over.
+    /// The opponent's best reply to a move that doesn't win, unless the game is over or the mover moves again.
     pub reply: Option<Move>,
 }
 
@@ -96,7 +96,7 @@ impl Planner {
         for abridged in choices {
             let choice = abridged.whole()?;
             let worth = self.worth(&valued, &choice)?;
-            let reply = if worth > 0 {
+            let reply = if worth > 0 || choice.again {
                 None
             } else {
                 self.advise_within_allowance(&position.after(&choice))?.map(|advice| advice.choice)
@@ -139,12 +139,15 @@ pub fn play_out(
     // Each step keeps a copy of the position, so the lines of large ones are shorter.
     let room = budget.free_memory().min(MOST_LINE_BYTES) / 2;
     let longest = (room / bytes_of(&start.parts).max(1)).min(LONGEST_LINE) as usize;
+    // Where the players needn't alternate, a position says who is to move.
+    let moves_per_round = if start.programs().any(|program| program.moves_again()) { 1 } else { 2 };
     let mut line: Vec<(Move, Position)> = Vec::new();
     loop {
         let position = line.last().map_or(start, |(_, left)| left);
         let Some(choice) = choose(position)? else { return Ok((line, true)) };
         let so_far = [start].into_iter().chain(line.iter().map(|(_, left)| left));
-        let is_repeated = so_far.rev().step_by(2).skip(1).any(|earlier| earlier == position);
+        let is_repeated =
+            so_far.rev().step_by(moves_per_round).skip(1).any(|earlier| earlier == position);
         if line.len() == longest || is_repeated {
             return Ok((line, false));
         }

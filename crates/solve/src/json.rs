@@ -13,14 +13,17 @@ impl Serialize for Part {
     }
 }
 
-/// As `name`, `with`, `part` and `to`.
+/// As `name`, `with`, `part` and `to`, and `again` where that holds.
 impl Serialize for Move {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Move", 4)?;
+        let mut object = serializer.serialize_struct("Move", 4 + usize::from(self.again))?;
         object.serialize_field("name", &self.name.as_deref())?;
         object.serialize_field("with", &Bindings(&self.with_in_json()))?;
         object.serialize_field("part", &self.part)?;
         object.serialize_field("to", &self.parts_left().map_err(S::Error::custom)?)?;
+        if self.again {
+            object.serialize_field("again", &true)?;
+        }
         object.end()
     }
 }

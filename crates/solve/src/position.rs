@@ -116,6 +116,8 @@ pub struct Move {
     pub to: Vec<Part>,
     /// What it scores for the mover. What it adds to a shared total is a loss for whoever minimises that.
     pub score: i64,
+    /// Whether the mover also makes the next move.
+    pub again: bool,
     #[doc(hidden)]
     pub ends: Option<Outcome>,
     in_sum: bool,
@@ -182,6 +184,7 @@ impl<'a> MoveMaker<'a> {
             part,
             to,
             score: played.gain,
+            again: played.again,
             ends: played.ends,
             in_sum,
             needs_result,

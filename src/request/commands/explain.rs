@@ -175,6 +175,8 @@ fn result_of(verdict: &Verdict, scoring: Scoring) -> String {
     let margin = prose::margin(verdict.score);
     match (verdict.outcome, &verdict.reply) {
         (Outcome::Win, _) => format!("wins{margin}"),
+        (Outcome::Loss, _) if verdict.choice.again => format!("loses{margin}"),
+        (Outcome::Draw, _) if verdict.choice.again => "draws".into(),
         (Outcome::Loss, Some(reply)) => format!("loses{margin} to {}", as_noun(reply)),
         (Outcome::Loss, None) => format!("loses{margin} at once"),
         (Outcome::Draw, Some(reply)) => format!("draws after {}", as_noun(reply)),

@@ -65,6 +65,11 @@ pub trait Valuation: Sync {
     /// `None` if that overflows.
     fn of_move(&self, gain: i64, left: Code) -> Option<Code>;
 
+    /// The same for a move after which the mover moves again, and has `left`.
+    fn of_move_again(&self, gain: i64, left: Code) -> Option<Code> {
+        self.of_move(gain, left.checked_neg()?)
+    }
+
     /// The worth that stands for both of two moves, if one does.
     fn merge(&self, first: Code, second: Code) -> Option<Code> {
         Some(first.max(second))

@@ -135,6 +135,7 @@ impl Reader<'_> {
                 characters: rule.characters.clone(),
                 effect: effect(case.pieces, &list),
                 score: None,
+                again: None,
             })
         };
         self.cases(&list)?.into_iter().map(heap_rule).collect()

@@ -30,6 +30,8 @@ pub(super) type Positions<Node> = IndexMap<Node, Slot, foldhash::fast::RandomSta
 pub(super) struct Edge {
     pub parent: usize,
     pub child: usize,
+    /// Whether the mover is also the one to move there.
+    pub again: bool,
 }
 
 /// Decides every waiting position. Each holds the best value among its moves that were known.
@@ -42,11 +44,13 @@ pub(super) fn settle<Node>(table: &mut Positions<Node>, mut edges: Vec<Edge>, cl
     involved.dedup();
     let id_of = |edge: &Edge| involved.partition_point(|&other| other < edge.child) as Id;
 
-    let (mut induction, mut children) = (Induction::default(), Links::new());
+    let (mut induction, mut children, mut again) =
+        (Induction::default(), Links::new(), Links::new());
     for &position in &involved {
-        let later = &edges[children.total()..];
+        let later = &edges[children.total() + again.total()..];
         let moves = later.iter().take_while(|edge| edge.parent == position).count();
-        children.push(later[..moves].iter().map(id_of));
+        children.push(later[..moves].iter().filter(|edge| !edge.again).map(id_of));
+        again.push(later[..moves].iter().filter(|edge| edge.again).map(id_of));
         let known = Outcome::from_sign(table[position].value);
         if table[position].is_final() {
             induction.add_known(known);
@@ -54,8 +58,9 @@ pub(super) fn settle<Node>(table: &mut Positions<Node>, mut edges: Vec<Edge>, cl
             induction.add_open(moves as u32 + u32::from(known == Outcome::Draw));
         }
     }
-    let parents = children.reversed(involved.len());
+    let [parents, parents_again] = [children, again].map(|links| links.reversed(involved.len()));
     while let Some(child) = induction.next() {
+        induction.pass_on_again(parents_again.of(child));
         induction.pass_on(parents.of(child).rev());
     }
     for (id, &position) in (0..).zip(&involved) {

@@ -35,6 +35,8 @@ struct Ball<Node> {
     positions: IndexMap<Node, Visited, foldhash::fast::RandomState>,
     /// Of the positions before the radius.
     children: Links,
+    /// Their moves after which the mover moves again, which are not among those.
+    again: Links,
     bytes: u64,
     lease: Lease,
 }
@@ -66,13 +68,14 @@ impl<G: Graph> Horizon<G> {
         if let Some(known) = self.exact.get(start) {
             return Ok(known.0);
         }
-        let (positions, children) = (IndexMap::default(), Links::new());
-        let mut ball = Ball { positions, children, bytes: 0, lease: self.costs.budget.lease() };
+        let (positions, children, again) = (IndexMap::default(), Links::new(), Links::new());
+        let mut ball =
+            Ball { positions, children, again, bytes: 0, lease: self.costs.budget.lease() };
         self.visit(&mut ball, start.clone(), 0)?;
         let mut size_when_solved = 0;
         loop {
             let widened = self.widen(&mut ball);
-            let size = ball.positions.len() + ball.children.total();
+            let size = ball.positions.len() + ball.children.total() + ball.again.total();
             if widened.is_ok() && ball.radius().is_some() && size < 2 * size_when_solved {
                 continue;
             }
@@ -126,7 +129,7 @@ impl<G: Graph> Horizon<G> {
 
     /// Adds the moves of every position at the radius.
     fn widen(&mut self, ball: &mut Ball<G::Node>) -> Result<()> {
-        let mut children = Vec::new();
+        let (mut children, mut again) = (Vec::new(), Vec::new());
         for parent in ball.children.len()..ball.positions.len() {
             let (node, &visited) = ball.positions.get_index(parent).expect("it is in the ball");
             if !visited.is_leaf {
@@ -134,6 +137,10 @@ impl<G: Graph> Horizon<G> {
                     match step {
                         Step::To(node, _) => {
                             children.push(self.visit(ball, node, visited.depth + 1)?);
+                            ball.grow(BYTES_PER_MOVE)?;
+                        }
+                        Step::Again(node, _) => {
+                            again.push(self.visit(ball, node, visited.depth + 1)?);
                             ball.grow(BYTES_PER_MOVE)?;
                         }
                         Step::Ends(outcome) => {
@@ -147,6 +154,7 @@ impl<G: Graph> Horizon<G> {
                 }
             }
             ball.children.push(children.drain(..));
+            ball.again.push(again.drain(..));
         }
         Ok(())
     }
@@ -215,14 +223,17 @@ impl<Node> Ball<Node> {
         for (id, visited) in (0..).zip(self.positions.values()) {
             let is_listed = (id as usize) < self.children.len();
             // A position at the radius has a move that is never valued.
-            let moves =
-                if is_listed { self.children.of(id).len() } else { (!visited.is_leaf).into() };
+            let moves = match is_listed {
+                true => self.children.of(id).len() + self.again.of(id).len(),
+                false => (!visited.is_leaf).into(),
+            };
             induction.add_open(moves as u32 + u32::from(visited.best.is_some()));
             known.extend(visited.best.map(|worth| (id, worth)));
         }
         let turn = |value: Remoteness| value.moves().unwrap_or(u64::MAX);
         known.sort_unstable_by_key(|&(_, worth)| Reverse(turn(worth)));
-        let parents = self.children.reversed(self.positions.len());
+        let [parents, parents_again] =
+            [&self.children, &self.again].map(|links| links.reversed(self.positions.len()));
         // In the order in which their positions are decided.
         let mut values: Vec<Remoteness> = Vec::new();
         loop {
@@ -233,6 +244,8 @@ impl<Node> Ball<Node> {
                 induction.hear(id, Outcome::from_sign(worth.0));
                 worth
             } else if let Some((child, value)) = next {
+                induction.pass_on_again(parents_again.of(child));
+                values.resize(induction.count_decided(), Remoteness(-value.0).one_move_earlier());
                 induction.pass_on(parents.of(child));
                 value.one_move_earlier()
             } else {

@@ -219,7 +219,8 @@ impl<G: Graph> Memo<G> {
                 if self.measure == Measure::Outcome && self.graph.allows_cycles() =>
             {
                 frame.waiting = true;
-                self.edges.push(Edge { child, parent: frame.id });
+                let again = matches!(step, Step::Again(..));
+                self.edges.push(Edge { parent: frame.id, child, again });
             }
             Worth::Open(child) => {
                 let problem = "play can return to a position, and sums, scores and Grundy values \
@@ -301,10 +302,14 @@ fn worth<'a, Node: std::hash::Hash + Eq>(
 ) -> Worth<'a, Node> {
     let valuation = measure.valuation();
     let of_move = |gain, left: Option<Code>| {
-        left.and_then(|left| valuation.of_move(gain, left)).map_or(Worth::Overflow, Worth::Known)
+        let worth = left.and_then(|left| match step {
+            Step::Again(..) => valuation.of_move_again(gain, left),
+            _ => valuation.of_move(gain, left),
+        });
+        worth.map_or(Worth::Overflow, Worth::Known)
     };
     let (parts, gain) = match step {
-        Step::To(node, gain) => (std::slice::from_ref(node), *gain),
+        Step::To(node, gain) | Step::Again(node, gain) => (std::slice::from_ref(node), *gain),
         Step::Into(parts) if parts.is_empty() => return of_move(0, valuation.combine(&[])),
         Step::Into(parts) => (&parts[..], 0),
         Step::Ends(result) => return of_move(0, valuation.of_ending(*result)),

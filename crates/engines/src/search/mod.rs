@@ -29,9 +29,11 @@ use caniwin_core::values::{Code, Measure};
 pub(crate) enum Step<Node> {
     /// To a position, scoring this much for the mover.
     To(Node, i64),
+    /// The same, where the mover also makes the next move.
+    Again(Node, i64),
     /// To a sum of positions.
     Into(Vec<Node>),
-    /// To the end of the game, with this result for the player who would move next.
+    /// To the end of the game, with this result for the opponent.
     Ends(Outcome),
 }
 

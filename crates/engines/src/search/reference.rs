@@ -86,7 +86,11 @@ impl Graph for Interpreted {
         let program = self.0.instance.program.clone();
         self.0.moves(&program.decode(node), &mut |played| {
             Ok(visit(match (played.ends, &played.successor) {
+                (Some(outcome), _) if played.again => Step::Ends(outcome.opposite()),
                 (Some(outcome), _) => Step::Ends(outcome),
+                (_, Successor::To(state)) if played.again => {
+                    Step::Again(program.encode(state), played.gain)
+                }
                 (_, Successor::To(state)) => Step::To(program.encode(state), played.gain),
                 (_, Successor::Into(parts)) => {
                     Step::Into(parts.iter().map(|part| program.encode(part)).collect())

@@ -88,6 +88,12 @@ impl Induction {
         self.passed_on += 1;
     }
 
+    /// For the moves to [`Self::next`] after which the mover moves again. [`Self::pass_on`] follows.
+    pub fn pass_on_again(&mut self, parents: impl Iterator<Item = Id>) {
+        let worth = self.outcome(self.decided[self.passed_on]);
+        parents.for_each(|parent| self.hear(parent, worth));
+    }
+
     /// A draw until it is decided.
     pub fn outcome(&self, position: Id) -> Outcome {
         self.outcomes[position as usize]

@@ -40,7 +40,8 @@ pub fn forms(program: &Arc<Program>) -> Vec<Arc<NormalForm>> {
     let size: usize = program.exprs().map(|expr| expr.size()).sum();
     // The board engine tries each move on each cell, which shows more than any spelling.
     let is_of_boards = program.fields().all(|field| field.ty == Type::rows());
-    if size > MOST_OPERATIONS || program.declarations.len() > 32 || is_of_boards {
+    let is_large = size > MOST_OPERATIONS || program.declarations.len() > 32;
+    if is_large || is_of_boards || program.moves_again() {
         return Vec::new();
     }
     let first = Draft::of(program).settled();

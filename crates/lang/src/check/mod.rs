@@ -32,7 +32,8 @@ pub(super) fn program<'a>(
         return Err(Span::default().error(Mistake::NoMove));
     }
     let sided = |ending: &Ending| matches!(ending.who, Who::First | Who::Second);
-    program.uses_turn |= program.payoff.is_some() || program.endings.iter().any(sided);
+    program.uses_turn |=
+        program.payoff.is_some() || program.endings.iter().any(sided) || program.moves_again();
     refuse_bad_mixes(&program, statements)?;
     contest::add(&mut program, statements)?;
     Ok(program)

@@ -40,6 +40,8 @@ impl<'a> Checker<'a> {
         };
         let score = written.score.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
         score.iter().try_for_each(|score| self.refuse_character_as_score(score))?;
+        let again =
+            written.again.as_ref().map(|node| self.expect(node, &Type::Bool)).transpose()?;
         self.locals.clear();
         self.depth = 0;
         let slots = variables.iter().map(|&(_, slot)| slot);
@@ -52,6 +54,7 @@ impl<'a> Checker<'a> {
             variables,
             effect,
             score,
+            again,
         })
     }
 

@@ -39,6 +39,8 @@ pub struct Played<'a> {
     locals: &'a [Value],
     pub successor: Successor,
     pub gain: i64,
+    /// Whether the mover also makes the next move.
+    pub again: bool,
     /// If a `mover` ending holds: the result for the player who would move next.
     pub ends: Option<Outcome>,
 }
@@ -333,12 +335,15 @@ impl Mover<'_> {
                     locals: scope.locals,
                     successor: Successor::Into(parts),
                     gain: 0,
+                    again: false,
                     ends: None,
                 });
             }
         };
         let Some(fields) = scope.assign(assignments, self.ranges)? else { return Ok(Continue(())) };
         let gain = rule.score.as_ref().map_or(Ok(0), |score| scope.int(score))?;
+        let again = rule.again.as_ref().map_or(Ok(false), |again| scope.test(again))?;
+        let turn = if again { scope.turn } else { turn };
         let mut after = Scope {
             fields: &fields,
             turn,
@@ -348,12 +353,14 @@ impl Mover<'_> {
             running_sums: scope.running_sums.as_deref_mut(),
             ..*scope
         };
-        let ends = first_ending(&mut after, true)?;
+        let for_opponent = first_ending(&mut after, true)?;
+        let ends = if again { for_opponent.map(Outcome::opposite) } else { for_opponent };
         visit(Played {
             rule,
             locals: scope.locals,
             successor: Successor::To(State { fields, turn }),
             gain,
+            again,
             ends,
         })
     }

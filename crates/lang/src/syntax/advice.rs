@@ -13,6 +13,8 @@ pub(super) const LET_CLAUSE: &str = "a `let` clause names one value, as in `let 
     a shorthand is a statement, on a line that is not indented further";
 
 /// Those that may follow a whole expression.
+pub(super) const AGAIN_ALWAYS: &str = "for a move that always earns another, write `again if true`";
+
 const JOINING_WORDS: [&str; 9] = ["for", "if", "in", "let", "and", "or", "not", "else", "score"];
 
 pub(super) const STATEMENT_WORDS: [&str; 14] = [
@@ -76,6 +78,7 @@ pub(super) fn unexpected(token: Token, previous: &str) -> Option<String> {
         "=" => "to compare, write `==`",
         "else" => "in a move, `if` starts a clause: put `(a if c else b)` in parentheses",
         "score" => "`score` follows a move's assignments, before its `for` and `if`",
+        "again" => "`again if` follows a move's assignments and `score`, before its `for` and `if`",
         "is" => "to compare, write `==`",
         "//" => "comments start with `#`",
         "when" | "where" | "while" | "unless" => "a condition starts with `if`",
@@ -97,7 +100,7 @@ pub(super) fn unexpected(token: Token, previous: &str) -> Option<String> {
 /// For a `word` that starts no statement.
 pub(super) fn statement(word: &str) -> String {
     match word {
-        "for" | "if" | "and" | "or" | "score" => {
+        "for" | "if" | "and" | "or" | "score" | "again" => {
             "indent this line to continue the one before".into()
         }
         "//" => "comments start with `#`".into(),

@@ -108,6 +108,7 @@ pub(super) struct Move<'a> {
     pub name: Option<Name<'a>>,
     pub effect: Effect<'a>,
     pub score: Option<Node<'a>>,
+    pub again: Option<Node<'a>>,
     pub clauses: Vec<Clause<'a>>,
 }
 

@@ -208,6 +208,7 @@ impl<'a> Parser<'a> {
             }
         };
         let score = self.eat("score").then(|| self.unconditional()).transpose()?;
+        let again = self.eat("again").then(|| self.condition_of_again()).transpose()?;
         let clauses = self.clauses()?;
         if matches!(clauses.last(), Some(Clause::If(_))) {
             self.refuse_bare_list()?;
@@ -216,7 +217,14 @@ impl<'a> Parser<'a> {
             let wanted = "`for`, `if`, `let` or the end of the statement";
             return Err(self.unexpected(wanted).help(advice::ORDER_IN_MOVE));
         }
-        Ok(Move { name, effect, score, clauses })
+        Ok(Move { name, effect, score, again, clauses })
+    }
+
+    fn condition_of_again(&mut self) -> Checked<Node<'a>> {
+        match self.eat("if") {
+            true => self.unconditional(),
+            false => Err(self.unexpected("`if`").help(advice::AGAIN_ALWAYS)),
+        }
     }
 
     fn assignment(&mut self, value: fn(&mut Self) -> Checked<Node<'a>>) -> Checked<Assignment<'a>> {

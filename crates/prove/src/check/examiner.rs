@@ -14,12 +14,24 @@ const BYTES_PER_SITUATION: u64 = 400;
 const WORK_PER_SITUATION: Work = 3 * MICROSECOND;
 const WORK_PER_REPLY: Work = MICROSECOND;
 
-/// A position with the strategy to move.
+/// A position with the strategy to move, or with its opponent to move again.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Situation {
     position: Position,
     /// How far the strategy is ahead, in a scoring game.
     margin: i128,
+    is_opponents: bool,
+}
+
+impl Situation {
+    fn after(&self, choice: &Move) -> Self {
+        let sign = if self.is_opponents { -1 } else { 1 };
+        Self {
+            position: self.position.after(choice),
+            margin: self.margin + sign * i128::from(choice.score),
+            is_opponents: self.is_opponents == choice.again,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +44,8 @@ enum Status {
 /// One move of the strategy on that line.
 struct Turn {
     situation: Situation,
-    choice: Move,
+    /// `None` where the opponent moves again.
+    choice: Option<Move>,
     /// The replies still to try, last first, and the one being tried.
     replies: Vec<Move>,
     trying: Option<Move>,
@@ -40,7 +53,7 @@ struct Turn {
 
 enum Decision {
     GameOver,
-    Plays { choice: Move, replies: Vec<Move> },
+    Plays { choice: Option<Move>, replies: Vec<Move> },
     Fails(String),
 }
 
@@ -62,8 +75,9 @@ impl Examiner {
             self.seen = HashMap::default();
             planner.forget();
         }
-        let result =
-            self.follow(planner, Situation { position: Position::of(vec![start]), margin: 0 });
+        let start =
+            Situation { position: Position::of(vec![start]), margin: 0, is_opponents: false };
+        let result = self.follow(planner, start);
         if !matches!(result, Ok(None)) {
             // A line left open would later look like a circle.
             self.seen.clear();
@@ -74,12 +88,13 @@ impl Examiner {
     fn follow(&mut self, planner: &mut Planner, start: Situation) -> Result<Option<Blunder>> {
         let mut line: Vec<Turn> = Vec::new();
         let mut next = Some(start);
-        while let Some(situation) = next {
+        while let Some(situation) = next.take() {
             if self.seen.get(&situation) != Some(&Status::Won) {
                 match self.decide(planner, &situation)? {
                     Decision::GameOver => {}
                     Decision::Plays { choice, replies } => {
                         self.open(&situation)?;
+                        next = choice.as_ref().filter(|it| it.again).map(|it| situation.after(it));
                         line.push(Turn { situation, choice, replies, trying: None });
                     }
                     Decision::Fails(problem) => {
@@ -89,7 +104,7 @@ impl Examiner {
                     }
                 }
             }
-            next = self.next_reply(&mut line);
+            next = next.or_else(|| self.next_reply(&mut line));
         }
         Ok(None)
     }
@@ -107,17 +122,15 @@ impl Examiner {
             let turn = line.last_mut()?;
             turn.trying = turn.replies.pop();
             if let Turn { situation, choice, trying: Some(reply), .. } = turn {
-                return Some(Situation {
-                    position: situation.position.after(choice).after(reply),
-                    margin: situation.margin + i128::from(choice.score) - i128::from(reply.score),
-                });
+                let left = choice.as_ref().map(|choice| situation.after(choice));
+                return Some(left.as_ref().unwrap_or(situation).after(reply));
             }
             self.seen.insert(line.pop()?.situation, Status::Won);
         }
     }
 
     fn decide(&self, planner: &mut Planner, situation: &Situation) -> Result<Decision> {
-        let Situation { position, margin } = situation;
+        let Situation { position, margin, is_opponents } = situation;
         planner.budget().spend(WORK_PER_SITUATION)?;
         if self.seen.contains_key(situation) {
             let problem =
@@ -125,6 +138,8 @@ impl Examiner {
             return Ok(Decision::Fails(problem));
         } else if planner.legal_moves(position, 1)?.is_empty() {
             return Ok(Decision::GameOver);
+        } else if *is_opponents {
+            return Ok(Decision::Plays { choice: None, replies: self.replies(planner, position)? });
         }
         let choice = match named_move(&self.strategy, planner, position)? {
             Ok(choice) => choice,
@@ -136,15 +151,24 @@ impl Examiner {
                 format!("at {position} the strategy plays {choice}, which throws the win away");
             return Ok(Decision::Fails(problem));
         }
+        let replies = match choice.again {
+            true => Vec::new(),
+            false => self.replies(planner, &position.after(&choice))?,
+        };
+        Ok(Decision::Plays { choice: Some(choice), replies })
+    }
+
+    /// Last first.
+    fn replies(&self, planner: &mut Planner, position: &Position) -> Result<Vec<Move>> {
         let most = (planner.budget().free_memory() / BYTES_PER_MOVE) as usize;
-        let mut replies = planner.legal_moves(&position.after(&choice), most.max(1))?;
+        let mut replies = planner.legal_moves(position, most.max(1))?;
         if replies.len() >= most {
             let bytes = replies.len() as u64 * BYTES_PER_MOVE;
             return Err(self.lease.refusal(bytes as f64, "the list of replies"));
         }
         planner.budget().spend(WORK_PER_REPLY * replies.len() as Work)?;
         replies.reverse();
-        Ok(Decision::Plays { choice, replies })
+        Ok(replies)
     }
 }
 
@@ -152,10 +176,11 @@ impl Examiner {
 fn replay(line: &[Turn]) -> Vec<(Move, Position)> {
     let mut moves = Vec::new();
     for turn in line {
-        let left = turn.situation.position.after(&turn.choice);
-        let reply = turn.trying.as_ref().map(|reply| (reply.clone(), left.after(reply)));
-        moves.push((turn.choice.clone(), left));
-        moves.extend(reply);
+        let mut position = turn.situation.position.clone();
+        for choice in turn.choice.iter().chain(&turn.trying) {
+            position = position.after(choice);
+            moves.push((choice.clone(), position.clone()));
+        }
     }
     moves
 }

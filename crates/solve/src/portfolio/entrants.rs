@@ -99,6 +99,11 @@ impl Role {
     /// `is_modest` if the rules are small enough to analyse.
     pub fn is_admitted(self, job: &Job, engine: Engine, is_modest: bool) -> bool {
         match self {
+            Self::Family | Self::FamilyOfAnySize | Self::InBox
+                if job.instance.program.moves_again() =>
+            {
+                false
+            }
             Self::Family | Self::FamilyByTrial => {
                 engine == Engine::Auto && is_modest && job.checkpoint.is_none()
             }

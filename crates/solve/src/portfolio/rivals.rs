@@ -42,8 +42,9 @@ struct Runner {
 
 impl Rivals {
     pub fn new(job: &Job, is_modest: bool) -> Self {
-        let has_scouts =
-            is_modest && job.measure == Measure::Outcome && !job.instance.program.splits();
+        let program = &job.instance.program;
+        let is_plain = !program.splits() && !program.moves_again();
+        let has_scouts = is_modest && job.measure == Measure::Outcome && is_plain;
         let (runners, demand, worked, winner) = Default::default();
         let lap = FIRST_LAP.under(&job.budget);
         Self { job: job.clone(), has_scouts, runners, demand, lap, worked, winner }

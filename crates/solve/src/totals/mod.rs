@@ -93,7 +93,7 @@ impl Planner {
                 return Ok(None);
             }
             gains[mover] += gain(&position, &choice);
-            (position, mover) = (position.after(&choice), 1 - mover);
+            (position, mover) = (position.after(&choice), mover_after(&choice, mover));
         }
         let payoff = self.payoff(start, &position.parts[0].state)?;
         narrow([gains[0] + payoff[0], gains[1] + payoff[1]]).map(Some)
@@ -147,7 +147,10 @@ impl Planner {
             let mut steps = Vec::new();
             self.each_move(&position, &mut |planner, choice| {
                 if planner.worth(&valued, &choice)? == valued.best_worth() {
-                    let stop = Stop { state: choice.to[0].state.clone(), mover: 1 - mover };
+                    let stop = Stop {
+                        state: choice.to[0].state.clone(),
+                        mover: mover_after(&choice, mover),
+                    };
                     steps.push(Step { gain: gain(&position, &choice), to: play.step_to(stop)? });
                 }
                 Ok(ControlFlow::Continue(()))
@@ -181,6 +184,10 @@ impl BestPlay {
         self.lease.cover(self.bytes, || format!("{} positions of best play", self.stops.len()))?;
         Ok(place)
     }
+}
+
+fn mover_after(choice: &Move, mover: usize) -> usize {
+    if choice.again { mover } else { 1 - mover }
 }
 
 /// What `choice` adds to the mover's own total.

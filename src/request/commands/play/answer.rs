@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use serde::Serialize;
 use serde::ser::SerializeMap;
 
-use super::{Ask, MoveId, PlayRequest, Prospect};
+use super::{Ask, MoveId, PlayRequest, Prospect, Reached};
 use crate::request::drawing::print_position;
 use crate::request::json::{Keys, Written};
 use crate::request::{Side, prose};
@@ -70,10 +70,10 @@ impl From<Move> for Offer {
 }
 
 impl PlayAnswer {
-    pub(super) fn new(request: &PlayRequest, position: Position) -> Self {
+    pub(super) fn new(request: &PlayRequest, reached: &Reached) -> Self {
         Self {
-            position,
-            turn: request.turn(),
+            position: reached.position.clone(),
+            turn: reached.turn,
             moves: Vec::new(),
             more_moves: false,
             hint: None,

@@ -69,11 +69,6 @@ pub enum Ask {
 }
 
 impl PlayRequest {
-    /// Who is to move after the moves so far.
-    pub fn turn(&self) -> Side {
-        self.subject.starter().after(self.moves.len())
-    }
-
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let start = job.position(&self.subject, &self.heaps)?;
         let mut strategy = None;
@@ -84,7 +79,7 @@ impl PlayRequest {
         if self.moves.is_empty() {
             pattern::solve(job.planner, &start, Question::default())?;
         }
-        let reached = Reached::by(job.planner, start, &self.moves)?;
+        let reached = Reached::by(job.planner, start, self.subject.starter(), &self.moves)?;
         let answer = self.answer(job.planner, &reached, strategy)?;
         job.answer = Some(Answer::Play(Box::new(answer)));
         Ok(())
@@ -97,7 +92,7 @@ impl PlayRequest {
         strategy: Option<Strategy>,
     ) -> Result<PlayAnswer> {
         let position = &reached.position;
-        let mut answer = PlayAnswer::new(self, position.clone());
+        let mut answer = PlayAnswer::new(self, reached);
         if planner.legal_moves(position, 1)?.is_empty() {
             answer.result = Some(reached.prospect(planner)?);
             return Ok(answer);

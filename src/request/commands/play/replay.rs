@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::request::Side;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Narrowing, Words};
@@ -61,21 +62,28 @@ pub struct Prospect {
 /// Where a game stands.
 pub(super) struct Reached {
     pub position: Position,
+    pub turn: Side,
     /// What the player to move has scored so far, less what the other has.
     lead: i128,
 }
 
 impl Reached {
-    pub fn by(planner: &mut Planner, start: Position, moves: &[MoveId]) -> Result<Self> {
-        let mut reached = Self { position: start, lead: 0 };
+    pub fn by(
+        planner: &mut Planner,
+        start: Position,
+        starter: Side,
+        moves: &[MoveId],
+    ) -> Result<Self> {
+        let mut reached = Self { position: start, turn: starter, lead: 0 };
         for (index, id) in moves.iter().enumerate() {
             planner.budget().check()?;
-            let Self { position, lead } = reached;
+            let Self { position, turn, lead } = reached;
             let Some(choice) = id.find(planner, &position)? else {
                 return Err(Error::input(format!("move {} is not legal at {position}", index + 1)));
             };
             let movers_lead = lead + i128::from(choice.score);
-            reached = Self { position: position.after(&choice), lead: -movers_lead };
+            let lead = if choice.again { movers_lead } else { -movers_lead };
+            reached = Self { position: position.after(&choice), turn: turn.after(&choice), lead };
         }
         Ok(reached)
     }

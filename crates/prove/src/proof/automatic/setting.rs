@@ -84,6 +84,8 @@ impl Setting {
         let unknown = |what: &str| Err(Halt::because(format!("the prover knows no rules {what}")));
         if program.scores() {
             return unknown("with scoring");
+        } else if program.moves_again() {
+            return unknown("with `again`");
         } else if program.splits() && (program.misere || program.uses_turn) {
             return unknown("that split a position with `into` and have no Grundy values");
         } else if !caniwin_ir::is_modest(program) {
