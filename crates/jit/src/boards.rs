@@ -11,7 +11,7 @@ use super::layout::Shape;
 use super::loops::Visit;
 use super::words::Words;
 use super::{Exit, runtime};
-use caniwin_lang::builtins::boards::STEPS;
+use caniwin_lang::builtins::boards::{Steps, steps};
 use caniwin_lang::{Expr, Op, Type};
 
 /// A row that a move replaces is written cell by cell, if it is no wider than this.
@@ -123,7 +123,8 @@ impl<'a, 'b> Emitter<'a, 'b> {
         let Op::Field(field) = call.args[0].op else { return None };
         let fits = |shape: &Shape| shape.height * (shape.width + 1) <= 128;
         self.shape_of_field(field).filter(fits).filter(|_| {
-            call.args[1].ty == Type::pair() && *call.args[2].item_type() == Type::pair()
+            matches!(&call.args[..], [_, start, within]
+                if start.ty == Type::pair() && *within.item_type() == Type::pair())
         })
     }
 
@@ -154,12 +155,12 @@ impl<'a, 'b> Emitter<'a, 'b> {
         });
     }
 
-    pub fn each_cell_around(&mut self, call: &Expr, visit: &mut Visit<'_, 'a, 'b>) {
+    pub fn each_cell_around(&mut self, call: &Expr, steps: Steps, visit: &mut Visit<'_, 'a, 'b>) {
         let (board, centre) = self.board_and_cell(call);
         let fault = self.exit(Exit::Fault);
         self.jump_unless_inside(&board, centre, fault);
-        let steps = [self.keep(STEPS.concat()), STEPS.len() as i64].map(|word| self.word(word));
-        self.each_item(&steps, &Type::pair(), STEPS.len() as i64, &mut |emitter, step| {
+        let list = [self.keep(steps.concat()), steps.len() as i64].map(|word| self.word(word));
+        self.each_item(&list, &Type::pair(), steps.len() as i64, &mut |emitter, step| {
             let (cell, next) =
                 ([0, 1].map(|half| emitter.add(centre[half], step[half])), emitter.block());
             emitter.jump_unless_inside(&board, cell, next);
@@ -167,4 +168,10 @@ impl<'a, 'b> Emitter<'a, 'b> {
             emitter.enter(next);
         });
     }
+}
+
+/// Of a call of `neighbours` on a board, unless they are computed.
+pub fn fixed_steps(call: &Expr) -> Option<Steps> {
+    let touching = call.args.get(3).map_or(Some(4), Expr::as_int)?;
+    steps(Some(touching)).ok()
 }

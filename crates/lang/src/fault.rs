@@ -20,6 +20,10 @@ caniwin_core::worded! {
         TooManyItems => "a list has at most 10 million items";
         ZeroStep => "the step of a slice is zero";
         OffTheBoard => "the cell is off the board: test it with `inside` first";
+        OtherNeighbours => "a cell has 4, 6 or 8 neighbours";
+        NoDirection => "a ray needs a direction, but both of its steps are 0";
+        WrittenOutside => "one of these indices is outside the list";
+        WrittenTwice => "an earlier assignment of this move writes one of these places too";
         RaggedRows => "rows of different lengths have no one width";
         NotACell => "a cell is a row and a column";
         NotAnEdge => "an edge is a pair of vertices";

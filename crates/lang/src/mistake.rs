@@ -114,6 +114,10 @@ caniwin_core::worded! {
         JoinedSign(sign: String, verb: &'static str) => "`={sign}` may be meant in two ways",
             help "write `{sign}=` to {verb}, or `= {sign}x`, with a space, to set the field";
         TooManyAssignments => "a move makes at most 1000 assignments";
+        TooManyBesideCollection(most: usize) =>
+            "a move that writes a collection of places makes at most {most} assignments to that field";
+        RowBesideCollection => "a move that writes a collection of places can't write whole rows",
+            help "give the cells as pairs, such as `b[[(r, c) for c in 0..width(b) - 1]] = '.'`";
         EarlyInto => "`into` comes after every `state` is declared";
         IntoWith(obstacle: &'static str) => "`into` can't go with {obstacle}",
             help "sums need rules with no ending or scoring";

@@ -5,7 +5,17 @@ use crate::arithmetic::Computed;
 use crate::{Extent, Interval, MOST_ITEMS, Value};
 
 /// From a cell to its neighbours, in the order of `cells`.
-pub const STEPS: [[i64; 2]; 4] = [[-1, 0], [0, -1], [0, 1], [1, 0]];
+pub type Steps = &'static [[i64; 2]];
+
+/// For the argument that says how many cells touch one, if it is given.
+pub fn steps(touching: Option<i64>) -> Computed<Steps> {
+    match touching {
+        None | Some(4) => Ok(&[[-1, 0], [0, -1], [0, 1], [1, 0]]),
+        Some(6) => Ok(&[[-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0]]),
+        Some(8) => Ok(&[[-1, -1], [-1, 0], [-1, 1], [0, -1], [0, 1], [1, -1], [1, 0], [1, 1]]),
+        Some(_) => Err(Fault::OtherNeighbours),
+    }
+}
 
 pub(super) fn pair(members: [i64; 2]) -> Value {
     members.into_iter().collect()
@@ -27,8 +37,9 @@ pub(super) fn cells_of(board: &Value) -> impl Iterator<Item = [i64; 2]> {
 pub(super) fn cells_around(
     board: &Value,
     [row, column]: [i64; 2],
+    steps: Steps,
 ) -> impl Iterator<Item = [i64; 2]> {
-    let near = STEPS.into_iter().map(move |[down, right]| [row + down, column + right]);
+    let near = steps.iter().map(move |[down, right]| [row + down, column + right]);
     near.filter(|&cell| is_inside(board, cell))
 }
 
@@ -50,11 +61,30 @@ pub(super) fn inside(of: &[Value]) -> Computed<Value> {
 }
 
 pub(super) fn neighbours(of: &[Value]) -> Computed<Value> {
-    let cell = [of[1].int(), of[2].int()];
+    let (cell, steps) = ([of[1].int(), of[2].int()], steps(of.get(3).map(Value::int))?);
     match is_inside(&of[0], cell) {
-        true => Ok(cells_around(&of[0], cell).map(pair).collect()),
+        true => Ok(cells_around(&of[0], cell, steps).map(pair).collect()),
         false => Err(Fault::OffTheBoard),
     }
+}
+
+/// It ends at the edge, or before a cell that holds none of the last argument, if that is given.
+pub(super) fn ray(of: &[Value]) -> Computed<Value> {
+    let (board, [row, column, down, right]) = (&of[0], [1, 2, 3, 4].map(|at| of[at].int()));
+    if !is_inside(board, [row, column]) {
+        return Err(Fault::OffTheBoard);
+    } else if [down, right] == [0, 0] {
+        return Err(Fault::NoDirection);
+    }
+    let next = |&[row, column]: &[i64; 2]| {
+        let cell = [row.checked_add(down)?, column.checked_add(right)?];
+        is_inside(board, cell).then_some(cell)
+    };
+    let is_open = |&[row, column]: &[i64; 2]| {
+        let content = &board.items()[row as usize].items()[column as usize];
+        of.get(5).is_none_or(|within| within.items().contains(content))
+    };
+    Ok(std::iter::successors(next(&[row, column]), next).take_while(is_open).map(pair).collect())
 }
 
 /// What a list of all its cells counts as.
@@ -83,7 +113,17 @@ pub(super) fn may_be_too_large(of: &[Extent]) -> bool {
     some_cells(of).len.high > MOST_ITEMS as i64 / 2
 }
 
-pub(super) fn may_be_off_the_board(of: &[Extent]) -> bool {
+pub(super) fn some_neighbours(of: &[Extent]) -> Extent {
+    some_cells(of).resized(Interval::new(0, if of.len() > 3 { 8 } else { 4 }))
+}
+
+pub(super) fn neighbours_may_fail(of: &[Extent]) -> bool {
+    let is_known =
+        |touching: &Extent| touching.items.count() == 1 && steps(Some(touching.items.low)).is_ok();
+    may_be_off_the_board(of) || !of.get(3).is_none_or(is_known)
+}
+
+fn may_be_off_the_board(of: &[Extent]) -> bool {
     let is_index =
         |index: Extent, len: Interval| index.items.low >= 0 && index.items.high < len.low;
     !(is_index(of[1], of[0].len) && is_index(of[2], of[0].inner))

@@ -2,7 +2,7 @@
 //!
 //! Except on a board, the last argument, WITHIN, may be left out.
 
-use super::boards::{self, pair};
+use super::boards::{self, Steps, pair};
 use super::graphs;
 use crate::Fault;
 use crate::Value;
@@ -75,19 +75,21 @@ pub(super) fn components_by_edges(of: &[Value]) -> Computed<Value> {
 /// The cells of a board that a search may still enter.
 struct OpenCells<'a> {
     board: &'a Value,
+    steps: Steps,
     /// Where each row begins in `is_open`.
     row_starts: Vec<usize>,
     is_open: Vec<bool>,
 }
 
 impl<'a> OpenCells<'a> {
-    fn new(board: &'a Value, within: &Value) -> Computed<Self> {
+    fn new(board: &'a Value, within: &Value, touching: Option<&Value>) -> Computed<Self> {
+        let steps = boards::steps(touching.map(Value::int))?;
         let (mut row_starts, mut count) = (Vec::new(), 0);
         for row in board.items() {
             row_starts.push(count);
             count += row.items().len();
         }
-        let mut open = Self { board, row_starts, is_open: vec![false; count] };
+        let mut open = Self { board, steps, row_starts, is_open: vec![false; count] };
         for pair in within.items() {
             *open.mark(open.cell(pair)?) = true;
         }
@@ -109,7 +111,7 @@ impl<'a> OpenCells<'a> {
         reached.iter().for_each(|&start| *self.mark(start) = false);
         let mut done = 0;
         while let Some(&cell) = reached.get(done) {
-            for next in boards::cells_around(self.board, cell) {
+            for next in boards::cells_around(self.board, cell, self.steps) {
                 reached.extend(std::mem::take(self.mark(next)).then_some(next));
             }
             done += 1;
@@ -121,7 +123,7 @@ impl<'a> OpenCells<'a> {
 }
 
 pub(super) fn reachable_cells(of: &[Value]) -> Computed<Value> {
-    let mut open = OpenCells::new(&of[0], &of[2])?;
+    let mut open = OpenCells::new(&of[0], &of[2], of.get(3))?;
     if let [Value::Int(_), ..] = of[1].items() {
         return Ok(open.flood(vec![open.cell(&of[1])?]));
     }
@@ -135,7 +137,7 @@ pub(super) fn reachable_cells(of: &[Value]) -> Computed<Value> {
 }
 
 pub(super) fn components_of_cells(of: &[Value]) -> Computed<Value> {
-    let mut open = OpenCells::new(&of[0], &of[1])?;
+    let mut open = OpenCells::new(&of[0], &of[1], of.get(2))?;
     let group = |cell| (*open.mark(cell)).then(|| open.flood(vec![cell]));
     Ok(boards::cells_of(&of[0]).filter_map(group).collect())
 }

@@ -7,6 +7,7 @@ pub(crate) mod graphs;
 mod numeric;
 mod sequences;
 mod table;
+mod writes;
 
 pub use table::Builtin;
 

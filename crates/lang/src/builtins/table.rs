@@ -6,7 +6,7 @@ use super::numeric::{
     divisors, factors, ints, popcount, some_divisors, sorted, sums, up_to_len, v2,
 };
 use super::{
-    Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences,
+    Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences, writes,
 };
 use crate::Fault;
 use crate::arithmetic::{Arith, Computed};
@@ -130,9 +130,19 @@ builtins! {
         .size(boards::size)
         .fails(Sometimes(boards::may_be_too_large)),
     Inside = of_values("inside", BOARD_AND_CELL, Gives::Bool, boards::inside).of_shape().fails(Never),
-    CellsAround = of_values("neighbours", BOARD_AND_CELL, Gives::Pairs, boards::neighbours).of_shape()
-        .bounds(|of| boards::some_cells(of).resized(Interval::new(0, 4)))
-        .fails(Sometimes(boards::may_be_off_the_board)),
+    CellsAround = of_values("neighbours", &[Takes::Board, Takes::Int, Takes::Int, Takes::Int], Gives::Pairs, boards::neighbours).of_shape()
+        .optional_last()
+        .bounds(boards::some_neighbours)
+        .fails(Sometimes(boards::neighbours_may_fail)),
+    Ray = of_values("ray", &[Takes::Board, Takes::Int, Takes::Int, Takes::Int, Takes::Int, Takes::Ints], Gives::Pairs, boards::ray)
+        .optional_last()
+        .bounds(boards::some_cells),
+
+    // What a move leaves that writes many places at once.
+    WrittenItems = of_values("[]=", &[Takes::Ints, Takes::Ints, Takes::Ints, Takes::Ints], Gives::Ints, writes::written)
+        .bounds(writes::bounds),
+    WrittenCells = of_values("[][]=", &[Takes::Board, Takes::Pairs, Takes::Ints, Takes::Pairs], Gives::Items, writes::written)
+        .bounds(writes::bounds),
 
     // Of a graph.
     Vertices = vertex_list("vertices", &[Takes::Graph], graphs::vertices)
@@ -172,7 +182,8 @@ builtins! {
         .optional_last()
         .bounds(|of| Extent::list(of[0].items.join(of[1].items), Interval::from(0)))
         .size(weight),
-    ReachableCells = of_values("reachable", &[Takes::Board, Takes::Cells, Takes::Pairs], Gives::Pairs, closure::reachable_cells).of_shape()
+    ReachableCells = of_values("reachable", &[Takes::Board, Takes::Cells, Takes::Pairs, Takes::Int], Gives::Pairs, closure::reachable_cells).of_shape()
+        .optional_last()
         .bounds(boards::some_cells)
         .size(boards::size),
     Components = of_values("components", &[Takes::Graph, Takes::Ints], Gives::Sets, closure::components)
@@ -182,7 +193,8 @@ builtins! {
     ComponentsByEdges = of_values("components", &[Takes::Pairs, Takes::Ints], Gives::Sets, closure::components_by_edges)
         .optional_last()
         .size(weight),
-    ComponentsOfCells = of_values("components", &[Takes::Board, Takes::Pairs], Gives::ListsOfPairs, closure::components_of_cells).of_shape()
+    ComponentsOfCells = of_values("components", &[Takes::Board, Takes::Pairs, Takes::Int], Gives::ListsOfPairs, closure::components_of_cells).of_shape()
+        .optional_last()
         .bounds(|of| Extent { inner: Interval::from(0), ..boards::some_cells(of) })
         .size(boards::size),
 }

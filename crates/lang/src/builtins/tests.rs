@@ -41,8 +41,9 @@ fn every_entry_keeps_to_its_bounds_and_failures() {
             continue;
         }
         let is_small = definition.gives == Gives::Graph || rng.bool();
+        let given = rng.usize(definition.fewest_arguments()..=definition.takes.len());
         let mut draw = |takes: &Takes| argument(*takes, is_small, &mut rng);
-        let arguments: Vec<Value> = definition.takes.iter().map(&mut draw).collect();
+        let arguments: Vec<Value> = definition.takes[..given].iter().map(&mut draw).collect();
         let widen = |(value, takes)| Extent::of(value).join(Extent::of(&draw(takes)));
         let extents: Vec<Extent> = arguments.iter().zip(definition.takes).map(widen).collect();
         let holds = match (builtin.apply(&arguments), definition.bounds) {

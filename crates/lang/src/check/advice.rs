@@ -57,6 +57,7 @@ pub(super) fn usage(builtin: Builtin) -> Option<&'static str> {
     Some(match builtin {
         Builtin::Neighbours => "in a graph, write `neighbours(g, v)`",
         Builtin::CellsAround => "on a board, write `neighbours(b, r, c)`",
+        Builtin::Ray => "write `ray(b, r, c, dr, dc)`, and perhaps the characters that it may pass",
         Builtin::Inside => "write `inside(b, r, c)`",
         Builtin::ReachableCells => "say which cells a path may use: `reachable(b, (r, c), 'X')`",
         Builtin::ComponentsOfCells => "say which cells to group: `components(b, 'X')`",

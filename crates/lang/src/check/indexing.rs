@@ -4,6 +4,7 @@ use super::calls::call;
 use super::collections::length;
 use super::expressions::{mismatch, typed};
 use super::scope::{Checker, wrap};
+use super::writes::PlaceLoop;
 use crate::arithmetic::{Arith, Compare};
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Form, Node};
@@ -98,12 +99,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The one or two indices that `node` gives into `target`, which a move writes to.
+    /// The one or two indices that `node` gives into `target`, which a move writes to. For a
+    /// collection they are those of any item, and `loops` gets the loop over it.
     pub fn indices_of_target(
         &mut self,
         target: &Expr,
         node: &'a Node<'a>,
         name: Span,
+        loops: &mut Vec<PlaceLoop>,
     ) -> Checked<Vec<Expr>> {
         let target = require_list(target.clone(), name)?;
         let mut index = |list: &Expr, node: &'a Node<'a>| -> Checked<Expr> {
@@ -122,7 +125,10 @@ impl<'a> Checker<'a> {
             let cells = item(target, row.clone(), node.span);
             return Ok(vec![row, typed(index(&cells, column)?, &Type::Int, column.span)?]);
         }
-        match index(&target, node)? {
+        let index = index(&target, node)?;
+        let is_collection = matches!(index.ty, Type::List(_) | Type::Set);
+        let index = if is_collection { self.any_place_of(index, loops) } else { index };
+        match index {
             pair if pair.ty == Type::pair() && has_rows(&target) => {
                 let half = |half| Expr::new(Op::Member(half), [pair.clone()], Type::Int, pair.span);
                 Ok(vec![half(0), half(1)])

@@ -14,6 +14,7 @@ mod moves;
 mod relations;
 mod scope;
 mod structures;
+mod writes;
 
 pub(super) use scope::Checker;
 

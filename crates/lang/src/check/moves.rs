@@ -3,6 +3,7 @@
 use super::advice;
 use super::expressions::{binary, convert, mismatch};
 use super::scope::{Checker, Meaning, distinct_names};
+use super::writes::PlaceLoop;
 use crate::arithmetic::Arith;
 use crate::diagnostic::Checked;
 use crate::syntax::{self, Name, Statement};
@@ -31,11 +32,13 @@ impl<'a> Checker<'a> {
         let effect = match &written.effect {
             syntax::Effect::Into(parts) => Effect::Into(self.parts(parts)?),
             syntax::Effect::Assign(written) => {
-                let mut assignments = Vec::new();
+                let (mut assignments, mut loops) = (Vec::new(), Vec::new());
                 for assignment in written {
-                    assignments.push(self.assignment(assignment, &assignments)?);
+                    let mut own = Vec::new();
+                    assignments.push(self.write(assignment, &assignments, &mut own)?);
+                    loops.push(own);
                 }
-                Effect::Assign(assignments)
+                Effect::Assign(self.without_loops(assignments, &loops)?)
             }
         };
         let score = written.score.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
@@ -79,10 +82,26 @@ impl<'a> Checker<'a> {
         Ok(parts)
     }
 
+    /// One that writes a single place.
     pub fn assignment(
         &mut self,
         written: &'a syntax::Assignment<'a>,
         earlier: &[Assignment],
+    ) -> Checked<Assignment> {
+        let mut loops = Vec::new();
+        let assignment = self.write(written, earlier, &mut loops)?;
+        match loops.first() {
+            Some(PlaceLoop { places, .. }) => Err(mismatch(places, places.span, &Type::Int)),
+            None => Ok(assignment),
+        }
+    }
+
+    /// It is made in each round of the `loops` that it adds.
+    fn write(
+        &mut self,
+        written: &'a syntax::Assignment<'a>,
+        earlier: &[Assignment],
+        loops: &mut Vec<PlaceLoop>,
     ) -> Checked<Assignment> {
         let name = written.field;
         let span = name.span.to(written.value.span);
@@ -96,7 +115,7 @@ impl<'a> Checker<'a> {
         };
         let mut cells = Vec::new();
         for node in &written.cells {
-            for index in self.indices_of_target(&target, node, name.span)? {
+            for index in self.indices_of_target(&target, node, name.span, loops)? {
                 let ty = target.item_type().clone();
                 target = Expr::new(Op::Index, [target, index.clone()], ty, span);
                 cells.push(index);

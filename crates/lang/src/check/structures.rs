@@ -6,7 +6,7 @@ use super::calls::{Argument, call, wrong_count};
 use super::indexing::item;
 use super::scope::Checker;
 use crate::arithmetic::Compare;
-use crate::builtins::Takes;
+use crate::builtins::{Takes, boards};
 use crate::diagnostic::{Checked, Span};
 use crate::{Builtin, Expr, Mistake, Op, Type};
 
@@ -19,14 +19,11 @@ impl Checker<'_> {
         bindings: &mut Vec<(usize, Expr)>,
         span: Span,
     ) -> Checked<Builtin> {
-        let takes_cell =
-            |builtin: Builtin| matches!(builtin, Builtin::Inside | Builtin::CellsAround);
-        if Builtin::named(name).any(takes_cell)
-            && let [_, cell] = &arguments[..]
-            && cell.expr.ty == Type::pair()
-        {
-            let Argument { expr, span } = arguments.remove(1);
-            arguments.extend(self.halves(expr, bindings).map(|expr| Argument { expr, span }));
+        let takes_cells = Builtin::named(name).any(|builtin| {
+            matches!(builtin, Builtin::Inside | Builtin::CellsAround | Builtin::Ray)
+        });
+        if takes_cells {
+            self.split_pairs(arguments, bindings);
         }
         self.refuse_grid_as_edges(name, arguments)?;
         let named = || Builtin::named(name);
@@ -48,10 +45,35 @@ impl Checker<'_> {
             };
             span.error(cause).maybe_help(usage)
         })?;
-        if matches!(builtin, Builtin::ReachableCells | Builtin::ComponentsOfCells) {
-            self.spell_out_within(arguments, bindings)?;
+        match builtin {
+            Builtin::ReachableCells => self.spell_out_within(&mut arguments[..3], bindings)?,
+            Builtin::ComponentsOfCells => self.spell_out_within(&mut arguments[..2], bindings)?,
+            Builtin::Ray => self.list_characters(arguments)?,
+            _ => {}
         }
+        refuse_other_neighbours(builtin, arguments)?;
         Ok(builtin)
+    }
+
+    /// After the board, a cell or a direction may be given as a pair.
+    fn split_pairs(&mut self, arguments: &mut Vec<Argument>, bindings: &mut Vec<(usize, Expr)>) {
+        for place in [1, 3] {
+            if arguments.get(place).is_some_and(|it| it.expr.ty == Type::pair()) {
+                let Argument { expr, span } = arguments.remove(place);
+                let halves = self.halves(expr, bindings).map(|expr| Argument { expr, span });
+                arguments.splice(place..place, halves);
+            }
+        }
+    }
+
+    /// What a ray may pass can be one character.
+    fn list_characters(&self, arguments: &mut [Argument]) -> Checked<()> {
+        let [board, _, _, _, _, Argument { expr: within, span }] = arguments else { return Ok(()) };
+        self.refuse_strangers_beside(within, &board.expr)?;
+        if within.ty == Type::Int {
+            *within = Expr::new(Op::List, [within.clone()], Type::ints(), *span);
+        }
+        Ok(())
     }
 
     /// A grid can be a board or a list of edges. The arguments after it tell which.
@@ -120,4 +142,14 @@ impl Checker<'_> {
         *within = pairs(Op::For(vec![row_slot, column_slot]), vec![all, kept]);
         Ok(())
     }
+}
+
+fn refuse_other_neighbours(builtin: Builtin, arguments: &[Argument]) -> Checked<()> {
+    let touching = match builtin {
+        Builtin::CellsAround | Builtin::ReachableCells => arguments.get(3),
+        Builtin::ComponentsOfCells => arguments.get(2),
+        _ => None,
+    };
+    let Some(Argument { expr, span }) = touching else { return Ok(()) };
+    boards::steps(expr.as_int()).map(drop).map_err(|fault| span.error(Mistake::Failed(fault)))
 }

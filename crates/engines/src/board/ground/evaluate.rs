@@ -329,8 +329,38 @@ impl Evaluator {
                     0,
                 )?
             }
+            Builtin::WrittenItems | Builtin::WrittenCells => self.written(builtin, call)?,
             _ => self.by_cases(call)?,
         })
+    }
+
+    /// The function itself shows where each value goes, on a whole that numbers its own items.
+    fn written(&mut self, builtin: Builtin, call: &Expr) -> Progress<Symbol> {
+        let (mut arguments, mut numbered) = (Vec::new(), Vec::new());
+        for (place, arg) in call.args.iter().enumerate() {
+            let symbol = self.symbol(arg)?;
+            arguments.push(match place {
+                0 | 2 => self.numbering(&symbol, &arg.ty, &mut numbered)?,
+                _ => self.case.value(&symbol, &arg.ty)?,
+            });
+        }
+        fn restored(numbers: &Value, numbered: &[Symbol]) -> Symbol {
+            match numbers {
+                Value::List(items) => Symbol::list(items.iter().map(|it| restored(it, numbered))),
+                number => numbered[number.int() as usize].clone(),
+            }
+        }
+        Ok(restored(&builtin.apply(&arguments).or(Err(Stuck::Unfit))?, &numbered))
+    }
+
+    /// `symbol` with each integer replaced by the place that it gets in `numbered`.
+    fn numbering(&self, symbol: &Symbol, ty: &Type, numbered: &mut Vec<Symbol>) -> Progress<Value> {
+        let Type::List(item_type) = ty else {
+            numbered.push(symbol.clone());
+            return Ok(Value::Int(numbered.len() as i64 - 1));
+        };
+        let items = self.case.definite(symbol)?;
+        items.iter().map(|item| self.numbering(item, item_type, numbered)).collect()
     }
 
     fn add_up(
