@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Shl, Shr};
 
+use caniwin_core::runtime::transpositions::Packed;
+
 /// A set of sites.
 pub(super) trait Sites:
     Copy
@@ -215,16 +217,11 @@ bitwise!([S: Sites, const P: usize] Planes<S, P>);
 
 impl<S: Sites, const P: usize> Planes<S, P> {
     pub const NONE: Self = Self([S::NONE; P]);
-    pub const WORDS: usize = S::WORDS * P;
 
     pub fn of(facts: &[super::model::Fact]) -> Self {
         let mut planes = Self::NONE;
         facts.iter().for_each(|fact| planes.0[fact.plane] |= S::site(fact.site as u32));
         planes
-    }
-
-    pub fn from_words(word: impl Fn(usize) -> u64) -> Self {
-        Self(std::array::from_fn(|plane| S::from_words(|index| word(plane * S::WORDS + index))))
     }
 
     #[inline(always)]
@@ -247,9 +244,17 @@ impl<S: Sites, const P: usize> Planes<S, P> {
     pub fn includes(self, facts: Self) -> bool {
         (facts & !self).is_empty()
     }
+}
+
+impl<S: Sites, const P: usize> Packed for Planes<S, P> {
+    const WORDS: usize = S::WORDS * P;
+
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        Self(std::array::from_fn(|plane| S::from_words(|index| word(plane * S::WORDS + index))))
+    }
 
     #[inline(always)]
-    pub fn word(self, index: usize) -> u64 {
+    fn word(self, index: usize) -> u64 {
         self.0[index / S::WORDS].word(index % S::WORDS)
     }
 }

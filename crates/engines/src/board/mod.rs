@@ -18,5 +18,4 @@ mod reach;
 mod reserve;
 mod search;
 mod symmetry;
-mod table;
 mod termination;

@@ -96,7 +96,7 @@ impl Graph for Sums {
                 let left = match step {
                     Step::To(part, _) => vec![part],
                     Step::Into(parts) => parts,
-                    Step::Ends(_) => unreachable!("games in sums have no endings"),
+                    Step::Ends(_) | Step::Again(..) => unreachable!("such rules are in no sum"),
                 };
                 let mut next = [&passed[..at], &passed[at + 1..]].concat();
                 let keep = |part| {

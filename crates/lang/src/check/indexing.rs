@@ -101,7 +101,7 @@ impl<'a> Checker<'a> {
 
     /// The one or two indices that `node` gives into `target`, which a move writes to. For a
     /// collection they are those of any item, and `loops` gets the loop over it.
-    pub fn indices_of_target(
+    pub(super) fn indices_of_target(
         &mut self,
         target: &Expr,
         node: &'a Node<'a>,

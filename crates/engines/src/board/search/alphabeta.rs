@@ -3,10 +3,11 @@
 //! Threats only suggest which moves to try. Every ending that a value rests on is tested in full.
 
 use super::Child;
-use super::team::{Halt, Worker};
+use super::worker::Worker;
 use crate::board::bitboards::Move;
 use crate::board::bits::{Planes, Sites};
-use crate::board::table::{Key, Knowledge};
+use caniwin_core::runtime::team::Halt;
+use caniwin_core::runtime::transpositions::{Key, Knowledge};
 use caniwin_core::values::Outcome;
 
 /// No score may come near this, so that two bounds fit one entry of the table.
@@ -47,7 +48,7 @@ impl Window {
     }
 }
 
-impl<S: Sites, const P: usize> Worker<'_, S, P> {
+impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
     /// The sites where one more fact would let `turn` win by moving.
     fn threats(&self, position: Planes<S, P>, turn: usize) -> S {
         let board = self.board;
@@ -117,7 +118,12 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         self.key_value(key, window, stakes)
     }
 
-    fn key_value(&mut self, key: Key<S, P>, window: Window, stakes: Stakes) -> Result<i32, Halt> {
+    fn key_value(
+        &mut self,
+        key: Key<Planes<S, P>>,
+        window: Window,
+        stakes: Stakes,
+    ) -> Result<i32, Halt> {
         let anything = Window { low: -stakes.most, high: stakes.most };
         let known = self.table.get(key).map_or(anything, Window::from_knowledge);
         if known.low >= window.high || known.low == known.high {
@@ -125,18 +131,23 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         } else if known.high <= window.low {
             return Ok(known.high);
         }
-        let (window, since) = (window.meet(known), self.nodes);
+        let (window, since) = (window.meet(known), self.member.nodes);
         let best = self.best_worth(key, window, stakes)?;
         let low = if best > window.low { best } else { known.low };
         let found = Window { low, high: if best < window.high { best } else { known.high } };
-        self.learn(key, since, |known| {
+        self.member.learn(key, since, |known| {
             known.map_or(found, |known| Window::from_knowledge(known).meet(found)).knowledge()
         });
         Ok(best)
     }
 
-    fn best_worth(&mut self, key: Key<S, P>, window: Window, stakes: Stakes) -> Result<i32, Halt> {
-        self.enter()?;
+    fn best_worth(
+        &mut self,
+        key: Key<Planes<S, P>>,
+        window: Window,
+        stakes: Stakes,
+    ) -> Result<i32, Halt> {
+        self.member.enter()?;
         let (board, Key { position, turn }, first) = (self.board, key, self.children.len());
         let (mover, next) = (&board.players[turn], board.next(turn));
         if self.wins_at_once(position, turn, self.threats(position, turn)) {

@@ -4,18 +4,21 @@ mod alphabeta;
 mod nimbers;
 mod partisan;
 mod splitting;
-mod team;
+mod worker;
 
 use alphabeta::{LARGEST_SCORE, Stakes, Window};
-use team::{Halt, Team, Worker};
+use worker::Worker;
 
 use super::bitboards::{Board, OnBitboards, on_bitboards};
 use super::bits::{Planes, Sites};
 use super::grounded::Grounding;
 use super::model::{Fact, Model};
 use crate::oracle::{Goal, Job};
-use caniwin_core::runtime::Result;
+use caniwin_core::runtime::team::{Halt, Team};
+use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::{Code, Measure, Outcome};
+
+const WORK_PER_NODE: Work = 1000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Technique {
@@ -84,7 +87,9 @@ struct Child<S, const P: usize> {
 }
 
 struct Searcher<S, const P: usize> {
-    team: Team<S, P>,
+    board: Board<S, P>,
+    team: Team<Planes<S, P>>,
+    budget: Budget,
     technique: Technique,
     measure: Measure,
 }
@@ -102,8 +107,9 @@ pub(super) fn for_grounding(
 
         fn run<S: Sites, const P: usize>(self) -> Self::Output {
             let Self(Grounding { model, symmetry, .. }, technique, job) = self;
-            let team = Team::new(Board::<S, P>::new(model, symmetry), &job.budget)?;
-            Ok(Box::new(Searcher { team, technique, measure: job.measure }))
+            let (board, budget) = (Board::<S, P>::new(model, symmetry), job.budget.clone());
+            let team = Team::new(WORK_PER_NODE, &budget)?;
+            Ok(Box::new(Searcher { board, team, budget, technique, measure: job.measure }))
         }
     }
 
@@ -111,10 +117,19 @@ pub(super) fn for_grounding(
     on_bitboards(sites, planes, Searching(grounding, technique, job)).transpose()
 }
 
+impl<S: Sites, const P: usize> Searcher<S, P> {
+    fn run<T: Send>(
+        &mut self,
+        search: impl Fn(&mut Worker<S, P>) -> Result<T, Halt> + Sync,
+    ) -> Result<T> {
+        self.team.run(|member| search(&mut Worker::new(&self.board, member, &self.budget)))
+    }
+}
+
 impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {
     fn value(&mut self, facts: &[Fact], turn: usize) -> Result<Code> {
         let (position, technique, measure) = (Planes::of(facts), self.technique, self.measure);
-        self.team.run(|worker| match technique {
+        self.run(|worker| match technique {
             Technique::Nimbers if measure == Measure::Grundy => {
                 worker.nimber(position).map(Code::from)
             }
@@ -137,7 +152,7 @@ impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {
             (_, Goal::AnyLoss | Goal::AtMostOne) => 0,
         };
         let (position, technique) = (Planes::of(facts), self.technique);
-        self.team.run(|worker| {
+        self.run(|worker| {
             for (child, place) in worker.written_options(position, turn, technique)? {
                 let is_best = match technique {
                     Technique::Nimbers => worker.has_nimber(child, wanted as u32)?,
@@ -160,7 +175,7 @@ impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {
     }
 }
 
-impl<S: Sites, const P: usize> Worker<'_, S, P> {
+impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
     /// The options by the rules' own moves, each with the place of its move, in the search's order.
     fn written_options(
         &mut self,

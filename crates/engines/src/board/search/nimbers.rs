@@ -4,10 +4,11 @@
 //! fails as soon as one option has the value, as in the method of Lemoine and Viennot.
 
 use super::Child;
-use super::team::{Halt, Worker};
+use super::worker::Worker;
 use crate::board::bits::{Planes, Sites};
-use crate::board::table::{Key, Knowledge};
 use caniwin_core::runtime::numbers;
+use caniwin_core::runtime::team::Halt;
+use caniwin_core::runtime::transpositions::{Key, Knowledge};
 
 /// Marks knowledge whose other bits are the value. Without it, they are values that the part doesn't have.
 const EXACT: Knowledge = 1 << VALUE_BITS;
@@ -37,7 +38,7 @@ fn rank_of_knowledge(known: Knowledge, value: u32) -> i32 {
     RANK_OF_EXCLUDED_VALUE * (known.count_ones() + smaller.count_ones()) as i32
 }
 
-impl<S: Sites, const P: usize> Worker<'_, S, P> {
+impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
     /// A position as its largest part, plus the Nim heap that the others add up to.
     pub fn reduce(&mut self, position: Planes<S, P>) -> Result<Child<S, P>, Halt> {
         let first = self.children.len();
@@ -74,10 +75,10 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         if known & EXACT != 0 {
             return Ok(known ^ EXACT);
         }
-        let since = self.nodes;
+        let since = self.member.nodes;
         for value in (0..VALUE_BITS).filter(|&value| verdict(known, value).is_none()) {
             if !self.has_option(part, value)? {
-                self.learn(Key::impartial(part), since, |_| EXACT | value);
+                self.member.learn(Key::impartial(part), since, |_| EXACT | value);
                 return Ok(value);
             }
         }
@@ -92,14 +93,14 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
     /// By the definition, for values that the table can't rule out one by one.
     #[cold]
     fn large_nimber(&mut self, part: Planes<S, P>) -> Result<u32, Halt> {
-        let (since, mut options) = (self.nodes, Vec::new());
+        let (since, mut options) = (self.member.nodes, Vec::new());
         self.board.players[0].each_move(part, |choice| options.push(choice.apply(part)));
         let values: Vec<i64> = options
             .into_iter()
             .map(|option| self.nimber(option).map(i64::from))
             .collect::<Result<_, _>>()?;
         let value = numbers::mex(&values) as u32;
-        self.learn(Key::impartial(part), since, |_| EXACT | value);
+        self.member.learn(Key::impartial(part), since, |_| EXACT | value);
         Ok(value)
     }
 
@@ -109,7 +110,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         } else if value >= VALUE_BITS {
             return Ok(self.nimber_of_part(part)? == value);
         }
-        let since = self.nodes;
+        let since = self.member.nodes;
         if self.has_option(part, value)? {
             return Ok(false);
         }
@@ -123,14 +124,14 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
                 break;
             }
         }
-        self.learn(Key::impartial(part), since, |_| EXACT | least);
+        self.member.learn(Key::impartial(part), since, |_| EXACT | least);
         Ok(least == value)
     }
 
     /// Whether some option of a part has `value`.
     fn has_option(&mut self, part: Planes<S, P>, value: u32) -> Result<bool, Halt> {
-        self.enter()?;
-        let (board, first, since) = (self.board, self.children.len(), self.nodes);
+        self.member.enter()?;
+        let (board, first, since) = (self.board, self.children.len(), self.member.nodes);
         board.players[0].each_move(part, |choice| {
             self.children.push(Child { rank: 0, position: choice.apply(part), extra: 0 })
         });
@@ -160,7 +161,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         })? {
             reached |= bit(value);
         }
-        self.learn(Key::impartial(part), since, |known| {
+        self.member.learn(Key::impartial(part), since, |known| {
             known.map_or(reached, |known| if known & EXACT != 0 { known } else { known | reached })
         });
         Ok(reached & bit(value) != 0)

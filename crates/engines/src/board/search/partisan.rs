@@ -3,15 +3,16 @@
 use smallvec::SmallVec;
 
 use super::Child;
-use super::team::{Halt, Worker};
+use super::worker::Worker;
 use crate::board::bits::{Planes, Sites};
-use crate::board::table::Key;
+use caniwin_core::runtime::team::Halt;
+use caniwin_core::runtime::transpositions::Key;
 
 // The ranks of options that counting moves decides, for the player who chooses them.
 const SURELY_WINNING: i32 = i32::MIN;
 const SURELY_LOSING: i32 = i32::MAX;
 
-impl<S: Sites, const P: usize> Worker<'_, S, P> {
+impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
     /// An option in which `turn` is to move. Its rank is low where it looks good for the player who chose it.
     pub fn partisan_child(&self, position: Planes<S, P>, turn: usize) -> Child<S, P> {
         let [next, mover] =
@@ -64,12 +65,12 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         })
     }
 
-    fn key_wins(&mut self, key: Key<S, P>) -> Result<bool, Halt> {
+    fn key_wins(&mut self, key: Key<Planes<S, P>>) -> Result<bool, Halt> {
         if let Some(known) = self.table.get(key) {
             return Ok(known == 1);
         }
-        self.enter()?;
-        let (Key { position, turn }, first, since) = (key, self.children.len(), self.nodes);
+        self.member.enter()?;
+        let (Key { position, turn }, first, since) = (key, self.children.len(), self.member.nodes);
         let board = self.board;
         let mut wins = false;
         board.players[turn].each_move(position, |choice| {
@@ -98,7 +99,7 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
         wins |= self.try_children(key, first, 1 - turn, |worker, child| {
             Ok(!worker.key_wins(Key { position: child.position, turn: 1 - turn })?)
         })?;
-        self.learn(key, since, |_| wins.into());
+        self.member.learn(key, since, |_| wins.into());
         Ok(wins)
     }
 }

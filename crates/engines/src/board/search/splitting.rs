@@ -3,7 +3,7 @@
 use super::Child;
 use crate::board::bitboards::{BATCH, Board};
 use crate::board::bits::{Planes, Sites};
-use crate::board::table::{Key, Table};
+use caniwin_core::runtime::transpositions::{Key, Packed, Table};
 use caniwin_core::runtime::{Budget, Simd, Threshold, simd};
 
 // What makes a part costly to settle. The weights were fitted on Cram.
@@ -66,7 +66,7 @@ impl<S: Sites, const P: usize> Splitter<S, P> {
     pub fn split(
         &mut self,
         board: &Board<S, P>,
-        table: &Table<S, P>,
+        table: &Table<Planes<S, P>>,
         children: &mut [Child<S, P>],
         first: usize,
     ) {
@@ -85,7 +85,7 @@ impl<S: Sites, const P: usize> Splitter<S, P> {
     fn split_batches(
         &mut self,
         board: &Board<S, P>,
-        table: &Table<S, P>,
+        table: &Table<Planes<S, P>>,
         children: &mut [Child<S, P>],
         first: usize,
     ) {

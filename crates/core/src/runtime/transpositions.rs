@@ -8,20 +8,40 @@ use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use super::bits::{Planes, Sites};
-use caniwin_core::runtime::memory::AtomicBuffer;
-use caniwin_core::runtime::{Budget, Result, simd};
+use super::memory::AtomicBuffer;
+use super::{Budget, Result, simd};
+
+/// A position as a fixed number of words.
+pub trait Packed: Copy + Eq + Send + Sync {
+    const WORDS: usize;
+
+    fn from_words(word: impl Fn(usize) -> u64) -> Self;
+    fn word(self, index: usize) -> u64;
+}
+
+impl<const N: usize> Packed for [u64; N] {
+    const WORDS: usize = N;
+
+    fn from_words(word: impl Fn(usize) -> u64) -> Self {
+        std::array::from_fn(word)
+    }
+
+    #[inline(always)]
+    fn word(self, index: usize) -> u64 {
+        self[index]
+    }
+}
 
 /// A position with the player to move.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Key<S, const P: usize> {
-    pub position: Planes<S, P>,
+pub struct Key<P> {
+    pub position: P,
     pub turn: usize,
 }
 
-impl<S: Sites, const P: usize> Key<S, P> {
+impl<P: Packed> Key<P> {
     #[inline(always)]
-    pub fn impartial(position: Planes<S, P>) -> Self {
+    pub fn impartial(position: P) -> Self {
         Self { position, turn: 0 }
     }
 
@@ -30,7 +50,7 @@ impl<S: Sites, const P: usize> Key<S, P> {
         let mix = |hash: u64, index| {
             (hash.rotate_left(29) ^ self.position.word(index)).wrapping_mul(0x9E37_79B9_7F4A_7C15)
         };
-        let hash = (0..Planes::<S, P>::WORDS).fold(self.turn as u64 * 0x5851_F42D_4C95_7F2D, mix);
+        let hash = (0..P::WORDS).fold(self.turn as u64 * 0x5851_F42D_4C95_7F2D, mix);
         (hash ^ hash >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93)
     }
 }
@@ -45,17 +65,17 @@ const VERSION: u64 = 1 << 9;
 const VERSIONS: u64 = (1 << KNOWLEDGE_SHIFT) - VERSION;
 const KNOWLEDGE_SHIFT: u32 = 32;
 
-pub(super) struct Table<S, const P: usize> {
+pub struct Table<P> {
     words: AtomicBuffer,
     buckets: usize,
-    _keys: PhantomData<S>,
+    _keys: PhantomData<P>,
 }
 
 /// What a search knows of a position, in its own encoding.
-pub(super) type Knowledge = u32;
+pub type Knowledge = u32;
 
-impl<S: Sites, const P: usize> Table<S, P> {
-    const SLOT: usize = 1 + Planes::<S, P>::WORDS;
+impl<P: Packed> Table<P> {
+    const SLOT: usize = 1 + P::WORDS;
     const WAYS: usize = 4;
 
     pub fn new(slots: usize, budget: &Budget) -> Result<Self> {
@@ -79,19 +99,19 @@ impl<S: Sites, const P: usize> Table<S, P> {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: Key<S, P>) -> &[AtomicU64] {
+    fn bucket(&self, key: Key<P>) -> &[AtomicU64] {
         // The high bits choose, so that entries keep their order when the table grows.
         let bucket = ((u128::from(key.hash()) * self.buckets as u128) >> 64) as usize;
         &self.words.items()[bucket * Self::WAYS * Self::SLOT..][..Self::WAYS * Self::SLOT]
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: Key<S, P>) {
+    pub fn prefetch(&self, key: Key<P>) {
         self.bucket(key).iter().step_by(8).for_each(simd::prefetch);
     }
 
     #[inline(always)]
-    fn holds(slot: &[AtomicU64], header: u64, key: Key<S, P>) -> bool {
+    fn holds(slot: &[AtomicU64], header: u64, key: Key<P>) -> bool {
         let mut difference = header & (USED | TURN | LOCKED) ^ (USED | (key.turn as u64 * TURN));
         for (index, word) in slot[1..].iter().enumerate() {
             difference |= word.load(Relaxed) ^ key.position.word(index);
@@ -100,7 +120,7 @@ impl<S: Sites, const P: usize> Table<S, P> {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: Key<S, P>) -> Option<Knowledge> {
+    pub fn get(&self, key: Key<P>) -> Option<Knowledge> {
         let bucket = self.bucket(key);
         // Which slot holds a key can't be predicted, so all are read without a branch.
         let (mut place, mut found) = (0, 0);
@@ -120,7 +140,7 @@ impl<S: Sites, const P: usize> Table<S, P> {
     #[inline(always)]
     pub fn update(
         &self,
-        key: Key<S, P>,
+        key: Key<P>,
         nodes: u64,
         learn: impl FnOnce(Option<Knowledge>) -> Knowledge,
     ) -> bool {
@@ -167,7 +187,7 @@ impl<S: Sites, const P: usize> Table<S, P> {
             if header == 0 {
                 continue;
             }
-            let position = Planes::from_words(|index| slot[1 + index].load(Relaxed));
+            let position = P::from_words(|index| slot[1 + index].load(Relaxed));
             let mut bucket = larger
                 .bucket(Key { position, turn: usize::from(header & TURN != 0) })
                 .chunks_exact(Self::SLOT);

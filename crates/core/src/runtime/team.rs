@@ -7,12 +7,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::Child;
-use super::splitting::Splitter;
-use crate::board::bitboards::Board;
-use crate::board::bits::Sites;
-use crate::board::table::{Key, Knowledge, Table};
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Threshold, Work};
+use super::transpositions::{Key, Knowledge, Packed, Table};
+use super::{Budget, Error, ErrorKind, Result, Threshold, Work};
 
 const FIRST_SLOTS: Threshold<usize> = Threshold { tuned: 1 << 10, low: 8 };
 /// The table grows fourfold up to this size, and then doubles.
@@ -22,7 +18,6 @@ const FEWEST_SLOTS_TO_SHARE: Threshold<usize> = Threshold { tuned: 1 << 14, low:
 const MARKS: usize = 1 << 12;
 /// A power of two.
 const NODES_BETWEEN_POLLS: Threshold<u64> = Threshold { tuned: 256, low: 8 };
-const WORK_PER_NODE: Work = 1000;
 /// A position is worth sharing out if it has this many options.
 const FEWEST_OPTIONS_TO_SHARE: usize = 3;
 
@@ -35,35 +30,32 @@ pub enum Halt {
     Outdated,
 }
 
-pub struct Team<S, const P: usize> {
-    pub board: Board<S, P>,
-    table: Table<S, P>,
+pub struct Team<P> {
+    table: Table<P>,
     filled: AtomicU64,
     can_grow: bool,
     nodes: AtomicU64,
     is_recalled: AtomicBool,
     /// The hashes of positions that some thread is in.
     marks: Vec<AtomicU64>,
+    work_per_node: Work,
     budget: Budget,
 }
 
-pub struct Worker<'a, S, const P: usize> {
-    pub board: &'a Board<S, P>,
-    pub table: &'a Table<S, P>,
-    /// The options of every position on the way down.
-    pub children: Vec<Child<S, P>>,
-    pub splitter: Splitter<S, P>,
+/// One thread of a team.
+pub struct Member<'a, P> {
+    pub table: &'a Table<P>,
     pub nodes: u64,
-    team: &'a Team<S, P>,
+    team: &'a Team<P>,
     nodes_between_polls: u64,
     is_alone: bool,
     filled: u64,
     /// The positions that it has marked, with what was known of each then.
-    path: Vec<(Key<S, P>, Option<Knowledge>)>,
+    path: Vec<(Key<P>, Option<Knowledge>)>,
 }
 
-impl<S: Sites, const P: usize> Team<S, P> {
-    pub fn new(board: Board<S, P>, budget: &Budget) -> Result<Self> {
+impl<P: Packed> Team<P> {
+    pub fn new(work_per_node: Work, budget: &Budget) -> Result<Self> {
         Ok(Self {
             table: Table::new(FIRST_SLOTS.under(budget), budget)?,
             filled: AtomicU64::new(0),
@@ -72,13 +64,13 @@ impl<S: Sites, const P: usize> Team<S, P> {
             is_recalled: AtomicBool::new(false),
             marks: Vec::new(),
             budget: budget.clone(),
-            board,
+            work_per_node,
         })
     }
 
     pub fn run<T: Send>(
         &mut self,
-        search: impl Fn(&mut Worker<S, P>) -> Result<T, Halt> + Sync,
+        search: impl Fn(&mut Member<P>) -> Result<T, Halt> + Sync,
     ) -> Result<T> {
         self.can_grow = true;
         loop {
@@ -105,13 +97,10 @@ impl<S: Sites, const P: usize> Team<S, P> {
         }
     }
 
-    fn work<T>(&self, search: &impl Fn(&mut Worker<S, P>) -> Result<T, Halt>) -> Result<T, Halt> {
-        let (board, table, is_alone) = (&self.board, &self.table, self.marks.is_empty());
-        let mut worker = Worker {
-            board,
+    fn work<T>(&self, search: &impl Fn(&mut Member<P>) -> Result<T, Halt>) -> Result<T, Halt> {
+        let (table, is_alone) = (&self.table, self.marks.is_empty());
+        let mut member = Member {
             table,
-            children: Vec::new(),
-            splitter: Splitter::new(&self.budget),
             nodes: 0,
             team: self,
             nodes_between_polls: NODES_BETWEEN_POLLS.under(&self.budget),
@@ -121,14 +110,13 @@ impl<S: Sites, const P: usize> Team<S, P> {
         };
         let mut result = Err(Halt::Outdated);
         while let Err(Halt::Outdated) = result {
-            worker.children.clear();
-            worker.splitter.waiting.clear();
-            result = search(&mut worker);
+            member.path.clear();
+            result = search(&mut member);
         }
-        self.filled.fetch_add(worker.filled, Relaxed);
+        self.filled.fetch_add(member.filled, Relaxed);
         self.is_recalled.store(true, Relaxed);
         self.budget
-            .spend(worker.nodes % worker.nodes_between_polls * WORK_PER_NODE)
+            .spend(member.nodes % member.nodes_between_polls * self.work_per_node)
             .map_err(Halt::Failed)?;
         result
     }
@@ -140,7 +128,7 @@ impl<S: Sites, const P: usize> Team<S, P> {
     /// Where memory allows no larger table, the search goes on by replacing entries.
     fn grow(&mut self) -> Result<()> {
         let slots = self.table.slots();
-        let room = Table::<S, P>::slots_in(self.budget.free_memory() / 8 * 7);
+        let room = Table::<P>::slots_in(self.budget.free_memory() / 8 * 7);
         // The old table stays while it is copied, so a last step comes early and takes all the room.
         let wanted = if slots < SMALL_TABLE { 4 * slots } else { 2 * slots };
         let larger = if room + slots < 3 * wanted { room } else { wanted };
@@ -158,7 +146,7 @@ impl<S: Sites, const P: usize> Team<S, P> {
     }
 }
 
-impl<S: Sites, const P: usize> Worker<'_, S, P> {
+impl<P: Packed> Member<'_, P> {
     /// Counts a position whose options are about to be made.
     #[inline(always)]
     pub fn enter(&mut self) -> Result<(), Halt> {
@@ -175,66 +163,47 @@ impl<S: Sites, const P: usize> Worker<'_, S, P> {
             None,
             "positions",
         );
-        team.budget.spend(self.nodes_between_polls * WORK_PER_NODE).map_err(Halt::Failed)?;
+        team.budget.spend(self.nodes_between_polls * team.work_per_node).map_err(Halt::Failed)?;
         if team.is_recalled.load(Relaxed) || team.is_crowded() {
             return Err(Halt::Recalled);
         }
         // A table that loses entries could send a thread back again and again.
-        let has_news = |&(key, known): &(Key<S, P>, _)| {
-            self.table.get(key).is_some_and(|now| Some(now) != known)
-        };
+        let has_news =
+            |&(key, known): &(Key<P>, _)| self.table.get(key).is_some_and(|now| Some(now) != known);
         if team.can_grow && self.path.iter().any(has_news) { Err(Halt::Outdated) } else { Ok(()) }
     }
 
     /// Stores what was learnt about `key` since the count of nodes was `since`.
     pub fn learn(
         &mut self,
-        key: Key<S, P>,
+        key: Key<P>,
         since: u64,
         learn: impl FnOnce(Option<Knowledge>) -> Knowledge,
     ) {
         self.filled += u64::from(self.table.update(key, self.nodes - since, learn));
     }
 
-    /// Tries the children from `first` on in order of rank, until `settles` says that no more are
-    /// needed, and drops them. They are the options of `parent`, with `turn` to move in each.
+    /// Marks `position` as this thread's, if its `options` are worth sharing out. [`Self::release`] must follow then.
     #[inline(always)]
-    pub fn try_children(
-        &mut self,
-        parent: Key<S, P>,
-        first: usize,
-        turn: usize,
-        mut settles: impl FnMut(&mut Self, Child<S, P>) -> Result<bool, Halt>,
-    ) -> Result<bool, Halt> {
-        self.children[first..].sort_unstable();
-        let count = self.children.len();
-        let is_shared = !self.is_alone && count - first >= FEWEST_OPTIONS_TO_SHARE;
+    pub fn claim(&mut self, position: Key<P>, options: usize) -> bool {
+        let is_shared = !self.is_alone && options >= FEWEST_OPTIONS_TO_SHARE;
         if is_shared {
-            self.team.mark(parent.hash()).store(parent.hash(), Relaxed);
-            self.path.push((parent, self.table.get(parent)));
+            self.team.mark(position.hash()).store(position.hash(), Relaxed);
+            self.path.push((position, self.table.get(position)));
         }
-        let (mut next, mut result) = (first, Ok(false));
-        while let (Some(&child), Ok(false)) = (self.children.get(next), &result) {
-            let is_repeat = next > first && next < count && child == self.children[next - 1];
-            let is_taken = |hash: u64| self.team.mark(hash).load(Relaxed) == hash;
-            // The first option is likely to settle the matter, so all threads help with that.
-            if is_shared
-                && next > first
-                && next < count
-                && is_taken(Key { position: child.position, turn }.hash())
-            {
-                self.children.push(child);
-            } else if !is_repeat {
-                result = settles(self, child);
-            }
-            next += 1;
-        }
-        if is_shared {
-            self.path.pop();
-            let _ =
-                self.team.mark(parent.hash()).compare_exchange(parent.hash(), 0, Relaxed, Relaxed);
-        }
-        self.children.truncate(first);
-        result
+        is_shared
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, position: Key<P>) {
+        self.path.pop();
+        let hash = position.hash();
+        let _ = self.team.mark(hash).compare_exchange(hash, 0, Relaxed, Relaxed);
+    }
+
+    /// Whether some thread is in `option`, of a position that this one has claimed.
+    #[inline(always)]
+    pub fn is_taken(&self, option: Key<P>) -> bool {
+        self.team.mark(option.hash()).load(Relaxed) == option.hash()
     }
 }
