@@ -10,6 +10,7 @@ mod remoteness;
 mod sums;
 mod sweeps;
 mod theorems;
+mod words;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -99,6 +100,8 @@ impl Trial {
             let left = start.after(&choice);
             let reply = pattern::solve(&mut self::planner(self.standard), &left, question)?;
             let wins = match reply.score {
+                Some(margin) if choice.again => solution.score == Some(choice.score + margin),
+                None if choice.again => reply.outcome == Outcome::Win,
                 Some(margin) => solution.score == Some(choice.score - margin),
                 None => reply.outcome == Outcome::Loss,
             };
@@ -309,8 +312,19 @@ fn games_on_bitboards_match_the_interpreter() {
         "board (nimbers of parts)",
         "board (partisan)",
         "board (values of parts)",
-        "board (alpha-beta)",
+        "words",
         "error",
     ];
     compare(seeds(400).map(ground::any), Engine::Reference, &expected);
+}
+
+#[test]
+fn games_on_words_match_the_interpreter() {
+    compare(seeds(200).map(words::on_board), Engine::Reference, &["words", "error"]);
+    compare(seeds(200).map(words::counters), Engine::Reference, &["words", "error"]);
+}
+
+#[test]
+fn games_of_placement_match_the_interpreter() {
+    compare(seeds(150).map(words::placement), Engine::Reference, &["words"]);
 }

@@ -61,6 +61,11 @@ export const SAMPLES: Record<string, Sample> = {
   hackenbush: { chinese: "删边游戏", position: { ends: "[[0,1],[1,2],[1,3]]", s: "XOX" } },
   "tic-tac-toe": { chinese: "井字棋" },
   "connect-four": { chinese: "四子棋", position: { b: "4x5" } },
+  breakthrough: { chinese: "突破棋", position: { b: "XXX|...|...|OOO" } },
+  hex: { chinese: "六贯棋", position: { b: "3x3" } },
+  othello: { chinese: "黑白棋", position: { b: "....|.OX.|.XO.|...." } },
+  kalah: { chinese: "播棋 Kalah", position: { n: "3", seeds: "2" } },
+  "dots-and-boxes": { chinese: "点格棋", position: { rows: "2", columns: "2" } },
   "take-three": {
     chinese: "每次取一至三个 (LeetCode 292)",
     position: { n: "10" },

@@ -16,3 +16,4 @@ pub mod search;
 mod shared;
 pub mod sums;
 pub mod sweep;
+pub mod words;

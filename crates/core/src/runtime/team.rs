@@ -13,6 +13,9 @@ use super::{Budget, Error, ErrorKind, Result, Threshold, Work};
 const FIRST_SLOTS: Threshold<usize> = Threshold { tuned: 1 << 10, low: 8 };
 /// The table grows fourfold up to this size, and then doubles.
 const SMALL_TABLE: usize = 1 << 18;
+/// Beyond this size a frugal table grows only once so many positions have been entered for each slot.
+const LARGE_TABLE: usize = 1 << 22;
+const NODES_PER_SLOT: u64 = 8;
 /// Smaller searches don't pay for starting threads.
 const FEWEST_SLOTS_TO_SHARE: Threshold<usize> = Threshold { tuned: 1 << 14, low: 0 };
 const MARKS: usize = 1 << 12;
@@ -34,6 +37,8 @@ pub struct Team<P> {
     table: Table<P>,
     filled: AtomicU64,
     can_grow: bool,
+    is_trial: bool,
+    is_frugal: bool,
     nodes: AtomicU64,
     is_recalled: AtomicBool,
     /// The hashes of positions that some thread is in.
@@ -56,8 +61,25 @@ pub struct Member<'a, P> {
 
 impl<P: Packed> Team<P> {
     pub fn new(work_per_node: Work, budget: &Budget) -> Result<Self> {
+        Self::with_slots(FIRST_SLOTS.under(budget), work_per_node, budget)
+    }
+
+    /// For a search that loses little by forgetting its cheapest positions.
+    pub fn frugal(self) -> Self {
+        Self { is_frugal: true, ..self }
+    }
+
+    /// One thread, with a table that stays as it is, and that reports no progress.
+    pub fn for_trial(work_per_node: Work, nodes: u64, budget: &Budget) -> Result<Self> {
+        let slots = (nodes as usize).min(Table::<P>::slots_in(budget.free_memory() / 2));
+        Ok(Self { is_trial: true, ..Self::with_slots(slots.max(1), work_per_node, budget)? })
+    }
+
+    fn with_slots(slots: usize, work_per_node: Work, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            table: Table::new(FIRST_SLOTS.under(budget), budget)?,
+            table: Table::new(slots, budget)?,
+            is_trial: false,
+            is_frugal: false,
             filled: AtomicU64::new(0),
             can_grow: true,
             nodes: AtomicU64::new(0),
@@ -72,13 +94,10 @@ impl<P: Packed> Team<P> {
         &mut self,
         search: impl Fn(&mut Member<P>) -> Result<T, Halt> + Sync,
     ) -> Result<T> {
-        self.can_grow = true;
+        self.can_grow = !self.is_trial;
         loop {
-            let threads = if self.table.slots() > FEWEST_SLOTS_TO_SHARE.under(&self.budget) {
-                self.budget.threads()
-            } else {
-                1
-            };
+            let is_large = self.table.slots() > FEWEST_SLOTS_TO_SHARE.under(&self.budget);
+            let threads = if is_large && !self.is_trial { self.budget.threads() } else { 1 };
             self.marks =
                 (0..if threads > 1 { MARKS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
             self.is_recalled.store(false, Relaxed);
@@ -122,7 +141,15 @@ impl<P: Packed> Team<P> {
     }
 
     fn is_crowded(&self) -> bool {
-        self.can_grow && 2 * self.filled.load(Relaxed) > self.table.slots() as u64
+        let slots = self.table.slots() as u64;
+        let may_wait = self.is_frugal
+            && slots >= LARGE_TABLE as u64
+            && self.nodes.load(Relaxed) < NODES_PER_SLOT * slots;
+        self.can_grow && self.is_half_full() && !may_wait
+    }
+
+    fn is_half_full(&self) -> bool {
+        2 * self.filled.load(Relaxed) > self.table.slots() as u64
     }
 
     /// Where memory allows no larger table, the search goes on by replacing entries.
@@ -147,6 +174,10 @@ impl<P: Packed> Team<P> {
 }
 
 impl<P: Packed> Member<'_, P> {
+    pub fn budget(&self) -> &Budget {
+        &self.team.budget
+    }
+
     /// Counts a position whose options are about to be made.
     #[inline(always)]
     pub fn enter(&mut self) -> Result<(), Halt> {
@@ -158,11 +189,10 @@ impl<P: Packed> Member<'_, P> {
     fn poll(&mut self) -> Result<(), Halt> {
         let team = self.team;
         team.filled.fetch_add(std::mem::take(&mut self.filled), Relaxed);
-        team.budget.report(
-            team.nodes.fetch_add(self.nodes_between_polls, Relaxed),
-            None,
-            "positions",
-        );
+        if !team.is_trial {
+            let done = team.nodes.fetch_add(self.nodes_between_polls, Relaxed);
+            team.budget.report(done, None, "positions");
+        }
         team.budget.spend(self.nodes_between_polls * team.work_per_node).map_err(Halt::Failed)?;
         if team.is_recalled.load(Relaxed) || team.is_crowded() {
             return Err(Halt::Recalled);
@@ -170,7 +200,11 @@ impl<P: Packed> Member<'_, P> {
         // A table that loses entries could send a thread back again and again.
         let has_news =
             |&(key, known): &(Key<P>, _)| self.table.get(key).is_some_and(|now| Some(now) != known);
-        if team.can_grow && self.path.iter().any(has_news) { Err(Halt::Outdated) } else { Ok(()) }
+        if team.can_grow && !team.is_half_full() && self.path.iter().any(has_news) {
+            Err(Halt::Outdated)
+        } else {
+            Ok(())
+        }
     }
 
     /// Stores what was learnt about `key` since the count of nodes was `since`.

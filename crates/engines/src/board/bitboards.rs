@@ -1,4 +1,4 @@
-//! Ground rules on bitboards: moves, endings, parts and keys.
+//! Ground rules on bitboards: moves, parts and keys.
 
 use super::bits::{Planes, Sites, Wide};
 use super::model::{Action, Model};
@@ -6,7 +6,7 @@ use super::parts::Neighbours;
 use super::patterns::Patterns;
 use super::reach::Reach;
 use super::symmetry::{Folded, Folding, Symmetry};
-use caniwin_core::values::{Outcome, partisan};
+use caniwin_core::values::partisan;
 
 /// How many positions are worked on side by side, in vector instructions.
 pub(super) const BATCH: usize = 8;
@@ -18,9 +18,6 @@ pub(super) struct Move<S, const P: usize> {
     pub set: Planes<S, P>,
     /// The highest of the facts that it both needs and clears.
     pub last_used_up: Planes<S, P>,
-    pub gain: i32,
-    /// How many of the patterns that would win for the mover use a fact that it sets.
-    pub promise: i32,
 }
 
 pub(super) struct Player<S, const P: usize> {
@@ -28,23 +25,17 @@ pub(super) struct Player<S, const P: usize> {
     pub legal: Patterns<S, P>,
     /// The moves of the rules themselves, in the order of their origins.
     pub written: Vec<Move<S, P>>,
-    /// The endings while this player would be next, with the result for this player.
-    pub endings: Vec<(Outcome, Patterns<S, P>)>,
-    pub payoff: Vec<Move<S, P>>,
 }
 
 pub(super) struct Board<S, const P: usize> {
     /// One where the players are alike, and else two.
     pub players: Vec<Player<S, P>>,
     pub sites: u32,
-    /// The facts that some move both needs and clears, such as that a cell is empty.
-    pub used_up: Planes<S, P>,
     pub only_uses_up: bool,
-    pub is_decided_by_moves: bool,
     /// The sites are in a line, and a site with no fact is a wall that no move reaches across.
     pub has_walls: bool,
     pub neighbours: Neighbours<S>,
-    /// Only where facts can become true, and the position falls into parts.
+    /// Only where facts can become true.
     reach: Option<Reach<S, P>>,
     folding: Folding<S>,
 }
@@ -77,18 +68,11 @@ pub(super) fn on_bitboards<J: OnBitboards>(
 }
 
 impl<S: Sites, const P: usize> Move<S, P> {
-    fn new(action: &Action, promise: i32) -> Self {
+    fn new(action: &Action) -> Self {
         let [need, clear, set] =
             [&action.need, &action.clear, &action.set].map(|facts| Planes::of(facts));
         let last = action.need.iter().rfind(|fact| action.clear.contains(fact)).copied();
-        Self {
-            need,
-            clear,
-            set,
-            last_used_up: Planes::of(last.as_slice()),
-            gain: action.gain as i32,
-            promise,
-        }
+        Self { need, clear, set, last_used_up: Planes::of(last.as_slice()) }
     }
 
     #[inline(always)]
@@ -99,40 +83,18 @@ impl<S: Sites, const P: usize> Move<S, P> {
 
 impl<S: Sites, const P: usize> Player<S, P> {
     fn new(model: &Model, symmetry: &Symmetry, turn: usize) -> Self {
-        let (own, next) = (&model.turns[turn], &model.turns[(turn + 1) % model.turns.len()]);
-        let wins = next.endings.iter().filter(|ending| ending.result == Outcome::Loss);
-        let wins: Vec<Planes<S, P>> =
-            wins.flat_map(|ending| &ending.patterns).map(|facts| Planes::of(facts)).collect();
-        let moves = |actions: &[Action]| {
-            let promise =
-                |set| wins.iter().filter(|&&pattern| !(pattern & set).is_empty()).count() as i32;
-            actions
-                .iter()
-                .map(|action| Move::new(action, promise(Planes::of(&action.set))))
-                .collect()
-        };
+        let moves = |actions: &[Action]| actions.iter().map(Move::new).collect();
         let actions = symmetry.actions(model, turn);
         Self {
             moves: moves(actions),
             legal: Patterns::new(actions.iter().map(|action| &action.need)),
-            written: moves(&own.actions),
-            endings: own
-                .endings
-                .iter()
-                .map(|ending| (ending.result, Patterns::new(ending.patterns.iter())))
-                .collect(),
-            payoff: moves(&own.payoff),
+            written: moves(&model.turns[turn].actions),
         }
     }
 
     #[inline(always)]
     pub fn each_move(&self, position: Planes<S, P>, mut visit: impl FnMut(&Move<S, P>)) {
         self.legal.each(position, |number| visit(&self.moves[number]));
-    }
-
-    /// The result for this player, if the move that left `position` ended the game.
-    pub fn ending(&self, position: Planes<S, P>) -> Option<Outcome> {
-        self.endings.iter().find(|(_, patterns)| patterns.any(position)).map(|&(result, _)| result)
     }
 }
 
@@ -149,15 +111,10 @@ impl<S: Sites, const P: usize> Board<S, P> {
                 .map(|turn| Player::new(model, symmetry, turn))
                 .collect(),
             sites: symmetry.sites() as u32,
-            used_up: actions().fold(Planes::NONE, |all, action| {
-                all | Planes::of(&action.need) & Planes::of(&action.clear)
-            }),
             only_uses_up: model.only_uses_up(),
-            is_decided_by_moves: model.is_decided_by_moves(),
             has_walls: symmetry.is_line() && actions().all(is_solid),
             neighbours: Neighbours::new(symmetry.sites(), actions()),
-            reach: (!model.only_uses_up() && model.is_decided_by_moves())
-                .then(|| Reach::new(actions())),
+            reach: (!model.only_uses_up()).then(|| Reach::new(actions())),
             folding: Folding::new(symmetry),
         }
     }
@@ -165,11 +122,6 @@ impl<S: Sites, const P: usize> Board<S, P> {
     #[inline(always)]
     pub fn player(&self, player: partisan::Player) -> &Player<S, P> {
         &self.players[usize::from(player.turn()).min(self.players.len() - 1)]
-    }
-
-    #[inline(always)]
-    pub fn next(&self, turn: usize) -> usize {
-        self.players.len() - 1 - turn
     }
 
     /// The facts that some move may still need. They are those of the moves that would be legal if
@@ -187,7 +139,7 @@ impl<S: Sites, const P: usize> Board<S, P> {
     /// The same game, without the facts that can never matter again.
     #[inline(always)]
     pub fn alive(&self, position: Planes<S, P>) -> Planes<S, P> {
-        if self.is_decided_by_moves { position & self.needed(position) } else { position }
+        position & self.needed(position)
     }
 
     /// `needed` of each, in an impartial game.
@@ -200,7 +152,7 @@ impl<S: Sites, const P: usize> Board<S, P> {
         }
     }
 
-    /// Visits the independent parts of a position that has no ending and no payoff.
+    /// Visits the independent parts of a position.
     #[inline(always)]
     pub fn each_part(&self, position: Planes<S, P>, mut visit: impl FnMut(Planes<S, P>)) {
         let needed = self.needed(position);

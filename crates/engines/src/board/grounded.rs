@@ -34,7 +34,7 @@ pub(super) struct Grounding {
 
 pub fn may_ground(program: &Program) -> bool {
     let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
-    has_cells && !program.splits() && !program.moves_again()
+    has_cells && !program.splits() && program.obstacle_to_sums().is_none()
 }
 
 impl Grounding {

@@ -1,4 +1,4 @@
-//! Games on sets, boards, texts and short lists, solved on bitboards.
+//! Games on sets, boards, texts and short lists where the last move wins, solved by their parts on bitboards.
 //!
 //! The rules are evaluated ahead of time into `ground` moves, and all that follows reads only
 //! those, so it serves any spelling of any game. `docs/shortcuts.md` proves why parts and symmetries

@@ -5,10 +5,9 @@
 //! its needs, and no test ever asks for a fact to be false.
 
 use foldhash::HashSet;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::ground::{Cube, Ground, GroundMove, Literal, Values};
-use caniwin_core::values::Outcome;
 use caniwin_lang::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,25 +22,12 @@ pub(super) struct Action {
     pub need: Vec<Fact>,
     pub clear: Vec<Fact>,
     pub set: Vec<Fact>,
-    pub gain: i64,
-}
-
-/// The game is over where all the facts of one of `patterns` hold.
-#[derive(Clone)]
-pub(super) struct Ending {
-    /// For the player who would move next.
-    pub result: Outcome,
-    pub patterns: Vec<Vec<Fact>>,
 }
 
 /// The rules while one player is to move.
 #[derive(Clone, Default)]
 pub(super) struct Turn {
     pub actions: Vec<Action>,
-    /// In the order in which they are tested after a move.
-    pub endings: Vec<Ending>,
-    /// With no move, the player scores the gain of each of these whose needs hold.
-    pub payoff: Vec<Action>,
 }
 
 pub(super) struct Model {
@@ -55,10 +41,6 @@ pub(super) struct Model {
 }
 
 impl Action {
-    pub fn needing(need: Vec<Fact>) -> Self {
-        Self { need, ..Self::default() }
-    }
-
     pub fn facts(&self) -> impl Iterator<Item = Fact> + Clone {
         self.need.iter().chain(&self.clear).chain(&self.set).copied()
     }
@@ -66,7 +48,7 @@ impl Action {
     pub fn moved(&self, site_of: &impl Fn(usize) -> usize) -> Self {
         let [need, clear, set] =
             [&self.need, &self.clear, &self.set].map(|facts| moved(facts, site_of));
-        Self { need, clear, set, gain: self.gain }
+        Self { need, clear, set }
     }
 }
 
@@ -77,20 +59,6 @@ fn moved(facts: &[Fact], site_of: &impl Fn(usize) -> usize) -> Vec<Fact> {
 pub(super) fn sorted(mut facts: Vec<Fact>) -> Vec<Fact> {
     facts.sort_unstable();
     facts
-}
-
-/// One term for each set of needs, so that a symmetry can't overlook a term that counts twice.
-fn merged(payoff: impl Iterator<Item = Action>) -> Vec<Action> {
-    let mut gains = IndexMap::<Vec<Fact>, i128>::new();
-    for term in payoff {
-        *gains.entry(term.need).or_default() += i128::from(term.gain);
-    }
-    // No search takes scores anywhere near these limits.
-    let clamped = |gain: i128| gain.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-    gains
-        .into_iter()
-        .map(|(need, gain)| Action { gain: clamped(gain), ..Action::needing(need) })
-        .collect()
 }
 
 /// The test that the facts of one plane make.
@@ -133,12 +101,7 @@ impl Model {
                     }
                 }
             }
-            Action {
-                need: facts(&ground_move.needs),
-                clear: sorted(clear),
-                set: sorted(set),
-                gain: ground_move.gain,
-            }
+            Action { need: facts(&ground_move.needs), clear: sorted(clear), set: sorted(set) }
         };
 
         let mut model = Self {
@@ -153,19 +116,8 @@ impl Model {
             );
         }
         for turn in &ground.turns {
-            let endings = turn.endings.iter().map(|ending| Ending {
-                result: ending.result,
-                patterns: ending.cubes.iter().map(facts).collect(),
-            });
-            let (actions, payoff) = (turn.moves.iter().map(action), turn.payoff.iter().map(action));
-            model.turns.push(Turn {
-                actions: actions.collect(),
-                endings: endings.collect(),
-                payoff: merged(payoff),
-            });
-            model
-                .origins
-                .push(turn.moves.iter().map(|ground_move| ground_move.origin.clone()).collect());
+            model.turns.push(Turn { actions: turn.iter().map(action).collect() });
+            model.origins.push(turn.iter().map(|ground_move| ground_move.origin.clone()).collect());
         }
         model.with_moves_as_facts(ground).unwrap_or(model).without_repeats()
     }
@@ -173,12 +125,12 @@ impl Model {
     /// Where each move fills one cell and only ever forbids others, all that matters is which moves
     /// are still legal. With those as the facts, positions that differ in nothing else are one.
     fn with_moves_as_facts(&self, ground: &Ground) -> Option<Self> {
-        if !self.only_uses_up() || !self.is_decided_by_moves() {
+        if !self.only_uses_up() {
             return None;
         }
         let mut definitions = Vec::new();
         for (plane, turn) in ground.turns.iter().enumerate() {
-            for ground_move in &turn.moves {
+            for ground_move in turn {
                 let [only] = ground_move.writes[..] else { return None };
                 definitions.push((
                     Fact { site: ground.layout.cells[only.cell].site, plane },
@@ -197,12 +149,7 @@ impl Model {
             };
             let forbidden = self.actions().zip(&own_facts).filter(|(other, _)| is_forbidden(other));
             let clear = sorted(forbidden.map(|(_, &fact)| fact).collect());
-            turns[own.plane].actions.push(Action {
-                need: vec![own],
-                clear,
-                set: Vec::new(),
-                gain: action.gain,
-            });
+            turns[own.plane].actions.push(Action { need: vec![own], clear, set: Vec::new() });
         }
         Some(Self { planes: turns.len(), turns, origins: self.origins.clone(), definitions })
     }
@@ -226,11 +173,6 @@ impl Model {
         self.actions().all(|action| action.set.is_empty())
     }
 
-    /// Whether nothing but the moves looks at the position, so that facts which no move needs don't matter.
-    pub fn is_decided_by_moves(&self) -> bool {
-        self.turns.iter().all(|turn| turn.endings.is_empty() && turn.payoff.is_empty())
-    }
-
     /// Rising, and without repeats.
     pub fn sites(&self) -> Vec<usize> {
         let mut sites: Vec<usize> = self.definitions.iter().map(|(fact, _)| fact.site).collect();
@@ -240,13 +182,8 @@ impl Model {
     }
 
     pub fn renumber(&mut self, site_of: impl Fn(usize) -> usize) {
-        for turn in &mut self.turns {
-            for action in turn.actions.iter_mut().chain(&mut turn.payoff) {
-                *action = action.moved(&site_of);
-            }
-            for pattern in turn.endings.iter_mut().flat_map(|ending| &mut ending.patterns) {
-                *pattern = moved(pattern, &site_of);
-            }
+        for action in self.turns.iter_mut().flat_map(|turn| &mut turn.actions) {
+            *action = action.moved(&site_of);
         }
         self.definitions.iter_mut().for_each(|(fact, _)| fact.site = site_of(fact.site));
     }

@@ -12,7 +12,7 @@ use crate::oracle::{Description, Entry, Goal, Job, Oracle, Turn};
 use crate::race::Step;
 use caniwin_core::runtime::{ErrorKind, Result, Work};
 use caniwin_core::values::{Measure, Measured, Outcome};
-use caniwin_lang::{Extent, Machine, Origin, State, Type};
+use caniwin_lang::{Extent, Origin, State, Type};
 
 /// The search of the positions of one layout.
 struct Grounded {
@@ -28,7 +28,6 @@ enum Way {
 
 struct Boards {
     job: Job,
-    machine: Machine,
     /// The one used last is last.
     grounded: Vec<Grounded>,
     /// The rules have failed to ground, so no further layout is tried.
@@ -36,21 +35,21 @@ struct Boards {
 }
 
 pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
-    let fits = may_ground(&job.instance.program) && job.measure != Measure::Remoteness;
-    let boards = fits.then(|| {
-        let machine = Machine::new(&job.instance, &job.budget);
-        Boards { job: job.clone(), machine, grounded: Vec::new(), has_given_up: false }
-    });
+    let fits = may_ground(&job.instance.program)
+        && !job.instance.program.misere
+        && job.measure != Measure::Remoteness;
+    let boards =
+        fits.then(|| Boards { job: job.clone(), grounded: Vec::new(), has_given_up: false });
     Ok(Entry::of(
         boards,
-        "it takes only sets, boards and lists that don't split, and no remoteness",
+        "it takes only sets, boards and lists that don't split, where the last move wins, and no remoteness",
     ))
 }
 
 impl Grounded {
     fn new(grounding: Arc<Grounding>, state: &State, job: &Job) -> Result<Option<Self>> {
         let model = &grounding.model;
-        let Some(technique) = Technique::choose(model, job, grounding.longest) else {
+        let Some(technique) = Technique::choose(model, job.measure) else {
             return Ok(None);
         };
         let parts = |budget: &_| numbered::new(grounding.clone(), budget);
@@ -79,7 +78,6 @@ impl Grounded {
                 "; each player's remaining moves are counted"
             }
             Technique::Nimbers | Technique::Partisan => "; positions fall into independent parts",
-            Technique::AlphaBeta(_) => "",
         };
         let description = Description::new(technique.name(), grounding.describe() + splitting);
         let search = search::for_grounding(&grounding, technique, job)?;
@@ -175,9 +173,6 @@ impl Oracle for Boards {
     }
 
     fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
-        if self.machine.ending(state)?.is_some() {
-            return Ok(None);
-        }
         let Grounded { grounding, way: Way::Bitboards(search), .. } = self.current() else {
             return Ok(None);
         };

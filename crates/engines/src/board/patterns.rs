@@ -97,12 +97,6 @@ impl<S: Sites, const P: usize> Patterns<S, P> {
     }
 
     #[inline(always)]
-    pub fn any(&self, position: Planes<S, P>) -> bool {
-        self.families.iter().any(|family| !family.matches(&position).is_empty())
-            || self.singles_in(position).next().is_some()
-    }
-
-    #[inline(always)]
     pub fn count(&self, position: Planes<S, P>) -> u32 {
         let mut count = 0;
         for family in &self.families {
@@ -137,30 +131,5 @@ impl<S: Sites, const P: usize> Patterns<S, P> {
             }
         }
         covered
-    }
-
-    /// The sites at which one more fact would complete a pattern.
-    #[inline(always)]
-    pub fn gaps(&self, position: Planes<S, P>) -> S {
-        let mut gaps = S::NONE;
-        for family in &self.families {
-            let (mut whole, mut nearly) = (family.anchors, family.anchors);
-            for test in &family.tests {
-                let holds = test.read(&position);
-                nearly = nearly & holds | whole;
-                whole &= holds;
-            }
-            if !nearly.is_empty() {
-                family
-                    .tests
-                    .iter()
-                    .for_each(|test| gaps |= (nearly & !test.read(&position)) << test.offset);
-            }
-        }
-        for (facts, _) in &self.singles {
-            let missing = (*facts & !position).sites();
-            gaps |= if missing.without_lowest().is_empty() { missing } else { S::NONE };
-        }
-        gaps
     }
 }

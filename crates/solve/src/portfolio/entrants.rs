@@ -7,7 +7,7 @@ use caniwin_engines::demand::Demand;
 use caniwin_engines::oracle::{Enter, Job, Outlook};
 #[cfg(feature = "jit")]
 use caniwin_engines::packed;
-use caniwin_engines::{backwards, board, divisor, heap, pool, search, sweep};
+use caniwin_engines::{backwards, board, divisor, heap, pool, search, sweep, words};
 
 /// With fewer moves in a position, their order can't mislead much.
 pub(super) const FEWEST_MOVES: u128 = 64;
@@ -20,6 +20,7 @@ pub(super) const LEADERS: &[Leader] = &[
     leader("divisor", Role::Family, divisor::oracle::enter),
     leader("pool", Role::Family, pool::oracle::enter),
     leader("board", Role::FamilyByTrial, board::oracle::enter),
+    leader("words", Role::FamilyByTrial, words::enter),
     leader("a first try", Role::FirstTry, search::oracle::enter_briefly),
     leader("sweep", Role::InBox, sweep::oracle::enter),
     #[cfg(feature = "jit")]
@@ -50,7 +51,7 @@ pub(super) struct Leader {
 pub(super) enum Role {
     /// It recognises rules, and says of each position whether it is ready for it.
     Family,
-    /// It takes any rules over cells, and finds out at each position whether it fits.
+    /// It takes any rules over cells, and finds out at each position whether it fits. If not, the next family is asked.
     FamilyByTrial,
     /// As a family, and it needs no analysis of the rules. Only such an engine keeps a checkpoint.
     FamilyOfAnySize,

@@ -230,8 +230,19 @@ impl Portfolio {
 
     /// Lets the game's family prepare for `state`, for about `allowance`.
     fn family_for(&mut self, state: &State, allowance: Work) -> Result<Lead> {
-        let Some(place) = self.first_family()? else { return Ok(Lead::NoFamily) };
-        let Some(oracle) = self.places[place].seat.covering(state) else {
+        let Some(first) = self.first_family()? else { return Ok(Lead::NoFamily) };
+        for place in first..self.families {
+            match self.prepare(place, state, allowance)? {
+                Lead::NoFamily if self.places[place].leader.role == Role::FamilyByTrial => {}
+                lead => return Ok(lead),
+            }
+        }
+        Ok(Lead::NoFamily)
+    }
+
+    #[inline]
+    fn prepare(&mut self, place: usize, state: &State, allowance: Work) -> Result<Lead> {
+        let Some(oracle) = self.family(place)?.filter(|oracle| oracle.covers(state)) else {
             return Ok(Lead::NoFamily);
         };
         match oracle.prepare(state, allowance) {

@@ -19,8 +19,7 @@ use symbol::{Case, Guarded, Progress, Stuck, Symbol};
 
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Result};
-use caniwin_core::values::Outcome;
-use caniwin_lang::{Clause, Expr, Instance, Machine, Origin, State, Value, Who};
+use caniwin_lang::{Clause, Instance, Machine, Origin, State, Value};
 
 /// A move that needs more cases than this writes what it reads, and is better left compiled.
 const MOST_CASES: usize = 64;
@@ -30,32 +29,16 @@ const BYTES_PER_MOVE: u64 = 2048;
 /// Rules on every position that `layout` holds. They can't fail on any of them.
 pub struct Ground {
     pub layout: Layout,
-    /// One where the players are alike, and else two.
-    pub turns: Vec<GroundTurn>,
+    /// The moves of each player, or of both where they are alike.
+    pub turns: Vec<Vec<GroundMove>>,
     _lease: Lease,
-}
-
-#[derive(Default)]
-pub struct GroundTurn {
-    pub moves: Vec<GroundMove>,
-    /// In the order in which they are tested after a move.
-    pub endings: Vec<GroundEnding>,
-    /// With no move, the player scores the gain of each of these whose needs hold.
-    pub payoff: Vec<GroundMove>,
 }
 
 pub struct GroundMove {
     pub needs: Cube,
     /// Each with one value.
     pub writes: Vec<Literal>,
-    pub gain: i64,
     pub origin: Origin,
-}
-
-pub struct GroundEnding {
-    /// For the player who would move next.
-    pub result: Outcome,
-    pub cubes: Vec<Cube>,
 }
 
 impl Ground {
@@ -81,10 +64,7 @@ impl Ground {
     }
 
     pub fn cubes(&self) -> impl Iterator<Item = &Cube> {
-        self.turns.iter().flat_map(|turn| {
-            let needs = turn.moves.iter().chain(&turn.payoff).map(|ground_move| &ground_move.needs);
-            needs.chain(turn.endings.iter().flat_map(|ending| &ending.cubes))
-        })
+        self.turns.iter().flatten().map(|ground_move| &ground_move.needs)
     }
 }
 
@@ -123,7 +103,7 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    fn turns(&mut self) -> Progress<Vec<GroundTurn>> {
+    fn turns(&mut self) -> Progress<Vec<Vec<GroundMove>>> {
         let program = &*self.instance.program;
         let count = if program.uses_turn || self.layout.alternates() { 2 } else { 1 };
         let mut turns = Vec::new();
@@ -135,17 +115,7 @@ impl<'a> Grounder<'a> {
                 self.origin.rule = index;
                 self.clauses(&rule.clauses, turn)?;
             }
-            let mut own =
-                GroundTurn { moves: std::mem::take(&mut self.moves), ..GroundTurn::default() };
-            // The rest can wait until the layout has all its cells.
-            if self.growths.is_empty() {
-                own.endings = self.endings()?;
-                own.payoff = program
-                    .payoff
-                    .as_ref()
-                    .map_or(Ok(Vec::new()), |payoff| self.payoff(payoff, turn))?;
-            }
-            turns.push(own);
+            turns.push(std::mem::take(&mut self.moves));
         }
         Ok(turns)
     }
@@ -251,8 +221,7 @@ impl<'a> Grounder<'a> {
         own.sort_by_key(|ground_move| ground_move.needs.len());
         for next in own {
             let covers = |kept: &GroundMove| {
-                (&kept.writes, kept.gain) == (&next.writes, next.gain)
-                    && condition::implies(&next.needs, &kept.needs)
+                kept.writes == next.writes && condition::implies(&next.needs, &kept.needs)
             };
             if !self.moves[first..].iter().any(covers) {
                 self.moves.push(next);
@@ -263,11 +232,6 @@ impl<'a> Grounder<'a> {
     fn make(&mut self, turn: u8) -> Progress<()> {
         let rule = &self.instance.program.moves[self.origin.rule];
         let Some(writes) = self.writes(rule, 1 - turn)? else { return Ok(()) };
-        let gain = rule.score.as_ref().map_or(Ok(0), |score| self.evaluator.number(score))?;
-        self.record(writes, gain)
-    }
-
-    fn record(&mut self, writes: Vec<Literal>, gain: i64) -> Progress<()> {
         let bytes = (self.moves.len() as u64).next_multiple_of(64) * BYTES_PER_MOVE;
         if self.moves.len() == MOST_MOVES || self.lease.cover(bytes, String::new).is_err() {
             return Err(Stuck::Unfit);
@@ -275,50 +239,8 @@ impl<'a> Grounder<'a> {
         self.moves.push(GroundMove {
             needs: self.evaluator.case.cube(),
             writes,
-            gain,
             origin: self.origin.clone(),
         });
         Ok(())
-    }
-
-    fn endings(&mut self) -> Progress<Vec<GroundEnding>> {
-        let program = &*self.instance.program;
-        let (of_mover, others): (Vec<_>, Vec<_>) =
-            program.endings.iter().partition(|ending| ending.who == Who::Mover);
-        let mut endings = Vec::new();
-        for ending in of_mover.into_iter().chain(others) {
-            self.in_cases(&mut |grounder| {
-                let condition = grounder.evaluator.condition(&ending.condition)?;
-                grounder.wherever(&condition, &mut |grounder| grounder.record(Vec::new(), 0))
-            })?;
-            let cubes = self.moves.drain(..).map(|way| way.needs).collect();
-            endings.push(GroundEnding {
-                result: program.result_of(ending, self.evaluator.sample.turn),
-                cubes,
-            });
-        }
-        Ok(endings)
-    }
-
-    fn payoff(&mut self, payoff: &Expr, turn: u8) -> Progress<Vec<GroundMove>> {
-        let sign = if turn == 0 { 1 } else { -1 };
-        self.in_cases(&mut |grounder| {
-            let symbol = grounder.evaluator.symbol(payoff)?;
-            let total = grounder.evaluator.case.total(&symbol)?;
-            // Cases exclude each other, as cubes need not, so that no weight counts twice.
-            [(Condition::TRUE, total.constant)].iter().chain(&total.terms).try_for_each(
-                |(condition, weight)| {
-                    grounder.in_cases(&mut |grounder| match grounder
-                        .evaluator
-                        .case
-                        .decide(condition)?
-                    {
-                        true => grounder.record(Vec::new(), sign * weight),
-                        false => Ok(()),
-                    })
-                },
-            )
-        })?;
-        Ok(std::mem::take(&mut self.moves))
     }
 }

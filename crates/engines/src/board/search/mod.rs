@@ -1,12 +1,10 @@
 //! The searches on bitboards, and the choice among them.
 
-mod alphabeta;
 mod nimbers;
 mod partisan;
 mod splitting;
 mod worker;
 
-use alphabeta::{LARGEST_SCORE, Stakes, Window};
 use worker::Worker;
 
 use super::bitboards::{Board, OnBitboards, on_bitboards};
@@ -26,37 +24,15 @@ pub(super) enum Technique {
     Nimbers,
     /// Whoever can't move loses.
     Partisan,
-    AlphaBeta(Stakes),
 }
 
 impl Technique {
-    /// `None` if no search gives this measure. No game lasts more than `longest` moves.
-    pub fn choose(model: &Model, job: &Job, longest: u64) -> Option<Self> {
-        let misere = job.instance.program.misere;
-        let splits = model.is_decided_by_moves() && !misere;
-        match job.measure {
-            Measure::Outcome | Measure::Grundy if splits && model.turns.len() == 1 => {
-                Some(Self::Nimbers)
-            }
-            Measure::Outcome if splits => Some(Self::Partisan),
-            Measure::Outcome => {
-                Some(Self::AlphaBeta(Stakes { most: 1, stuck: Outcome::win_if(misere) as i32 }))
-            }
-            Measure::Score => {
-                let size = |gain: i64| u128::from(gain.unsigned_abs());
-                let gains = model.actions().map(|action| size(action.gain)).max().unwrap_or(0);
-                let payoff: u128 = model
-                    .turns
-                    .iter()
-                    .flat_map(|turn| &turn.payoff)
-                    .map(|term| size(term.gain))
-                    .sum();
-                let most = i32::try_from(gains * u128::from(longest) + payoff)
-                    .ok()
-                    .filter(|&most| most < LARGEST_SCORE)?;
-                Some(Self::AlphaBeta(Stakes { most, stuck: 0 }))
-            }
-            Measure::Grundy | Measure::Remoteness => None,
+    /// `None` if no search gives this measure.
+    pub fn choose(model: &Model, measure: Measure) -> Option<Self> {
+        match measure {
+            Measure::Outcome | Measure::Grundy if model.turns.len() == 1 => Some(Self::Nimbers),
+            Measure::Outcome => Some(Self::Partisan),
+            Measure::Grundy | Measure::Score | Measure::Remoteness => None,
         }
     }
 
@@ -64,7 +40,6 @@ impl Technique {
         match self {
             Self::Nimbers => "board (nimbers of parts)",
             Self::Partisan => "board (partisan)",
-            Self::AlphaBeta(_) => "board (alpha-beta)",
         }
     }
 }
@@ -82,7 +57,7 @@ pub(super) trait BoardSearch: Send {
 struct Child<S, const P: usize> {
     rank: i32,
     position: Planes<S, P>,
-    /// What the search adds to the value of `position`: a Nim heap or a gain.
+    /// What the search adds to the value of `position`: a Nim heap.
     extra: i32,
 }
 
@@ -138,33 +113,20 @@ impl<S: Sites, const P: usize> BoardSearch for Searcher<S, P> {
                 Ok(Outcome::win_if(!worker.has_nimber(reduced, 0)?) as Code)
             }
             Technique::Partisan => Ok(Outcome::win_if(worker.wins(position, turn)?) as Code),
-            Technique::AlphaBeta(stakes) => {
-                let window = Window { low: -stakes.most, high: stakes.most };
-                worker.value(position, turn, window, stakes).map(Code::from)
-            }
         })
     }
 
     fn best_action(&mut self, facts: &[Fact], turn: usize, goal: Goal) -> Result<Option<usize>> {
-        let wanted = match (self.technique, goal) {
-            (Technique::AlphaBeta(_), _) => self.value(facts, turn)? as i32,
-            (_, Goal::Grundy(value)) => value as i32,
-            (_, Goal::AnyLoss | Goal::AtMostOne) => 0,
+        let wanted = match goal {
+            Goal::Grundy(value) => value as u32,
+            Goal::AnyLoss | Goal::AtMostOne => 0,
         };
         let (position, technique) = (Planes::of(facts), self.technique);
         self.run(|worker| {
             for (child, place) in worker.written_options(position, turn, technique)? {
                 let is_best = match technique {
-                    Technique::Nimbers => worker.has_nimber(child, wanted as u32)?,
+                    Technique::Nimbers => worker.has_nimber(child, wanted)?,
                     Technique::Partisan => !worker.wins(child.position, 1 - turn)?,
-                    Technique::AlphaBeta(stakes) => {
-                        worker.worth(
-                            child,
-                            turn,
-                            Window { low: wanted - 1, high: wanted },
-                            stakes,
-                        )? >= wanted
-                    }
                 };
                 if is_best {
                     return Ok(Some(place));
@@ -193,11 +155,8 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
             let mut child = match technique {
                 Technique::Nimbers => self.reduce(choice.apply(position))?,
                 Technique::Partisan => self.partisan_child(choice.apply(position), 1 - turn),
-                Technique::AlphaBeta(_) => self.scored_child(position, turn, choice),
             };
-            if board.players[board.next(turn)].ending(child.position) == Some(Outcome::Loss) {
-                child.rank = i32::MIN;
-            } else if !matches!(technique, Technique::Nimbers) {
+            if matches!(technique, Technique::Partisan) {
                 child.position = board.key(board.alive(child.position));
             }
             options.push((child, place));

@@ -14,14 +14,6 @@ use crate::board::model::{Action, Model};
 /// Visits of one fact of one rule, after which the permutations found so far must do.
 const MOST_STEPS: usize = 2 << 20;
 
-/// Which list of the model an action or pattern is in.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
-    Move { turn: usize },
-    Ending { turn: usize, place: usize },
-    Payoff { turn: usize },
-}
-
 /// An action as refinement sees it: a hash of its kind, and of the part that each site has in it.
 struct Hyperedge {
     kind: u64,
@@ -29,7 +21,8 @@ struct Hyperedge {
 }
 
 struct Finder {
-    rules: HashSet<(Role, Action)>,
+    /// Each action, after whose turn it is.
+    rules: HashSet<(usize, Action)>,
     edges: Vec<Hyperedge>,
     /// The colourings on the way to the first in which all sites differ.
     first_path: Vec<Vec<u64>>,
@@ -52,19 +45,14 @@ fn sorted(colours: &[u64]) -> Vec<u64> {
 pub fn find(model: &Model, sites: usize, most: usize) -> Vec<Vec<usize>> {
     let mut rules = HashSet::default();
     for (turn, own) in model.turns.iter().enumerate() {
-        rules.extend(own.actions.iter().map(|action| (Role::Move { turn }, action.clone())));
-        for (place, ending) in own.endings.iter().enumerate() {
-            let patterns = ending.patterns.iter().cloned().map(Action::needing);
-            rules.extend(patterns.map(|pattern| (Role::Ending { turn, place }, pattern)));
-        }
-        rules.extend(own.payoff.iter().map(|term| (Role::Payoff { turn }, term.clone())));
+        rules.extend(own.actions.iter().map(|action| (turn, action.clone())));
     }
-    let edge = |(role, action): &(Role, Action)| {
+    let edge = |(turn, action): &(usize, Action)| {
         let lists = [&action.need, &action.clear, &action.set].into_iter().enumerate();
         let members = lists.flat_map(|(list, facts)| {
             facts.iter().map(move |fact| (fact.site, hash((list, fact.plane))))
         });
-        Hyperedge { kind: hash((role, action.gain)), members: members.collect() }
+        Hyperedge { kind: hash(turn), members: members.collect() }
     };
     let edges = rules.iter().map(edge).collect();
     let found = vec![(0..sites).collect()];
@@ -124,8 +112,8 @@ impl Finder {
             colours.iter().position(|other| other == colour).expect("the palettes are equal")
         };
         let image: Vec<usize> = self.first_path[depth].iter().map(site_with).collect();
-        let is_kept = |(role, action): &(Role, Action)| {
-            self.rules.contains(&(*role, action.moved(&|site| image[site])))
+        let is_kept = |(turn, action): &(usize, Action)| {
+            self.rules.contains(&(*turn, action.moved(&|site| image[site])))
         };
         self.steps += 16 * self.rules.len();
         if !self.found.contains(&image) && self.rules.iter().all(is_kept) {

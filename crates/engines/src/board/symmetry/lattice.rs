@@ -43,7 +43,6 @@ struct Shape {
     need: Vec<Spot>,
     clear: Vec<Spot>,
     set: Vec<Spot>,
-    gain: i64,
 }
 
 /// Site `first` starts a row of `width` sites.
@@ -98,7 +97,7 @@ impl Isometry {
 }
 
 impl Shape {
-    fn new<T: Copy>(lists: [&Vec<T>; 3], gain: i64, spot_of: impl Fn(T) -> Spot) -> Self {
+    fn new<T: Copy>(lists: [&Vec<T>; 3], spot_of: impl Fn(T) -> Spot) -> Self {
         let origin = lists[0]
             .iter()
             .map(|&item| spot_of(item))
@@ -114,11 +113,11 @@ impl Shape {
             spots.sort_unstable();
             spots
         });
-        Self { need, clear, set, gain }
+        Self { need, clear, set }
     }
 
     fn turned(&self, isometry: Isometry) -> Self {
-        Self::new([&self.need, &self.clear, &self.set], self.gain, |spot| isometry.apply(spot))
+        Self::new([&self.need, &self.clear, &self.set], |spot| isometry.apply(spot))
     }
 
     /// Every placement whose needs are on the board, without the cleared facts that are off it.
@@ -141,12 +140,7 @@ impl Shape {
             if let Some(need) = self.need.iter().map(fact).collect::<Option<_>>() {
                 let set = self.set.iter().map(fact).collect::<Option<_>>()?;
                 let clear = self.clear.iter().filter_map(fact).collect();
-                actions.push(Action {
-                    need: sorted(need),
-                    clear: sorted(clear),
-                    set: sorted(set),
-                    gain: self.gain,
-                });
+                actions.push(Action { need: sorted(need), clear: sorted(clear), set: sorted(set) });
             }
         }
         Some(actions)
@@ -164,9 +158,7 @@ fn shapes_of(
     let mut exact = IndexSet::new();
     for action in actions {
         let mut shape =
-            Shape::new([&action.need, &action.clear, &action.set], action.gain, |fact| {
-                cut.spot(fact)
-            });
+            Shape::new([&action.need, &action.clear, &action.set], |fact| cut.spot(fact));
         exact.insert(shape.clone());
         let clear = std::mem::take(&mut shape.clear);
         cleared.entry(shape).or_default().extend(clear);

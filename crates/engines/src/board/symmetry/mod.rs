@@ -28,9 +28,7 @@ impl Symmetry {
             .find(|&room| room >= sites.len())
             .unwrap_or(0)
             .max(128);
-        if let Some(lattice) =
-            model.is_decided_by_moves().then(|| Lattice::find(model, room)).flatten()
-        {
+        if let Some(lattice) = Lattice::find(model, room) {
             return Self::Lattice(lattice);
         }
         model.renumber(|site| sites.partition_point(|&earlier| earlier < site));

@@ -1,0 +1,15 @@
+//! Any rules over a board, a set or a short list, as operations on machine words, and their search.
+//!
+//! The rules are evaluated once with the position left open, which [lifts](lift) them to [`logic`].
+//! What can be proved of that is [studied](study), it becomes [`code`] in which each word holds a
+//! condition for all cells, and one [`search`] runs on that. `docs/shortcuts.md` has the proofs.
+
+mod code;
+mod layout;
+mod lift;
+mod logic;
+mod search;
+mod study;
+
+pub use lift::Stop;
+pub use search::Solver;

@@ -1,0 +1,141 @@
+//! Games of placement, where one refutation serves for every move outside the cells that it uses.
+
+use super::child::Node;
+use super::worker::{Cut, Glance, Worker, lanes};
+use caniwin_core::runtime::transpositions::Knowledge;
+
+/// Who wins a position.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    /// For the player to move.
+    pub wins: bool,
+    /// Free cells that are enough for the winner, whoever has the other free ones.
+    zone: Option<u64>,
+}
+
+// An entry of the table has these two flags, and then a bit for each free cell.
+const WINS: Knowledge = 1;
+const HAS_ZONE: Knowledge = 2;
+const MOST_FREE: u32 = Knowledge::BITS - 2;
+
+impl Verdict {
+    fn known(knowledge: Knowledge, free: u64) -> Self {
+        let cells = lanes(free)
+            .zip(2..Knowledge::BITS)
+            .map(|(lane, bit)| u64::from(knowledge >> bit & 1) << lane);
+        Self { wins: knowledge & WINS != 0, zone: (knowledge & HAS_ZONE != 0).then(|| cells.sum()) }
+    }
+
+    fn knowledge(self, free: u64) -> Knowledge {
+        let packed = |zone: u64| {
+            lanes(free)
+                .zip(2..)
+                .map(|(lane, bit)| ((zone >> lane & 1) as Knowledge) << bit)
+                .sum::<Knowledge>()
+        };
+        let zone = self.zone.filter(|_| free.count_ones() <= MOST_FREE);
+        Knowledge::from(self.wins) * WINS + zone.map_or(0, |zone| HAS_ZONE + packed(zone))
+    }
+}
+
+impl<const W: usize> Worker<'_, '_, W> {
+    /// Of a position that is not over. The cells that its siblings' refutations have `used` are tried first.
+    pub fn verdict(&mut self, node: Node<W>, depth: usize, used: u64) -> Result<Verdict, Cut> {
+        let player = &self.code.players[node.turn];
+        let zones = player.zones.as_ref().expect("it is a game of placement");
+        let [free, winning] = self.runner.get(zones.survey, &node.position);
+        // What wins at once is only known for positions that a move has led to.
+        if let Some(lane) = lanes(winning).next().filter(|_| depth > 0) {
+            self.order.killers[depth] = 1 << lane;
+            let child = self.make(node, player.families[0][lane])?.expect("the cell is free");
+            return Ok(self.won_by(lane, node.turn, child.node()));
+        } else if let Some(knowledge) = self.member.table.get(node) {
+            return Ok(Verdict::known(knowledge, free));
+        }
+        self.enter(depth)?;
+        let since = self.member.nodes;
+        let is_shared = self.member.claim(node, free.count_ones() as usize);
+        let verdict = self.try_cells(node, free, depth, is_shared, used);
+        if is_shared {
+            self.member.release(node);
+        }
+        let verdict = verdict?;
+        self.member.learn(node, since, |_| verdict.knowledge(free));
+        Ok(verdict)
+    }
+
+    /// The player `turn` has taken `lane`, and so won in `left`.
+    fn won_by(&mut self, lane: usize, turn: usize, left: Node<W>) -> Verdict {
+        let zones = self.code.players[turn].zones.as_ref().expect("it is a game of placement");
+        let [is_overrun] = self.runner.get(zones.overrun, &left.position);
+        Verdict { wins: true, zone: (is_overrun == 0).then_some(1 << lane) }
+    }
+
+    /// Among the `open` lanes, keeps to each of the `preferred` sets in turn that leaves any.
+    fn best_cell<const N: usize>(
+        &self,
+        turn: usize,
+        open: u64,
+        preferred: [u64; N],
+        merit: impl Fn(usize) -> i64,
+    ) -> usize {
+        let player = &self.code.players[turn];
+        let choice = preferred
+            .iter()
+            .fold(open, |left, set| if left & set == 0 { left } else { left & set });
+        let rank = |&lane: &usize| {
+            merit(lane) + i64::from(player.moves[usize::from(player.families[0][lane])].promise)
+        };
+        lanes(choice).max_by_key(rank).expect("some cell is open")
+    }
+
+    fn try_cells(
+        &mut self,
+        node: Node<W>,
+        free: u64,
+        depth: usize,
+        is_shared: bool,
+        used: u64,
+    ) -> Result<Verdict, Cut> {
+        if free == 0 {
+            return Ok(Verdict { wins: self.stuck(node) > 0, zone: None });
+        }
+        let player = &self.code.players[node.turn];
+        let (places, mut open, mut put_off, mut all_zones) =
+            (&player.families[0], free, 0, Some(0));
+        while open != 0 {
+            // A cell that has just served the opponent is likely to serve the mover.
+            let theirs = if open == free { 0 } else { self.order.killers[depth + 1] };
+            let lane = match depth {
+                0 => self.best_cell(node.turn, open, [!put_off], |_| 0),
+                _ => self.best_cell(
+                    node.turn,
+                    open,
+                    [!put_off, theirs, self.order.killers[depth], used],
+                    |lane| self.order.wins[lane],
+                ),
+            };
+            let child = self.make(node, places[lane])?.expect("the cell is free");
+            if is_shared
+                && open != free
+                && put_off >> lane & 1 == 0
+                && self.member.is_taken(child.node())
+            {
+                put_off |= 1 << lane;
+                continue;
+            } else if let Glance::Plain(..0) = self.glance(&child) {
+                return Ok(self.won_by(lane, node.turn, child.node()));
+            }
+            let Verdict { wins: is_refuted, zone } =
+                self.verdict(child.node(), depth + 1, all_zones.unwrap_or(0))?;
+            if !is_refuted {
+                self.order.wins[lane] += 1 << (free.count_ones() / 2);
+                self.order.killers[depth] = 1 << lane;
+                return Ok(Verdict { wins: true, zone: zone.map(|zone| zone | 1 << lane) });
+            }
+            open &= zone.unwrap_or(u64::MAX) & !(1 << lane);
+            all_zones = all_zones.zip(zone).map(|(all, own)| all | own);
+        }
+        Ok(Verdict { wins: false, zone: all_zones })
+    }
+}
