@@ -70,6 +70,8 @@ pub struct Layout {
     pub fields: Vec<Field>,
     pub strips: Vec<Strip>,
     pub counters: Vec<Counter>,
+    /// What the counters of a position may hold together, if that is limited.
+    pub most_total: Option<i64>,
     /// How many bits of each word are taken.
     filled: Vec<usize>,
 }
@@ -159,7 +161,7 @@ impl Layout {
 
     /// `None` unless it has the shape and the values that are provided for.
     pub fn encode(&self, state: &State) -> Option<[u64; MOST_WORDS]> {
-        let mut words = [0; MOST_WORDS];
+        let (mut words, mut total) = ([0; MOST_WORDS], 0);
         for (field, value) in self.fields.iter().zip(&state.fields) {
             for (slot, number) in field.slots.iter().zip(field.contents(value)?) {
                 let (place, bits) = match *slot {
@@ -171,13 +173,14 @@ impl Layout {
                     }
                     Slot::Counter(counter) => {
                         let Counter { range, place, .. } = self.counters[counter];
-                        (place, range.contains(number).then(|| number.abs_diff(range.low))?)
+                        total += range.contains(number).then_some(number)?;
+                        (place, number.abs_diff(range.low))
                     }
                 };
                 words[place.word] |= bits << place.shift;
             }
         }
-        Some(words)
+        self.most_total.is_none_or(|most| total <= most).then_some(words)
     }
 }
 

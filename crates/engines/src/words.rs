@@ -21,6 +21,7 @@ struct Lifting {
     solvers: Vec<Solver>,
     /// The rules have failed to lift, so no further layout is tried.
     has_given_up: bool,
+    free_memory_at_entry: u64,
 }
 
 pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
@@ -38,7 +39,13 @@ pub fn enter(job: &Job, _: &mut Demand) -> Result<Entry> {
         && matches!(job.measure, Measure::Outcome | Measure::Score);
     let lifting = fits.then(|| {
         let machine = Machine::new(&job.instance, &job.budget);
-        Lifting { job: job.clone(), machine, solvers: Vec::new(), has_given_up: false }
+        Lifting {
+            job: job.clone(),
+            machine,
+            solvers: Vec::new(),
+            has_given_up: false,
+            free_memory_at_entry: job.budget.free_memory(),
+        }
     });
     Ok(Entry::of(
         lifting,
@@ -95,6 +102,10 @@ impl Oracle for Lifting {
         if let Some(place) = self.solvers.iter().rposition(|solver| solver.holds(state)) {
             self.solvers[place..].rotate_left(1);
             return Ok(Step::Done(()));
+        }
+        // Old tables must not leave the new one without room.
+        if self.job.budget.free_memory() < self.free_memory_at_entry / 2 {
+            self.solvers.clear();
         }
         let lifted = self.lift(state, allowance)?;
         self.has_given_up = matches!(lifted, Step::Declined(_));

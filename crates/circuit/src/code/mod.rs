@@ -23,13 +23,15 @@ use caniwin_lang::Origin;
 const WORK_PER_WORD: Work = 150;
 const WORK_PER_NODE: Work = 200;
 const INSTRUCTIONS_PER_WORK: Work = 5;
+/// Scheduling recurses.
+const DEEPEST: usize = 1000;
 const MOST_INSTRUCTIONS: usize = 1 << 20;
 /// A win at once is looked for ahead only if that takes no more.
 const MOST_TO_FORESEE: usize = 2000;
 /// No score is as large as this, so that two bounds fit one entry of the table.
 pub const UNBOUNDED: i32 = i16::MAX as i32;
-/// What `appraise` gives for a position that is not decided. It gives any other value plus this.
-pub const UNDECIDED: u64 = 1 << 8;
+/// `appraise` adds this to a value that is plain, so that it is never 0.
+pub const PLAIN: u64 = 1 << 8;
 
 /// The place of a routine in the library.
 pub type RoutineId = usize;
@@ -192,6 +194,11 @@ fn count(lowering: &mut Lowering, families: &[Family], conditions: &[Bit]) -> Wo
 
 impl Assembler<'_> {
     fn schedule(&mut self, outputs: &[Word]) -> Lifted<Routine> {
+        outputs
+            .iter()
+            .all(|&word| self.lowering.words.depth(word) <= DEEPEST)
+            .then_some(())
+            .ok_or(Stop::TOO_LARGE)?;
         let routine = Routine::new(self.lowering.words, outputs);
         self.instructions += routine.code.len();
         let made = self.lowering.words.len() + self.instructions;
@@ -306,7 +313,7 @@ impl Assembler<'_> {
     }
 
     fn appraise(&mut self, turn: usize, after_again: bool, wins: Word) -> Lifted<RoutineId> {
-        let [nothing, won] = [0, UNDECIDED + 1].map(|it| self.lowering.words.constant(it));
+        let [nothing, won] = [0, PLAIN + 1].map(|it| self.lowering.words.constant(it));
         let mut plain = self.lowering.words.select(wins, won, nothing);
         for ending in self.circuit.sides[turn].endings.iter().rev() {
             let result = if ending.is_of_mover && after_again {
@@ -315,7 +322,7 @@ impl Assembler<'_> {
                 ending.result
             };
             let holds = self.lowering.witness(ending.condition);
-            let result = self.lowering.words.constant(UNDECIDED.wrapping_add(result as u64));
+            let result = self.lowering.words.constant(PLAIN.wrapping_add(result as u64));
             plain = self.lowering.words.select(holds, result, plain);
         }
         let bound =

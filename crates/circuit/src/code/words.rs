@@ -88,19 +88,39 @@ impl Op {
 }
 
 #[derive(Default)]
-pub struct Words(Interned<Node>);
+pub struct Words {
+    nodes: Interned<Node>,
+    /// How deeply each is nested.
+    depths: Vec<usize>,
+}
 
 impl Words {
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.nodes.len()
     }
 
     pub fn node(&self, word: Word) -> &Node {
-        &self.0[word.0 as usize]
+        &self.nodes[word.0 as usize]
     }
 
     pub fn add(&mut self, node: Node) -> Word {
-        Word(self.0.insert_full(node).0 as u32)
+        let depth =
+            |words: &[Word]| words.iter().map(|&word| self.depth(word) + 1).max().unwrap_or(0);
+        let depth = match node {
+            Node::Input(_) | Node::Constant(_) => 0,
+            Node::CountOnes(inner) => depth(&[inner]),
+            Node::Binary(_, a, b) | Node::Provided(a, b) => depth(&[a, b]),
+            Node::Select(a, b, c) | Node::Spread(Spread { from: a, within: b, until: c, .. }) => {
+                depth(&[a, b, c])
+            }
+        };
+        let (number, is_new) = self.nodes.insert_full(node);
+        self.depths.extend(is_new.then_some(depth));
+        Word(number as u32)
+    }
+
+    pub fn depth(&self, word: Word) -> usize {
+        self.depths[word.0 as usize]
     }
 
     pub fn constant(&mut self, value: u64) -> Word {

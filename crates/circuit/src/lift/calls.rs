@@ -200,7 +200,11 @@ impl Evaluator<'_> {
     /// The value of each item of a collection, after where it is present.
     pub fn fixed_items(&mut self, source: &Expr) -> Lifted<Vec<(Bit, Value)>> {
         let items = self.collect(source)?.into_iter();
-        items.map(|it| Ok((it.present, self.value(it.symbol, source.item_type())?))).collect()
+        items
+            .map(|Item { present, symbol }| {
+                Ok((present, self.assuming(present, |it| it.value(symbol, source.item_type()))?))
+            })
+            .collect()
     }
 
     /// `whole` with something `new` in place of what these indices lead to.

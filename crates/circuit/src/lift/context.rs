@@ -16,6 +16,8 @@ pub struct Context {
     readings: Change,
     /// Whether the expression is part of a move, which can be split into several.
     pub is_in_move: bool,
+    /// How much of the path leads to the present clause. The rest is from inside its expression.
+    pub path_to_clause: usize,
     /// How often that move has been split.
     pub splits: usize,
 }
@@ -106,8 +108,19 @@ impl Evaluator<'_> {
         if let Some(case) = cases.iter().find(|case| self.narrowed_bit(case.when) == Bit::TRUE) {
             return Ok(case.value);
         }
+        if cases.iter().all(|case| self.narrowed_bit(case.when) == Bit::FALSE) {
+            // No position comes here.
+            return Ok(cases[0].value);
+        }
         self.split_by_counter(&symbol)?;
-        Err(self.split(&cases))
+        let mut whens: Vec<Bit> = cases.iter().map(|case| case.when).collect();
+        // The move is also there in positions that never come to this part of the expression.
+        if matches!(symbol, Symbol::Cases(_))
+            && self.context.path.len() > self.context.path_to_clause
+        {
+            whens.push(!self.logic.any(whens.clone()));
+        }
+        Err(if self.context.is_in_move { Stop::Split(whens) } else { Stop::OTHER_OPERATION })
     }
 
     /// Splits the move by the values of a counter, if `number` depends on just that one.
@@ -118,14 +131,7 @@ impl Evaluator<'_> {
         let [&Term::Counter(counter)] = leaves[..] else { return Ok(()) };
         let counter = Symbol::Sum(self.logic.counter(counter));
         let cases = self.logic.cases(&counter)?;
-        Err(self.split(&cases))
-    }
-
-    fn split(&self, cases: &[Case]) -> Stop {
-        match self.context.is_in_move {
-            true => Stop::Split(cases.iter().map(|case| case.when).collect()),
-            false => Stop::OTHER_OPERATION,
-        }
+        Err(Stop::Split(cases.iter().map(|case| case.when).collect()))
     }
 
     /// Stops unless it is shown that `failure` holds in no position that comes here.

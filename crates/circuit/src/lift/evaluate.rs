@@ -1,7 +1,7 @@
 //! Evaluates expressions with the position left open.
 //!
-//! It evaluates all that the interpreter could in any position, so where it gets through, the rules
-//! have no fault.
+//! It evaluates all that the interpreter could in any position that the layout holds, so where it
+//! gets through, the rules have no fault in those.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};

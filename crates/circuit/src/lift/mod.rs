@@ -62,8 +62,10 @@ pub struct Action {
     pub change: Change,
     pub gain: Sum,
     pub again: Bit,
-    /// Where it leaves a position that the layout has no room for.
+    /// Where it leaves a position that the layout has no room for, and of which the logic says nothing.
     pub escapes: Bit,
+    /// Whether that can be by a counter that falls.
+    pub may_underflow: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -55,6 +55,7 @@ impl Evaluator<'_> {
     /// It asks for a split only before it has listed anything.
     fn clause(&mut self, rule: usize, at: usize, listing: &mut Listing) -> Lifted<()> {
         let program = &self.instance.program;
+        self.context.path_to_clause = self.context.path.len();
         let mut go_on = |it: &mut Self, condition| match condition {
             Bit::FALSE => Ok(()),
             _ => it.assuming(condition, |it| it.clauses(rule, at + 1, listing)),
@@ -99,13 +100,14 @@ impl Evaluator<'_> {
             change: Change::default(),
             legal: Vec::new(),
             escapes: Vec::new(),
+            may_underflow: false,
         };
         for (field, symbol) in fields.iter().enumerate() {
             if paths.iter().any(|path| path.0 == field) {
                 self.store(field, symbol, &mut stored)?;
             }
         }
-        let Stored { change, legal, escapes, .. } = stored;
+        let Stored { change, legal, escapes, may_underflow, .. } = stored;
         let legal = self.logic.all(legal);
         let guard = self.logic.all(self.context.path.iter().copied().chain([legal]));
         let guard = self.logic.tidied(guard);
@@ -122,6 +124,7 @@ impl Evaluator<'_> {
             gain: gain.transpose()?.unwrap_or_default(),
             again: again.transpose()?.unwrap_or(Bit::FALSE),
             escapes: self.logic.any(escapes),
+            may_underflow,
         });
         (listing.actions.len() <= MOST_ACTIONS).then_some(()).ok_or(Stop::TOO_LARGE)
     }
@@ -216,11 +219,18 @@ impl Evaluator<'_> {
         if sum == self.logic.counter(counter) {
             return Ok(());
         }
+        let possible = self.logic.range_by_cases(&sum);
         let (declared, kept) = (self.instance.ranges[field], self.layout.counters[counter].range);
         for (op, declared, kept) in
             [(Compare::Ge, declared.low, kept.low), (Compare::Le, declared.high, kept.high)]
         {
-            let fits = self.logic.compare(op, content, &Symbol::int(kept))?;
+            let is_sure = op.apply(possible.low, kept) && op.apply(possible.high, kept);
+            let fits = if is_sure {
+                Bit::TRUE
+            } else {
+                self.logic.compare(op, content, &Symbol::int(kept))?
+            };
+            stored.may_underflow |= op == Compare::Ge && declared != kept && !is_sure;
             match declared == kept {
                 true => stored.legal.push(fits),
                 false => stored.escapes.push(!fits),
@@ -239,4 +249,5 @@ struct Stored<'a> {
     legal: Vec<Bit>,
     /// One holds if a counter has no room for its value.
     escapes: Vec<Bit>,
+    may_underflow: bool,
 }

@@ -17,7 +17,7 @@ const MOST_PAIRS: usize = 32;
 pub enum Symbol {
     Known(Value),
     Truth(Bit),
-    /// An integer. Just one of the conditions holds.
+    /// An integer. Just one of the conditions holds, in any position that comes to where it is used.
     Cases(Rc<[Case]>),
     Sum(Sum),
     /// A list, a tuple, or a set with its possible members rising.
@@ -230,6 +230,7 @@ impl Logic {
         if let (Symbol::Known(left), Symbol::Known(right)) = (left, right) {
             return Ok(Bit::known(left == right));
         }
+        self.count_item()?;
         let mut parts = Vec::new();
         match ty {
             Type::Int => return self.compare(Compare::Eq, left, right),
@@ -247,6 +248,13 @@ impl Logic {
             }
         }
         Ok(self.all(parts))
+    }
+
+    /// Lists of lists may share their rows, and so hold far more than was ever made.
+    fn count_item(&mut self) -> Lifted<()> {
+        const MOST_AT_ONCE: usize = 1 << 20;
+        self.steps += 1;
+        (self.steps <= MOST_AT_ONCE).then_some(()).ok_or(Stop::TOO_LARGE)
     }
 
     /// Combines two sets, from whether each has a number.
@@ -274,6 +282,7 @@ impl Logic {
         [then, otherwise]: [&Symbol; 2],
         ty: &Type,
     ) -> Lifted<Symbol> {
+        self.count_item()?;
         Ok(match ty {
             Type::Bool => Symbol::truth(self.choose(condition, then.bit(), otherwise.bit())),
             Type::Int => self.select_number(condition, then, otherwise)?,

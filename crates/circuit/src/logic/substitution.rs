@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::{Bit, Flood, Gate, Link, Logic, Sum, Term, Values};
+use super::{Bit, Flood, Gate, Interned, Link, Logic, Sum, Term, Values};
 use crate::layout::Site;
+use caniwin_lang::Interval;
 
 /// A position in terms of the present one. What is left out is the same in both.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -46,6 +47,25 @@ impl Logic {
             }
         }
         self.all(parts)
+    }
+
+    /// As [`Self::range`], but tighter where a few conditions choose between terms.
+    pub fn range_by_cases(&mut self, sum: &Sum) -> Interval {
+        const MOST_CONDITIONS: usize = 3;
+        let conditions = Interned::from_iter(self.conditions_in(sum).into_iter().map(Bit::plain));
+        if conditions.len() > MOST_CONDITIONS {
+            return self.range(sum);
+        }
+        let unchanged = Change::default();
+        let in_case = |truths: usize| {
+            let mut case = Substitution::new(&unchanged);
+            for (place, &condition) in conditions.iter().enumerate() {
+                case.assume(condition, Bit::known(truths >> place & 1 == 1));
+            }
+            let sum = case.sum(self, sum);
+            self.range(&sum)
+        };
+        (0..1 << conditions.len()).map(in_case).fold(Interval::EMPTY, Interval::join)
     }
 
     /// Of a site that is known to hold one of `values`.

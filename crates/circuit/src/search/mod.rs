@@ -79,6 +79,7 @@ impl Solver {
             .then_some(())
             .ok_or(Stop::TOO_LARGE)?;
         let study = Study::new(&mut circuit, preparing)?;
+        circuit.layout.encode(start).ok_or(Stop::TOO_LARGE)?;
         let code = Code::new(&mut circuit, &study, preparing)?;
         let reason = describe(&circuit, &study);
         let search = match code.words {
@@ -119,7 +120,10 @@ impl Solver {
 
 fn describe(circuit: &Circuit, study: &Study) -> String {
     let moves: usize = circuit.sides.iter().map(|side| side.actions.len()).sum();
-    let mut reason = format!("the rules are {moves} moves on {} words", circuit.layout.words());
+    let mut reason = format!(
+        "the rules are {moves} moves on a position of up to {} bits",
+        64 * circuit.layout.words()
+    );
     match 1 << (study.symmetries.generators.len() + usize::from(study.symmetries.turning.is_some()))
     {
         _ if study.placement.is_some() => reason += "; a cell of one's own never hurts",

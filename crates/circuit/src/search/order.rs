@@ -57,6 +57,11 @@ impl Style {
         }
     }
 
+    /// For the first move, which is shown. Ties go to the earliest in written order.
+    pub fn at_root(code: &Code) -> Self {
+        Self { place: -1, ..Self::first(code) }
+    }
+
     /// Without what can make no difference in this game.
     pub fn for_game(self, code: &Code) -> Self {
         let kept = |weight, matters| if matters { weight } else { 0 };
@@ -104,7 +109,7 @@ pub struct Order {
     /// For each player, of each move.
     history: [Vec<i32>; 2],
     /// In a game of placement, how much each lane has won, and the one that last did at each depth.
-    pub wins: [i64; LANES],
+    pub merits: [i64; LANES],
     pub killers: [u64; LANES + 1],
 }
 
@@ -112,7 +117,7 @@ impl Order {
     pub fn new(code: &Code, style: Style) -> Self {
         let history =
             [0, 1].map(|turn| vec![0; code.players.get(turn).map_or(0, |it| it.moves.len())]);
-        Self { style: style.for_game(code), history, wins: [0; LANES], killers: [0; LANES + 1] }
+        Self { style: style.for_game(code), history, merits: [0; LANES], killers: [0; LANES + 1] }
     }
 
     /// What is added to the style's rank.

@@ -60,7 +60,7 @@ impl Bounds {
 pub const LARGEST_SCORE: i32 = UNBOUNDED / 4;
 
 #[inline(always)]
-fn modest(score: i32) -> Result<i32, Cut> {
+fn storable(score: i32) -> Result<i32, Cut> {
     if score.abs() < LARGEST_SCORE {
         Ok(score)
     } else {
@@ -137,7 +137,7 @@ impl<const W: usize> Worker<'_, '_, W> {
         self.enter(depth)?;
         self.recent.count(depth);
         let (first, since) = (self.children.len(), self.member.nodes);
-        let found = modest(self.best_worth(node, key, modest(need)?, depth)?)?;
+        let found = storable(self.best_worth(node, key, storable(need)?, depth)?)?;
         self.children.truncate(first);
         let learn = |known| Bounds::known(known).with(found, need).knowledge();
         if self.recent.is_for(depth) {
@@ -187,7 +187,7 @@ impl<const W: usize> Worker<'_, '_, W> {
         }
 
         // Ranking gives the table's entries time to come. Every option is looked up before any is searched.
-        let style = if depth == 0 { Style::first(self.code) } else { self.order.style };
+        let style = if depth == 0 { Style::at_root(self.code) } else { self.order.style };
         self.rank(first, node.turn, &style);
         let mut kept = first;
         for place in first..self.children.len() {

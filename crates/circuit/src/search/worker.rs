@@ -4,7 +4,7 @@ use super::child::{Child, Node};
 use super::order::{Order, Style};
 use super::recent::{LONGEST_LINE, Recent};
 use super::samples::Samples;
-use crate::code::{Code, Move, Runner, UNDECIDED};
+use crate::code::{Code, Move, PLAIN, Runner};
 use crate::layout::MOST_WORDS;
 use caniwin_core::runtime::team::{Halt, Member};
 
@@ -91,7 +91,7 @@ impl<'a, 'team, const W: usize> Worker<'a, 'team, W> {
         let routine = self.code.players[child.node().turn].appraise[usize::from(child.again)];
         match self.runner.get(routine, &child.node().position) {
             [0, bound] => Glance::Within(bound as i32),
-            [plain, _] => Glance::Plain(plain.wrapping_sub(UNDECIDED) as i32),
+            [plain, _] => Glance::Plain(plain.wrapping_sub(PLAIN) as i32),
         }
     }
 
@@ -141,7 +141,7 @@ impl<'a, 'team, const W: usize> Worker<'a, 'team, W> {
                 self.children.extend(child);
             }
         }
-        self.rank(first, node.turn, &Style::first(self.code));
+        self.rank(first, node.turn, &Style::at_root(self.code));
         let mut options = self.children.split_off(first);
         options.sort_by_key(|child| (-child.rank, child.place()));
         Ok(options)

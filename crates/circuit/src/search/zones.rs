@@ -112,7 +112,7 @@ impl<const W: usize> Worker<'_, '_, W> {
                     node.turn,
                     open,
                     [!put_off, theirs, self.order.killers[depth], used],
-                    |lane| self.order.wins[lane],
+                    |lane| self.order.merits[lane],
                 ),
             };
             let child = self.make(node, places[lane])?.expect("the cell is free");
@@ -123,13 +123,19 @@ impl<const W: usize> Worker<'_, '_, W> {
             {
                 put_off |= 1 << lane;
                 continue;
-            } else if let Glance::Plain(..0) = self.glance(&child) {
-                return Ok(self.won_by(lane, node.turn, child.node()));
+            }
+            match self.glance(&child) {
+                Glance::Plain(..0) => return Ok(self.won_by(lane, node.turn, child.node())),
+                // With no cell left that is an ending, which comes before having no move.
+                Glance::Plain(_) if free == 1 << lane => {
+                    return Ok(Verdict { wins: false, zone: None });
+                }
+                Glance::Plain(_) | Glance::Within(_) => {}
             }
             let Verdict { wins: is_refuted, zone } =
                 self.verdict(child.node(), depth + 1, all_zones.unwrap_or(0))?;
             if !is_refuted {
-                self.order.wins[lane] += 1 << (free.count_ones() / 2);
+                self.order.merits[lane] += 1 << (free.count_ones() / 2);
                 self.order.killers[depth] = 1 << lane;
                 return Ok(Verdict { wins: true, zone: zone.map(|zone| zone | 1 << lane) });
             }

@@ -17,7 +17,7 @@ use caniwin_core::runtime::Budget;
 
 pub struct Study {
     /// Of each side.
-    pub players: Vec<Player>,
+    pub players: Vec<Repertoire>,
     pub symmetries: Symmetries,
     /// No score is further from 0.
     pub bound: Option<Sum>,
@@ -25,7 +25,8 @@ pub struct Study {
     pub always_ends: bool,
 }
 
-pub struct Player {
+/// The actions of one side.
+pub struct Repertoire {
     /// What most moves do to each site, which is nothing unless the players' fields change places.
     pub background: Change,
     pub families: Vec<Family>,
@@ -34,6 +35,7 @@ pub struct Player {
 
 impl Study {
     pub fn new(circuit: &mut Circuit, budget: &Budget) -> Lifted<Self> {
+        circuit.rule_out_escapes();
         let always_ends = circuit.always_ends(budget)?;
         // Only where play ends is a winning move sure to make progress.
         if !always_ends && !circuit.is_scored {
@@ -44,7 +46,7 @@ impl Study {
             let background = circuit.background(turn);
             let (families, wins) =
                 (circuit.families(turn, &background), circuit.wins(turn, &background, budget)?);
-            players.push(Player { background, families, wins });
+            players.push(Repertoire { background, families, wins });
         }
         Ok(Self {
             symmetries: circuit.symmetries(budget)?,

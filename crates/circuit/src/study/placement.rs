@@ -1,6 +1,6 @@
 //! Recognises games where the players take free cells, and one more cell of one's own never undoes a win.
 
-use super::Player;
+use super::Repertoire;
 use crate::lift::{Action, Circuit, Side};
 use crate::logic::{Bit, Change, Gate, Logic, Substitution};
 use caniwin_core::values::Outcome;
@@ -19,7 +19,7 @@ struct Cell<'a> {
 }
 
 impl Circuit {
-    pub(super) fn placement(&mut self, players: &[Player]) -> Option<Placement> {
+    pub(super) fn placement(&mut self, players: &[Repertoire]) -> Option<Placement> {
         let (Self { logic, sides, is_scored: false, .. }, [first, second]) = (self, players) else {
             return None;
         };

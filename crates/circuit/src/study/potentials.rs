@@ -201,8 +201,44 @@ impl Circuit {
         Ok(true)
     }
 
+    /// Counters from 0 whose total never rises can't escape, from a position where one has room for that.
+    pub(super) fn rule_out_escapes(&mut self) {
+        let Self { layout, logic, sides, .. } = self;
+        let Some(room) = layout.counters.first().map(|counter| counter.range) else { return };
+        let weights =
+            Potential { counted: Counted::Counters, slope: Slope::Level }.weights(1, layout);
+        let premises = premises(logic, sides);
+        let keeps_total = |premise: &Premise| {
+            let rise = weights.rise(logic, premise);
+            !premise.action.may_underflow && logic.range(&rise).high <= 0
+        };
+        let are_alike =
+            room.low == 0 && layout.counters.iter().all(|counter| counter.range == room);
+        if are_alike
+            && premises.iter().any(|it| it.action.escapes != Bit::FALSE)
+            && premises.iter().all(keeps_total)
+        {
+            layout.most_total = Some(room.high);
+            sides
+                .iter_mut()
+                .flat_map(|side| &mut side.actions)
+                .for_each(|action| action.escapes = Bit::FALSE);
+        }
+    }
+
     /// A potential that each move lowers by at least what it scores, with room for the payoff.
     pub(super) fn bound_on_score(&mut self, budget: &Budget) -> Lifted<Option<Sum>> {
+        if !self.is_scored {
+            return Ok(Some(1.into()));
+        } else if self
+            .sides
+            .iter()
+            .flat_map(|side| &side.actions)
+            .any(|it| it.escapes != Bit::FALSE)
+        {
+            // A bound would cut off the lines that show it to be wrong.
+            return Ok(None);
+        }
         let Self { layout, logic, sides, .. } = self;
         let premises = premises(logic, sides);
         let size = |logic: &Logic, sum: &Sum| logic.range(sum).high.max(-logic.range(sum).low);

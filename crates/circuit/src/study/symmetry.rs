@@ -54,13 +54,14 @@ impl Circuit {
             }
             budget.spend(self.logic.take_work())?;
         }
-        let halves_swapped: Permutation =
-            (0..count).map(|place| (place + count / 2) % count).collect();
-        if self.sides.len() == 2
-            && count.is_multiple_of(2)
-            && self.is_symmetry(&halves_swapped, 1, &meanings)
+        // The players may be alike, or each have one half.
+        for rotation in
+            [0, count / 2].into_iter().take(if self.sides.len() == 2 { 2 - count % 2 } else { 0 })
         {
-            found.turning = Some(self.image(&halves_swapped));
+            let guess: Permutation = (0..count).map(|place| (place + rotation) % count).collect();
+            if found.turning.is_none() && self.is_symmetry(&guess, 1, &meanings) {
+                found.turning = Some(self.image(&guess));
+            }
         }
         Ok(found)
     }

@@ -46,7 +46,8 @@ impl Circuit {
 
         let mut wins = Wins::default();
         for action in &sides[turn].actions {
-            let (mut after, mut goes_on) = (Substitution::new(&action.change), !action.again);
+            let (mut after, mut goes_on) =
+                (Substitution::new(&action.change), logic.and(!action.again, !action.escapes));
             let (mut fresh, mut sure) = (Vec::new(), Vec::new());
             for ending in endings {
                 let condition = after.bit(logic, ending.condition);

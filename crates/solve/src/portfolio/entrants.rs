@@ -51,7 +51,8 @@ pub(super) struct Leader {
 pub(super) enum Role {
     /// It recognises rules, and says of each position whether it is ready for it.
     Family,
-    /// It takes any rules over cells, and finds out at each position whether it fits. If not, the next family is asked.
+    /// It takes any rules over cells, and finds out at each position whether it fits. If not, the next
+    /// such family is asked, so they come last.
     FamilyByTrial,
     /// As a family, and it needs no analysis of the rules. Only such an engine keeps a checkpoint.
     FamilyOfAnySize,

@@ -186,7 +186,10 @@ impl Portfolio {
             // Search may yet fit where the family doesn't.
             Err(error) if error.kind() == ErrorKind::Memory && self.rivals.has_stand_in() => {
                 self.rivals.forget();
-                self.places[self.passed].seat = Seat::Declined("it ran out of memory");
+                let asked = self.places[self.passed..self.families].iter_mut();
+                for place in asked.filter(|place| place.seat.oracle().is_some()) {
+                    place.seat = Seat::Declined("it ran out of memory");
+                }
                 self.passed = self.families;
                 let first_of_its_kind =
                     |second: Error| if second.kind() == error.kind() { error } else { second };
@@ -211,7 +214,7 @@ impl Portfolio {
         Ok(seat.oracle_mut())
     }
 
-    /// The place of the first family that recognises the rules. No later one is asked.
+    /// The place of the first family that recognises the rules.
     #[inline]
     fn first_family(&mut self) -> Result<Option<usize>> {
         if self.lacks_keeper {
