@@ -109,23 +109,43 @@ pub(super) fn guards_as_floor(draft: &Draft) -> Option<Draft> {
 /// A field that never goes back past its start has that for an end of its range.
 pub(super) fn start_as_end(draft: &Draft) -> Option<Draft> {
     draft.frame.is_numeric().then_some(())?;
-    draft.frame.fields_of(Type::Int).find_map(|field| {
-        let (variable, mut ended) = (&draft.frame.fields[field], draft.clone());
-        let (old, own) = (variable.expr(), &mut ended.frame.fields[field].declared);
-        let start = own.start.take()?;
-        // It is of use only where it lets the moves do without a parameter.
-        let is_read = |param: &&Variable| {
-            draft.families.iter().flat_map(Family::exprs).any(|it| it.uses(&param.declared.op()))
-        };
-        let mut params = draft.frame.params.iter().filter(is_read).peekable();
-        if start.as_int().is_some() && params.peek().is_some() && own.low.is_none() {
-            own.low = Some(start);
-            let rises = draft.limit_of(field).is_some()
-                && draft.always_leaves(field, |value| at_most(&old, value));
-            return rises.then_some(ended);
-        }
-        let param = params.find(|param| param.view == start).filter(|_| own.high.is_none())?;
-        own.high = Some(param.expr());
-        draft.always_leaves(field, |value| at_most(value, &old)).then_some(ended)
-    })
+    let mut fields = draft.frame.fields_of(Type::Int);
+    fields.find_map(|field| start_as_floor(draft, field).or_else(|| start_as_ceiling(draft, field)))
+}
+
+/// Such an end is of use only where it lets the moves do without one of these.
+fn params_in_moves(draft: &Draft) -> impl Iterator<Item = &Variable> {
+    let is_read = |param: &&Variable| {
+        draft.families.iter().flat_map(Family::exprs).any(|it| it.uses(&param.declared.op()))
+    };
+    draft.frame.params.iter().filter(is_read)
+}
+
+fn start_as_floor(draft: &Draft, field: usize) -> Option<Draft> {
+    let (declared, old) = (&draft.frame.fields[field].declared, draft.frame.fields[field].expr());
+    let start = declared
+        .start
+        .clone()
+        .filter(|start| start.as_int().is_some() && declared.low.is_none())?;
+    params_in_moves(draft).next()?;
+    draft.limit_of(field)?;
+    draft.always_leaves(field, |value| at_most(&old, value)).then_some(())?;
+    let mut ended = draft.clone();
+    // A field may be given another value than its start, and a later rewrite may drop the end.
+    ended.frame.require(&at_most(&start, &old));
+    let own = &mut ended.frame.fields[field].declared;
+    (own.low, own.start) = (Some(start), None);
+    Some(ended)
+}
+
+fn start_as_ceiling(draft: &Draft, field: usize) -> Option<Draft> {
+    let (declared, old) = (&draft.frame.fields[field].declared, draft.frame.fields[field].expr());
+    let start = declared.start.as_ref().filter(|_| declared.high.is_none())?;
+    let param = params_in_moves(draft).find(|param| param.view == *start)?.expr();
+    draft.always_leaves(field, |value| at_most(value, &old)).then_some(())?;
+    let mut ended = draft.clone();
+    ended.frame.require(&at_most(&old, &param));
+    let own = &mut ended.frame.fields[field].declared;
+    (own.high, own.start) = (Some(param), None);
+    Some(ended)
 }
