@@ -94,13 +94,14 @@ class Match(Record):
         """Goes on from these moves to the user's next turn. After an error, nothing has changed."""
         shown = self._step(played, "position")
         said, answer = [], {}
-        if shown["turn"] != self._side and shown["result"] is None:
+        while shown["turn"] != self._side and shown["result"] is None:
             opponent = self._step(played, "reply")
             said.append(str(opponent))
             answer = {key: opponent[key] for key in ("reply", "forfeit", "shortest_line")}
-            if opponent["reply"]:
-                played = [*played, opponent["reply"]["id"]]
-                shown = self._step(played, "position")
+            if not opponent["reply"]:
+                break
+            played = [*played, opponent["reply"]["id"]]
+            shown = self._step(played, "position")
         if answer.get("forfeit") is None:
             said.append(str(shown))
         listed = self._step(played, "moves") if shown["more_moves"] else shown

@@ -159,6 +159,11 @@ def test_the_opponent_opens_for_the_second_player():
     assert (match.parts, match.reply.move.with_, len(match.moves)) == ([{"n": 29}], {"x": 1}, 29)
 
 
+def test_the_opponent_makes_all_of_its_extra_moves():
+    match = caniwin.game("kalah").play(3, 2, side="second", strategy="i = 1 if pits[1] else 0")
+    assert match.turn == "second"
+
+
 def test_files_are_written_where_asked(tmp_path):
     game = caniwin.game("divisor")
     game.plot(range(1, 50), output=tmp_path / "plot.png")

@@ -39,6 +39,7 @@ pub fn on_board(seed: u64) -> Sample {
         "b[r][c] = '.', b[to] = me @ for r, c in cells(b) if b[r][c] == me for to in ray(b, r, c, 1 - 2 * turn, 0, '.')",
         "b[r][c] = '.', b[to] = me @ for r, c in cells(b) if b[r][c] == me for to in neighbours(b, r, c, N) if b[to] == you",
         "b[r][c] = me, b[neighbours(b, 0, 0)] = you @ for r, c in cells(b) if b[r][c] == '.'",
+        "b[r][c] = me, b[0][(min(i for i in indices(b[0]) if b[0][i] == you) if you in b[0] else 0)] = me @ for r, c in cells(b) if r > 0 and b[r][c] == '.'",
         "b = b @ if count(b[0], me) > count(b[0], you)",
     ];
     let endings = [

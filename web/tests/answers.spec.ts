@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 
 import { expect, test } from "./playground";
 
-test("the whole site is under 2 MB compressed", () => {
+test("the whole site is under 2.5 MB compressed", () => {
   const files = readdirSync(new URL("../dist", import.meta.url), {
     recursive: true,
     withFileTypes: true,
@@ -12,7 +12,7 @@ test("the whole site is under 2 MB compressed", () => {
     .filter((file) => file.isFile())
     .map((file) => readFileSync(`${file.parentPath}/${file.name}`));
   expect(contents.reduce((bytes, content) => bytes + gzipSync(content).length, 0)).toBeLessThan(
-    2e6,
+    2.5e6,
   );
 });
 

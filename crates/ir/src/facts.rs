@@ -288,7 +288,7 @@ impl Round {
             }
         }
         bounds.recording = recording;
-        rule.score.iter().for_each(|score| _ = bounds.eval(score));
+        rule.score.iter().chain(&rule.again).for_each(|expr| _ = bounds.eval(expr));
         after
     }
 }

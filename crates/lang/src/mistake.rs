@@ -120,7 +120,7 @@ caniwin_core::worded! {
             help "give the cells as pairs, such as `b[[(r, c) for c in 0..width(b) - 1]] = '.'`";
         EarlyInto => "`into` comes after every `state` is declared";
         IntoWith(obstacle: &'static str) => "`into` can't go with {obstacle}",
-            help "sums need rules with no ending or scoring";
+            help "sums need rules with no ending, scoring or `again`";
         ScoringWith(obstacle: &'static str) => "scoring can't go with {obstacle}",
             help "a scoring game ends when no move is left, and the higher score wins";
         SecondPayoff => "there is already a payoff", help "add the two in one statement";

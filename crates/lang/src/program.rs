@@ -170,7 +170,7 @@ impl Program {
         } else if self.scores() {
             Some("scoring")
         } else {
-            self.moves_again().then_some("`again`, where the players must alternate")
+            self.moves_again().then_some("`again`")
         }
     }
 

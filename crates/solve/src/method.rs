@@ -45,10 +45,10 @@ impl Method {
         for program in programs.clone() {
             let name = &program.name;
             if let Some(obstacle) = program.obstacle_to_sums().filter(|_| !grundy) {
-                let need = "sums need rules with no ending or scoring";
+                let need = "sums need rules with no ending, scoring or `again`";
                 return Err(Error::input(format!("{need}, but {name} has {obstacle}")));
             } else if let Some(obstacle) = program.obstacle_to_nimbers().filter(|_| grundy) {
-                let need = "Grundy values need rules with no ending, `turn` or scoring";
+                let need = "Grundy values need rules with no ending, `turn`, scoring or `again`";
                 let has_value = program.obstacle_to_sums().is_none() && !misere;
                 let advice = if has_value { "; `value` gives its partisan value" } else { "" };
                 return Err(Error::input(format!("{need}, but {name} has {obstacle}{advice}")));

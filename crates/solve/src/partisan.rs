@@ -68,7 +68,7 @@ pub(super) fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>
         let name = &program.name;
         match program.obstacle_to_sums() {
             Some(obstacle) => Err(Error::input(format!(
-                "values need rules with no ending or scoring, but {name} has {obstacle}"
+                "values need rules with no ending, scoring or `again`, but {name} has {obstacle}"
             ))),
             None if program.misere => {
                 Err(Error::input(format!("values need normal play, but {name} is in misère play")))

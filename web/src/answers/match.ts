@@ -11,8 +11,8 @@ export interface Match {
   played: unknown[];
   /** The position, in which it is the user's turn unless the game is over. */
   now: Step;
-  /** The move that the opponent has just made. */
-  reply?: { from: Step; offer: Offer };
+  /** The moves that the opponent has just made. */
+  replies: { from: Step; offer: Offer }[];
   hint?: Step["hint"];
   /** The moves that a typed text could mean. */
   meant?: Offer[];
@@ -41,10 +41,8 @@ export async function withHint(match: Match): Promise<Match> {
 
 async function reach(askStep: AskStep, user: Side, played: unknown[]): Promise<Match> {
   const now = await askStep({ moves: played, ask: "moves" });
-  if (now.turn === user || now.result) return { askStep, user, played, now };
+  if (now.turn === user || now.result) return { askStep, user, played, now, replies: [] };
   const reply = (await askStep({ moves: played, ask: "reply" })).reply!;
-  return {
-    ...(await reach(askStep, user, [...played, reply.id])),
-    reply: { from: now, offer: reply },
-  };
+  const later = await reach(askStep, user, [...played, reply.id]);
+  return { ...later, replies: [{ from: now, offer: reply }, ...later.replies] };
 }

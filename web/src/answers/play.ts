@@ -21,7 +21,7 @@ interface Shown {
 }
 
 export function play(match: Match, advance: Advance): Child[] {
-  const { now, reply, hint, previous } = match;
+  const { now, replies, hint, previous } = match;
   const typed = codeInput({
     id: "typed-move",
     ariaLabel: text.typeMove,
@@ -33,9 +33,8 @@ export function play(match: Match, advance: Advance): Child[] {
   };
   return [
     now.result && result(match, now.result),
-    reply
-      ? element("p", {}, `${text.opponentPlayed} `, code(reply.offer.text))
-      : element("p", {}, text.youAre(match.user)),
+    replies.length === 0 && element("p", {}, text.youAre(match.user)),
+    ...replies.map(({ offer }) => element("p", {}, `${text.opponentPlayed} `, code(offer.text))),
     chooser(match, (offer) => advance(() => afterMove(match, offer))),
     hint &&
       element(
@@ -76,14 +75,15 @@ function result({ now, user }: Match, { outcome, score }: Prospect): HTMLElement
 }
 
 /** The position and its moves. Each click on a cell narrows them down, until one is left. */
-function chooser({ now, reply, hint, meant }: Match, choose: (offer: Offer) => void): HTMLElement {
+function chooser(match: Match, choose: (offer: Offer) => void): HTMLElement {
+  const { now, replies, hint, meant } = match;
   const boards = boardsOf(now);
   const offers = (meant ?? now.moves).map((offer) => ({
     offer,
     cells: changedCells(boards, offer),
   }));
   const hinted = hint ? changedCells(boards, hint) : [];
-  const recent = reply ? changedCells(boardsOf(reply.from), reply.offer) : [];
+  const recent = replies.flatMap(({ from, offer }) => changedCells(boardsOf(from), offer));
   const holder = element("div", { className: "chooser" });
 
   const show = (selected: string[]): void => {

@@ -13,7 +13,7 @@ import { tags } from "@lezer/highlight";
 const words = (list: string): string[] => list.split(" ");
 
 const KEYWORDS = [
-  ...words("param state let require move into score payoff misere input output"),
+  ...words("param state let require move into score again payoff misere input output"),
   ...words("mover next first second wins loses draw maximises minimises"),
   ...words("in for if else and or not turn true false"),
 ];

@@ -12,7 +12,7 @@ use caniwin_core::runtime::{Budget, Error, ErrorKind, Result};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_lang::{Instance, Machine, State, Words};
 
-/// Valid for parts with no ending or scoring.
+/// Valid for parts with no ending, scoring or `again`.
 pub struct WholeSums {
     traversal: Traversal<Sums>,
     budget: Budget,

@@ -12,10 +12,11 @@ pub(super) const LOOP: &str = "a loop is `for x in 1..n`";
 pub(super) const LET_CLAUSE: &str = "a `let` clause names one value, as in `let y = x + 1`; \
     a shorthand is a statement, on a line that is not indented further";
 
-/// Those that may follow a whole expression.
 pub(super) const AGAIN_ALWAYS: &str = "for a move that always earns another, write `again if true`";
 
-const JOINING_WORDS: [&str; 9] = ["for", "if", "in", "let", "and", "or", "not", "else", "score"];
+/// Those that may follow a whole expression.
+const JOINING_WORDS: [&str; 10] =
+    ["for", "if", "in", "let", "and", "or", "not", "else", "score", "again"];
 
 pub(super) const STATEMENT_WORDS: [&str; 14] = [
     "param", "state", "let", "require", "move", "mover", "next", "first", "second", "draw",

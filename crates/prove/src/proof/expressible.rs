@@ -33,6 +33,8 @@ pub(super) fn setting_of<'a>(
         return unknown("that split a position with `into`");
     } else if program.scores() {
         return unknown("with scoring");
+    } else if program.moves_again() {
+        return unknown("with `again`");
     } else if program.uses_turn {
         return unknown("that depend on `turn`, as `first` and `second` endings do too");
     } else if !caniwin_ir::is_modest(program) {
