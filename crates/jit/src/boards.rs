@@ -11,7 +11,7 @@ use super::layout::Shape;
 use super::loops::Visit;
 use super::words::Words;
 use super::{Exit, runtime};
-use caniwin_lang::builtins::boards::{Steps, steps};
+use caniwin_lang::builtins::boards::Steps;
 use caniwin_lang::{Expr, Op, Type};
 
 /// A row that a move replaces is written cell by cell, if it is no wider than this.
@@ -168,10 +168,4 @@ impl<'a, 'b> Emitter<'a, 'b> {
             emitter.enter(next);
         });
     }
-}
-
-/// Of a call of `neighbours` on a board, unless they are computed.
-pub fn fixed_steps(call: &Expr) -> Option<Steps> {
-    let touching = call.args.get(3).map_or(Some(4), Expr::as_int)?;
-    steps(Some(touching)).ok()
 }

@@ -6,7 +6,6 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 use smallvec::smallvec;
 
 use super::Exit;
-use super::boards::fixed_steps;
 use super::emitter::Emitter;
 use super::runtime::{self, Argument, CallSite};
 use super::words::{Words, width};
@@ -31,7 +30,7 @@ impl Emitter<'_, '_> {
                 return list;
             }
             Builtin::Cells if !self.facts.can_fail(call) => return self.collect(call),
-            Builtin::CellsAround if fixed_steps(call).is_some() => return self.collect(call),
+            Builtin::CellsAround if call.fixed_steps().is_some() => return self.collect(call),
             _ if let Some(graph) = self.fixed_graph(call) => return self.vertex_set(&graph, call),
             Builtin::ReachableCells if let Some(shape) = self.floodable(call) => {
                 return self.flood(shape, call);

@@ -4,7 +4,6 @@ use cranelift_codegen::ir::condcodes::IntCC::*;
 use cranelift_codegen::ir::{InstBuilder, Value};
 use smallvec::smallvec;
 
-use super::boards::fixed_steps;
 use super::emitter::Emitter;
 use super::words::{Words, members};
 use super::{Exit, runtime};
@@ -238,7 +237,7 @@ impl<'a, 'b> Emitter<'a, 'b> {
             Op::Call(Builtin::Cells) if !self.facts.can_fail(source) => {
                 self.each_cell(&args[0], visit)
             }
-            Op::Call(Builtin::CellsAround) if let Some(steps) = fixed_steps(source) => {
+            Op::Call(Builtin::CellsAround) if let Some(steps) = source.fixed_steps() => {
                 self.each_cell_around(source, steps, visit)
             }
             _ if let Some(graph) = self.fixed_graph(source) => {

@@ -4,6 +4,7 @@ use super::arithmetic::{Arith, Compare};
 use super::diagnostic::Span;
 use super::{Type, Value};
 use crate::Builtin;
+use crate::builtins::boards::{Steps, steps};
 
 /// An expression with names resolved and shorthands expanded.
 #[derive(Clone, Debug)]
@@ -187,6 +188,12 @@ impl Expr {
 
     pub fn depends_on_state(&self) -> bool {
         self.mentions(&|op| matches!(op, Op::Field(_) | Op::Turn))
+    }
+
+    /// Of a call of `neighbours` on a board, unless they are computed.
+    pub fn fixed_steps(&self) -> Option<Steps> {
+        let touching = self.args.get(3).map_or(Some(4), Self::as_int)?;
+        steps(Some(touching)).ok()
     }
 
     /// The type of a collection's items.

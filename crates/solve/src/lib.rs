@@ -20,6 +20,7 @@ mod solution;
 pub mod space;
 pub mod table;
 pub(crate) mod totals;
+mod translators;
 mod typed_move;
 
 pub use explain::{Explanation, Verdict};

@@ -1,10 +1,7 @@
 //! Puts questions to the engines in normal form, and takes their moves back to the written rules.
 
 use std::borrow::Cow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use foldhash::HashMap;
-use indexmap::IndexSet;
+use std::sync::Arc;
 
 use super::portfolio::Portfolio;
 use super::space::Space;
@@ -12,75 +9,8 @@ use super::{Engine, Given, Part, Planner};
 use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_core::values::Measure;
 use caniwin_engines::list::sort_as_written;
-use caniwin_ir::normal::{
-    self, Domain, NormalForm, NormalStarts, Reach, Translation, Translator, Values,
-};
+use caniwin_ir::normal::{Domain, NormalForm, NormalStarts, Reach, Translation, Values};
 use caniwin_lang::{Extent, Interval, Machine, Origin, Program, State};
-
-/// A scan over a family of games meets each set of rules once.
-const MOST_RULES_KEPT: usize = 64;
-
-/// Rules are told apart by their address, so whatever is kept under one holds on to them.
-type ByRules<T> = HashMap<usize, (Arc<Program>, T)>;
-
-fn entry<'a, T>(
-    kept: &'a mut ByRules<T>,
-    program: &Arc<Program>,
-    make: impl FnOnce() -> T,
-) -> &'a mut T {
-    let address = Arc::as_ptr(program).addr();
-    if kept.len() >= MOST_RULES_KEPT && !kept.contains_key(&address) {
-        kept.clear();
-    }
-    &mut kept.entry(address).or_insert_with(|| (program.clone(), make())).1
-}
-
-/// What a planner shares with its helpers.
-#[derive(Default)]
-struct Shared {
-    forms: ByRules<Vec<Arc<NormalForm>>>,
-    /// Of the forms that the present request has used.
-    findings: IndexSet<String>,
-}
-
-#[derive(Default)]
-pub(super) struct Translators {
-    shared: Arc<Mutex<Shared>>,
-    each: ByRules<Translator>,
-    /// The form whose findings were noted last.
-    noted: Option<Arc<NormalForm>>,
-}
-
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn forms(shared: &Mutex<Shared>, program: &Arc<Program>) -> Vec<Arc<NormalForm>> {
-    entry(&mut lock(shared).forms, program, || normal::forms(program)).clone()
-}
-
-impl Translators {
-    pub fn for_helper(&self) -> Self {
-        Self { shared: self.shared.clone(), ..Self::default() }
-    }
-
-    pub fn start_request(&mut self) {
-        lock(&self.shared).findings.clear();
-        self.each.values_mut().for_each(|(_, translator)| translator.forget_refusals());
-        self.noted = None;
-    }
-
-    fn of(&mut self, program: &Arc<Program>) -> &mut Translator {
-        entry(&mut self.each, program, || Translator::new(program, &forms(&self.shared, program)))
-    }
-
-    fn note(&mut self, form: &Arc<NormalForm>) {
-        if !self.noted.as_ref().is_some_and(|noted| Arc::ptr_eq(noted, form)) {
-            lock(&self.shared).findings.extend(form.findings.iter().cloned());
-            self.noted = Some(form.clone());
-        }
-    }
-}
 
 /// The same starts under normal rules.
 pub struct NormalSpace {
@@ -91,7 +21,7 @@ pub struct NormalSpace {
 impl Planner {
     /// What has been made of the rules in the present request, in their own words.
     pub fn findings(&self) -> Vec<String> {
-        lock(&self.translators.shared).findings.iter().cloned().collect()
+        self.translators.findings()
     }
 
     fn may_translate(&self, program: &Program) -> bool {
@@ -180,7 +110,7 @@ impl Planner {
     /// The starts of one game under normal rules, if some hold them all.
     pub fn normal_space(&mut self, space: &Space, reach: Reach) -> Option<NormalSpace> {
         let is_alone = space.inputs.parts.len() == 1 && self.may_translate(&space.program);
-        let mut forms = is_alone.then(|| forms(&self.translators.shared, &space.program))?;
+        let mut forms = is_alone.then(|| self.translators.forms(&space.program))?;
         // A filter is about the written parameters and fields.
         forms.retain(|form| form.keeps_state || space.inputs.filter.is_none());
         (!forms.is_empty()).then_some(())?;

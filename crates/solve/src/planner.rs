@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::normal::Translators;
 use super::portfolio::{Engine, Portfolio, SumPlans};
+use super::translators::Translators;
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Host, Result, Work};
 use caniwin_core::values::Measure;

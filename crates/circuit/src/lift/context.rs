@@ -1,26 +1,9 @@
-//! What is known of the position wherever the interpreter would evaluate the present expression.
+//! Keeps and uses what is known of the position wherever the interpreter would evaluate the present expression.
 
 use super::evaluate::Evaluator;
 use super::symbol::{Case, Symbol};
 use super::{Lifted, Stop};
-use crate::layout::Site;
-use crate::logic::{Bit, Change, Gate, Substitution, Term, Values};
-
-#[derive(Default)]
-pub struct Context {
-    /// All of these hold.
-    pub path: Vec<Bit>,
-    /// Those among them that test one site.
-    tests: Vec<(Site, Values)>,
-    /// The counters whose values a move has been split by.
-    readings: Change,
-    /// Whether the expression is part of a move, which can be split into several.
-    pub is_in_move: bool,
-    /// How much of the path leads to the present clause. The rest is from inside its expression.
-    pub path_to_clause: usize,
-    /// How often that move has been split.
-    pub splits: usize,
-}
+use crate::logic::{Bit, Gate, Substitution, Term};
 
 impl Evaluator<'_> {
     /// Runs `job` for the positions where `condition` holds too.

@@ -6,11 +6,10 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::context::Context;
 use super::symbol::{Case, Item, Symbol};
 use super::{Lifted, Stop};
-use crate::layout::{Field, Layout, Shape, Slot};
-use crate::logic::{Bit, Logic, Sum};
+use crate::layout::{Field, Layout, Shape, Site, Slot};
+use crate::logic::{Bit, Change, Logic, Sum, Values};
 use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_core::runtime::{Budget, Ticker};
 use caniwin_lang::arithmetic::Compare;
@@ -33,6 +32,23 @@ pub struct Evaluator<'a> {
     pub locals: Vec<Symbol>,
     ticker: Ticker,
     budget: &'a Budget,
+}
+
+/// What is known wherever the interpreter would evaluate the present expression.
+#[derive(Default)]
+pub struct Context {
+    /// All of these hold.
+    pub path: Vec<Bit>,
+    /// Those among them that test one site.
+    pub tests: Vec<(Site, Values)>,
+    /// The counters whose values a move has been split by.
+    pub readings: Change,
+    /// Whether the expression is part of a move, which can be split into several.
+    pub is_in_move: bool,
+    /// How much of the path leads to the present clause. The rest is from inside its expression.
+    pub path_to_clause: usize,
+    /// How often that move has been split.
+    pub splits: usize,
 }
 
 pub type Flow = Lifted<ControlFlow<()>>;

@@ -25,17 +25,16 @@ pub struct Style {
 const UNIT: i32 = 1 << 10;
 /// For a move that the table has a lower bound for, so that it has been good enough before.
 const PROVEN: i32 = 4 * UNIT;
-const MOST_HISTORY: i32 = 1 << 24;
+const MOST_HISTORY: i32 = 8 * UNIT;
 
-/// What is tried on small positions of the game, one at a time.
+/// What is tried on small positions of the game, one at a time. None adds history, which
+/// flatters itself on a few samples and can cost a long search many times its length.
 pub const VARIATIONS: &[fn(Style) -> Style] = &[
     |it| Style { replies: -UNIT, moves: UNIT, ..it },
     |it| Style { replies: -UNIT, moves: 0, ..it },
     |it| Style { replies: 0, moves: 0, ..it },
     |it| Style { threats: 4 * UNIT - it.threats, ..it },
     |it| Style { history: 0, ..it },
-    |it| Style { history: UNIT / 64, ..it },
-    |it| Style { history: UNIT, ..it },
     |it| Style { place: -it.place, ..it },
     |it| Style { gain: UNIT - it.gain, ..it },
     |it| Style { again: 64 * UNIT - it.again, ..it },

@@ -7,11 +7,11 @@ use caniwin_core::runtime::{Budget, Threshold};
 /// The searches recurse, once for each move.
 pub const LONGEST_LINE: usize = 1000;
 /// It fits a processor's cache.
-const SLOT_BITS: u32 = 15;
+const SLOT_BITS: u32 = 13;
 /// Positions are near the end from the first depth where each leads to fewer than this many.
 const FEW_BELOW: u64 = 5;
 /// A shared table of fewer slots is quick enough.
-const LARGE_TABLE: Threshold<usize> = Threshold { tuned: 1 << 19, low: 0 };
+const LARGE_TABLE: Threshold<usize> = Threshold { tuned: 1 << 21, low: 0 };
 const NODES_BETWEEN_REVIEWS: Threshold<u64> = Threshold { tuned: 1 << 16, low: 1 << 6 };
 
 #[derive(Clone, Copy)]

@@ -145,11 +145,7 @@ impl<P: Packed> Team<P> {
         let may_wait = self.is_frugal
             && slots >= LARGE_TABLE as u64
             && self.nodes.load(Relaxed) < NODES_PER_SLOT * slots;
-        self.can_grow && self.is_half_full() && !may_wait
-    }
-
-    fn is_half_full(&self) -> bool {
-        2 * self.filled.load(Relaxed) > self.table.slots() as u64
+        self.can_grow && 2 * self.filled.load(Relaxed) > slots && !may_wait
     }
 
     /// Where memory allows no larger table, the search goes on by replacing entries.
@@ -200,11 +196,7 @@ impl<P: Packed> Member<'_, P> {
         // A table that loses entries could send a thread back again and again.
         let has_news =
             |&(key, known): &(Key<P>, _)| self.table.get(key).is_some_and(|now| Some(now) != known);
-        if team.can_grow && !team.is_half_full() && self.path.iter().any(has_news) {
-            Err(Halt::Outdated)
-        } else {
-            Ok(())
-        }
+        if team.can_grow && self.path.iter().any(has_news) { Err(Halt::Outdated) } else { Ok(()) }
     }
 
     /// Stores what was learnt about `key` since the count of nodes was `since`.

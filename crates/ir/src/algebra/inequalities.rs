@@ -68,7 +68,7 @@ pub(super) fn contradict<'a>(
 ) -> bool {
     let mut system = System::default();
     formulas.for_each(|formula| system.add(formula));
-    system.is_contradictory(&mut { MOST_BRANCHES }, allowance)
+    system.leads_to_contradiction(&mut { MOST_BRANCHES }, allowance)
 }
 
 #[derive(Clone, Default)]
@@ -86,7 +86,7 @@ impl<'a> System<'a> {
         }
     }
 
-    fn is_contradictory(mut self, branches_left: &mut usize, allowance: &Allowance) -> bool {
+    fn leads_to_contradiction(mut self, branches_left: &mut usize, allowance: &Allowance) -> bool {
         if *branches_left == 0 || allowance.spend(1 + self.rows.len()).is_none() {
             return false;
         }
@@ -98,7 +98,7 @@ impl<'a> System<'a> {
             alternatives.iter().all(|alternative| {
                 let mut branch = self.clone();
                 branch.add(alternative);
-                branch.is_contradictory(branches_left, allowance)
+                branch.leads_to_contradiction(branches_left, allowance)
             })
         })
     }

@@ -53,7 +53,7 @@ impl Draft {
         self.endings.retain(|ending| ending.condition != truth(false));
         // Moves that rely on an ending would hide that it adds nothing.
         self.settle_moves(known);
-        super::endings::drop_if_idle(&mut self);
+        self.drop_idle_ending();
         if self.endings.iter().any(|ending| ending.who != Who::Mover) {
             self.settle_moves(self.scene().known);
         }

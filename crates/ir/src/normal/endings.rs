@@ -37,15 +37,16 @@ fn is_loss_to_move(ending: &Ending) -> bool {
     (ending.who == Who::Mover) == (ending.result == Outcome::Win)
 }
 
-/// `mover wins if n == 0` adds nothing where there is no move from 0.
-pub(super) fn drop_if_idle(draft: &mut Draft) {
-    let is_idle =
-        |ending: &Ending| is_loss_to_move(ending) && draft.has_no_move_where(&ending.condition);
-    if draft.only_ending().is_some_and(is_idle) {
-        draft.endings.clear();
-        draft
-            .findings
-            .push("the ending holds only where no move is left, so it adds nothing".into());
+impl Draft {
+    /// `mover wins if n == 0` adds nothing where there is no move from 0.
+    pub(super) fn drop_idle_ending(&mut self) {
+        let is_idle =
+            |ending: &Ending| is_loss_to_move(ending) && self.has_no_move_where(&ending.condition);
+        if self.only_ending().is_some_and(is_idle) {
+            self.endings.clear();
+            self.findings
+                .push("the ending holds only where no move is left, so it adds nothing".into());
+        }
     }
 }
 

@@ -60,7 +60,7 @@ impl Respelt {
         };
         let goal = Goal { space: &self.space, sample: &self.sample, statement };
         let theorem = super::prove(planner, transcript, &mut self.automata, goal)?;
-        theorem.as_written(&self.form, planner, written.space, written.statement)
+        theorem.for_written_rules(&self.form, planner, written.space, written.statement)
     }
 }
 

@@ -43,7 +43,7 @@ impl Theorem {
     }
 
     /// A theorem on a normal `form`, as one on the written rules of `question`.
-    pub(super) fn as_written(
+    pub(super) fn for_written_rules(
         self,
         form: &NormalForm,
         planner: &mut Planner,
