@@ -1,8 +1,8 @@
 //! Any rules over a board, a set or a short list, as operations on machine words, and their search.
 //!
-//! The rules are evaluated once with the position left open, which [lifts](lift) them to [`logic`].
-//! What can be proved of that is [studied](study), it becomes [`code`] in which each word holds a
-//! condition for all cells, and one [`search`] runs on that. `docs/shortcuts.md` has the proofs.
+//! The rules are evaluated once with the position left open, which `lift`s them to `logic`.
+//! What can be proved of that is in `study`, it becomes `code` in which each word holds a
+//! condition for all cells, and one `search` runs on that. `docs/shortcuts.md` has the proofs.
 
 mod code;
 mod layout;

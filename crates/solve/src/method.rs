@@ -44,11 +44,12 @@ impl Method {
         }
         for program in programs.clone() {
             let name = &program.name;
+            require_alternation(program, if grundy { "Grundy values" } else { "sums" })?;
             if let Some(obstacle) = program.obstacle_to_sums().filter(|_| !grundy) {
-                let need = "sums need rules with no ending, scoring or `again`";
+                let need = "sums need rules with no ending or scoring";
                 return Err(Error::input(format!("{need}, but {name} has {obstacle}")));
             } else if let Some(obstacle) = program.obstacle_to_nimbers().filter(|_| grundy) {
-                let need = "Grundy values need rules with no ending, `turn`, scoring or `again`";
+                let need = "Grundy values need rules with no ending, `turn` or scoring";
                 let has_value = program.obstacle_to_sums().is_none() && !misere;
                 let advice = if has_value { "; `value` gives its partisan value" } else { "" };
                 return Err(Error::input(format!("{need}, but {name} has {obstacle}{advice}")));
@@ -80,4 +81,10 @@ impl Method {
             Self::Jointly { misere, .. } => Self::Jointly { measure, misere },
         })
     }
+}
+
+/// `what` is in the plural.
+pub(crate) fn require_alternation(program: &Program, what: &str) -> Result<()> {
+    let cause = || format!("{what} need players who alternate, but {} has `again`", program.name);
+    if program.moves_again() { Err(Error::input(cause())) } else { Ok(()) }
 }

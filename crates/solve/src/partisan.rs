@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 
 use super::evaluate::Valued;
+use super::method::require_alternation;
 use super::moves::Visit;
 use super::portfolio::NO_CHECKPOINT;
 use super::{Part, Planner, Position};
@@ -66,9 +67,10 @@ impl fmt::Display for PartisanValue {
 pub(super) fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>) -> Result<()> {
     programs.try_for_each(|program| {
         let name = &program.name;
+        require_alternation(program, "values")?;
         match program.obstacle_to_sums() {
             Some(obstacle) => Err(Error::input(format!(
-                "values need rules with no ending, scoring or `again`, but {name} has {obstacle}"
+                "values need rules with no ending or scoring, but {name} has {obstacle}"
             ))),
             None if program.misere => {
                 Err(Error::input(format!("values need normal play, but {name} is in misère play")))

@@ -1,6 +1,6 @@
 //! One spelling for a game, however its rules are written. `docs/shortcuts.md` has the argument.
 //!
-//! Rules become a [`Draft`], which rewrites of moves and of the state take to a fixed point. Each
+//! Rules become a `Draft`, which rewrites of moves and of the state take to a fixed point. Each
 //! keeps the game over unbounded integers, wherever the written rules don't fail. A [`Translator`]
 //! therefore gives a position its normal form only inside a box where neither spelling can fail.
 
