@@ -160,7 +160,7 @@ def test_the_opponent_opens_for_the_second_player():
 
 
 def test_the_opponent_makes_all_of_its_extra_moves():
-    match = caniwin.game("kalah").play(3, 2, side="second", strategy="i = 1 if pits[1] else 0")
+    match = caniwin.game("kalah").play(3, 2, side="second", strategy="i = 1 if pits[1] > 0 else 0")
     assert match.turn == "second"
 
 
