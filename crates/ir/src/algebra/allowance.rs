@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// About a fifth of a second. The rules of the catalogue take a few thousand each.
+/// For all the normal forms of one set of rules.
 const STEPS: usize = 400_000;
 
 /// Its copies share one count. Once that is spent, nothing more is shown or simplified.

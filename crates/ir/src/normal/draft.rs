@@ -48,8 +48,7 @@ impl Draft {
     /// With the moves rewritten, and every expression simplified.
     pub fn settled(mut self) -> Self {
         let known = self.frame.known();
-        let at_ends = self.endings.iter_mut().map(|ending| &mut ending.condition);
-        at_ends.chain(&mut self.payoff).for_each(|expr| *expr = known.simplified(expr));
+        self.final_exprs_mut().for_each(|expr| *expr = known.simplified(expr));
         self.endings.retain(|ending| ending.condition != truth(false));
         // Moves that rely on an ending would hide that it adds nothing.
         self.settle_moves(known);
@@ -80,6 +79,10 @@ impl Draft {
     /// The endings' conditions and the payoff.
     pub fn final_exprs(&self) -> impl Iterator<Item = &Expr> {
         self.endings.iter().map(|ending| &ending.condition).chain(&self.payoff)
+    }
+
+    pub fn final_exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        self.endings.iter_mut().map(|ending| &mut ending.condition).chain(&mut self.payoff)
     }
 
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {

@@ -151,6 +151,11 @@ impl Family {
         self.binders.iter().position(|binder| binder.slots().contains(&slot)).expect("it is bound")
     }
 
+    /// Whether all the locals of `expr` are bound ahead of the binder at `place`.
+    pub fn is_bound_before(&self, expr: &Expr, place: usize) -> bool {
+        expr.free_locals().into_iter().all(|slot| self.place_of(slot) < place)
+    }
+
     /// The innermost integer that `sum` can be solved for.
     pub fn solvable<'a>(&self, sum: &Linear<'a>) -> Option<UnitSum<'a>> {
         self.integers().filter_map(|slot| UnitSum::of(sum, slot)).find(|unit| {

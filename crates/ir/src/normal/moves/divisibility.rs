@@ -35,8 +35,7 @@ pub(super) fn loop_over_divisors(family: &Family, scene: &Scene) -> Option<Vec<F
         };
         let unit = family.solvable(&Linear::of(modulus))?;
         let (place, known) = (family.place_of(unit.slot), family.known(&scene.known));
-        let is_outside =
-            dividend.free_locals().into_iter().all(|slot| family.place_of(slot) < place);
+        let is_outside = family.is_bound_before(dividend, place);
         (is_outside && known.is_at_least(modulus, 1) && known.is_at_least(dividend, 1))
             .then_some(())?;
         let (mut named, slot) = family.with_variable_for(&unit, scene.frame);
@@ -66,8 +65,7 @@ pub(super) fn loop_over_multiples(family: &Family, scene: &Scene) -> Option<Vec<
         let is_negative = remainder == 0 && known.implies(&at_most(dividend, &int(0)));
         let unit = family.solvable(&sum.times(if is_negative { -1 } else { 1 }))?;
         let place = family.place_of(unit.slot);
-        let is_outside =
-            modulus.free_locals().into_iter().all(|slot| family.place_of(slot) < place);
+        let is_outside = family.is_bound_before(modulus, place);
         let is_remainder =
             remainder >= 0 && known.implies(&compare(&int(remainder), Compare::Lt, modulus));
         (is_outside && is_remainder).then(|| {

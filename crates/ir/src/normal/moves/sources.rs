@@ -88,7 +88,7 @@ pub(super) fn loop_over_members(family: &Family, scene: &Scene) -> Option<Vec<Fa
         let (Op::Contains, [member, source]) = (&guard.op, &guard.args[..]) else { return None };
         let unit = family.solvable(&Linear::of(member))?;
         let place = family.place_of(unit.slot);
-        let is_outside = source.free_locals().into_iter().all(|slot| family.place_of(slot) < place);
+        let is_outside = family.is_bound_before(source, place);
         is_outside.then(|| {
             let (mut named, slot) = family.with_variable_for(&unit, scene.frame);
             named.guards.remove(at);

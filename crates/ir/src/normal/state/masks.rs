@@ -103,8 +103,7 @@ fn as_sets(draft: &Draft, masks: &[usize]) -> Option<Draft> {
         }
         family.score.iter_mut().try_for_each(|score| reader.value(score).map(|it| *score = it))?;
     }
-    for expr in read.endings.iter_mut().map(|ending| &mut ending.condition).chain(&mut read.payoff)
-    {
+    for expr in read.final_exprs_mut() {
         *expr = outside.value(expr)?;
     }
     conditions.borrow().iter().for_each(|condition| read.frame.require(condition));

@@ -49,8 +49,7 @@ fn as_indices(draft: &Draft, field: usize) -> Option<Draft> {
     for family in &mut indexed.families {
         *family = reader.family(family, last)?;
     }
-    let at_ends = indexed.endings.iter_mut().map(|ending| &mut ending.condition);
-    at_ends.chain(&mut indexed.payoff).for_each(|expr| *expr = reader.expr(expr));
+    indexed.final_exprs_mut().for_each(|expr| *expr = reader.expr(expr));
     // What was not read may still mention the list.
     reader.allowance.spend(0)?;
     let SliceReader { base, whole: Stretch { from, to }, .. } = &reader;
