@@ -1,5 +1,6 @@
 //! Values and best moves for rules that lift to operations on words.
 
+use crate::board::grounded::{MOST_LAYOUTS, need_many_layouts};
 use crate::demand::Demand;
 use crate::oracle::{Description, Entry, Goal, Job, Oracle, Turn};
 use crate::race::Step;
@@ -11,8 +12,6 @@ use caniwin_lang::{Declaration, Extent, Machine, Notation, Origin, Output, State
 
 /// Rules that take longer to lift are left to search.
 const MOST_LIFTING: Work = 2 * SECOND;
-/// A table may hold boards of several sizes.
-const MOST_LAYOUTS: usize = 16;
 
 struct Lifting {
     job: Job,
@@ -116,16 +115,8 @@ impl Oracle for Lifting {
         Ok(if self.current().always_ends() { Step::Done(()) } else { Step::Paused })
     }
 
-    /// A table over a number in the position would need a layout for each row.
     fn expect(&mut self, starts: &[Extent]) {
-        if self
-            .job
-            .instance
-            .program
-            .fields()
-            .zip(starts)
-            .any(|(it, start)| it.ty == Type::Int && start.items.count() > 1)
-        {
+        if need_many_layouts(&self.job.instance.program, starts) {
             (self.has_given_up, self.solvers) = (true, Vec::new());
         }
     }

@@ -133,9 +133,8 @@ impl Code {
             moves.first().map_or(0, |it| size(it.routine)) + size(appraise[0]) + size(*mobility);
         let instructions = size(*candidates) + per_move * moves.len().isqrt();
         let work_per_node = WORK_PER_NODE + instructions as Work / INSTRUCTIONS_PER_WORK;
-        let actions = || circuit.sides.iter().flat_map(|side| &side.actions);
-        let has_gains = actions().any(|it| it.gain != 0.into());
-        let moves_again = actions().any(|it| it.again != Bit::FALSE);
+        let has_gains = circuit.actions().any(|it| it.gain != 0.into());
+        let moves_again = circuit.actions().any(|it| it.again != Bit::FALSE);
         Ok(Self {
             library: Library::new(assembler.routines, budget),
             players,

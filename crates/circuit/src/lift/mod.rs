@@ -121,6 +121,11 @@ impl Circuit {
         }
     }
 
+    /// Of all sides.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.sides.iter().flat_map(|side| &side.actions)
+    }
+
     /// Who is to move after the player `turn`, unless that one moves again.
     pub fn next(&self, turn: usize) -> usize {
         (turn + 1) % self.sides.len()

@@ -5,6 +5,7 @@ mod substitution;
 mod sums;
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::ops::Not;
 use std::rc::Rc;
 
@@ -19,6 +20,19 @@ use caniwin_lang::Interval;
 const WORK_PER_STEP: Work = 40;
 
 pub type Interned<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
+
+/// The `starts`, and all that `next` leads to from them.
+pub fn closure<T: Copy + Eq + Hash>(
+    starts: impl IntoIterator<Item = T>,
+    next: impl Fn(T) -> Vec<T>,
+) -> Interned<T> {
+    let (mut found, mut done) = (Interned::from_iter(starts), 0);
+    while let Some(&item) = found.get_index(done) {
+        found.extend(next(item));
+        done += 1;
+    }
+    found
+}
 
 /// A condition: the number of a gate, and in the lowest bit whether it is negated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -248,12 +262,6 @@ impl Logic {
 
     /// Every gate that `bit` rests on, itself included.
     pub fn gates_in(&self, bit: Bit) -> Interned<Bit> {
-        let mut found = Interned::from_iter([bit.plain()]);
-        let mut done = 0;
-        while let Some(&next) = found.get_index(done) {
-            found.extend(self.operands(next).into_iter().map(Bit::plain));
-            done += 1;
-        }
-        found
+        closure([bit.plain()], |gate| self.operands(gate).into_iter().map(Bit::plain).collect())
     }
 }

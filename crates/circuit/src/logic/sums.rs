@@ -2,7 +2,7 @@
 //!
 //! Arithmetic here saturates. Its user refuses any sum that is not [modest](Logic::is_modest).
 
-use super::{Bit, Gate, Logic};
+use super::{Bit, Gate, Logic, closure};
 use caniwin_lang::Interval;
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::interval_arithmetic::binary;
@@ -197,18 +197,13 @@ impl Logic {
 
     /// Every term that `sum` is made of, outside its conditions.
     pub fn terms_in(&self, sum: &Sum) -> Vec<&Term> {
-        let mut found = super::Interned::from_iter(sum.terms.iter().map(|it| it.0));
-        let mut done = 0;
-        while let Some(&next) = found.get_index(done) {
-            match self.term(next) {
-                Term::Gated(_, inner) => found.extend([*inner]),
-                Term::Arith(_, left, right) => {
-                    found.extend(left.terms.iter().chain(&right.terms).map(|it| it.0))
-                }
-                Term::Counter(_) | Term::Flag(_) => {}
+        let found = closure(sum.terms.iter().map(|it| it.0), |term| match self.term(term) {
+            Term::Gated(_, inner) => vec![*inner],
+            Term::Arith(_, left, right) => {
+                left.terms.iter().chain(&right.terms).map(|it| it.0).collect()
             }
-            done += 1;
-        }
+            Term::Counter(_) | Term::Flag(_) => Vec::new(),
+        });
         found.into_iter().map(|term| self.term(term)).collect()
     }
 

@@ -71,13 +71,12 @@ impl Solver {
         budget: &Budget,
     ) -> Lifted<Self> {
         let mut circuit = Circuit::new(instance, start, preparing)?;
-        let actions = circuit.sides.iter().flat_map(|side| &side.actions);
-        let mut scores = actions.map(|it| &it.gain).chain(circuit.sides.iter().map(|it| &it.stuck));
+        let gains = circuit.actions().map(|it| &it.gain);
+        let scores = gains.chain(circuit.sides.iter().map(|it| &it.stuck));
         let allowed = Interval::new((1 - LARGEST_SCORE).into(), (LARGEST_SCORE - 1).into());
-        scores
-            .all(|score| allowed.covers(circuit.logic.range(score)))
-            .then_some(())
-            .ok_or(Stop::TOO_LARGE)?;
+        let widest =
+            scores.map(|score| circuit.logic.range(score)).fold(Interval::EMPTY, Interval::join);
+        allowed.covers(widest).then_some(()).ok_or(Stop::TOO_LARGE)?;
         let study = Study::new(&mut circuit, preparing)?;
         circuit.layout.encode(start).ok_or(Stop::TOO_LARGE)?;
         let code = Code::new(&mut circuit, &study, preparing)?;

@@ -48,10 +48,14 @@ impl Study {
                 (circuit.families(turn, &background), circuit.wins(turn, &background, budget)?);
             players.push(Repertoire { background, families, wins });
         }
+        let placement = circuit.placement(&players);
+        // The search by zones looks no position up by its image.
+        let symmetries =
+            if placement.is_some() { Symmetries::default() } else { circuit.symmetries(budget)? };
         Ok(Self {
-            symmetries: circuit.symmetries(budget)?,
+            symmetries,
             bound: circuit.bound_on_score(budget)?,
-            placement: circuit.placement(&players),
+            placement,
             players,
             always_ends,
         })

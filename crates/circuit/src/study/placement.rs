@@ -2,7 +2,7 @@
 
 use super::Repertoire;
 use crate::lift::{Action, Circuit, Side};
-use crate::logic::{Bit, Change, Gate, Logic, Substitution};
+use crate::logic::{Bit, Change, Gate, Logic, Substitution, closure};
 use caniwin_core::values::Outcome;
 
 /// Each player has one family, with the same lanes.
@@ -78,29 +78,19 @@ fn takes(logic: &mut Logic, action: &Action, lane: usize, is_free: Bit) -> bool 
 
 /// Whether `goal` is built by `and`, `or` and paths from tests that pass only on the player's own cells.
 fn only_grows(logic: &mut Logic, goal: Bit, cells: &[Cell], player: usize) -> bool {
-    let mut found = crate::logic::Interned::from_iter([goal]);
-    let mut done = 0;
-    while let Some(&bit) = found.get_index(done) {
-        done += 1;
-        match *logic.gate(bit) {
-            Gate::And(_) => {
-                found.extend(logic.operands(bit).iter().map(|it| it.negated_if(bit.is_negated())))
-            }
-            Gate::Reached { .. } | Gate::Joined(_) if !bit.is_negated() => {
-                found.extend(logic.operands(bit))
-            }
-            Gate::Holds(site, _) => {
-                let writes = |cell: &&Cell| {
-                    cell.takings.iter().any(|it| it.change.sites.contains_key(&site))
-                };
-                if cells.iter().find(writes).is_some_and(|cell| !is_own(logic, bit, cell, player)) {
-                    return false;
-                }
-            }
-            _ => return false,
+    let parts = closure([goal], |bit| {
+        logic.operands(bit).iter().map(|it| it.negated_if(bit.is_negated())).collect()
+    });
+    parts.into_iter().all(|bit| match *logic.gate(bit) {
+        Gate::And(_) => true,
+        Gate::Reached { .. } | Gate::Joined(_) => !bit.is_negated(),
+        Gate::Holds(site, _) => {
+            let writes =
+                |cell: &&Cell| cell.takings.iter().any(|it| it.change.sites.contains_key(&site));
+            cells.iter().find(writes).is_none_or(|cell| is_own(logic, bit, cell, player))
         }
-    }
-    true
+        Gate::Zero(_) | Gate::Natural(_) => false,
+    })
 }
 
 /// Whether `test` fails while the cell is free or the other's, and passes once `player` has taken it.

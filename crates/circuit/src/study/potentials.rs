@@ -230,12 +230,7 @@ impl Circuit {
     pub(super) fn bound_on_score(&mut self, budget: &Budget) -> Lifted<Option<Sum>> {
         if !self.is_scored {
             return Ok(Some(1.into()));
-        } else if self
-            .sides
-            .iter()
-            .flat_map(|side| &side.actions)
-            .any(|it| it.escapes != Bit::FALSE)
-        {
+        } else if self.actions().any(|it| it.escapes != Bit::FALSE) {
             // A bound would cut off the lines that show it to be wrong.
             return Ok(None);
         }

@@ -88,7 +88,7 @@ impl<S: Sites, const P: usize> Player<S, P> {
         Self {
             moves: moves(actions),
             legal: Patterns::new(actions.iter().map(|action| &action.need)),
-            written: moves(&model.turns[turn].actions),
+            written: moves(&model.turns[turn]),
         }
     }
 

@@ -24,16 +24,10 @@ pub(super) struct Action {
     pub set: Vec<Fact>,
 }
 
-/// The rules while one player is to move.
-#[derive(Clone, Default)]
-pub(super) struct Turn {
-    pub actions: Vec<Action>,
-}
-
 pub(super) struct Model {
     pub planes: usize,
-    /// One where the players are alike, and else two.
-    pub turns: Vec<Turn>,
+    /// The actions of each player, or of both where they are alike.
+    pub turns: Vec<Vec<Action>>,
     /// For each turn, the move of the rules behind each action.
     pub origins: Vec<Vec<Origin>>,
     /// Where each fact holds.
@@ -116,7 +110,7 @@ impl Model {
             );
         }
         for turn in &ground.turns {
-            model.turns.push(Turn { actions: turn.iter().map(action).collect() });
+            model.turns.push(turn.iter().map(action).collect());
             model.origins.push(turn.iter().map(|ground_move| ground_move.origin.clone()).collect());
         }
         model.with_moves_as_facts(ground).unwrap_or(model).without_repeats()
@@ -142,14 +136,14 @@ impl Model {
         if own_facts.iter().collect::<HashSet<_>>().len() < own_facts.len() {
             return None;
         }
-        let mut turns = vec![Turn::default(); self.turns.len()];
+        let mut turns = vec![Vec::new(); self.turns.len()];
         for (action, &own) in self.actions().zip(&own_facts) {
             let is_forbidden = |other: &Action| {
                 action.clear.iter().any(|fact| other.need.binary_search(fact).is_ok())
             };
             let forbidden = self.actions().zip(&own_facts).filter(|(other, _)| is_forbidden(other));
             let clear = sorted(forbidden.map(|(_, &fact)| fact).collect());
-            turns[own.plane].actions.push(Action { need: vec![own], clear, set: Vec::new() });
+            turns[own.plane].push(Action { need: vec![own], clear, set: Vec::new() });
         }
         Some(Self { planes: turns.len(), turns, origins: self.origins.clone(), definitions })
     }
@@ -157,15 +151,15 @@ impl Model {
     fn without_repeats(mut self) -> Self {
         for (turn, origins) in self.turns.iter_mut().zip(&mut self.origins) {
             let mut distinct = IndexSet::new();
-            let mut actions = std::mem::take(&mut turn.actions).into_iter();
+            let mut actions = std::mem::take(turn).into_iter();
             origins.retain(|_| actions.next().is_some_and(|action| distinct.insert(action)));
-            turn.actions = distinct.into_iter().collect();
+            *turn = distinct.into_iter().collect();
         }
         self
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> + Clone {
-        self.turns.iter().flat_map(|turn| &turn.actions)
+        self.turns.iter().flatten()
     }
 
     /// Whether no fact ever becomes true.
@@ -182,7 +176,7 @@ impl Model {
     }
 
     pub fn renumber(&mut self, site_of: impl Fn(usize) -> usize) {
-        for action in self.turns.iter_mut().flat_map(|turn| &mut turn.actions) {
+        for action in self.turns.iter_mut().flatten() {
             *action = action.moved(&site_of);
         }
         self.definitions.iter_mut().for_each(|(fact, _)| fact.site = site_of(fact.site));

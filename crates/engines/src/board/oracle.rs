@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::by_values::ByValues;
-use super::grounded::{Grounding, MOST_LAYOUTS, may_ground};
+use super::grounded::{Grounding, MOST_LAYOUTS, may_ground, need_many_layouts};
 use super::model::Fact;
 use super::numbered;
 use super::search::{self, BoardSearch, Technique};
@@ -12,7 +12,7 @@ use crate::oracle::{Description, Entry, Goal, Job, Oracle, Turn};
 use crate::race::Step;
 use caniwin_core::runtime::{ErrorKind, Result, Work};
 use caniwin_core::values::{Measure, Measured, Outcome};
-use caniwin_lang::{Extent, Origin, State, Type};
+use caniwin_lang::{Extent, Origin, State};
 
 /// The search of the positions of one layout.
 struct Grounded {
@@ -136,10 +136,8 @@ impl Oracle for Boards {
         Ok(Step::Done(()))
     }
 
-    /// A table over a number in the position would need a layout for each row.
     fn expect(&mut self, starts: &[Extent]) {
-        let mut fields = self.job.instance.program.fields().zip(starts);
-        if fields.any(|(field, start)| field.ty == Type::Int && start.items.count() > 1) {
+        if need_many_layouts(&self.job.instance.program, starts) {
             (self.has_given_up, self.grounded) = (true, Vec::new());
         }
     }

@@ -13,7 +13,7 @@ use super::grounded::Grounding;
 use super::model::{Fact, Model};
 use crate::oracle::{Goal, Job};
 use caniwin_core::runtime::team::{Halt, Team};
-use caniwin_core::runtime::{Budget, Result, Work};
+use caniwin_core::runtime::{Result, Work};
 use caniwin_core::values::{Code, Measure, Outcome};
 
 const WORK_PER_NODE: Work = 1000;
@@ -64,7 +64,6 @@ struct Child<S, const P: usize> {
 struct Searcher<S, const P: usize> {
     board: Board<S, P>,
     team: Team<Planes<S, P>>,
-    budget: Budget,
     technique: Technique,
     measure: Measure,
 }
@@ -82,9 +81,9 @@ pub(super) fn for_grounding(
 
         fn run<S: Sites, const P: usize>(self) -> Self::Output {
             let Self(Grounding { model, symmetry, .. }, technique, job) = self;
-            let (board, budget) = (Board::<S, P>::new(model, symmetry), job.budget.clone());
-            let team = Team::new(WORK_PER_NODE, &budget)?;
-            Ok(Box::new(Searcher { board, team, budget, technique, measure: job.measure }))
+            let board = Board::<S, P>::new(model, symmetry);
+            let team = Team::new(WORK_PER_NODE, &job.budget)?;
+            Ok(Box::new(Searcher { board, team, technique, measure: job.measure }))
         }
     }
 
@@ -97,7 +96,7 @@ impl<S: Sites, const P: usize> Searcher<S, P> {
         &mut self,
         search: impl Fn(&mut Worker<S, P>) -> Result<T, Halt> + Sync,
     ) -> Result<T> {
-        self.team.run(|member| search(&mut Worker::new(&self.board, member, &self.budget)))
+        self.team.run(|member| search(&mut Worker::new(&self.board, member)))
     }
 }
 

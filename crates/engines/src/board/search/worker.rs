@@ -4,7 +4,6 @@ use super::Child;
 use super::splitting::Splitter;
 use crate::board::bitboards::Board;
 use crate::board::bits::{Planes, Sites};
-use caniwin_core::runtime::Budget;
 use caniwin_core::runtime::team::{Halt, Member};
 use caniwin_core::runtime::transpositions::{Key, Table};
 
@@ -18,12 +17,8 @@ pub struct Worker<'a, 'team, S, const P: usize> {
 }
 
 impl<'a, 'team, S: Sites, const P: usize> Worker<'a, 'team, S, P> {
-    pub fn new(
-        board: &'a Board<S, P>,
-        member: &'a mut Member<'team, Planes<S, P>>,
-        budget: &Budget,
-    ) -> Self {
-        let (children, splitter) = (Vec::new(), Splitter::new(budget));
+    pub fn new(board: &'a Board<S, P>, member: &'a mut Member<'team, Planes<S, P>>) -> Self {
+        let (children, splitter) = (Vec::new(), Splitter::new(member.budget()));
         Self { board, table: member.table, member, children, splitter }
     }
 

@@ -45,7 +45,7 @@ fn sorted(colours: &[u64]) -> Vec<u64> {
 pub fn find(model: &Model, sites: usize, most: usize) -> Vec<Vec<usize>> {
     let mut rules = HashSet::default();
     for (turn, own) in model.turns.iter().enumerate() {
-        rules.extend(own.actions.iter().map(|action| (turn, action.clone())));
+        rules.extend(own.iter().map(|action| (turn, action.clone())));
     }
     let edge = |(turn, action): &(usize, Action)| {
         let lists = [&action.need, &action.clear, &action.set].into_iter().enumerate();

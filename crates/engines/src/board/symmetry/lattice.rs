@@ -213,10 +213,7 @@ impl Lattice {
         let mut shapes: Vec<IndexSet<Shape>> = Vec::new();
         for turn in &model.turns {
             shapes.push(
-                shapes_of(&turn.actions, cut, &board)?
-                    .iter()
-                    .map(|shape| shape.turned(standing))
-                    .collect(),
+                shapes_of(turn, cut, &board)?.iter().map(|shape| shape.turned(standing)).collect(),
             );
         }
 

@@ -48,7 +48,7 @@ impl Symmetry {
     pub fn actions<'a>(&'a self, model: &'a Model, turn: usize) -> &'a [Action] {
         match self {
             Self::Lattice(lattice) => &lattice.actions[turn],
-            Self::Permutations(_) => &model.turns[turn].actions,
+            Self::Permutations(_) => &model.turns[turn],
         }
     }
 
