@@ -34,6 +34,9 @@ impl Checker<'_> {
         assignments: Vec<Assignment>,
         loops: &[Vec<PlaceLoop>],
     ) -> Checked<Vec<Assignment>> {
+        if loops.iter().all(Vec::is_empty) {
+            return Ok(assignments);
+        }
         let mut joined: Vec<Assignment> = Vec::new();
         for assignment in &assignments {
             let all = assignments.iter().zip(loops.iter().map(Vec::as_slice));
