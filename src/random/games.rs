@@ -11,6 +11,10 @@ pub struct Sample {
     pub ranges: Vec<String>,
 }
 
+pub(super) fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
 pub(super) fn writer(seed: u64) -> Writer {
     let mut rng = Rng::with_seed(seed);
     Writer { risky: rng.u32(..3) == 0, rng, names: Vec::new(), fresh: 0 }

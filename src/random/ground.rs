@@ -3,11 +3,7 @@
 
 use fastrand::Rng;
 
-use super::games::Sample;
-
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[rng.usize(..choices.len())]
-}
+use super::games::{Sample, pick};
 
 /// Some of `moves`, each perhaps for one player only, then perhaps a near miss and one of `endings`.
 fn assemble(

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::games::Sample;
+use super::games::{Sample, pick};
 
 const PRELUDE: &str = "param k = 2\n";
 const SHORTHANDS: &str = "let heap(i) = a[i]\nlet put(i, xs) = a[:i] + xs + a[i + 1:]\n\
@@ -122,10 +122,6 @@ const EXHAUSTION: &[&str] = &[
     "mover wins if sum(a) == 0; move a[i] = -1 for i in indices(a) if a[i] >= 0",
     "mover wins if sum(a) == 0; move a[i] = -1 for i in indices(a) if a[i] == 2",
 ];
-
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())]
-}
 
 fn one_item(rng: &mut Rng, effects: &[(&str, &str)]) -> String {
     let (items, clauses) = pick(rng, effects);

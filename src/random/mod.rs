@@ -225,7 +225,7 @@ fn clamped_lists_match_the_interpreter() {
 #[test]
 fn leaps_over_rows_match_the_interpreter() {
     let (budget, mut taken) = (Budget::default(), 0);
-    for sample in seeds(200).map(sweeps::rows_of_intervals) {
+    for sample in seeds(400).map(sweeps::rows_of_intervals) {
         let rules = Rules::parse(&sample.source).unwrap();
         let mut start = rules.inputs(&sample.inputs).unwrap().position(&budget).unwrap();
         let facts = Facts::new(&start.parts[0].instance, &Extent::all_of(&start.parts[0].state));
@@ -246,7 +246,7 @@ fn leaps_over_rows_match_the_interpreter() {
         }
         taken += 1;
     }
-    assert!(taken >= 20, "{taken}");
+    assert!(taken >= 30, "{taken}");
 }
 
 #[cfg(feature = "jit")]

@@ -3,11 +3,7 @@
 
 use fastrand::Rng;
 
-use super::games::Sample;
-
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
-    choices[rng.usize(..choices.len())]
-}
+use super::games::{Sample, pick};
 
 fn sample(source: String, input: String) -> Sample {
     Sample { source, ranges: vec![input.clone()], inputs: vec![input] }
