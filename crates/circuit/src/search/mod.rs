@@ -181,6 +181,7 @@ impl<const W: usize> Search<W> {
             if style != order.style {
                 *order = Order::new(&self.code, style);
             }
+            order.from_depth = samples.median_depth().unwrap_or(0);
             self.next_lesson = self.next_lesson.saturating_mul(BETWEEN_LESSONS);
             *samples = Samples::new(self.next_lesson / LESSON_SHARE);
         }

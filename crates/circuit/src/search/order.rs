@@ -50,7 +50,7 @@ impl Style {
             // There are lines to complete.
             Self { threats: 4 * UNIT, ..plain }
         } else if code.has_gains {
-            plain
+            Self { replies: -UNIT, ..plain }
         } else {
             Self { replies: -UNIT, moves: UNIT, history: UNIT / 64, ..plain }
         }
@@ -105,6 +105,10 @@ impl Style {
 #[derive(Clone)]
 pub struct Order {
     pub style: Style,
+    /// What has been learnt on small searches is used only from their depth on. Nearer to the
+    /// root it often misleads, and a change there would waste the work so far.
+    pub from_depth: usize,
+    first: Style,
     /// For each player, of each move.
     history: [Vec<i32>; 2],
     /// In a game of placement, how much each lane has won, and the one that last did at each depth.
@@ -116,7 +120,19 @@ impl Order {
     pub fn new(code: &Code, style: Style) -> Self {
         let history =
             [0, 1].map(|turn| vec![0; code.players.get(turn).map_or(0, |it| it.moves.len())]);
-        Self { style: style.for_game(code), history, merits: [0; LANES], killers: [0; LANES + 1] }
+        Self {
+            style: style.for_game(code),
+            from_depth: 0,
+            first: Style::first(code).for_game(code),
+            history,
+            merits: [0; LANES],
+            killers: [0; LANES + 1],
+        }
+    }
+
+    #[inline(always)]
+    pub fn style_at(&self, depth: usize) -> Style {
+        if depth < self.from_depth { self.first } else { self.style }
     }
 
     /// What is added to the style's rank.

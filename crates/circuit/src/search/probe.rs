@@ -109,7 +109,7 @@ impl<const W: usize> Worker<'_, '_, W> {
         Ok(None)
     }
 
-    pub fn repeat(&mut self, Sample { node, need }: Sample<W>) -> Result<(), Cut> {
+    pub fn repeat(&mut self, Sample { node, need, .. }: Sample<W>) -> Result<(), Cut> {
         let key = self.key(node);
         self.probe(node, key, need, 1).map(drop)
     }
@@ -137,27 +137,21 @@ impl<const W: usize> Worker<'_, '_, W> {
         self.enter(depth)?;
         self.recent.count(depth);
         let (first, since) = (self.children.len(), self.member.nodes);
-        let found = storable(self.best_worth(node, key, storable(need)?, depth)?)?;
+        let found = storable(self.best_worth(node, storable(need)?, depth)?)?;
         self.children.truncate(first);
         let learn = |known| Bounds::known(known).with(found, need).knowledge();
         if self.recent.is_for(depth) {
             self.recent.set(key, learn(self.recent.get(key)));
         } else if self.member.nodes > since {
             // What took no search below is found again faster than it is fetched.
-            self.samples.offer(Sample { node, need }, self.member.nodes - since);
+            self.samples.offer(Sample { node, need, depth }, self.member.nodes - since);
             self.member.learn(key, since, learn);
         }
         Ok(found)
     }
 
     #[inline(always)]
-    fn best_worth(
-        &mut self,
-        node: Node<W>,
-        key: Node<W>,
-        need: i32,
-        depth: usize,
-    ) -> Result<i32, Cut> {
+    fn best_worth(&mut self, node: Node<W>, need: i32, depth: usize) -> Result<i32, Cut> {
         const NO_MOVE: i32 = i32::MIN;
         let (player, first, mut best) =
             (&self.code.players[node.turn], self.children.len(), NO_MOVE);
@@ -187,7 +181,7 @@ impl<const W: usize> Worker<'_, '_, W> {
         }
 
         // Ranking gives the table's entries time to come. Every option is looked up before any is searched.
-        let style = if depth == 0 { Style::at_root(self.code) } else { self.order.style };
+        let style = if depth == 0 { Style::at_root(self.code) } else { self.order.style_at(depth) };
         self.rank(first, node.turn, &style);
         let mut kept = first;
         for place in first..self.children.len() {
@@ -207,12 +201,7 @@ impl<const W: usize> Worker<'_, '_, W> {
             }
         }
         self.children.truncate(kept);
-        let is_shared = !self.recent.is_for(depth) && self.member.claim(key, kept - first);
-        let found = self.try_children(first, node.turn, need, depth, is_shared);
-        if is_shared {
-            self.member.release(key);
-        }
-        Ok(best.max(found?))
+        Ok(best.max(self.try_children(first, node.turn, need, depth)?))
     }
 
     #[inline(always)]
@@ -222,30 +211,22 @@ impl<const W: usize> Worker<'_, '_, W> {
         turn: usize,
         need: i32,
         depth: usize,
-        is_shared: bool,
     ) -> Result<i32, Cut> {
-        const PUT_OFF: i32 = i32::MIN;
-        let (mut best, mut place) = (i32::MIN, first);
-        while place < self.children.len() {
-            self.pick(place);
+        let mut best = i32::MIN;
+        for place in first..self.children.len() {
+            self.descend(place, place - first);
             let child = self.children[place];
-            // The first option is likely to settle the matter, so all threads help with that.
-            if is_shared
-                && place > first
-                && child.rank > PUT_OFF
-                && self.member.is_taken(child.key())
-            {
-                self.children[place].rank = PUT_OFF;
-                continue;
+            if child.again {
+                self.member.trail.keep_turn();
             }
             best = best.max(self.probe_move(&child, need, depth)?);
+            self.member.trail.ascend();
             if best >= need {
                 if place > first {
                     self.order.correct(turn, child.place(), self.children[first].place());
                 }
                 break;
             }
-            place += 1;
         }
         Ok(best)
     }

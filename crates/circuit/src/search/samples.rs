@@ -8,6 +8,7 @@ const COUNT: usize = 32;
 pub struct Sample<const W: usize> {
     pub node: Key<[u64; W]>,
     pub need: i32,
+    pub depth: usize,
 }
 
 #[derive(Clone)]
@@ -25,6 +26,13 @@ impl<const W: usize> Samples<W> {
 
     pub fn all(&self) -> impl Iterator<Item = Sample<W>> {
         self.slots.into_iter().flatten()
+    }
+
+    /// How far from the root the middle one is.
+    pub fn median_depth(&self) -> Option<usize> {
+        let mut depths: Vec<usize> = self.all().map(|sample| sample.depth).collect();
+        depths.sort_unstable();
+        depths.get(depths.len() / 2).copied()
     }
 
     /// The least hash keeps each slot, which favours no part of the search.

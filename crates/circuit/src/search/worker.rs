@@ -6,7 +6,7 @@ use super::recent::{LONGEST_LINE, Recent};
 use super::samples::Samples;
 use crate::code::{Code, Move, PLAIN, Runner};
 use crate::layout::MOST_WORDS;
-use caniwin_core::runtime::team::{Halt, Member};
+use caniwin_core::runtime::team::{Halt, Member, Tries};
 
 /// Why a search is left unfinished.
 pub enum Cut {
@@ -118,10 +118,16 @@ impl<'a, 'team, const W: usize> Worker<'a, 'team, W> {
         }
     }
 
-    /// Brings the highest of the children from `place` on to there.
+    /// Chooses the next of the children from `place` on, and brings it to there.
     #[inline(always)]
-    pub fn pick(&mut self, place: usize) {
-        let rest = &mut self.children[place..];
+    pub fn descend(&mut self, place: usize, failed: usize) {
+        let (rest, trail) = (&mut self.children[place..], &mut self.member.trail);
+        let tries = Tries { failed, left: rest.len() };
+        if trail.is_shared() {
+            rest.sort_by_key(|child| -child.rank);
+            let chosen = trail.choose(&Vec::from_iter(rest.iter().map(Child::key)), tries);
+            return rest[..=chosen].rotate_right(1);
+        }
         let mut best = 0;
         for other in 1..rest.len() {
             best = if rest[other].rank > rest[best].rank { other } else { best };
@@ -129,6 +135,7 @@ impl<'a, 'team, const W: usize> Worker<'a, 'team, W> {
         if best > 0 {
             rest.swap(0, best);
         }
+        trail.descend(rest[0].key(), tries);
     }
 
     /// Every legal move, in an order that depends only on the position.

@@ -1,7 +1,8 @@
 //! Games of placement, where one refutation serves for every move outside the cells that it uses.
 
-use super::child::Node;
+use super::child::{Child, Node};
 use super::worker::{Cut, Glance, Worker, lanes};
+use caniwin_core::runtime::team::Tries;
 use caniwin_core::runtime::transpositions::Knowledge;
 
 /// Who wins a position.
@@ -54,12 +55,7 @@ impl<const W: usize> Worker<'_, '_, W> {
         }
         self.enter(depth)?;
         let since = self.member.nodes;
-        let is_shared = self.member.claim(node, free.count_ones() as usize);
-        let verdict = self.try_cells(node, free, depth, is_shared, used);
-        if is_shared {
-            self.member.release(node);
-        }
-        let verdict = verdict?;
+        let verdict = self.try_cells(node, free, depth, used)?;
         self.member.learn(node, since, |_| verdict.knowledge(free));
         Ok(verdict)
     }
@@ -89,56 +85,75 @@ impl<const W: usize> Worker<'_, '_, W> {
         lanes(choice).max_by_key(rank).expect("some cell is open")
     }
 
+    /// Chooses the next of the `open` lanes, and gives it with what taking it leaves.
+    fn descend_to_cell(
+        &mut self,
+        node: Node<W>,
+        open: u64,
+        failed: usize,
+        depth: usize,
+        used: u64,
+    ) -> Result<(usize, Child<W>), Cut> {
+        // A cell that has just served the opponent is likely to serve the mover.
+        let theirs = if failed == 0 { 0 } else { self.order.killers[depth + 1] };
+        let best = match depth {
+            0 => self.best_cell(node.turn, open, [], |_| 0),
+            _ => {
+                self.best_cell(node.turn, open, [theirs, self.order.killers[depth], used], |lane| {
+                    self.order.merits[lane]
+                })
+            }
+        };
+        let places = &self.code.players[node.turn].families[0];
+        let take = |it: &mut Self, lane: usize| {
+            it.make(node, places[lane]).map(|child| (lane, child.expect("the cell is free")))
+        };
+        let tries = Tries { failed, left: open.count_ones() as usize };
+        if !self.member.trail.is_shared() {
+            let (lane, child) = take(self, best)?;
+            self.member.trail.descend(child.node(), tries);
+            return Ok((lane, child));
+        }
+        let mut order: Vec<usize> = lanes(open).collect();
+        order.sort_by_key(|&lane| (lane != best, used >> lane & 1 == 0, -self.order.merits[lane]));
+        let options =
+            order.into_iter().map(|lane| take(self, lane)).collect::<Result<Vec<_>, _>>()?;
+        let keys: Vec<_> = options.iter().map(|(_, child)| child.node()).collect();
+        Ok(options[self.member.trail.choose(&keys, tries)])
+    }
+
     fn try_cells(
         &mut self,
         node: Node<W>,
         free: u64,
         depth: usize,
-        is_shared: bool,
         used: u64,
     ) -> Result<Verdict, Cut> {
         if free == 0 {
             return Ok(Verdict { wins: self.stuck(node) > 0, zone: None });
         }
-        let player = &self.code.players[node.turn];
-        let (places, mut open, mut put_off, mut all_zones) =
-            (&player.families[0], free, 0, Some(0));
+        let (mut open, mut failed, mut all_zones) = (free, 0, Some(0));
         while open != 0 {
-            // A cell that has just served the opponent is likely to serve the mover.
-            let theirs = if open == free { 0 } else { self.order.killers[depth + 1] };
-            let lane = match depth {
-                0 => self.best_cell(node.turn, open, [!put_off], |_| 0),
-                _ => self.best_cell(
-                    node.turn,
-                    open,
-                    [!put_off, theirs, self.order.killers[depth], used],
-                    |lane| self.order.merits[lane],
-                ),
-            };
-            let child = self.make(node, places[lane])?.expect("the cell is free");
-            if is_shared
-                && open != free
-                && put_off >> lane & 1 == 0
-                && self.member.is_taken(child.node())
-            {
-                put_off |= 1 << lane;
-                continue;
-            }
-            match self.glance(&child) {
-                Glance::Plain(..0) => return Ok(self.won_by(lane, node.turn, child.node())),
+            let (lane, child) = self.descend_to_cell(node, open, failed, depth, used)?;
+            let at_a_glance = match self.glance(&child) {
+                Glance::Plain(..0) => Some(self.won_by(lane, node.turn, child.node())),
                 // With no cell left that is an ending, which comes before having no move.
-                Glance::Plain(_) if free == 1 << lane => {
-                    return Ok(Verdict { wins: false, zone: None });
-                }
-                Glance::Plain(_) | Glance::Within(_) => {}
+                Glance::Plain(_) if free == 1 << lane => Some(Verdict { wins: false, zone: None }),
+                Glance::Plain(_) | Glance::Within(_) => None,
+            };
+            if let Some(verdict) = at_a_glance {
+                self.member.trail.ascend();
+                return Ok(verdict);
             }
             let Verdict { wins: is_refuted, zone } =
                 self.verdict(child.node(), depth + 1, all_zones.unwrap_or(0))?;
+            self.member.trail.ascend();
             if !is_refuted {
                 self.order.merits[lane] += 1 << (free.count_ones() / 2);
                 self.order.killers[depth] = 1 << lane;
                 return Ok(Verdict { wins: true, zone: zone.map(|zone| zone | 1 << lane) });
             }
+            failed += 1;
             open &= zone.unwrap_or(u64::MAX) & !(1 << lane);
             all_zones = all_zones.zip(zone).map(|(all, own)| all | own);
         }

@@ -176,27 +176,32 @@ impl<P: Packed> Table<P> {
         header == 0
     }
 
-    /// Copies every entry to a table of more `slots`.
+    /// Copies every entry to a table of more `slots`, on all threads.
     pub fn enlarged(&mut self, slots: usize, budget: &Budget) -> Result<Self> {
+        const SLOTS_PER_SHARE: usize = 1 << 17;
         let larger = Self::new(slots, budget)?;
-        for (count, slot) in self.words.items().chunks_exact(Self::SLOT).enumerate() {
-            if count % (1 << 20) == 1 << 19 {
-                budget.check()?;
+        let mut shares: Vec<_> = self.words.items().chunks(SLOTS_PER_SHARE * Self::SLOT).collect();
+        budget.each(&mut shares, |share| {
+            if budget.check().is_ok() {
+                share.chunks_exact(Self::SLOT).for_each(|slot| larger.take_in(slot));
             }
-            let header = slot[0].load(Relaxed);
-            if header == 0 {
-                continue;
-            }
-            let position = P::from_words(|index| slot[1 + index].load(Relaxed));
-            let mut bucket = larger
-                .bucket(Key { position, turn: usize::from(header & TURN != 0) })
-                .chunks_exact(Self::SLOT);
-            for (to, from) in
-                bucket.find(|slot| slot[0].load(Relaxed) == 0).unwrap_or_default().iter().zip(slot)
-            {
-                to.store(from.load(Relaxed), Relaxed);
-            }
+        });
+        budget.check().map(|()| larger)
+    }
+
+    /// Copies a slot of another table, while no thread reads this one.
+    #[inline(always)]
+    fn take_in(&self, from: &[AtomicU64]) {
+        let header = from[0].load(Relaxed);
+        if header == 0 {
+            return;
         }
-        Ok(larger)
+        let position = P::from_words(|index| from[1 + index].load(Relaxed));
+        let bucket = self.bucket(Key { position, turn: usize::from(header & TURN != 0) });
+        let is_won =
+            |slot: &&[AtomicU64]| slot[0].compare_exchange(0, header, Relaxed, Relaxed).is_ok();
+        if let Some(slot) = bucket.chunks_exact(Self::SLOT).find(is_won) {
+            (0..P::WORDS).for_each(|index| slot[1 + index].store(position.word(index), Relaxed));
+        }
     }
 }

@@ -156,7 +156,7 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
             }
         }
         self.children.truncate(if reached & bit(value) != 0 { first } else { kept });
-        if self.try_children(Key::impartial(part), first, 0, |worker, child| {
+        if self.try_children(first, 0, |worker, child| {
             worker.has_nimber(child, value)
         })? {
             reached |= bit(value);

@@ -96,7 +96,7 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
             }
         }
         self.children.truncate(if wins { first } else { kept });
-        wins |= self.try_children(key, first, 1 - turn, |worker, child| {
+        wins |= self.try_children(first, 1 - turn, |worker, child| {
             Ok(!worker.key_wins(Key { position: child.position, turn: 1 - turn })?)
         })?;
         self.member.learn(key, since, |_| wins.into());

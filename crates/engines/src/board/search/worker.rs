@@ -4,7 +4,7 @@ use super::Child;
 use super::splitting::Splitter;
 use crate::board::bitboards::Board;
 use crate::board::bits::{Planes, Sites};
-use caniwin_core::runtime::team::{Halt, Member};
+use caniwin_core::runtime::team::{Halt, Member, Tries};
 use caniwin_core::runtime::transpositions::{Key, Table};
 
 pub struct Worker<'a, 'team, S, const P: usize> {
@@ -23,34 +23,36 @@ impl<'a, 'team, S: Sites, const P: usize> Worker<'a, 'team, S, P> {
     }
 
     /// Tries the children from `first` on in order of rank, until `settles` says that no more are
-    /// needed, and drops them. They are the options of `parent`, with `turn` to move in each.
+    /// needed, and drops them. `turn` is to move in each.
     #[inline(always)]
     pub fn try_children(
         &mut self,
-        parent: Key<Planes<S, P>>,
         first: usize,
         turn: usize,
         mut settles: impl FnMut(&mut Self, Child<S, P>) -> Result<bool, Halt>,
     ) -> Result<bool, Halt> {
+        let key = |child: &Child<S, P>| Key { position: child.position, turn };
         self.children[first..].sort_unstable();
-        let count = self.children.len();
-        let is_shared = self.member.claim(parent, count - first);
-        let (mut next, mut result) = (first, Ok(false));
-        while let (Some(&child), Ok(false)) = (self.children.get(next), &result) {
-            // The first option is likely to settle the matter, so all threads help with that.
-            let is_later = next > first && next < count;
-            if is_shared && is_later && self.member.is_taken(Key { position: child.position, turn })
-            {
-                self.children.push(child);
-            } else if !is_later || child != self.children[next - 1] {
-                result = settles(self, child);
+        let mut is_settled = false;
+        for place in first..self.children.len() {
+            if place > first && self.children[place] == self.children[place - 1] {
+                continue;
             }
-            next += 1;
-        }
-        if is_shared {
-            self.member.release(parent);
+            let (rest, trail) = (&mut self.children[place..], &mut self.member.trail);
+            let tries = Tries { failed: place - first, left: rest.len() };
+            if trail.is_shared() {
+                let chosen = trail.choose(&Vec::from_iter(rest.iter().map(key)), tries);
+                rest[..=chosen].rotate_right(1);
+            } else {
+                trail.descend(key(&rest[0]), tries);
+            }
+            is_settled = settles(self, self.children[place])?;
+            self.member.trail.ascend();
+            if is_settled {
+                break;
+            }
         }
         self.children.truncate(first);
-        result
+        Ok(is_settled)
     }
 }
