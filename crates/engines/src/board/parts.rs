@@ -41,6 +41,20 @@ impl<S: Sites> Neighbours<S> {
         Self { of_site, strides }
     }
 
+    /// The sites with three or more neighbours among them, where that is quick to find.
+    #[inline(always)]
+    pub fn crowded(&self, sites: S) -> S {
+        let (mut once, mut twice, mut thrice) = (S::NONE, S::NONE, S::NONE);
+        for &(stride, lower) in &self.strides {
+            for beside in [(sites & lower) << stride, sites >> stride & lower] {
+                thrice |= twice & beside;
+                twice |= once & beside;
+                once |= beside;
+            }
+        }
+        thrice & sites
+    }
+
     /// `component` of each, and nothing for an empty set.
     #[inline(always)]
     pub fn components<const N: usize>(&self, within: [S; N]) -> [S; N] {

@@ -155,8 +155,9 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
                 Technique::Nimbers => self.reduce(choice.apply(position))?,
                 Technique::Partisan => self.partisan_child(choice.apply(position), 1 - turn),
             };
-            if matches!(technique, Technique::Partisan) {
-                child.position = board.key(board.alive(child.position));
+            match technique {
+                Technique::Nimbers => child.rank = splitting::rank_at_root(board, child),
+                Technique::Partisan => child.position = board.key(board.alive(child.position)),
             }
             options.push((child, place));
         }

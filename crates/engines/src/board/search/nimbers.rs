@@ -3,8 +3,11 @@
 //! Rather than find the value of every option, it asks whether a part has one given value. That
 //! fails as soon as one option has the value, as in the method of Lemoine and Viennot.
 
+use std::ops::Range;
+
 use super::Child;
 use super::worker::Worker;
+use crate::board::bitboards::BATCH;
 use crate::board::bits::{Planes, Sites};
 use caniwin_core::runtime::numbers;
 use caniwin_core::runtime::team::Halt;
@@ -13,7 +16,7 @@ use caniwin_core::runtime::transpositions::{Key, Knowledge};
 /// Marks knowledge whose other bits are the value. Without it, they are values that the part doesn't have.
 const EXACT: Knowledge = 1 << VALUE_BITS;
 const VALUE_BITS: u32 = 31;
-const RANK_OF_EXCLUDED_VALUE: i32 = -150;
+const RANK_OF_EXCLUDED_VALUE: i32 = -100;
 
 /// Whether a part has `value`, if that is known.
 #[inline(always)]
@@ -43,13 +46,20 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
     pub fn reduce(&mut self, position: Planes<S, P>) -> Result<Child<S, P>, Halt> {
         let first = self.children.len();
         self.children.push(Child { rank: 0, position, extra: 0 });
-        self.reduce_children(first)?;
+        self.reduce_children(first..first + 1)?;
         Ok(self.children.remove(first))
     }
 
-    fn reduce_children(&mut self, first: usize) -> Result<(), Halt> {
+    /// Of at most one batch.
+    #[inline(always)]
+    fn reduce_children(&mut self, places: Range<usize>) -> Result<(), Halt> {
         let outer = self.splitter.waiting.len();
-        self.splitter.split(self.board, self.table, &mut self.children, first);
+        self.splitter.split(
+            self.board,
+            self.table,
+            &mut self.children[places.clone()],
+            places.start,
+        );
         for index in outer..self.splitter.waiting.len() {
             let part = self.splitter.waiting[index];
             let value = self.nimber_of_part(part.key)? as i32;
@@ -136,11 +146,16 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
             self.children.push(Child { rank: 0, position: choice.apply(part), extra: 0 })
         });
         let end = self.children.len();
-        self.reduce_children(first)?;
 
-        // Every option is looked up before any is searched.
+        // Every option is looked up before any is searched. Mostly that settles it, well before the last.
         let (mut reached, mut kept) = (0, first);
         for index in first..end {
+            if (index - first) % BATCH == 0 {
+                if reached & bit(value) != 0 {
+                    break;
+                }
+                self.reduce_children(index..end.min(index + BATCH))?;
+            }
             let child = self.children[index];
             let known = if child.position.is_empty() {
                 EXACT
@@ -156,9 +171,8 @@ impl<S: Sites, const P: usize> Worker<'_, '_, S, P> {
             }
         }
         self.children.truncate(if reached & bit(value) != 0 { first } else { kept });
-        if self.try_children(first, 0, |worker, child| {
-            worker.has_nimber(child, value)
-        })? {
+        self.splitter.rank(board, &mut self.children[first..]);
+        if self.try_children(first, 0, |worker, child| worker.has_nimber(child, value))? {
             reached |= bit(value);
         }
         self.member.learn(Key::impartial(part), since, |known| {
