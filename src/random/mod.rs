@@ -328,3 +328,8 @@ fn games_on_words_match_the_interpreter() {
 fn games_of_placement_match_the_interpreter() {
     compare(seeds(150).map(words::placement), Engine::Reference, &["words"]);
 }
+
+#[test]
+fn games_of_connection_match_the_interpreter() {
+    compare(seeds(200).map(words::connected), Engine::Reference, &["words (values of parts)"]);
+}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 
 use super::games::Sample;
-use super::{assert_reach, ground, planner, seeds};
+use super::{assert_reach, ground, planner, seeds, words};
 use crate::{Engine, ErrorKind, Outcome, OutcomeClass, Position, Question, Result, Rules};
 use caniwin_prove::pattern;
 use caniwin_solve::Inputs;
@@ -52,7 +52,7 @@ fn part(rng: &mut Rng, misere: bool) -> Result<Inputs> {
     };
     let boards = [rows("....#", 3, 3), rows("XOXO.", 2, 3), rows("XO#..", 1, 5), rows("TF.", 1, 6)];
     let [dominoes, stones, amazons, toads] = boards;
-    let chosen: Result<(Rules, Vec<String>)> = match rng.u8(..13) {
+    let chosen: Result<(Rules, Vec<String>)> = match rng.u8(..15) {
         0 => named("domineering", dominoes),
         1 => named("clobber", stones),
         2 => named("amazons", amazons),
@@ -64,6 +64,7 @@ fn part(rng: &mut Rng, misere: bool) -> Result<Inputs> {
             Ok((Rules::named(&format!("value:{}", written_value(rng, 2)))?, Vec::new()))
         }
         7..=9 => parsed(partisan_heap(rng)),
+        10 | 11 => parsed(words::connected(rng.u64(..))),
         _ => parsed(ground::any(rng.u64(..))),
     };
     let (rules, words) = chosen?;
@@ -122,7 +123,7 @@ fn the_class_of_a_sum_is_what_search_of_the_whole_finds() {
         valued += 1;
     }
     assert!(valued > seeds(400).end / 3, "only {valued} sums had a value");
-    let expected = ["sum (partisan values)", "parts (board)", "parts (compiled)"];
+    let expected = ["sum (partisan values)", "parts (board)", "parts (words)", "parts (compiled)"];
     assert_reach(sums.len(), &used_by_each, &expected);
 }
 

@@ -127,3 +127,84 @@ pub fn counters(seed: u64) -> Sample {
     let heaps = Vec::from_iter((0..rng.usize(2..5)).map(|_| rng.u8(..4).to_string()));
     sample(format!("{source}\n{ending}"), heaps.join(","))
 }
+
+/// Moves that depend on connection. Those that also change far cells, or all of them, are near misses.
+pub fn connected(seed: u64) -> Sample {
+    let rng = &mut Rng::with_seed(seed);
+    match rng.u8(..3) {
+        0 => stones_that_breathe(rng),
+        1 => edges_that_fall(rng),
+        _ => vertices_that_fall(rng),
+    }
+}
+
+fn stones_that_breathe(rng: &mut Rng) -> Sample {
+    let guards = [
+        "breathes((r, c), me) and all(breathes(it, you) for it in neighbours(b, r, c) if b[it] == you)",
+        "breathes((r, c), me)",
+        "len(reachable(b, (r, c), me)) <= 2",
+        "len(reachable(b, (r, c), '.')) % 2 == turn",
+        "all(len(group) < 3 for group in components(b, me) if any(it in group for it in neighbours(b, r, c)))",
+        "len(components(b, you)) <= 2",
+    ];
+    let more = ["", "", "", ", b[[it for it in neighbours(b, r, c) if b[it] == you]] = me"];
+    let source = format!(
+        "{HEAD}\nmove b[r][c] = me{} for r, c in cells(b) if b[r][c] == '.' if {}",
+        pick(rng, &more),
+        pick(rng, &guards),
+    );
+    let breathes = "any(b[near] == '.' and near != (r, c) for stone in reachable(b, ";
+    let around = " for near in neighbours(b, stone))";
+    let source = source
+        .replace("breathes((r, c), me)", &format!("{breathes}(r, c), me){around}"))
+        .replace("breathes(it, you)", &format!("{breathes}it, you){around}"));
+    let (height, width) = rng.choice([(1, 9), (1, 11), (2, 5), (3, 4)]).unwrap();
+    let mut row = |_| String::from_iter((0..width).map(|_| pick(rng, &[".", ".", "X", "O"])));
+    sample(source, format!("b={}", Vec::from_iter((0..height).map(&mut row)).join("|")))
+}
+
+/// Mostly a forest on vertex 0, with some cycles.
+fn bush(rng: &mut Rng) -> Vec<[usize; 2]> {
+    let count = rng.usize(4..9);
+    let mut edges: Vec<_> = (1..count).map(|to| [rng.usize(..to) * rng.usize(..2), to]).collect();
+    edges.extend((0..rng.usize(..3)).map(|_| [rng.usize(..count), rng.usize(..count)]));
+    edges
+}
+
+fn edges_that_fall(rng: &mut Rng) -> Sample {
+    let edges = bush(rng);
+    let left = "[ends[j] for j in indices(s) if s[j] != '.' and j != i]";
+    let stays = [
+        format!("ends[j][0] in reachable({left}, 0)"),
+        format!("ends[j][1] in reachable({left}, [0, 1])"),
+        format!("any(0 in piece and ends[j][0] in piece for piece in components({left}))"),
+        format!("len(reachable({left}, ends[j][1])) > 2"),
+        "(j == 0 or s[j - 1] != '.')".into(),
+    ];
+    let source = format!(
+        "let ends = {edges:?}\nstate s: text in \".XO#\"\n\
+         move s = [s[j] if j != i and {} else '.' for j in indices(s)] for i in indices(s) if {}",
+        stays[rng.usize(..stays.len())],
+        pick(rng, &["s[i] in [\"XO\"[turn], '#']", "s[i] == \"XO\"[turn]", "s[i] != '.'"]),
+    );
+    let colours =
+        String::from_iter(edges.iter().map(|_| pick(rng, &["X", "X", "O", "O", "#", "."])));
+    sample(source, format!("s={colours}"))
+}
+
+fn vertices_that_fall(rng: &mut Rng) -> Sample {
+    let edges = Vec::from_iter(bush(rng).iter().map(|[from, to]| format!("{from}-{to}")));
+    let moves = [
+        "alive = reachable(g, 0, alive - {v})",
+        "alive = reachable(g, 0, alive - {v} - {v + 1})",
+        "alive -= reachable(g, v, alive - {0})",
+        "alive = {u for u in alive if u != v and (u == 0 or len(reachable(g, u, alive)) > 2)}",
+        "alive = {u for piece in components(g, alive - {v}) if len(piece) > 1 for u in piece}",
+    ];
+    let source = format!(
+        "param g: graph\nstate alive: set = vertices(g)\nmove {} for v in alive if v != 0 {}",
+        pick(rng, &moves),
+        pick(rng, &["", "and v % 2 == turn", "and len(reachable(g, v, alive - {0})) != 2 + turn"]),
+    );
+    sample(source, edges.join(","))
+}

@@ -37,6 +37,7 @@ pub struct Place {
 }
 
 /// As many sites of one field as a word has lanes for.
+#[derive(Clone)]
 pub struct Strip {
     pub values: Vec<i64>,
     pub len: usize,
@@ -44,6 +45,7 @@ pub struct Strip {
     pub planes: Vec<Place>,
 }
 
+#[derive(Clone)]
 pub struct Counter {
     pub range: Interval,
     pub place: Place,
@@ -59,13 +61,14 @@ pub enum Shape {
     Rows { width: usize },
 }
 
+#[derive(Clone)]
 pub struct Field {
     pub shape: Shape,
     /// Row by row.
     pub slots: Vec<Slot>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Layout {
     pub fields: Vec<Field>,
     pub strips: Vec<Strip>,

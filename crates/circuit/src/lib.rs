@@ -2,14 +2,17 @@
 //!
 //! The rules are evaluated once with the position left open, which `lift`s them to `logic`.
 //! What can be proved of that is in `study`, it becomes `code` in which each word holds a
-//! condition for all cells, and one `search` runs on that. `docs/shortcuts.md` has the proofs.
+//! condition for all cells, and one `search` runs on that. Positions that fall apart are cut into `parts`
+//! instead. `docs/shortcuts.md` has the proofs.
 
 mod code;
 mod layout;
 mod lift;
 mod logic;
+mod parts;
 mod search;
 mod study;
 
-pub use lift::Stop;
+pub use lift::{Circuit, Stop};
+pub use parts::{Cutter, Part, PartsMeet};
 pub use search::Solver;

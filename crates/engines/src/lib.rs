@@ -17,3 +17,5 @@ mod shared;
 pub mod sums;
 pub mod sweep;
 pub mod words;
+
+pub use shared::layouts::MOST_LAYOUTS;

@@ -25,6 +25,14 @@ impl<T> Step<T> {
             Self::Declined(reason) => Step::Declined(reason),
         }
     }
+
+    pub fn and_then<U>(self, next: impl FnOnce(T) -> Result<Step<U>>) -> Result<Step<U>> {
+        match self {
+            Self::Done(answer) => next(answer),
+            Self::Paused => Ok(Step::Paused),
+            Self::Declined(reason) => Ok(Step::Declined(reason)),
+        }
+    }
 }
 
 /// Lets each entrant in turn `step` for a lap, each lap twice as long as the one before, until one

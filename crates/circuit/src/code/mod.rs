@@ -373,12 +373,13 @@ fn lesser(words: &mut Words, first: &[Word], second: &[Word]) -> Vec<Word> {
 }
 
 /// From `vertex` to all that it is connected with.
-fn total_distance(neighbours: &[u64], vertex: usize) -> i32 {
+fn total_distance(neighbours: &[Vec<usize>], vertex: usize) -> i32 {
     let (mut reached, mut rim, mut total) = (1u64 << vertex, 1u64 << vertex, 0);
     for distance in 1..LANES as i32 {
         let around = (0..neighbours.len())
             .filter(|it| rim >> it & 1 == 1)
-            .fold(0, |all, it| all | neighbours[it]);
+            .flat_map(|it| &neighbours[it])
+            .fold(0, |all, next| all | 1 << next);
         rim = around & !reached;
         reached |= rim;
         total += distance * rim.count_ones() as i32;

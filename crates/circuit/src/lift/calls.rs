@@ -1,22 +1,13 @@
 //! Built-in functions, with the position left open.
 
-use std::collections::BTreeMap;
-
 use super::evaluate::{Evaluator, MOST_ITEMS};
 use super::symbol::{Case, Item, Symbol};
 use super::{Lifted, Stop};
-use crate::layout::{LANES, numbers};
-use crate::logic::{Bit, Flood, Sum};
+use crate::layout::numbers;
+use crate::logic::{Bit, Sum};
 use caniwin_lang::arithmetic::Arith;
-use caniwin_lang::builtins::{Meaning, boards};
+use caniwin_lang::builtins::Meaning;
 use caniwin_lang::{Builtin, Expr, Op, Type, Value};
-
-/// The vertices of a graph or the cells of a board, each in a lane of its own.
-struct Vertices {
-    /// By lane. A graph may leave gaps.
-    names: Vec<Option<Value>>,
-    neighbours: Vec<u64>,
-}
 
 impl Evaluator<'_> {
     pub fn call(&mut self, builtin: Builtin, call: &Expr) -> Lifted<Symbol> {
@@ -36,7 +27,12 @@ impl Evaluator<'_> {
             Builtin::Max => self.extreme(first, Arith::Max)?,
             Builtin::Ray => self.ray(call)?,
             Builtin::WrittenItems | Builtin::WrittenCells => self.written(call)?,
-            Builtin::Reachable | Builtin::ReachableCells => self.reachable(call)?,
+            Builtin::Reachable | Builtin::ReachableCells | Builtin::ReachableByEdges => {
+                self.reachable(builtin, call)?
+            }
+            Builtin::Components | Builtin::ComponentsOfCells | Builtin::ComponentsByEdges => {
+                self.components(builtin, call)?
+            }
             _ if matches!(builtin.definition().meaning, Meaning::OfInt(_)) => {
                 self.of_int(builtin, call)?
             }
@@ -65,7 +61,7 @@ impl Evaluator<'_> {
         Ok(values)
     }
 
-    fn fixed_value(&mut self, expr: &Expr) -> Lifted<Value> {
+    pub fn fixed_value(&mut self, expr: &Expr) -> Lifted<Value> {
         let symbol = self.symbol(expr)?;
         self.value(symbol, &expr.ty)
     }
@@ -86,7 +82,7 @@ impl Evaluator<'_> {
     }
 
     /// A board of the same shape.
-    fn shape(&mut self, board: &Expr) -> Lifted<Value> {
+    pub fn shape(&mut self, board: &Expr) -> Lifted<Value> {
         if let Op::Field(field) = board.op {
             return Ok(self.sample.fields[field].clone());
         }
@@ -220,82 +216,5 @@ impl Evaluator<'_> {
         items[place] = self.replaced(&items[place], rest, new)?;
         self.logic.steps += items.len();
         Ok(Symbol::sure_list(items))
-    }
-
-    fn reachable(&mut self, call: &Expr) -> Lifted<Symbol> {
-        let Vertices { names, neighbours } = self.vertices(call)?;
-        let lane = |name: &Value| {
-            names.iter().position(|it| it.as_ref() == Some(name)).ok_or(Stop::MAY_FAIL)
-        };
-        let lanes_of = |it: &mut Self, source: &Expr| {
-            let mut lanes = vec![Bit::FALSE; names.len()];
-            for (present, name) in it.fixed_items(source)? {
-                lanes[lane(&name)?] = it.logic.or(lanes[lane(&name)?], present);
-            }
-            Lifted::Ok(lanes)
-        };
-        let mut within = match call.args.get(2) {
-            Some(within) => lanes_of(self, within)?,
-            None => names.iter().map(|name| Bit::known(name.is_some())).collect(),
-        };
-        let mut starts = vec![Bit::FALSE; names.len()];
-        if matches!(call.args[1].ty, Type::Int | Type::Tuple(_)) {
-            let start = lane(&self.fixed_value(&call.args[1])?)?;
-            (starts[start], within[start]) = (Bit::TRUE, Bit::TRUE);
-        } else {
-            starts = lanes_of(self, &call.args[1])?;
-            for (&start, &is_within) in starts.iter().zip(&within) {
-                let is_outside = self.logic.and(start, !is_within);
-                self.rule_out(is_outside)?;
-            }
-        }
-        let graph = self.logic.add_graph(neighbours);
-        let reached =
-            self.logic.reached(Flood { graph, starts: starts.into(), within: within.into() });
-        let named =
-            names.into_iter().zip(reached).filter_map(|(name, present)| Some((name?, present)));
-        match call.ty {
-            Type::Set => {
-                Symbol::set(BTreeMap::from_iter(named.map(|(name, present)| (name.int(), present))))
-            }
-            _ => Ok(Symbol::list(
-                named
-                    .map(|(name, present)| Item { present, symbol: Symbol::Known(name) })
-                    .collect(),
-            )),
-        }
-    }
-
-    /// Of a call of `reachable`.
-    fn vertices(&mut self, call: &Expr) -> Lifted<Vertices> {
-        if call.args[0].ty == Type::Graph {
-            let graph = self.fixed_value(&call.args[0])?.graph().clone();
-            let fits = !graph.is_directed() && graph.span().high < LANES as i64;
-            fits.then_some(()).ok_or(Stop::OTHER_GRAPH)?;
-            let places = (0..=graph.span().high).map(|vertex| graph.place_of(vertex));
-            let word =
-                |place| graph.neighbours_at(place).iter().fold(0, |all, next| all | 1 << next);
-            return Ok(Vertices {
-                names: places
-                    .clone()
-                    .zip(0..)
-                    .map(|(place, vertex)| place.map(|_| Value::Int(vertex)))
-                    .collect(),
-                neighbours: places.map(|place| place.map_or(0, word)).collect(),
-            });
-        }
-        let cells = Builtin::Cells.apply(&[self.shape(&call.args[0])?])?;
-        (cells.items().len() <= LANES).then_some(()).ok_or(Stop::OTHER_GRAPH)?;
-        let steps = boards::steps(call.args.get(3).map(|it| self.fixed_number(it)).transpose()?)?;
-        let places: Vec<Vec<i64>> = cells.items().iter().map(numbers).collect();
-        let word = |from: &Vec<i64>| {
-            let touches = |to: &[i64]| steps.contains(&[to[0] - from[0], to[1] - from[1]]);
-            places.iter().zip(0..).map(|(to, lane)| u64::from(touches(to)) << lane).sum()
-        };
-        self.logic.steps += places.len() * places.len() / 8;
-        Ok(Vertices {
-            names: cells.items().iter().cloned().map(Some).collect(),
-            neighbours: places.iter().map(word).collect(),
-        })
     }
 }

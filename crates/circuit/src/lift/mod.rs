@@ -4,6 +4,7 @@ mod calls;
 mod context;
 mod evaluate;
 mod moves;
+mod paths;
 mod symbol;
 
 use evaluate::Evaluator;
@@ -40,7 +41,8 @@ impl Stop {
         Self::Unfit("the position, its numbers or its moves are too many for a few words");
     const LENGTH_VARIES: Self = Self::Unfit("the length of a list depends on the position");
     const OTHER_OPERATION: Self = Self::Unfit("a function of the position has no form on words");
-    const OTHER_GRAPH: Self = Self::Unfit("`reachable` has over 64 vertices, or directed edges");
+    pub(crate) const OTHER_GRAPH: Self =
+        Self::Unfit("paths run over more than 64 vertices and changing edges, or along arrows");
 }
 
 impl From<Error> for Stop {
@@ -86,11 +88,11 @@ pub struct Side {
 }
 
 pub struct Circuit {
-    pub layout: Layout,
-    pub logic: Logic,
+    pub(crate) layout: Layout,
+    pub(crate) logic: Logic,
     /// One for each `turn`, or just one if the rules don't use that.
-    pub sides: Vec<Side>,
-    pub is_scored: bool,
+    pub(crate) sides: Vec<Side>,
+    pub(crate) is_scored: bool,
 }
 
 impl Circuit {

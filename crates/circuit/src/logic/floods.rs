@@ -1,42 +1,45 @@
 //! Paths in a fixed graph with no directions, through vertices that depend on the position.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Bit, Gate, Logic};
-use caniwin_core::runtime::numbers::members;
+
+/// No graph has more vertices.
+pub const MOST_NODES: usize = 256;
 
 /// What paths from the starts come to. Each list has a condition for each vertex, and starts are within.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Flood {
     pub graph: usize,
-    pub starts: Rc<[Bit]>,
-    pub within: Rc<[Bit]>,
+    pub starts: Arc<[Bit]>,
+    pub within: Arc<[Bit]>,
 }
 
 /// Whether a path joins the two ends, which are within.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Link {
     pub graph: usize,
-    pub ends: [Rc<[Bit]>; 2],
-    pub within: Rc<[Bit]>,
+    pub ends: [Arc<[Bit]>; 2],
+    pub within: Arc<[Bit]>,
 }
 
 impl Logic {
-    pub fn add_graph(&mut self, neighbours: Vec<u64>) -> usize {
-        self.graphs.insert_full(neighbours.into()).0
+    pub fn add_graph(&mut self, neighbours: &[Vec<usize>]) -> usize {
+        let known = self.graphs.get_index_of(neighbours);
+        known.unwrap_or_else(|| self.graphs.insert_full(neighbours.to_vec()).0)
     }
 
-    pub fn graph(&self, graph: usize) -> &Rc<[u64]> {
+    pub fn graph(&self, graph: usize) -> &[Vec<usize>] {
         &self.graphs[graph]
     }
 
-    pub fn graphs(&self) -> impl Iterator<Item = &Rc<[u64]>> {
-        self.graphs.iter()
+    pub fn graphs(&self) -> impl Iterator<Item = &[Vec<usize>]> {
+        self.graphs.iter().map(Vec::as_slice)
     }
 
-    pub fn neighbours(&self, graph: usize, vertex: usize) -> impl Iterator<Item = usize> + use<> {
-        members(self.graphs[graph][vertex].into()).map(|it| it as usize)
+    pub fn neighbours(&self, graph: usize, vertex: usize) -> impl Iterator<Item = usize> {
+        self.graphs[graph][vertex].iter().copied()
     }
 
     pub fn flood(&self, flood: usize) -> &Flood {

@@ -7,9 +7,9 @@ mod sums;
 use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::Not;
-use std::rc::Rc;
+use std::sync::Arc;
 
-pub use floods::{Flood, Link};
+pub use floods::{Flood, Link, MOST_NODES};
 pub use substitution::{Change, Substitution};
 pub use sums::{Sum, Term};
 
@@ -44,7 +44,7 @@ pub type Values = u32;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Gate {
     /// Sorted, with no conjunction among them and at most one test of each site.
-    And(Rc<[Bit]>),
+    And(Arc<[Bit]>),
     /// The first value is never among them, as that is the negation of the rest.
     Holds(Site, Values),
     Zero(Sum),
@@ -57,14 +57,22 @@ pub enum Gate {
     Joined(Link),
 }
 
+/// How many there are of each, numbered from 0.
+pub struct Size {
+    pub gates: usize,
+    pub terms: usize,
+    pub floods: usize,
+}
+
+#[derive(Clone)]
 pub struct Logic {
     gates: Interned<Gate>,
     terms: Interned<Term>,
     /// Of each term.
     ranges: Vec<Interval>,
     floods: Interned<Flood>,
-    /// Each has the neighbours of each vertex as a word.
-    graphs: Interned<Rc<[u64]>>,
+    /// Each has the neighbours of each vertex.
+    graphs: Interned<Vec<Vec<usize>>>,
     /// Of each strip.
     all_values: Vec<Values>,
     counter_ranges: Vec<Interval>,
@@ -90,6 +98,11 @@ impl Bit {
 
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
+    }
+
+    /// Of its gate.
+    pub fn number(self) -> usize {
+        self.0 as usize / 2
     }
 
     /// Its gate, not negated.
@@ -132,8 +145,12 @@ impl Logic {
         (1 + std::mem::take(&mut self.steps) as Work) * WORK_PER_STEP
     }
 
+    pub fn size(&self) -> Size {
+        Size { gates: self.gates.len(), terms: self.terms.len(), floods: self.floods.len() }
+    }
+
     pub fn gate(&self, bit: Bit) -> &Gate {
-        &self.gates[bit.0 as usize / 2]
+        &self.gates[bit.number()]
     }
 
     fn intern(&mut self, gate: Gate) -> Bit {
@@ -151,7 +168,7 @@ impl Logic {
     }
 
     fn depth(&self, bit: Bit) -> usize {
-        self.gate_depths[bit.0 as usize / 2]
+        self.gate_depths[bit.number()]
     }
 
     fn depth_of_sum(&self, sum: &Sum) -> usize {

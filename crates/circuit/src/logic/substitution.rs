@@ -1,7 +1,7 @@
 //! What a condition or an integer comes to in another position.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -161,7 +161,7 @@ impl<'a> Substitution<'a> {
         self.new_numbers(logic, graph).into_iter().map(|vertex| reached[vertex]).collect()
     }
 
-    fn vertices(&mut self, logic: &mut Logic, graph: usize, bits: &[Bit]) -> Rc<[Bit]> {
+    fn vertices(&mut self, logic: &mut Logic, graph: usize, bits: &[Bit]) -> Arc<[Bit]> {
         let mut new = bits.to_vec();
         for (&bit, vertex) in bits.iter().zip(self.new_numbers(logic, graph)) {
             new[vertex] = self.bit(logic, bit);
@@ -172,7 +172,7 @@ impl<'a> Substitution<'a> {
     fn new_numbers(&self, logic: &Logic, graph: usize) -> Vec<usize> {
         let (neighbours, to) = (logic.graph(graph), self.renumbering);
         let keeps_edges = |vertex: usize| {
-            logic.neighbours(graph, vertex).all(|next| neighbours[to[vertex]] >> to[next] & 1 == 1)
+            logic.neighbours(graph, vertex).all(|next| neighbours[to[vertex]].contains(&to[next]))
         };
         let is_symmetry = to.len() == neighbours.len() && (0..to.len()).all(keeps_edges);
         if is_symmetry { to.to_vec() } else { (0..neighbours.len()).collect() }

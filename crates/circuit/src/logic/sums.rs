@@ -94,6 +94,10 @@ impl Logic {
         })
     }
 
+    pub fn range_of_term(&self, term: usize) -> Interval {
+        self.ranges[term]
+    }
+
     /// Whether it is so small that no one operation on two such sums can saturate.
     pub fn is_modest(&self, sum: &Sum) -> bool {
         let numbers = sum.terms.iter().map(|it| it.1).chain([sum.constant]);

@@ -19,12 +19,12 @@ use worker::{Cut, Worker};
 use std::sync::{Mutex, PoisonError};
 
 use crate::code::Code;
-use crate::layout::{Layout, MOST_WORDS};
+use crate::layout::{LANES, Layout, MOST_WORDS};
 use crate::lift::{Circuit, Lifted, Stop};
 use crate::study::Study;
 use caniwin_core::runtime::team::Team;
 use caniwin_core::runtime::{Budget, Threshold};
-use caniwin_lang::{Instance, Interval, Origin, State};
+use caniwin_lang::{Interval, Origin, State};
 
 /// After so many positions the order of moves is learnt, and again each time there are so many times more.
 const FIRST_LESSON: Threshold<u64> = Threshold { tuned: 1 << 20, low: 1 << 10 };
@@ -65,12 +65,13 @@ struct Experience<const W: usize> {
 impl Solver {
     /// The work of getting ready is charged to `preparing`, and that of searching to `budget`.
     pub fn new(
-        instance: &Instance,
+        mut circuit: Circuit,
         start: &State,
         preparing: &Budget,
         budget: &Budget,
     ) -> Lifted<Self> {
-        let mut circuit = Circuit::new(instance, start, preparing)?;
+        let fits_lanes = circuit.logic.graphs().all(|graph| graph.len() <= LANES);
+        fits_lanes.then_some(()).ok_or(Stop::OTHER_GRAPH)?;
         let gains = circuit.actions().map(|it| &it.gain);
         let scores = gains.chain(circuit.sides.iter().map(|it| &it.stuck));
         let allowed = Interval::new((1 - LARGEST_SCORE).into(), (LARGEST_SCORE - 1).into());

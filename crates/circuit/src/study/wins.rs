@@ -127,7 +127,8 @@ fn through_new_vertex(logic: &mut Logic, before: &Link, after: &Link) -> Option<
         };
         let reached = logic.reached(flood);
         let around = logic.neighbours(before.graph, vertex).map(|next| reached[next]);
-        logic.any(around.chain([after.ends[end][vertex]]))
+        let ways: Vec<Bit> = around.chain([after.ends[end][vertex]]).collect();
+        logic.any(ways)
     });
     Some(logic.all(touches))
 }

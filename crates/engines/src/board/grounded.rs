@@ -8,15 +8,13 @@ use super::symmetry::Symmetry;
 use crate::race::Step;
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
-use caniwin_lang::{Extent, Instance, Program, State, Type};
+use caniwin_lang::{Instance, Program, State, Type};
 
 /// Rules that take longer to ground are left to search.
 const MOST_GROUNDING: Work = 4 * SECOND;
 /// The searches recurse, once for each move.
 const LONGEST_GAME: u64 = 2000;
 const MOST_PLANES: usize = 8;
-/// A sum may hold boards of several sizes.
-pub const MOST_LAYOUTS: usize = 16;
 
 /// Of making a model and its search, however small.
 const WORK_FOR_ANY: Work = 400_000;
@@ -35,14 +33,6 @@ pub(super) struct Grounding {
 pub fn may_ground(program: &Program) -> bool {
     let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
     has_cells && !program.splits() && program.obstacle_to_sums().is_none()
-}
-
-/// Whether starts in these extents differ in an integer field, so that each would need a layout of its own.
-pub(crate) fn need_many_layouts(program: &Program, starts: &[Extent]) -> bool {
-    program
-        .fields()
-        .zip(starts)
-        .any(|(field, start)| field.ty == Type::Int && start.items.count() > 1)
 }
 
 impl Grounding {

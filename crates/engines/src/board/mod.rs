@@ -6,7 +6,6 @@
 
 mod bitboards;
 mod bits;
-mod by_values;
 mod ground;
 pub mod grounded;
 mod model;

@@ -37,11 +37,9 @@ pub fn parts(
     budget: &Budget,
     allowance: Work,
 ) -> Result<Step<Box<dyn Parts>>> {
-    Ok(match Grounding::new(instance, state, budget, allowance)? {
-        Step::Done(grounding) => new(Arc::new(grounding), budget)
-            .map_or(Step::Declined("its players can only alternate"), Step::Done),
-        Step::Paused => Step::Paused,
-        Step::Declined(reason) => Step::Declined(reason),
+    Grounding::new(instance, state, budget, allowance)?.and_then(|grounding| {
+        let parts = new(Arc::new(grounding), budget);
+        Ok(parts.map_or(Step::Declined("its players can only alternate"), Step::Done))
     })
 }
 
@@ -94,6 +92,10 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
 
     fn is_impartial(&self) -> bool {
         self.board.players.len() == 1
+    }
+
+    fn covers(&self, state: &State) -> bool {
+        self.grounding.layout.encode(state).is_some()
     }
 
     fn split(&mut self, state: &State) -> Result<Option<Vec<PartId>>> {

@@ -4,6 +4,7 @@ use super::walk::{Fold, Walk};
 use super::{PartId, Parts};
 use crate::oracle::Description;
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
+use caniwin_lang::State;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameId(u32);
@@ -46,6 +47,10 @@ impl<F: Fold> Games<F> {
 
     pub fn description(&self, game: GameId) -> Description {
         self.games[game.0 as usize].parts.description()
+    }
+
+    pub fn covers(&self, game: GameId, state: &State) -> bool {
+        self.games[game.0 as usize].parts.covers(state)
     }
 
     pub fn parts(&mut self, game: GameId) -> &mut dyn Parts {

@@ -16,6 +16,7 @@ mod walk;
 pub use games::{GameId, Games, Piece};
 pub use misere::MisereSums;
 pub use partisan::{PartisanSums, Term};
-pub(crate) use parts::{OptionStack, Outlook, PartId, Parts};
+pub use parts::Parts;
+pub(crate) use parts::{OptionStack, Outlook, PartId};
 pub use plain::PlainParts;
 pub use walk::Fold;

@@ -34,6 +34,10 @@ pub trait Parts: Send {
     /// Whether both players have the same moves.
     fn is_impartial(&self) -> bool;
 
+    fn covers(&self, _state: &State) -> bool {
+        true
+    }
+
     /// The independent parts of `state`, whoever is to move. `None` outside the region that it covers.
     fn split(&mut self, state: &State) -> Result<Option<Vec<PartId>>>;
 

@@ -1,4 +1,4 @@
-//! Chooses who makes the moves of a part in a sum: the board engine, or else the rules as they are.
+//! Chooses who makes the moves of a part in a sum: an engine that cuts it up, or else the rules as they are.
 
 use std::sync::Arc;
 
@@ -6,22 +6,37 @@ use foldhash::HashMap;
 
 use super::FIRST_LAP;
 use crate::{Engine, Part};
-use caniwin_core::runtime::Result;
-use caniwin_engines::board::grounded::{self, MOST_LAYOUTS};
-use caniwin_engines::board::numbered;
+use caniwin_core::runtime::{Budget, Result, Work};
+use caniwin_engines::board::grounded;
 use caniwin_engines::race::{Step, race};
-use caniwin_engines::sums::{Fold, GameId, Games, Piece, PlainParts};
+use caniwin_engines::sums::{Fold, GameId, Games, Parts, Piece, PlainParts};
+use caniwin_engines::{MOST_LAYOUTS, board, words};
 use caniwin_lang::{Instance, State};
 
+/// Makes the parts of positions like this one, in about so much work.
+type Cutting = fn(&Arc<Instance>, &State, &Budget, Work) -> Result<Step<Box<dyn Parts>>>;
+
+/// In the order that they are asked. The parts of the first never meet.
+const CUTTINGS: &[Cutting] = &[board::numbered::parts, words::numbered::parts];
+
 /// The games of one engine for sums, by their rules.
-#[derive(Default)]
-pub(super) struct Sources(HashMap<Arc<Instance>, Source>);
+pub(super) struct Sources {
+    by_rules: HashMap<Arc<Instance>, Source>,
+    cuttings: &'static [Cutting],
+}
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self { by_rules: HashMap::default(), cuttings: CUTTINGS }
+    }
+}
 
 struct Source {
     plain: GameId,
     /// One for each layout.
     boards: Vec<GameId>,
-    may_ground: bool,
+    /// Those that have not declined.
+    cuttings: &'static [Cutting],
 }
 
 #[derive(Clone, Copy)]
@@ -31,8 +46,13 @@ enum Way {
 }
 
 impl Sources {
+    /// For after parts have met.
+    pub fn cautious() -> Self {
+        Self { cuttings: &CUTTINGS[..1], ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.by_rules.len()
     }
 
     /// The independent pieces of `part`.
@@ -42,17 +62,17 @@ impl Sources {
         Part { instance, state }: &Part,
         engine: Engine,
     ) -> Result<Vec<Piece>> {
-        let source = self.0.entry(instance.clone()).or_insert_with(|| {
+        let source = self.by_rules.entry(instance.clone()).or_insert_with(|| {
             let is_modest = caniwin_ir::is_modest(&instance.program);
             let plain = PlainParts::new(instance, games.share());
             let plain =
                 if is_modest && engine != Engine::Reference { plain.compiling() } else { plain };
+            let may_cut =
+                is_modest && engine == Engine::Auto && grounded::may_ground(&instance.program);
             Source {
                 plain: games.add(Box::new(plain)),
                 boards: Vec::new(),
-                may_ground: is_modest
-                    && engine == Engine::Auto
-                    && grounded::may_ground(&instance.program),
+                cuttings: if may_cut { self.cuttings } else { &[] },
             }
         });
         for &board in &source.boards {
@@ -61,24 +81,28 @@ impl Sources {
             }
         }
         let whole = split(games, source.plain, state)?.expect("it covers every position");
-        if !source.may_ground || games.known(whole[0]).is_some() {
+        if source.cuttings.is_empty() || games.known(whole[0]).is_some() {
             return Ok(whole);
         }
         // Grounding may cost more than a small game, so the plain rules get as much work meanwhile.
         let raced = race([Way::Board, Way::Plain], FIRST_LAP, |way, lap| match way {
-            Way::Board => Ok(match numbered::parts(instance, state, games.share(), lap)? {
-                Step::Declined(_) => {
-                    source.may_ground = false;
-                    Step::Done(None)
+            Way::Board => {
+                while let [cutting, rest @ ..] = source.cuttings {
+                    match cutting(instance, state, games.share(), lap)? {
+                        Step::Declined(_) => source.cuttings = rest,
+                        step => return Ok(step.map(Some)),
+                    }
                 }
-                step => step.map(Some),
-            }),
+                Ok(Step::Done(None))
+            }
             Way::Plain => Ok(Step::of(games.solve_within(lap, &whole)?.then_some(None))),
         })?;
         let Some(parts) = raced.flatten() else { return Ok(whole) };
         let board = games.add(parts);
         source.boards.push(board);
-        source.may_ground = source.boards.len() < MOST_LAYOUTS;
+        if source.boards.len() == MOST_LAYOUTS {
+            source.cuttings = &[];
+        }
         Ok(split(games, board, state)?.unwrap_or(whole))
     }
 }

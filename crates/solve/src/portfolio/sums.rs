@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::FIRST_LAP;
 use super::sources::Sources;
 use crate::{Engine, Method, Part};
-use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
+use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::partisan::{Atom, Form, Forms, Player};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::Description;
@@ -106,19 +106,31 @@ impl SumPlans {
 
     /// In normal play. Here and below, `nimber` stands for the impartial parts.
     pub fn partisan_value(&mut self, parts: &[Part], nimber: u64) -> Result<Form> {
-        let terms = self.terms(parts, nimber)?;
-        self.partisan.value(&terms)
+        self.of_terms(parts, nimber, PartisanSums::value)
     }
 
     pub fn partisan_wins(&mut self, parts: &[Part], nimber: u64) -> Result<bool> {
-        let terms = self.terms(parts, nimber)?;
-        self.partisan.wins(&terms, mover(parts))
+        self.of_terms(parts, nimber, |sums, terms| sums.wins(terms, mover(parts)))
     }
 
     /// Whether [`Self::partisan_wins`] needs no more search.
     pub fn is_partisan_at_hand(&mut self, parts: &[Part], nimber: u64) -> Result<bool> {
-        let terms = self.terms(parts, nimber)?;
-        Ok(self.partisan.known(&terms, mover(parts))?.is_some())
+        Ok(self.of_terms(parts, nimber, |sums, terms| sums.known(terms, mover(parts)))?.is_some())
+    }
+
+    fn of_terms<T>(
+        &mut self,
+        parts: &[Part],
+        nimber: u64,
+        ask: impl Fn(&mut PartisanSums, &[Term]) -> Result<T>,
+    ) -> Result<T> {
+        match self.terms(parts, nimber).and_then(|terms| ask(&mut self.partisan, &terms)) {
+            Err(error) if error.code() == Some(ErrorCode::PartsMeet) => {
+                self.partisan_sources = Sources::cautious();
+                self.of_terms(parts, nimber, ask)
+            }
+            answer => answer,
+        }
     }
 
     fn terms(&mut self, parts: &[Part], nimber: u64) -> Result<Vec<Term>> {
