@@ -193,7 +193,7 @@ impl Field {
         let count = self.slots.len();
         match self.shape {
             Shape::Set => value.members().try_fold(vec![0; count], |mut has, member| {
-                *has.get_mut(member as usize)? = 1;
+                *has.get_mut(usize::try_from(member).ok()?)? = 1;
                 Some(has)
             }),
             Shape::Rows { .. } if Shape::of(value, &Type::rows()) != Some(self.shape) => None,

@@ -14,5 +14,5 @@ mod search;
 mod study;
 
 pub use lift::{Circuit, Stop};
-pub use parts::{Cutter, Part, PartsMeet};
+pub use parts::{Cutter, Part, Uncuttable};
 pub use search::Solver;

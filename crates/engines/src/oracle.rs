@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::demand::Demand;
 use crate::race::Step;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
-use caniwin_core::values::{Code, Measure, Measured};
+use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_ir::SHORTEST_SUSPECT_LINE;
 use caniwin_lang::{Extent, Instance, Interval, Narrowing, Origin, State};
 
@@ -133,6 +133,25 @@ pub enum Goal {
     Grundy(Code),
     /// A Nim heap of 0 or 1, which decides the end of misère Nim.
     AtMostOne,
+}
+
+impl Goal {
+    /// In normal play, the Grundy value that must be left.
+    pub fn grundy(self) -> Option<Code> {
+        match self {
+            Self::AnyLoss => Some(0),
+            Self::Grundy(value) => Some(value),
+            Self::AtMostOne => None,
+        }
+    }
+}
+
+/// The Grundy value, or else the outcome that it stands for.
+pub(crate) fn of_grundy(grundy: Code, measure: Measure) -> Step<Measured> {
+    Step::Done(match measure {
+        Measure::Grundy => Measured::Grundy(grundy),
+        _ => Measured::Outcome(Outcome::win_if(grundy != 0)),
+    })
 }
 
 /// How many winning moves are looked for.

@@ -240,7 +240,10 @@ impl<'a> Bounds<'a> {
             ),
             Op::Slice => (Extent { len: up_to(a.len), ..a }, false),
             Op::Reversed => (a, false),
-            Op::ToSet => (Extent::set(a.items), !MEMBERS.covers(a.items)),
+            Op::ToSet => {
+                let may_be_too_large = a.items.count().min(a.len.high as u128) > MOST_ITEMS as u128;
+                (Extent::set(a.items), may_be_too_large || !MEMBERS.covers(a.items))
+            }
             Op::Union => (Extent::set(all.items), false),
             Op::Intersection => (Extent::set(a.items.meet(b.items)), false),
             Op::Difference => (Extent::set(a.items), false),

@@ -8,8 +8,8 @@ use super::bounds::{Bounds, Known, key};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::interval_arithmetic::binary;
 use caniwin_lang::{
-    Clause, Declaration, Effect, Expr, Extent, Instance, Interval, MEMBERS, MOST_ITEMS, MoveRule,
-    Notation, Op, State, Type, Who,
+    Clause, Declaration, Effect, Expr, Extent, Instance, Interval, MOST_ITEMS, MoveRule, Notation,
+    Op, State, Type, Who,
 };
 
 pub struct Facts {
@@ -135,19 +135,16 @@ impl Facts {
     /// Whether nothing in `expr` can fail. What is `walked` is not stored, so it may be long.
     pub fn is_safe(&self, expr: &Expr, walked: bool) -> bool {
         let made_here = matches!(expr.op, Op::Range | Op::For(_));
-        let too_long = made_here && !walked && self.extent(expr).len.high > MOST_ITEMS as i64;
         let lists_vertices = matches!(expr.op, Op::Call(builtin) if builtin.lists_vertices());
-        let too_large = lists_vertices && !walked && !MEMBERS.covers(self.range(expr));
+        let is_stored = (made_here || lists_vertices) && !walked;
+        let too_long = is_stored && self.extent(expr).len.high > MOST_ITEMS as i64;
         let walks = match expr.op {
             Op::Call(builtin) => builtin.is_fold() && expr.args.len() == 1,
             Op::For(_) | Op::Filter => true,
             Op::Reversed => walked && expr.args[0].op == Op::Range,
             _ => false,
         };
-        !self.can_fail(expr)
-            && !too_long
-            && !too_large
-            && expr.args.iter().all(|arg| self.is_safe(arg, walks))
+        !self.can_fail(expr) && !too_long && expr.args.iter().all(|arg| self.is_safe(arg, walks))
     }
 
     /// Whether leaving out some of a rule's moves can hide no error.

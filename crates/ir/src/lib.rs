@@ -15,6 +15,7 @@ pub mod taking;
 mod termination;
 mod trend;
 
+pub use algebra::spell;
 pub use bounds::starts;
 pub use endless::require_some_end;
 pub use facts::Facts;

@@ -173,6 +173,7 @@ impl Space {
                 self.0.extend((0..items.words()).map(|_| 64));
                 Place::Long(items, self.0.len() - items.words())
             }
+            Type::Graph => return None,
             _ => Place::Number(self.take(bits_for(items), items.low)),
         })
     }

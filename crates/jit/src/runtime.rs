@@ -235,10 +235,6 @@ pub(super) unsafe extern "C" fn through_table(
         return -1;
     }
     let result = site.builtin.apply(&arguments);
-    if result == Err(Fault::VertexBeyondSets) {
-        // That is no error in a loop.
-        return -1;
-    }
     runtime.failed = result.is_err().into();
     runtime.rounds += 50 + 3 * size as Work;
     let Ok(result) = result else { return 0 };

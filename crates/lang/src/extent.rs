@@ -19,6 +19,9 @@ const ANY_LEN: Interval = Interval::from(0);
 
 pub const TRUTH: Interval = Interval::new(0, 1);
 
+/// Of the members of one set.
+const MORE_THAN_MEMORY_HOLDS: u128 = 1 << 40;
+
 impl Extent {
     pub const NOTHING: Self = Self::list(Interval::EMPTY, Interval::EMPTY);
     pub const ANYTHING: Self = Self { items: Interval::ALL, len: ANY_LEN, inner: ANY_LEN };
@@ -81,7 +84,7 @@ impl Extent {
 
     pub fn set(members: Interval) -> Self {
         let items = members.meet(MEMBERS);
-        Self::list(items, Interval::new(0, items.count() as i64))
+        Self::list(items, Interval::new(0, items.count().min(MORE_THAN_MEMORY_HOLDS) as i64))
     }
 
     /// A value of type `ty` that was taken from inside something with these `items`.

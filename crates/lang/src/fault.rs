@@ -17,7 +17,7 @@ caniwin_core::worded! {
         DivisorsBelowOne => "`divisors` needs a number from 1 up";
         FactorsBelowOne => "`factors` needs a number from 1 up";
         NoItems => "there is no smallest or largest item of an empty collection";
-        TooManyItems => "a list has at most 10 million items";
+        TooManyItems => "a list or a set has at most 10 million items";
         ZeroStep => "the step of a slice is zero";
         OffTheBoard => "the cell is off the board: test it with `inside` first";
         OtherNeighbours => "a cell has 4, 6 or 8 neighbours";
@@ -29,9 +29,7 @@ caniwin_core::worded! {
         NotAnEdge => "an edge is a pair of vertices";
         NegativeVertex => "vertices are numbers from 0 up";
         NoSuchVertex => "the graph has no such vertex";
-        VertexBeyondSets =>
-            "sets hold 0..4095, so larger vertices can only be looped over, counted \
-             or tested with `in`";
+        NegativeMember => "sets hold numbers from 0 up";
         /// Authors differ on whether such a start counts, so neither meaning is guessed.
         StartNotWithin =>
             "one of the starts is not in the last argument, WITHIN: leave it out of \

@@ -26,14 +26,27 @@ pub enum Structure {
 pub struct Layout {
     /// Of the single numbers, which are inputs or lengths.
     pub names: IndexSet<String>,
-    /// The count of cases, and then what all cases share. It is empty if there is only one case.
+    pub cases: Cases,
+    /// The count of cases, and then what all cases share. It is empty unless they are counted.
     pub header: Vec<Entry>,
     pub case: Vec<Entry>,
+}
+
+/// How many cases an input has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cases {
+    One,
+    Counted,
+    /// Up to one whose first number is 0, which is no case.
+    UntilZero,
+    UntilEnd,
 }
 
 #[derive(Clone, Debug)]
 pub enum Entry {
     LineBreak,
+    /// A number that means nothing.
+    Ignored,
     /// By its place among the names. A length has no `slot` among the declarations.
     Number {
         name: usize,
@@ -50,6 +63,8 @@ pub struct Collection {
     pub sizes: Vec<Size>,
     /// The name that counts the vertices of a graph.
     pub vertices: Option<usize>,
+    /// Whether a tree is given by the parent of each vertex but the first, rather than by its edges.
+    pub is_of_parents: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,7 +143,15 @@ impl Collection {
 
 impl Layout {
     pub fn has_many_cases(&self) -> bool {
-        !self.header.is_empty()
+        self.cases != Cases::One
+    }
+
+    /// How many single numbers a case starts with on its first line.
+    pub fn leading_numbers(&self) -> usize {
+        self.case
+            .iter()
+            .take_while(|it| matches!(it, Entry::Number { .. } | Entry::Ignored))
+            .count()
     }
 
     /// All but the count of cases.
@@ -139,7 +162,7 @@ impl Layout {
     pub fn collections(&self) -> impl Iterator<Item = &Collection> + Clone {
         self.entries().filter_map(|entry| match entry {
             Entry::Collection(collection) => Some(collection),
-            Entry::LineBreak | Entry::Number { .. } => None,
+            Entry::LineBreak | Entry::Ignored | Entry::Number { .. } => None,
         })
     }
 
@@ -156,7 +179,7 @@ impl Layout {
 impl Entry {
     pub fn slot(&self) -> Option<usize> {
         match self {
-            Self::LineBreak => None,
+            Self::LineBreak | Self::Ignored => None,
             Self::Number { slot, .. } => *slot,
             Self::Collection(collection) => Some(collection.slot),
         }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Alphabet, Fault, MEMBERS, Type, Value};
+use super::{Alphabet, Fault, Type, Value};
 use caniwin_core::values::partisan::Flaw;
 
 caniwin_core::worded! {
@@ -95,8 +95,6 @@ caniwin_core::worded! {
         // Declarations.
         TooManyDeclarations => "rules may declare at most 1000 parameters and fields";
         Unstorable(name: String, value: Type) => "{name} can't hold {value}";
-        GraphAsField => "only a `param` can be a graph",
-            help "keep what is left of it in a set: `state left: set = vertices(g)`";
         RangeOfBoolean => "a boolean has no range";
         RangeOfState => "a range can't depend on state",
             help "use a `param`, or an `if` in the move";
@@ -134,6 +132,13 @@ caniwin_core::worded! {
         UnprintableWord => "a word can't be empty, or span lines";
         WrongWords => "give different words for a win and a loss, and perhaps one for a draw";
         NoCountOfCases => "the count of cases comes first, with a name that is no input";
+        CountAndUntil => "cases are counted or read `until` something, not both";
+        NoNumberToEndWith => "`until 0` needs cases that start with a named number";
+        ParentsOfNoTree => "`as parents` comes after a tree, as in `p[n - 1] as parents`";
+        ScoreInWordWithoutScore => "a word has `{{score}}`, but the rules have no score";
+        MoveInOtherWord(name: String) => "only the word for a win can have `{{{name}}}`, as only a win has a winning move";
+        NoSuchLoopVariable(name: String) => "a word has `{{{name}}}`, but not every move has a loop variable of that name",
+            help "write `{{` for a brace";
         CasesAsLength => "the count of cases can't be a length too";
         NothingRead(inputs: String) =>
             "it reads no input of the game for a case: its inputs are {inputs}";
@@ -153,7 +158,7 @@ caniwin_core::worded! {
         NotOfMove(name: String) => "`{name}` is no loop variable or field";
         VariableNotSetOnce(name: String) => "a loop variable is set once, as `{name} = …`";
         WinningWithoutName => "`winning` takes the name of a loop variable or of a field";
-        WinningOutsideColumn => "`winning` only has a meaning in a column of a table";
+        WinningOutsideColumn => "`winning` only has a meaning in a column of a table, or in its sum";
         NotAValue(flaw: Flaw) => "{flaw}";
 
         // In play.
@@ -162,7 +167,7 @@ caniwin_core::worded! {
             "the index {index} is out of range for a list of {len}";
         OffTheBoard(line: &'static str, index: i64, measure: &'static str, len: usize) =>
             "{line} {index} is off the board, whose {measure} is {len}";
-        NotAMember(item: i64) => "sets hold {MEMBERS}, so not {item}";
+        NotAMember(item: i64) => "sets hold numbers from 0 up, so not {item}";
         UnfitRow(row: Value) => "the row {row:#} doesn't fit the loop's names";
         CellWrittenTwice(indices: String) => "this move writes the cell at index {indices} twice";
         Ragged(flaw: String) => "a board is a rectangle, but {flaw}";

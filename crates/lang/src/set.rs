@@ -1,57 +1,93 @@
-//! Sets of small numbers, as blocks of 128 bits.
+//! Sets of numbers, as blocks of 128 bits.
 //!
-//! A set within 0..127 is always a [`Value::Set`], and any other a [`Value::LargeSet`] whose last
-//! block is not empty. So equal sets are equal values.
-
-use smallvec::SmallVec;
+//! A set within 0..127 is always a [`Value::Set`], and any other a [`Value::LargeSet`] of the blocks
+//! that are not empty, rising. So equal sets are equal values.
 
 use super::value::LargeSet;
-use super::{Interval, Value, Words};
+use super::{Interval, MOST_ITEMS, Value, Words};
+use crate::Fault;
+use crate::arithmetic::Computed;
 use caniwin_core::runtime::numbers;
 
 /// What a set can hold.
-pub const MEMBERS: Interval = Interval::new(0, 4095);
+pub const MEMBERS: Interval = Interval::from(0);
 /// What a [`Value::Set`] can hold.
 pub const SMALL_MEMBERS: Interval = Interval::new(0, 127);
 
 /// In an encoded set, this second word says that a count of blocks and those blocks follow.
 const BLOCKS_FOLLOW: i64 = 0x5E75_B10C_F011_0775;
 
+/// The members from `first` on, which is a multiple of 128.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Block {
+    first: i64,
+    bits: u128,
+}
+
+impl Block {
+    fn of(member: i64) -> Self {
+        Self { first: member & !127, bits: 1 << (member & 127) }
+    }
+}
+
 /// A set that is being built.
 #[derive(Default)]
 pub struct SetBuilder {
-    first: u128,
-    later: Vec<u128>,
+    small: u128,
+    /// The first `tidy` of them rise. The rest are as they came.
+    later: Vec<Block>,
+    tidy: usize,
 }
 
 impl SetBuilder {
-    /// Adds `member`, unless no set can hold it.
     #[inline]
-    pub fn insert(&mut self, member: i64) -> Option<()> {
+    pub fn insert(&mut self, member: i64) -> Computed<()> {
         if SMALL_MEMBERS.contains(member) {
-            self.first |= 1 << member;
-            return Some(());
+            self.small |= 1 << member;
+            return Ok(());
         }
-        let block = MEMBERS.contains(member).then_some(member as usize / 128)?;
-        self.later.resize(self.later.len().max(block), 0);
-        self.later[block - 1] |= 1 << (member % 128);
-        Some(())
+        let new =
+            Block::of(MEMBERS.contains(member).then_some(member).ok_or(Fault::NegativeMember)?);
+        match self.later.last_mut() {
+            Some(last) if last.first == new.first => last.bits |= new.bits,
+            _ => self.later.push(new),
+        }
+        if self.later.len() > 2 * self.tidy + 64 { self.tidy_up() } else { Ok(()) }
+    }
+
+    /// How many blocks it holds.
+    pub(crate) fn size(&self) -> usize {
+        self.later.len()
+    }
+
+    fn tidy_up(&mut self) -> Computed<()> {
+        self.later.sort_by_key(|block| block.first);
+        self.later.dedup_by(|next, kept| {
+            kept.bits |= if next.first == kept.first { next.bits } else { 0 };
+            next.first == kept.first
+        });
+        self.tidy = self.later.len();
+        let all = self.later.iter().map(|block| block.bits).chain([self.small]);
+        let count: usize = all.map(|bits| bits.count_ones() as usize).sum();
+        (count <= MOST_ITEMS).then_some(()).ok_or(Fault::TooManyItems)
     }
 
     #[inline]
-    pub fn finish(self) -> Value {
+    pub fn finish(mut self) -> Computed<Value> {
         if self.later.is_empty() {
-            return Value::Set(self.first);
+            return Ok(Value::Set(self.small));
         }
-        Value::LargeSet(LargeSet([self.first].into_iter().chain(self.later).collect()))
+        self.tidy_up()?;
+        self.later.insert(0, Block { first: 0, bits: self.small });
+        Ok(Value::from_blocks(self.later))
     }
 }
 
 impl Value {
     /// The members of a set of any size, rising. Other values have none.
     pub fn members(&self) -> impl Iterator<Item = i64> + Clone {
-        (0..).step_by(128).zip(self.blocks()).flat_map(|(first, &block): (i64, _)| {
-            numbers::members(block).map(move |bit| first + i64::from(bit))
+        self.blocks().flat_map(|Block { first, bits }| {
+            numbers::members(bits).map(move |bit| first + i64::from(bit))
         })
     }
 }
@@ -59,10 +95,10 @@ impl Value {
 #[doc(hidden)]
 impl Value {
     /// The set of these numbers, if a set can hold them all.
-    pub fn set_of(members: impl IntoIterator<Item = i64>) -> Option<Self> {
+    pub fn set_of(members: impl IntoIterator<Item = i64>) -> Computed<Self> {
         let mut set = SetBuilder::default();
         members.into_iter().try_for_each(|member| set.insert(member))?;
-        Some(set.finish())
+        set.finish()
     }
 
     /// The bits of a set within 0..127.
@@ -74,13 +110,19 @@ impl Value {
         matches!(self, Self::Set(_) | Self::LargeSet(_))
     }
 
-    pub(crate) fn has_member(&self, member: i64) -> bool {
-        let block = usize::try_from(member / 128).ok().and_then(|at| self.blocks().get(at));
-        member >= 0 && block.is_some_and(|block| block >> (member % 128) & 1 == 1)
+    pub fn has_member(&self, member: i64) -> bool {
+        let wanted = Block::of(member);
+        match self {
+            Self::LargeSet(LargeSet(blocks)) => {
+                let place = blocks.binary_search_by_key(&wanted.first, |block| block.first);
+                place.is_ok_and(|place| blocks[place].bits & wanted.bits != 0)
+            }
+            _ => wanted.first == 0 && self.small_set().is_some_and(|bits| bits & wanted.bits != 0),
+        }
     }
 
     pub fn member_count(&self) -> i64 {
-        self.blocks().iter().map(|block| i64::from(block.count_ones())).sum()
+        self.blocks().map(|block| i64::from(block.bits.count_ones())).sum()
     }
 
     /// Joins two sets block by block. `join` must make nothing of two empty blocks.
@@ -89,45 +131,57 @@ impl Value {
         if let (Self::Set(left), Self::Set(right)) = (self, other) {
             return Self::Set(join(*left, *right));
         }
-        let block = |set: &Self, at: usize| set.blocks().get(at).copied().unwrap_or(0);
-        let count = self.blocks().len().max(other.blocks().len());
-        Self::from_blocks((0..count).map(|at| join(block(self, at), block(other, at))).collect())
-    }
-
-    pub(super) fn blocks(&self) -> &[u128] {
-        match self {
-            Self::Set(bits) => std::slice::from_ref(bits),
-            Self::LargeSet(set) => &set.0,
-            Self::Int(_) | Self::Bool(_) | Self::List(_) | Self::Text(_) | Self::Graph(_) => &[],
+        let (mut sides, mut joined) =
+            ([self, other].map(|set| set.blocks().peekable()), Vec::new());
+        while let Some(first) = sides.iter_mut().filter_map(|side| Some(side.peek()?.first)).min() {
+            let [left, right] = sides
+                .each_mut()
+                .map(|side| side.next_if(|it| it.first == first).map_or(0, |it| it.bits));
+            joined.push(Block { first, bits: join(left, right) });
         }
+        Self::from_blocks(joined)
     }
 
-    fn from_blocks(blocks: SmallVec<[u128; 4]>) -> Self {
-        match blocks.iter().rposition(|&block| block != 0) {
-            None | Some(0) => Self::Set(blocks[0]),
-            Some(last) => Self::LargeSet(LargeSet(blocks[..=last].into())),
+    #[inline]
+    fn blocks(&self) -> impl Iterator<Item = Block> + Clone {
+        let large = if let Self::LargeSet(set) = self { &set.0[..] } else { &[] };
+        let small = self.small_set().map(|bits| Block { first: 0, bits });
+        small.into_iter().chain(large.iter().copied())
+    }
+
+    /// They must rise.
+    fn from_blocks(mut blocks: Vec<Block>) -> Self {
+        blocks.retain(|block| block.bits != 0);
+        match blocks[..] {
+            [] => Self::Set(0),
+            [Block { first: 0, bits }] => Self::Set(bits),
+            _ => Self::LargeSet(LargeSet(blocks.into())),
         }
     }
 
     /// Nearly every small set takes two words.
     pub(super) fn encode_set(&self, words: &mut Words) {
-        let halves = |block: &u128| [*block as i64, (block >> 64) as i64];
-        match self.blocks() {
-            [only] if halves(only)[1] != BLOCKS_FOLLOW => words.extend(halves(only)),
-            blocks => {
-                words.extend([blocks.len() as i64, BLOCKS_FOLLOW]);
-                words.extend(blocks.iter().flat_map(halves));
+        let halves = |bits: u128| [bits as i64, (bits >> 64) as i64];
+        match self.small_set().map(halves) {
+            Some(halves) if halves[1] != BLOCKS_FOLLOW => words.extend(halves),
+            _ => {
+                words.extend([self.blocks().count() as i64, BLOCKS_FOLLOW]);
+                for Block { first, bits } in self.blocks() {
+                    words.push(first);
+                    words.extend(halves(bits));
+                }
             }
         }
     }
 
     pub(super) fn decode_set(mut next: impl FnMut() -> i64) -> Self {
-        let block = |low: i64, high: i64| u128::from(low as u64) | u128::from(high as u64) << 64;
+        let whole = |low: i64, high: i64| u128::from(low as u64) | u128::from(high as u64) << 64;
         match (next(), next()) {
             (count, BLOCKS_FOLLOW) => {
-                Self::from_blocks((0..count).map(|_| block(next(), next())).collect())
+                let block = |_| Block { first: next(), bits: whole(next(), next()) };
+                Self::from_blocks((0..count).map(block).collect())
             }
-            (low, high) => Self::Set(block(low, high)),
+            (low, high) => Self::Set(whole(low, high)),
         }
     }
 }
@@ -143,7 +197,9 @@ mod tests {
         let without = set(&[3, 128, 4095]).combine_sets(&set(&[128, 4095]), |a, b| a & !b);
         assert_eq!(without, Value::Set(8));
         assert_eq!(set(&[4095, 0, 200]).members().collect::<Vec<_>>(), [0, 200, 4095]);
-        assert_eq!([Value::set_of([4096]), Value::set_of([-1])], [None, None]);
+        assert_eq!(Value::set_of([-1]), Err(Fault::NegativeMember));
+        let scattered = Vec::from_iter((0..1000).map(|step| i64::MAX - step * 7919 % 500 * 300));
+        assert!(set(&scattered).members().eq((0..500).rev().map(|step| i64::MAX - step * 300)));
         assert!(set(&[200]).has_member(200) && !set(&[0, 127]).has_member(-1));
     }
 

@@ -107,8 +107,9 @@ fn heap_bytes(value: &Value) -> usize {
             size_of_val(&**rows) + rows.iter().map(heap_bytes).sum::<usize>()
         }
         Value::List(items) => size_of_val(&**items),
-        Value::LargeSet(_) => size_of_val(value.blocks()),
-        Value::Int(_) | Value::Bool(_) | Value::Set(_) | Value::Text(_) | Value::Graph(_) => 0,
+        Value::LargeSet(set) => size_of_val(&*set.0),
+        Value::Graph(graph) => 2 * size_of::<i64>() * graph.size(),
+        Value::Int(_) | Value::Bool(_) | Value::Set(_) | Value::Text(_) => 0,
     }
 }
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Interval;
 use super::graph::Graph;
+use super::set::Block;
 
 /// The most items in a list, and the most parts in a sum.
 pub const MOST_ITEMS: usize = 10_000_000;
@@ -24,7 +25,7 @@ pub enum Value {
     List(Arc<[Value]>),
     /// Text. Rules see it as a list of character codes.
     Text(Arc<str>),
-    /// A set of numbers from 0 to 4095, at least one of which is above 127.
+    /// A set of numbers from 0 up, at least one of which is above 127.
     LargeSet(LargeSet),
     /// A graph, a directed graph or a tree.
     Graph(Arc<Graph>),
@@ -32,7 +33,7 @@ pub enum Value {
 
 /// A set with a member above 127. [`Value::members`] lists it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LargeSet(pub(super) Arc<[u128]>);
+pub struct LargeSet(pub(super) Arc<[Block]>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -106,6 +107,7 @@ impl Value {
                 words.push(items.len() as i64);
                 items.iter().for_each(|item| item.encode(words));
             }
+            Self::Graph(graph) => graph.encode(words),
             _ => words.push(self.int()),
         }
     }
@@ -116,7 +118,7 @@ impl Value {
             Type::Int => Self::Int(next()),
             Type::Bool => Self::Bool(next() != 0),
             Type::Set => Self::decode_set(next),
-            Type::Graph => unreachable!("no field is a graph"),
+            Type::Graph => Graph::decode(next).into(),
             Type::List(item) => {
                 Self::List((0..next()).map(|_| Self::decode(item, words)).collect())
             }
@@ -138,7 +140,7 @@ impl Value {
                 items.iter().map(|value| value.conform(item)).collect::<Option<_>>().map(Self::List)
             }
             (Self::List(items), Type::Set) => {
-                Self::set_of(items.iter().map(Self::as_int).collect::<Option<Vec<_>>>()?)
+                Self::set_of(items.iter().map(Self::as_int).collect::<Option<Vec<_>>>()?).ok()
             }
             (Self::Text(text), _) => Self::codes(text).conform(ty),
             _ => None,

@@ -64,6 +64,23 @@ impl Planner {
         Ok(None)
     }
 
+    /// The first move of best play in written order that is `wanted`, whichever engine runs.
+    pub fn first_best(
+        &mut self,
+        valued: &Valued,
+        wanted: impl Fn(&Move) -> bool,
+    ) -> Result<Option<Move>> {
+        let mut found = None;
+        self.each_candidate(valued, Wanted::All, &mut |planner, choice| {
+            if wanted(&choice) && planner.worth(valued, &choice)? == valued.best_worth() {
+                found = Some(choice);
+                return Ok(ControlFlow::Break(()));
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(found)
+    }
+
     fn each_hinted_move(&mut self, valued: &Valued, visit: &mut Visit) -> Result<()> {
         let Method::Whole(measure) = valued.method else { return Ok(()) };
         let Some(hint) = self.ask(&valued.position.parts[0], measure, Portfolio::hint) else {

@@ -253,6 +253,13 @@ impl Move {
         self.characters.contains(&index)
     }
 
+    /// The value of a loop variable, as a contest's output has it.
+    pub(crate) fn variable_as_words(&self, name: &str) -> Option<String> {
+        let index = self.with.iter().position(|(own, _)| **own == *name)?;
+        let value = &self.with[index].1;
+        Some(words_of(&if self.has_characters_at(index) { value.as_text() } else { value.clone() }))
+    }
+
     fn show_variable(&self, index: usize) -> String {
         match &self.with[index] {
             (name, Value::Int(code)) if self.has_characters_at(index) => {
@@ -317,5 +324,14 @@ impl fmt::Display for Move {
             f.write_str(")")?;
         }
         Ok(())
+    }
+}
+
+fn words_of(value: &Value) -> String {
+    match value {
+        Value::Text(text) => text.to_string(),
+        Value::List(items) => Vec::from_iter(items.iter().map(words_of)).join(" "),
+        set if set.is_set() => words_of(&set.members().collect()),
+        other => other.to_string(),
     }
 }

@@ -103,7 +103,7 @@ impl ContestOptions {
         if let Some(words) = &self.output {
             let output = match words.trim() {
                 "total" => Output::Total.objection(program).map_or(Ok(Output::Total), Err),
-                words => Output::of_words(&words.split(',').collect::<Vec<_>>()),
+                words => Output::of_words(&words.split(',').collect::<Vec<_>>(), program),
             };
             format.output =
                 Some(output.map_err(|cause| {
@@ -138,8 +138,7 @@ impl JudgeRequest {
         let worded = cases.iter().zip(truths).try_for_each(|(case, truth)| {
             let in_case =
                 |error: Error| error.with_note(format_args!("in case {}", answers.len() + 1));
-            space.require_word(case, truth).map_err(in_case)?;
-            answers.push(space.answer(truth));
+            answers.push(pattern::answer(job.planner, &space, case, truth).map_err(in_case)?);
             Ok(())
         });
         job.answer = Some(Answer::Judge(JudgeAnswer { answers }));
@@ -164,8 +163,9 @@ impl GenRequest {
         };
         let space = Space::of_contest(&inputs, format)?;
         let cases = check::generate(job.planner, &space, count as usize, self.seed)?;
-        cases.iter().try_for_each(|known| space.require_word(&known.case, known.truth))?;
-        let answers = cases.iter().map(|known| space.answer(known.truth)).collect();
+        let answers =
+            cases.iter().map(|it| pattern::answer(job.planner, &space, &it.case, it.truth));
+        let answers = answers.collect::<Result<_>>()?;
         let input = space.write(cases.iter().map(|known| &known.case));
         job.answer = Some(Answer::Gen(GenAnswer { input, answers }));
         Ok(())

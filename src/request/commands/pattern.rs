@@ -20,12 +20,12 @@ use caniwin_prove::pattern;
 use caniwin_prove::pattern::{DrawFormula, Draws, Pattern, Submission, show_inputs};
 use caniwin_prove::proof::Standing;
 use caniwin_solve::Bindings;
-use caniwin_solve::Question;
+use caniwin_solve::space::Quantity;
 
 options! {
     /// What is the closed form, and is it proved?
     ///
-    /// The formula is over the integers, lists and texts that are left out or given a range.
+    /// The formula is over the inputs that are left out or given a range.
     #[command(after_help = "\
 Examples:
   caniwin pattern divisor
@@ -38,6 +38,9 @@ Examples:
         /// Look for the Grundy value rather than who wins
         #[arg(long)]
         pub grundy: bool,
+        /// Look for the score rather than who wins
+        #[arg(long, conflicts_with = "grundy")]
+        pub score: bool,
         /// Print the formula as a function in this language
         #[arg(long, value_name = "LANGUAGE", value_parser = parse::choice(&[
             ("cpp", Language::Cpp), ("python", Language::Python), ("rust", Language::Rust),
@@ -64,7 +67,7 @@ pub struct PatternAnswer {
     pub pattern: Pattern,
     /// The formula in the language that was asked for.
     pub code: Option<String>,
-    is_grundy: bool,
+    quantity: Quantity,
 }
 
 impl PatternRequest {
@@ -78,27 +81,30 @@ impl PatternRequest {
         };
         let inputs = job.inputs(&self.subject)?;
         let program = &inputs.parts[0].program;
+        let asked = match (self.grundy, self.score) {
+            (true, true) => {
+                return Err(Error::input(
+                    "a formula is for the Grundy value or for the score, not both",
+                ));
+            }
+            (false, true) => Quantity::Score,
+            (grundy, false) => Quantity::grundy_if(grundy),
+        };
         let submission = match (self.main, self.emit) {
             (false, _) => None,
             (true, None) => return Err(Error::input("`main` goes with `emit`")),
-            (true, Some(_)) => Some(Submission::new(
-                program,
-                &program.format,
-                layout_of(&program.format)?,
-                self.grundy,
-            )?),
+            (true, Some(_)) => {
+                Some(Submission::new(program, &program.format, layout_of(&program.format)?, asked)?)
+            }
         };
-        let question = submission
-            .as_ref()
-            .map_or(Question::default().grundy(self.grundy), Submission::question);
-        let answer = |pattern, code| {
-            Answer::Pattern(Box::new(PatternAnswer { pattern, code, is_grundy: question.grundy }))
-        };
+        let quantity = submission.as_ref().map_or(asked, |submission| submission.quantity);
+        let answer =
+            |pattern, code| Answer::Pattern(Box::new(PatternAnswer { pattern, code, quantity }));
         let function = |pattern: &Pattern| {
             self.emit.filter(|_| !self.main).and_then(|language| pattern.code(language))
         };
         let mut established = None;
-        let found = pattern::find_pattern(job.planner, &inputs, question, &mut established);
+        let found = pattern::find_pattern(job.planner, &inputs, quantity, &mut established);
         job.answer = established.map(|pattern| answer(pattern.clone(), function(&pattern)));
         let pattern = found?;
         let code = match submission.zip(self.emit) {
@@ -130,7 +136,10 @@ impl PatternRequest {
 #[derive(Serialize)]
 struct ValueObject<I> {
     inputs: I,
-    grundy: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grundy: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<i64>,
 }
 
 #[derive(Serialize)]
@@ -144,7 +153,12 @@ impl PatternAnswer {
     pub(in crate::request) fn write_keys<M: SerializeMap>(&self, keys: &mut Keys<M>) -> Written<M> {
         let pattern = &self.pattern;
         keys.put_evidence(&pattern.evidence)?;
-        keys.put(if self.is_grundy { "grundy_formula" } else { "wins_when" }, &pattern.formula)?;
+        let key = match self.quantity {
+            Quantity::Wins => "wins_when",
+            Quantity::Grundy => "grundy_formula",
+            Quantity::Score => "score_formula",
+        };
+        keys.put(key, &pattern.formula)?;
         keys.put_some("draws_when", pattern.draws_when())?;
         keys.put_some("first_draw", pattern.first_draw().map(Bindings))?;
         keys.put_some("fails_at", pattern.fails_at.as_deref().map(Bindings))?;
@@ -152,11 +166,12 @@ impl PatternAnswer {
             let losses = pattern.first_losses.iter().map(|inputs| Bindings(inputs));
             keys.put("first_losses", Array(losses))?;
         }
-        if pattern.formula.is_none() && self.is_grundy {
-            let values = pattern
-                .first_values
-                .iter()
-                .map(|(inputs, grundy)| ValueObject { inputs: Bindings(inputs), grundy: *grundy });
+        if pattern.formula.is_none() && self.quantity != Quantity::Wins {
+            let values = pattern.first_values.iter().map(|(inputs, value)| ValueObject {
+                inputs: Bindings(inputs),
+                grundy: (self.quantity == Quantity::Grundy).then_some(*value),
+                score: (self.quantity == Quantity::Score).then_some(*value),
+            });
             keys.put("first_values", Array(values))?;
         }
         let automaton = pattern.automaton.as_ref().map(|automaton| AutomatonObject {
@@ -175,7 +190,7 @@ impl PatternAnswer {
         let pattern = &self.pattern;
         let Some(formula) = &pattern.formula else {
             writeln!(f, "No formula found for {}.", pattern.evidence.checked)?;
-            if self.is_grundy {
+            if self.quantity != Quantity::Wins {
                 self.print_values(f)?
             } else {
                 self.print_losses(f)?
@@ -187,9 +202,10 @@ impl PatternAnswer {
             Some(_) => format!("For {}, the", pattern.evidence.checked.show_ranges()),
             None => "The".into(),
         };
-        match self.is_grundy {
-            true => writeln!(f, "{opening} Grundy value is {formula}")?,
-            false => {
+        match self.quantity {
+            Quantity::Grundy => writeln!(f, "{opening} Grundy value is {formula}")?,
+            Quantity::Score => writeln!(f, "{opening} score is {formula}")?,
+            Quantity::Wins => {
                 writeln!(f, "{opening} {} player wins exactly when {formula}", starter.name())?
             }
         }
@@ -229,7 +245,8 @@ impl PatternAnswer {
         let rows = self.pattern.first_values.iter();
         let shown: Vec<_> =
             rows.map(|(inputs, grundy)| format!("{}: {grundy}", values(inputs))).collect();
-        writeln!(f, "The first Grundy values, by {}: {}", names(first), shown.join(", "))
+        let noun = if self.quantity == Quantity::Score { "scores" } else { "Grundy values" };
+        writeln!(f, "The first {noun}, by {}: {}", names(first), shown.join(", "))
     }
 }
 

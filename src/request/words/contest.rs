@@ -5,8 +5,8 @@ use super::sheet::{self, Sheet};
 use super::source::{Source, excerpt};
 use super::{Reader, commas, items};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
-use caniwin_lang::graph::{Edge, Graph};
-use caniwin_lang::layout::{Collection, Entry, Size};
+use caniwin_lang::graph::{Direction, Edge, Graph};
+use caniwin_lang::layout::{Cases, Collection, Entry, Size};
 use caniwin_lang::{Declaration, Interval, Layout, MOST_ITEMS, Structure, Value, number};
 use caniwin_solve::space::{Case, Space};
 use caniwin_solve::{Given, Part};
@@ -45,15 +45,16 @@ impl Reader<'_> {
             numbers,
         };
         scanner.entries(&layout.header)?;
-        let count = if layout.has_many_cases() { scanner.numbers[0].unwrap_or(0) } else { 1 };
+        let count = scanner.numbers.first().copied().flatten().unwrap_or(1);
         if count < 0 {
             return Err(scanner.error(format!("the count of cases is {count}")));
         }
         let mut cases = Vec::new();
-        for place in 1..=count {
-            scanner.place = place;
+        while scanner.has_another_case(count) {
+            scanner.place += 1;
             cases.push(scanner.case()?);
         }
+        let count = cases.len();
         let Some(extra) = scanner.words.next() else { return Ok(cases) };
         let cause =
             format!("`{}` is left over after case {count}, which is the last", excerpt(extra));
@@ -81,7 +82,7 @@ impl<'a> Words<'a> {
                 && CELL_MARKS.into_iter().any(has)
         };
         let first = layout.header.iter().chain(&layout.case).next();
-        if !matches!(first, Some(Entry::Number { .. })) {
+        if !matches!(first, Some(Entry::Number { .. } | Entry::Ignored)) {
             let has_cells = !layout.collections().any(may_hold_marks);
             return Self { rest: sheet::unfenced(text), has_cells };
         }
@@ -159,6 +160,21 @@ impl<'a> Scanner<'a, '_> {
         self.source.error(self.source.plain_part(self.word), cause)
     }
 
+    /// `count` is that of the cases, unless they go on until something. Such a something is passed over.
+    fn has_another_case(&mut self, count: i64) -> bool {
+        match (self.layout.cases, self.words.clone().next()) {
+            (Cases::One | Cases::Counted, _) => self.place < count,
+            (Cases::UntilZero, Some(first)) if first.parse() == Ok(0) => {
+                let is_number = |word: &&str| word.parse::<i64>().is_ok();
+                let line = self.words.rest.trim_start().lines().next().unwrap_or_default();
+                let numbers = Words { rest: line, ..self.words }.take_while(is_number).count();
+                self.words.nth(numbers.saturating_sub(1));
+                false
+            }
+            (Cases::UntilZero | Cases::UntilEnd, next) => next.is_some(),
+        }
+    }
+
     fn case(&mut self) -> Result<Case> {
         let first = self.words.clone().next().unwrap_or(self.word);
         self.hold(self.case.len() + 1)?;
@@ -214,6 +230,7 @@ impl<'a> Scanner<'a, '_> {
         for entry in entries {
             match *entry {
                 Entry::LineBreak => {}
+                Entry::Ignored => _ = self.integer("`_`", Interval::ALL)?,
                 Entry::Number { name, slot } => {
                     let number = self.integer(
                         &self.layout.names[name],
@@ -254,6 +271,7 @@ impl<'a> Scanner<'a, '_> {
             Structure::Text => self.text(declaration, len),
             Structure::Board => count.map(|_| self.text(declaration, width)).collect(),
             Structure::Grid => count.map(|_| self.list(name, width.unwrap_or(0), range)).collect(),
+            _ if read.is_of_parents => self.tree_of_parents(read, declaration, count.len()),
             Structure::Graph | Structure::Digraph | Structure::Tree => {
                 self.graph(read, declaration, count.len())
             }
@@ -308,6 +326,34 @@ impl<'a> Scanner<'a, '_> {
             }
         }
         Ok(codes.into_iter().collect())
+    }
+
+    /// Its vertices count from 1, or from 0 where a parent or the declared range has that.
+    fn tree_of_parents(
+        &mut self,
+        read: &Collection,
+        declaration: &Declaration,
+        count: usize,
+    ) -> Result<Value> {
+        let name = &*declaration.name;
+        self.hold(2 * count)?;
+        let parents = self.list(name, count, Interval::new(0, count as i64 + 1))?;
+        let root =
+            if parents.items().contains(&0.into()) { 0 } else { self.range(read.slot).low.min(1) };
+        let edge = |(parent, to): (&Value, i64)| Edge { from: parent.int(), to };
+        let edges: Vec<Edge> = parents.items().iter().zip(root + 1..).map(edge).collect();
+        let graph = |direction| {
+            Graph::new(direction, &edges, vec![root]).map_err(|cause| self.error(cause.into()))
+        };
+        let whole = graph(Direction::BothWays)?;
+        if !whole.is_tree() || whole.vertices().len() != count + 1 {
+            let last = root + count as i64;
+            return Err(self.error(format!(
+                "the parents in {name} make no tree on the vertices {root} to {last}"
+            )));
+        }
+        Ok(if read.structure == Structure::Digraph { graph(Direction::OneWay)? } else { whole }
+            .into())
     }
 
     /// Its vertices count from 1, or from 0 where an edge or the declared range has that.

@@ -7,7 +7,7 @@ use super::source::{Source, excerpt};
 use super::table::{self, Table};
 use super::{Reader, commas};
 use caniwin_core::runtime::{Budget, Error, Result};
-use caniwin_lang::{MEMBERS, MOST_ITEMS, SetBuilder, Value};
+use caniwin_lang::{MOST_ITEMS, Mistake, Value};
 
 pub(super) fn read(reader: &mut Reader, source: &Source) -> Result<Value> {
     let items = items(source, &reader.budget)?;
@@ -23,15 +23,13 @@ pub(super) fn of(reader: &mut Reader, items: &[i64]) -> Result<Value> {
 }
 
 pub(super) fn set(mut members: Vec<i64>) -> Result<Value> {
-    let mut set = SetBuilder::default();
-    for &member in &members {
-        let refusal = || Error::input(format!("sets hold {MEMBERS}, so not {member}"));
-        set.insert(member).ok_or_else(refusal)?;
-    }
     members.sort_unstable();
+    if let Some(least @ ..0) = members.first() {
+        return Err(Error::input(Mistake::NotAMember(*least).to_string()));
+    }
     match members.windows(2).find(|pair| pair[0] == pair[1]) {
         Some(pair) => Err(Error::input(format!("a set holds {} only once", pair[0]))),
-        None => Ok(set.finish()),
+        None => Value::set_of(members).map_err(Error::input),
     }
 }
 

@@ -12,6 +12,7 @@ use moves::Need;
 
 use crate::layout::{Coding, LANES, Layout, MOST_WORDS, Shape, numbers};
 use crate::logic::{Bit, Change, Logic, Sum};
+use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_core::runtime::{Budget, Error};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Declaration, Fault, Instance, Interval, Notation, Origin, State, Who};
@@ -200,7 +201,7 @@ impl<'a> Codings<'a> {
             (Coding::Members(_), Need::Value { value, .. }) => {
                 for coding in &mut self.all {
                     if let Coding::Members(count) = coding {
-                        *count = (*count).max(value as usize + 1);
+                        *count = (*count).max(clamped_index(value) + 1);
                     }
                 }
             }

@@ -5,6 +5,7 @@ use super::symbol::Symbol;
 use super::{Action, Lifted, Stop};
 use crate::layout::{Shape, Site, Slot};
 use crate::logic::{Bit, Change};
+use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Assignment, Clause, MoveRule, Origin, Value};
 
@@ -175,7 +176,7 @@ impl Evaluator<'_> {
     fn memberships(&mut self, field: usize, set: &Symbol, stored: &mut Stored) -> Vec<Symbol> {
         let mut contents = vec![Symbol::truth(Bit::FALSE); self.layout.fields[field].slots.len()];
         for (value, present) in set.members() {
-            match contents.get_mut(value as usize) {
+            match contents.get_mut(clamped_index(value)) {
                 _ if !self.allows(field, value) => stored.legal.push(!present),
                 Some(content) => *content = Symbol::truth(present),
                 None => stored.needs.push(Need::Value { field, value }),

@@ -10,9 +10,6 @@ use crate::logic::{Bit, Flood, MOST_NODES};
 use caniwin_lang::builtins::boards;
 use caniwin_lang::{Builtin, Expr, Type, Value};
 
-/// The least number that is no member of a small set.
-const VERTEX_BEYOND_SETS: i64 = 4096;
-
 /// Vertices or cells, each after where it is present.
 type Named = Vec<(Bit, Value)>;
 
@@ -187,7 +184,7 @@ impl Evaluator<'_> {
         self.require_room(vertices.len())?;
         let mut network = Network::default();
         for &vertex in &vertices {
-            (0..VERTEX_BEYOND_SETS).contains(&vertex).then_some(()).ok_or(Stop::MAY_FAIL)?;
+            (vertex >= 0).then_some(()).ok_or(Stop::MAY_FAIL)?;
             network.add_node(Some(vertex.into()), Bit::FALSE);
         }
         for (present, pair) in edges {

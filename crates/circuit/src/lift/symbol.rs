@@ -70,7 +70,7 @@ impl Symbol {
 
     pub fn set(mut members: BTreeMap<i64, Bit>) -> Lifted<Self> {
         members.retain(|_, present| *present != Bit::FALSE);
-        let whole = Value::set_of(members.keys().copied()).ok_or(Stop::MAY_FAIL)?;
+        let whole = Value::set_of(members.keys().copied())?;
         if members.values().all(|&present| present == Bit::TRUE) {
             return Ok(Self::Known(whole));
         }

@@ -2,6 +2,8 @@
 //!
 //! Which sites a condition reads depends on the position: a path can't pass a cell that is filled
 //! for good. `docs/shortcuts.md` proves that the position is the sum of the parts.
+//! A part knows only the cells that it was found to read, so one that was missed leaves a condition
+//! undecided, and gives no wrong value.
 
 mod partial;
 
@@ -61,8 +63,9 @@ impl Part {
     }
 }
 
-/// A move in one part changes another after all, so no position of these rules may be cut.
-pub struct PartsMeet;
+/// No position of these rules may be cut: a move in one part changes another, play has a cycle, or a
+/// part turns out to need a cell that it doesn't know.
+pub struct Uncuttable;
 
 struct Move {
     turn: usize,
@@ -156,25 +159,27 @@ impl Cutter {
     }
 
     /// What each legal move of the player `turn` makes of `part`, not yet cut.
-    pub fn options(&mut self, part: &Part, turn: usize) -> Result<Vec<Part>, PartsMeet> {
+    pub fn options(&mut self, part: &Part, turn: usize) -> Result<Vec<Part>, Uncuttable> {
         let mut options = Vec::new();
-        for number in self.legal_moves(part, turn)? {
+        let legal = self.legal_moves(part, turn)?;
+        self.partial.assume(&part.cells, 0);
+        for number in legal {
             let mut option = part.clone();
             for write in self.moves[number].writes.iter().filter(|it| has(part.own, it.site)) {
                 let written = write.evaluate(&mut self.partial, &self.logic);
-                option.cells.set(write.site, written.value.ok_or(PartsMeet)?);
+                option.cells.set(write.site, written.value.ok_or(Uncuttable)?);
             }
             options.push(option);
         }
         Ok(options)
     }
 
-    pub fn legal_moves(&mut self, part: &Part, turn: usize) -> Result<Vec<usize>, PartsMeet> {
+    pub fn legal_moves(&mut self, part: &Part, turn: usize) -> Result<Vec<usize>, Uncuttable> {
         self.partial.assume(&part.cells, 0);
         let mut legal = Vec::new();
         for &number in &part.moves {
             let is_own = self.moves[number as usize].turn == turn % self.sides;
-            if is_own && self.guard(number).truth.ok_or(PartsMeet)? {
+            if is_own && self.guard(number).truth.ok_or(Uncuttable)? {
                 legal.push(number as usize);
             }
         }
@@ -182,9 +187,10 @@ impl Cutter {
     }
 
     /// The parts that add up to `whole`. Those with no move are left out.
-    pub fn cut(&mut self, whole: &Part) -> Result<Vec<Part>, PartsMeet> {
+    pub fn cut(&mut self, whole: &Part) -> Result<Vec<Part>, Uncuttable> {
         let stirred = self.stirred(whole)?;
         let open = self.open_sites(whole);
+        self.partial.assume(&whole.cells, open);
         let mut groups = Vec::new();
         for (&number, stirred) in whole.moves.iter().zip(stirred) {
             let guard = self.guard(number);
@@ -195,7 +201,7 @@ impl Cutter {
             let written = plain.fold(stirred, |all, write| all | 1 << write.site);
             let reads = guard.reads | written & open;
             // A move that is always legal and changes nothing is a cycle, and no part.
-            (reads & open != 0).then_some(()).ok_or(PartsMeet)?;
+            (reads & open != 0).then_some(()).ok_or(Uncuttable)?;
             join(&mut groups, Group { reads, moves: vec![number] }, open);
         }
         for site in members(open).map(|site| site as usize) {
@@ -214,7 +220,7 @@ impl Cutter {
             moves.sort_unstable();
             let part =
                 Part { cells: whole.cells.only(reads), own: reads & open, moves: moves.into() };
-            (reads & !whole.cells.known == 0).then_some(part).ok_or(PartsMeet)
+            (reads & !whole.cells.known == 0).then_some(part).ok_or(Uncuttable)
         };
         groups.into_iter().map(part).collect()
     }
@@ -225,26 +231,27 @@ impl Cutter {
 
     /// For each move of `whole`, the sites that its computed writes would change now. Those of
     /// the moves of other parts must change none.
-    fn stirred(&mut self, whole: &Part) -> Result<Vec<Sites>, PartsMeet> {
+    fn stirred(&mut self, whole: &Part) -> Result<Vec<Sites>, Uncuttable> {
         self.partial.assume(&whole.cells, 0);
         let mut stirred = vec![0; whole.moves.len()];
         for site in members(whole.own).map(|site| site as usize) {
             for (number, write) in &self.computed[site] {
                 let place = whole.moves.binary_search(number);
                 let guard = self.moves[*number as usize].guard;
+                // No move of another part is ruled out by these cells, so such a one is never legal here.
                 if place.is_err() && self.partial.finding(&self.logic, guard).is_false() {
                     continue;
                 }
                 let written = write.evaluate(&mut self.partial, &self.logic);
                 if written.value != Some(whole.cells.value(site)) {
-                    stirred[place.map_err(|_| PartsMeet)?] |= 1 << site;
+                    stirred[place.map_err(|_| Uncuttable)?] |= 1 << site;
                 }
             }
         }
         Ok(stirred)
     }
 
-    /// The sites that play may change. The evaluator is left with just those hidden.
+    /// The sites that play may change.
     fn open_sites(&mut self, whole: &Part) -> Sites {
         let mut open = 0;
         loop {

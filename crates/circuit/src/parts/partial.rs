@@ -258,6 +258,12 @@ impl Partial {
         }
         let mut reads = 0;
         let possible = self.spread(logic, flood, |it| !it.is_false(), |it| reads |= it.reads);
+        // A start that drops out may still be crossed.
+        for (&start, &within) in flood.starts.iter().zip(flood.within) {
+            if self.finding(logic, start).truth.is_none() {
+                reads |= self.finding(logic, within).reads;
+            }
+        }
         let mut may_meet = false;
         for goal in goals(possible) {
             let goal = self.finding(logic, goal);

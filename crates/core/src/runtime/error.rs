@@ -40,8 +40,8 @@ pub enum ErrorCode {
     ShareSpent,
     /// A proof by Z3, which was not found, might have given the answer.
     LacksZ3,
-    /// A position was cut into parts that turn out not to be independent.
-    PartsMeet,
+    /// Positions turn out not to be the sums that they were cut into, so they must be taken whole.
+    Uncuttable,
 }
 
 /// The place of an error in some text.

@@ -198,9 +198,9 @@ impl<P: Packed> Table<P> {
         }
         let position = P::from_words(|index| from[1 + index].load(Relaxed));
         let bucket = self.bucket(Key { position, turn: usize::from(header & TURN != 0) });
-        let is_won =
+        let claims =
             |slot: &&[AtomicU64]| slot[0].compare_exchange(0, header, Relaxed, Relaxed).is_ok();
-        if let Some(slot) = bucket.chunks_exact(Self::SLOT).find(is_won) {
+        if let Some(slot) = bucket.chunks_exact(Self::SLOT).find(claims) {
             (0..P::WORDS).for_each(|index| slot[1 + index].store(position.word(index), Relaxed));
         }
     }

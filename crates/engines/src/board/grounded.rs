@@ -32,7 +32,8 @@ pub(super) struct Grounding {
 
 pub fn may_ground(program: &Program) -> bool {
     let has_cells = program.fields().any(|field| matches!(field.ty, Type::Set | Type::List(_)));
-    has_cells && !program.splits() && program.obstacle_to_sums().is_none()
+    let has_graph = program.fields().any(|field| field.ty == Type::Graph);
+    has_cells && !has_graph && !program.splits() && program.obstacle_to_sums().is_none()
 }
 
 impl Grounding {

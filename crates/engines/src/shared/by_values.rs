@@ -5,14 +5,15 @@ use fastrand::Rng;
 use crate::oracle::{Description, Job, Oracle, Turn};
 use crate::race::Step;
 use crate::sums::{GameId, OptionStack, PartId, PartisanSums, Parts, Piece, Term};
-use caniwin_core::runtime::{Budget, ErrorCode, Result};
+use caniwin_core::runtime::work::MILLISECOND;
+use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::partisan::Player;
 use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_lang::State;
 
 const PLAYOUTS: u32 = 24;
-/// Rules may have a cycle.
-const LONGEST_PLAYOUT: u32 = 2000;
+/// Rules may have a cycle, and a position may be won in one move.
+const WORK_FOR_PLAYOUTS: Work = 60 * MILLISECOND;
 /// After so many, those that are far from enough end the trial.
 const FEWEST_PLAYOUTS: u32 = 4;
 /// The share of the moves that must be left when a position falls apart, in hundredths. With less,
@@ -37,7 +38,7 @@ impl ByValues {
     ) -> Result<Option<Self>> {
         let mut sums = PartisanSums::new(&job.budget);
         let Some(mut parts) = parts(sums.games.share()) else { return Ok(None) };
-        if !soon_falls_apart(&mut *parts, state, &job.budget)? {
+        if !soon_falls_apart(&mut *parts, state, sums.games.share())? {
             return Ok(None);
         }
         let description = Description::new(
@@ -83,39 +84,52 @@ impl Oracle for ByValues {
     }
 }
 
-/// Judges by seeded random games from `state`, which `parts` must cover.
+/// Judges by seeded random games from `state`, which `parts` must cover. They spend `budget`.
 pub fn soon_falls_apart(parts: &mut dyn Parts, state: &State, budget: &Budget) -> Result<bool> {
+    let deadline = budget.effort() + WORK_FOR_PLAYOUTS;
     let mut trial = || -> Result<bool> {
         let start = parts.split(state)?.expect("the layout was made for this position");
-        let (mut rng, mut left) = (Rng::with_seed(0), 0);
-        for count in 1..=PLAYOUTS {
-            left += left_when_apart(parts, start.clone(), &mut rng, budget)?;
-            if count >= FEWEST_PLAYOUTS && 3 * left < LEAST_LEFT * count {
+        let (mut rng, mut count, mut left) = (Rng::with_seed(0), 0, 0);
+        while count < PLAYOUTS && (count < FEWEST_PLAYOUTS || 3 * left >= LEAST_LEFT * count) {
+            let Some(own) = left_when_apart(parts, start.clone(), &mut rng, budget, deadline)?
+            else {
                 break;
-            }
+            };
+            (count, left) = (count + 1, left + own);
         }
-        Ok(left >= LEAST_LEFT * PLAYOUTS)
+        Ok(count > 0 && left >= LEAST_LEFT * count)
     };
-    trial()
-        .or_else(|error| (error.code() == Some(ErrorCode::PartsMeet)).then_some(false).ok_or(error))
+    match trial() {
+        Err(error)
+            if error.kind() == ErrorKind::Memory || error.code() == Some(ErrorCode::Uncuttable) =>
+        {
+            Ok(false)
+        }
+        result => result,
+    }
 }
 
 /// Plays at random in the largest part until the others hold a third of the legal moves. Gives how
-/// many moves there are then, in hundredths of those at the start.
+/// many moves there are then, in hundredths of those at the start. `None` if the `deadline` comes first.
 fn left_when_apart(
     parts: &mut dyn Parts,
     mut position: Vec<PartId>,
     rng: &mut Rng,
     budget: &Budget,
-) -> Result<u32> {
+    deadline: Work,
+) -> Result<Option<u32>> {
     let (mut at_start, mut stack) = (None, OptionStack::new(budget));
-    for _ in 0..LONGEST_PLAYOUT {
+    loop {
         position.sort_by_cached_key(|&part| parts.outlook(part).moves);
         let moves: u32 = position.iter().map(|&part| parts.outlook(part).moves).sum();
         let left = 100 * moves / *at_start.get_or_insert(moves.max(1));
-        let Some(largest) = position.pop().filter(|_| left >= LEAST_LEFT / 2) else { return Ok(0) };
+        let Some(largest) = position.pop().filter(|_| left >= LEAST_LEFT / 2) else {
+            return Ok(Some(0));
+        };
         if 3 * parts.outlook(largest).moves <= 2 * moves {
-            return Ok(left.min(100));
+            return Ok(Some(left.min(100)));
+        } else if budget.effort() > deadline {
+            return Ok(None);
         }
         stack.truncate(0);
         Player::BOTH
@@ -123,5 +137,4 @@ fn left_when_apart(
             .try_for_each(|player| parts.options(largest, player, &mut stack))?;
         position.extend(stack.get(rng.u32(..stack.len() as u32) as usize));
     }
-    Ok(0)
 }

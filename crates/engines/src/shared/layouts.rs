@@ -90,7 +90,7 @@ impl Oracle for Layouts {
             Err(error) if self.splitting == Splitting::WhereItPays => error,
             found => return found,
         };
-        if error.kind() != ErrorKind::Memory && error.code() != Some(ErrorCode::PartsMeet) {
+        if error.kind() != ErrorKind::Memory && error.code() != Some(ErrorCode::Uncuttable) {
             return Err(error);
         }
         // A search of the whole replaces its entries, so it fits any memory.

@@ -10,7 +10,7 @@ use crate::race::Step;
 use crate::shared::by_values::soon_falls_apart;
 use crate::shared::costs::Costs;
 use crate::sums::{OptionStack, Outlook, PartId, Parts};
-use caniwin_circuit::{Circuit, Cutter, Part, PartsMeet};
+use caniwin_circuit::{Circuit, Cutter, Part, Uncuttable};
 use caniwin_core::runtime::slices::next_number;
 use caniwin_core::runtime::{Budget, Error, ErrorCode, ErrorKind, Result, Threshold, Work};
 use caniwin_core::values::partisan::{Pair, Player};
@@ -59,9 +59,9 @@ pub(super) fn new(circuit: &Circuit, state: &State, budget: &Budget) -> Option<B
 }
 
 /// Whoever asked goes back to whole positions, so no user reads it.
-fn met(_: PartsMeet) -> Error {
-    Error::new(ErrorKind::Rules, "a move in one part changes another")
-        .with_code(ErrorCode::PartsMeet)
+fn met(_: Uncuttable) -> Error {
+    Error::new(ErrorKind::Rules, "the position can't be cut into parts")
+        .with_code(ErrorCode::Uncuttable)
 }
 
 impl NumberedParts {
@@ -139,6 +139,6 @@ impl Parts for NumberedParts {
 
     /// A cycle is reported where positions are whole, in the rules' own words.
     fn fault(&self, _: PartId, _: &str) -> Error {
-        met(PartsMeet)
+        met(Uncuttable)
     }
 }

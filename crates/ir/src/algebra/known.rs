@@ -98,7 +98,7 @@ impl Known {
     }
 
     fn is_member(&self, number: &Expr) -> bool {
-        self.is_at_least(number, 0) && self.implies(&at_most(number, &int(MEMBERS.high)))
+        self.is_at_least(number, 0)
     }
 
     pub fn is_index(&self, index: &Expr, list: &Expr) -> bool {
@@ -266,7 +266,7 @@ impl Limits {
     fn declared(declared: &Declaration) -> Self {
         let of_sets = |end: i64| (declared.ty == Type::Set).then(|| int(end));
         let low = declared.low.clone().or(of_sets(MEMBERS.low));
-        Self { low, high: declared.high.clone().or(of_sets(MEMBERS.high)) }
+        Self { low, high: declared.high.clone() }
     }
 
     fn holding(&self, value: &Expr) -> Expr {

@@ -48,7 +48,7 @@ fn numbers(list: &Value) -> Vec<i64> {
 }
 
 fn as_sets(pieces: Vec<Vec<i64>>) -> Computed<Value> {
-    pieces.into_iter().map(|piece| Value::set_of(piece).ok_or(Fault::VertexBeyondSets)).collect()
+    pieces.into_iter().map(Value::set_of).collect()
 }
 
 pub(super) fn reachable(of: &[Value]) -> Computed<VertexList> {

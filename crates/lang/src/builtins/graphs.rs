@@ -31,16 +31,38 @@ pub(super) fn named(family: Family) -> Computed<Value> {
     family.graph(Direction::BothWays).map(Value::from)
 }
 
+pub(super) fn degree(of: &[Value]) -> Computed<Value> {
+    let (graph, vertex) = (of[0].graph(), of[1].int());
+    let place = graph.place_of(vertex).ok_or(Fault::NoSuchVertex)?;
+    Ok((graph.neighbours_at(place).len() as i64).into())
+}
+
+pub(super) fn without_edges(of: &[Value]) -> Computed<Value> {
+    let graph = of[0].graph();
+    let gone = of_pairs(&of[1], graph.direction(), Vec::new())?;
+    let edges = graph.edges().map(|[from, to]| Edge { from, to });
+    graph.with_only(&Vec::from_iter(edges.filter(|&edge| !gone.has_edge(edge)))).map(Value::from)
+}
+
+pub(super) fn with_edges(of: &[Value]) -> Computed<Value> {
+    let (graph, mut edges) = (of[0].graph(), as_edges(&of[1])?);
+    edges.extend(graph.edges().map(|[from, to]| Edge { from, to }));
+    graph.with_only(&edges).map(Value::from)
+}
+
 /// The graph of a list of pairs or of rows, with `more` vertices.
 pub(crate) fn of_pairs(pairs: &Value, direction: Direction, more: Vec<i64>) -> Computed<Graph> {
+    Graph::new(direction, &as_edges(pairs)?, more)
+}
+
+fn as_edges(pairs: &Value) -> Computed<Vec<Edge>> {
     let edge = |pair: &Value| match pair {
         Value::List(ends) if let [Value::Int(from), Value::Int(to)] = ends[..] => {
             Ok(Edge { from, to })
         }
         _ => Err(Fault::NotAnEdge),
     };
-    let edges: Computed<Vec<Edge>> = pairs.items().iter().map(edge).collect();
-    Graph::new(direction, &edges?, more)
+    pairs.items().iter().map(edge).collect()
 }
 
 // Sizes.

@@ -87,7 +87,7 @@ pub enum Meaning {
     OfInt(fn(i64) -> Computed),
     Fold(Fold),
     OfValues(fn(&[Value]) -> Computed<Value>),
-    /// A set of vertices. Loops, `in` and `len` use them as they are, even if no set can hold them.
+    /// A set of vertices. Loops, `in` and `len` use them as they are, and make no set.
     Vertices(fn(&[Value]) -> Computed<VertexList>),
     /// Written as a function, but an operation of the language itself.
     Operator(Operator),
@@ -260,8 +260,7 @@ impl Builtin {
             Meaning::OfValues(function) => return function(arguments),
             Meaning::Vertices(function) => {
                 let vertices = function(arguments)?;
-                return Value::set_of(vertices.as_slice().iter().copied())
-                    .ok_or(Fault::VertexBeyondSets);
+                return Value::set_of(vertices.as_slice().iter().copied());
             }
             Meaning::OfInt(function) => function(arguments[0].int())?,
             Meaning::Fold(fold) => {

@@ -104,3 +104,11 @@ pub(super) fn digit_bounds(of: &[Extent]) -> Extent {
 pub(super) fn sums(of: Extent) -> (Interval, bool) {
     binary(Arith::Mul, of.items.join(ZERO), Interval::new(0, of.len.high))
 }
+
+/// The products of a collection's items, and whether one can overflow.
+pub(super) fn products(of: Extent) -> (Interval, bool) {
+    let largest = i64::try_from(magnitude(of.items.join(Interval::point(1)))).ok();
+    let power = largest.and_then(|it| it.checked_pow(of.len.high.clamp(0, 64) as u32));
+    let high = power.unwrap_or(i64::MAX);
+    (Interval::new(if of.items.low < 0 { -1 - high } else { 0 }, high), power.is_none())
+}

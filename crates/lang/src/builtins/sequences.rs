@@ -21,9 +21,7 @@ fn subset_count(len: i64) -> i64 {
 
 pub(super) fn subsets(of: &[Value]) -> Computed<Value> {
     let members: Vec<i64> = of[0].members().collect();
-    choices(&members)?
-        .map(|chosen| Value::set_of(chosen.copied()).ok_or(Fault::VertexBeyondSets))
-        .collect()
+    choices(&members)?.map(|chosen| Value::set_of(chosen.copied())).collect()
 }
 
 pub(super) fn sublists(of: &[Value]) -> Computed<Value> {

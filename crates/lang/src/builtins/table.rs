@@ -3,7 +3,7 @@
 use super::Failure::{Never, Outside, Overflow, Sometimes};
 use super::numeric::{
     FIBONACCI, ZERO, between, bit_count, count, digit_bounds, digits, digits_in_base, distinct,
-    divisors, factors, ints, popcount, some_divisors, sorted, sums, up_to_len, v2,
+    divisors, factors, ints, popcount, products, some_divisors, sorted, sums, up_to_len, v2,
 };
 use super::{
     Definition, Fold, Gives, Meaning, Operator, Takes, boards, closure, graphs, sequences, writes,
@@ -80,6 +80,9 @@ builtins! {
     Sum = fold("sum", &[Takes::IntsOrConditions], Some(0), |sum, item, _| Arith::Add.apply(sum, item.int()))
         .bounds(|of| Extent::scalar(sums(of[0]).0))
         .fails(Overflow(|of| sums(of[0]).1)),
+    Product = fold("product", &[Takes::Ints], Some(1), |product, item, _| Arith::Mul.apply(product, item.int()))
+        .bounds(|of| Extent::scalar(products(of[0]).0))
+        .fails(Overflow(|of| products(of[0]).1)),
     Xor = fold("xor", &[Takes::Ints], Some(0), |xor, item, _| Ok(xor ^ item.int()))
         .bounds(|of| Extent::scalar(binary(Arith::Xor, of[0].items.join(ZERO), ZERO).0))
         .fails(Never),
@@ -160,8 +163,21 @@ builtins! {
         .bounds(|_| between(0, NO_PATH))
         .size(graphs::size)
         .fails(Sometimes(graphs::may_be_no_vertex)),
+    Degree = of_values("degree", &[Takes::Graph, Takes::Int], Gives::Int, graphs::degree)
+        .bounds(|of| between(0, of[0].len.high))
+        .fails(Sometimes(graphs::may_be_no_vertex)),
+    Diameter = of_values("diameter", &[Takes::Graph], Gives::Int, |of| Ok(of[0].graph().diameter().into()))
+        .bounds(|_| between(0, NO_PATH))
+        .costs(|of| of[0].graph().work_of_diameter())
+        .fails(Never),
 
     // Graphs.
+    WithoutEdges = graph("-", &[Takes::Graph, Takes::Pairs], graphs::without_edges)
+        .bounds(|of| Extent { inner: Interval::new(0, of[0].inner.high), ..of[0] })
+        .size(graphs::size),
+    WithEdges = graph("|", &[Takes::Graph, Takes::Pairs], graphs::with_edges)
+        .bounds(|of| Extent { inner: Interval::new(0, of[0].len.high), ..of[0] })
+        .size(graphs::size),
     Path = graph("path", &[Takes::Int], |of| graphs::named(Family::Path(of[0].int())))
         .size(|of| graphs::size_of_named(Family::Path(of[0].int()))),
     Cycle = graph("cycle", &[Takes::Int], |of| graphs::named(Family::Cycle(of[0].int())))

@@ -1,9 +1,11 @@
 //! `input`, `output` and `first maximises score`, which speak of the rules as a whole.
 
 use crate::arithmetic::Arith;
+use crate::contest::{Piece, pieces};
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Contest, Statement};
-use crate::{Expr, Layout, Mistake, Objective, Op, Output, Program, Type, Verdicts};
+use crate::{Expr, Layout, Mistake, MoveRule, Objective, Op, Output, Program, Type, Verdicts};
+use caniwin_core::values::Outcome;
 
 pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()> {
     for statement in statements {
@@ -14,7 +16,7 @@ pub(super) fn add(program: &mut Program, statements: &[Statement]) -> Checked<()
                 program.format.input.replace(layout).is_some()
             }
             Contest::Words(words) => {
-                let output = Output::of_words(words).map_err(|cause| span.error(cause))?;
+                let output = Output::of_words(words, program).map_err(|cause| span.error(cause))?;
                 program.format.output.replace(output).is_some()
             }
             Contest::Total => match Output::Total.objection(program) {
@@ -57,15 +59,18 @@ fn share_the_total(program: &mut Program, objective: Objective, span: Span) -> C
 }
 
 impl Output {
-    pub fn of_words(words: &[impl AsRef<str>]) -> Result<Self, Mistake> {
+    pub fn of_words(words: &[impl AsRef<str>], program: &Program) -> Result<Self, Mistake> {
         let mut words = words.iter().map(|word| word.as_ref().trim().to_owned());
         let is_plain = |word: String| !word.is_empty() && !word.contains(char::is_control);
         if !words.clone().all(is_plain) {
             return Err(Mistake::UnprintableWord);
         }
         match (words.next(), words.next(), words.next(), words.next()) {
-            (Some(win), Some(loss), draw, None) if win != loss => {
-                Ok(Self::Words(Verdicts { win, loss, draw }))
+            (Some(win), Some(loss), draw, None)
+                if win != loss || pieces(&win).contains(&Piece::Score) =>
+            {
+                let output = Self::Words(Verdicts { win, loss, draw });
+                output.objection(program).map_or(Ok(output), Err)
             }
             _ => Err(Mistake::WrongWords),
         }
@@ -75,7 +80,33 @@ impl Output {
     pub fn objection(&self, program: &Program) -> Option<Mistake> {
         match self {
             Self::Total if !program.scores() => Some(Mistake::TotalWithoutScore),
-            Self::Total | Self::Words(_) => None,
+            Self::Total => None,
+            Self::Words(verdicts) => {
+                [Outcome::Win, Outcome::Loss, Outcome::Draw].into_iter().find_map(|outcome| {
+                    verdicts
+                        .pieces(outcome)
+                        .into_iter()
+                        .find_map(|piece| piece.objection(outcome, program))
+                })
+            }
+        }
+    }
+}
+
+impl Piece {
+    /// Why the word for `outcome` can't have it.
+    fn objection(self, outcome: Outcome, program: &Program) -> Option<Mistake> {
+        match self {
+            Self::Text(_) => None,
+            Self::Score => (!program.scores()).then_some(Mistake::ScoreInWordWithoutScore),
+            Self::Variable(name) => {
+                let has_it = |rule: &MoveRule| rule.variables.iter().any(|it| *it.0 == name);
+                if !program.moves.iter().all(has_it) {
+                    Some(Mistake::NoSuchLoopVariable(name))
+                } else {
+                    (outcome != Outcome::Win).then_some(Mistake::MoveInOtherWord(name))
+                }
+            }
         }
     }
 }

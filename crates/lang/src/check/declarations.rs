@@ -153,9 +153,6 @@ fn refuse_unstorable(
     start: Option<&Expr>,
 ) -> Checked<()> {
     let name = written.names[0];
-    if *ty == Type::Graph && !written.is_param {
-        return Err(written.ty.unwrap_or(name).span.error(Mistake::GraphAsField));
-    }
     let Some(start) = start else { return Ok(()) };
     before_play(start)?;
     if ![Type::Int, Type::Bool, Type::Set, Type::ints(), Type::rows(), Type::Graph].contains(ty) {

@@ -1,8 +1,11 @@
 //! Types of operators and conditions.
 
 use super::advice;
+use super::calls::{Argument, argument, call};
 use super::scope::Checker;
+use crate::Builtin;
 use crate::arithmetic::Arith;
+use crate::builtins::Takes;
 use crate::diagnostic::{Checked, Diagnostic, Span};
 use crate::syntax::{Form, MOST_NESTING, Name, Node, too_deep};
 use crate::{Expr, Mistake, Op, Type, Value};
@@ -104,12 +107,26 @@ impl<'a> Checker<'a> {
     }
 }
 
+/// `g - PAIRS` or `g | PAIRS`, where one pair may stand for a list of it.
+fn changed_graph(op: Arith, graph: Expr, mut edges: Expr, span: Span) -> Checked<Expr> {
+    let builtin = if op == Arith::Sub { Builtin::WithoutEdges } else { Builtin::WithEdges };
+    let place = edges.span;
+    if edges.ty == Type::pair() {
+        edges = Expr::new(Op::List, [edges], Type::list(Type::pair()), place);
+    }
+    let edges = argument(builtin.name(), Argument { expr: edges, span: place }, Takes::Pairs, &[])?;
+    Ok(call(builtin, [graph, edges], span))
+}
+
 pub(super) fn binary(op: Arith, left: Expr, right: Expr, span: Span) -> Checked<Expr> {
     let (op, args) = match (op, &left.ty, &right.ty) {
         (_, Type::Int, Type::Int) => return Ok(Expr::arith(op, left, right, span)),
         (Arith::Or, Type::Set, Type::Set) => (Op::Union, [left, right]),
         (Arith::And, Type::Set, Type::Set) => (Op::Intersection, [left, right]),
         (Arith::Sub, Type::Set, Type::Set) => (Op::Difference, [left, right]),
+        (Arith::Sub | Arith::Or, Type::Graph, Type::List(_) | Type::Tuple(_)) => {
+            return changed_graph(op, left, right, span);
+        }
         (Arith::Add, Type::List(_), Type::List(_)) => (Op::Concat, unify(left, right, span)?),
         (Arith::Mul, Type::List(_), Type::Int) => (Op::Repeat, [left, right]),
         (Arith::Mul, Type::Int, Type::List(_)) => (Op::Repeat, [right, left]),

@@ -6,7 +6,7 @@ use std::str::CharIndices;
 use indexmap::IndexSet;
 
 use crate::arithmetic::Arith;
-use crate::layout::{Collection, Entry, Layout, Size, Structure};
+use crate::layout::{Cases, Collection, Entry, Layout, Size, Structure};
 use crate::syntax::{self, Form, Node};
 use crate::{Mistake, Program};
 
@@ -14,9 +14,16 @@ type Parsed<T> = Result<T, Mistake>;
 
 impl Layout {
     pub fn parse(template: &str, program: &Program) -> Parsed<Self> {
-        let mut layout = Self { names: IndexSet::new(), header: Vec::new(), case: Vec::new() };
+        let (template, until) = without_until(template)?;
         let (header, case) =
             template.split_once(':').map_or((None, template), |(a, b)| (Some(a), b));
+        let cases = match (header, until) {
+            (Some(_), Some(_)) => return Err(Mistake::CountAndUntil),
+            (Some(_), None) => Cases::Counted,
+            (None, until) => until.unwrap_or(Cases::One),
+        };
+        let mut layout =
+            Self { names: IndexSet::new(), cases, header: Vec::new(), case: Vec::new() };
         if let Some(header) = header {
             layout.add_entries(header, program)?;
             if !matches!(layout.case.first(), Some(Entry::Number { slot: None, .. })) {
@@ -28,8 +35,10 @@ impl Layout {
         if !layout.case.iter().any(|entry| entry.slot().is_some()) {
             return Err(Mistake::NothingRead(inputs_of(program)));
         }
-        if layout.has_many_cases() && layout.collections().any(|read| read.uses(0)) {
+        if cases == Cases::Counted && layout.collections().any(|read| read.uses(0)) {
             return Err(Mistake::CasesAsLength);
+        } else if cases == Cases::UntilZero && !matches!(layout.case[0], Entry::Number { .. }) {
+            return Err(Mistake::NoNumberToEndWith);
         }
         layout.imply_sizes(program)?;
         Ok(layout)
@@ -45,7 +54,22 @@ impl Layout {
                 while letters.next_if(|&(_, letter)| is_in_name(letter)).is_some() {}
                 let name = &text[start..letters.peek().map_or(text.len(), |&(end, _)| end)];
                 let sizes = self.sizes(text, &mut letters)?;
-                self.add_entry(name, sizes, program)?;
+                let rest = &text[letters.peek().map_or(text.len(), |&(end, _)| end)..];
+                match (name, self.case.last_mut(), rest.trim_start().strip_prefix("parents")) {
+                    ("_", ..) if sizes.is_empty() && !program.names.iter().any(|it| it == name) => {
+                        self.case.push(Entry::Ignored)
+                    }
+                    ("as", last, Some(after)) if !after.starts_with(is_in_name) => {
+                        match last {
+                            Some(Entry::Collection(read)) if read.structure.has_edges() => {
+                                read.is_of_parents = true
+                            }
+                            _ => return Err(Mistake::ParentsOfNoTree),
+                        }
+                        while letters.next_if(|&(at, _)| at < text.len() - after.len()).is_some() {}
+                    }
+                    _ => self.add_entry(name, sizes, program)?,
+                }
             } else if !first.is_whitespace() && first != ',' {
                 return Err(Mistake::Unexpected("a name or `/`".into(), format!("`{first}`")));
             }
@@ -90,9 +114,13 @@ impl Layout {
             return Err(Mistake::WrongSizes(name.into(), kind, example));
         }
         self.case.push(match slot {
-            Some(slot) if !structure.is_scalar() => {
-                Entry::Collection(Collection { slot, structure, sizes, vertices: None })
-            }
+            Some(slot) if !structure.is_scalar() => Entry::Collection(Collection {
+                slot,
+                structure,
+                sizes,
+                vertices: None,
+                is_of_parents: false,
+            }),
             _ => Entry::Number { name: self.names.insert_full(name.into()).0, slot },
         });
         Ok(())
@@ -123,7 +151,7 @@ impl Layout {
                         read.sizes.extend(unused.pop().map(Size::Name));
                     }
                 }
-                Entry::Collection(_) | Entry::LineBreak => {}
+                Entry::Collection(_) | Entry::LineBreak | Entry::Ignored => {}
             }
         }
         // To skip such a number would be to solve another game.
@@ -132,6 +160,23 @@ impl Layout {
             Some(name) => Err(Mistake::FixedByRules(name.clone())),
             None => Ok(()),
         }
+    }
+}
+
+/// What comes before any `until 0` or `until end`, and what that says.
+fn without_until(template: &str) -> Parsed<(&str, Option<Cases>)> {
+    let Some((rest, last)) = template.trim_end().rsplit_once(char::is_whitespace) else {
+        return Ok((template, None));
+    };
+    let case =
+        rest.trim_end().strip_suffix("until").filter(|it| it.ends_with([' ', '\t', '/', ']']));
+    match (case, last) {
+        (Some(case), "0") => Ok((case, Some(Cases::UntilZero))),
+        (Some(case), "end") => Ok((case, Some(Cases::UntilEnd))),
+        (Some(_), other) => {
+            Err(Mistake::Unexpected("`0` or `end` after `until`".into(), format!("`{other}`")))
+        }
+        (None, _) => Ok((template, None)),
     }
 }
 
@@ -216,7 +261,7 @@ impl Collection {
         match self.structure {
             Structure::Text => self.sizes.is_empty(),
             Structure::Board => self.sizes.len() == 1,
-            structure => structure.has_edges() && self.vertices.is_none(),
+            structure => structure.has_edges() && self.vertices.is_none() && !self.is_of_parents,
         }
     }
 }

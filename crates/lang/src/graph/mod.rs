@@ -2,6 +2,7 @@
 
 mod distances;
 mod families;
+mod rooted;
 mod search;
 
 use std::fmt;
@@ -11,9 +12,10 @@ use std::sync::Arc;
 use distances::Distances;
 pub(crate) use distances::NO_PATH;
 pub use families::Family;
+pub use rooted::Rooted;
 
-use super::Interval;
 use super::arithmetic::Computed;
+use super::{Interval, Words};
 use crate::Fault;
 
 /// The most edges in a graph, and the most vertices that no edge touches.
@@ -102,6 +104,30 @@ impl Graph {
         Ok(graph)
     }
 
+    /// The same vertices, with other edges among them.
+    pub(crate) fn with_only(&self, edges: &[Edge]) -> Computed<Self> {
+        let graph = Self::new(self.direction, edges, self.vertices.clone())?;
+        (graph.vertices.len() == self.vertices.len()).then_some(graph).ok_or(Fault::NoSuchVertex)
+    }
+
+    pub(crate) fn encode(&self, words: &mut Words) {
+        words.extend([
+            self.is_directed().into(),
+            self.vertices.len() as i64,
+            self.edges().count() as i64,
+        ]);
+        words.extend_from_slice(&self.vertices);
+        words.extend(self.edges().flatten());
+    }
+
+    pub(crate) fn decode(mut next: impl FnMut() -> i64) -> Self {
+        let direction = if next() == 1 { Direction::OneWay } else { Direction::BothWays };
+        let (vertices, edges) = (next(), next());
+        let vertices = (0..vertices).map(|_| next()).collect();
+        let edges: Vec<Edge> = (0..edges).map(|_| Edge { from: next(), to: next() }).collect();
+        Self::new(direction, &edges, vertices).expect("it was a graph")
+    }
+
     /// A counting sort, in which `starts` first holds counts and then ends.
     fn file_by_vertex(&mut self, edges: &[Edge]) {
         let ways = if self.direction == Direction::BothWays { 2 } else { 1 };
@@ -159,6 +185,15 @@ impl Graph {
     /// Whether edges lead only from their first end to their second.
     pub fn is_directed(&self) -> bool {
         self.direction == Direction::OneWay
+    }
+
+    pub(crate) fn direction(&self) -> Direction {
+        self.direction
+    }
+
+    #[doc(hidden)]
+    pub fn is_tree(&self) -> bool {
+        self.is_tree
     }
 
     /// From the least vertex to the greatest.

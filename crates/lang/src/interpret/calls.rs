@@ -33,10 +33,10 @@ impl Scope<'_> {
 
     pub(super) fn call(&mut self, builtin: Builtin, call: &Expr) -> Result<Value> {
         let arguments = self.arguments(builtin, call)?;
+        self.ticker.tick((builtin.definition().work)(&arguments), self.budget)?;
         let result = self.checked(call, builtin.apply(&arguments))?;
         let weight = result.weight();
-        self.ticker
-            .tick((builtin.definition().work)(&arguments) + 40 * weight as u64, self.budget)?;
+        self.ticker.tick(40 * weight as u64, self.budget)?;
         self.make_room(call, weight as u128)?;
         Ok(result)
     }
@@ -106,11 +106,7 @@ impl Scope<'_> {
     }
 }
 
-/// A comprehension is never stored. A set that is chosen may be of vertices that no set can hold.
+/// A comprehension is never stored.
 fn needs_walk(source: &Expr) -> bool {
-    match source.op {
-        Op::For(_) => true,
-        Op::If | Op::Let(_) => source.ty == Type::Set,
-        _ => false,
-    }
+    matches!(source.op, Op::For(_))
 }

@@ -9,7 +9,7 @@ use crate::arithmetic::{Compare, Computed};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::set::SetBuilder;
 use crate::{
-    Expr, Interval, MOST_ITEMS, Mistake, Notation, Op, Program, Type, Value, show_bindings,
+    Builtin, Expr, Interval, MOST_ITEMS, Mistake, Notation, Op, Program, Type, Value, show_bindings,
 };
 use caniwin_core::runtime::{Budget, Error, Result, Ticker, Work, numbers};
 
@@ -192,14 +192,25 @@ impl Scope<'_> {
 
     fn set(&mut self, expr: &Expr) -> Result<Value> {
         if expr.op == Op::ToSet {
-            let mut set = SetBuilder::default();
+            let (mut set, mut approved) = (SetBuilder::default(), FEW_ITEMS as usize);
             self.visit_all(&expr.args[0], |scope, item| {
-                let refusal = || scope.fault(expr.span, Mistake::NotAMember(item.int()));
-                set.insert(item.int()).ok_or_else(refusal)
+                if set.size() > approved {
+                    approved *= 2;
+                    scope.afford(approved as u64)?;
+                }
+                match set.insert(item.int()) {
+                    Err(Fault::NegativeMember) => {
+                        Err(scope.fault(expr.span, Mistake::NotAMember(item.int())))
+                    }
+                    inserted => scope.checked(expr, inserted),
+                }
             })?;
-            return Ok(set.finish());
+            return self.checked(expr, set.finish());
         }
         let (left, right) = (self.value(&expr.args[0])?, self.value(&expr.args[1])?);
+        if let (Value::LargeSet(set), _) | (_, Value::LargeSet(set)) = (&left, &right) {
+            self.afford(set.0.len() as u64)?;
+        }
         Ok(match expr.op {
             Op::Union => left.combine_sets(&right, |left, right| left | right),
             Op::Intersection => left.combine_sets(&right, |left, right| left & right),
@@ -312,6 +323,11 @@ impl Scope<'_> {
         if let Op::Range | Op::Candidates = source.op {
             let range = Interval::new(self.int(&source.args[0])?, self.int(&source.args[1])?);
             return Ok(range.contains(wanted.int()));
+        } else if let Op::Call(Builtin::Subsets | Builtin::Sublists) = source.op {
+            let mut whole = self.collect(&source.args[0])?.into_iter();
+            let part: Value =
+                if wanted.is_set() { wanted.members().collect() } else { wanted.clone() };
+            return Ok(part.items().iter().all(|item| whole.any(|it| it == *item)));
         }
         if let Some(vertices) = self.vertex_list(source)? {
             return Ok(vertices.as_slice().binary_search(&wanted.int()).is_ok());

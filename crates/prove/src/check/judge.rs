@@ -32,7 +32,7 @@ impl<'a> Judge<'a> {
                 Self::Strategy(Examiner::new(Choice::read(rules, text)?, planner.budget()))
             }
             Candidate::Program(command, limit) => {
-                Self::Program(Runner::new(planner.context.host.clone(), command, limit))
+                Self::Program(Runner::new(planner, command, limit))
             }
             Candidate::Function(function, _) => Self::Function(function),
         })

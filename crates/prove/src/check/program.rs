@@ -5,8 +5,10 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use super::blunder::{Blunder, Failure};
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Instant, Result};
+use crate::pattern::{answer, find_answer};
+use caniwin_core::runtime::{Budget, Error, ErrorKind, Instant, Result};
 use caniwin_core::values::Outcome;
+use caniwin_solve::Planner;
 use caniwin_solve::cases::{Known, Truth};
 use caniwin_solve::space::Space;
 
@@ -17,7 +19,8 @@ const DENIALS: [&str; 3] = ["false", "no", "0"];
 const DRAWS: [&str; 2] = ["draw", "tie"];
 
 pub(super) struct Runner<'a> {
-    host: Host,
+    /// It finds the winning moves that an output may name.
+    planner: Box<Planner>,
     command: &'a str,
     /// For each run.
     limit: Duration,
@@ -28,8 +31,9 @@ pub(super) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn new(host: Host, command: &'a str, limit: Duration) -> Self {
-        Self { host, command, limit, passed: HashSet::default(), extra_since: None }
+    pub fn new(planner: &Planner, command: &'a str, limit: Duration) -> Self {
+        let planner = Box::new(planner.worker());
+        Self { planner, command, limit, passed: HashSet::default(), extra_since: None }
     }
 
     /// From now on, runs end with a time error once twice the limit has passed. The work of
@@ -92,14 +96,21 @@ impl<'a> Runner<'a> {
         } else if self.extra_since.is_some_and(|since| since.elapsed() / 2 > self.limit) {
             return Err(Error::new(ErrorKind::Time, "the program has had its share of time"));
         }
-        let finished =
-            self.host.run("sh", &["-c", self.command], input.clone(), self.limit, budget)?;
+        let finished = self.planner.context.host.run(
+            "sh",
+            &["-c", self.command],
+            input.clone(),
+            self.limit,
+            budget,
+        )?;
         let blunder = match finished.status {
             None => {
                 let problem = format!("gave no answer within {} s", self.limit.as_secs_f64());
                 Some(Blunder { is_too_slow: true, ..Blunder::plain(problem) })
             }
-            Some(status) if status.success() => wrong_output(space, &finished.output, cases),
+            Some(status) if status.success() => {
+                wrong_output(&mut self.planner, space, &finished.output, cases)?
+            }
             Some(status) => Some(Blunder::plain(match finished.errors.trim().lines().last() {
                 Some(last) => format!("failed ({status}): {}", excerpt(last)),
                 None => format!("failed ({status})"),
@@ -124,22 +135,38 @@ fn excerpt(text: &str) -> String {
 }
 
 /// Each case takes as many words as its answer has, and the last takes all that are left.
-fn wrong_output(space: &Space, output: &str, cases: &[Known]) -> Option<Blunder> {
+fn wrong_output(
+    planner: &mut Planner,
+    space: &Space,
+    output: &str,
+    cases: &[Known],
+) -> Result<Option<Blunder>> {
     let mut words = output.split_whitespace();
-    for (index, known) in cases.iter().enumerate() {
+    for (index, Known { case, truth }) in cases.iter().enumerate() {
+        let right = answer(planner, space, case, *truth)?;
         let is_last = index + 1 == cases.len();
-        let count =
-            if is_last { usize::MAX } else { space.answer(known.truth).split_whitespace().count() };
+        let count = if is_last { usize::MAX } else { right.split_whitespace().count() };
         let printed = words.by_ref().take(count).collect::<Vec<_>>().join(" ");
-        if let Some(problem) = wrong_answer(space, &printed, known.truth) {
+        let problem = if truth.number.is_none() && space.format.verdicts().is_some() {
+            let is_printed = |it: &str| {
+                it.to_lowercase().split_whitespace().eq(printed.to_lowercase().split_whitespace())
+            };
+            let is_right = is_printed(&right)
+                || find_answer(planner, space, case, *truth, is_printed)?.is_some();
+            (!is_right).then(|| format!("printed {} rather than {right:?}", excerpt(&printed)))
+        } else {
+            wrong_answer(space, &printed, *truth)
+        };
+        if let Some(problem) = problem {
             let place =
                 if cases.len() == 1 { String::new() } else { format!(", in case {}", index + 1) };
-            return Some(Blunder { place: Some(index), ..Blunder::plain(problem + &place) });
+            return Ok(Some(Blunder { place: Some(index), ..Blunder::plain(problem + &place) }));
         }
     }
-    None
+    Ok(None)
 }
 
+/// Where the rules give no words.
 fn wrong_answer(space: &Space, printed: &str, truth: Truth) -> Option<String> {
     let (answer, printed) = (printed.to_lowercase(), excerpt(printed));
     if let Some(right) = truth.number {
@@ -149,10 +176,6 @@ fn wrong_answer(space: &Space, printed: &str, truth: Truth) -> Option<String> {
             Ok(number) => Some(format!("printed {number}, but the {noun} is {right}")),
             Err(_) => Some(format!("printed {printed}, which is not a {noun}")),
         };
-    } else if let Some(verdicts) = space.format.verdicts() {
-        let right = verdicts.word(truth.outcome);
-        let is_right = right.to_lowercase().split_whitespace().eq(answer.split_whitespace());
-        return (!is_right).then(|| format!("printed {printed} rather than {right:?}"));
     }
     let is_right = match answer.as_str() {
         word if WINS.contains(&word) => truth.outcome == Outcome::Win,

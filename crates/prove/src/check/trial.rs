@@ -235,11 +235,10 @@ impl<'a> Trial<'a> {
             (_, None) => Ok(Attempt::stopped("none of the smallest inputs is allowed")),
             (judge, Some(sample)) => {
                 if let Judge::Claim(claim) = judge
-                    && let Some(found) = pattern::items::formula(planner, self.space, sample)?
-                    && found.formula.claim.content == claim.content
-                    && found.attempt.is_proof()
+                    && self.space.has_collections()
+                    && let Some(proof) = pattern::items::prove(planner, self.space, sample, claim)?
                 {
-                    return Ok(found.attempt);
+                    return Ok(proof);
                 }
                 Prover::new(planner).in_any_spelling().prove(
                     planner,

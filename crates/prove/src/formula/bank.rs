@@ -33,13 +33,14 @@ const BINARY: [Head; 11] = [
     Head::Arith(Arith::And),
     Head::Arith(Arith::Gcd),
 ];
-const UNARY: [Head; 11] = [
+const UNARY: [Head; 12] = [
     Head::Unary(Builtin::V2),
     Head::FactorCount,
     Head::Unary(Builtin::Isqrt),
     Head::Unary(Builtin::Popcount),
     Head::Golden,
     Head::DivisorCount,
+    Head::LeastFactor,
     Head::LowestBit,
     Head::SquareBelow,
     // The slopes of the losses in Wythoff's game where the amounts may differ by less than 2 or 3.
@@ -150,6 +151,10 @@ impl<'a> Bank<'a> {
     }
 
     fn combine(&mut self, head: &Head, left: usize, right: usize) {
+        let is_multiple = self.is_number(left) || self.is_number(right);
+        if *head == Head::Arith(Arith::Mul) && self.vocabulary.is_linear && !is_multiple {
+            return;
+        }
         let (x, y) = (&self.columns[left], &self.columns[right]);
         // A closure for each common operation lets it be inlined.
         macro_rules! with {

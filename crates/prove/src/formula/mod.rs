@@ -6,9 +6,11 @@
 mod atoms;
 mod bank;
 mod cases;
+mod derived;
 mod emit;
 mod features;
 mod learner;
+mod linear;
 mod logic;
 mod periodic;
 mod print;
@@ -20,6 +22,7 @@ mod vocabulary;
 mod xors;
 
 pub(crate) use bank::Bank;
+use derived::Derived;
 pub use emit::Language;
 pub(crate) use emit::{Helpers, Printing, emit_automaton, emit_main, function_name};
 pub(crate) use features::{FeatureTerm, SampleLearner};
@@ -58,12 +61,13 @@ pub struct Formula {
     pub text: String,
     pub(crate) claim: Claim,
     inputs: Vec<Input>,
+    derived: Vec<Derived>,
 }
 
 impl Formula {
     fn read(space: &Space, text: String, gives: Quantity) -> Result<Self> {
         let claim = Claim::read(&space.program, "the formula", &text, &gives.ty())?;
-        Ok(Self { text, claim, inputs: Input::all(space) })
+        Ok(Self { text, claim, inputs: Input::all(space), derived: Derived::all(space) })
     }
 }
 

@@ -138,6 +138,7 @@ impl Term {
                 Comparison.of(format!("{digit} in digits({}, {base})", first(If)))
             }
             Head::FactorCount => Atom.of(format!("len(factors({}))", first(If))),
+            Head::LeastFactor => Atom.of(format!("min(factors({0}) + [{0}])", first(If))),
             Head::DivisorCount => Atom.of(format!("len(divisors({}))", first(If))),
             Head::Lookup(items) => Atom.of(format!("{}[{}]", list(items), first(If))),
             Head::Compare(op) => Printed::compare(*op, args),

@@ -8,7 +8,7 @@ use super::logic::Joiner;
 use super::rows::{ROWS, Rows};
 use super::term::{Head, LEAF, Term};
 use super::vocabulary::Vocabulary;
-use super::{periodic, xors};
+use super::{linear, periodic, xors};
 use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_solve::space::Quantity;
 use caniwin_solve::table::BoxTable;
@@ -117,10 +117,13 @@ pub(super) fn search(
         }
         Result::<_>::Ok(search.best)
     };
-    let (best, mut linear) = (shortest(vocabulary)?, vocabulary.clone());
-    linear.keep_linear();
+    let (best, mut plainer) = (shortest(vocabulary)?, vocabulary.clone());
+    if best.is_none() && repeating.is_none() && quantity == Quantity::Score {
+        return Ok(Vec::from_iter(linear::fit(table, table.ranges.len(), budget)?));
+    }
+    plainer.keep_linear();
     let (plain, other) = match best {
-        Some(best) if !best.is_plain() => (shortest(&linear)?, Some(best)),
+        Some(best) if !best.is_plain() => (shortest(&plainer)?, Some(best)),
         best => (best, None),
     };
     let terms = plain.into_iter().chain(repeating).chain(other);

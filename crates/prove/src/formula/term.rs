@@ -41,6 +41,8 @@ pub(super) enum Head {
     /// Prime factors, with repeats.
     FactorCount,
     DivisorCount,
+    /// `min(factors(a) + [a])`, which is 1 for 1.
+    LeastFactor,
     /// The item at an index.
     Lookup(Vec<i64>),
     Compare(Compare),
@@ -91,7 +93,11 @@ impl Head {
             Self::Arith(Arith::And) => 9,
             Self::Unary(test) if test.is_test() => 9,
             Self::Unary(_) | Self::FactorCount | Self::Arith(Arith::Gcd) => 10,
-            Self::Golden | Self::DivisorCount | Self::LowestBit | Self::SquareBelow => 12,
+            Self::Golden
+            | Self::DivisorCount
+            | Self::LeastFactor
+            | Self::LowestBit
+            | Self::SquareBelow => 12,
             Self::Surd(_) | Self::TimesRoot(_) | Self::HasDigit { .. } => 16,
             Self::Lookup(items) | Self::In(items) | Self::NotIn(items) => {
                 LEAF + LEAF * items.len() as u32
@@ -119,6 +125,7 @@ impl Head {
             Self::Golden | Self::Surd(_) | Self::TimesRoot(_) | Self::SquareBelow => &["isqrt"],
             Self::HasDigit { .. } => &["digits"],
             Self::FactorCount => &["factors", "len", "max"],
+            Self::LeastFactor => &["factors", "min", "max"],
             Self::DivisorCount => &["divisors", "len", "max"],
             Self::Unary(Builtin::V2) | Self::LowestBit => &["v2", "max"],
             Self::Unary(function) => std::slice::from_ref(&function.definition().name),
@@ -146,6 +153,9 @@ impl Head {
                 Some(rests.map(|rest| rest % base).any(|own| own == *digit).into())
             }
             Self::FactorCount if a >= 1 => Some(numbers::factors(a as u64).len() as i64),
+            Self::LeastFactor if a >= 1 => {
+                Some(numbers::factors(a as u64).first().copied().unwrap_or(1))
+            }
             Self::DivisorCount if a >= 1 => Some(numbers::divisors(a as u64).len() as i64),
             Self::Lookup(items) => items.get(usize::try_from(a).ok()?).copied(),
             Self::Compare(op) => Some(op.apply(a, b).into()),
@@ -241,7 +251,9 @@ impl Term {
     }
 
     pub fn is_plain(&self) -> bool {
-        self.head.is_plain() && self.args.iter().all(Self::is_plain)
+        let is_number = |factor: &Self| matches!(factor.head, Head::Number(_));
+        let is_linear = self.head != Head::Arith(Arith::Mul) || self.args.iter().any(is_number);
+        is_linear && self.head.is_plain() && self.args.iter().all(Self::is_plain)
     }
 
     /// The first row of `table` whose value it doesn't give.

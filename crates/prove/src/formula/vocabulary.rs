@@ -17,7 +17,7 @@ pub(crate) struct Vocabulary {
     pub(super) characters: Vec<i64>,
     /// The rules' own names, which hide any function so called.
     hidden: Vec<String>,
-    is_linear: bool,
+    pub(super) is_linear: bool,
     /// What each variable costs beyond a plain integer. Where there are some, the variables are features.
     pub(super) prices: Vec<u32>,
 }

@@ -60,11 +60,7 @@ impl Oracle for ByAutomaton {
         goal: Goal,
         wanted: Wanted,
     ) -> Result<Option<Narrowing>> {
-        let target = match goal {
-            Goal::AnyLoss => 0,
-            Goal::Grundy(value) => value,
-            Goal::AtMostOne => return Ok(None),
-        };
+        let Some(target) = goal.grundy() else { return Ok(None) };
         let moves = match &mut self.moves {
             Some(moves) => moves,
             none => none.insert(self.solved.winning_moves(&self.budget)?),

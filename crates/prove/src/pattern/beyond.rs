@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use super::automaton_oracle::{ByAutomaton, PROVED_AUTOMATON};
+use super::collections;
+use super::list_oracle::ByListFormula;
 use super::oracle::{PROVED_FORMULA, Proved};
 use crate::formula::{self, Formula};
 use crate::proof::{self, Prover, Solved, Statement, Theorem};
@@ -11,7 +13,7 @@ use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::Measure;
 use caniwin_engines::oracle::Description;
 use caniwin_ir::normal::{NormalForm, Translation};
-use caniwin_lang::{Interval, Value};
+use caniwin_lang::{Declaration, Interval, Type, Value};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
 
@@ -89,7 +91,17 @@ fn answer<T>(
         return job(planner);
     }
     let patience = planner.context.patience;
-    if is_large(part, patience)
+    if has_long_list(part)
+        && let Some(space) =
+            starts_of(part, quantity).filter(|it| proof::takes_lists(it, planner.budget()))
+    {
+        match planner.attempt(patience.first_try, &mut *job) {
+            Ok(Some(answer)) => return Ok(answer),
+            Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
+            Ok(None) | Err(_) => adopt_list_theorem(planner, part, &space)?,
+        }
+        return job(planner);
+    } else if is_large(part, patience)
         && let Some(space) = provable_domain(part, quantity, planner)
     {
         if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
@@ -113,6 +125,21 @@ fn answer<T>(
         let advice = "with Z3 (`pip install z3-solver`), a proved formula might answer";
         Err(error.with_note(advice).with_code(ErrorCode::LacksZ3))
     }
+}
+
+fn adopt_list_theorem(planner: &mut Planner, part: &Part, space: &Space) -> Result<()> {
+    let found = match planner.attempt(WORK_FOR_A_FORMULA, |it| collections::theorem(it, space)) {
+        Err(error) if error.is_interruption() => return Err(error),
+        other => other.ok().flatten().flatten(),
+    };
+    let (instance, budget) = (part.instance.clone(), planner.budget().clone());
+    if let Some(theorem) = found {
+        planner.forget();
+        let oracle = ByListFormula { theorem, instance: instance.clone(), budget };
+        planner.adopt(&instance, Measure::Outcome, Box::new(oracle));
+    }
+    planner.context.formulas_sought.push((instance, Measure::Outcome));
+    Ok(())
 }
 
 /// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
@@ -214,8 +241,22 @@ pub(super) fn is_large(part: &Part, patience: Patience) -> bool {
     positions > patience.large_box
 }
 
-/// Every position of this game, with its large parameters left free, if a prover can speak of them.
-fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Space> {
+/// Whether its lists could be filled in more ways than any search gets through.
+pub(super) fn has_long_list(part: &Part) -> bool {
+    const MOST_BITS: u32 = 64;
+    let lists =
+        part.instance.program.fields().zip(&part.state.fields).filter(|it| it.0.ty == Type::ints());
+    let bits = |(field, list): (&Declaration, &Value)| {
+        let of_item = |item: &Value| {
+            if field.alphabet.is_some() { 1 } else { (item.int().unsigned_abs() | 2).ilog2() }
+        };
+        list.items().iter().take(MOST_BITS as usize).map(of_item).sum::<u32>()
+    };
+    lists.map(bits).sum::<u32>() >= MOST_BITS
+}
+
+/// The starts of this game, with its large parameters left free.
+fn starts_of(part: &Part, quantity: Quantity) -> Option<Space> {
     let program = &part.instance.program;
     let mut given = vec![Given::Nothing; program.declarations.len()];
     for (declaration, given) in program.declarations.iter().zip(&mut given) {
@@ -228,8 +269,12 @@ fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option
             };
         }
     }
-    let starts = Space::new(&Inputs::of(program.clone(), given), quantity).ok()?;
-    let space = starts.of_positions().ok()?;
+    Space::new(&Inputs::of(program.clone(), given), quantity).ok()
+}
+
+/// Every position of this game, if a prover can speak of them.
+fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Space> {
+    let space = starts_of(part, quantity)?.of_positions().ok()?;
     let budget = planner.budget();
     let is_in_reach = proof::is_expressible(&space, &part.instance, budget)
         || proof::is_automatic(&space, part, budget);

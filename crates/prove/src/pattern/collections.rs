@@ -1,10 +1,11 @@
-//! The search for a pattern where an input is a list or a text.
+//! The search for a pattern where an input is a collection.
 
 use super::draws::{DrawFormula, Draws};
 use super::items::{self, ByItems};
+use super::list_oracle::ListTheorem;
 use super::{NONE_FITS, Pattern};
 use crate::formula::{Formula, SampleLearner};
-use crate::proof::{self, Attempt, Refutation};
+use crate::proof::{self, Attempt, Prover, Refutation};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
@@ -14,7 +15,6 @@ use caniwin_solve::space::{Quantity, Space};
 
 /// How often a formula that a prover refutes is looked for again.
 const ATTEMPTS: usize = 2;
-const ONLY_AS_SUMS: &str = "the provers take lists of every length only as sums of their items";
 
 pub(super) struct CollectionFinder<'a> {
     space: &'a Space,
@@ -25,9 +25,35 @@ fn expected(truth: &Truth) -> i64 {
     truth.number.unwrap_or((truth.outcome == Outcome::Win).into())
 }
 
+/// A formula for the wins that is proved for lists of every length, with its text.
+pub(super) fn theorem(planner: &mut Planner, space: &Space) -> Result<Option<ListTheorem>> {
+    if !proof::takes_lists(space, planner.budget()) || !Prover::new(planner).has_z3() {
+        return Ok(None);
+    }
+    let mut learner = SampleLearner::new(planner, space, Asked::Outcome).hurried();
+    learner.add_smallest()?;
+    let Some(Formula { text, claim, .. }) =
+        learner.learn(planner, Quantity::Wins, expected, None)?
+    else {
+        return Ok(None);
+    };
+    let theorem = proof::for_all_lengths(planner, space, &claim)?.result.ok();
+    Ok(theorem.and_then(|it| {
+        Some(ListTheorem {
+            formula: it.lists()?.clone(),
+            statement: Quantity::Wins.statement(&text),
+        })
+    }))
+}
+
 impl<'a> CollectionFinder<'a> {
     pub fn new(planner: &Planner, space: &'a Space) -> Self {
-        Self { space, learner: SampleLearner::new(planner, space, Asked::of(space.quantity)) }
+        let asked = if space.quantity == Quantity::Score {
+            Asked::Score
+        } else {
+            Asked::of(space.quantity)
+        };
+        Self { space, learner: SampleLearner::new(planner, space, asked) }
     }
 
     pub fn run(&mut self, planner: &mut Planner) -> Result<Pattern> {
@@ -41,28 +67,37 @@ impl<'a> CollectionFinder<'a> {
             Some(ByItems { formula, attempt, .. }) if attempt.is_proof() => {
                 return Ok(self.with_formula(formula, attempt));
             }
-            Some(ByItems { term, attempt, .. }) => (Some(term), attempt),
-            None => (None, Attempt::stopped(ONLY_AS_SUMS)),
+            Some(ByItems { term, attempt, .. }) => (Some(term), Some(attempt)),
+            None => (None, None),
         };
         for _ in 0..ATTEMPTS {
             let Some(formula) = self.learner.learn(planner, quantity, expected, hint.as_ref())?
             else {
                 break;
             };
+            let attempt = proof::for_all_lengths(planner, space, &formula.claim)?;
+            if attempt.is_proof() {
+                return Ok(self.with_formula(formula, attempt));
+            }
             let lengths = proof::by_lengths(planner, space, &formula.claim)?;
             if let Some(Refutation { start, truth: value }) = lengths.refutation {
-                let number = (quantity == Quantity::Grundy).then_some(value);
+                let number = (quantity != Quantity::Wins).then(|| space.expected(value));
                 let truth = Truth { value, outcome: space.measure().outcome(value), number };
                 self.learner
                     .add(Known { case: self.space.join(&start.filling, &start.point), truth })?;
                 continue;
             }
-            let mut pattern = self.with_formula(formula, obstacle);
+            let mut pattern = self.with_formula(formula, obstacle.unwrap_or(attempt));
             pattern.evidence.proved_lengths = lengths.proved;
             let drawn = self.learner.all().find(|known| known.truth.outcome == Outcome::Draw);
             if let Some(first) = drawn.map(|known| self.free_inputs(known)) {
-                let formula = DrawFormula::learn(&mut self.learner, planner)?;
-                pattern.draws = Some(Draws { first, formula });
+                let formula = match quantity {
+                    Quantity::Score => None,
+                    Quantity::Wins | Quantity::Grundy => {
+                        DrawFormula::learn(&mut self.learner, planner)?
+                    }
+                };
+                pattern.note_draws(Some(Draws { first, formula }));
             }
             return Ok(pattern);
         }

@@ -10,7 +10,7 @@ use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Result, Work};
 use caniwin_lang::{Interval, Value};
 use caniwin_solve::Planner;
-use caniwin_solve::space::Space;
+use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::table::work_to_reach;
 
 /// A formula that isn't proved is tested on about this many rows.
@@ -149,7 +149,7 @@ impl<'a> Finder<'a> {
         let solved = self.automaton(planner)?;
         let mut pattern = self.settle_formula(planner)?;
         if pattern.formula.is_some() || solved.is_some() {
-            pattern.draws = self.draws(planner)?;
+            pattern.note_draws(self.draws(planner)?);
         }
         if let Some(solved) = solved {
             let answer = |starts| AutomatonAnswer::new(starts, &solved);
@@ -235,7 +235,10 @@ impl<'a> Finder<'a> {
             return Ok(first.map(|first| Draws { first, formula: None }));
         }
         let first = table.by_size().into_iter().find(|row| table.draws.binary_search(row).is_ok());
-        let formula = self.learner.learn_draws(planner)?;
+        let formula = match self.space.quantity {
+            Quantity::Score => None,
+            Quantity::Wins | Quantity::Grundy => self.learner.learn_draws(planner)?,
+        };
         let formula =
             formula.map(|formula| DrawFormula { formula, checked: self.learner.coverage() });
         Ok(first.map(|row| Draws { first: self.inputs(table.point(row)), formula }))

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::finder::Finder;
 use crate::formula::{FeatureTerm, Formula};
 use crate::proof::{self, Attempt, OneItem};
-use caniwin_core::runtime::{ErrorKind, Result};
+use caniwin_core::runtime::{Error, ErrorKind, Result};
+use caniwin_core::values::Measure;
 use caniwin_engines::list::HeapGame;
-use caniwin_lang::{Program, Structure};
+use caniwin_lang::{Claim, Interval, Program, State, Structure};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Part, Planner};
 
@@ -22,10 +23,7 @@ pub(crate) struct ByItems {
 pub fn formula(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<ByItems>> {
     let program = &space.program;
     let [list] = space.unfilled().collect::<Vec<_>>()[..] else { return Ok(None) };
-    if list.is_param
-        || Structure::of(list) != Structure::List
-        || program.misere
-        || space.quantity == Quantity::Score
+    if list.is_param || Structure::of(list) != Structure::List || space.quantity == Quantity::Score
     {
         return Ok(None);
     }
@@ -34,6 +32,9 @@ pub fn formula(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Op
         false => HeapGame::for_any_parameters(&sample.instance, planner.budget()),
     };
     let Some(game) = game.filter(|_| caniwin_ir::is_modest(program)) else { return Ok(None) };
+    if program.misere {
+        return misere_nim(planner, space, sample, &game);
+    }
     let mut of_one = Program { is_of_one_item: true, ..Program::clone(&game.instance.program) };
     of_one.requirements = program
         .requirements
@@ -61,13 +62,55 @@ pub fn formula(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Op
     if space.quantity == Quantity::Wins {
         term = term.not_zero();
     }
-    // The rules may have taken the name of a function that it needs.
-    let is_hidden =
-        ["xor", "sum"].iter().any(|function| program.names.iter().any(|name| name == function));
-    let (false, Ok(formula)) = (is_hidden, term.read(space, space.quantity)) else {
-        return Ok(None);
-    };
+    let Some(formula) = read(&term, space) else { return Ok(None) };
     let item = OneItem { game: &game, formula: text, evidence: &pattern.evidence };
     let attempt = proof::by_items(planner, space, sample, item, &formula.claim)?;
     Ok(Some(ByItems { formula, term, attempt }))
+}
+
+/// `None` if the rules have taken the name of a function that it may need.
+fn read(term: &FeatureTerm, space: &Space) -> Option<Formula> {
+    let is_hidden = space.program.names.iter().any(|name| ["xor", "sum", "any"].contains(&&**name));
+    term.read(space, space.quantity).ok().filter(|_| !is_hidden)
+}
+
+/// Only Nim has a formula for misère sums.
+fn misere_nim(
+    planner: &mut Planner,
+    space: &Space,
+    sample: &Part,
+    game: &HeapGame,
+) -> Result<Option<ByItems>> {
+    let (Interval { low, high }, true) = (sample.instance.ranges[0], space.free.len() == 1) else {
+        return Ok(None);
+    };
+    let heaps = planner.portfolio(&game.instance, Measure::Grundy);
+    let mut empty_for = |item: i64| {
+        Ok::<_, Error>(heaps.nim_heap(&State::heap(item))?.and_then(|size| item.checked_sub(size)))
+    };
+    let (Some(empty), Some(again)) = (empty_for(low)?, empty_for(high)?) else { return Ok(None) };
+    let term = FeatureTerm::misere_nim(space, empty);
+    let is_for_wins = empty == again && space.quantity == Quantity::Wins;
+    let Some(formula) = is_for_wins.then(|| read(&term, space)).flatten() else { return Ok(None) };
+    let attempt = proof::by_misere_nim(planner, space, sample, game, &formula.claim)?;
+    Ok(Some(ByItems { formula, term, attempt }))
+}
+
+/// A proof of `claim` for lists of every length, from the formula of their items or by induction.
+pub fn prove(
+    planner: &mut Planner,
+    space: &Space,
+    sample: &Part,
+    claim: &Claim,
+) -> Result<Option<Attempt>> {
+    if let Some(ByItems { formula, attempt, .. }) = formula(planner, space, sample)? {
+        let own = match formula.claim.content == claim.content {
+            true => attempt,
+            false => proof::by_equivalence(planner, space, &attempt, &formula.claim, claim)?,
+        };
+        if own.is_proof() {
+            return Ok(Some(own));
+        }
+    }
+    Ok(Some(proof::for_all_lengths(planner, space, claim)?).filter(Attempt::is_proof))
 }

@@ -7,10 +7,12 @@ mod collections;
 mod draws;
 mod finder;
 pub(crate) mod items;
+mod list_oracle;
 mod oracle;
 mod period;
 mod referee;
 mod submission;
+mod wording;
 
 pub use automaton::AutomatonAnswer;
 pub use automaton_oracle::PROVED_AUTOMATON;
@@ -24,6 +26,8 @@ pub use period::{allows_some_heap, find_period, free_heap};
 pub(crate) use referee::Referee;
 pub use referee::judge_cases;
 pub use submission::Submission;
+pub use wording::answer;
+pub(crate) use wording::find_answer;
 
 use crate::formula::{Formula, MOST_VARIABLES};
 use crate::proof::{Attempt, Evidence};
@@ -31,7 +35,7 @@ use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{Structure, Value};
 pub use caniwin_solve::inputs::show_inputs;
 use caniwin_solve::space::{Coverage, Quantity, Space};
-use caniwin_solve::{Inputs, Planner, Question};
+use caniwin_solve::{Inputs, Planner};
 
 const LOSSES_SHOWN: usize = 20;
 const VALUES_SHOWN: usize = 40;
@@ -42,7 +46,7 @@ const CUT_SHORT: &str = "the search was cut short";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Pattern {
-    /// In the rule language: when the first player wins, or the Grundy value if that was asked for.
+    /// In the rule language: when the first player wins, or the Grundy value or the score if that was asked for.
     pub formula: Option<String>,
     /// How far it is known to hold.
     pub evidence: Evidence,
@@ -50,13 +54,15 @@ pub struct Pattern {
     pub fails_at: Option<Vec<(String, Value)>>,
     /// With no formula, the smallest inputs at which the first player doesn't win.
     pub first_losses: Vec<Vec<(String, Value)>>,
-    /// With no formula for the Grundy value, the smallest inputs, each with its value.
-    pub first_values: Vec<(Vec<(String, Value)>, u64)>,
+    /// With no formula for the Grundy value or the score, the smallest inputs, each with its value.
+    pub first_values: Vec<(Vec<(String, Value)>, i64)>,
     /// An automaton that is proved to give the answer, whether or not there is a formula.
     pub automaton: Option<AutomatonAnswer>,
     found: Option<Formula>,
     #[doc(hidden)]
     pub draws: Option<Draws>,
+    /// Beside a formula for the score, the first inputs that were seen to have the score 0.
+    first_tie: Option<Vec<(String, Value)>>,
     quantity: Quantity,
 }
 
@@ -71,6 +77,7 @@ impl Pattern {
             automaton: None,
             found: None,
             draws: None,
+            first_tie: None,
             quantity: space.quantity,
         }
     }
@@ -89,14 +96,21 @@ impl Pattern {
         inputs: impl Fn(Case) -> Vec<(String, Value)>,
     ) -> Self {
         let mut pattern = Self::new(Evidence::of_nothing(reason, searched), space);
-        let losses = cases.clone().filter(|&(_, value)| value == 0).take(LOSSES_SHOWN);
+        let losses = cases.clone().filter(|&(_, value)| space.is_no_win(value)).take(LOSSES_SHOWN);
         pattern.first_losses = losses.map(|(case, _)| inputs(case)).collect();
-        if space.quantity == Quantity::Grundy {
+        if space.quantity != Quantity::Wins {
             let first = cases.take(VALUES_SHOWN);
-            pattern.first_values =
-                first.map(|(case, value)| (inputs(case), value as u64)).collect();
+            pattern.first_values = first.map(|(case, value)| (inputs(case), value)).collect();
         }
         pattern
+    }
+
+    /// A formula for the score says itself where the draws are.
+    fn note_draws(&mut self, draws: Option<Draws>) {
+        match self.quantity {
+            Quantity::Score => self.first_tie = draws.map(|draws| draws.first),
+            Quantity::Wins | Quantity::Grundy => self.draws = draws,
+        }
     }
 
     /// When it is a draw, in a game that has draws. This is only checked.
@@ -127,12 +141,10 @@ impl Pattern {
 }
 
 fn require_formula_inputs(space: &Space) -> Result<()> {
-    let is_sequence = |input| matches!(Structure::of(input), Structure::List | Structure::Text);
-    if let Some(input) = space.unfilled().find(|input| !is_sequence(input)) {
+    let has_no_features = |input| matches!(Structure::of(input), Structure::Bool | Structure::Set);
+    if let Some(input) = space.unfilled().find(|input| has_no_features(input)) {
         let (name, kind) = (&input.name, input.type_name());
-        let cause = format!(
-            "a formula is over integers, lists and texts, so {name} needs a value: it is {kind}"
-        );
+        let cause = format!("no formula is over {kind}, so {name} needs a value");
         return Err(Error::input(cause));
     } else if space.variables().is_empty() && space.unfilled().next().is_none() {
         return Err(Error::input("a formula needs an input that is left out or given a range"));
@@ -140,17 +152,17 @@ fn require_formula_inputs(space: &Space) -> Result<()> {
     Ok(())
 }
 
-/// Looks for a short formula for the wins, or for the Grundy value, and tries to prove it.
+/// Looks for a short formula for `quantity`, and tries to prove it.
 ///
-/// It is over the integers, lists and texts that were left out or given a range.
+/// It is over the inputs that were left out or given a range.
 /// It leaves in `established` what it knew when it was cut short.
 pub fn find_pattern(
     planner: &mut Planner,
     inputs: &Inputs,
-    question: Question,
+    quantity: Quantity,
     established: &mut Option<Pattern>,
 ) -> Result<Pattern> {
-    let mut space = Space::new(inputs, Quantity::grundy_if(question.grundy))?;
+    let mut space = Space::new(inputs, quantity)?;
     require_formula_inputs(&space)?;
     // Boxes of many integers are too thin to learn from, so those are sampled like lists.
     let (result, so_far) =

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::beyond::{Found, find_theorem};
-use super::items;
+use super::list_oracle::ListTheorem;
 use super::{PROVED_AUTOMATON, PROVED_FORMULA, beyond_tables};
+use super::{collections, items};
 use crate::proof::{self, Solved};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
@@ -26,6 +27,7 @@ const WORK_PER_BYTE: Work = 4;
 enum Proved {
     Formula(Claim, Quantity),
     Automaton(Arc<Solved>),
+    Lists(ListTheorem),
 }
 
 pub(crate) struct Referee<'a> {
@@ -41,6 +43,7 @@ impl Proved {
     fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Measured> {
         match self {
             Self::Automaton(solved) => solved.value(instance, state, budget),
+            Self::Lists(theorem) => theorem.value(instance, state, budget),
             Self::Formula(claim, quantity) => {
                 proof::value_by_formula(claim, *quantity, instance, state, budget)
             }
@@ -108,6 +111,9 @@ impl<'a> Referee<'a> {
             Some(Proved::Formula(claim, _)) => planner
                 .credit(PROVED_FORMULA, quantity.statement(&claim.program.quote(&claim.content))),
             Some(Proved::Automaton(solved)) => planner.credit(PROVED_AUTOMATON, solved.describe()),
+            Some(Proved::Lists(theorem)) => {
+                planner.credit(PROVED_FORMULA, theorem.statement.clone())
+            }
             None => {}
         }
         Ok(self.proved.is_some())
@@ -118,7 +124,10 @@ fn prove(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<P
     if space.unfilled().next().is_some() {
         let by_items =
             items::formula(planner, space, sample)?.filter(|found| found.attempt.is_proof());
-        return Ok(by_items.map(|found| Proved::Formula(found.formula.claim, space.quantity)));
+        return Ok(match by_items {
+            Some(found) => Some(Proved::Formula(found.formula.claim, space.quantity)),
+            None => collections::theorem(planner, space)?.map(Proved::Lists),
+        });
     }
     let budget = planner.budget();
     if !proof::is_expressible(space, &sample.instance, budget)
@@ -186,6 +195,14 @@ fn judge_case(planner: &mut Planner, referee: &mut Referee, case: &Case) -> Resu
         referee.proved.as_ref().and_then(|it| it.truth(space, &position, planner.budget()));
     match proved.or_else(|| referee.cases.if_tiny(&position)) {
         Some(truth) => planner.budget().check().map(|()| truth),
+        // A theorem on lists has been looked for above.
+        None if position
+            .parts
+            .iter()
+            .any(|part| super::beyond::has_long_list(&planner.normal(part, space.measure()))) =>
+        {
+            planner.truth(&position, asked)
+        }
         None => beyond_tables(planner, &position, false, |planner| planner.truth(&position, asked)),
     }
 }

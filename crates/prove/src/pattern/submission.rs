@@ -4,21 +4,28 @@ use super::{DrawFormula, Pattern, show_inputs};
 use crate::formula::{Helpers, Language, Printing, SampleLearner, emit_main, function_name};
 use crate::proof::Standing;
 use caniwin_core::runtime::{Error, Result};
-use caniwin_lang::{ContestFormat, Layout, Output, Program, Verdicts};
+use caniwin_core::values::Outcome;
+use caniwin_lang::{ContestFormat, Layout, Output, Piece, Program, Verdicts};
 use caniwin_solve::cases::Asked;
 use caniwin_solve::space::{Quantity, Space};
-use caniwin_solve::{Inputs, Planner, Question};
+use caniwin_solve::{Inputs, Planner};
+
+const NO_WORD: &str = "but `output` has no word for one: add a third, which may repeat the second";
 
 impl Pattern {
-    /// A function of the inputs that vary, called `wins` or `grundy`: the formula, or with none
+    /// A function of the inputs that vary, called `wins`, `grundy` or `score`: the formula, or with none
     /// the automaton.
     pub fn code(&self, language: Language) -> Option<String> {
-        self.functions(language, None)
+        self.functions(language, None, Helpers::default())
     }
 
-    fn functions(&self, language: Language, draws: Option<&DrawFormula>) -> Option<String> {
-        let (comment, mut helpers, mut pieces) =
-            (language.comment(), Helpers::default(), Vec::new());
+    fn functions(
+        &self,
+        language: Language,
+        draws: Option<&DrawFormula>,
+        mut helpers: Helpers,
+    ) -> Option<String> {
+        let (comment, mut pieces) = (language.comment(), Vec::new());
         if let Some(formula) = &self.found {
             pieces.push(formula.function(function_name(self.quantity), language, &mut helpers));
         } else {
@@ -54,35 +61,52 @@ impl Pattern {
 /// What `--main` must read and print.
 pub struct Submission<'a> {
     layout: &'a Layout,
-    verdicts: Verdicts,
-    /// Whether it prints Grundy values.
-    is_grundy: bool,
+    /// Unless it prints a number.
+    verdicts: Option<Verdicts>,
+    /// What the formula must be for.
+    pub quantity: Quantity,
 }
 
 impl<'a> Submission<'a> {
+    /// A sum needs the Grundy values of its parts, and a score in the output its own formula, whatever is `asked`.
     pub fn new(
         program: &Program,
         format: &ContestFormat,
         layout: &'a Layout,
-        is_grundy: bool,
+        asked: Quantity,
     ) -> Result<Self> {
         let verdicts = match &format.output {
-            Some(Output::Words(verdicts)) => verdicts.clone(),
-            None if !program.scores() => {
-                Verdicts { win: "win".into(), loss: "loss".into(), draw: Some("draw".into()) }
-            }
-            None | Some(Output::Total) => {
+            Some(Output::Total) => {
                 return Err(Error::input(
-                    "a formula says who wins, but this contest wants a score: `judge` gives that",
+                    "a formula gives the margin, but this contest wants a total: `judge` gives that",
                 ));
             }
+            _ if asked == Quantity::Grundy => None,
+            Some(Output::Words(verdicts)) => Some(verdicts.clone()),
+            None if program.scores() => None,
+            None => {
+                Some(Verdicts { win: "win".into(), loss: "loss".into(), draw: Some("draw".into()) })
+            }
         };
-        Ok(Self { layout, verdicts, is_grundy })
-    }
-
-    /// A sum needs the Grundy values of its parts.
-    pub fn question(&self) -> Question {
-        Question::default().grundy(self.is_grundy || self.layout.parts().is_some())
+        let outcomes = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+        let pieces: Vec<Piece> = verdicts
+            .iter()
+            .flat_map(|it| outcomes.map(|outcome| it.pieces(outcome)))
+            .flatten()
+            .collect();
+        if pieces.iter().any(|piece| matches!(piece, Piece::Variable(_))) {
+            return Err(Error::input(
+                "a formula names no winning move, but this contest wants one: `judge` gives that",
+            ));
+        }
+        let quantity = match asked {
+            Quantity::Wins if layout.parts().is_some() => Quantity::Grundy,
+            Quantity::Wins if verdicts.is_none() || pieces.contains(&Piece::Score) => {
+                Quantity::Score
+            }
+            asked => asked,
+        };
+        Ok(Self { layout, verdicts, quantity })
     }
 
     /// `None` if `pattern` has no formula or automaton.
@@ -98,30 +122,41 @@ impl<'a> Submission<'a> {
         }
         let space = Space::new(inputs, Quantity::Wins)?;
         space.require_sound_bounds()?;
-        let draws = self.draws(planner, &space, pattern)?;
-        let draws = draws.as_ref();
-        let printing = match self.is_grundy {
-            true => Printing::Grundy,
-            false => Printing::Words { verdicts: &self.verdicts, has_draws: draws.is_some() },
+        let draws = match &self.verdicts {
+            Some(verdicts) if self.quantity != Quantity::Score => {
+                Self::draws(verdicts, planner, &space, pattern)?
+            }
+            _ => None,
         };
+        let (draws, sign) = (draws.as_ref(), space.program.score_sign(inputs.turn));
+        let printing = match (self.quantity, self.verdicts.as_ref()) {
+            (Quantity::Score, verdicts) => Printing::Score { verdicts, sign },
+            (_, Some(verdicts)) => Printing::Words { verdicts, has_draws: draws.is_some() },
+            (_, None) => Printing::Grundy,
+        };
+        if let Printing::Score { verdicts: Some(Verdicts { draw: None, .. }), .. } = printing
+            && let Some(first) = &pattern.first_tie
+        {
+            return Err(Error::input(format!("{} is a draw, {NO_WORD}", show_inputs(first))));
+        }
+        let mut helpers = Helpers::default();
         let arguments: Vec<usize> = space.free.iter().map(|free| free.slot).collect();
-        let main = emit_main(&space.program, self.layout, &arguments, printing, language)?;
+        let main =
+            emit_main(&space.program, self.layout, &arguments, printing, language, &mut helpers)?;
         Ok(pattern
-            .functions(language, draws)
+            .functions(language, draws, helpers)
             .map(|functions| format!("{functions}{}{main}", language.gap())))
     }
 
     /// The formula that tells draws from losses, if the program needs one.
     fn draws(
-        &self,
+        verdicts: &Verdicts,
         planner: &mut Planner,
         space: &Space,
         pattern: &Pattern,
     ) -> Result<Option<DrawFormula>> {
-        const NO_WORD: &str =
-            "but `output` has no word for one: add a third, which may repeat the second";
-        let formula = match (&pattern.draws, &self.verdicts.draw) {
-            (_, Some(word)) if *word == self.verdicts.loss => return Ok(None),
+        let formula = match (&pattern.draws, &verdicts.draw) {
+            (_, Some(word)) if *word == verdicts.loss => return Ok(None),
             (Some(draws), None) => {
                 return Err(Error::input(format!(
                     "{} is a draw, {NO_WORD}",

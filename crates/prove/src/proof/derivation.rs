@@ -100,6 +100,8 @@ pub(super) enum ProofMethod {
     Period,
     DivisorGame,
     SumOfItems,
+    MisereNim,
+    Aggregates,
     Exhaustion,
 }
 
@@ -111,6 +113,10 @@ impl fmt::Display for ProofMethod {
             Self::Period => "by the period of the game",
             Self::DivisorGame => "by the theorem of the Divisor Game",
             Self::SumOfItems => "as a sum of its items",
+            Self::MisereNim => "by Bouton's theorem on misère Nim",
+            Self::Aggregates => {
+                "by induction for lists of every length, with each step checked by Z3"
+            }
             Self::Exhaustion => "by trying every input",
         })
     }
@@ -123,13 +129,22 @@ pub(super) struct Derivation {
     pub method: ProofMethod,
     pub argument: Vec<String>,
     pub positions: Option<PositionFormula>,
+    pub lists: Option<Arc<super::ListFormula>>,
     pub automaton: Option<Arc<Solved>>,
     pub period: Option<ProvedPeriod>,
 }
 
 impl Derivation {
     pub fn new(scope: Scope, method: ProofMethod) -> Self {
-        Self { scope, method, argument: Vec::new(), positions: None, automaton: None, period: None }
+        Self {
+            scope,
+            method,
+            argument: Vec::new(),
+            positions: None,
+            lists: None,
+            automaton: None,
+            period: None,
+        }
     }
 
     pub fn require_all_of(&self, question: &Space) -> Proving<()> {

@@ -57,9 +57,6 @@ pub(crate) fn by_items(
     item: OneItem,
     claim: &Claim,
 ) -> Result<Attempt> {
-    let program = &space.program;
-    let mut of_the_list =
-        program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
     if item.evidence.standing != Standing::Proved {
         let (kind, reason) = match item.evidence.obstacle_without_z3.as_deref() {
             Some("") => (ObstacleKind::LacksZ3, "one item has no proof".into()),
@@ -68,21 +65,14 @@ pub(crate) fn by_items(
         };
         let result = Err(Obstacle { kind, ..Obstacle::new(reason) });
         return Ok(Attempt { result, queries: Vec::new() });
-    } else if let Some((_, condition)) = of_the_list.find(|(_, condition)| !is_total(condition)) {
-        return Ok(Attempt::stopped(&format!(
-            "`{}` might fail, for all the prover knows",
-            program.quote(condition)
-        )));
-    } else if !item.game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
-        return Ok(Attempt::stopped("with its ending, a list with a negative item is no sum"));
-    } else if !item.game.covers(&[]) && !holds_if_empty(planner, space, sample, claim)? {
-        return Ok(Attempt::stopped("it fails on the empty list"));
+    } else if let Some(obstacle) = obstacle_to_items(planner, space, sample, item.game, claim)? {
+        return Ok(Attempt::stopped(&obstacle));
     }
     let mut derivation = Derivation::new(Scope::whole(space), ProofMethod::SumOfItems);
     derivation.say(
         "each move touches one item alone, so the Grundy value of a list is the xor of its items'",
     );
-    let name = &program.field(0).name;
+    let name = &space.program.field(0).name;
     derivation.say(&format!(
         "where {name} is one item, that is {}, which is proved {}",
         item.formula, item.evidence.method
@@ -96,6 +86,52 @@ pub(crate) fn by_items(
         Statement::Claim(claim),
     ))?;
     Ok(Attempt { result, queries: item.evidence.queries.clone() })
+}
+
+/// `claim` must be Bouton's condition, for a list whose items are each a Nim heap in `game`.
+pub(crate) fn by_misere_nim(
+    planner: &mut Planner,
+    space: &Space,
+    sample: &Part,
+    game: &HeapGame,
+    claim: &Claim,
+) -> Result<Attempt> {
+    if let Some(obstacle) = obstacle_to_items(planner, space, sample, game, claim)? {
+        return Ok(Attempt::stopped(&obstacle));
+    }
+    let mut derivation = Derivation::new(Scope::whole(space), ProofMethod::MisereNim);
+    derivation.say("each move touches one item alone, and each item has the moves of a Nim heap");
+    derivation.say("with a heap above 1 the strategy of normal play wins, up to the move that leaves an odd number of ones");
+    let theorem = Theorem::new(
+        derivation,
+        StartsDefined::by_shape(),
+        planner,
+        space,
+        Statement::Claim(claim),
+    );
+    Ok(Attempt { result: settled(theorem)?, queries: Vec::new() })
+}
+
+/// Why some list may not be the sum of its items.
+fn obstacle_to_items(
+    planner: &mut Planner,
+    space: &Space,
+    sample: &Part,
+    game: &HeapGame,
+    claim: &Claim,
+) -> Result<Option<String>> {
+    let program = &space.program;
+    let mut of_the_list =
+        program.requirements.iter().filter(|(_, condition)| condition.depends_on_state());
+    Ok(if let Some((_, condition)) = of_the_list.find(|(_, condition)| !is_total(condition)) {
+        Some(format!("`{}` might fail, for all the prover knows", program.quote(condition)))
+    } else if !game.covers(&[Value::Int(outer_range(program.field(0)).low)]) {
+        Some("with its ending, a list with a negative item is no sum".into())
+    } else if !game.covers(&[]) && !holds_if_empty(planner, space, sample, claim)? {
+        Some("it fails on the empty list".into())
+    } else {
+        None
+    })
 }
 
 /// Rules with an ending are only a sum with their parameters fixed, so this is one position.

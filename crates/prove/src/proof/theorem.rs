@@ -76,6 +76,11 @@ impl Theorem {
         self.0.automaton.as_ref()
     }
 
+    /// For all positions, where lists of every length have been proved by induction.
+    pub(crate) fn lists(&self) -> Option<&Arc<super::ListFormula>> {
+        self.0.lists.as_ref()
+    }
+
     pub fn period(&self) -> Option<ProvedPeriod> {
         self.0.period
     }

@@ -1,8 +1,8 @@
 //! Puts the obligations of one proof to Z3, and keeps the queries for anyone to check again.
 
 use super::setting::Setting;
-use super::z3::{Answer, Z3};
-use super::{Halt, Proving};
+use super::z3::{Answer, Model, Z3};
+use super::{Halt, Proving, Suspect};
 use caniwin_core::runtime::Budget;
 
 #[derive(Clone, Debug)]
@@ -35,6 +35,20 @@ impl<'a> Transcript<'a> {
         title: &str,
         ways: impl IntoIterator<Item = Option<String>>,
     ) -> Proving<usize> {
+        self.show_by_any(title, ways, |model| Some(setting.suspect(model)))
+    }
+
+    /// Shows an obligation by one query, whose models are no positions.
+    pub fn show_that(&mut self, title: &str, query: String) -> Proving<()> {
+        self.show_by_any(title, [Some(query)], |_| None).map(drop)
+    }
+
+    fn show_by_any(
+        &mut self,
+        title: &str,
+        ways: impl IntoIterator<Item = Option<String>>,
+        suspect: impl FnOnce(&Model) -> Option<Suspect>,
+    ) -> Proving<usize> {
         let Some(z3) = &mut self.z3 else { return Err(Halt::without_z3()) };
         if !z3.is_sane(&self.budget)? {
             return Err(Halt::because("Z3 gave no right answer to a trivial query"));
@@ -63,8 +77,8 @@ impl<'a> Transcript<'a> {
             true => format!("the induction fails at the step that {title}"),
             false => format!("Z3 gave no answer on whether {title}"),
         };
-        Err(match last_model {
-            Some(model) => Halt::at(setting.suspect(&model), reason),
+        Err(match last_model.as_ref().and_then(suspect) {
+            Some(suspect) => Halt::at(suspect, reason),
             None => Halt::because(reason),
         })
     }

@@ -352,7 +352,8 @@ impl Drawer<'_> {
     }
 
     fn graph(&mut self, shape: &Shape, read: Option<&Collection>) -> Option<Value> {
-        let is_tree = shape.structure == Structure::Tree;
+        let is_of_parents = read.is_some_and(|read| read.is_of_parents);
+        let is_tree = shape.structure == Structure::Tree || is_of_parents;
         let vertices = match read {
             Some(Collection { vertices: Some(name), .. }) => self.number(*name)?,
             Some(read) if is_tree => self.size(&read.sizes[0])?.checked_add(1)?,
@@ -363,7 +364,7 @@ impl Drawer<'_> {
             .filter(|&count| (1..=MOST_CELLS as usize).contains(&count))?;
         let mut places: Vec<usize> = (0..vertices).collect();
         // Rules often need edges that lead upwards.
-        if self.rng.bool() {
+        if self.rng.bool() && !is_of_parents {
             self.rng.shuffle(&mut places);
         }
         let mut edges = Vec::new();

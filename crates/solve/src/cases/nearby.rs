@@ -44,7 +44,7 @@ fn with_item(
         set if set.is_set() => {
             let mut members: Vec<i64> = set.members().collect();
             members[place] = change(members[place])?;
-            Value::set_of(members)
+            Value::set_of(members).ok()
         }
         Value::Bool(truth) => change((*truth).into()).map(|bit| (bit == 1).into()),
         number => change(number.int()).map(Value::Int),

@@ -140,7 +140,8 @@ fn without(shape: &Shape, value: &Value, cut: &Cut) -> Option<Value> {
                 .enumerate()
                 .filter(|(place, _)| is_kept(place))
                 .map(|(_, member)| member),
-        ),
+        )
+        .ok(),
     }
 }
 

@@ -1,11 +1,13 @@
 //! Cases as the input of a program, and their answers as its output.
 
 use super::Truth;
+use crate::Move;
 use crate::space::{Case, Space, extent};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
-use caniwin_lang::layout::{Collection, Entry, Size};
-use caniwin_lang::{Declaration, Layout, Structure, Value, Verdicts};
+use caniwin_lang::graph::Graph;
+use caniwin_lang::layout::{Cases, Collection, Entry, Size};
+use caniwin_lang::{Declaration, Layout, Piece, Structure, Value, Verdicts};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Header {
@@ -62,13 +64,25 @@ impl Space {
         )))
     }
 
-    /// What an accepted solution prints, for a case that has passed [`Self::require_word`].
-    pub fn answer(&self, truth: Truth) -> String {
-        let word = self
-            .format
-            .verdicts()
-            .map_or(truth.outcome.as_str(), |words| words.word(truth.outcome));
-        truth.number.map_or_else(|| word.into(), |number| number.to_string())
+    /// What an accepted solution prints, for a case that has passed [`Self::require_word`]. `choice`
+    /// is the winning move, which is needed where [`Self::shows_move`].
+    pub fn answer(&self, truth: Truth, choice: Option<&Move>) -> String {
+        let Some(verdicts) = self.format.verdicts().filter(|_| truth.number.is_none()) else {
+            return truth.number.map_or_else(|| truth.outcome.as_str().into(), |it| it.to_string());
+        };
+        let text = |piece| match piece {
+            Piece::Text(text) => text,
+            Piece::Score => (self.program.score_sign(self.inputs.turn) * truth.value).to_string(),
+            Piece::Variable(name) => {
+                choice.and_then(|it| it.variable_as_words(&name)).unwrap_or(name)
+            }
+        };
+        verdicts.pieces(truth.outcome).into_iter().map(text).collect()
+    }
+
+    pub fn shows_move(&self, truth: Truth) -> bool {
+        let mut pieces = self.format.verdicts().into_iter().flat_map(|it| it.pieces(truth.outcome));
+        pieces.any(|piece| matches!(piece, Piece::Variable(_)))
     }
 
     /// Whether each value is within its bounds, and the layout can say it.
@@ -87,11 +101,14 @@ impl Space {
             };
             let mut numbers = solve_lengths(layout, case).expect("the case is in the space");
             let mut lines = Lines(&mut text);
-            if layout.has_many_cases() && index == 0 {
+            if layout.cases == Cases::Counted && index == 0 {
                 numbers[0] = Some(count as i64);
                 lines.entries(&layout.header, case, &numbers);
             }
             lines.entries(&layout.case, case, &numbers);
+        }
+        if let Some(layout) = self.format.input.as_ref().filter(|it| it.cases == Cases::UntilZero) {
+            text += &(vec!["0"; layout.leading_numbers()].join(" ") + "\n");
         }
         text
     }
@@ -122,6 +139,7 @@ fn measures(read: &Collection, value: &Value) -> Option<Vec<i64>> {
     let is_word = |codes: &Value| matches!(codes.as_text(), Value::Text(text) if !text.contains(char::is_whitespace));
     let extent = extent(value);
     match read.structure {
+        _ if read.is_of_parents => parents(value.graph()).map(|all| vec![all.len() as i64]),
         Structure::Text if !is_word(value) || read.sizes.is_empty() && value.items().is_empty() => {
             None
         }
@@ -141,6 +159,15 @@ fn measures(read: &Collection, value: &Value) -> Option<Vec<i64>> {
     }
 }
 
+/// Of each vertex but the first, if that is one earlier vertex, as contests promise.
+fn parents(tree: &Graph) -> Option<Vec<i64>> {
+    let mut edges: Vec<[i64; 2]> = tree.edges().collect();
+    edges.sort_unstable_by_key(|&[_, child]| child);
+    let has_one_each = edges.iter().map(|[_, child]| child).eq(tree.vertices().iter().skip(1));
+    let rises = edges.iter().all(|[parent, child]| parent < child);
+    (has_one_each && rises).then(|| edges.into_iter().map(|[parent, _]| parent).collect())
+}
+
 /// The value of each name of the layout that makes all its sizes right.
 fn solve_lengths(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
     let mut numbers = vec![None; layout.names.len()];
@@ -158,7 +185,7 @@ fn solve_lengths(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
                         .map(|name| (Size::Name(name), value.graph().vertices().len() as i64)),
                 );
             }
-            Entry::Number { slot: None, .. } | Entry::LineBreak => {}
+            Entry::Number { slot: None, .. } | Entry::LineBreak | Entry::Ignored => {}
         }
     }
     equations.sort_by_key(|(size, _)| !matches!(size, Size::Name(_)));
@@ -170,7 +197,8 @@ fn solve_lengths(layout: &Layout, case: &Case) -> Option<Vec<Option<i64>>> {
         }
         (size.value(&numbers) == Some(*measure)).then_some(())?;
     }
-    Some(numbers)
+    // The first name is the first number of a case.
+    (layout.cases != Cases::UntilZero || numbers[0] != Some(0)).then_some(numbers)
 }
 
 struct Lines<'a>(&'a mut String);
@@ -199,8 +227,16 @@ impl Lines<'_> {
                 Entry::LineBreak => self.end_line(),
                 // A number that nothing uses may be any.
                 Entry::Number { name, .. } => self.word(numbers[*name].unwrap_or(1)),
-                Entry::Collection(read) => self
-                    .collection(read.structure, case[read.slot].as_ref().expect("it was measured")),
+                Entry::Ignored => self.word(1),
+                Entry::Collection(read) => {
+                    let value = case[read.slot].as_ref().expect("it was measured");
+                    match read.is_of_parents.then(|| parents(value.graph())).flatten() {
+                        Some(parents) => {
+                            self.collection(Structure::List, &Value::from_iter(parents))
+                        }
+                        None => self.collection(read.structure, value),
+                    }
+                }
             }
         }
         self.end_line();

@@ -48,7 +48,7 @@ impl Portfolio {
     }
 
     /// The size of the Nim heap that has exactly the moves of `state`, if there is one.
-    pub(crate) fn nim_heap(&mut self, state: &State) -> Result<Option<i64>> {
+    pub fn nim_heap(&mut self, state: &State) -> Result<Option<i64>> {
         let Some(place) = self.first_family()? else { return Ok(None) };
         let size = self.places[place].seat.covering(state).and_then(|it| it.nim_heap(state));
         Ok(size.inspect(|_| self.credit(Answerer::Family(place))))

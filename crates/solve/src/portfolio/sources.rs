@@ -16,8 +16,10 @@ use caniwin_lang::{Instance, State};
 /// Makes the parts of positions like this one, in about so much work.
 type Cutting = fn(&Arc<Instance>, &State, &Budget, Work) -> Result<Step<Box<dyn Parts>>>;
 
-/// In the order that they are asked. The parts of the first never meet.
+/// In the order that they are asked.
 const CUTTINGS: &[Cutting] = &[board::numbered::parts, words::numbered::parts];
+/// Those that never find later that they should not have cut.
+const SURE_CUTTINGS: &[Cutting] = &[board::numbered::parts];
 
 /// The games of one engine for sums, by their rules.
 pub(super) struct Sources {
@@ -34,21 +36,21 @@ impl Default for Sources {
 struct Source {
     plain: GameId,
     /// One for each layout.
-    boards: Vec<GameId>,
+    cut: Vec<GameId>,
     /// Those that have not declined.
     cuttings: &'static [Cutting],
 }
 
 #[derive(Clone, Copy)]
 enum Way {
-    Board,
+    Cutting,
     Plain,
 }
 
 impl Sources {
-    /// For after parts have met.
+    /// For rules that have turned out not to be cut safely.
     pub fn cautious() -> Self {
-        Self { cuttings: &CUTTINGS[..1], ..Self::default() }
+        Self { cuttings: SURE_CUTTINGS, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
@@ -71,12 +73,12 @@ impl Sources {
                 is_modest && engine == Engine::Auto && grounded::may_ground(&instance.program);
             Source {
                 plain: games.add(Box::new(plain)),
-                boards: Vec::new(),
+                cut: Vec::new(),
                 cuttings: if may_cut { self.cuttings } else { &[] },
             }
         });
-        for &board in &source.boards {
-            if let Some(pieces) = split(games, board, state)? {
+        for &game in &source.cut {
+            if let Some(pieces) = split(games, game, state)? {
                 return Ok(pieces);
             }
         }
@@ -85,8 +87,8 @@ impl Sources {
             return Ok(whole);
         }
         // Grounding may cost more than a small game, so the plain rules get as much work meanwhile.
-        let raced = race([Way::Board, Way::Plain], FIRST_LAP, |way, lap| match way {
-            Way::Board => {
+        let raced = race([Way::Cutting, Way::Plain], FIRST_LAP, |way, lap| match way {
+            Way::Cutting => {
                 while let [cutting, rest @ ..] = source.cuttings {
                     match cutting(instance, state, games.share(), lap)? {
                         Step::Declined(_) => source.cuttings = rest,
@@ -98,12 +100,12 @@ impl Sources {
             Way::Plain => Ok(Step::of(games.solve_within(lap, &whole)?.then_some(None))),
         })?;
         let Some(parts) = raced.flatten() else { return Ok(whole) };
-        let board = games.add(parts);
-        source.boards.push(board);
-        if source.boards.len() == MOST_LAYOUTS {
+        let game = games.add(parts);
+        source.cut.push(game);
+        if source.cut.len() == MOST_LAYOUTS {
             source.cuttings = &[];
         }
-        Ok(split(games, board, state)?.unwrap_or(whole))
+        Ok(split(games, game, state)?.unwrap_or(whole))
     }
 }
 

@@ -125,8 +125,9 @@ impl SumPlans {
         ask: impl Fn(&mut PartisanSums, &[Term]) -> Result<T>,
     ) -> Result<T> {
         match self.terms(parts, nimber).and_then(|terms| ask(&mut self.partisan, &terms)) {
-            Err(error) if error.code() == Some(ErrorCode::PartsMeet) => {
+            Err(error) if error.code() == Some(ErrorCode::Uncuttable) => {
                 self.partisan_sources = Sources::cautious();
+                self.used.retain(|used| !matches!(used, Answerer::PartisanParts(_)));
                 self.of_terms(parts, nimber, ask)
             }
             answer => answer,
@@ -175,8 +176,11 @@ impl SumPlans {
         let Some(misere) = self.misere.as_mut().filter(|misere| !misere.is_outrun) else {
             return Ok(true);
         };
-        let pieces = misere.pieces(parts, self.engine)?;
-        Ok(misere.sums.known(&pieces, mover(parts)).is_some())
+        match misere.pieces(parts, self.engine) {
+            // It comes up again when the value is asked for.
+            Err(error) if error.code() == Some(ErrorCode::Uncuttable) => Ok(true),
+            pieces => Ok(misere.sums.known(&pieces?, mover(parts)).is_some()),
+        }
     }
 
     /// `None` if it is left to the reference.

@@ -49,7 +49,7 @@ impl Space {
                 Type::Bool => rng.bool().into(),
                 Type::Set => {
                     let members = draws.map(|_| draw_item(rng, declared.meet(MEMBERS)));
-                    let members = members.map(|member| member.clamp(MEMBERS.low, MEMBERS.high));
+                    let members = members.map(|member| member.max(MEMBERS.low));
                     Value::set_of(members).expect("the members were clamped")
                 }
                 _ => draws.map(|_| draw_item(rng, declared)).collect(),

@@ -262,6 +262,14 @@ impl Space {
         }
     }
 
+    /// Of what a formula gives.
+    pub fn is_no_win(&self, expected: i64) -> bool {
+        match self.quantity {
+            Quantity::Wins | Quantity::Grundy => expected == 0,
+            Quantity::Score => self.program.score_sign(self.inputs.turn) * expected.signum() <= 0,
+        }
+    }
+
     pub fn is_draw(&self, value: i64) -> bool {
         self.measure().outcome(value) == Outcome::Draw
     }

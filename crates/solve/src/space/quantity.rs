@@ -10,7 +10,7 @@ pub enum Quantity {
     /// Whether the player to move wins, as 1 or 0.
     Wins,
     Grundy,
-    /// The margin of the player to move. Only claims are about it.
+    /// The margin of the player to move, or a shared total.
     Score,
 }
 

@@ -133,7 +133,7 @@ impl Shape {
         match self.structure {
             Structure::Int => Some(items[0].into()),
             Structure::Bool => Some((items[0] == 1).into()),
-            Structure::Set => Value::set_of(items.iter().copied()),
+            Structure::Set => Value::set_of(items.iter().copied()).ok(),
             _ => Some(items.iter().copied().collect()),
         }
     }

@@ -289,7 +289,7 @@ impl Evaluator {
         let mut members = BTreeMap::<i64, Condition>::new();
         for Guarded { guard, item } in self.collect(source)? {
             let member = self.case.number(&item)?;
-            Value::set_of([member]).ok_or(Stuck::Unfit)?;
+            Value::set_of([member]).map_err(|_| Stuck::Unfit)?;
             let guard = members.remove(&member).into_iter().fold(guard, Condition::or);
             members.insert(member, guard);
         }

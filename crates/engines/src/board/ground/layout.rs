@@ -148,7 +148,16 @@ impl Layout {
             };
             self.cells.extend(sites.into_iter().map(|site| Cell { layer: index, site }));
         }
-        let is_small = self.layers.iter().all(|layer| layer.alphabet.len() <= LARGEST_ALPHABET);
+        let is_small = |layer: &Layer| {
+            let has_sites = match &layer.source {
+                Source::Members { members, .. } => {
+                    members.last().is_none_or(|&it| it < u16::MAX.into())
+                }
+                Source::Items { .. } => true,
+            };
+            has_sites && layer.alphabet.len() <= LARGEST_ALPHABET
+        };
+        let is_small = self.layers.iter().all(is_small);
         (is_small && self.cells.len() <= MOST_CELLS).then_some(self)
     }
 

@@ -1,11 +1,14 @@
 //! The `main` of a contest program: it reads the input, calls the formula and prints the answers.
 
+use super::language::Helpers;
 use super::language::Language::{self, Cpp, Python, Rust};
 use super::names::Names;
 use caniwin_core::runtime::{Error, Result};
+use caniwin_core::values::Outcome;
 use caniwin_lang::arithmetic::Arith;
-use caniwin_lang::layout::{Collection, Entry, Size};
-use caniwin_lang::{Layout, Program, Structure, Verdicts};
+use caniwin_lang::layout::{Cases, Collection, Entry, Size};
+use caniwin_lang::{Layout, Piece, Program, Structure, Verdicts};
+use caniwin_solve::space::outer_range;
 
 /// What is printed for a case.
 #[derive(Clone, Copy)]
@@ -16,7 +19,14 @@ pub(crate) enum Printing<'a> {
         has_draws: bool,
     },
     Grundy,
+    /// Itself, or by words for its sign. `sign` is 1 if the player to move wants it high.
+    Score {
+        verdicts: Option<&'a Verdicts>,
+        sign: i64,
+    },
 }
+
+const RUST_NUMBER: &str = "words.next().unwrap().parse().unwrap()";
 
 struct Main<'a> {
     language: Language,
@@ -26,6 +36,7 @@ struct Main<'a> {
     /// For each declaration that is read.
     variables: Vec<Option<String>>,
     program: &'a Program,
+    helpers: &'a mut Helpers,
     depth: usize,
     code: String,
 }
@@ -37,6 +48,7 @@ pub(crate) fn emit_main(
     arguments: &[usize],
     printing: Printing,
     language: Language,
+    helpers: &mut Helpers,
 ) -> Result<String> {
     for (slot, declaration) in program.declarations.iter().enumerate() {
         let cause = match (layout.reads(slot), arguments.contains(&slot)) {
@@ -49,19 +61,30 @@ pub(crate) fn emit_main(
     let mut names = Names::new(language);
     let numbers = layout.names.iter().map(|name| names.for_user(name)).collect();
     let variables = vec![None; program.declarations.len()];
-    let mut main =
-        Main { language, names, numbers, variables, program, depth: 0, code: String::new() };
+    let mut main = Main {
+        language,
+        names,
+        numbers,
+        variables,
+        program,
+        helpers,
+        depth: 0,
+        code: String::new(),
+    };
     main.begin();
     main.read(&layout.header);
-    if layout.has_many_cases() {
-        let count = main.numbers[0].clone();
-        main.open(&match language {
-            Cpp => format!("for (long long test = 0; test < {count}; test++)"),
-            Python => format!("for _ in range({count})"),
-            Rust => format!("for _ in 0..{count}"),
+    main.open_cases(layout.cases);
+    let (first, rest) = layout.case.split_at(1);
+    main.read(first);
+    if layout.cases == Cases::UntilZero {
+        let name = &main.numbers[0];
+        main.line(&match language {
+            Cpp => format!("if ({name} == 0) break;"),
+            Python => format!("if {name} == 0:\n            break"),
+            Rust => format!("if {name} == 0 {{ break; }}"),
         });
     }
-    main.read(&layout.case);
+    main.read(rest);
     main.print(layout, arguments, printing);
     main.end();
     Ok(main.code)
@@ -100,52 +123,149 @@ impl Main<'_> {
         }
     }
 
+    fn open_cases(&mut self, cases: Cases) {
+        let count = self.numbers.first().cloned().unwrap_or_default();
+        self.open(&match (cases, self.language) {
+            (Cases::One, _) => return,
+            (Cases::Counted, Cpp) => format!("for (long long test = 0; test < {count}; test++)"),
+            (Cases::Counted, Python) => format!("for _ in range({count})"),
+            (Cases::Counted, Rust) => format!("for _ in 0..{count}"),
+            (_, Cpp) => "while (!std::cin.eof() && !(std::cin >> std::ws).eof())".into(),
+            (_, Python) => "while words.__length_hint__() > 0".into(),
+            (_, Rust) => "while words.peek().is_some()".into(),
+        });
+    }
+
     fn read(&mut self, entries: &[Entry]) {
         for entry in entries {
             let name = match entry {
                 Entry::LineBreak => continue,
-                Entry::Number { name, .. } => {
-                    let name = self.numbers[*name].clone();
-                    self.line(&match self.language {
-                        Cpp => format!(
-                            "long long {name};\n{}std::cin >> {name};",
-                            "    ".repeat(self.depth)
-                        ),
-                        Python => format!("{name} = int(next(words))"),
-                        Rust => {
-                            format!("let {name}: i64 = words.next().unwrap().parse().unwrap();")
-                        }
-                    });
-                    name
+                Entry::Ignored => {
+                    let name = self.names.for_variable("ignored");
+                    self.read_number(name)
                 }
+                Entry::Number { name, .. } => self.read_number(self.numbers[*name].clone()),
                 Entry::Collection(read) => self.read_collection(read),
             };
             entry.slot().into_iter().for_each(|slot| self.variables[slot] = Some(name.clone()));
         }
     }
 
-    /// A text, a list or the parts of a sum, as no formula is over anything else.
+    fn read_number(&mut self, name: String) -> String {
+        self.lines(match self.language {
+            Cpp => vec![format!("long long {name};"), format!("std::cin >> {name};")],
+            Python => vec![format!("{name} = int(next(words))")],
+            Rust => vec![format!("let {name}: i64 = {RUST_NUMBER};")],
+        });
+        name
+    }
+
+    fn lines(&mut self, lines: Vec<String>) {
+        lines.iter().for_each(|line| self.line(line));
+    }
+
     fn read_collection(&mut self, read: &Collection) -> String {
         let name = self.names.for_user(&self.program.declarations[read.slot].name);
-        let size = read.sizes.first().map(|size| self.size(size)).unwrap_or_default();
-        let lines = match (read.structure, self.language) {
-            (Structure::Text, _) if !read.sizes.is_empty() => self.sized_text_lines(&name, &size),
-            (Structure::Text, Cpp) => {
-                vec![format!("std::string {name};"), format!("std::cin >> {name};")]
+        let sizes: Vec<String> = read.sizes.iter().map(|size| self.size(size)).collect();
+        match (read.structure, &sizes[..]) {
+            (Structure::Text, _) => self.read_text(&name, sizes.first()),
+            (Structure::Board | Structure::Grid, [height, width @ ..]) => {
+                self.read_rows(&name, read.structure, height, width.first())
             }
-            (Structure::Text, Python) => vec![format!("{name} = next(words)")],
-            (Structure::Text, Rust) => vec![format!("let {name} = words.next().unwrap();")],
-            (_, Cpp) => vec![
+            (graph, [count]) if graph.has_edges() => self.read_graph(&name, read, count),
+            _ => self.read_list(&name, &sizes[0]),
+        }
+        name
+    }
+
+    fn read_list(&mut self, name: &str, size: &str) {
+        self.lines(match self.language {
+            Cpp => vec![
                 format!("std::vector<long long> {name}({size});"),
                 format!("for (long long& item : {name}) std::cin >> item;"),
             ],
-            (_, Python) => vec![format!("{name} = [int(next(words)) for _ in range({size})]")],
-            (_, Rust) => vec![format!(
-                "let {name}: &[i64] = &(0..{size}).map(|_| words.next().unwrap().parse().unwrap()).collect::<Vec<_>>();"
+            Python => vec![format!("{name} = [int(next(words)) for _ in range({size})]")],
+            Rust => vec![format!(
+                "let {name}: &[i64] = &(0..{size}).map(|_| {RUST_NUMBER}).collect::<Vec<_>>();"
             )],
+        });
+    }
+
+    fn read_text(&mut self, name: &str, size: Option<&String>) {
+        self.lines(match (size, self.language) {
+            (Some(size), _) => self.sized_text_lines(name, size),
+            (None, Cpp) => vec![format!("std::string {name};"), format!("std::cin >> {name};")],
+            (None, Python) => vec![format!("{name} = next(words)")],
+            (None, Rust) => vec![format!("let {name} = words.next().unwrap();")],
+        });
+    }
+
+    fn read_rows(
+        &mut self,
+        name: &str,
+        structure: Structure,
+        height: &str,
+        width: Option<&String>,
+    ) {
+        let row = self.names.for_variable("row");
+        let ty =
+            if structure == Structure::Board { "std::string" } else { "std::vector<long long>" };
+        let (start, heading, keep) = match self.language {
+            Cpp => (
+                format!("std::vector<{ty}> {name};"),
+                format!("for (long long rows = 0; rows < {height}; rows++)"),
+                format!("{name}.push_back({row});"),
+            ),
+            Python => (
+                format!("{name} = []"),
+                format!("for _ in range({height})"),
+                format!("{name}.append({row})"),
+            ),
+            Rust => (
+                format!("let {name} = &mut Vec::new();"),
+                format!("for _ in 0..{height}"),
+                format!("{name}.push({row}[..].to_owned());"),
+            ),
         };
-        lines.iter().for_each(|line| self.line(line));
-        name
+        self.line(&start);
+        self.open(&heading);
+        match width {
+            Some(width) if structure == Structure::Grid => self.read_list(&row, width),
+            width => self.read_text(&row, width),
+        }
+        self.line(&keep);
+        self.close();
+    }
+
+    /// Its vertices are numbered as in `judge`.
+    fn read_graph(&mut self, name: &str, read: &Collection, count: &str) {
+        let given = self.names.for_variable("given");
+        let (helper, vertices) = match read.vertices {
+            _ if read.is_of_parents => ("of_parents", String::new()),
+            Some(vertices) => ("with_vertices", format!("{}, ", self.numbers[vertices])),
+            None if read.structure == Structure::Tree => (
+                "with_vertices",
+                format!("{}, ", self.language.choice(&format!("{count} == 0"), "1", "0")),
+            ),
+            None => ("with_vertices", "0, ".into()),
+        };
+        match (read.is_of_parents, self.language) {
+            (true, _) => self.read_list(&given, count),
+            (false, Cpp) => self.lines(vec![
+                format!("Edges {given}({count});"),
+                format!("for (auto& edge : {given}) std::cin >> edge.first >> edge.second;"),
+            ]),
+            (false, Python) => self.line(&format!("{given} = [(int(next(words)), int(next(words))) for _ in range({count})]")),
+            (false, Rust) => self.line(&format!("let {given}: Vec<(i64, i64)> = (0..{count}).map(|_| ({RUST_NUMBER}, {RUST_NUMBER})).collect();")),
+        }
+        let declared = outer_range(&self.program.declarations[read.slot]).low;
+        let least = if declared == i64::MIN { 1 } else { declared.max(0) };
+        self.helpers.add(helper);
+        self.line(&match self.language {
+            Cpp => format!("const Edges {name} = {helper}({given}, {vertices}{least});"),
+            Python => format!("{name} = {helper}({given}, {vertices}{least})"),
+            Rust => format!("let {name} = &{helper}({given}.to_vec(), {vertices}{least});"),
+        });
     }
 
     /// As in `judge`, a text of a known length may be no word, or its characters may stand apart.
@@ -221,15 +341,22 @@ impl Main<'_> {
         let answer = match printing {
             Printing::Grundy => nimber.unwrap_or_else(|| self.call("grundy", arguments)),
             Printing::Words { verdicts, has_draws } => {
-                let mut otherwise = self.literal(&verdicts.loss);
-                if let (true, Some(draw)) = (has_draws, &verdicts.draw) {
-                    otherwise = self.choice(&self.call("draws", arguments), draw, &otherwise);
-                }
-                let wins = nimber.map_or_else(
-                    || self.call("wins", arguments),
-                    |nimber| format!("{nimber} != 0"),
-                );
-                self.choice(&wins, &verdicts.win, &otherwise)
+                let wins =
+                    nimber.map_or_else(|| self.call("wins", arguments), |it| format!("{it} != 0"));
+                let draws = has_draws.then(|| self.call("draws", arguments));
+                self.verdict(verdicts, &wins, draws, None)
+            }
+            Printing::Score { verdicts: None, .. } => self.call("score", arguments),
+            Printing::Score { verdicts: Some(verdicts), sign } => {
+                let (total, call) =
+                    (self.names.for_variable("total"), self.call("score", arguments));
+                self.line(&match self.language {
+                    Cpp => format!("const long long {total} = {call};"),
+                    Python => format!("{total} = {call}"),
+                    Rust => format!("let {total} = {call};"),
+                });
+                let wins = format!("{total} {} 0", if sign > 0 { ">" } else { "<" });
+                self.verdict(verdicts, &wins, Some(format!("{total} == 0")), Some(&total))
             }
         };
         self.line(&match self.language {
@@ -239,8 +366,37 @@ impl Main<'_> {
         });
     }
 
-    fn choice(&self, condition: &str, word: &str, otherwise: &str) -> String {
-        self.language.choice(condition, &self.literal(word), otherwise)
+    /// The word for a win, a draw or a loss, by those conditions.
+    fn verdict(
+        &self,
+        verdicts: &Verdicts,
+        wins: &str,
+        draws: Option<String>,
+        score: Option<&str>,
+    ) -> String {
+        let word = |outcome| self.word(verdicts.pieces(outcome), score);
+        let mut otherwise = word(Outcome::Loss);
+        if let Some(draws) = draws.filter(|_| verdicts.draw.is_some()) {
+            otherwise = self.language.choice(&draws, &word(Outcome::Draw), &otherwise);
+        }
+        self.language.choice(wins, &word(Outcome::Win), &otherwise)
+    }
+
+    /// With a `score`, every word is a string that has been built, so that all have one type.
+    fn word(&self, pieces: Vec<Piece>, score: Option<&str>) -> String {
+        let code = |piece| match (piece, score, self.language) {
+            (Piece::Text(text), ..) => self.literal(&text),
+            (Piece::Score, Some(score), Cpp) => format!("std::to_string({score})"),
+            (Piece::Score, Some(score), Python) => format!("str({score})"),
+            (Piece::Score, Some(score), Rust) => format!("&{score}.to_string()"),
+            (piece, ..) => unreachable!("no program is written for a word with {piece:?}"),
+        };
+        let empty = score.and_then(|_| match self.language {
+            Cpp => Some("std::string()".into()),
+            Python => None,
+            Rust => Some("String::new()".into()),
+        });
+        Vec::from_iter(empty.into_iter().chain(pieces.into_iter().map(code))).join(" + ")
     }
 
     /// Anything that could end the string, or be read in two ways, is an escape.

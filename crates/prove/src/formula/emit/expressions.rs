@@ -5,9 +5,10 @@ use foldhash::HashMap;
 use super::language::Language::{self, Cpp, Python, Rust};
 use super::language::{Function, Helpers};
 use super::names::Names;
-use crate::formula::Formula;
+use crate::formula::derived::Argument;
 use crate::formula::print::Binding::{And, Atom, Comparison, If, Not, Or, Product, Sum};
 use crate::formula::print::{Printed, joined};
+use crate::formula::{Derived, Formula};
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Expr, Op, Program, Structure, Type, Value};
 
@@ -22,6 +23,9 @@ pub(super) struct Coder<'a> {
     /// The variable of every loop, and the item that the current one has there.
     pub index: String,
     pub item: String,
+    pub derived: &'a [Derived],
+    /// The code for each input, in order.
+    inputs: Vec<String>,
     statements: String,
 }
 
@@ -32,22 +36,36 @@ impl Formula {
         let mut names = Names::new(language);
         let inputs = &names.for_inputs(&self.inputs);
         let index = names.for_variable("i");
-        let (defined, item, statements) = Default::default();
-        let mut coder =
-            Coder { language, program, helpers, names, defined, index, item, statements };
+        let (derived, (defined, item, statements)) = (&self.derived, Default::default());
+        let mut coder = Coder {
+            language,
+            program,
+            helpers,
+            names,
+            defined,
+            index,
+            item,
+            derived,
+            inputs: Vec::new(),
+            statements,
+        };
         for (written, input) in self.inputs.iter().zip(inputs) {
             let is_it = |op: &Op| {
                 program.declaration_named_by(op).is_some_and(|it| *it.name == written.name)
             };
             let mut code = input.name.clone();
             match input.structure {
-                Structure::Text => code = coder.derived_list("codes", &code),
-                Structure::List => coder.helpers.add("std::vector"),
+                Structure::Text => code = coder.define("codes", &[code]),
+                Structure::Board => code = coder.define("code_rows", &[code]),
+                Structure::Digraph => code = coder.define("arrows", &[code]),
+                Structure::Graph | Structure::Tree => code = coder.define("adjacency", &[code]),
+                Structure::List | Structure::Grid => coder.helpers.add("std::vector"),
                 _ if language == Rust && body.mentions(&is_it) => {
                     coder.line(1, &format!("let {code} = i128::from({code});"))
                 }
                 _ => {}
             }
+            coder.inputs.push(code.clone());
             coder.defined.insert(written.name.clone(), code);
         }
         let mut result = coder.print(body);
@@ -99,6 +117,9 @@ fn idiom(expr: &Expr) -> Option<(&'static str, Vec<&Expr>)> {
         (Op::Contains, [digit, digits]) if digits.op == Op::Call(Builtin::DigitsInBase) => {
             ("has_digit", vec![&digits.args[0], &digits.args[1], digit])
         }
+        (Op::Call(Builtin::Min), [list]) if list.op == Op::Concat => {
+            ("least_factor", vec![argument_of(Builtin::Factors, &list.args[0])?])
+        }
         (Op::Call(Builtin::Len), [list]) => match argument_of(Builtin::Factors, list) {
             Some(n) => ("factor_count", vec![n]),
             None => ("divisor_count", vec![argument_of(Builtin::Divisors, list)?]),
@@ -126,8 +147,33 @@ impl Coder<'_> {
         self.defined[&*declaration.name].clone()
     }
 
+    /// The derived input that `expr` is, if it is one.
+    pub fn as_derived(&self, expr: &Expr) -> Option<&Derived> {
+        let text = self.program.source.get(expr.span.range())?;
+        self.derived.iter().find(|derived| derived.text == text)
+    }
+
+    /// The code of that.
+    pub fn of_derived(&mut self, expr: &Expr) -> Option<String> {
+        let Derived { helper, source, arguments, structure, .. } = self.as_derived(expr)?.clone();
+        let code = |argument: Argument| match argument {
+            Argument::Input(input) => self.inputs[input].clone(),
+            Argument::Number(number) => number.to_string(),
+        };
+        let arguments: Vec<String> =
+            [Argument::Input(source)].into_iter().chain(arguments).map(code).collect();
+        Some(match structure {
+            Structure::Int => {
+                self.call(helper, &Vec::from_iter(arguments.iter().map(|it| Atom.of(it)))).text
+            }
+            _ => self.define(helper, &arguments),
+        })
+    }
+
     pub fn print(&mut self, expr: &Expr) -> Printed {
-        if let Some((helper, args)) = idiom(expr) {
+        if let Some(code) = self.of_derived(expr) {
+            return Atom.of(code);
+        } else if let Some((helper, args)) = idiom(expr) {
             let args = self.each(args);
             return self.call(helper, &args);
         }

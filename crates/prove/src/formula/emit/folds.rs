@@ -31,22 +31,24 @@ fn is_multiplicities(list: &Expr) -> bool {
 }
 
 impl<'a> Walk<'a> {
-    fn of(source: &'a Expr) -> Self {
+    fn of(source: &'a Expr, coder: &Coder) -> Self {
+        let whole = Self { list: source, first: 0, step: 1, spare: 0, term: None };
         match (&source.op, &source.args[..]) {
+            _ if coder.as_derived(source).is_some() => whole,
             (Op::Call(Builtin::Stepped), [list, first, _, step]) => {
-                Self { first: constant(first), step: constant(step), ..Self::of(list) }
+                Self { first: constant(first), step: constant(step), ..Self::of(list, coder) }
             }
             (Op::For(_), [items, body]) if !is_multiplicities(source) => {
-                Self { term: Some(&body.args[0]), ..Self::of(items) }
+                Self { term: Some(&body.args[0]), ..Self::of(items, coder) }
             }
             // `0..len(list) - width`
             (Op::Range, [_, last]) => {
                 let (len, width) = (&last.args[0], constant(&last.args[1]));
-                Self { spare: width - 1, ..Self::of(&len.args[0]) }
+                Self { spare: width - 1, ..Self::of(&len.args[0], coder) }
             }
             // `[i for i in indices(list) if term] + [otherwise]`
-            (Op::Concat, [places, _]) => Self::of(places),
-            _ => Self { list: source, first: 0, step: 1, spare: 0, term: None },
+            (Op::Concat, [places, _]) => Self::of(places, coder),
+            _ => whole,
         }
     }
 }
@@ -114,6 +116,9 @@ impl Coder<'_> {
     }
 
     pub fn list(&mut self, list: &Expr) -> String {
+        if let Some(name) = self.of_derived(list) {
+            return name;
+        }
         let (helper, given) = match (&list.op, &list.args[..]) {
             (Op::List, items) => {
                 let items = joined(items.iter().map(constant), ", ");
@@ -131,20 +136,20 @@ impl Coder<'_> {
             (op, _) => return self.input(op),
         };
         let given = self.list(given);
-        self.derived_list(helper, &given)
+        self.define(helper, &[given])
     }
 
-    /// Gives a name to what `helper` makes of `list`.
-    pub fn derived_list(&mut self, helper: &'static str, list: &str) -> String {
-        let call = self.call(helper, &[Atom.of(list)]).text;
+    /// Gives a name to the collection that `helper` makes.
+    pub fn define(&mut self, helper: &'static str, arguments: &[String]) -> String {
+        let call = self.call(helper, &Vec::from_iter(arguments.iter().map(|it| Atom.of(it)))).text;
         if let Some(name) = self.defined.get(&call) {
             return name.clone();
         }
-        let name = self.names.for_variable(&format!("{helper}_{list}"));
+        let name = self.names.for_variable(&format!("{helper}_{}", arguments[0]));
         let definition = match self.language {
-            Cpp => format!("const std::vector<long long> {name} = {call};"),
+            Cpp => format!("const auto {name} = {call};"),
             Python => format!("{name} = {call}"),
-            Rust => format!("let {name} = &{call}[..];"),
+            Rust => format!("let {name} = &{call};"),
         };
         self.line(1, &definition);
         self.defined.insert(call, name.clone());
@@ -197,7 +202,7 @@ impl Coder<'_> {
         if let Some(code) = self.defined.get(&text) {
             return code.clone();
         }
-        let (walk, wanted) = (Walk::of(&call.args[0]), call.args.get(1));
+        let (walk, wanted) = (Walk::of(&call.args[0], self), call.args.get(1));
         let inner = walk.term.into_iter().chain(wanted).flat_map(folds_in);
         let inner: IndexMap<String, String> =
             inner.map(|fold| (self.source_of(fold), self.print(fold).text)).collect();

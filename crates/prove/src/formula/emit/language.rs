@@ -48,9 +48,16 @@ impl Language {
 
     fn helpers(self) -> Vec<Helper> {
         let source = match self {
-            Self::Cpp => include_str!("helpers/cpp.txt"),
-            Self::Python => include_str!("helpers/python.txt"),
-            Self::Rust => include_str!("helpers/rust.txt"),
+            Self::Cpp => {
+                concat!(include_str!("helpers/cpp.txt"), include_str!("helpers/derived-cpp.txt"))
+            }
+            Self::Python => concat!(
+                include_str!("helpers/python.txt"),
+                include_str!("helpers/derived-python.txt")
+            ),
+            Self::Rust => {
+                concat!(include_str!("helpers/rust.txt"), include_str!("helpers/derived-rust.txt"))
+            }
         };
         // Each helper is headed by a comment that lists its names, and follows those that it calls.
         let heading = format!("{} for ", self.comment());
@@ -151,6 +158,19 @@ impl Function<'_> {
             (Structure::Text, Language::Cpp) => format!("const std::string& {name}"),
             (Structure::Text, Language::Python) => format!("{name}: str"),
             (Structure::Text, Language::Rust) => format!("{name}: &str"),
+            (Structure::Grid, Language::Cpp) => {
+                format!("const std::vector<std::vector<long long>>& {name}")
+            }
+            (Structure::Grid, Language::Python) => format!("{name}: list[list[int]]"),
+            (Structure::Grid, Language::Rust) => format!("{name}: &[Vec<i64>]"),
+            (Structure::Board, Language::Cpp) => format!("const std::vector<std::string>& {name}"),
+            (Structure::Board, Language::Python) => format!("{name}: list[str]"),
+            (Structure::Board, Language::Rust) => format!("{name}: &[String]"),
+            (graph, Language::Cpp) if graph.has_edges() => format!("const Edges& {name}"),
+            (graph, Language::Python) if graph.has_edges() => {
+                format!("{name}: list[tuple[int, int]]")
+            }
+            (graph, Language::Rust) if graph.has_edges() => format!("{name}: &[(i64, i64)]"),
             (_, Language::Cpp) => format!("long long {name}"),
             (_, Language::Python | Language::Rust) => {
                 format!("{name}: {}", language.type_name(&Type::Int))

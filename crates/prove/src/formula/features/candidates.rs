@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use indexmap::IndexSet;
 
 use super::{Feature, Fold, Folding, Order, View, feature, item};
-use crate::formula::Input;
 use crate::formula::term::{Head, Term};
+use crate::formula::{Derived, Input};
 use caniwin_lang::Structure;
 use caniwin_lang::arithmetic::{Arith, Compare};
-use caniwin_solve::space::{Shape, Space};
+use caniwin_solve::space::{Quantity, Shape, Space};
 
 /// What a plain feature such as `sum(a)` costs beyond an integer input. Others cost more.
 pub(super) const PLAIN: u32 = 2;
@@ -33,11 +33,15 @@ fn is_at(code: i64, place: usize) -> Term {
 }
 
 impl Candidates {
-    /// Cheapest first, as far as one uses no other. `numbers` are from the rules.
-    pub fn new(space: &Space, inputs: &[Input], numbers: &[i64]) -> Self {
-        let mut all = Self::default();
-        let (integers, collections): (Vec<usize>, Vec<usize>) =
-            (0..inputs.len()).partition(|&input| inputs[input].structure == Structure::Int);
+    /// Cheapest first, as far as one uses no other. The `derived` inputs follow those of the space,
+    /// and `numbers` are from the rules.
+    pub fn new(space: &Space, derived: &[Derived], numbers: &[i64]) -> Self {
+        let (mut all, inputs) = (Self::default(), Input::all(space));
+        let of_kind = |kinds: &[Structure]| {
+            Vec::from_iter((0..inputs.len()).filter(|&it| kinds.contains(&inputs[it].structure)))
+        };
+        let (integers, collections) =
+            (of_kind(&[Structure::Int]), of_kind(&[Structure::List, Structure::Text]));
         let mut scalars: Vec<Term> =
             integers.iter().map(|&input| all.add(Feature::Integer(input), 0)).collect();
         scalars.extend(numbers.iter().take(MOST_NUMBERS).copied().map(Term::number));
@@ -58,8 +62,68 @@ impl Candidates {
             {
                 all.add_of_multiplicities(input);
             }
+            if space.quantity == Quantity::Score {
+                all.add_for_scores(input, shape);
+            }
+        }
+        for (derived, input) in derived.iter().zip(inputs.len()..) {
+            all.add_of_derived(input, derived, &space.free[derived.source].shape);
         }
         all
+    }
+
+    /// What sums a graph or a board up is plain, as there is nothing plainer.
+    fn add_of_derived(&mut self, input: usize, derived: &Derived, source: &Shape) {
+        let is_of_sequence = matches!(source.structure, Structure::List | Structure::Text);
+        let first = self.prices.len();
+        match derived.structure {
+            Structure::Int => _ = self.add(Feature::Integer(input), PLAIN),
+            Structure::Text => {
+                let codes = source.alphabet.iter().flatten().take(MOST_CHARACTERS);
+                self.add_counts(input, codes.map(|&code| is_at(code, 0)));
+            }
+            _ => {
+                self.add(Feature::Len(input), PLAIN + 1);
+                for op in [Arith::Add, Arith::Xor, Arith::Min, Arith::Max] {
+                    self.add(Feature::Fold(Fold::of(Folding::By(op), input, item(0))), PLAIN + 1);
+                }
+                self.add_counts(
+                    input,
+                    [1, 0].map(|rest| item(0).arith(Arith::Mod, 2).compare(Compare::Eq, rest)),
+                );
+                self.add_counts(
+                    input,
+                    [0, 1, 2].map(|number| item(0).compare(Compare::Eq, number)),
+                );
+            }
+        }
+        self.prices[first..].iter_mut().for_each(|price| *price += 3 * u32::from(is_of_sequence));
+    }
+
+    /// A census of counts alone.
+    fn add_counts(&mut self, input: usize, tests: impl IntoIterator<Item = Term>) {
+        let first = self.features.len();
+        tests.into_iter().for_each(|test| _ = self.add_fold(Fold::of(Folding::Count, input, test)));
+        self.censuses.push((first..self.features.len()).collect());
+    }
+
+    /// Totals of what the players may take.
+    fn add_for_scores(&mut self, input: usize, shape: &Shape) {
+        let total = |term| Fold::of(Folding::By(Arith::Add), input, term);
+        let if_odd = Head::Arith(Arith::Mul).of([item(0), item(0).arith(Arith::Mod, 2)]);
+        let terms = match shape.structure {
+            Structure::Text => vec![item(0)],
+            _ => vec![if_odd, Head::Arith(Arith::Max).of([item(0), Term::number(0)])],
+        };
+        for term in terms {
+            self.add_fold(total(term.clone()));
+            for first in 0..2 {
+                self.add_fold(Fold {
+                    view: View { order: Order::Falling, alternate: Some(first) },
+                    ..total(term.clone())
+                });
+            }
+        }
     }
 
     fn add(&mut self, new: Feature, price: u32) -> Term {
@@ -93,7 +157,14 @@ impl Candidates {
             &[Arith::Add, Arith::Xor, Arith::Gcd]
         };
         for &op in folds {
-            self.add_fold(Fold::of(Folding::By(op), input, item(0)));
+            let whole = self.add_fold(Fold::of(Folding::By(op), input, item(0)));
+            if op != Arith::Add {
+                self.add_fold(Fold::of(
+                    Folding::Count,
+                    input,
+                    Head::Compare(Compare::Eq).of([item(0), whole]),
+                ));
+            }
         }
         let extremes = [Arith::Min, Arith::Max]
             .map(|op| self.add_fold(Fold::of(Folding::By(op), input, item(0))));

@@ -1,13 +1,15 @@
 //! Learns a formula from cases: found on small ones, and confirmed on fresh ones of all sizes.
 
+use std::sync::Arc;
+
 use super::candidates::{Candidates, PLAIN};
 use super::{Feature, FeatureTerm, UNDEFINED, WINDOW, feature, values_of};
 use crate::formula::search::{Breadth, among_features};
-use crate::formula::{Formula, Input, Term, Vocabulary, constants_of};
+use crate::formula::{Derived, Formula, Input, Term, Vocabulary, constants_of, linear};
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Budget, Result, Work};
-use caniwin_lang::{Structure, Value};
+use caniwin_lang::{Claim, Machine, Structure, Type, Value};
 use caniwin_solve::cases::{
     Asked, CANDIDATES_PER_CASE, CaseSolver, Characters, Known, Reached, Sampler, Truth, probes,
 };
@@ -28,6 +30,8 @@ const LARGEST_FEATURE: u64 = 1 << 24;
 const ATTEMPTS: usize = 3;
 /// A formula at this price is one simple condition, and not worth many more searches.
 const PLAIN_ENOUGH: u32 = 32;
+/// Of the integers and lengths that each rare feature is tried with.
+const MOST_SIZES: usize = 6;
 /// With fewer cases, some formula would fit by chance.
 const FEWEST_CASES: usize = 20;
 
@@ -44,6 +48,8 @@ pub(crate) struct SampleLearner<'a> {
     empties: Vec<Known>,
     /// Whether the latest formula holds on those too.
     covers_empties: bool,
+    /// Whether a proof will follow, and nothing is said unless it succeeds.
+    is_hurried: bool,
     budget: Budget,
     lease: Lease,
     bytes: u64,
@@ -63,10 +69,20 @@ impl<'a> SampleLearner<'a> {
             known: Vec::new(),
             empties: Vec::new(),
             covers_empties: true,
+            is_hurried: false,
             budget: planner.budget().clone(),
             lease: planner.budget().lease(),
             bytes: 0,
         }
+    }
+
+    /// With less work for each step, and no confirmation.
+    pub fn hurried(self) -> Self {
+        Self { is_hurried: true, ..self }
+    }
+
+    fn share(&self, work: Work) -> Work {
+        if self.is_hurried { work / 8 } else { work }
     }
 
     pub fn add(&mut self, known: Known) -> Result<()> {
@@ -79,7 +95,7 @@ impl<'a> SampleLearner<'a> {
 
     /// Solves the smallest cases. It fails if there is none.
     pub fn add_smallest(&mut self) -> Result<()> {
-        self.cases.allow(WORK_PER_BATCH);
+        self.cases.allow(self.share(WORK_PER_BATCH));
         for case in self.space.smallest(Signs::FromZero, CANDIDATES_PER_CASE * CASES_PER_BATCH) {
             self.sampler.exclude(&case);
             match self.cases.solve(&case)? {
@@ -99,7 +115,7 @@ impl<'a> SampleLearner<'a> {
 
     fn add_random(&mut self, bits: u32) -> Result<()> {
         self.sampler.set_most_bits(bits);
-        self.cases.allow(WORK_PER_BATCH);
+        self.cases.allow(self.share(WORK_PER_BATCH));
         for _ in 0..CASES_PER_BATCH {
             let Some(known) = self.sampler.next(&mut |case| self.cases.solve(case))? else { break };
             self.add(known)?;
@@ -163,7 +179,9 @@ impl<'a> SampleLearner<'a> {
         self.add_random(BITS_TO_LEARN_FROM)?;
         for _ in 0..ATTEMPTS {
             let found = self.search(planner, quantity, target)?;
-            if found.is_some() || hint.is_some() {
+            if self.is_hurried {
+                return found.map(|guess| guess.read(self.space, quantity)).transpose();
+            } else if found.is_some() || hint.is_some() {
                 self.add_random(u32::MAX)?;
             }
             for guess in found.iter().chain(hint) {
@@ -222,17 +240,47 @@ impl<'a> SampleLearner<'a> {
         Ok(guess)
     }
 
+    /// For each known case, the value of each feature and what a formula must give.
+    fn rows(
+        &self,
+        features: &[Feature],
+        derived: &[Derived],
+        target: Target,
+    ) -> Result<Vec<(Vec<i64>, i64)>> {
+        let read = |it: &Derived| {
+            let ty = if it.structure == Structure::Int { Type::Int } else { Type::ints() };
+            Claim::read(&self.space.program, "a feature", &it.text, &ty).ok()
+        };
+        let (claims, mut rows): (Vec<_>, _) = (derived.iter().map(read).collect(), Vec::new());
+        for Known { case, truth } in &self.known {
+            let Some(start) = self.space.start_of(case, &self.budget)? else { continue };
+            let evaluate = |claim: &Option<Claim>| {
+                let Claim { program, content, .. } = claim.as_ref()?;
+                let instance = Arc::new(start.instance.under(program.clone()));
+                Machine::new(&instance, &self.budget).evaluate(&start.state, content).ok()
+            };
+            let inputs =
+                self.space.values(case).cloned().map(Some).chain(claims.iter().map(evaluate));
+            rows.push((values_of(features, inputs), target(truth)));
+        }
+        self.budget.check().map(|()| rows)
+    }
+
     fn search(
         &self,
         planner: &mut Planner,
         quantity: Quantity,
         target: Target,
     ) -> Result<Option<FeatureTerm>> {
-        let (space, inputs) = (self.space, Input::all(self.space));
+        let (space, mut inputs, derived) =
+            (self.space, Input::all(self.space), Derived::all(self.space));
+        inputs.extend(
+            derived.iter().map(|it| Input { name: it.text.clone(), structure: it.structure }),
+        );
         let fixed = space.given().iter().filter_map(Given::value).cloned();
         let vocabulary = Vocabulary::of(&space.program, fixed);
         let Candidates { features, prices, censuses } =
-            Candidates::new(space, &inputs, vocabulary.numbers_of_the_rules());
+            Candidates::new(space, &derived, vocabulary.numbers_of_the_rules());
         let mut guess = FeatureTerm {
             inputs,
             features,
@@ -243,10 +291,8 @@ impl<'a> SampleLearner<'a> {
         let is_small = |row: &Vec<i64>| {
             row.iter().all(|&value| value == UNDEFINED || value.unsigned_abs() < LARGEST_FEATURE)
         };
-        let rows = self.known.iter().map(|known| {
-            (values_of(&guess.features, space.values(&known.case)), target(&known.truth))
-        });
-        let rows: Vec<(Vec<i64>, i64)> = rows.filter(|(row, _)| is_small(row)).collect();
+        let mut rows = self.rows(&guess.features, &derived, target)?;
+        rows.retain(|(row, _)| is_small(row));
         if rows.len() < FEWEST_CASES && rows.iter().any(|(_, value)| *value != rows[0].1) {
             return Ok(None);
         }
@@ -259,15 +305,30 @@ impl<'a> SampleLearner<'a> {
         usable.sort_by_key(|&index| prices[index]);
 
         let (mut best, mut bound) = (None, None);
-        planner.attempt(WORK_FOR_A_SEARCH, |planner| {
+        let table_of = |columns: &[usize], budget: &Budget| {
+            let own = |(row, value): &(Vec<i64>, i64)| {
+                (columns.iter().map(|&column| row[column]).collect(), *value)
+            };
+            BoxTable::of_rows(columns.len(), rows.iter().map(own), budget)
+        };
+        if quantity == Quantity::Score {
+            let plain = usable.iter().filter(|&&index| prices[index] <= PLAIN).count();
+            let fit = |planner: &mut Planner| {
+                linear::fit(&table_of(&usable, planner.budget())?, plain, planner.budget())
+            };
+            if let Some(term) = planner.attempt(WORK_FOR_A_SEARCH, fit)?.flatten() {
+                return Ok(Some(FeatureTerm {
+                    term: term.substituted(&|index| feature(usable[index])),
+                    ..guess
+                }));
+            }
+        }
+        planner.attempt(self.share(WORK_FOR_A_SEARCH), |planner| {
             for (columns, breadth) in selections(&usable, &prices, &guess, &censuses) {
                 if breadth == Breadth::OneRare && bound.is_some_and(|price| price <= PLAIN_ENOUGH) {
                     break;
                 }
-                let own = rows.iter().map(|(row, value)| {
-                    (columns.iter().map(|&column| row[column]).collect(), *value)
-                });
-                let table = BoxTable::of_rows(columns.len(), own, planner.budget())?;
+                let table = table_of(&columns, planner.budget())?;
                 let vocabulary =
                     vocabulary.with_prices(columns.iter().map(|&column| prices[column]).collect());
                 if let Some(term) =
@@ -302,7 +363,8 @@ fn selections(
     let sizes = plain
         .iter()
         .copied()
-        .filter(|&index| matches!(features[index], Feature::Integer(_) | Feature::Len(_)));
+        .filter(|&index| matches!(features[index], Feature::Integer(_) | Feature::Len(_)))
+        .take(MOST_SIZES);
     let with_sizes = |index: usize| (sizes.clone().chain([index]).collect(), Breadth::OneRare);
     let first = [(usable.to_vec(), Breadth::All), (plain.clone(), Breadth::Plain)];
     let of_census = |counts: &Vec<usize>| {

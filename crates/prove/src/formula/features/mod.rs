@@ -1,4 +1,4 @@
-//! Formulas over lists and texts: numbers that sum a collection up, and a term in those.
+//! Formulas over collections: numbers that sum a collection up, and a term in those.
 
 mod candidates;
 mod learner;
@@ -133,25 +133,33 @@ impl Fold {
 /// Of a feature that fails. It is too large to be used.
 const UNDEFINED: i64 = i64::MAX;
 
-/// The value of each of `features`, each of which may use those before it.
-fn values_of<'a>(features: &[Feature], inputs: impl Iterator<Item = &'a Value>) -> Vec<i64> {
-    let items = |value: &Value| {
-        value
-            .as_int()
-            .map_or_else(|| value.items().iter().map(Value::int).collect(), |int| vec![int])
+impl Feature {
+    fn input(&self) -> usize {
+        match *self {
+            Self::Integer(input) | Self::Len(input) | Self::First(input) | Self::Last(input) => {
+                input
+            }
+            Self::Mex { input, .. } | Self::Fold(Fold { input, .. }) => input,
+        }
+    }
+}
+
+/// The value of each of `features`, each of which may use those before it. A derived input may have no value.
+fn values_of(features: &[Feature], inputs: impl Iterator<Item = Option<Value>>) -> Vec<i64> {
+    let items = |value: Value| match value {
+        Value::List(items) => items.iter().map(Value::as_int).collect(),
+        other => other.as_int().map(|int| vec![int]),
     };
-    let inputs: Vec<Vec<i64>> = inputs.map(items).collect();
+    let inputs: Vec<Option<Vec<i64>>> = inputs.map(|value| items(value?)).collect();
     let mut point = vec![0; WINDOW];
     for feature in features {
-        let value = match feature {
-            Feature::Integer(input) | Feature::First(input) => inputs[*input].first().copied(),
-            Feature::Len(input) => Some(inputs[*input].len() as i64),
-            Feature::Last(input) => inputs[*input].last().copied(),
-            Feature::Mex { input, from } => {
-                (*from..).find(|number| !inputs[*input].contains(number))
-            }
-            Feature::Fold(fold) => fold.value(&inputs[fold.input], &mut point),
-        };
+        let value = inputs[feature.input()].as_ref().and_then(|items| match feature {
+            Feature::Integer(_) | Feature::First(_) => items.first().copied(),
+            Feature::Len(_) => Some(items.len() as i64),
+            Feature::Last(_) => items.last().copied(),
+            Feature::Mex { from, .. } => (*from..).find(|number| !items.contains(number)),
+            Feature::Fold(fold) => fold.value(items, &mut point),
+        });
         point.push(value.unwrap_or(UNDEFINED));
     }
     point.split_off(WINDOW)
@@ -200,6 +208,19 @@ impl FeatureTerm {
         };
         features.push(Feature::Fold(fold));
         Some(Self { inputs, features, term, taken: space.program.names.clone() })
+    }
+
+    /// Bouton's condition, for the only input. Each item less `empty` is the size of a heap.
+    pub fn misere_nim(space: &Space, empty: i64) -> Self {
+        let xor = Fold::of(Folding::By(Arith::Xor), 0, item(0).arith(Arith::Sub, empty).tidied());
+        let has_large = Fold::of(Folding::Any, 0, item(0).compare(Compare::Gt, empty + 1));
+        let is_zero = feature(0).compare(Compare::Eq, 0);
+        Self {
+            inputs: Input::all(space),
+            features: vec![Feature::Fold(xor), Feature::Fold(has_large)],
+            term: Head::If.of([feature(1), is_zero.clone().negated(), is_zero]),
+            taken: space.program.names.clone(),
+        }
     }
 
     /// The condition that this Grundy value is a win.

@@ -1,6 +1,7 @@
 //! A formula over lists and texts in the rule language.
 
 use super::{Feature, FeatureTerm, Fold, Folding, Order, WINDOW, item};
+use crate::formula::derived::fresh_name;
 use crate::formula::term::Head;
 use caniwin_lang::arithmetic::{Arith, Compare};
 
@@ -27,11 +28,8 @@ impl FeatureTerm {
         texts
     }
 
-    /// One that the rules don't use.
     fn fresh(&self, stem: &str) -> String {
-        let numbered = (2..).map(|number| format!("{stem}{number}"));
-        let mut names = std::iter::once(stem.to_owned()).chain(numbered);
-        names.find(|name| !self.taken.contains(name)).expect("there is no end to them")
+        fresh_name(stem, &self.taken)
     }
 
     fn view_text(&self, fold: &Fold) -> String {

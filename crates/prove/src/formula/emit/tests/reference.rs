@@ -137,6 +137,10 @@ fn unary(head: &Head, n: BigInt) -> Exact {
             truth(natural?.to_radix_le(*base as u32).contains(&(*digit as u8)))
         }
         Head::FactorCount => exponents()?.sum::<usize>().into(),
+        Head::LeastFactor => {
+            let n = u128::try_from(natural.filter(|it| !it.is_zero())?).ok()?;
+            (2..).take_while(|it| it * it <= n).find(|it| n % it == 0).unwrap_or(n).into()
+        }
         Head::DivisorCount => exponents()?.map(|it| it + 1).product::<usize>().into(),
         Head::Lookup(items) => {
             let place = if n.is_negative() { &n + items.len() } else { n.clone() };
