@@ -1,5 +1,6 @@
 //! Dense sweeps: every cell of a box in order, where moves lead to earlier cells.
 
+mod columns;
 mod leaps;
 mod lines;
 mod marking;

@@ -135,25 +135,11 @@ impl Segments {
         self.segments.iter().all(|segment| segment.cells.is_empty())
     }
 
-    pub fn stuck(&mut self) -> Result<i64> {
-        self.machine.stuck(&self.state)
-    }
-
     /// The slot and the value of the loop variable, if there is one, in the move of `rule` that reaches `cell`.
     pub fn variable(&self, rule: usize, cell: u64) -> Option<(usize, i64)> {
         let LoopVariable { slot, first, first_target, is_rising } = self.segments[rule].variable?;
         let further = i128::from(self.value_at(cell)) - i128::from(first_target);
         Some((slot, (i128::from(first) + if is_rising { further } else { -further }) as i64))
-    }
-
-    /// What that move scores.
-    pub fn gain(&mut self, rule: usize, cell: u64) -> Result<i64> {
-        if let Some((slot, value)) = self.variable(rule, cell) {
-            self.machine.bind(slot, value.into());
-        }
-        let instance = self.machine.instance.clone();
-        let score = instance.program.moves[rule].score.as_ref();
-        score.map_or(Ok(0), |score| Ok(self.machine.evaluate(&self.state, score)?.int()))
     }
 
     fn value_at(&self, cell: u64) -> i64 {

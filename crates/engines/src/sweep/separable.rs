@@ -1,83 +1,141 @@
-//! Recognises scores that are a part for where a move starts plus a part for where it ends.
+//! Recognises rules whose moves run along a line, with a score that is a part for where a move
+//! starts plus a part for where it ends.
 
 use caniwin_ir::linear::{Constants, Linear};
-use caniwin_ir::{Facts, Lattice};
+use caniwin_ir::spell::{add, all, arith, call, int, sub, typed};
+use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Expr, MoveRule, Op, Type};
 
-const FIELD: Op = Op::Field(0);
-
-/// For a rule that reaches an interval of the only field.
-pub(super) fn has_separable_score(
-    rule: &MoveRule,
-    facts: &Facts,
-    lattice: &Lattice,
-    constants: &Constants,
-) -> bool {
-    let (Some(score), Some((slots, _))) = (&rule.score, rule.loops().next()) else { return true };
-    let separation = Separation {
-        constants,
-        variable: Op::Local(slots[0]),
-        target: constants.linear(&rule.assignments()[0].value),
-        step: lattice.dimensions[0].step,
-    };
-    // Most moves are never valued, so no sum of terms may be left to fail.
-    adds_safely(score, facts)
-        && constants.linear(score).terms.iter().all(|(term, _)| separation.admits(term))
+/// The moves of one rule. One with no loop has a variable that is always 0.
+pub(super) struct LineOfMoves {
+    pub slot: usize,
+    pub condition: Expr,
+    /// Of the variable.
+    pub ends: [Expr; 2],
+    /// For each field.
+    pub targets: Vec<Target>,
+    /// Of the position before the move.
+    pub score_of_start: Expr,
+    /// Of the position after it.
+    pub score_of_end: Expr,
+    /// Each is linear in the variable. The score is only those two parts where none is negative.
+    pub slice_lengths: Vec<Expr>,
 }
 
-fn adds_safely(expr: &Expr, facts: &Facts) -> bool {
-    match expr.op {
-        Op::Arith(_) => {
-            !facts.can_fail(expr) && expr.args.iter().all(|arg| adds_safely(arg, facts))
-        }
-        Op::Call(Builtin::Sum) => !facts.can_fail(expr),
-        _ => true,
-    }
+/// A field after a move is `slope` times the variable, plus `offset`.
+pub(super) struct Target {
+    pub slope: i64,
+    pub offset: Expr,
 }
 
 struct Separation<'a> {
     constants: &'a Constants,
-    /// Of the loop.
     variable: Op,
-    /// The field after the move, in which the variable has the multiple 1 or -1.
-    target: Linear<'a>,
-    /// What the field goes down by when a move goes back one cell.
-    step: i64,
+    /// The fields after the move.
+    targets: Vec<Expr>,
 }
 
-impl<'a> Separation<'a> {
-    fn admits(&self, term: &'a Expr) -> bool {
-        term.op == self.variable || self.is_of_one_end(term) || self.is_sum_between_ends(term)
-    }
-
-    fn is_of_one_end(&self, expr: &'a Expr) -> bool {
-        !expr.uses(&self.variable) || self.is_of_target(expr)
-    }
-
-    /// Whether the field after the move decides `expr`.
-    fn is_of_target(&self, expr: &'a Expr) -> bool {
-        let is_fixed = |expr: &Expr| !expr.uses(&self.variable) && !expr.uses(&FIELD);
-        let slope =
-            |sum: &Linear| sum.clone().split(&self.variable).map_or(0, |(multiple, _)| multiple);
-        let is_linear_in_it = || {
-            let own = self.constants.linear(expr);
-            let times = slope(&own) * slope(&self.target);
-            own.plus(&self.target, -times).terms.iter().all(|(term, _)| is_fixed(term))
+impl LineOfMoves {
+    pub fn of(rule: &MoveRule, fields: usize, constants: &Constants) -> Option<Self> {
+        let (slot, ends) = match rule.loops().collect::<Vec<_>>()[..] {
+            [] => (usize::MAX, [int(0), int(0)]),
+            [(&[slot], Expr { op: Op::Range, args, .. })] => {
+                (slot, [args[0].clone(), args[1].clone()])
+            }
+            _ => return None,
         };
-        is_fixed(expr)
-            || expr.ty == Type::Int && is_linear_in_it()
-            || !expr.args.is_empty() && expr.args.iter().all(|arg| self.is_of_target(arg))
+        let (variable, condition) = (Op::Local(slot), all(rule.conditions().cloned()));
+        (!rule.has_lets() && !condition.uses(&variable)).then_some(())?;
+        let after = |field| {
+            rule.value_of(field).cloned().unwrap_or(typed(Op::Field(field), &[], Type::Int))
+        };
+        let separation =
+            Separation { constants, variable, targets: (0..fields).map(after).collect() };
+        let targets =
+            separation.targets.iter().map(|it| separation.split(it)).collect::<Option<Vec<_>>>()?;
+        (slot == usize::MAX || targets.iter().any(|target| target.slope != 0)).then_some(())?;
+        let (score_of_start, score_of_end, slice_lengths) = (int(0), int(0), Vec::new());
+        let mut line =
+            Self { slot, condition, ends, targets, score_of_start, score_of_end, slice_lengths };
+        rule.score.iter().try_for_each(|score| line.add_score(score, 1, &separation))?;
+        Some(line)
+    }
+
+    fn add_score(&mut self, score: &Expr, times: i64, separation: &Separation) -> Option<()> {
+        let Linear { constant, terms } = separation.constants.linear(score);
+        let scaled = |multiple: i128| i64::try_from(multiple).ok()?.checked_mul(times);
+        self.score_of_start = add(&self.score_of_start, &int(scaled(constant)?));
+        for (term, multiple) in terms {
+            let (multiple, variable) = (scaled(multiple)?, &separation.variable);
+            let with =
+                |total: &Expr, term: &Expr| add(total, &arith(&int(multiple), Arith::Mul, term));
+            if !term.uses(variable) {
+                self.score_of_start = with(&self.score_of_start, term);
+            } else if let Some(of_end) = separation.of_end(term) {
+                self.score_of_end = with(&self.score_of_end, &of_end);
+            } else if term.op == *variable {
+                // It is a field after the move, less an offset that the start decides.
+                let (field, Target { slope, offset }) =
+                    self.targets.iter().enumerate().find(|it| it.1.slope.abs() == 1)?;
+                let signed = |expr: &Expr| arith(&int(*slope), Arith::Mul, expr);
+                self.score_of_end =
+                    with(&self.score_of_end, &signed(&typed(Op::Field(field), &[], Type::Int)));
+                self.score_of_start = with(&self.score_of_start, &signed(&sub(&int(0), offset)));
+            } else {
+                self.add_sum_of_slice(term, multiple, separation)?;
+            }
+        }
+        Some(())
     }
 
     /// The sum of a slice of a fixed list is a difference of running sums, unless its ends cross.
-    fn is_sum_between_ends(&self, term: &'a Expr) -> bool {
-        let (Op::Call(Builtin::Sum), [slice]) = (&term.op, &term.args[..]) else { return false };
-        let (Op::Slice, [list, from, to]) = (&slice.op, &slice.args[..]) else { return false };
-        let length = self.constants.linear(to).plus(&self.constants.linear(from), -1);
-        // A move goes back `step * (field - target)` cells, which is at least one.
-        let beyond_move = length.plus(&self.target, self.step.into()).over([&FIELD]);
-        let never_cross = beyond_move
-            .is_some_and(|([multiple], rest)| multiple == self.step.into() && rest >= -1);
-        list.is_fixed() && self.is_of_one_end(from) && self.is_of_one_end(to) && never_cross
+    fn add_sum_of_slice(&mut self, term: &Expr, times: i64, separation: &Separation) -> Option<()> {
+        let (Op::Call(Builtin::Sum), [slice]) = (&term.op, &term.args[..]) else { return None };
+        let (Op::Slice, [list, from, to]) = (&slice.op, &slice.args[..]) else { return None };
+        let length = sub(to, from);
+        (list.is_fixed() && from.as_int() != Some(0) && separation.split(&length).is_some())
+            .then_some(())?;
+        let before =
+            |end: &Expr| call(Builtin::Sum, &slice.with_args([list.clone(), int(0), end.clone()]));
+        // A slice with no end is never crossed.
+        self.slice_lengths.extend((to.as_int() != Some(i64::MAX)).then_some(length));
+        self.add_score(&sub(&before(to), &before(from)), times, separation)
+    }
+}
+
+impl Separation<'_> {
+    fn split(&self, expr: &Expr) -> Option<Target> {
+        let (slope, rest) = self.constants.linear(expr).split(&self.variable)?;
+        Some(Target { slope: slope.try_into().ok()?, offset: rest.spelt() })
+    }
+
+    /// `expr` in terms of the position after the move, if that decides it.
+    fn of_end(&self, expr: &Expr) -> Option<Expr> {
+        let is_fixed = |expr: &Expr| !expr.uses(&self.variable) && !expr.depends_on_state();
+        let by_one_field = |(field, target): (usize, &Expr)| {
+            let (own, target) = (self.constants.linear(expr), self.constants.linear(target));
+            let slope = |sum: &Linear| sum.clone().split(&self.variable).map_or(0, |it| it.0);
+            let times = if slope(&target) == 0 { 1 } else { slope(&own) / slope(&target) };
+            let (rest, after) =
+                (own.plus(&target, -times), typed(Op::Field(field), &[], Type::Int));
+            rest.terms
+                .iter()
+                .all(|(term, _)| is_fixed(term))
+                .then(|| rest.plus(&Linear::of(&after), times).spelt())
+        };
+        let is_number = expr.ty == Type::Int;
+        match expr.op {
+            _ if is_fixed(expr) => Some(expr.clone()),
+            Op::Turn => Some(sub(&int(1), expr)),
+            _ if is_number
+                && let Some(linear) = self.targets.iter().enumerate().find_map(by_one_field) =>
+            {
+                Some(linear)
+            }
+            _ if expr.args.is_empty() => None,
+            _ => Some(expr.with_args(
+                expr.args.iter().map(|arg| self.of_end(arg)).collect::<Option<Vec<_>>>()?,
+            )),
+        }
     }
 }

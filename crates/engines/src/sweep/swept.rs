@@ -9,14 +9,12 @@ use super::maxima::Maxima;
 use super::multiples::Multiples;
 use super::rays::Rays;
 use super::segments::Segments;
-use super::separable::has_separable_score;
 use super::strides::Strides;
 use super::windows::Windows;
 use super::{Sweep, shifts};
 use crate::oracle::Description;
 use caniwin_core::runtime::{Budget, ErrorKind, Result, Stop, Threshold};
 use caniwin_core::values::Measure;
-use caniwin_ir::linear::Constants;
 use caniwin_ir::{Facts, Lattice};
 use caniwin_lang::State;
 
@@ -102,6 +100,10 @@ fn special(
     measure: Measure,
     budget: &Budget,
 ) -> Result<Option<Choice>> {
+    if measure == Measure::Score {
+        return Ok(Maxima::new(facts, lattice, budget)?
+            .map(|it| Choice::of(it, "running maxima", Maxima::REASON)));
+    }
     let is_one_row = lattice.dimensions.len() == 1;
     if let Some(segments) = is_one_row.then(|| Segments::find(facts, budget)).flatten() {
         return of_intervals(segments, facts, lattice, measure, budget);
@@ -149,15 +151,9 @@ fn of_intervals(
     measure: Measure,
     budget: &Budget,
 ) -> Result<Option<Choice>> {
-    let (program, constants) = (&facts.instance.program, Constants::new(&facts.instance, budget));
-    let is_separable = |rule| has_separable_score(rule, facts, lattice, &constants);
+    let program = &facts.instance.program;
     Ok(match measure {
         _ if segments.step != lattice.dimensions[0].step => None,
-        Measure::Score if program.moves.iter().all(is_separable) => Some(Choice::of(
-            Maxima::new(lattice.len, segments, budget)?,
-            "running maxima",
-            Segments::REASON,
-        )),
         Measure::Score | Measure::Remoteness => None,
         _ if !facts.is_plain() => None,
         Measure::Outcome if let Some(leaps) = Leaps::new(facts, budget) => {
