@@ -2,6 +2,8 @@
 
 pub mod backwards;
 pub mod board;
+pub mod branches;
+pub mod capped;
 pub mod demand;
 pub mod divisor;
 pub mod heap;

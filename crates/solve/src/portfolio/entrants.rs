@@ -7,7 +7,9 @@ use caniwin_engines::demand::Demand;
 use caniwin_engines::oracle::{Enter, Job, Outlook};
 #[cfg(feature = "jit")]
 use caniwin_engines::packed;
-use caniwin_engines::{backwards, board, divisor, heap, pool, search, sweep, words};
+use caniwin_engines::{
+    backwards, board, branches, capped, divisor, heap, pool, search, sweep, words,
+};
 
 /// With fewer moves in a position, their order can't mislead much.
 pub(super) const FEWEST_MOVES: u128 = 64;
@@ -17,6 +19,8 @@ pub(super) const LEADERS: &[Leader] = &[
     leader("list (sum of heaps)", Role::Family, list_sum::enter),
     leader("list (sorted key)", Role::Family, sorted_key::enter),
     leader("heap", Role::FamilyOfAnySize, heap::oracle::enter),
+    leader("heap (capped)", Role::Family, capped::enter),
+    leader("tree", Role::Family, branches::enter),
     leader("divisor", Role::Family, divisor::oracle::enter),
     leader("pool", Role::Family, pool::oracle::enter),
     leader("board", Role::FamilyByTrial, board::oracle::enter),
