@@ -1,5 +1,6 @@
 //! Rewrites of the state. Each maps positions to those of another game with the same moves.
 
+mod classes;
 mod counting;
 mod lists;
 mod marks;
@@ -7,6 +8,7 @@ mod masks;
 mod pools;
 mod slices;
 mod symmetry;
+mod trails;
 mod unused;
 
 use super::draft::{Departure, Draft};
@@ -15,6 +17,9 @@ use super::endings;
 /// Each comes with a draft that is settled.
 const REWRITES: &[fn(&Draft) -> Option<Draft>] = &[
     unused::unread_field,
+    trails::trail_on_a_tree,
+    classes::total_as_remainder,
+    classes::items_as_counts,
     marks::mark_as_turn,
     masks::mask_as_set,
     lists::flags_as_set,
