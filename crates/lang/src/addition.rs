@@ -116,19 +116,27 @@ impl Claim {
         Self::read(rules, name, &self.program.source[start..], &self.content.ty)
     }
 
-    /// An expression of any type, and the lists of winning moves that it uses. `is_of_move` says which
+    /// An expression of type `ty` or else of any, and the lists of winning moves that it uses. `is_of_move` says which
     /// names those can list.
     pub fn read_column(
         rules: &Program,
+        name: &'static str,
         text: &str,
+        ty: Option<&Type>,
         is_of_move: impl Fn(&str) -> bool,
     ) -> Result<(Self, Vec<Winning>)> {
         let (mut lists, mut holds_characters) = (Vec::new(), false);
-        let column = Self::new(rules, "the column", text, |source, start, statements| {
+        let column = Self::new(rules, name, text, |source, start, statements| {
             let node = syntax::parse_expression(source, start)?;
             let mut checker = Checker::after(rules.scope_of_addition(), statements)?;
             checker.winning = Some(Vec::new());
-            let expr = checker.expr(&node)?;
+            let expr = match ty {
+                Some(ty) => {
+                    let expr = checker.expect(&node, ty)?;
+                    rules.by_names(&expr, &checker.program)
+                }
+                None => checker.expr(&node)?,
+            };
             holds_characters = checker.holds_characters(&expr);
             for (name, slot) in checker.winning.take().unwrap_or_default() {
                 if !is_of_move(name.text) {

@@ -14,7 +14,7 @@ use crate::request::columns::OUTCOMES;
 use crate::request::json::{Keys, Object, Written};
 use crate::request::{Answer, Format};
 use caniwin_core::runtime::{Error, Result};
-use caniwin_lang::Type;
+
 use caniwin_prove::count;
 use caniwin_prove::count::{Census, Copies, Totals};
 use caniwin_solve::inputs::RowExpression;
@@ -75,7 +75,7 @@ impl TableRequest {
         if let Some(objection) = self.objection() {
             return Err(Error::input(objection));
         }
-        let read = |text: &String| RowExpression::read(inputs, "the summand", text, &Type::Int);
+        let read = |text: &String| RowExpression::read_summand(inputs, text);
         let summand = self.sum.as_ref().map(read).transpose()?;
         let copies = self.copies.map(|count| Copies { count, is_unordered: self.unordered });
         let census = Census { summand: summand.as_ref(), copies, modulus: self.modulus };

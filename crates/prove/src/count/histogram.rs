@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::rounds::Rows;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Measure};
@@ -49,10 +50,10 @@ impl Histogram {
         self.failure.is_none()
     }
 
-    pub fn add_row(&mut self, value: Code, summand: i64) {
+    pub fn add_rows(&mut self, Rows { value, count, sum }: Rows) {
         if self.reach(value as u128 + 1) {
-            self.bins[value as usize].rows += 1;
-            self.bins[value as usize].sum += i128::from(summand);
+            self.bins[value as usize].rows += count;
+            self.bins[value as usize].sum += sum;
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Counts and sums over a table, at any size: by histograms, by the losses alone, by automata, or row by row.
+//! Counts and sums over a table, at any size: by histograms, periods, the losses alone, automata, or row by row.
 
 mod histogram;
 mod losses;
+mod rounds;
 mod transform;
 
 use std::ops::{ControlFlow, Index, IndexMut};
@@ -15,13 +16,14 @@ use crate::proof::Prover;
 use caniwin_automata::Total;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
-use caniwin_core::values::{Code, Measure, Outcome};
+use caniwin_core::values::{Measure, Outcome};
 use caniwin_lang::Value;
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::space::{Free, Quantity, Space, combinations};
 use caniwin_solve::table::{Stretch, require_reachable};
 use caniwin_solve::{Given, Inputs, Method, Planner, Question, Summary};
 use losses::census_by_losses;
+use rounds::{Rows, each_round};
 
 /// What a row costs at least: in a run along a field, and where it is made by itself.
 const WORK_PER_PLAIN_ROW: Work = 4;
@@ -102,25 +104,47 @@ pub fn census(planner: &mut Planner, inputs: &Inputs, census: Census) -> Result<
             parts.iter().map(|part| histogram(planner, part, None)).collect::<Result<_>>()?;
         return transform::of_parts(histograms, planner.budget());
     }
-    if census.summand.is_some() || !planner.may_count_at_once(&space)? {
-        if let Some(totals) = census_by_losses(planner, &space, census.summand)? {
-            return Ok(totals);
-        } else if let Some(totals) = census_by_automata(planner, &space, census.summand)? {
+    let mut totals = Totals::default();
+    // A row adds at most 2^63, and there are at most 2^63 rows.
+    let mut added = [(0u128, 0i128); 3];
+    let mut add = |rows: Rows| {
+        let (count, sum) = &mut added[place_of(space.measure().outcome(rows.value))];
+        (*count, *sum) = (*count + rows.count, *sum + rows.sum);
+    };
+    let is_counted_at_once = census.summand.is_none() && planner.may_count_at_once(&space)?;
+    let is_by_moves = census.summand.is_some_and(RowExpression::needs_winning_moves);
+    if is_counted_at_once {
+        return counted_outcomes(planner, space);
+    } else if is_by_moves || !each_round(planner, &space, census.summand, &mut add)? {
+        if !is_by_moves && let Some(totals) = census_without_rows(planner, &space, census.summand)?
+        {
             return Ok(totals);
         }
         require_reachable(space.row_count())?;
+        let Some(summand) = census.summand else { return counted_outcomes(planner, space) };
+        each_summand(planner, &space, summand, &mut add)?;
     }
-    let Some(summand) = census.summand else {
-        let mut summary = Summary::default();
-        return planner.tally_rows(space, &mut summary).map(|()| Totals::from(&summary));
-    };
-    // A row adds at most 2^63, and there are fewer than 2^47 rows.
-    let mut totals = [[0i128; 2]; 3];
-    each_summand(planner, &space, summand, &mut |value, added| {
-        let [count, sum] = &mut totals[place_of(space.measure().outcome(value))];
-        (*count, *sum) = (*count + 1, *sum + i128::from(added));
-    })?;
-    Ok(Totals(totals.map(|[count, sum]| Total { count: count.into(), sum: sum.into() })))
+    for (total, (count, sum)) in totals.0.iter_mut().zip(added) {
+        *total = Total { count: count.into(), sum: sum.into() };
+    }
+    Ok(totals)
+}
+
+fn counted_outcomes(planner: &mut Planner, space: Space) -> Result<Totals> {
+    let mut summary = Summary::default();
+    planner.tally_rows(space, &mut summary)?;
+    Ok(Totals::from(&summary))
+}
+
+fn census_without_rows(
+    planner: &mut Planner,
+    space: &Space,
+    summand: Option<&RowExpression>,
+) -> Result<Option<Totals>> {
+    match census_by_losses(planner, space, summand)? {
+        None => census_by_automata(planner, space, summand),
+        counted => Ok(counted),
+    }
 }
 
 /// [`Planner::summary`], unless that would go through too many rows.
@@ -141,10 +165,11 @@ fn each_summand(
     planner: &mut Planner,
     space: &Space,
     summand: &RowExpression,
-    visit: &mut dyn FnMut(Code, i64),
+    visit: &mut dyn FnMut(Rows),
 ) -> Result<()> {
     let budget = planner.budget().clone();
     let mut evaluator = summand.evaluator(&budget);
+    let mut mover = summand.needs_winning_moves().then(|| planner.worker());
     let mut add_stretch = |Stretch { first, values }: Stretch| {
         let mut position = space.position_at(first, &budget)?.map_err(Error::input)?;
         for (offset, &value) in values.iter().enumerate() {
@@ -153,7 +178,9 @@ fn each_summand(
                 position.parts[0].state.fields[space.declaration(axis).index] =
                     Value::Int(start + offset as i64);
             }
-            visit(value, evaluator.int(&position)?);
+            let moves = mover.as_mut().map(|it| it.moves_for_a_column(&position)).transpose()?;
+            let sum = evaluator.value(&position, &moves.unwrap_or_default())?.int().into();
+            visit(Rows { value, count: 1, sum });
         }
         Ok(())
     };
@@ -173,15 +200,20 @@ fn histogram(
 ) -> Result<Histogram> {
     let space = Space::of_rows(inputs, true)
         .map_err(|error| error.with_note("sums of copies are counted by their Grundy values"))?;
-    if summand.is_some() || !planner.may_count_at_once(&space)? {
-        require_reachable(space.row_count())?;
-    }
     let mut histogram = Histogram::new(planner.budget());
-    match summand {
-        Some(summand) => each_summand(planner, &space, summand, &mut |value, added| {
-            histogram.add_row(value, added)
-        })?,
-        None => planner.tally_rows(space, &mut histogram)?,
+    let is_by_moves = summand.is_some_and(RowExpression::needs_winning_moves);
+    if summand.is_none() && planner.may_count_at_once(&space)? {
+        planner.tally_rows(space, &mut histogram)?;
+    } else if is_by_moves
+        || !each_round(planner, &space, summand, &mut |it| histogram.add_rows(it))?
+    {
+        require_reachable(space.row_count())?;
+        match summand {
+            Some(summand) => {
+                each_summand(planner, &space, summand, &mut |it| histogram.add_rows(it))?
+            }
+            None => planner.tally_rows(space, &mut histogram)?,
+        }
     }
     planner.credit(
         "histogram",

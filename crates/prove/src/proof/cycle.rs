@@ -6,18 +6,18 @@ use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Expr, Interval, Machine, Op, State, Type};
 
 /// The longest period, and the most heaps that are compared one by one.
-pub(super) const LONGEST: i64 = 1 << 23;
+pub(crate) const LONGEST: i64 = 1 << 23;
 
 /// From `start` on, f(n + period) = f(n) + saltus.
 #[derive(Clone, Copy)]
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     pub start: i64,
     pub period: i64,
     pub saltus: i64,
 }
 
 impl Cycle {
-    const STEADY: Self = Self { start: 0, period: 1, saltus: 0 };
+    pub const STEADY: Self = Self { start: 0, period: 1, saltus: 0 };
 
     /// `machine` has the parameters, and room for the formula's locals.
     pub fn of(formula: &Expr, machine: &mut Machine) -> Option<Self> {

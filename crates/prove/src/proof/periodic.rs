@@ -111,8 +111,8 @@ fn compare(
     sample: &Part,
     claim: &Claim,
 ) -> Result<Option<Comparison>> {
-    let (program, heaps) = (&space.program, sample.instance.ranges[0]);
-    if heaps.low < 0 || program.misere && program.splits() {
+    let heaps = sample.instance.ranges[0];
+    if heaps.low < 0 {
         return Ok(None);
     }
     let budget = planner.budget().clone();
@@ -142,7 +142,14 @@ fn compare(
 }
 
 /// The proved period of what the domain asks of a heap game.
-fn cycle_of_game(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<Cycle>> {
+pub(crate) fn cycle_of_game(
+    planner: &mut Planner,
+    space: &Space,
+    sample: &Part,
+) -> Result<Option<Cycle>> {
+    if space.program.misere && space.program.splits() {
+        return Ok(None);
+    }
     let portfolio = planner.portfolio(&sample.instance, space.measure());
     if !portfolio.survey(0)?.is_some_and(|survey| survey.can_repeat) {
         return Ok(None);

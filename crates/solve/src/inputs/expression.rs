@@ -63,14 +63,28 @@ impl RowExpression {
         Self::new(inputs, |scope| Ok((Claim::read(scope, name, text, ty)?, Vec::new())))
     }
 
+    /// An integer, which may use `winning(x)`.
+    pub fn read_summand(inputs: &Inputs, text: &str) -> Result<Self> {
+        Self::with_moves(inputs, "the summand", text, Some(&Type::Int))
+    }
+
     pub fn read_column(inputs: &Inputs, text: &str) -> Result<Self> {
+        Self::with_moves(inputs, "the column", text, None)
+    }
+
+    fn with_moves(
+        inputs: &Inputs,
+        name: &'static str,
+        text: &str,
+        ty: Option<&Type>,
+    ) -> Result<Self> {
         let has = |program: &Program, name: &str| {
             let variables =
                 program.moves.iter().flat_map(|rule| &rule.variables).map(|(own, _)| own);
             variables.chain(program.fields().map(|field| &field.name)).any(|own| **own == *name)
         };
         let is_of_move = |name: &str| inputs.parts.iter().any(|part| has(&part.program, name));
-        Self::new(inputs, |scope| Claim::read_column(scope, text, is_of_move))
+        Self::new(inputs, |scope| Claim::read_column(scope, name, text, ty, is_of_move))
     }
 
     pub fn needs_winning_moves(&self) -> bool {

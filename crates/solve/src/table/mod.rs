@@ -14,7 +14,7 @@ pub use summary::Summary;
 pub use summary::require_reachable;
 
 use super::partisan::require_values;
-use super::{Inputs, Method, Planner, Question};
+use super::{Inputs, Method, Move, Planner, Position, Question};
 use crate::inputs::RowExpression;
 use crate::space::Space;
 use caniwin_core::runtime::{Budget, Error, Result};
@@ -191,15 +191,22 @@ impl Planner {
         }
         let mut winning_moves = Vec::new();
         if columns.iter().any(RowExpression::needs_winning_moves) {
-            self.context.only_prints_moves = true;
-            winning_moves = self
-                .solve_by_engines(&position, Question::default().all_moves(true), &mut None)?
-                .winning_moves;
+            winning_moves = self.moves_for_a_column(&position)?;
         }
         for column in columns {
             extras.columns.push(column.evaluator(self.budget()).value(&position, &winning_moves)?);
         }
         Ok(extras)
+    }
+
+    /// What `winning(x)` lists its values from.
+    pub fn moves_for_a_column(&mut self, position: &Position) -> Result<Vec<Move>> {
+        if self.games() > scan::MOST_GAMES_KEPT {
+            self.forget();
+        }
+        self.context.only_prints_moves = true;
+        let question = Question::default().all_moves(true);
+        Ok(self.solve_by_engines(position, question, &mut None)?.winning_moves)
     }
 
     /// Counts the outcomes of [`Planner::table`], without the cost of visiting each row.
