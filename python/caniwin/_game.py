@@ -263,6 +263,7 @@ class Game:
         /,
         *inputs: Input | None,
         grundy: bool = False,
+        score: bool = False,
         emit: Literal["cpp", "python", "rust"] | None = None,
         main: bool = False,
         smt: FileName | None = None,
@@ -273,6 +274,7 @@ class Game:
 
         Args:
             grundy: Look for the Grundy value rather than who wins.
+            score: Look for the score rather than who wins.
             emit: Give the formula as a function in this language, in `code`.
             main: Make that a whole program, which follows the rules' `input` and `output`.
             smt: Save the queries of the proof in this file.

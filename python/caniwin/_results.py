@@ -173,6 +173,7 @@ class Pattern(_Evidence):
     first_draw: dict[str, Any] | None
     fails_at: dict[str, Any] | None
     grundy_formula: str | None
+    score_formula: str | None
     first_losses: list[dict[str, Any]] | None
     first_values: list[dict[str, Any]] | None
     automaton: Automaton | None
