@@ -97,3 +97,78 @@ fn no_false_claim_is_proved() {
     }
     assert!(true_and_proved > 0);
 }
+
+/// Rules on a list, and the true condition for their wins.
+const LIST_GAMES: [(&str, &str); 3] = [
+    (
+        "require len(a) >= 2; move a[0] = a[i], a[i] = a[0] - 1 for i in 1..len(a) - 1 if a[0] > 0",
+        "min(a) != a[0]",
+    ),
+    ("move a = without(a, i) for i in indices(a)", "len(a) % 2 == 1"),
+    ("move a = without(a, i) for i in indices(a) if a[i] > 2", "sum(x > 2 for x in a) % 2 == 1"),
+];
+
+#[test]
+fn no_claim_that_holds_only_on_short_lists_is_proved() {
+    let standing = |moves: &str, claim: &str| {
+        let rules = format!("state a: list in 0..; {moves}");
+        let words = ["len(a)=2..3", "a[]=0..3"];
+        let request = json!({"command": "check", "rules": rules, "words": words, "claim": claim});
+        ask(&mut Solver::default(), &request)["standing"].clone()
+    };
+    let seeds = std::env::var("CANIWIN_SEEDS").map_or(18, |count| count.parse().unwrap());
+    for seed in 0..seeds {
+        let mut rng = Rng::with_seed(seed);
+        let (moves, truth) = LIST_GAMES[seed as usize % LIST_GAMES.len()];
+        let long = rng.choice([40, 1000, 1_000_000]).unwrap();
+        let flaws = [
+            format!("len(a) == {long}"),
+            format!("count(a, 1) == {long}"),
+            format!("sum(x % 2 for x in a) > {long} and min(a) == 1"),
+            format!("len(a) > {long} and a[{long}] == max(a)"),
+            format!("len(a) > {long} and sum(a) == len(a)"),
+            format!("len(a) > {long} and a[-1] != a[0]"),
+        ];
+        let flaw = &flaws[seed as usize / LIST_GAMES.len() % flaws.len()];
+        let claim = format!("({truth}) != ({flaw})");
+        assert_ne!(standing(moves, &claim), "proved", "{moves}\n{claim}");
+    }
+    for (moves, truth) in LIST_GAMES {
+        assert_eq!(standing(moves, truth), "proved", "{moves}");
+    }
+}
+
+#[test]
+fn the_list_prover_overlooks_no_position() {
+    let take_any = "state a: list in 0..; move a = without(a, i) for i in indices(a)";
+    let is_odd = "len(a) % 2 == 1";
+    for (rules, claim) in [
+        (format!("state n in 0..; {take_any}"), "(len(a) % 2 == 1) != (n == 1000)"),
+        (
+            take_any.replace(
+                "indices(a)",
+                "1..len(a) - 1; move a = [] if len(a) == 1 and a[0] < 10**6",
+            ),
+            is_odd,
+        ),
+        (
+            "state a: list in 0..; move a = without(a, (50 if a[0] == 1000 else 0)) if len(a) > 0"
+                .into(),
+            is_odd,
+        ),
+        (
+            "param a: list in 0..; state n in 0..; move n -= 1".into(),
+            "n % 2 == 1 or (n > 1000 and n // -2 < 0)",
+        ),
+        (
+            "param a: list in 0..; state n in 0..; move n -= 1".into(),
+            "n % 2 == 1 or (n > 1000 and any(1 // (1 - i) == 1 for i in 0..1))",
+        ),
+        (format!("{take_any}; misere"), "len(a) % 2 == 0 and max(a) >= 0"),
+    ] {
+        let words = ["len(a)=1..3", "a[]=0..3", "n=0..3"];
+        let words = &words[..if rules.contains("state n") { 3 } else { 2 }];
+        let request = json!({"command": "check", "rules": rules, "words": words, "claim": claim});
+        assert_ne!(ask(&mut Solver::default(), &request)["standing"], "proved", "{rules}\n{claim}");
+    }
+}

@@ -234,18 +234,17 @@ impl<'a> Trial<'a> {
             }
             (_, None) => Ok(Attempt::stopped("none of the smallest inputs is allowed")),
             (judge, Some(sample)) => {
-                if let Judge::Claim(claim) = judge
-                    && self.space.has_collections()
-                    && let Some(proof) = pattern::items::prove(planner, self.space, sample, claim)?
-                {
-                    return Ok(proof);
+                let on_lists = match judge {
+                    Judge::Claim(claim) if self.space.has_collections() => {
+                        pattern::items::prove(planner, self.space, sample, claim)?
+                    }
+                    _ => None,
+                };
+                if let Some(attempt) = on_lists {
+                    return Ok(attempt);
                 }
-                Prover::new(planner).in_any_spelling().prove(
-                    planner,
-                    self.space,
-                    sample,
-                    judge.statement(),
-                )
+                let mut prover = Prover::new(planner).in_any_spelling();
+                prover.prove(planner, self.space, sample, judge.statement())
             }
         }
     }

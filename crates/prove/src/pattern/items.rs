@@ -8,7 +8,7 @@ use crate::proof::{self, Attempt, OneItem};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
 use caniwin_core::values::Measure;
 use caniwin_engines::list::HeapGame;
-use caniwin_lang::{Claim, Interval, Program, State, Structure};
+use caniwin_lang::{Claim, Interval, Program, State, Structure, Type};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Part, Planner};
 
@@ -81,22 +81,26 @@ fn misere_nim(
     sample: &Part,
     game: &HeapGame,
 ) -> Result<Option<ByItems>> {
-    let (Interval { low, high }, true) = (sample.instance.ranges[0], space.free.len() == 1) else {
+    if space.free.len() > 1 {
         return Ok(None);
-    };
+    }
+    let Interval { low, high } = sample.instance.ranges[0];
     let heaps = planner.portfolio(&game.instance, Measure::Grundy);
     let mut empty_for = |item: i64| {
         Ok::<_, Error>(heaps.nim_heap(&State::heap(item))?.and_then(|size| item.checked_sub(size)))
     };
-    let (Some(empty), Some(again)) = (empty_for(low)?, empty_for(high)?) else { return Ok(None) };
+    let (Some(empty), Some(by_highest)) = (empty_for(low)?, empty_for(high)?) else {
+        return Ok(None);
+    };
     let term = FeatureTerm::misere_nim(space, empty);
-    let is_for_wins = empty == again && space.quantity == Quantity::Wins;
+    let is_for_wins = empty == by_highest && space.quantity == Quantity::Wins;
     let Some(formula) = is_for_wins.then(|| read(&term, space)).flatten() else { return Ok(None) };
     let attempt = proof::by_misere_nim(planner, space, sample, game, &formula.claim)?;
     Ok(Some(ByItems { formula, term, attempt }))
 }
 
 /// A proof of `claim` for lists of every length, from the formula of their items or by induction.
+/// `None` if there is none, and another prover may do better.
 pub fn prove(
     planner: &mut Planner,
     space: &Space,
@@ -112,5 +116,8 @@ pub fn prove(
             return Ok(Some(own));
         }
     }
-    Ok(Some(proof::for_all_lengths(planner, space, claim)?).filter(Attempt::is_proof))
+    let is_of_lists = space.program.fields().any(|field| field.ty == Type::ints())
+        && proof::takes_lists(space, planner.budget());
+    let attempt = proof::for_all_lengths(planner, space, claim)?;
+    Ok((attempt.is_proof() || is_of_lists).then_some(attempt))
 }

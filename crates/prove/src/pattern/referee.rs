@@ -195,7 +195,7 @@ fn judge_case(planner: &mut Planner, referee: &mut Referee, case: &Case) -> Resu
         referee.proved.as_ref().and_then(|it| it.truth(space, &position, planner.budget()));
     match proved.or_else(|| referee.cases.if_tiny(&position)) {
         Some(truth) => planner.budget().check().map(|()| truth),
-        // A theorem on lists has been looked for above.
+        // Theorems on lists are left to the referee, which keeps one for all cases.
         None if position
             .parts
             .iter()

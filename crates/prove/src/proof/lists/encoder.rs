@@ -31,8 +31,10 @@ pub struct Encoder {
     pub locals: HashMap<usize, Term>,
     /// All hold where the interpreter would evaluate the present expression.
     pub path: Vec<String>,
-    /// One holds if something so far has failed.
+    /// One holds if something so far has failed, and only then unless some are doubtful.
     pub faults: Vec<String>,
+    /// How many faults lie in comprehensions, which `any` or `all` may leave before they come to them.
+    pub doubtful_faults: usize,
     budget: Budget,
 }
 
@@ -40,7 +42,7 @@ fn beyond() -> Halt {
     Halt::because("the rules or the formula do more with a list than the prover can follow")
 }
 
-fn ordered<T>(result: Option<T>) -> Proving<T> {
+fn or_beyond<T>(result: Option<T>) -> Proving<T> {
     result.ok_or_else(beyond)
 }
 
@@ -52,7 +54,16 @@ fn closed(template: String) -> Proving<String> {
 impl Encoder {
     pub fn new(budget: &Budget) -> Self {
         let (facts, params, fields, locals, path, faults) = Default::default();
-        Self { facts, params, fields, locals, path, faults, budget: budget.clone() }
+        Self {
+            facts,
+            params,
+            fields,
+            locals,
+            path,
+            faults,
+            doubtful_faults: 0,
+            budget: budget.clone(),
+        }
     }
 
     /// Runs `job`, and gives where that fails in place of adding it to the faults.
@@ -80,9 +91,9 @@ impl Encoder {
     pub fn constant(&mut self, value: &Value) -> Proving<Term> {
         match value {
             Value::List(items) if items.len() <= LONGEST_CONSTANT => {
-                Ok(Term::List(self.listed(ordered(items.iter().map(smt::literal).collect())?)))
+                Ok(Term::List(self.listed(or_beyond(items.iter().map(smt::literal).collect())?)))
             }
-            _ => ordered(smt::literal(value)).map(Term::Scalar),
+            _ => or_beyond(smt::literal(value)).map(Term::Scalar),
         }
     }
 
@@ -148,7 +159,7 @@ impl Encoder {
             (Op::Index, [list, index]) => {
                 let list = self.list(list)?;
                 let index = self.index_into(&list, index)?;
-                at(&ordered(list.order)?.item, &index)
+                at(&or_beyond(list.order)?.item, &index)
             }
             (Op::Call(Builtin::Abs), [inner]) => format!("(abs {})", self.scalar(inner)?),
             (Op::Call(function), [list, rest @ ..]) if function.is_fold() => {
@@ -182,19 +193,22 @@ impl Encoder {
             Arith::Max => return Ok(maximum(&first, &second)),
             _ => return Err(beyond()),
         };
-        if matches!(op, Arith::Div | Arith::Mod) {
-            self.facts.has_remainders = true;
-            // Only for a positive divisor does SMT-LIB round as the rules do.
-            if right.as_int().is_none_or(|divisor| divisor <= 0) {
-                self.fail_if(format!("(<= {second} 0)"));
-            }
+        let plain = format!("({symbol} {first} {second})");
+        let divides = matches!(op, Arith::Div | Arith::Mod);
+        self.facts.has_remainders |= divides;
+        if !divides || right.as_int().is_some_and(|divisor| divisor > 0) {
+            return Ok(plain);
         }
-        Ok(format!("({symbol} {first} {second})"))
+        self.fail_if(format!("(= {second} 0)"));
+        // Only for a positive divisor does SMT-LIB round as the rules do.
+        let mirrored = format!("({symbol} (- {first}) (- {second}))");
+        let by_negative = if op == Arith::Div { mirrored } else { format!("(- {mirrored})") };
+        Ok(choose(&format!("(> {second} 0)"), &plain, &by_negative))
     }
 
     /// An index that fails unless it is in `list`.
     pub fn index_into(&mut self, list: &Sequence, index: &Expr) -> Proving<String> {
-        let (index, len) = (self.scalar(index)?, &ordered(list.order.as_ref())?.len);
+        let (index, len) = (self.scalar(index)?, &or_beyond(list.order.as_ref())?.len);
         self.fail_if(format!("(or (< {index} 0) (>= {index} {len}))"));
         self.note_place(index.clone());
         Ok(index)
@@ -260,8 +274,8 @@ impl Encoder {
         })
     }
 
-    /// No item is `beyond` it.
-    fn extreme(&mut self, list: &Sequence, beyond: &str) -> Proving<String> {
+    /// No item has the relation `past` to it.
+    fn extreme(&mut self, list: &Sequence, past: &str) -> Proving<String> {
         let has_items = match &list.order {
             Some(order) => closed(format!("(> {} 0)", order.len))?,
             None => self.exists(list, |_| "true".into())?,
@@ -271,7 +285,7 @@ impl Encoder {
             list.some_item(|own| format!("({relation} {own} {extreme})"))
         };
         closed(has("=", "0"))?;
-        Ok(self.facts.extreme(&has_items, |it| not(&has(beyond, it)), |it| has("=", it)))
+        Ok(self.facts.extreme(&has_items, |it| not(&has(past, it)), |it| has("=", it)))
     }
 
     /// Only its parity is known, and that it is small where all the items are.
@@ -286,11 +300,13 @@ impl Encoder {
     }
 
     pub fn list(&mut self, expr: &Expr) -> Proving<Sequence> {
-        matches!(expr.item_type(), Type::Int | Type::Bool).then_some(()).ok_or_else(beyond)?;
+        if !matches!(expr.item_type(), Type::Int | Type::Bool) {
+            return Err(beyond());
+        }
         match (&expr.op, &expr.args[..]) {
             _ if let Some(Term::List(list)) = self.named(expr)? => Ok(list),
             (Op::Range, [_, last]) if let Some(list) = indexed_by(expr, last) => {
-                ordered(self.list(list)?.indices())
+                or_beyond(self.list(list)?.indices())
             }
             (Op::Range, [low, high]) => {
                 Ok(Sequence::range(&self.scalar(low)?, &self.scalar(high)?))
@@ -306,10 +322,10 @@ impl Encoder {
             (Op::Without, [list, index]) => {
                 let list = self.list(list)?;
                 let index = self.index_into(&list, index)?;
-                ordered(list.without(&index))
+                or_beyond(list.without(&index))
             }
             (Op::Slice, [list, from, to]) => self.slice(list, from, to),
-            (Op::Reversed, [list]) => ordered(self.list(list)?.reversed()),
+            (Op::Reversed, [list]) => or_beyond(self.list(list)?.reversed()),
             (Op::If, [condition, then, otherwise]) => {
                 let holds = self.scalar(condition)?;
                 let then = self.assuming(holds.clone(), |it| it.list(then))?;
@@ -335,15 +351,15 @@ impl Encoder {
 
     fn slice(&mut self, list: &Expr, from: &Expr, to: &Expr) -> Proving<Sequence> {
         let list = self.list(list)?;
-        let from = ordered(list.clamped(&self.scalar(from)?))?;
+        let from = or_beyond(list.clamped(&self.scalar(from)?))?;
         // A slice with no end has the greatest integer there, which an unbounded length may pass.
         let to = match to.as_int() {
-            Some(i64::MAX) => ordered(list.order.as_ref())?.len.clone(),
-            _ => maximum(&from, &ordered(list.clamped(&self.scalar(to)?))?),
+            Some(i64::MAX) => or_beyond(list.order.as_ref())?.len.clone(),
+            _ => maximum(&from, &or_beyond(list.clamped(&self.scalar(to)?))?),
         };
         self.note_place(format!("(- {from} 1)"));
         self.note_place(to.clone());
-        ordered(list.slice(&from, &to))
+        or_beyond(list.slice(&from, &to))
     }
 
     fn comprehension(&mut self, slot: usize, source: &Expr, body: &Expr) -> Proving<Sequence> {
@@ -353,6 +369,7 @@ impl Encoder {
         let for_item = |template: &str, own: &str| template.replace(&variable, own);
         if fails != "false" {
             let fails = self.exists(&list, |own| for_item(&fails, own))?;
+            self.doubtful_faults += 1;
             self.fail_if(fails);
         }
         if filters != "true" {
@@ -381,7 +398,9 @@ impl Encoder {
 
     /// Any sublist of `whole`.
     pub fn any_part_of(&mut self, whole: Sequence) -> Proving<Sequence> {
-        (whole.runs.len() == 1).then_some(()).ok_or_else(beyond)?;
+        if whole.runs.len() != 1 {
+            return Err(beyond());
+        }
         let is_chosen = self.facts.declare("chosen", "(Int) Bool");
         Ok(whole.filtered(|_| format!("({is_chosen} {PLACE})")))
     }

@@ -57,6 +57,7 @@ impl Facts {
         self.declare(stem, "() Int")
     }
 
+    /// It must hold even where a move is illegal or fails, or those positions would be lost to the query.
     pub fn assert(&mut self, fact: String) {
         self.assertions.insert(fact);
     }
@@ -141,7 +142,7 @@ impl Facts {
         let Group { for_all, places, totals, .. } = self.group.clone();
         let named = Vec::from_iter(places);
         let others = self.relate(&totals, &named);
-        // The first place where something holds says as much by the place before it.
+        // To know that a place is the first of its kind takes a fact about the place before it.
         let before = named.iter().map(|place| format!("(- {place} 1)"));
         for place in before.chain(named.iter().cloned()).chain(others) {
             self.assertions.extend(for_all.iter().map(|template| at(template, &place)));
@@ -154,6 +155,7 @@ impl Facts {
         let is_none_of = |place: &str, others: &[String]| {
             all(others.iter().map(|it| not(&format!("(= {place} {it})"))))
         };
+        // Each rest is also set against the empty sum.
         let mut rests = vec![Total { name: "0".into(), term: "0".into() }];
         for Total { name, term } in totals {
             let once = |(index, place): (usize, &String)| {
@@ -166,6 +168,7 @@ impl Facts {
             ));
             rests.push(Total { name: rest, term: term.clone() });
         }
+        // A difference is not both above and below 0, so those two tests share a witness.
         let mut tests = vec![&["(> § 0)", "(< § 0)"][..]];
         tests.extend(self.has_remainders.then_some(&["(= (mod § 2) 1)"][..]));
         let mut places = Vec::new();

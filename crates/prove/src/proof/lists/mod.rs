@@ -91,8 +91,10 @@ impl ListFormula {
 
     /// [`Self::wins`], where any other failure of the claim is a fault.
     fn encode(&self, encoder: &mut Encoder) -> Proving<String> {
+        let doubtful_before = encoder.doubtful_faults;
         let (wins, fails) = encoder.apart(|it| it.scalar(&self.claim.content))?;
-        if fails == "false" {
+        if fails == "false" || encoder.doubtful_faults > doubtful_before {
+            encoder.fail_if(fails);
             return Ok(wins);
         }
         let is_empty = encoder.scalar(&equal(&self.length, &int(0)))?;
@@ -242,25 +244,31 @@ impl Induction<'_, '_> {
     fn holds(&mut self, step: impl FnOnce(&mut Self) -> Proving<()>) -> Proving<bool> {
         let queries = self.transcript.queries.len();
         let holds = settled(step(self))?.is_ok();
-        self.transcript.queries.truncate(if holds { usize::MAX } else { queries });
+        if !holds {
+            self.transcript.queries.truncate(queries);
+        }
         Ok(holds)
     }
 
     fn show_starts_defined(&mut self) -> Proving<()> {
         let mut encoder = Encoder::at_any_position(self.space, &self.transcript.budget)?;
         let (program, requirements) = (&self.space.program, &self.space.program.requirements);
-        // Only an earlier declaration's range is known to hold where a requirement is tested, and it reads no later one.
         for (_, condition) in requirements {
             let holds = encoder.scalar(condition)?;
             encoder.path.push(holds);
         }
-        let (has_faults, goal) = (!encoder.faults.is_empty(), any(encoder.faults));
-        let step = format!("the ranges and requirements of {} can't fail", program.name);
-        if has_faults {
-            self.transcript.show_that(&step, encoder.facts.query(&goal))
-        } else {
-            Ok(())
+        // A contest gives no empty list. Any other start needs the claim to have a value.
+        if self.space.format.input.is_some() {
+            let is_empty = encoder.scalar(&equal(&self.formula.length, &int(0)))?;
+            let has_lists = program.fields().any(|field| field.ty == Type::ints());
+            encoder.path.extend(has_lists.then(|| not(&is_empty)));
         }
+        encoder.scalar(&self.formula.claim.content)?;
+        if encoder.faults.is_empty() {
+            return Ok(());
+        }
+        let step = "neither the requirements nor the formula can fail at a start";
+        self.transcript.show_that(step, encoder.facts.query(&any(encoder.faults)))
     }
 
     /// Drops the requirements that a move may break, until the rest are all kept.

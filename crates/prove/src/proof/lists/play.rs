@@ -140,9 +140,11 @@ impl Encoder {
                 if let Some(Term::Scalar(chosen)) = chosen {
                     self.facts.assert(format!("(= {number} {chosen})"));
                 }
-                (*source.item_type() == Type::Int).then_some(()).ok_or_else(|| {
-                    Halt::because("the prover takes only loops over numbers and subsets")
-                })?;
+                if *source.item_type() != Type::Int {
+                    return Err(Halt::because(
+                        "the prover takes only loops over numbers and subsets",
+                    ));
+                }
                 let list = self.list(source)?;
                 let is_offered = match source.op {
                     // Most such numbers are amounts, and an index is noted where it is used.
@@ -158,7 +160,7 @@ impl Encoder {
         Ok(all([not(&fails), is_offered]))
     }
 
-    /// Says whether the fields stay in their ranges.
+    /// Gives the fields their new values, and says whether those are in range.
     fn assign(&mut self, program: &Program, rule: &MoveRule) -> Proving<String> {
         let (mut fields, mut conditions) = (self.fields.clone(), Vec::new());
         let mut written: Vec<(usize, String)> = Vec::new();

@@ -97,8 +97,12 @@ impl Sequence {
         Some(Self { runs: self.runs, order })
     }
 
+    /// An index that is out of range drops nothing, so that this is a real list where the move fails too.
     pub fn without(self, index: &str) -> Option<Self> {
-        let len = format!("(- {} 1)", self.order.as_ref()?.len);
+        let old_len = &self.order.as_ref()?.len;
+        let is_in_range = format!("(and (<= 0 {index}) (< {index} {old_len}))");
+        let len = choose(&is_in_range, &format!("(- {old_len} 1)"), old_len);
+        let index = choose(&is_in_range, index, old_len);
         let new_index = choose(&format!("(> {PLACE} {index})"), &format!("(- {PLACE} 1)"), PLACE);
         let old_index = choose(&format!("(>= {PLACE} {index})"), &format!("(+ {PLACE} 1)"), PLACE);
         self.rearranged(len, [&not(&format!("(= {PLACE} {index})")), &new_index, &old_index])

@@ -151,7 +151,7 @@ pub struct Followed {
 }
 
 impl ListFormula {
-    /// It has a local for the recipes.
+    /// With room for the one more local that recipes use.
     pub(super) fn machine(&self, instance: &Instance, budget: &Budget) -> Machine {
         Machine::new(&Arc::new(instance.under(self.with_spare_local.clone())), budget)
     }
