@@ -160,7 +160,7 @@ impl<'a> Scanner<'a, '_> {
         self.source.error(self.source.plain_part(self.word), cause)
     }
 
-    /// `count` is that of the cases, unless they go on until something. Such a something is passed over.
+    /// Reads the 0 that ends the cases, with the rest of its numbers. `count` is for cases that are counted.
     fn has_another_case(&mut self, count: i64) -> bool {
         match (self.layout.cases, self.words.clone().next()) {
             (Cases::One | Cases::Counted, _) => self.place < count,
@@ -168,7 +168,7 @@ impl<'a> Scanner<'a, '_> {
                 let is_number = |word: &&str| word.parse::<i64>().is_ok();
                 let line = self.words.rest.trim_start().lines().next().unwrap_or_default();
                 let numbers = Words { rest: line, ..self.words }.take_while(is_number).count();
-                self.words.nth(numbers.saturating_sub(1));
+                self.words.nth(numbers.min(self.layout.leading_numbers()).saturating_sub(1));
                 false
             }
             (Cases::UntilZero | Cases::UntilEnd, next) => next.is_some(),
@@ -328,7 +328,7 @@ impl<'a> Scanner<'a, '_> {
         Ok(codes.into_iter().collect())
     }
 
-    /// Its vertices count from 1, or from 0 where a parent or the declared range has that.
+    /// Its vertices count from 1, or from 0 where a parent is 0. For a lone root, the declared range decides.
     fn tree_of_parents(
         &mut self,
         read: &Collection,
@@ -338,8 +338,11 @@ impl<'a> Scanner<'a, '_> {
         let name = &*declaration.name;
         self.hold(2 * count)?;
         let parents = self.list(name, count, Interval::new(0, count as i64 + 1))?;
-        let root =
-            if parents.items().contains(&0.into()) { 0 } else { self.range(read.slot).low.min(1) };
+        let root = match parents.items() {
+            [] => self.range(read.slot).low.min(1),
+            parents if parents.contains(&0.into()) => 0,
+            _ => 1,
+        };
         let edge = |(parent, to): (&Value, i64)| Edge { from: parent.int(), to };
         let edges: Vec<Edge> = parents.items().iter().zip(root + 1..).map(edge).collect();
         let graph = |direction| {

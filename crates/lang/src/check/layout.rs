@@ -132,14 +132,18 @@ impl Layout {
         let is_used: Vec<bool> =
             (0..self.names.len()).map(|name| self.collections().any(|it| it.uses(name))).collect();
         let (mut earlier, mut unused) = (Vec::new(), Vec::new());
+        let mut before_ignored = None;
         for entry in self.header.iter_mut().skip(1).chain(&mut self.case) {
             match entry {
+                Entry::Ignored => before_ignored = earlier.last().copied(),
                 Entry::Number { name, slot } => {
                     earlier.push(*name);
                     unused.extend((slot.is_none() && !is_used[*name]).then_some(*name));
                 }
                 Entry::Collection(read) if read.lacks_a_size() => {
-                    if let Some(name) = read.vertex_count_in_size(&self.names, &unused) {
+                    if let Some(name) =
+                        read.vertex_count_in_size(&self.names, &unused, before_ignored)
+                    {
                         read.vertices = (read.structure != Structure::Tree).then_some(name);
                     } else if let [first, second, ..] = unused[..] {
                         let [first, second] = [first, second].map(|name| self.names[name].clone());
@@ -151,7 +155,7 @@ impl Layout {
                         read.sizes.extend(unused.pop().map(Size::Name));
                     }
                 }
-                Entry::Collection(_) | Entry::LineBreak | Entry::Ignored => {}
+                Entry::Collection(_) | Entry::LineBreak => {}
             }
         }
         // To skip such a number would be to solve another game.
@@ -169,7 +173,7 @@ fn without_until(template: &str) -> Parsed<(&str, Option<Cases>)> {
         return Ok((template, None));
     };
     let case =
-        rest.trim_end().strip_suffix("until").filter(|it| it.ends_with([' ', '\t', '/', ']']));
+        rest.trim_end().strip_suffix("until").filter(|it| it.ends_with([' ', '\t', '/', ']', ',']));
     match (case, last) {
         (Some(case), "0") => Ok((case, Some(Cases::UntilZero))),
         (Some(case), "end") => Ok((case, Some(Cases::UntilEnd))),
@@ -235,14 +239,21 @@ impl Size {
 
 impl Collection {
     /// The number of vertices that the count of a graph's edges is written with, as in `g[n - 1]`.
-    /// A plain name counts only the edges, except in `n t / g[n]`, where t is among the `unused`.
-    fn vertex_count_in_size(&self, names: &IndexSet<String>, unused: &[usize]) -> Option<usize> {
+    /// A plain name counts only the edges, except in `n t / g[n]`, where t is among the `unused` or is `_`.
+    fn vertex_count_in_size(
+        &self,
+        names: &IndexSet<String>,
+        unused: &[usize],
+        before_ignored: Option<usize>,
+    ) -> Option<usize> {
         let size = self.sizes.first().filter(|_| self.structure.has_edges())?;
         let is_n = |&name: &usize| names[name].eq_ignore_ascii_case("n");
         let used: Vec<usize> = (0..names.len()).filter(|&name| size.uses(name)).collect();
         let n = used.iter().copied().find(is_n);
         match size {
-            Size::Name(_) => n.filter(|&n| unused.first().is_some_and(|&first| n < first)),
+            Size::Name(_) => n.filter(|&n| {
+                before_ignored == Some(n) || unused.first().is_some_and(|&first| n < first)
+            }),
             // In `n m / g[m - 1]`, m is still about the edges.
             _ if unused.iter().any(is_n) => None,
             _ => n.or(size.offset_name().filter(|_| used.len() == 1)),

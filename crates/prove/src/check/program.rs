@@ -134,7 +134,8 @@ fn excerpt(text: &str) -> String {
     format!("{shown:?}{}", if shown.len() < text.trim().len() { "…" } else { "" })
 }
 
-/// Each case takes as many words as its answer has, and the last takes all that are left.
+/// Each case takes as many words as its answer has, and the last takes all that are left. Where
+/// answers may differ in length and there is a line for each, it takes that line.
 fn wrong_output(
     planner: &mut Planner,
     space: &Space,
@@ -142,10 +143,14 @@ fn wrong_output(
     cases: &[Known],
 ) -> Result<Option<Blunder>> {
     let mut words = output.split_whitespace();
+    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
+    let is_by_lines =
+        lines.len() == cases.len() && cases.iter().any(|it| space.shows_move(it.truth));
     for (index, Known { case, truth }) in cases.iter().enumerate() {
         let right = answer(planner, space, case, *truth)?;
         let is_last = index + 1 == cases.len();
-        let count = if is_last { usize::MAX } else { right.split_whitespace().count() };
+        let like = if is_by_lines { lines[index] } else { &right };
+        let count = if is_last { usize::MAX } else { like.split_whitespace().count() };
         let printed = words.by_ref().take(count).collect::<Vec<_>>().join(" ");
         let problem = if truth.number.is_none() && space.format.verdicts().is_some() {
             let is_printed = |it: &str| {

@@ -107,7 +107,12 @@ impl Fitter<'_> {
                 if let Some(then) = self.sum(first)?
                     && let Some(otherwise) = self.by_cases(rest, cases - 1)?
                 {
-                    return Ok(Some(Head::If.of([condition, then, otherwise])));
+                    let is_one_case = then == otherwise;
+                    return Ok(Some(if is_one_case {
+                        then
+                    } else {
+                        Head::If.of([condition, then, otherwise])
+                    }));
                 }
             }
         }

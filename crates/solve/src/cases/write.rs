@@ -165,7 +165,10 @@ fn parents(tree: &Graph) -> Option<Vec<i64>> {
     edges.sort_unstable_by_key(|&[_, child]| child);
     let has_one_each = edges.iter().map(|[_, child]| child).eq(tree.vertices().iter().skip(1));
     let rises = edges.iter().all(|[parent, child]| parent < child);
-    (has_one_each && rises).then(|| edges.into_iter().map(|[parent, _]| parent).collect())
+    let [first, last] = [tree.vertices().first()?, tree.vertices().last()?];
+    let has_no_gap = *first <= 1 && last - first == edges.len() as i64;
+    (has_one_each && rises && has_no_gap)
+        .then(|| edges.into_iter().map(|[parent, _]| parent).collect())
 }
 
 /// The value of each name of the layout that makes all its sizes right.
