@@ -211,11 +211,15 @@ impl Scope<'_> {
         if let (Value::LargeSet(set), _) | (_, Value::LargeSet(set)) = (&left, &right) {
             self.afford(set.0.len() as u64)?;
         }
-        Ok(match expr.op {
+        let combined = match expr.op {
             Op::Union => left.combine_sets(&right, |left, right| left | right),
             Op::Intersection => left.combine_sets(&right, |left, right| left & right),
             _ => left.combine_sets(&right, |left, right| left & !right),
-        })
+        };
+        if matches!(combined, Value::LargeSet(_)) && combined.member_count() > MOST_ITEMS as i64 {
+            return Err(self.failed(expr.span, Fault::TooManyItems));
+        }
+        Ok(combined)
     }
 
     fn list(&mut self, expr: &Expr) -> Result<Vec<Value>> {

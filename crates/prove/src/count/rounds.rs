@@ -7,7 +7,7 @@ use crate::proof::{Cycle, LONGEST_CYCLE, cycle_of_game};
 use caniwin_core::runtime::{Result, Ticker, Work};
 use caniwin_core::values::{Code, Measure};
 use caniwin_ir::normal::Reach;
-use caniwin_lang::Value;
+use caniwin_lang::{State, Value};
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::space::Space;
 use caniwin_solve::{Method, Planner};
@@ -67,16 +67,17 @@ pub(super) fn each_round(
     let mut ticker = Ticker::default();
     for heap in heaps.low..end {
         ticker.tick(WORK_PER_ROW, &budget)?;
-        position.parts[0].state.fields[0] = Value::Int(heap);
-        if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 0 {
-            continue;
-        }
-        let value = portfolio.value(&position.parts[0].state)?;
-        let first = summand.as_mut().map_or(Ok(0), |summand| summand.int(&position))?;
         let later = if heap < end - period { 0 } else { (heaps.high - heap) / period };
-        // The last row is evaluated, so that a summand that overflows is an error here too.
-        position.parts[0].state.fields[0] = Value::Int(heap + later * period);
-        let last = summand.as_mut().map_or(Ok(0), |summand| summand.int(&position))?;
+        // The last row is evaluated too, so that an overflow is an error as it is row by row.
+        let [first, last] = [heap, heap + later * period].map(|row| {
+            position.parts[0].state.fields[0] = Value::Int(row);
+            if filter.as_mut().map_or(Ok(1), |filter| filter.int(&position))? == 0 {
+                return Ok(None);
+            }
+            summand.as_mut().map_or(Ok(0), |summand| summand.int(&position)).map(Some)
+        });
+        let (Some(first), Some(last)) = (first?, last?) else { continue };
+        let value = portfolio.value(&State::heap(heap))?;
         debug_assert_eq!(
             i128::from(last) - i128::from(first),
             i128::from(later) * i128::from(saltus)
