@@ -15,7 +15,9 @@ use caniwin_engines::oracle::Description;
 use caniwin_ir::normal::{NormalForm, Translation};
 use caniwin_lang::{Declaration, Interval, Type, Value};
 use caniwin_solve::space::{Quantity, Space};
-use caniwin_solve::{Given, Inputs, Move, Part, Patience, Planner, Position, Question, Solution};
+use caniwin_solve::{
+    Given, Inputs, Method, Move, Part, Patience, Planner, Position, Question, Solution,
+};
 
 const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
 /// A parameter up to this is taken as a constant of the rules.
@@ -95,10 +97,10 @@ fn answer<T>(
         && let Some(space) =
             starts_of(part, quantity).filter(|it| proof::takes_lists(it, planner.budget()))
     {
-        match planner.attempt(patience.first_try, &mut *job) {
-            Ok(Some(answer)) => return Ok(answer),
-            Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
-            Ok(None) | Err(_) => adopt_list_theorem(planner, part, &space)?,
+        let (whole, method) = (std::slice::from_ref(part), Method::Whole(Measure::Outcome));
+        // The job will report a fault of the rules in their own terms.
+        if let Ok(None) = planner.attempt(patience.first_try, |it| it.value_of(whole, method)) {
+            adopt_list_theorem(planner, part, &space)?;
         }
         return job(planner);
     } else if is_large(part, patience)
