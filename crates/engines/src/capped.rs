@@ -178,7 +178,7 @@ impl Oracle for Capped {
         !self.is_left_to_sweeps && state.fields[0].int() >= self.floor
     }
 
-    /// Each part of the rule is monotone or linear in the heap, so one that fails does so at an end.
+    /// Each part of the rule is tried at both ends. An overflow only between them goes unnoticed.
     fn prepare(&mut self, state: &State, _: Work) -> Result<Step<()>> {
         let instance = self.machine.instance.clone();
         let ends = &instance.program.moves[0].clauses[0].expr().args;

@@ -29,8 +29,8 @@ impl Questions {
         Self { subject: subject.clone(), modulus: 1, tests: Vec::new(), takes_tests }
     }
 
-    /// Of an expression that matters only by its remainder, if there is a `modulus`. `None` if it asks more.
-    fn add(&mut self, expr: &Expr, modulus: Option<i64>) -> Option<()> {
+    /// Notes what `expr` asks, where only its remainder matters if there is a `modulus`. `None` if it asks more.
+    fn note(&mut self, expr: &Expr, modulus: Option<i64>) -> Option<()> {
         match (&expr.op, &expr.args[..]) {
             _ if *expr == self.subject => {
                 self.modulus = num_integer::lcm(self.modulus, modulus?);
@@ -39,23 +39,23 @@ impl Questions {
             (Op::Arith(Arith::Mod), [inner, by])
                 if let Some(by @ 1..=LARGEST_MODULUS) = by.as_int() =>
             {
-                self.add(inner, Some(by))
+                self.note(inner, Some(by))
             }
             (Op::Arith(Arith::Add | Arith::Sub | Arith::Mul), args) => {
-                args.iter().try_for_each(|arg| self.add(arg, modulus))
+                args.iter().try_for_each(|arg| self.note(arg, modulus))
             }
             (Op::If, [condition, branches @ ..]) => {
-                self.add(condition, None)?;
-                branches.iter().try_for_each(|branch| self.add(branch, modulus))
+                self.note(condition, None)?;
+                branches.iter().try_for_each(|branch| self.note(branch, modulus))
             }
             (_, args) => {
-                let by_parts = args.iter().try_for_each(|arg| self.add(arg, None));
-                by_parts.or_else(|| self.add_test(expr))
+                let by_parts = args.iter().try_for_each(|arg| self.note(arg, None));
+                by_parts.or_else(|| self.note_test(expr))
             }
         }
     }
 
-    fn add_test(&mut self, test: &Expr) -> Option<()> {
+    fn note_test(&mut self, test: &Expr) -> Option<()> {
         let without_subject = test.replacing(&|part| (*part == self.subject).then(|| int(0)));
         (self.takes_tests && test.ty == Type::Bool && without_subject.is_fixed()).then_some(())?;
         self.tests.extend((!self.tests.contains(test)).then(|| test.clone()));
@@ -63,11 +63,20 @@ impl Questions {
     }
 }
 
-/// A number with no range, which is only added to and read by its remainder.
+/// Whether a move takes items from a collection.
+fn takes_items(family: &Family, fields: usize) -> bool {
+    let mut assignments = (0..fields).filter_map(|field| family.assignment_to(field));
+    assignments.any(|it| matches!(it.value.op, Op::Without | Op::Slice | Op::Difference))
+}
+
+/// A number with no range, which is only added to and read by its remainder. It changes only as items
+/// are taken, since play that runs on for ever must not come to look like a cycle.
 pub(super) fn total_as_remainder(draft: &Draft) -> Option<Draft> {
     draft.frame.fields_of(Type::Int).find_map(|field| {
         let variable = &draft.frame.fields[field];
         (variable.declared.low.is_none() && variable.declared.high.is_none()).then_some(())?;
+        let mut updaters = draft.families.iter().filter(|it| it.assignment_to(field).is_some());
+        updaters.all(|it| takes_items(it, draft.frame.fields.len())).then_some(())?;
         let updates: Vec<&Expr> =
             draft.families.iter().filter_map(|it| Some(&it.assignment_to(field)?.value)).collect();
         let mut questions = Questions::about(&variable.expr(), false);
@@ -75,9 +84,9 @@ pub(super) fn total_as_remainder(draft: &Draft) -> Option<Draft> {
             .exprs()
             .chain(&draft.frame.invariants)
             .filter(|expr| !updates.iter().any(|it| std::ptr::eq(*it, *expr)));
-        others.try_for_each(|expr| questions.add(expr, None))?;
+        others.try_for_each(|expr| questions.note(expr, None))?;
         let modulus = questions.modulus;
-        updates.iter().try_for_each(|update| questions.add(update, Some(modulus)))?;
+        updates.iter().try_for_each(|update| questions.note(update, Some(modulus)))?;
         (modulus > 1 && questions.modulus == modulus && !updates.is_empty()).then_some(())?;
 
         let (mut reduced, remainder) =
@@ -106,7 +115,7 @@ struct Class {
     passes: Vec<bool>,
 }
 
-struct Census {
+struct Items {
     list: Expr,
     questions: Questions,
 }
@@ -117,24 +126,24 @@ pub(super) fn items_as_counts(draft: &Draft) -> Option<Draft> {
 
 fn as_counts(draft: &Draft, field: usize) -> Option<Draft> {
     let (list, slot) = (draft.frame.fields[field].expr(), draft.frame.fresh_slot());
-    let mut census = Census { list, questions: Questions::about(&local(slot), true) };
+    let mut items = Items { list, questions: Questions::about(&local(slot), true) };
     let mut counted = draft.clone();
     let mut taken = Vec::new();
     for family in &mut counted.families {
         let takes = family.assignment_to(field).is_some();
-        taken.push(if takes { Some(census.take_any_item(family, field, draft)?) } else { None });
+        taken.push(if takes { Some(items.take_any_item(family, field, draft)?) } else { None });
     }
     taken.iter().flatten().next()?;
-    counted.replace(&|part| census.as_sum_over_items(part));
-    let is_in_invariant = draft.frame.invariants.iter().any(|it| it.uses(&census.list.op));
-    (!is_in_invariant && !counted.exprs().any(|expr| census.reads_more(expr))).then_some(())?;
-    counted.exprs().try_for_each(|expr| census.add_questions(expr))?;
-    let classes = census.classes()?;
+    counted.replace(&|part| items.as_sum_over_items(part));
+    let is_in_invariant = draft.frame.invariants.iter().any(|it| it.uses(&items.list.op));
+    (!is_in_invariant && !counted.exprs().any(|expr| items.reads_more(expr))).then_some(())?;
+    counted.exprs().try_for_each(|expr| items.add_questions(expr))?;
+    let classes = items.classes()?;
 
     let last = counted.frame.fields.len();
     let fields: Vec<usize> = [field].into_iter().chain(last..).take(classes.len()).collect();
     let counts: Vec<Expr> = fields.iter().map(|&it| typed(Op::Field(it), &[], Type::Int)).collect();
-    counted.replace(&|part| census.in_counts(part, &classes, &counts));
+    counted.replace(&|part| items.in_counts(part, &classes, &counts));
     let mut families = Vec::new();
     for (family, index) in counted.families.iter().zip(taken) {
         let Some(index) = index else {
@@ -143,9 +152,9 @@ fn as_counts(draft: &Draft, field: usize) -> Option<Draft> {
         };
         for ((class, &field), count) in classes.iter().zip(&fields).zip(&counts) {
             let is_of_class =
-                class.condition.substituting(&Op::Local(slot), &item(&census.list, &local(slot)));
-            let first = call(Builtin::Min, &those(slot, &indices(&census.list), &is_of_class));
-            let mut own = family.replacing(&|part| census.for_class(part, class)).with_value_of(
+                class.condition.substituting(&Op::Local(slot), &item(&items.list, &local(slot)));
+            let first = call(Builtin::Min, &those(slot, &indices(&items.list), &is_of_class));
+            let mut own = family.replacing(&|part| items.for_class(part, class)).with_value_of(
                 index,
                 &first,
                 &draft.frame,
@@ -163,7 +172,7 @@ fn as_counts(draft: &Draft, field: usize) -> Option<Draft> {
     counted.families = families;
     for ((class, &index), number) in classes.iter().zip(&fields).zip(1..) {
         let declared = plain(&format!("{}_class{number}", draft.name(field)), &Type::Int);
-        let view = draft.frame.as_written(&len(&those(slot, &census.list, &class.condition)));
+        let view = draft.frame.as_written(&len(&those(slot, &items.list, &class.condition)));
         let variable = Variable {
             declared: Declaration { index, low: Some(int(0)), ..declared },
             view,
@@ -185,7 +194,7 @@ fn as_counts(draft: &Draft, field: usize) -> Option<Draft> {
     Some(counted)
 }
 
-impl Census {
+impl Items {
     /// For a family that takes any one item away: drops all that speaks of its index, and gives the slot of that.
     fn take_any_item(&self, family: &mut Family, field: usize, draft: &Draft) -> Option<usize> {
         let Assignment { cells, value, .. } = family.assignment_to(field)?.clone();
@@ -255,11 +264,11 @@ impl Census {
         }
     }
 
-    /// A sum passes a remainder on to its terms, as `+` does.
+    /// A sum passes a remainder on to its terms, as `+` does. The length keeps a test of a sum from passing for one of an item.
     fn add_questions(&mut self, expr: &Expr) -> Option<()> {
         let terms =
             expr.replacing(&|part| self.term_of(part).map(|term| add(term, &len(&self.list))));
-        self.questions.add(&terms, None)
+        self.questions.note(&terms, None)
     }
 
     fn classes(&self) -> Option<Vec<Class>> {
