@@ -149,3 +149,22 @@ move left -= 1 score 1 if left > 0"#;
     let program = Submission::new(&with_words(never_level, r#""A", "B""#), "python", &[]);
     assert_eq!(printed(program.given("2  1 2")), "A\nA\n");
 }
+
+#[test]
+fn programs_read_trees_and_print_scores() {
+    let coins = "param g: tree; state coins: set = vertices(g);\
+        move coins = {w for u in coins for w in neighbours(g, u) if distance(g, w, v) < distance(g, u, v)} for v in coins;\
+        input \"n / g[n - 1] as parents until 0\"; output \"First\", \"Second\"";
+    let erase = "state a: list in 1..10**6; require len(a) > 0; first minimises score;\
+        move a = without(a, i) if len(a) > 1 for i in indices(a);\
+        payoff a[0]; input \"n _ / a[n] until end\"";
+    for language in LANGUAGES {
+        let on_trees = Submission::new(coins, language, &[]);
+        assert_eq!(
+            printed(on_trees.given("3\n1 2\n5\n1 1 2 3\n2\n1\n0\n")),
+            "First\nSecond\nSecond\n"
+        );
+        let for_a_score = Submission::new(erase, language, &["--score"]);
+        assert_eq!(printed(for_a_score.given("4 0\n9 2 7 4\n1 0\n5\n")), "4\n5\n");
+    }
+}

@@ -126,7 +126,7 @@ def abc195e(rng: Random, upto: Upto) -> Case:
     n = upto(8, 2 * 10**5)
     s, x = rng.choices("0123456789", k=n), rng.choices("AT", weights=[rng.choice([0, 1]), 9], k=n)
     good = {0}
-    for digit, who in zip(reversed(s), reversed(x)):
+    for digit, who in zip(reversed(s), reversed(x), strict=False):
         good = {r for r in range(7) if (any if who == "T" else all)((10 * r + d) % 7 in good for d in (0, int(digit)))}
     return f"{n}\n{''.join(s)}\n{''.join(x)}\n", "Takahashi" if 0 in good else "Aoki"
 
@@ -156,7 +156,7 @@ def abc303g(rng: Random, upto: Upto) -> Case:
                     window.popleft()
                 least.append(rest[window[0]] + cost)
             choices.append(least[k:])
-        kept.append([2 * (total[i + length] - total[i]) - min(paid) for i, paid in enumerate(zip(*choices))])
+        kept.append([2 * (total[i + length] - total[i]) - min(paid) for i, paid in enumerate(zip(*choices, strict=False))])
     return row([n, *offers[0], *offers[1]]) + row(x), kept[n][0] - total[n]
 
 

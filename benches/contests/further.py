@@ -20,7 +20,7 @@ input "t: n k"; output "Alice", "Bob" """)
 def cf1194d(rng: Random, upto: Upto) -> Case:
     cases = [(rng.randint(0, upto(30, 10**9)), 2 + rng.randint(1, upto(7, 10**9 - 2))) for _ in range(upto(3, 100))]
     rests = [n if k % 3 else n % (k + 1) for n, k in cases]
-    wins = [rest % 3 != 0 or (k % 3 == 0 and rest == k) for rest, (_, k) in zip(rests, cases)]
+    wins = [rest % 3 != 0 or (k % 3 == 0 and rest == k) for rest, (_, k) in zip(rests, cases, strict=False)]
     return row([len(cases)]) + "".join(map(row, cases)), " ".join("Alice" if it else "Bob" for it in wins)
 
 
@@ -124,7 +124,7 @@ input "t: n / a[n]"; output "Alice", "Bob" """)
 def cf1738c(rng: Random, upto: Upto) -> Case:
     lists = [numbers(rng, upto(6, 100), -(10**9), 10**9) for _ in range(upto(2, 100))]
     odds = [sum(x % 2 for x in a) for a in lists]
-    wins = [odd % 4 in (0, 3) or (odd % 4 == 1 and len(a) % 2 == 0) for a, odd in zip(lists, odds)]
+    wins = [odd % 4 in (0, 3) or (odd % 4 == 1 and len(a) % 2 == 0) for a, odd in zip(lists, odds, strict=False)]
     text = row([len(lists)]) + "".join(f"{len(a)}\n{row(a)}" for a in lists)
     return text, " ".join("Alice" if it else "Bob" for it in wins)
 
@@ -148,7 +148,7 @@ move a = [x for x in without(a, i) if x >= a[i]] for i in indices(a)
 input "n / a[n]"; output "Conan", "Agasa" """)
 def cf914b(rng: Random, upto: Upto) -> Case:
     half = numbers(rng, upto(3, 5 * 10**4), 1, upto(4, 10**5))
-    a = half + rng.choice([half, half[1:] + [1]])
+    a = half + rng.choice([half, [*half[1:], 1]])
     return f"{len(a)}\n{row(a)}", "Conan" if any(count % 2 for count in Counter(a).values()) else "Agasa"
 
 

@@ -118,7 +118,7 @@ pub fn graph(seed: u64) -> Sample {
     let mut moves = String::from("state at = min(vertices(g))\n");
     let has_set = writer.rng.u32(..3) > 0;
     if has_set {
-        moves += "state s: set = {v for v in g if v < 4096}\n";
+        moves += "state s: set = vertices(g)\n";
     }
     for _ in 0..writer.rng.u32(1..3) {
         let rule = writer.pick(match has_set {

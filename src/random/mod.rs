@@ -1,6 +1,7 @@
 //! Every way of solving must match the interpreter on random rules, errors included.
 
 mod boards;
+mod contests;
 mod expressions;
 pub mod games;
 mod ground;
@@ -205,6 +206,27 @@ fn multiples_of_a_step_match_the_interpreter() {
 fn intervals_match_the_interpreter() {
     compare(seeds(20).map(sweeps::intervals), Engine::Reference, &["leaps", "windows"]);
     compare(seeds(40).map(sweeps::scored_intervals), Engine::Reference, &["running maxima"]);
+}
+
+#[test]
+fn games_on_trees_match_the_interpreter() {
+    compare(seeds(100).map(contests::branches), Engine::Reference, &["colon principle"]);
+    compare(seeds(100).map(contests::trail), Engine::Reference, &[]);
+}
+
+#[test]
+fn capped_heaps_match_the_interpreter() {
+    compare(seeds(80).map(contests::capped), Engine::Reference, &["capped"]);
+}
+
+#[test]
+fn items_in_classes_match_the_interpreter() {
+    compare(seeds(100).map(contests::classes), Engine::Reference, &[]);
+}
+
+#[test]
+fn rows_taken_from_both_ends_match_the_interpreter() {
+    compare(seeds(60).map(contests::ends_of_a_row), Engine::Reference, &["running maxima"]);
 }
 
 #[test]

@@ -217,9 +217,10 @@ fn a_near_miss_of_a_sum_is_not_proved() {
 
 #[test]
 fn other_lists_are_proved_length_by_length() {
-    let misere = json("pattern nim-heaps --misere");
-    assert_eq!((&misere["standing"], &misere["proved_lengths"][0]), (&json!("checked"), &json!(1)));
-    assert!(misere["proved_lengths"][1].as_u64().unwrap() >= 3);
+    let pairs = r#"state s: text in "01"; move s = s[:i] + s[i + 2:] for i in 0..len(s) - 2 if s[i] != s[i + 1]; input "s""#;
+    let pairs = json(&format!("pattern -e `{pairs}`"));
+    assert_eq!((&pairs["standing"], &pairs["proved_lengths"][0]), (&json!("checked"), &json!(1)));
+    assert!(pairs["proved_lengths"][1].as_u64().unwrap() >= 3);
     let claim = "xor(a) != (1 if all(x < 2 for x in a) else 0) or len(a) == 2 and a[0] == a[1] == 3 * 10**11";
     let ran = with_input(
         &format!("check nim-heaps --misere --claim `len(a) == 0 or {claim}` --json"),
@@ -252,7 +253,7 @@ input "main i: int / words[2 * int]"; output "\"é\\ ??/{}", "%s*/""#,
         }
     }
     fails("pattern nim --emit cpp --main", 2, "layout of the contest's input");
-    fails("pattern tests/contest/lc1872.game --emit cpp --main", 2, "wants a score");
+    fails("pattern tests/contest/lc1872.game --emit cpp --main", 2, "no formula was found");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn bad_input_names_the_cause() {
         ("solve pick 10", "total is missing"),
         ("solve pick 10 top=3 top=4", "given twice"),
         ("solve pick 10 11 pol=1", "no input or field `pol`"),
-        ("solve pick 4096 11", "0..4095"),
+        ("solve pick 10^8 11", "10 million"),
         ("solve divisr 4", "did you mean `divisor`"),
         ("solve", "no game"),
         ("table divisor 9..1", "empty"),

@@ -318,3 +318,73 @@ fn ties_cost_nothing_where_every_item_is_taken() {
     let game = format!("-e `{respelt}` --input `n / a[n]` --output total --memory 8M");
     assert_eq!(judged(&game, &input), "1000\n");
 }
+
+#[test]
+fn layouts_ignore_numbers_and_end_where_they_say() {
+    let heap = "-e `state n in 0..; move n -= x for x in 1..3`";
+    assert_eq!(judged(&format!("{heap} --input `n _ until 0`"), "4 9\n5 9\n0 0\n"), "loss\nwin\n");
+    assert_eq!(judged(&format!("{heap} --input `n until end`"), "0\n7\n\n"), "loss\nwin\n");
+    assert_eq!(judged(&format!("{heap} --input `n until 0`"), "4\n5\n"), "loss\nwin\n");
+    let too_long = with_input(&format!("judge {heap} --input `n until 0`"), "4\n0 5\n");
+    assert!(too_long.code == 2 && too_long.err.contains("`5` is left over"), "{}", too_long.err);
+
+    let last = "-e `param g: graph in 0..9; state z = max(g); move z -= 1 score 1 if z > 0; first maximises score`";
+    assert_eq!(judged(&format!("{last} --input `n / g[n - 1] as parents`"), "3 1 2"), "3\n");
+    assert_eq!(judged(&format!("{last} --input `n _ / g[n]`"), "4 7 0 1 1 2 2 0 0 0"), "3\n");
+    assert_eq!(
+        with_input(&format!("gen {last} g=1-2,2-4 --input `n / g[n - 1] as parents`"), "").code,
+        2
+    );
+}
+
+#[test]
+fn a_word_may_hold_the_first_winning_move_or_the_score() {
+    let heap = "-e `state n in 0..; move n -= x for x in [5, 1, 3]` --input `t: n`";
+    assert_eq!(
+        judged(&format!("{heap} --output `A {{x}} {{{{,B`"), "3 7 3 4"),
+        "A 5 {\nA 1 {\nB\n"
+    );
+    let row = "-e `state a: list; move a = a[1:] score a[0] if len(a) > 0` --input `n / a[n]`";
+    assert_eq!(judged(&format!("{row} --output `A {{score}},B {{score}}`"), "2 7 3"), "A 4\n");
+}
+
+#[test]
+fn large_trees_are_judged() {
+    let cut = "-e `state g: tree;\
+        move g -= [(u, v)] let held = reachable(g, 1) for u, v in edges(g) if u in held`";
+    let walk = "-e `param g: tree; state v = 1; state seen: set = {1};\
+        move v = u, seen |= {u} for u in neighbours(g, v) if u not in seen`";
+    // Two paths of 10,001 edges from the root.
+    let parents: Vec<_> = (2..=20_003).map(|own| 1.max(own - 2).to_string()).collect();
+    let input = format!("20003\n{}\n", parents.join(" "));
+    for (rules, outcome) in [(cut, "loss\n"), (walk, "win\n")] {
+        assert_eq!(judged(&format!("{rules} --input `n / g[n - 1] as parents`"), &input), outcome);
+    }
+}
+
+#[test]
+fn a_list_of_any_length_is_judged_from_its_proof() {
+    let swaps = "-e `state a: list in 0..10**9; require len(a) >= 2;\
+        move a[0] = a[i], a[i] = a[0] - 1 for i in 1..len(a) - 1 if a[0] > 0` --input `t: n / a[n]`";
+    let rest = " 999999999".repeat(50_000);
+    let input = format!("2\n50001\n1000000000{rest}\n50001\n999999999{rest}\n");
+    assert_eq!(judged(swaps, &input), "win\nloss\n");
+    assert_eq!(json("pattern nim-heaps --misere")["standing"], "proved");
+}
+
+#[test]
+fn half_of_a_huge_heap_has_a_value_and_a_move() {
+    let answer = json("solve -e `state n in 1..; move n -= x for x in 1..n // 2` 10^18 --grundy");
+    assert_eq!(answer["grundy"], 5 * 10u64.pow(17));
+    let taken =
+        crate::run::winning("-e `state n in 1..; move n -= x for x in 1..n // 2` 10^18", "x");
+    assert_eq!(taken, [10i64.pow(18) - ((1 << 59) - 1)]);
+}
+
+#[test]
+fn of_two_formulas_the_one_that_is_proved_wins() {
+    let answer =
+        json("pattern -e `state n, m in 1..; move n -= 1; move m -= 1; move n -= 1, m -= 1`");
+    assert_eq!(answer["wins_when"], "m % 2 == 0 or n % 2 == 0");
+    assert_eq!(answer["standing"], "proved");
+}

@@ -227,3 +227,31 @@ fn rows_that_an_engine_leaves_uncounted_are_refused_at_once() {
         crate::run::fails(&format!("table {job} --summary --timeout 60"), 3, "would go through");
     }
 }
+
+#[test]
+fn a_sum_may_use_the_winning_moves() {
+    let largest = "fibonacci-nim 1..100 --sum `max(winning(x) + [0])`";
+    assert_eq!(summary(largest)["sums"]["win"], 728);
+}
+
+#[test]
+fn sums_over_a_period_match_the_rows() {
+    for game in ["subtract:2,30,55,71", "octal:0.07", "subtract:1,4,7 --misere"] {
+        for options in [
+            "--sum n",
+            "--sum `n // 7 - 3 * (n % 5)` --where `n % 11 < 4 or n < 100`",
+            "--where `n % 3 == 0`",
+            "--sum `n * n`",
+        ] {
+            let table = format!("{game} 3..70001 {options}");
+            // A square is not known to repeat, which leaves the count to the rows.
+            let by_rows = match table.strip_suffix('`').filter(|_| table.contains("--where")) {
+                Some(open) => format!("{open} and n * n >= 0`"),
+                None => format!("{table} --where `n * n >= 0`"),
+            };
+            assert_eq!(summary(&table), summary(&by_rows), "{table}");
+        }
+    }
+    let engine = json("table subtract:2,30,55,71 1..10^18 --summary --sum n")["engine"].take();
+    assert!(engine.as_str().unwrap().starts_with("period"), "{engine}");
+}

@@ -192,7 +192,7 @@ fn each_limit_has_a_refusal() {
         2,
         "10 million",
     );
-    fails("solve -e `state s: set; move s = {}` 4096", 2, "0..4095");
+    fails("solve -e `state s: set; move s = {}` s=-1", 2, "from 0 up");
     fails("solve -e `state n = 9223372036854775808; move n = 0`", 2, "64-bit");
     let doubling: String = (1..40).map(|it| format!("let a{it} = a{0} + a{0};", it - 1)).collect();
     fails(

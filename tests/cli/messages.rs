@@ -61,7 +61,7 @@ fn run_time_errors_show_the_expression_and_the_position() {
         ("len(divisors(n - 5))", "from 1 up"),
         ("len(factors(-n))", "from 1 up"),
         ("min(x for x in 6..n)", "empty"),
-        ("len({n * 10000})", "0..4095"),
+        ("len({-n})", "from 0 up"),
     ] {
         let line = format!("solve -e `state n in 0..; move n -= {expression}` 5");
         for wanted in [cause, "^^^", "at n = 5"] {

@@ -66,7 +66,6 @@ fn with_no_formula_the_first_losses_are_shown() {
     );
     assert_ne!(json("pattern grundy 0..20000")["standing"], "proved");
     fails("pattern divisor 5", 2, "needs an input");
-    fails("pattern cram", 2, "needs a value");
     fails("pattern nim + nim", 2, "not a sum");
 }
 

@@ -27,6 +27,10 @@ fn expressions_have_their_documented_values() {
         "len(vertices(path(10**5))) == 10**5 and 9998 in neighbours(path(10**4), 9999)",
         "subsets({1, 200}) == [{}, {1}, {200}, {1, 200}] and subsets([5, 5])[3] == [5, 5]",
         "gcd([12, -18]) == 6 and gcd([]) == 0 and {0..4095} - {1..4095} == {0}",
+        "product([2, 3, -4]) == -24 and product([]) == 1 and {10**18, 5} & {0..9} == {5}",
+        "len(vertices(path(5000))) == 5000 and diameter(path(5000)) == 4999",
+        "degree(cycle(4) - [(1, 0)], 0) == 1 and diameter(path(3) - [(0, 1)]) == 10**9",
+        "path(3) | [(0, 2)] == cycle(3) and vertices(path(2) - [(0, 1)]) == {0, 1}",
         "{1} <= {1} < {1, 2} and not {1} < {1} and not {1} >= {2}",
         r#""ab" < "abc" < "b" and [2] >= [1, 9] and (1, 2) < (2, 1)"#,
         "[0..5][1::2] == [1, 3, 5] and [0..5][::-2] == [5, 3, 1] and [0..5][4:1:-1] == [4, 3, 2]",
@@ -54,7 +58,6 @@ fn first_attempts_that_would_mean_something_else_are_refused() {
         ("len(neighbours(b, 4)) > 0", "neighbours(b, r, c)"),
         ("len(reachable(g, {1}, {2, 3})) > 0", "one of the starts is not in"),
         ("len({cell for cell in cells(b)}) > 0", "keep pairs in a list"),
-        ("vertices(path(5000)) != {}", "sets hold 0..4095"),
         ("len(subsets(1..40)) > 0", "10 million"),
         ("len(complete(10**6)) > 0", "10 million edges"),
     ] {
@@ -66,7 +69,6 @@ fn first_attempts_that_would_mean_something_else_are_refused() {
         2,
         "subtract '0'",
     );
-    fails("solve -e `state g: graph; move g = g` path:2", 2, "only a `param`");
     fails(r#"solve -e `state s: text in "RB"; move s[0] = 'G'` R"#, 2, "not in the alphabet");
     fails("solve -e `state b: board; move b[0] = b[0][1:]` 2x2", 2, "a board is a rectangle");
     fails("solve -e `param g: digraph = path(3); state n; move n = n` 0", 2, "no direction");
@@ -232,9 +234,13 @@ fn the_second_player_may_start() {
 }
 
 #[test]
-fn no_formula_is_over_a_board_or_a_graph() {
-    for game in ["cram", "node-kayles"] {
-        fails(&format!("pattern {game}"), 2, "needs a value");
+fn formulas_are_over_boards_and_graphs_too() {
+    let cells =
+        "state b: board in \".#\"; move b[r][c] = '#' for r, c in cells(b) if b[r][c] == '.'";
+    let edges = "state g: graph; move g -= [(u, v)] for u, v in edges(g)";
+    for (rules, feature) in [(cells, "cells(b)"), (edges, "len(edges(g))")] {
+        let formula = json(&format!("pattern -e `{rules}`"))["wins_when"].take();
+        assert!(formula.as_str().unwrap().contains(feature), "{formula}");
     }
 }
 
