@@ -12,6 +12,7 @@ pub mod oracle;
 #[cfg(feature = "jit")]
 pub mod packed;
 pub mod pool;
+pub mod quotient;
 pub mod race;
 mod retrograde;
 pub mod search;

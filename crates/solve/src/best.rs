@@ -159,7 +159,7 @@ impl Planner {
     }
 
     /// The moves that the portfolio of `part` names, in written terms and order.
-    fn named_in(
+    pub(super) fn named_in(
         &mut self,
         part: &Part,
         measure: Measure,
@@ -231,7 +231,14 @@ impl Planner {
         if self.adds_values(method) {
             return self.each_partisan_candidate(valued, wanted, visit);
         }
-        let Some(goals) = self.goals(valued)? else { return self.each_move(position, visit) };
+        let Some(goals) = self.goals(valued)? else {
+            return match (method, valued.outcome()) {
+                (Method::MISERE_SUM, Outcome::Win) => {
+                    self.each_misere_candidate(valued, wanted, visit)
+                }
+                _ => self.each_move(position, visit),
+            };
+        };
         for (index, (part, (own, goal))) in position.parts.iter().zip(goals).enumerate() {
             // A part can always move to a smaller value, and only perhaps to a larger one.
             let must_rise = match goal {

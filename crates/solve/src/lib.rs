@@ -8,6 +8,7 @@ pub mod explain;
 pub mod inputs;
 mod json;
 mod method;
+mod misere;
 mod moves;
 mod normal;
 mod part;

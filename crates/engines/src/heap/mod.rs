@@ -8,7 +8,7 @@ mod kernel;
 mod mex;
 pub mod oracle;
 mod planes;
-mod recognise;
+pub(crate) mod recognise;
 pub mod repeat;
 mod scan;
 mod splitting;

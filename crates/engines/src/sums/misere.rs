@@ -1,118 +1,16 @@
-//! Misère sums. Parts with the same tree of moves are one, so that more sums meet in the table.
+//! Misère sums, by search over the trees of their parts.
 
 use std::ops::ControlFlow;
 
 use super::search::{Flow, RowSearch, Sum};
-use super::walk::Solved;
-use super::{Fold, Games, Piece};
+use super::trees::{Tree, Trees};
+use super::{Games, Piece, Quotients};
 use crate::oracle::Description;
-use crate::shared::costs::Costs;
-use caniwin_core::runtime::slices::SliceSet;
-use caniwin_core::runtime::{Budget, Result, Stop, Work, numbers};
-use caniwin_core::values::partisan::{Pair, Player};
+use caniwin_core::runtime::{Budget, Result, Stop, Work};
+use caniwin_core::values::partisan::Player;
 
-const WORK_PER_OPTION: Work = 80;
 /// A position that is lost in normal play is mostly lost in misère play too, so it goes first.
 const RANK_OF_NORMAL_WIN: i64 = 1 << 40;
-
-/// The number of a tree of moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Tree(u32);
-
-/// Stands between Left's options and Right's.
-const BAR: u32 = u32::MAX;
-
-#[derive(Clone, Copy)]
-struct Traits {
-    /// How many of its options are Left's.
-    lefts: usize,
-    longest_play: u32,
-    /// Its value in normal play, if it is impartial all the way down.
-    grundy: Option<u32>,
-}
-
-/// Every tree, stored once.
-pub struct Trees {
-    /// The options: sorted sums of trees that have a move.
-    sums: SliceSet<Tree>,
-    /// Each tree as the numbers of its options among those.
-    options: SliceSet<u32>,
-    traits: Vec<Traits>,
-    costs: Costs,
-}
-
-impl Trees {
-    fn new(budget: &Budget) -> Self {
-        let (sums, options, traits) = Default::default();
-        Self { sums, options, traits, costs: Costs::new(budget) }
-    }
-
-    #[inline]
-    fn traits(&self, tree: Tree) -> Traits {
-        self.traits[tree.0 as usize]
-    }
-
-    fn has_move(&self, tree: Tree) -> bool {
-        self.traits(tree).longest_play > 0
-    }
-
-    fn options(&self, tree: Tree, player: Player) -> &[u32] {
-        let (options, lefts) = (self.options.get(tree.0), self.traits(tree).lefts);
-        if player == Player::Left { &options[..lefts] } else { &options[lefts + 1..] }
-    }
-
-    #[inline]
-    fn grundy(&self, sum: &[Tree]) -> Option<u32> {
-        sum.iter().try_fold(0, |xor, &tree| Some(xor ^ self.traits(tree).grundy?))
-    }
-
-    #[inline]
-    fn longest_play(&self, sum: &[Tree]) -> u32 {
-        sum.iter().fold(0, |total, &tree| total.saturating_add(self.traits(tree).longest_play))
-    }
-
-    fn traits_from(&self, options: &Pair<Vec<u32>>) -> Traits {
-        let sums = |player| options[player].iter().map(|&sum| self.sums.get(sum));
-        let longest = Player::BOTH.into_iter().flat_map(sums).map(|sum| self.longest_play(sum));
-        let values: Option<Vec<i64>> =
-            sums(Player::Left).map(|sum| self.grundy(sum).map(i64::from)).collect();
-        let values = values.filter(|_| options.left == options.right);
-        Traits {
-            lefts: options.left.len(),
-            longest_play: longest.max().map_or(0, |longest| longest.saturating_add(1)),
-            grundy: values.map(|values| numbers::mex(&values) as u32),
-        }
-    }
-}
-
-impl Fold for Trees {
-    type Value = Tree;
-
-    fn combine(&mut self, solved: Solved<Tree>) -> Result<Tree> {
-        let (mut options, mut sum) = (Pair::<Vec<u32>>::default(), Vec::new());
-        for player in Player::BOTH {
-            for option in solved.options(player) {
-                sum.clear();
-                sum.extend(option.filter(|&tree| self.has_move(tree)));
-                sum.sort_unstable();
-                options[player].push(self.sums.intern(&sum)?);
-            }
-            options[player].sort_unstable();
-            options[player].dedup();
-        }
-        let row = [&options.left[..], &[BAR], &options.right].concat();
-        let tree = Tree(self.options.intern(&row)?);
-        if self.traits.len() < self.options.len() {
-            self.traits.push(self.traits_from(&options));
-        }
-        self.costs.tick_with(WORK_PER_OPTION * row.len() as Work, |lease| {
-            let bytes = self.sums.bytes() + self.options.bytes();
-            let (bytes, count) = (bytes + size_of_val(&self.traits[..]) as u64, self.traits.len());
-            lease.cover(bytes, || format!("the moves of {count} parts"))
-        })?;
-        Ok(tree)
-    }
-}
 
 /// The moves of sums of trees.
 struct Play<'a> {
@@ -125,7 +23,7 @@ impl Play<'_> {
     /// Sorts the option. In an impartial sum, two parts that each last one move cancel.
     fn tidy(&mut self) {
         self.option.sort_unstable();
-        let is_star = |&tree: &Tree| self.trees.traits(tree).longest_play == 1;
+        let is_star = |&tree: &Tree| self.trees.longest_play(&[tree]) == 1;
         if self.is_impartial
             && let Some(first) = self.option.iter().position(is_star)
         {
@@ -160,7 +58,7 @@ impl Sum for Play<'_> {
                 has_move = true;
                 row.clone_into(&mut self.option);
                 self.option.remove(place);
-                self.option.extend_from_slice(trees.sums.get(left));
+                self.option.extend_from_slice(trees.sum(left));
                 self.tidy();
                 if search.offer(&self.option, self.next(player), self.rank())?.is_break() {
                     return Ok(ControlFlow::Break(()));
@@ -174,12 +72,18 @@ impl Sum for Play<'_> {
 /// Valid where no part can reach a fault or a cycle, which finding its tree shows.
 pub struct MisereSums {
     pub games: Games<Trees>,
+    pub quotients: Quotients,
     search: RowSearch<Tree>,
 }
 
 impl MisereSums {
     pub fn new(budget: &Budget) -> Self {
-        Self { games: Games::new(budget, Trees::new), search: RowSearch::new(budget, budget) }
+        let games = Games::new(budget, Trees::new);
+        Self {
+            quotients: Quotients::new(&games),
+            search: RowSearch::new(games.share(), budget),
+            games,
+        }
     }
 
     pub fn description() -> Description {
@@ -206,14 +110,25 @@ impl MisereSums {
         self.search.known(&row, player)
     }
 
-    /// The tree of each piece must be known.
-    pub fn wins(&mut self, pieces: &[Piece], player: Player) -> Result<bool> {
-        let ((row, player), trees) = (self.start(pieces, player), &self.games.fold);
-        let mut play =
-            Play { trees, is_impartial: trees.grundy(&row).is_some(), option: Vec::new() };
-        self.search.wins(&mut play, &row, player).map_err(|stop| match stop {
-            Stop::Failed(error) => error,
-            Stop::Unfit => unreachable!("trees have no cycle"),
+    /// `None` once it has done `allowance` of work on the trees, or as much on the search.
+    pub fn wins(
+        &mut self,
+        pieces: &[Piece],
+        player: Player,
+        allowance: Work,
+    ) -> Result<Option<bool>> {
+        if !self.games.solve_within(allowance, pieces)? {
+            return Ok(None);
+        }
+        let (row, player) = self.start(pieces, player);
+        self.games.within(allowance, |games| {
+            let trees = &games.fold;
+            let mut play =
+                Play { trees, is_impartial: trees.grundy(&row).is_some(), option: Vec::new() };
+            self.search.wins(&mut play, &row, player).map_err(|stop| match stop {
+                Stop::Failed(error) => error,
+                Stop::Unfit => unreachable!("trees have no cycle"),
+            })
         })
     }
 }

@@ -10,7 +10,9 @@ mod partisan;
 mod parts;
 mod plain;
 mod prospect;
+mod quotients;
 mod search;
+mod trees;
 mod walk;
 
 pub use games::{GameId, Games, Piece};
@@ -19,4 +21,5 @@ pub use partisan::{PartisanSums, Term};
 pub use parts::Parts;
 pub(crate) use parts::{OptionStack, Outlook, PartId};
 pub use plain::PlainParts;
+pub use quotients::{HeapsId, Quotients, Summand};
 pub use walk::Fold;

@@ -6,6 +6,7 @@
 mod engine;
 mod entrants;
 mod list_sum;
+mod misere;
 mod moves;
 mod near_miss;
 mod rivals;

@@ -2,20 +2,16 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::FIRST_LAP;
+use super::misere::{Misere, Solved, mover, search_whole};
 use super::sources::Sources;
 use crate::{Engine, Method, Part};
-use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result, Work};
-use caniwin_core::values::partisan::{Atom, Form, Forms, Player};
+use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result};
+use caniwin_core::values::partisan::{Atom, Form, Forms};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::Description;
-use caniwin_engines::race::{Step, race};
 use caniwin_engines::search::WholeSums;
-use caniwin_engines::sums::{GameId, MisereSums, PartisanSums, Piece, Term};
-use caniwin_lang::Value;
-
-/// Search of a whole misère sum gets this part of the work of finding the trees of its parts.
-const RIVAL_SHARE: Work = 4;
+use caniwin_engines::sums::{GameId, MisereSums, PartisanSums, Quotients, Term};
+use caniwin_lang::{Narrowing, Value};
 
 pub(crate) struct SumPlans {
     budget: Budget,
@@ -28,45 +24,19 @@ pub(crate) struct SumPlans {
     used: IndexSet<Answerer>,
 }
 
-struct Misere {
-    sums: MisereSums,
-    sources: Sources,
-    /// The reference, which needs no more of a part than play reaches, on the work of `rival_share`.
-    rival: WholeSums,
-    rival_share: Budget,
-    /// Whether that gave the latest answer.
-    is_outrun: bool,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Answerer {
     Partisan,
     PartisanParts(GameId),
     Misere,
     MisereParts(GameId),
+    Quotient,
     Whole,
-}
-
-/// Who is to move, where that matters.
-fn mover(parts: &[Part]) -> Player {
-    let partisan = parts.iter().find(|part| part.instance.program.uses_turn);
-    partisan.map_or(Player::Left, |part| Player::of_turn(part.state.turn))
-}
-
-fn search_whole(sums: &mut WholeSums, parts: &[Part]) -> Result<Code> {
-    sums.value(parts.iter().map(|part| (&part.instance, &part.state)))
 }
 
 impl SumPlans {
     pub fn new(budget: &Budget, engine: Engine) -> Self {
-        let rival_share = budget.within(0);
-        let misere = (engine != Engine::Reference).then(|| Misere {
-            sums: MisereSums::new(budget),
-            sources: Sources::default(),
-            rival: WholeSums::new(Measure::Outcome, true, &rival_share),
-            rival_share,
-            is_outrun: false,
-        });
+        let misere = (engine != Engine::Reference).then(|| Misere::new(budget, engine));
         Self {
             budget: budget.clone(),
             engine,
@@ -94,6 +64,7 @@ impl SumPlans {
                 Answerer::PartisanParts(game) => self.partisan.games.description(game),
                 Answerer::Misere => self.misere.as_ref().map(|_| MisereSums::description())?,
                 Answerer::MisereParts(game) => self.misere.as_ref()?.sums.games.description(game),
+                Answerer::Quotient => Quotients::description(),
                 Answerer::Whole => WholeSums::description(),
             })
         })
@@ -173,24 +144,32 @@ impl SumPlans {
 
     /// Whether the outcome of a misère sum needs no more search, as far as that can be told.
     pub fn is_misere_at_hand(&mut self, parts: &[Part]) -> Result<bool> {
-        let Some(misere) = self.misere.as_mut().filter(|misere| !misere.is_outrun) else {
-            return Ok(true);
-        };
-        match misere.pieces(parts, self.engine) {
+        match self.misere.as_mut().map_or(Ok(true), |misere| misere.is_at_hand(parts)) {
             // It comes up again when the value is asked for.
             Err(error) if error.code() == Some(ErrorCode::Uncuttable) => Ok(true),
-            pieces => Ok(misere.sums.known(&pieces?, mover(parts)).is_some()),
+            is_at_hand => is_at_hand,
         }
+    }
+
+    /// For each part of a misère sum, how to cut its loops short and keep a winning move, if it has one.
+    pub fn misere_narrowings(&mut self, parts: &[Part]) -> Result<Vec<Option<Narrowing>>> {
+        let narrowings = self.misere.as_mut().map(|misere| misere.narrowings(parts)).transpose()?;
+        Ok(narrowings.flatten().unwrap_or_else(|| vec![None; parts.len()]))
     }
 
     /// `None` if it is left to the reference.
     fn misere_value(&mut self, parts: &[Part]) -> Result<Option<Code>> {
         let Some(misere) = &mut self.misere else { return Ok(None) };
-        let prepared = misere.prepare(parts, self.engine, &self.budget);
-        misere.is_outrun = matches!(prepared, Ok(Prepared::Outrun(_)));
-        let pieces = match prepared {
-            Ok(Prepared::Trees(pieces)) => pieces,
-            Ok(Prepared::Outrun(value)) => {
+        let (wins, pieces) = match misere.solve(parts) {
+            Ok(Solved::ByQuotient { wins }) => {
+                self.used.insert(Answerer::Quotient);
+                (wins, Vec::new())
+            }
+            Ok(Solved::ByTrees { wins, pieces }) => {
+                self.used.insert(Answerer::Misere);
+                (wins, pieces)
+            }
+            Ok(Solved::Whole(value)) => {
                 self.used.insert(Answerer::Whole);
                 return value.map(Some);
             }
@@ -200,46 +179,7 @@ impl SumPlans {
             }
             Err(error) => return Err(error),
         };
-        self.used.insert(Answerer::Misere);
         self.used.extend(pieces.iter().map(|piece| Answerer::MisereParts(piece.game)));
-        Ok(Some(Outcome::win_if(misere.sums.wins(&pieces, mover(parts))?) as Code))
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Way {
-    Trees,
-    Whole,
-}
-
-enum Prepared {
-    /// The tree of each piece is known.
-    Trees(Vec<Piece>),
-    /// The reference has finished first.
-    Outrun(Result<Code>),
-}
-
-impl Misere {
-    fn pieces(&mut self, parts: &[Part], engine: Engine) -> Result<Vec<Piece>> {
-        let mut pieces = Vec::with_capacity(parts.len());
-        for part in parts {
-            pieces.extend(self.sources.pieces(&mut self.sums.games, part, engine)?);
-        }
-        Ok(pieces)
-    }
-
-    fn prepare(&mut self, parts: &[Part], engine: Engine, budget: &Budget) -> Result<Prepared> {
-        let pieces = self.pieces(parts, engine)?;
-        let raced = race([Way::Trees, Way::Whole], FIRST_LAP, |way, lap| match way {
-            Way::Trees => Ok(Step::of(self.sums.games.solve_within(lap, &pieces)?.then_some(None))),
-            Way::Whole => {
-                self.rival_share.renew(lap / RIVAL_SHARE);
-                match search_whole(&mut self.rival, parts) {
-                    Err(error) if error.is_over_budget() => budget.check().map(|()| Step::Paused),
-                    answer => Ok(Step::Done(Some(answer))),
-                }
-            }
-        })?;
-        Ok(raced.flatten().map_or(Prepared::Trees(pieces), Prepared::Outrun))
+        Ok(Some(Outcome::win_if(wins) as Code))
     }
 }

@@ -1,0 +1,80 @@
+//! The moves that may win a misère sum, where a quotient has a period for its heaps.
+
+use std::ops::ControlFlow;
+
+use super::Planner;
+use super::evaluate::Valued;
+use super::moves::{Visit, origins};
+use caniwin_core::runtime::Result;
+use caniwin_core::values::Measure;
+use caniwin_engines::oracle::Wanted;
+use caniwin_lang::Narrowing;
+
+/// That of the normal forms that may be added.
+const MEASURE: Measure = Measure::Grundy;
+
+impl Planner {
+    /// Visits moves among which are the `wanted` winning ones.
+    pub(super) fn each_misere_candidate(
+        &mut self,
+        valued: &Valued,
+        wanted: Wanted,
+        visit: &mut Visit,
+    ) -> Result<()> {
+        let position = valued.position;
+        let narrowings = self.in_normal_form(&position.parts, MEASURE, |planner, parts| {
+            planner.sums().misere_narrowings(parts)
+        })?;
+        for (index, narrowing) in narrowings.into_iter().enumerate() {
+            let flow = match narrowing {
+                Some(narrowing) if wanted == Wanted::One => {
+                    self.each_narrowed(position, index, MEASURE, narrowing, visit)?
+                }
+                Some(narrowing) if self.keeps_every_win(valued, index, &narrowing)? => {
+                    let budget = self.budget().clone();
+                    let named = self.named_in(
+                        &position.parts[index],
+                        MEASURE,
+                        wanted,
+                        |portfolio, state| {
+                            origins(portfolio.game(), state, Some(narrowing), &budget).map(Some)
+                        },
+                    )?;
+                    match named {
+                        Some(named) => self.each_named(position, index, &named, visit)?,
+                        None => self.each_move_in(position, index, None, visit)?,
+                    }
+                }
+                _ => self.each_move_in(position, index, None, visit)?,
+            };
+            if flow.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A winning move that it leaves out would come again in every period, so also just beyond its ends.
+    fn keeps_every_win(
+        &mut self,
+        valued: &Valued,
+        index: usize,
+        narrowing: &Narrowing,
+    ) -> Result<bool> {
+        let mut wins_within = |ends: u64| {
+            let (narrowing, mut wins) = (Narrowing { ends, ..narrowing.clone() }, 0u64);
+            let flow = self.each_narrowed(
+                valued.position,
+                index,
+                MEASURE,
+                narrowing,
+                &mut |planner, choice| {
+                    wins += u64::from(planner.worth(valued, &choice)? > 0);
+                    Ok(ControlFlow::Continue(()))
+                },
+            );
+            flow.map(|_| wins)
+        };
+        Ok(wins_within(narrowing.ends)? == wins_within(2 * narrowing.ends)?)
+    }
+}
