@@ -33,7 +33,7 @@ pub use caniwin_engines::search::{Game, Search};
 pub use caniwin_lang::Value;
 pub use caniwin_prove::check::{Counterexample, Function, Report, SelfPlay};
 pub use caniwin_prove::formula::Language;
-pub use caniwin_prove::pattern::{AutomatonAnswer, Pattern, Period, Periodicity};
+pub use caniwin_prove::pattern::{AutomatonAnswer, MisereQuotient, Pattern, Period, Periodicity};
 pub use caniwin_prove::proof::{Evidence, Standing};
 pub use caniwin_solve::{
     Coverage, Engine, Explanation, Move, Part, PartisanValue, Position, Question, Row, Solution,

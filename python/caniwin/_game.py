@@ -23,6 +23,7 @@ from ._results import (
     Outcome,
     Pattern,
     Period,
+    Quotient,
     Picture,
     Report,
     Solution,
@@ -257,6 +258,24 @@ class Game:
             format: How `str` writes the rows.
         """
         return self._run("period", Period, locals())
+
+    def quotient(
+        self,
+        /,
+        *inputs: Input | None,
+        limit: int | None = None,
+        format: Format | None = None,
+        **named: Keyword,
+    ) -> Quotient:
+        """Who wins any sum of a game's heaps in misère play?
+
+        With ranges for parameters, or `?` in a code, the result has a row for each game.
+
+        Args:
+            limit: Compute the heaps up to this one. Otherwise it goes on until the budget is spent.
+            format: How `str` writes the rows.
+        """
+        return self._run("quotient", Quotient, locals())
 
     def pattern(
         self,

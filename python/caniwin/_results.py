@@ -123,7 +123,35 @@ class Hint(Offer, Prospect):
     """A move of best play, and what it leads to."""
 
 
-class Period(Result):
+class _Family(Result):
+    @property
+    def rows(self) -> list[Row]:
+        """One row for each game."""
+        return [Row(row) for row in self._data.get("rows", [self._data])]
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """The rows as a frame."""
+        import pandas
+
+        return pandas.DataFrame(self.rows, dtype=object).convert_dtypes()
+
+
+class Quotient(_Family):
+    """A heap game's misère quotient. For a family of games there are only `rows`."""
+
+    standing: str
+    order: int
+    p_positions: int
+    preperiod: int | None
+    period: int | None
+    computed: int
+    generators: list[str]
+    relations: list[str]
+    losses: list[str]
+    pretending: list[str | None]
+
+
+class Period(_Family):
     """Where a heap game's values repeat. For a family of games there are only `rows`."""
 
     standing: str
@@ -135,17 +163,6 @@ class Period(Result):
     grundy_max_at: int | None
     last_loss: int | None
     method: str
-
-    @property
-    def rows(self) -> list[Row]:
-        """One row for each game."""
-        return [Row(row) for row in self._data.get("rows", [self._data])]
-
-    def to_pandas(self) -> pandas.DataFrame:
-        """The rows as a frame."""
-        import pandas
-
-        return pandas.DataFrame(self.rows, dtype=object).convert_dtypes()
 
 
 class _Evidence(Result):

@@ -54,6 +54,9 @@ fn timed(request: &Request) -> Timed {
     match request {
         Request::Table(table) if table.keep_going => Timed::EachRow,
         Request::Period(period) if period.subject.words.iter().any(names_several) => Timed::EachRow,
+        Request::Quotient(quotient) if quotient.subject.words.iter().any(names_several) => {
+            Timed::EachRow
+        }
         _ => Timed::Whole,
     }
 }

@@ -31,7 +31,9 @@ impl Session {
         self.read_files(request)?;
         if matches!(
             request,
-            Request::Table(TableRequest { summary: false, .. }) | Request::Period(_)
+            Request::Table(TableRequest { summary: false, .. })
+                | Request::Period(_)
+                | Request::Quotient(_)
         ) {
             let cancel = self.budget.canceller();
             watch::in_background(move || keep_flushing(&cancel));

@@ -65,6 +65,7 @@ pub enum Request {
     Play(PlayRequest),
     Value(ValueRequest),
     Period(PeriodRequest),
+    Quotient(QuotientRequest),
     Pattern(PatternRequest),
     Check(CheckRequest),
     Judge(JudgeRequest),
@@ -84,6 +85,7 @@ macro_rules! match_command {
             Request::Play($about_a_game) => $action,
             Request::Value($about_a_game) => $action,
             Request::Period($about_a_game) => $action,
+            Request::Quotient($about_a_game) => $action,
             Request::Pattern($about_a_game) => $action,
             Request::Check($about_a_game) => $action,
             Request::Judge($about_a_game) => $action,
@@ -123,7 +125,12 @@ impl Request {
             },
             Self::Judge(request) => Some(request.file()),
             // A code with `?` names no file, and is no game yet.
-            Self::Period(request) if request.has_open_code() => return Ok(()),
+            Self::Period(PeriodRequest { subject, .. })
+            | Self::Quotient(QuotientRequest { subject, .. })
+                if subject.open_codes().is_some() =>
+            {
+                return Ok(());
+            }
             Self::Games(GamesRequest { name: Some(name), .. }) => {
                 return subject::fetch_game(name, fetcher);
             }

@@ -3,6 +3,7 @@
 mod check;
 mod contest;
 mod explain;
+mod family;
 mod games;
 mod job;
 mod pattern;
@@ -10,6 +11,7 @@ mod period;
 mod play;
 #[cfg(feature = "plot")]
 mod plot;
+mod quotient;
 mod script;
 mod solve;
 mod summary;
@@ -19,14 +21,16 @@ mod value;
 pub use check::{CheckAnswer, CheckRequest};
 pub use contest::{ContestOptions, GenAnswer, GenRequest, JudgeAnswer, JudgeRequest};
 pub use explain::{ExplainAnswer, ExplainRequest, SelfPlayAnswer};
+pub use family::PeriodsAnswer;
 pub use games::{GamesAnswer, GamesRequest};
 pub(super) use job::Job;
 pub(crate) use job::Visitors;
 pub use pattern::{PatternAnswer, PatternRequest};
-pub use period::{PeriodAnswer, PeriodRequest, PeriodsAnswer};
+pub use period::{PeriodAnswer, PeriodRequest};
 pub use play::{Ask, Hint, MoveId, Offer, PlayAnswer, PlayRequest, Prospect};
 #[cfg(feature = "plot")]
 pub use plot::{PlotAnswer, PlotRequest};
+pub use quotient::{QuotientAnswer, QuotientRequest};
 pub use script::Script;
 pub use solve::{SolveAnswer, SolveRequest};
 pub use summary::SummaryAnswer;
@@ -57,8 +61,10 @@ pub enum Answer {
     Value(Box<ValueAnswer>),
     /// To `period`.
     Period(PeriodAnswer),
-    /// To `period` for a family of games.
+    /// To `period` or `quotient` for a family of games.
     Periods(PeriodsAnswer),
+    /// To `quotient`.
+    Quotient(QuotientAnswer),
     /// To `pattern`.
     Pattern(Box<PatternAnswer>),
     /// To `check`.

@@ -124,12 +124,8 @@ pub fn find_period(
     limit: Option<u64>,
     established: &mut Option<Periodicity>,
 ) -> Result<Periodicity> {
-    let normal =
-        Space::new(inputs, quantity).ok().and_then(|it| planner.normal_space(&it, Reach::Proof));
-    let is_of_heaps = |space: &Space| free_heap(&space.inputs).is_ok_and(|slot| space.varies(slot));
-    let normal = normal.map(|normal| normal.space).filter(is_of_heaps);
-    let inputs = normal.as_ref().map_or(inputs, |space| &space.inputs);
-    let heaps = Heaps::new(inputs, quantity, limit, planner.budget())?;
+    let inputs = in_normal_form(planner, inputs, quantity);
+    let heaps = Heaps::new(&inputs, quantity, limit, planner.budget())?;
     let mut so_far = None;
     let answer = match heaps.by_the_heap_engine(planner, &mut so_far) {
         Ok(None) => heaps.by_observation(planner, &mut so_far),
@@ -146,6 +142,15 @@ pub fn find_period(
         }
         (answer, _) => answer,
     }
+}
+
+/// The inputs for the normal form of the rules, if the same heap is free in that.
+pub(super) fn in_normal_form(planner: &mut Planner, inputs: &Inputs, quantity: Quantity) -> Inputs {
+    let normal =
+        Space::new(inputs, quantity).ok().and_then(|it| planner.normal_space(&it, Reach::Proof));
+    let is_of_heaps = |space: &Space| free_heap(&space.inputs).is_ok_and(|slot| space.varies(slot));
+    let normal = normal.map(|normal| normal.space).filter(is_of_heaps);
+    normal.map_or_else(|| inputs.clone(), |space| space.inputs)
 }
 
 /// The values of one integer field, from the least that the rules allow.
@@ -294,8 +299,13 @@ fn with_heap(inputs: &Inputs, slot: usize, given: Given) -> Inputs {
 
 /// The place of the one integer field that has no value given.
 pub fn free_heap(inputs: &Inputs) -> Result<usize> {
+    free_heap_for("a period", inputs)
+}
+
+/// Errors say that `what` needs it.
+pub fn free_heap_for(what: &str, inputs: &Inputs) -> Result<usize> {
     let [part] = &inputs.parts[..] else {
-        return Err(Error::input("a period belongs to one game, not to a sum"));
+        return Err(Error::input(format!("{what} belongs to one game, not to a sum")));
     };
     let declarations = &part.program.declarations;
     let is_open = |&slot: &usize| {
@@ -308,14 +318,14 @@ pub fn free_heap(inputs: &Inputs) -> Result<usize> {
     else {
         let (game, count) = (&part.program.name, open.len());
         let cause = format!(
-            "a period needs one integer field left out and the others given, but {game} has {count} left out"
+            "{what} needs one integer field left out and the others given, but {game} has {count} left out"
         );
         return Err(Error::input(cause));
     };
     if !matches!(part.given[slot], Given::Nothing) {
         let name = &part.program.declarations[slot].name;
         let advice = "so give it no value; `--limit` says how many to compute";
-        return Err(Error::input(format!("a period covers every {name}, {advice}")));
+        return Err(Error::input(format!("{what} covers every {name}, {advice}")));
     }
     Ok(slot)
 }
@@ -326,7 +336,11 @@ pub fn allows_some_heap(inputs: &Inputs, budget: &Budget) -> Result<bool> {
 }
 
 /// The least heap from 0 up that the rules allow, or else why they refuse the least.
-fn smallest_heap(inputs: &Inputs, slot: usize, budget: &Budget) -> Result<Result<Part, String>> {
+pub(super) fn smallest_heap(
+    inputs: &Inputs,
+    slot: usize,
+    budget: &Budget,
+) -> Result<Result<Part, String>> {
     let program = &inputs.parts[0].program;
     let low = program.declarations[slot].constant_range().map_or(0, |range| range.low.max(0));
     let of_size = |size: i64| {

@@ -1,12 +1,11 @@
 //! `period`
 
-mod family;
-
 use std::fmt::{self, Formatter};
 
 use serde::ser::SerializeMap;
 
-use crate::request::commands::job::Job;
+use super::family::{Family, Topic};
+use super::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
@@ -17,7 +16,6 @@ use caniwin_prove::pattern;
 use caniwin_prove::pattern::{Period, Periodicity};
 use caniwin_prove::proof::Standing;
 use caniwin_solve::space::Quantity;
-pub use family::PeriodsAnswer;
 
 options! {
     /// Where do a heap game's Grundy values start to repeat?
@@ -56,29 +54,18 @@ impl PeriodRequest {
         if self.limit == Some(0) {
             return Err(Error::input("the limit must be at least 1"));
         }
-        let games = self.games(job)?;
-        let inputs = match &games[..] {
-            [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {
-                &only.inputs
-            }
-            _ => return self.run_family(job, &games),
-        };
+        let quantity = Quantity::grundy_if(!self.outcomes);
+        let topic = Topic::Period(quantity);
+        let family =
+            Family { subject: &self.subject, format: self.format, limit: self.limit, topic };
+        let Some(inputs) = family.only_game_or_rows(job)? else { return Ok(()) };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;
-        let found = pattern::find_period(
-            job.planner,
-            inputs,
-            self.quantity(),
-            self.limit,
-            &mut established,
-        );
+        let found =
+            pattern::find_period(job.planner, &inputs, quantity, self.limit, &mut established);
         job.answer = established.map(answer);
         job.answer = Some(answer(found?));
         Ok(())
-    }
-
-    fn quantity(&self) -> Quantity {
-        Quantity::grundy_if(!self.outcomes)
     }
 }
 

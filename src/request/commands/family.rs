@@ -1,4 +1,4 @@
-//! `period` for a family of games: one row for each.
+//! `period` and `quotient` for a family of games: one row for each.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Formatter};
@@ -7,24 +7,40 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::ser::SerializeMap;
 
-use super::PeriodRequest;
 use crate::request::commands::job::{Job, VisitPeriod};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::lines::{self, BfileIndex, Heading, LineObject};
-use crate::request::period_row::{FINDINGS, Labels, PeriodRow};
-use crate::request::{Answer, Format, family};
-use caniwin_core::runtime::{Error, ErrorKind, Result};
+use crate::request::period_row::{Findings, Labels, PeriodRow};
+use crate::request::{Answer, Format, Subject, family};
+use caniwin_core::runtime::work::SECOND;
+use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
 use caniwin_prove::pattern;
-use caniwin_prove::pattern::{Periodicity, allows_some_heap, free_heap};
-use caniwin_solve::space::{points, row_count};
+use caniwin_prove::pattern::{Periodicity, allows_some_heap, free_heap_for};
+use caniwin_solve::space::{Quantity, points, row_count};
 use caniwin_solve::{Given, Inputs, Planner};
 
 /// With no limit and no time-out, a game that never repeats must not hold up the others.
 const USUAL_LIMIT: u64 = 1 << 16;
+const USUAL_WORK_FOR_A_QUOTIENT: Work = SECOND;
 const MOST_COMBINATIONS: u64 = 1 << 24;
 const BYTES_PER_GAME: u64 = 1024;
 
-/// The periods of a family of games.
+/// What is asked of each game.
+#[derive(Clone, Copy)]
+pub(super) enum Topic {
+    Period(Quantity),
+    Quotient,
+}
+
+/// A request that may be about many games.
+pub(super) struct Family<'a> {
+    pub subject: &'a Subject,
+    pub format: Format,
+    pub limit: Option<u64>,
+    pub topic: Topic,
+}
+
+/// The periods, or the misère quotients, of a family of games.
 #[derive(Clone, Debug)]
 pub struct PeriodsAnswer {
     heading: Arc<Heading>,
@@ -49,10 +65,10 @@ impl PeriodsAnswer {
 }
 
 /// One set of rules, whose inputs may have ranges.
-pub(super) struct Games {
+struct Games {
     /// Its name, if that is one of several.
     code: Option<String>,
-    pub inputs: Inputs,
+    inputs: Inputs,
 }
 
 /// One game.
@@ -129,20 +145,28 @@ impl Dispatcher<'_> {
     }
 }
 
-impl PeriodRequest {
-    pub(in crate::request) fn has_open_code(&self) -> bool {
-        self.codes().is_some()
+impl Subject {
+    /// The games that a code with `?` stands for.
+    pub(in crate::request) fn open_codes(&self) -> Option<Result<Vec<String>>> {
+        family::codes_like(self.words.first().filter(|_| self.rules.is_none())?.written()?)
+    }
+}
+
+impl Family<'_> {
+    /// The inputs of the game, if there is just one. Otherwise it answers with a row for each.
+    pub fn only_game_or_rows(&self, job: &mut Job) -> Result<Option<Inputs>> {
+        let mut games = self.games(job)?;
+        match &games[..] {
+            [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {
+                Ok(games.pop().map(|only| only.inputs))
+            }
+            _ => self.run_family(job, &games).map(|()| None),
+        }
     }
 
-    fn codes(&self) -> Option<Result<Vec<String>>> {
-        family::codes_like(
-            self.subject.words.first().filter(|_| self.subject.rules.is_none())?.written()?,
-        )
-    }
-
-    pub(super) fn games(&self, job: &mut Job) -> Result<Vec<Games>> {
-        let Some(codes) = self.codes() else {
-            return Ok(vec![Games { code: None, inputs: job.inputs(&self.subject)? }]);
+    fn games(&self, job: &mut Job) -> Result<Vec<Games>> {
+        let Some(codes) = self.subject.open_codes() else {
+            return Ok(vec![Games { code: None, inputs: job.inputs(self.subject)? }]);
         };
         let (mut subject, kept) = (self.subject.clone(), job.programs.len());
         let games = |code: String| {
@@ -154,13 +178,17 @@ impl PeriodRequest {
         codes?.into_iter().map(games).collect()
     }
 
-    pub(super) fn run_family(&self, job: &mut Job, family: &[Games]) -> Result<()> {
+    fn run_family(&self, job: &mut Job, family: &[Games]) -> Result<()> {
         let (first, budget) = (&family[0], job.planner.budget().clone());
-        free_heap(&first.inputs)?;
         let mut columns = Vec::from_iter(first.code.as_ref().map(|_| "game".to_owned()));
         let names = first.inputs.columns();
+        let (noun, findings) = match self.topic {
+            Topic::Period(_) => ("a period", &Findings::OF_PERIOD[..]),
+            Topic::Quotient => ("a quotient", &Findings::OF_QUOTIENT[..]),
+        };
+        free_heap_for(noun, &first.inputs)?;
         let renamed = |name: &String| {
-            if FINDINGS.contains(&&**name) { format!("input_{name}") } else { name.clone() }
+            if findings.contains(&&**name) { format!("input_{name}") } else { name.clone() }
         };
         columns.extend(
             first.inputs.varying_columns().into_iter().map(|column| renamed(&names[column])),
@@ -169,10 +197,14 @@ impl PeriodRequest {
             return Err(Error::input(
                 "a checkpoint holds one game, with one value for each parameter",
             ));
+        } else if self.format == Format::Bfile && matches!(self.topic, Topic::Quotient) {
+            return Err(Error::input(
+                "a b-file holds one sequence, and a quotient has no one number",
+            ));
         } else if self.format == Format::Bfile && (first.code.is_some() || columns.len() != 1) {
             return Err(Error::input("a b-file holds one sequence, so it needs exactly one range"));
         }
-        columns.extend(FINDINGS.map(String::from));
+        columns.extend(findings.iter().map(|&name| name.to_owned()));
         let mut heading = Heading::new(columns, 0, self.format);
 
         let (mut members, mut lease) = (Vec::new(), budget.lease());
@@ -233,16 +265,35 @@ impl PeriodRequest {
         } else if !allows_some_heap(&inputs, planner.budget())? {
             return Ok(None);
         }
-        let limit = self.limit.or((!planner.budget().has_timeout()).then_some(USUAL_LIMIT));
-        let mut established = None;
-        let found =
-            pattern::find_period(planner, &inputs, self.quantity(), limit, &mut established);
-        let is_over_budget = found.as_ref().is_err_and(Error::is_over_budget);
-        let known = if is_over_budget {
-            established.unwrap_or_else(Periodicity::of_nothing)
-        } else {
-            found?
+        let is_unbounded = !planner.budget().has_timeout();
+        let (findings, is_over_budget) = match self.topic {
+            Topic::Period(quantity) => {
+                let (limit, mut so_far) =
+                    (self.limit.or(is_unbounded.then_some(USUAL_LIMIT)), None);
+                let found = pattern::find_period(planner, &inputs, quantity, limit, &mut so_far);
+                let is_over_budget = found.as_ref().is_err_and(Error::is_over_budget);
+                let known = if is_over_budget {
+                    so_far.unwrap_or_else(Periodicity::of_nothing)
+                } else {
+                    found?
+                };
+                (Findings::Period(known), is_over_budget)
+            }
+            Topic::Quotient => {
+                let work = if is_unbounded { USUAL_WORK_FOR_A_QUOTIENT } else { Work::MAX };
+                let (mut helper, mut so_far) =
+                    (planner.helper(planner.budget().within(work)), None);
+                match (
+                    pattern::find_quotient(&mut helper, &inputs, self.limit, &mut so_far),
+                    so_far,
+                ) {
+                    (Err(error), Some(so_far)) if error.is_over_budget() => {
+                        (Findings::Quotient(so_far), !is_unbounded)
+                    }
+                    (found, _) => (Findings::Quotient(found?), false),
+                }
+            }
         };
-        Ok(Some(PeriodRow { heading, labels, known, is_over_budget }))
+        Ok(Some(PeriodRow { heading, labels, findings, is_over_budget }))
     }
 }
