@@ -39,6 +39,7 @@ class Value(Result):
     temperature: str
     left_stop: str
     right_stop: str
+    atomic_weight: str | None
     output: str | None
 
     @property

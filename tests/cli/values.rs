@@ -208,3 +208,24 @@ fn the_thermograph_is_drawn() {
     assert!(std::fs::read(png).unwrap().starts_with(b"\x89PNG"));
     fails("value nim 1 -o t.gif", 2, ".svg or .png");
 }
+
+/// The figures are those of CGSuite's tests.
+#[test]
+fn all_small_values_have_atomic_weights() {
+    let weight = |value: &str| json(&format!("value `value:{value}`"))["atomic_weight"].take();
+    for (value, wanted) in [
+        ("0", "0"),
+        ("*8", "0"),
+        ("{0||0|v3}", "0"),
+        ("^", "1"),
+        ("{^^|*}", "1"),
+        ("v*", "-1"),
+        ("{^^|v}", "1/2"),
+        ("{^^|vv}", "*"),
+        ("{^3|vv}", "{1|0}"),
+        ("{^^|v} + {^^|v} + v3", "-2"),
+    ] {
+        assert_eq!(weight(value), wanted, "{value}");
+    }
+    assert!(weight("5").is_null() && weight("Tiny(2)").is_null());
+}

@@ -11,7 +11,7 @@ use super::moves::Visit;
 use super::portfolio::NO_CHECKPOINT;
 use super::{Part, Planner, Position};
 use caniwin_core::runtime::{Error, Result};
-use caniwin_core::values::partisan::{Form, Pair, Thermograph};
+use caniwin_core::values::partisan::{AtomicWeight, Form, Pair, Thermograph};
 use caniwin_core::values::{Code, Measure, OutcomeClass};
 use caniwin_engines::oracle::{Goal, Wanted};
 use caniwin_lang::Program;
@@ -28,6 +28,8 @@ pub struct PartisanValue {
     pub(crate) stops: Pair<String>,
     #[doc(hidden)]
     pub thermograph: Thermograph,
+    #[doc(hidden)]
+    pub weight: AtomicWeight<String>,
 }
 
 impl PartisanValue {
@@ -44,6 +46,11 @@ impl PartisanValue {
     /// What the first move is worth. It is -1 for an integer, and -1/2^k for an odd multiple of 1/2^k.
     pub fn temperature(&self) -> String {
         self.thermograph.temperature.to_string()
+    }
+
+    /// About how many ups it is worth, if it is all-small and that is within reach.
+    pub fn atomic_weight(&self) -> Option<&str> {
+        if let AtomicWeight::Is(weight) = &self.weight { Some(weight) } else { None }
     }
 
     /// The number that best play reaches when Left starts.
@@ -87,7 +94,13 @@ impl Planner {
     pub fn value(&mut self, position: &Position) -> Result<PartisanValue> {
         let form = self.form(position)?;
         let forms = self.sums().forms();
+        let weight = match forms.atomic_weight(form)? {
+            AtomicWeight::Is(weight) => AtomicWeight::Is(forms.text(weight)?),
+            AtomicWeight::None => AtomicWeight::None,
+            AtomicWeight::OutOfReach => AtomicWeight::OutOfReach,
+        };
         Ok(PartisanValue {
+            weight,
             text: forms.text(form)?,
             class: forms.class(form)?,
             stops: Pair::from_fn(|player| forms.stop(form, player).to_string()),

@@ -10,7 +10,7 @@ use crate::request::options::options;
 use crate::request::{Answer, Heaps, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::OutcomeClass;
-use caniwin_core::values::partisan::{Corner, Player};
+use caniwin_core::values::partisan::{AtomicWeight, Corner, Player};
 use caniwin_solve::PartisanValue;
 
 options! {
@@ -71,6 +71,9 @@ impl ValueAnswer {
         keys.put("temperature", value.temperature())?;
         keys.put("left_stop", value.left_stop())?;
         keys.put("right_stop", value.right_stop())?;
+        if value.weight != AtomicWeight::OutOfReach {
+            keys.put("atomic_weight", value.atomic_weight())?;
+        }
         let wall = |player| -> Vec<[String; 2]> {
             let point = |Corner { tax, stop }| [tax.to_string(), stop.to_string()];
             value.thermograph.corners(player).into_iter().map(point).collect()
@@ -96,6 +99,7 @@ impl ValueAnswer {
             value.left_stop(),
             value.right_stop()
         )?;
-        writeln!(f, "Mean: {}\nTemperature: {}", value.mean(), value.temperature())
+        writeln!(f, "Mean: {}\nTemperature: {}", value.mean(), value.temperature())?;
+        value.atomic_weight().map_or(Ok(()), |weight| writeln!(f, "Atomic weight: {weight}"))
     }
 }

@@ -51,6 +51,10 @@ impl Dyadic {
         Self::new(1.into(), self.exponent)
     }
 
+    pub(super) fn floor(&self) -> Self {
+        Self::new(self.floor_in(0), 0)
+    }
+
     pub fn half(&self) -> Self {
         Self::new(self.numerator.clone(), self.exponent + 1)
     }

@@ -17,6 +17,7 @@ mod simplify;
 mod tests;
 mod thermograph;
 mod tokens;
+mod weight;
 
 pub use atom::Atom;
 pub use dyadic::Dyadic;
@@ -26,3 +27,4 @@ pub use player::{OutcomeClass, Pair, Player};
 pub use read::{Unread, written_options};
 pub use simplify::Options;
 pub use thermograph::{Corner, Thermograph};
+pub use weight::AtomicWeight;
