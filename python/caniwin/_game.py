@@ -111,6 +111,7 @@ class Game:
         *inputs: Input,
         all: bool = False,
         grundy: bool = False,
+        genus: bool = False,
         remoteness: bool = False,
         heaps: Heaps | None = None,
         **named: Keyword,
@@ -119,7 +120,8 @@ class Game:
 
         Args:
             all: List every winning move.
-            grundy: Give the Grundy value too.
+            grundy: Give the Grundy value too, or in misère play the misère Nim value.
+            genus: Give the genus too, such as `4^146`.
             remoteness: Give the number of moves too, when the winner hurries and the loser delays.
             heaps: Play a sum, with one part for each of these numbers.
         """

@@ -42,6 +42,7 @@ class Solution(Result):
     outcome: Outcome
     winning_moves: list[Move]
     grundy: int | None
+    genus: str | None
     score: int | None
     totals: list[int] | None
     best_move: Move | None

@@ -21,7 +21,7 @@ fn divisor_in_misere_play() {
     assert_eq!(column("divisor 1..12 --misere --only loss", "n"), [2, 5, 7, 9, 11]);
     assert_eq!(winning("divisor 4 --misere", "x"), [2]);
     assert_eq!(winning("divisor 6 --misere", "x"), [1]);
-    fails("solve divisor 6 --misere --grundy", 2, "normal play");
+    fails("pattern divisor --misere --grundy", 2, "normal play");
 }
 
 #[test]

@@ -59,7 +59,10 @@ impl Method {
             }
         }
         if misere && grundy {
-            Err(Error::input("Grundy values need normal play, not misère"))
+            let cause = "this needs Grundy values, and so normal play";
+            Err(Error::input(format!(
+                "{cause}; `solve` and the rows of `table` give misère Nim values"
+            )))
         } else if misere || programs.clone().any(|program| program.uses_turn) {
             Ok(Self::Jointly { measure: Measure::Outcome, misere })
         } else {

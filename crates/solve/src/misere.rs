@@ -1,19 +1,33 @@
-//! The moves that may win a misère sum, where a quotient has a period for its heaps.
+//! The genus, and the moves that may win a misère sum where a quotient has a period for its heaps.
 
 use std::ops::ControlFlow;
 
-use super::Planner;
 use super::evaluate::Valued;
+use super::method::require_alternation;
 use super::moves::{Visit, origins};
-use caniwin_core::runtime::Result;
+use super::{Planner, Position};
+use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Measure;
 use caniwin_engines::oracle::Wanted;
+use caniwin_engines::sums::Genus;
 use caniwin_lang::Narrowing;
 
 /// That of the normal forms that may be added.
 const MEASURE: Measure = Measure::Grundy;
 
 impl Planner {
+    pub fn genus(&mut self, position: &Position) -> Result<Genus> {
+        for program in position.programs() {
+            require_alternation(program, "misère Nim values and genera")?;
+            if let Some(obstacle) = program.obstacle_to_nimbers() {
+                let need =
+                    "misère Nim values and genera need rules with no ending, `turn` or scoring";
+                return Err(Error::input(format!("{need}, but {} has {obstacle}", program.name)));
+            }
+        }
+        self.in_normal_form(&position.parts, MEASURE, |planner, parts| planner.sums().genus(parts))
+    }
+
     /// Visits moves among which are the `wanted` winning ones.
     pub(super) fn each_misere_candidate(
         &mut self,

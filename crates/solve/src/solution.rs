@@ -48,7 +48,7 @@ pub struct Solution {
     pub outcome: Outcome,
     /// One or all of the moves that win. Empty if there is none, or the game is already over.
     pub winning_moves: Vec<Move>,
-    /// The Grundy value, if it was asked for.
+    /// The Grundy value, or in misère play the misère Nim value, if it was asked for.
     pub grundy: Option<u64>,
     /// In a scoring game, the total of the player to move minus the opponent's, or the total
     /// that both add to.
@@ -65,6 +65,11 @@ impl Planner {
         question: Question,
         established: &mut Option<Solution>,
     ) -> Result<Solution> {
+        if question.grundy && position.misere {
+            let grundy = Some(self.genus(position)?.misere_nim_value());
+            let solution = self.solve_by_engines(position, question.grundy(false), established)?;
+            return Ok(Solution { grundy, ..solution });
+        }
         let mut hurried = None;
         if question.remoteness {
             let method = position.method(false)?.for_remoteness()?;

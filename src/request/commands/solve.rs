@@ -33,9 +33,12 @@ Examples:
         /// List every winning move
         #[arg(long)]
         pub all: bool,
-        /// Give the Grundy value too
+        /// Give the Grundy value too, or in misère play the misère Nim value
         #[arg(long)]
         pub grundy: bool,
+        /// Give the genus too, such as 4^146
+        #[arg(long)]
+        pub genus: bool,
         /// Give the number of moves too, when the winner hurries and the loser delays
         #[arg(long)]
         pub remoteness: bool,
@@ -53,7 +56,10 @@ pub struct SolveAnswer {
     /// In a scoring game, the own totals of the player to move and of the opponent along one line
     /// of best play, where those are cheap to find or the rules say `output total`.
     pub totals: Option<[i64; 2]>,
+    /// The genus, if it was asked for.
+    pub genus: Option<String>,
     has_remoteness: bool,
+    is_misere: bool,
     scoring: Scoring,
 }
 
@@ -75,6 +81,8 @@ impl SolveRequest {
         if answer.solution.outcome != Outcome::Win && answer.solution.score.is_some() {
             answer.best_move = pattern::best_move(job.planner, &position)?;
         }
+        answer.genus =
+            self.genus.then(|| job.planner.genus(&position)).transpose()?.map(|it| it.to_string());
         answer.totals = job.planner.affordable_totals(&position, self.subject.turn)?;
         job.answer = Some(Answer::Solve(answer));
         Ok(())
@@ -87,7 +95,9 @@ impl SolveAnswer {
             solution,
             best_move: None,
             totals: None,
+            genus: None,
             has_remoteness: false,
+            is_misere: position.misere,
             scoring: Scoring::of(position),
         }
     }
@@ -106,6 +116,7 @@ impl SolveAnswer {
             keys.put("winning_moves", &solution.winning_moves)?;
         }
         keys.put_some("grundy", solution.grundy)?;
+        keys.put_some("genus", self.genus.as_ref())?;
         keys.put_some("score", solution.score)?;
         if solution.score.is_some() {
             keys.put_found("totals", self.totals)?;
@@ -135,7 +146,11 @@ impl SolveAnswer {
             writeln!(f, "Totals: {} {own}, {} {other}", starter.name(), starter.other().name())?;
         }
         if let Some(grundy) = solution.grundy {
-            writeln!(f, "Grundy value: {grundy}")?;
+            let name = if self.is_misere { "Misère Nim value" } else { "Grundy value" };
+            writeln!(f, "{name}: {grundy}")?;
+        }
+        if let Some(genus) = &self.genus {
+            writeln!(f, "Genus: {genus}")?;
         }
         match solution.remoteness {
             Some(moves) => writeln!(f, "Remoteness: {moves}"),

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::genus::{Genera, Genus};
 use super::search::{Flow, RowSearch, Sum};
 use super::trees::{Tree, Trees};
 use super::{Games, Piece, Quotients};
@@ -20,15 +21,10 @@ struct Play<'a> {
 }
 
 impl Play<'_> {
-    /// Sorts the option. In an impartial sum, two parts that each last one move cancel.
     fn tidy(&mut self) {
-        self.option.sort_unstable();
-        let is_star = |&tree: &Tree| self.trees.longest_play(&[tree]) == 1;
-        if self.is_impartial
-            && let Some(first) = self.option.iter().position(is_star)
-        {
-            let stars = self.option[first..].iter().take_while(|tree| is_star(tree)).count();
-            self.option.drain(first..first + stars / 2 * 2);
+        match self.is_impartial {
+            true => self.trees.tidy_impartial(&mut self.option),
+            false => self.option.sort_unstable(),
         }
     }
 
@@ -74,6 +70,7 @@ pub struct MisereSums {
     pub games: Games<Trees>,
     pub quotients: Quotients,
     search: RowSearch<Tree>,
+    genera: Genera,
 }
 
 impl MisereSums {
@@ -82,6 +79,7 @@ impl MisereSums {
         Self {
             quotients: Quotients::new(&games),
             search: RowSearch::new(games.share(), budget),
+            genera: Genera::new(budget),
             games,
         }
     }
@@ -108,6 +106,12 @@ impl MisereSums {
         pieces.iter().try_for_each(|&piece| self.games.known(piece).map(drop))?;
         let (row, player) = self.start(pieces, player);
         self.search.known(&row, player)
+    }
+
+    /// The pieces must be impartial.
+    pub fn genus(&mut self, pieces: &[Piece]) -> Result<Genus> {
+        pieces.iter().try_for_each(|&piece| self.games.value(piece).map(drop))?;
+        self.genera.of(&self.games.fold, self.start(pieces, Player::Left).0)
     }
 
     /// `None` once it has done `allowance` of work on the trees, or as much on the search.

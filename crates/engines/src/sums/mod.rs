@@ -5,6 +5,7 @@
 #[cfg(feature = "jit")]
 mod compiled;
 mod games;
+mod genus;
 mod misere;
 mod partisan;
 mod parts;
@@ -16,6 +17,7 @@ mod trees;
 mod walk;
 
 pub use games::{GameId, Games, Piece};
+pub use genus::Genus;
 pub use misere::MisereSums;
 pub use partisan::{PartisanSums, Term};
 pub use parts::Parts;

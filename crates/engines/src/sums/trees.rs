@@ -71,6 +71,17 @@ impl Trees {
         sum.iter().fold(0, |total, &tree| total.saturating_add(self.traits(tree).longest_play))
     }
 
+    /// Sorts a sum. Two parts that each last one move cancel.
+    #[inline]
+    pub(super) fn tidy_impartial(&self, sum: &mut Vec<Tree>) {
+        sum.sort_unstable();
+        let is_star = |&tree: &Tree| self.traits(tree).longest_play == 1;
+        if let Some(first) = sum.iter().position(is_star) {
+            let stars = sum[first..].iter().take_while(|tree| is_star(tree)).count();
+            sum.drain(first..first + stars / 2 * 2);
+        }
+    }
+
     fn traits_from(&self, options: &Pair<Vec<u32>>) -> Traits {
         let sums = |player| options[player].iter().map(|&sum| self.sums.get(sum));
         let longest = Player::BOTH.into_iter().flat_map(sums).map(|sum| self.longest_play(sum));

@@ -72,7 +72,7 @@ impl Misere {
         }
     }
 
-    fn pieces(&mut self, parts: &[Part]) -> Result<Vec<Piece>> {
+    pub fn pieces(&mut self, parts: &[Part]) -> Result<Vec<Piece>> {
         let mut pieces = Vec::with_capacity(parts.len());
         for part in parts {
             pieces.extend(self.sources.pieces(&mut self.sums.games, part, self.engine)?);

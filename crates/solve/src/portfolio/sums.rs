@@ -10,7 +10,7 @@ use caniwin_core::values::partisan::{Atom, Form, Forms};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::Description;
 use caniwin_engines::search::WholeSums;
-use caniwin_engines::sums::{GameId, MisereSums, PartisanSums, Quotients, Term};
+use caniwin_engines::sums::{GameId, Genus, MisereSums, PartisanSums, Quotients, Term};
 use caniwin_lang::{Narrowing, Value};
 
 pub(crate) struct SumPlans {
@@ -20,6 +20,8 @@ pub(crate) struct SumPlans {
     partisan_sources: Sources,
     /// `None` once it has met an error, which is then the reference's to report or to avoid.
     misere: Option<Misere>,
+    /// With parts that are never cut up.
+    genera: Option<Misere>,
     whole: IndexMap<Method, WholeSums>,
     used: IndexSet<Answerer>,
 }
@@ -31,6 +33,7 @@ enum Answerer {
     Misere,
     MisereParts(GameId),
     Quotient,
+    Genus,
     Whole,
 }
 
@@ -43,6 +46,7 @@ impl SumPlans {
             partisan: PartisanSums::new(budget),
             partisan_sources: Sources::default(),
             misere,
+            genera: None,
             whole: IndexMap::new(),
             used: IndexSet::new(),
         }
@@ -65,6 +69,9 @@ impl SumPlans {
                 Answerer::Misere => self.misere.as_ref().map(|_| MisereSums::description())?,
                 Answerer::MisereParts(game) => self.misere.as_ref()?.sums.games.description(game),
                 Answerer::Quotient => Quotients::description(),
+                Answerer::Genus => {
+                    Description::new("genus", "it follows from the genera of all the options")
+                }
                 Answerer::Whole => WholeSums::description(),
             })
         })
@@ -149,6 +156,14 @@ impl SumPlans {
             Err(error) if error.code() == Some(ErrorCode::Uncuttable) => Ok(true),
             is_at_hand => is_at_hand,
         }
+    }
+
+    /// Of impartial parts. It has no other engine, so the reference uses this one too.
+    pub fn genus(&mut self, parts: &[Part]) -> Result<Genus> {
+        let misere = self.genera.get_or_insert_with(|| Misere::new(&self.budget, Engine::Search));
+        let pieces = misere.pieces(parts)?;
+        self.used.insert(Answerer::Genus);
+        misere.sums.genus(&pieces)
     }
 
     /// For each part of a misère sum, how to cut its loops short and keep a winning move, if it has one.

@@ -108,7 +108,8 @@ impl Planner {
         columns: &[RowExpression],
         mut visit: impl FnMut(Row) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut space = Space::of_rows(inputs, question.grundy)?;
+        let is_misere = inputs.parts.iter().any(|part| part.program.misere);
+        let mut space = Space::of_rows(inputs, question.grundy && !is_misere)?;
         if question.value {
             require_values(inputs.parts.iter().map(|part| &*part.program))?;
         }
@@ -117,7 +118,7 @@ impl Planner {
         }
         // One scan has one measure, so whatever else is asked comes row by row from a helper.
         let extra = Question::default()
-            .grundy(question.grundy && question.remoteness)
+            .grundy(question.grundy && (question.remoteness || is_misere))
             .value(question.value);
         let mut beside =
             (extra.grundy || extra.value || !columns.is_empty()).then(|| self.worker());
@@ -181,7 +182,9 @@ impl Planner {
         }
         let position = space.position_at(point, self.budget())?.map_err(Error::input)?;
         let mut extras = Extras::default();
-        if question.grundy {
+        if question.grundy && position.misere {
+            extras.grundy = Some(self.genus(&position)?.misere_nim_value());
+        } else if question.grundy {
             extras.grundy = Some(self.evaluate(&position, true)?.value as u64);
         }
         if question.value {
