@@ -18,6 +18,7 @@ mod language;
 mod limits;
 mod lists;
 mod messages;
+mod misere;
 mod output;
 mod patterns;
 mod pictures;

@@ -4,6 +4,8 @@ mod least;
 mod monoid;
 mod presentation;
 mod refine;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use std::ops::ControlFlow;

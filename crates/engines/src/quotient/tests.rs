@@ -1,0 +1,52 @@
+use foldhash::HashMap;
+
+use super::{Quotient, Sum};
+use caniwin_core::runtime::Budget;
+use caniwin_core::runtime::system::seeds;
+use caniwin_core::runtime::work::MILLISECOND;
+
+fn is_loss(mut sum: Sum, options: &[Vec<Sum>], known: &mut HashMap<Sum, bool>) -> bool {
+    sum.sort_unstable();
+    if let Some(&is_loss) = known.get(&sum) {
+        return is_loss;
+    }
+    let mut wins_by = |place: usize| {
+        let after = |left: &Sum| [&sum[..place], &sum[place + 1..], left].concat();
+        options[sum[place]].iter().any(|left| is_loss(after(left), options, known))
+    };
+    let is_loss = !sum.is_empty() && !(0..sum.len()).any(&mut wins_by);
+    known.insert(sum, is_loss);
+    is_loss
+}
+
+/// A quotient that is cut short must be exact for the parts before.
+#[test]
+fn quotients_of_random_games_match_search_on_all_sums_of_five() {
+    let mut large = 0;
+    for seed in seeds(150) {
+        let (mut rng, budget) =
+            (fastrand::Rng::with_seed(seed), Budget::default().within(20 * MILLISECOND));
+        let (mut quotient, mut options) = (Quotient::new(&budget), Vec::<Vec<Sum>>::new());
+        for part in 0..7 {
+            let count = rng.usize(1..5);
+            let left = |_| (0..rng.usize(..=part.min(2))).map(|_| rng.usize(..part)).collect();
+            let own: Vec<Sum> = (0..count).map(left).collect();
+            let Ok(_) = quotient.add(own.clone()) else { break };
+            options.push(own);
+        }
+        let (monoid, mut known, mut sums) =
+            (quotient.monoid(), HashMap::default(), vec![Sum::new()]);
+        while let Some(sum) = sums.pop() {
+            let element = monoid.product(sum.iter().map(|&part| quotient.images()[part]));
+            assert_eq!(
+                monoid.is_loss(element),
+                is_loss(sum.clone(), &options, &mut known),
+                "{sum:?} in {options:?}"
+            );
+            let later = (sum.last().copied().unwrap_or(0)..options.len()).filter(|_| sum.len() < 5);
+            sums.extend(later.map(|part| [&sum[..], &[part]].concat()));
+        }
+        large += usize::from(monoid.order() > 10);
+    }
+    assert!(large >= 15, "{large}");
+}
