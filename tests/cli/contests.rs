@@ -325,6 +325,7 @@ fn layouts_ignore_numbers_and_end_where_they_say() {
     assert_eq!(judged(&format!("{heap} --input `n _ until 0`"), "4 9\n5 9\n0 0\n"), "loss\nwin\n");
     assert_eq!(judged(&format!("{heap} --input `n until end`"), "0\n7\n\n"), "loss\nwin\n");
     assert_eq!(judged(&format!("{heap} --input `n until 0`"), "4\n5\n"), "loss\nwin\n");
+    assert_eq!(with_input(&format!("judge {heap} --input `n until 0`"), "").code, 2);
     let too_long = with_input(&format!("judge {heap} --input `n until 0`"), "4\n0 5\n");
     assert!(too_long.code == 2 && too_long.err.contains("`5` is left over"), "{}", too_long.err);
 

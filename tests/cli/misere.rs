@@ -60,6 +60,14 @@ fn a_period_is_proved_only_by_its_theorem() {
         text("quotient `octal:0.3?` --limit 20 --format csv")
             .contains("\noctal:0.31,proved,6,2,3,2,")
     );
+    let from_twelve =
+        json("quotient -e `state n in 0..; require n >= 12; move n -= x for x in 1..3`");
+    assert_eq!(
+        json!(from_twelve["pretending"].as_array().unwrap()[11..]),
+        json!([null, "1", "a", "b", "ab"])
+    );
+    fails("quotient -e `state n in 0..; require n <= 1; move n -= x for x in 1..2`", 2, "skips 2");
+    fails("quotient fibonacci-nim --limit 5", 2, "another field starts from it");
     fails("quotient wythoff", 2, "a quotient needs one integer field");
     fails("quotient -e `state n in 0..; move n -= 1 + turn`", 2, "`turn`");
 }

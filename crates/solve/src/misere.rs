@@ -12,7 +12,7 @@ use caniwin_engines::oracle::Wanted;
 use caniwin_engines::sums::Genus;
 use caniwin_lang::Narrowing;
 
-/// That of the normal forms that may be added.
+/// The normal forms for this measure are those that hold in sums.
 const MEASURE: Measure = Measure::Grundy;
 
 impl Planner {
@@ -68,7 +68,8 @@ impl Planner {
         Ok(())
     }
 
-    /// A winning move that it leaves out would come again in every period, so also just beyond its ends.
+    /// Whether `narrowing` leaves out no winning move. One that it did would come again in every period,
+    /// and so also within twice its ends.
     fn keeps_every_win(
         &mut self,
         valued: &Valued,

@@ -154,7 +154,7 @@ impl Subject {
 
 impl Family<'_> {
     /// The inputs of the game, if there is just one. Otherwise it answers with a row for each.
-    pub fn only_game_or_rows(&self, job: &mut Job) -> Result<Option<Inputs>> {
+    pub fn run_unless_one_game(&self, job: &mut Job) -> Result<Option<Inputs>> {
         let mut games = self.games(job)?;
         match &games[..] {
             [only] if only.inputs.varying_columns().is_empty() && self.format == Format::Text => {

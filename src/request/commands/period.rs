@@ -58,7 +58,7 @@ impl PeriodRequest {
         let topic = Topic::Period(quantity);
         let family =
             Family { subject: &self.subject, format: self.format, limit: self.limit, topic };
-        let Some(inputs) = family.only_game_or_rows(job)? else { return Ok(()) };
+        let Some(inputs) = family.run_unless_one_game(job)? else { return Ok(()) };
         let answer = |periodicity| Answer::Period(PeriodAnswer { periodicity });
         let mut established = None;
         let found =

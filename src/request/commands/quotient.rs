@@ -48,7 +48,7 @@ impl QuotientRequest {
         let topic = Topic::Quotient;
         let family =
             Family { subject: &self.subject, format: self.format, limit: self.limit, topic };
-        let Some(inputs) = family.only_game_or_rows(job)? else { return Ok(()) };
+        let Some(inputs) = family.run_unless_one_game(job)? else { return Ok(()) };
         let answer = |quotient| Answer::Quotient(QuotientAnswer { quotient });
         let mut established = None;
         let found = pattern::find_quotient(job.planner, &inputs, self.limit, &mut established);

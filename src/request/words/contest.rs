@@ -171,7 +171,8 @@ impl<'a> Scanner<'a, '_> {
                 self.words.nth(numbers.min(self.layout.leading_numbers()).saturating_sub(1));
                 false
             }
-            (Cases::UntilZero | Cases::UntilEnd, next) => next.is_some(),
+            // An empty input is a mistake, which reading a case reports.
+            (Cases::UntilZero | Cases::UntilEnd, next) => next.is_some() || self.place == 0,
         }
     }
 

@@ -54,8 +54,10 @@ impl<Value: Copy> LeastSums<Value> {
         part: Part,
         mut grow: impl FnMut(Value) -> Grown<Value>,
     ) -> ControlFlow<Sum> {
-        // For each earlier sum: the most copies with which it is still least, and the place of that.
+        // Both lists stay empty until one copy is new by itself, which for most parts it is not.
+        // For each earlier sum, the most copies of `part` with which it is still least.
         let mut copies: Vec<usize> = Vec::new();
+        // For each earlier sum, its place with those copies.
         let mut grown: Vec<usize> = Vec::new();
         let earlier = self.nodes.len();
         for count in 1.. {
@@ -70,6 +72,7 @@ impl<Value: Copy> LeastSums<Value> {
                     Grown::Sought => {
                         return ControlFlow::Break([vec![part], self.sum(rest)].concat());
                     }
+                    // If these copies alone are not least, then no sum that holds them is.
                     Grown::Known if base == 0 => return ControlFlow::Continue(()),
                     Grown::Known => {}
                     Grown::New(value) => {

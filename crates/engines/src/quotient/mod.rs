@@ -25,7 +25,7 @@ struct Candidate {
 }
 
 impl Candidate {
-    /// Each once.
+    /// The distinct elements of `sums`.
     fn images_of(&self, sums: &[Sum]) -> Vec<Element> {
         let image = |sum: &Sum| self.monoid.product(sum.iter().map(|&part| self.images[part]));
         let mut images: Vec<Element> = sums.iter().map(image).collect();

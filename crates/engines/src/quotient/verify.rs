@@ -12,6 +12,9 @@ use super::least::{Grown, LeastSums, Part, Sum};
 use super::monoid::{Element, Monoid};
 use caniwin_core::runtime::{Budget, Result, Work};
 
+/// The context of nothing else, which comes first.
+const ALONE: usize = 0;
+
 /// The contexts in which some move in a part leaves a loss.
 pub(super) fn winning_contexts(monoid: &Monoid, options: &[Element]) -> FixedBitSet {
     let mut contexts = FixedBitSet::with_capacity(monoid.order());
@@ -56,7 +59,7 @@ impl StuckSums {
         known[0].extend((0..monoid.order()).filter(|&context| !monoid.losses[context]));
         let contexts = vec![known[0].clone()];
         // Alone, the empty sum is a win by the rules.
-        known[0].remove(0);
+        known[0].remove(ALONE);
         Self {
             least: LeastSums::of_nothing(Stuck { element: Element::IDENTITY, place: 0 }),
             contexts,
@@ -96,7 +99,7 @@ impl StuckSums {
             let mut new = of_part.iter().copied().filter(is_new).peekable();
             match new.peek() {
                 None => Grown::Known,
-                Some(0) => Grown::Sought,
+                Some(&ALONE) => Grown::Sought,
                 Some(_) => {
                     let mut contexts = FixedBitSet::with_capacity(monoid.order());
                     contexts.extend(new);

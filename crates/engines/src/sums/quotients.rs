@@ -201,7 +201,7 @@ impl Quotients {
     fn proved_repeat(&self, heaps: &Heaps) -> Option<Repeat> {
         let room = heaps.parts.len().checked_sub(heaps.largest_take()?)?;
         let elements = Vec::from_iter(heaps.parts.iter().map(|&part| self.element(part)));
-        // The preperiod and one period must fit twice in the room.
+        // It needs 2s + 2p + k heaps, for a preperiod s, a period p and moves that take at most k.
         repeat::find(&elements, elements.len() - room / 2)
             .filter(|found| 2 * (found.preperiod.max(1) + found.period) <= room)
     }

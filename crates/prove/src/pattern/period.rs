@@ -291,7 +291,7 @@ impl Heaps {
     }
 }
 
-fn with_heap(inputs: &Inputs, slot: usize, given: Given) -> Inputs {
+pub(super) fn with_heap(inputs: &Inputs, slot: usize, given: Given) -> Inputs {
     let mut inputs = inputs.clone();
     inputs.parts[0].given[slot] = given;
     inputs

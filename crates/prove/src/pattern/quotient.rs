@@ -1,12 +1,13 @@
 //! The misère quotient of a game of one heap.
 
-use super::period::{Period, free_heap_for, in_normal_form, smallest_heap};
-use caniwin_core::runtime::{Error, Result};
+use super::period::{Period, free_heap_for, in_normal_form, smallest_heap, with_heap};
+use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_engines::heap::repeat::Repeat;
 use caniwin_engines::quotient::{Element, Part, Presentation};
 use caniwin_engines::sums::{HeapsId, MisereSums, Quotients};
+use caniwin_lang::State;
 use caniwin_solve::space::Quantity;
-use caniwin_solve::{Inputs, Planner};
+use caniwin_solve::{Given, Inputs, Planner};
 
 /// A monoid whose products say who wins any sum of heaps in misère play.
 #[derive(Clone, Debug)]
@@ -24,7 +25,7 @@ pub struct MisereQuotient {
     pub relations: Vec<String>,
     /// The elements of the sums that the player to move loses.
     pub losses: Vec<String>,
-    /// The element of each heap from 0 to the end of the first period, unless the rules don't allow it.
+    /// The element of each heap from 0 to the end of the first period. Those below the least have none.
     pub pretending: Vec<Option<String>>,
     /// Of those elements, once it is proved.
     pub period: Option<Period>,
@@ -52,13 +53,21 @@ impl Survey {
         self.first + self.parts.len() as u64
     }
 
-    /// Up to heap `last`, or until a period is proved.
-    fn extend(&mut self, last: u64) -> Result<()> {
-        while self.computed() <= last && self.sums.quotients.repeat(self.heaps).is_none() {
+    /// Up to heap `last`, or else until a period is proved and one round of it is listed.
+    fn extend(&mut self, last: u64, check: impl Fn(i64) -> Result<()>) -> Result<()> {
+        loop {
+            let is_done = match self.sums.quotients.repeat(self.heaps) {
+                Some(repeat) => self.parts.len() >= repeat.period,
+                None => self.computed() > last,
+            };
+            if is_done {
+                return Ok(());
+            } else if self.computed() <= last {
+                check(self.computed() as i64)?;
+            }
             let size = self.sums.quotients.size(self.heaps, self.computed() as i64);
             self.parts.push(self.sums.quotients.of_heap(&mut self.sums.games, self.heaps, size)?);
         }
-        Ok(())
     }
 
     fn quotient(&self, has_every_heap: bool) -> MisereQuotient {
@@ -85,6 +94,28 @@ impl Survey {
             generators: presentation.generators,
             relations: presentation.relations,
         }
+    }
+}
+
+/// Fails unless the rules allow `heap`, and it starts as the `smallest` does in all other fields.
+fn require_like_smallest(
+    inputs: &Inputs,
+    slot: usize,
+    smallest: &State,
+    heap: i64,
+    budget: &Budget,
+) -> Result<()> {
+    let declaration = &inputs.parts[0].program.declarations[slot];
+    let (name, mut expected) = (&declaration.name, smallest.clone());
+    expected.fields[declaration.index] = heap.into();
+    match with_heap(inputs, slot, Given::One(heap.into())).position_or_refusal(budget)? {
+        Ok(start) if start.parts[0].state == expected => Ok(()),
+        Ok(_) => Err(Error::input(format!(
+            "a quotient needs heaps that differ only in {name}, but another field starts from it"
+        ))),
+        Err(_) => Err(Error::input(format!(
+            "a quotient needs every value of {name}, but `require` skips {heap}"
+        ))),
     }
 }
 
@@ -121,7 +152,8 @@ pub fn find_quotient(
     let mut survey = Survey { sums, heaps, first, parts: Vec::new() };
     let description = Quotients::description();
     planner.credit(&description.name, description.reason);
-    match survey.extend(limit.unwrap_or(u64::MAX).min(largest)) {
+    let check = |heap| require_like_smallest(&inputs, slot, &smallest.state, heap, &budget);
+    match survey.extend(limit.unwrap_or(u64::MAX).min(largest), check) {
         Ok(()) => Ok(survey.quotient(survey.computed() > largest)),
         Err(error) if error.is_interruption() => {
             let MisereQuotient { computed, order, losses, .. } =
