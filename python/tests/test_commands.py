@@ -23,6 +23,8 @@ def without_engine(data):
 
 CALLS = {
     "solve pick 10 12 --all": lambda g: g.solve(10, 12, all=True),
+    "solve kayles 9 --misere --genus": lambda g: g.solve(9, misere=True, genus=True),
+    "quotient kayles --limit 30": lambda g: g.quotient(limit=30),
     "solve kayles 9 --misere --remoteness": lambda g: g.solve(9, misere=True, remoteness=True),
     "solve domineering 2x3 --turn 1": lambda g: g.solve(["...", "..."], turn=1),
     "solve stone-game 5,3,4,5": lambda g: g.solve([5, 3, 4, 5]),

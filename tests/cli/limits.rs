@@ -208,7 +208,7 @@ fn every_kind_of_long_job_keeps_to_its_budget() {
     for job in [
         "solve pick 70 400",
         "solve wythoff 10^9 10^9+7 --engine search",
-        "solve kayles 60 + 70 + 80 --misere",
+        "solve octal:0.07 160 + 170 + 180 --misere",
         "explain pick 34 400",
         "period octal:0.007",
         "period subtract-a-square",

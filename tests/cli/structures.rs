@@ -238,7 +238,7 @@ fn formulas_are_over_boards_and_graphs_too() {
     let cells =
         "state b: board in \".#\"; move b[r][c] = '#' for r, c in cells(b) if b[r][c] == '.'";
     let edges = "state g: graph; move g -= [(u, v)] for u, v in edges(g)";
-    for (rules, feature) in [(cells, "cells(b)"), (edges, "len(edges(g))")] {
+    for (rules, feature) in [(cells, "count(row, '.')"), (edges, "len(edges(g))")] {
         let formula = json(&format!("pattern -e `{rules}`"))["wins_when"].take();
         assert!(formula.as_str().unwrap().contains(feature), "{formula}");
     }

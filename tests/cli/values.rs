@@ -71,7 +71,7 @@ fn the_json_holds_stops_and_walls() {
     });
     let wanted = json!({
         "value": "{{3|1}|-1/2}", "class": "N", "mean": "3/4", "temperature": "5/4",
-        "left_stop": "1", "right_stop": "-1/2", "thermograph": walls,
+        "left_stop": "1", "right_stop": "-1/2", "atomic_weight": null, "thermograph": walls,
     });
     assert_eq!(answer, wanted);
 }

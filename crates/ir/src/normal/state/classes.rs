@@ -282,7 +282,7 @@ impl Items {
             let answers = tests
                 .iter()
                 .zip(&passes)
-                .map(|(test, &passes)| if passes { test.clone() } else { not(test) });
+                .map(|(own, &passes)| if passes { own.clone() } else { not(own) });
             let has_remainder = equal(&arith(subject, Arith::Mod, &int(*modulus)), &int(remainder));
             Class { condition: all([has_remainder].into_iter().chain(answers)), remainder, passes }
         };
