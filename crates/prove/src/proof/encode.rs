@@ -1,8 +1,8 @@
 //! Typed expressions → SMT-LIB terms over unbounded integers. `None` means that there is no translation.
 
 use super::remainders::{Remainder, Remainders};
-use super::smt::{all, any, literal, maximum, minimum, not};
-use caniwin_lang::arithmetic::{Arith, Compare};
+use super::smt::{all, any, comparison, literal, maximum, minimum, not};
+use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Declaration, Expr, Machine, Op, Program, Type, Value};
 
 const LONGEST_TERM: usize = 1 << 17;
@@ -155,7 +155,7 @@ impl<'a> Encoder<'a> {
                 format!("(ite {condition} {then} {otherwise})")
             }
             (Op::Compare(op), [left, right]) => {
-                format!("({} {} {})", symbol(*op), self.expr(left)?, self.expr(right)?)
+                format!("({} {} {})", comparison(*op), self.expr(left)?, self.expr(right)?)
             }
             (Op::Arith(op), [left, right]) => self.arith(*op, left, right)?,
             (Op::Contains, [item, source]) => {
@@ -302,16 +302,5 @@ impl<'a> Encoder<'a> {
             }
         }
         Some(all(bounds))
-    }
-}
-
-fn symbol(op: Compare) -> &'static str {
-    match op {
-        Compare::Eq => "=",
-        Compare::Ne => "distinct",
-        Compare::Lt => "<",
-        Compare::Le => "<=",
-        Compare::Gt => ">",
-        Compare::Ge => ">=",
     }
 }

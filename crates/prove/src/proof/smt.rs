@@ -1,5 +1,6 @@
 //! Terms of SMT-LIB, as text.
 
+use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Interval, Value};
 
 pub(super) fn number(value: i64) -> String {
@@ -52,4 +53,15 @@ pub(super) fn within(term: &str, range: Interval) -> impl Iterator<Item = String
     let above = (range.low > i64::MIN).then(|| format!("(>= {term} {})", number(range.low)));
     let below = (range.high < i64::MAX).then(|| format!("(<= {term} {})", number(range.high)));
     above.into_iter().chain(below)
+}
+
+pub(super) fn comparison(op: Compare) -> &'static str {
+    match op {
+        Compare::Eq => "=",
+        Compare::Ne => "distinct",
+        Compare::Lt => "<",
+        Compare::Le => "<=",
+        Compare::Gt => ">",
+        Compare::Ge => ">=",
+    }
 }

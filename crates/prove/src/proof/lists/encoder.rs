@@ -8,7 +8,7 @@ use crate::proof::smt::{self, all, any, maximum, minimum, not};
 use crate::proof::{Halt, Proving};
 use caniwin_core::runtime::Budget;
 use caniwin_ir::spell;
-use caniwin_lang::arithmetic::{Arith, Compare};
+use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::{Builtin, Expr, Op, Type, Value};
 
 /// Stands for the variable of a comprehension, followed by its slot and another such mark.
@@ -142,14 +142,7 @@ impl Encoder {
             }
             (Op::Arith(op), [left, right]) => self.arith(*op, left, right)?,
             (Op::Compare(relation), [left, right]) if matches!(left.ty, Type::Int | Type::Bool) => {
-                let symbol = match relation {
-                    Compare::Eq => "=",
-                    Compare::Ne => "distinct",
-                    Compare::Lt => "<",
-                    Compare::Le => "<=",
-                    Compare::Gt => ">",
-                    Compare::Ge => ">=",
-                };
+                let symbol = smt::comparison(*relation);
                 format!("({symbol} {} {})", self.scalar(left)?, self.scalar(right)?)
             }
             (Op::Contains, [item, list]) => {
