@@ -104,30 +104,25 @@ pub fn census(planner: &mut Planner, inputs: &Inputs, census: Census) -> Result<
             parts.iter().map(|part| histogram(planner, part, None)).collect::<Result<_>>()?;
         return transform::of_parts(histograms, planner.budget());
     }
-    let mut totals = Totals::default();
+    if census.summand.is_none() && planner.may_count_at_once(&space)? {
+        return counted_outcomes(planner, space);
+    }
     // A row adds at most 2^63, and there are at most 2^63 rows.
     let mut added = [(0u128, 0i128); 3];
     let mut add = |rows: Rows| {
         let (count, sum) = &mut added[place_of(space.measure().outcome(rows.value))];
         (*count, *sum) = (*count + rows.count, *sum + rows.sum);
     };
-    let is_counted_at_once = census.summand.is_none() && planner.may_count_at_once(&space)?;
-    let is_by_moves = census.summand.is_some_and(RowExpression::needs_winning_moves);
-    if is_counted_at_once {
-        return counted_outcomes(planner, space);
-    } else if is_by_moves || !each_round(planner, &space, census.summand, &mut add)? {
-        if !is_by_moves && let Some(totals) = census_without_rows(planner, &space, census.summand)?
-        {
+    let is_periodic = each_round(planner, &space, census.summand, &mut add)?;
+    if !is_periodic {
+        if let Some(totals) = census_without_rows(planner, &space, census.summand)? {
             return Ok(totals);
         }
         require_reachable(space.row_count())?;
         let Some(summand) = census.summand else { return counted_outcomes(planner, space) };
         each_summand(planner, &space, summand, &mut add)?;
     }
-    for (total, (count, sum)) in totals.0.iter_mut().zip(added) {
-        *total = Total { count: count.into(), sum: sum.into() };
-    }
-    Ok(totals)
+    Ok(Totals(added.map(|(count, sum)| Total { count: count.into(), sum: sum.into() })))
 }
 
 fn counted_outcomes(planner: &mut Planner, space: Space) -> Result<Totals> {
@@ -141,6 +136,9 @@ fn census_without_rows(
     space: &Space,
     summand: Option<&RowExpression>,
 ) -> Result<Option<Totals>> {
+    if summand.is_some_and(RowExpression::needs_winning_moves) {
+        return Ok(None);
+    }
     match census_by_losses(planner, space, summand)? {
         None => census_by_automata(planner, space, summand),
         counted => Ok(counted),
@@ -201,12 +199,9 @@ fn histogram(
     let space = Space::of_rows(inputs, true)
         .map_err(|error| error.with_note("sums of copies are counted by their Grundy values"))?;
     let mut histogram = Histogram::new(planner.budget());
-    let is_by_moves = summand.is_some_and(RowExpression::needs_winning_moves);
     if summand.is_none() && planner.may_count_at_once(&space)? {
         planner.tally_rows(space, &mut histogram)?;
-    } else if is_by_moves
-        || !each_round(planner, &space, summand, &mut |it| histogram.add_rows(it))?
-    {
+    } else if !each_round(planner, &space, summand, &mut |it| histogram.add_rows(it))? {
         require_reachable(space.row_count())?;
         match summand {
             Some(summand) => {

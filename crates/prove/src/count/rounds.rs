@@ -30,6 +30,9 @@ pub(super) fn each_round(
     summand: Option<&RowExpression>,
     visit: &mut dyn FnMut(Rows),
 ) -> Result<bool> {
+    if summand.is_some_and(RowExpression::needs_winning_moves) {
+        return Ok(false);
+    }
     let normal = planner.normal_space(space, Reach::Rows).filter(|normal| normal.form.keeps_state);
     let space = normal.as_ref().map_or(space, |normal| &normal.space);
     let ([axis], [_], program) = (&space.free[..], &space.inputs.parts[..], &space.program) else {
