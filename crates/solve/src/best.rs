@@ -159,7 +159,7 @@ impl Planner {
     }
 
     /// The moves that the portfolio of `part` names, in written terms and order.
-    pub(super) fn named_in(
+    fn named_in(
         &mut self,
         part: &Part,
         measure: Measure,
@@ -280,7 +280,7 @@ impl Planner {
                 None => self.each_move_in(position, index, None, visit),
             };
         }
-        let named = self.named_in(part, measure, wanted, |portfolio, state| {
+        let name = |portfolio: &mut Portfolio, state: &State| {
             if let Some(named) = portfolio.winning_moves(state, goal)? {
                 return Ok(Some(named));
             }
@@ -288,8 +288,20 @@ impl Planner {
                 return Ok(None);
             };
             origins(portfolio.game(), state, Some(narrowing), &budget).map(Some)
-        })?;
-        match named {
+        };
+        self.each_named_or_every(position, index, measure, name, visit)
+    }
+
+    /// Visits the moves in one part that its portfolio names, or every move if it can't name all that win.
+    pub(super) fn each_named_or_every(
+        &mut self,
+        position: &Position,
+        index: usize,
+        measure: Measure,
+        name: impl FnOnce(&mut Portfolio, &State) -> Result<Option<Vec<Origin>>>,
+        visit: &mut Visit,
+    ) -> Result<ControlFlow<()>> {
+        match self.named_in(&position.parts[index], measure, Wanted::All, name)? {
             Some(named) => self.each_named(position, index, &named, visit),
             None => self.each_move_in(position, index, None, visit),
         }

@@ -5,12 +5,13 @@ use std::ops::ControlFlow;
 use super::evaluate::Valued;
 use super::method::require_alternation;
 use super::moves::{Visit, origins};
+use super::portfolio::Portfolio;
 use super::{Planner, Position};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Measure;
 use caniwin_engines::oracle::Wanted;
 use caniwin_engines::sums::Genus;
-use caniwin_lang::Narrowing;
+use caniwin_lang::{Narrowing, State};
 
 /// The normal forms for this measure are those that hold in sums.
 const MEASURE: Measure = Measure::Grundy;
@@ -46,18 +47,10 @@ impl Planner {
                 }
                 Some(narrowing) if self.keeps_every_win(valued, index, &narrowing)? => {
                     let budget = self.budget().clone();
-                    let named = self.named_in(
-                        &position.parts[index],
-                        MEASURE,
-                        wanted,
-                        |portfolio, state| {
-                            origins(portfolio.game(), state, Some(narrowing), &budget).map(Some)
-                        },
-                    )?;
-                    match named {
-                        Some(named) => self.each_named(position, index, &named, visit)?,
-                        None => self.each_move_in(position, index, None, visit)?,
-                    }
+                    let name = |portfolio: &mut Portfolio, state: &State| {
+                        origins(portfolio.game(), state, Some(narrowing), &budget).map(Some)
+                    };
+                    self.each_named_or_every(position, index, MEASURE, name, visit)?
                 }
                 _ => self.each_move_in(position, index, None, visit)?,
             };
