@@ -1,18 +1,39 @@
 //! Where each part of a position is kept in its words.
 
+use std::collections::BTreeSet;
+
 use caniwin_lang::{Interval, State, Type, Value};
 
 /// No position takes more.
 pub const MOST_WORDS: usize = 8;
 pub const LANES: usize = 64;
 
+/// What a layout is for, which decides what it may hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A few words, with counters, and a site for each number up to a set's greatest member.
+    Words,
+    /// [Ground moves](crate::ground): more sites, no counters, and only the members that occur.
+    Ground,
+}
+
+impl Purpose {
+    /// Of one field.
+    pub fn most_sites(self) -> usize {
+        match self {
+            Self::Words => MOST_WORDS * LANES,
+            Self::Ground => 1024,
+        }
+    }
+}
+
 /// How the integers of one field are kept.
 #[derive(Clone, PartialEq)]
 pub enum Coding {
     /// Each holds one of these values. All but the first have a plane, with a bit for each site.
     Planes(Vec<i64>),
-    /// A set of the numbers below this one.
-    Members(usize),
+    /// A set of some of these numbers.
+    Members(BTreeSet<i64>),
     /// Each is a binary number in this range.
     Counters(Interval),
 }
@@ -52,13 +73,14 @@ pub struct Counter {
     pub bits: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Shape {
     Number,
     Truth,
     Set,
     List,
-    Rows { width: usize },
+    /// With the length of each.
+    Rows(Vec<usize>),
 }
 
 #[derive(Clone)]
@@ -66,6 +88,8 @@ pub struct Field {
     pub shape: Shape,
     /// Row by row.
     pub slots: Vec<Slot>,
+    /// Of a set, the number that each slot stands for. They rise.
+    pub members: Vec<i64>,
 }
 
 #[derive(Clone, Default)]
@@ -87,9 +111,9 @@ impl Shape {
             Type::Set => Some(Self::Set),
             _ if *ty == Type::ints() => Some(Self::List),
             _ if *ty == Type::rows() => {
-                let width = value.items().first()?.items().len();
-                let is_rectangle = value.items().iter().all(|row| row.items().len() == width);
-                (is_rectangle && width > 0).then_some(Self::Rows { width })
+                let widths: Vec<usize> =
+                    value.items().iter().map(|row| row.items().len()).collect();
+                widths.iter().any(|&width| width > 0).then_some(Self::Rows(widths))
             }
             _ => None,
         }
@@ -106,43 +130,43 @@ pub fn numbers(value: &Value) -> Vec<i64> {
 }
 
 impl Layout {
-    /// For positions of the same shape as `sample`. `None` if they take too many words.
-    pub fn new(sample: &State, shapes: &[Shape], codings: &[Coding]) -> Option<Self> {
+    /// For positions of the same shape as `sample`.
+    pub fn new(sample: &State, shapes: &[Shape], codings: &[Coding]) -> Self {
         let mut layout = Self { filled: vec![0], ..Self::default() };
-        for ((value, &shape), coding) in sample.fields.iter().zip(shapes).zip(codings) {
-            let len = numbers(value).len();
+        for ((value, shape), coding) in sample.fields.iter().zip(shapes).zip(codings) {
+            let (len, mut members) = (numbers(value).len(), Vec::new());
             let slots = match coding {
-                Coding::Planes(values) => layout.add_sites(len, values)?,
-                Coding::Members(count) => layout.add_sites(*count, &[0, 1])?,
-                Coding::Counters(range) => {
-                    (0..len).map(|_| layout.add_counter(*range)).collect::<Option<_>>()?
+                Coding::Planes(values) => layout.add_sites(len, values),
+                Coding::Members(possible) => {
+                    members.extend(possible);
+                    layout.add_sites(members.len(), &[0, 1])
                 }
+                Coding::Counters(range) => (0..len).map(|_| layout.add_counter(*range)).collect(),
             };
-            layout.fields.push(Field { shape, slots });
+            layout.fields.push(Field { shape: shape.clone(), slots, members });
         }
-        Some(layout)
+        layout
     }
 
-    fn add_sites(&mut self, count: usize, values: &[i64]) -> Option<Vec<Slot>> {
-        (count <= MOST_WORDS * LANES).then_some(())?;
+    fn add_sites(&mut self, count: usize, values: &[i64]) -> Vec<Slot> {
         let mut slots = Vec::new();
         while slots.len() < count {
             let (strip, len) = (self.strips.len(), LANES.min(count - slots.len()));
-            let planes = values[1..].iter().map(|_| self.take(len)).collect::<Option<_>>()?;
+            let planes = values[1..].iter().map(|_| self.take(len)).collect();
             self.strips.push(Strip { values: values.to_vec(), len, planes });
             slots.extend((0..len).map(|index| Slot::Site(Site { strip, index })));
         }
-        Some(slots)
+        slots
     }
 
-    fn add_counter(&mut self, range: Interval) -> Option<Slot> {
+    fn add_counter(&mut self, range: Interval) -> Slot {
         let bits = range.count().next_power_of_two().ilog2().max(1) as usize;
-        let place = self.take(bits)?;
+        let place = self.take(bits);
         self.counters.push(Counter { range, place, bits });
-        Some(Slot::Counter(self.counters.len() - 1))
+        Slot::Counter(self.counters.len() - 1)
     }
 
-    fn take(&mut self, bits: usize) -> Option<Place> {
+    fn take(&mut self, bits: usize) -> Place {
         let word =
             self.filled.iter().position(|filled| filled + bits <= LANES).unwrap_or_else(|| {
                 self.filled.push(0);
@@ -150,7 +174,7 @@ impl Layout {
             });
         let shift = self.filled[word];
         self.filled[word] += bits;
-        (word < MOST_WORDS).then_some(Place { word, shift })
+        Place { word, shift }
     }
 
     pub fn words(&self) -> usize {
@@ -170,8 +194,7 @@ impl Layout {
                 let (place, bits) = match *slot {
                     Slot::Site(Site { strip, index }) => {
                         let strip = &self.strips[strip];
-                        let which = strip.values.iter().position(|&value| value == number)?;
-                        let Some(plane) = which.checked_sub(1) else { continue };
+                        let Some(plane) = strip.place_of(number)?.checked_sub(1) else { continue };
                         (strip.planes[plane], 1 << index)
                     }
                     Slot::Counter(counter) => {
@@ -187,16 +210,23 @@ impl Layout {
     }
 }
 
+impl Strip {
+    /// Among its values.
+    pub fn place_of(&self, number: i64) -> Option<usize> {
+        self.values.iter().position(|&value| value == number)
+    }
+}
+
 impl Field {
     /// What each slot holds.
-    fn contents(&self, value: &Value) -> Option<Vec<i64>> {
+    pub fn contents(&self, value: &Value) -> Option<Vec<i64>> {
         let count = self.slots.len();
         match self.shape {
             Shape::Set => value.members().try_fold(vec![0; count], |mut has, member| {
-                *has.get_mut(usize::try_from(member).ok()?)? = 1;
+                has[self.members.binary_search(&member).ok()?] = 1;
                 Some(has)
             }),
-            Shape::Rows { .. } if Shape::of(value, &Type::rows()) != Some(self.shape) => None,
+            Shape::Rows(_) if Shape::of(value, &Type::rows())? != self.shape => None,
             _ => Some(numbers(value)).filter(|numbers| numbers.len() == count),
         }
     }

@@ -1,7 +1,7 @@
 //! Built-in functions, with the position left open.
 
 use super::evaluate::{Evaluator, MOST_ITEMS};
-use super::symbol::{Case, Item, Symbol};
+use super::symbol::{Case, Item, Symbol, type_at};
 use super::{Lifted, Stop};
 use crate::layout::numbers;
 use crate::logic::{Bit, Sum};
@@ -66,18 +66,24 @@ impl Evaluator<'_> {
         self.value(symbol, &expr.ty)
     }
 
-    /// The move is split by the integers in it.
+    /// The move is split by all that is open in it.
     fn value(&mut self, symbol: Symbol, ty: &Type) -> Lifted<Value> {
         match (symbol, ty) {
             (Symbol::Known(value), _) => Ok(value),
             (number, Type::Int) => self.number(number).map(Value::Int),
-            (tuple, Type::Tuple(types)) => tuple
-                .sure_items()?
-                .into_iter()
-                .zip(types)
-                .map(|(it, ty)| self.value(it, ty))
-                .collect(),
-            _ => Err(Stop::OTHER_OPERATION),
+            (truth, Type::Bool) => self.decide(truth.bit()).map(Value::Bool),
+            (collection, _) => {
+                let mut values = Vec::new();
+                for (place, Item { present, symbol }) in collection.items().iter().enumerate() {
+                    if self.decide(*present)? {
+                        values.push(self.value(symbol.clone(), type_at(ty, place))?);
+                    }
+                }
+                Ok(match ty {
+                    Type::Set => Value::set_of(values.iter().map(Value::int))?,
+                    _ => values.into_iter().collect(),
+                })
+            }
         }
     }
 

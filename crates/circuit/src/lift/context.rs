@@ -103,7 +103,19 @@ impl Evaluator<'_> {
         {
             whens.push(!self.logic.any(whens.clone()));
         }
-        Err(if self.context.is_in_move { Stop::Split(whens) } else { Stop::OTHER_OPERATION })
+        Err(self.split(whens))
+    }
+
+    /// Whether `bit` holds. If it may or may not, the move that needs it is split.
+    pub fn decide(&mut self, bit: Bit) -> Lifted<bool> {
+        match self.narrowed_bit(bit) {
+            known if known.is_known() => Ok(known == Bit::TRUE),
+            open => Err(self.split(vec![open, !open])),
+        }
+    }
+
+    fn split(&self, cases: Vec<Bit>) -> Stop {
+        if self.context.is_in_move { Stop::Split(cases) } else { Stop::OTHER_OPERATION }
     }
 
     /// Splits the move by the values of a counter, if `number` depends on just that one.

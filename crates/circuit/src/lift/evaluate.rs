@@ -411,18 +411,19 @@ fn open(field: &Field, layout: &Layout, logic: &mut Logic) -> Symbol {
         }
     };
     let mut contents: Vec<Symbol> = field.slots.iter().map(content).collect();
-    match field.shape {
+    match &field.shape {
         Shape::Number | Shape::Truth => contents.remove(0),
         Shape::List => Symbol::sure_list(contents),
-        Shape::Rows { width } => {
-            Symbol::sure_list(contents.chunks(width).map(|row| Symbol::sure_list(row.to_vec())))
+        Shape::Rows(widths) => {
+            let mut rest = contents.into_iter();
+            Symbol::sure_list(widths.iter().map(|&it| Symbol::sure_list(rest.by_ref().take(it))))
         }
         Shape::Set => {
-            let member = |(has, number): (&Symbol, i64)| Item {
+            let member = |(has, &number): (&Symbol, &i64)| Item {
                 present: has.bit(),
                 symbol: Symbol::int(number),
             };
-            Symbol::Items(contents.iter().zip(0..).map(member).collect())
+            Symbol::Items(contents.iter().zip(&field.members).map(member).collect())
         }
     }
 }

@@ -5,7 +5,6 @@ use super::symbol::Symbol;
 use super::{Action, Lifted, Stop};
 use crate::layout::{Shape, Site, Slot};
 use crate::logic::{Bit, Change};
-use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_lang::arithmetic::Compare;
 use caniwin_lang::{Assignment, Clause, MoveRule, Origin, Value};
 
@@ -138,15 +137,15 @@ impl Evaluator<'_> {
 
     fn store(&mut self, field: usize, symbol: &Symbol, stored: &mut Stored) -> Lifted<()> {
         let own = &self.layout.fields[field];
-        let contents = match own.shape {
+        let contents = match &own.shape {
             Shape::Set => self.memberships(field, symbol, stored),
             Shape::Number | Shape::Truth => vec![symbol.clone()],
             Shape::List => symbol.sure_items()?,
-            Shape::Rows { width } => {
-                let row =
-                    |row: &Symbol| Some(row.sure_items().ok()?).filter(|row| row.len() == width);
-                let rows: Option<Vec<_>> = symbol.sure_items()?.iter().map(row).collect();
-                rows.ok_or(Stop::LENGTH_VARIES)?.concat()
+            Shape::Rows(widths) => {
+                let rows = symbol.sure_items()?;
+                let rows = rows.iter().map(Symbol::sure_items).collect::<Lifted<Vec<_>>>()?;
+                let is_alike = rows.iter().map(Vec::len).eq(widths.iter().copied());
+                is_alike.then(|| rows.concat()).ok_or(Stop::LENGTH_VARIES)?
             }
         };
         (contents.len() == own.slots.len()).then_some(()).ok_or(Stop::LENGTH_VARIES)?;
@@ -174,12 +173,13 @@ impl Evaluator<'_> {
 
     /// Whether a set has each number that the layout provides for.
     fn memberships(&mut self, field: usize, set: &Symbol, stored: &mut Stored) -> Vec<Symbol> {
-        let mut contents = vec![Symbol::truth(Bit::FALSE); self.layout.fields[field].slots.len()];
+        let members = &self.layout.fields[field].members;
+        let mut contents = vec![Symbol::truth(Bit::FALSE); members.len()];
         for (value, present) in set.members() {
-            match contents.get_mut(clamped_index(value)) {
+            match members.binary_search(&value) {
                 _ if !self.allows(field, value) => stored.legal.push(!present),
-                Some(content) => *content = Symbol::truth(present),
-                None => stored.needs.push(Need::Value { field, value }),
+                Ok(place) => contents[place] = Symbol::truth(present),
+                Err(_) => stored.needs.push(Need::Value { field, value }),
             }
         }
         contents

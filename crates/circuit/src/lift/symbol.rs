@@ -336,11 +336,12 @@ impl Logic {
     }
 }
 
-/// Of an item of a list, or a member of a tuple.
-fn type_at(ty: &Type, place: usize) -> &Type {
+/// Of an item of a collection, or a member of a tuple.
+pub fn type_at(ty: &Type, place: usize) -> &Type {
     match ty {
         Type::Tuple(types) => &types[place],
         Type::List(item) => item,
-        _ => unreachable!("typed as a sequence"),
+        Type::Set => &Type::Int,
+        _ => unreachable!("typed as a collection"),
     }
 }

@@ -36,8 +36,8 @@ impl Circuit {
             return Ok(found);
         };
         let count = largest.slots.len();
-        let widths: Vec<usize> = match largest.shape {
-            Shape::Rows { width } => vec![width],
+        let widths: Vec<usize> = match &largest.shape {
+            Shape::Rows(widths) if widths.iter().all(|&it| it == widths[0]) => vec![widths[0]],
             _ => (1..=count).filter(|&width| count.is_multiple_of(width)).collect(),
         };
         let meanings: Vec<HashSet<Meaning>> =

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::ground::{Ground, Layout};
 use super::model::{Fact, Model};
 use super::symmetry::Symmetry;
 use crate::race::Step;
+use crate::shared::lifting::{step, within};
+use caniwin_circuit::ground::{Board, Ground};
 use caniwin_core::runtime::work::SECOND;
-use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
+use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_lang::{Instance, Program, State, Type};
 
 /// Rules that take longer to ground are left to search.
@@ -23,7 +24,7 @@ const WORK_PER_IMAGE: Work = 500;
 
 /// The rules on the positions of one layout.
 pub(super) struct Grounding {
-    pub layout: Layout,
+    pub board: Board,
     pub model: Model,
     pub symmetry: Symmetry,
     /// No game lasts more moves.
@@ -43,18 +44,14 @@ impl Grounding {
         budget: &Budget,
         allowance: Work,
     ) -> Result<Step<Self>> {
-        let ground = match Ground::new(instance, state, &budget.within(allowance)) {
-            Err(error) if error.kind() == ErrorKind::Time && allowance < MOST_GROUNDING => {
-                return budget.check().map(|()| Step::Paused);
-            }
-            Err(_) => budget.check().map(|()| None)?,
-            Ok(ground) => ground,
-        };
-        let Some(grounding) = ground.and_then(Self::of) else {
-            return Ok(Step::Declined("its moves are not tests and writes of a few fixed cells"));
-        };
-        budget.spend(grounding.work_of_symmetry())?;
-        Ok(Step::Done(grounding))
+        let ground = |within: &Budget| step(Ground::new(instance, state, within));
+        within(budget, allowance, MOST_GROUNDING, ground)?.and_then(|ground| {
+            let Some(grounding) = Self::of(ground) else {
+                return Ok(Step::Declined("its cells have too many tests, or play may not end"));
+            };
+            budget.spend(grounding.work_of_symmetry())?;
+            Ok(Step::Done(grounding))
+        })
     }
 
     /// About what finding the symmetry has taken, and making its tables will.
@@ -72,12 +69,12 @@ impl Grounding {
         let mut model = Model::new(&ground);
         let longest = (model.planes <= MOST_PLANES).then(|| model.longest_game())??;
         let symmetry = (longest <= LONGEST_GAME).then(|| Symmetry::find(&mut model))?;
-        Some(Self { layout: ground.layout, model, symmetry, longest })
+        Some(Self { board: ground.board, model, symmetry, longest })
     }
 
-    /// `None` unless the layout holds `state`.
+    /// `None` unless the board holds `state`.
     pub fn facts(&self, state: &State) -> Option<Vec<Fact>> {
-        Some(self.model.facts_of(&self.layout.encode(state)?))
+        Some(self.model.facts_of(&self.board.encode(state)?))
     }
 
     pub fn describe(&self) -> String {

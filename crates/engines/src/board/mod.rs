@@ -1,12 +1,11 @@
 //! Games on sets, boards, texts and short lists where the last move wins, solved by their parts on bitboards.
 //!
-//! The rules are evaluated ahead of time into `ground` moves, and all that follows reads only
+//! The rules are lifted to ground moves, and all that follows reads only
 //! those, so it serves any spelling of any game. `docs/shortcuts.md` proves why parts and symmetries
 //! are sound.
 
 mod bitboards;
 mod bits;
-mod ground;
 pub mod grounded;
 mod model;
 pub mod numbered;

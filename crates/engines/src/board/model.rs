@@ -7,7 +7,7 @@
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
-use super::ground::{Cube, Ground, GroundMove, Literal, Values};
+use caniwin_circuit::ground::{Cube, Ground, GroundMove, Literal, Values};
 use caniwin_lang::Origin;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ pub(super) struct Action {
 
 pub(super) struct Model {
     pub planes: usize,
-    /// The actions of each player, or of both where they are alike.
+    /// The actions of each pfield, or of both where they are alike.
     pub turns: Vec<Vec<Action>>,
     /// For each turn, the move of the rules behind each action.
     pub origins: Vec<Vec<Origin>>,
@@ -58,19 +58,19 @@ pub(super) fn sorted(mut facts: Vec<Fact>) -> Vec<Fact> {
 /// The test that the facts of one plane make.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Test {
-    layer: usize,
+    field: usize,
     values: Values,
 }
 
 impl Model {
     pub fn new(ground: &Ground) -> Self {
-        let cells = &ground.layout.cells;
+        let cells = &ground.board.cells;
         let test_of =
-            |literal: &Literal| Test { layer: cells[literal.cell].layer, values: literal.values };
+            |literal: &Literal| Test { field: cells[literal.cell].field, values: literal.values };
         let tests: IndexSet<Test> = ground.cubes().flatten().map(test_of).collect();
         let tests_of = |cell: usize| {
             let own =
-                tests.iter().enumerate().filter(move |(_, test)| test.layer == cells[cell].layer);
+                tests.iter().enumerate().filter(move |(_, test)| test.field == cells[cell].field);
             own.map(move |(plane, test)| (Fact { site: cells[cell].site, plane }, test.values))
         };
         let facts = |cube: &Cube| {
@@ -127,7 +127,7 @@ impl Model {
             for ground_move in turn {
                 let [only] = ground_move.writes[..] else { return None };
                 definitions.push((
-                    Fact { site: ground.layout.cells[only.cell].site, plane },
+                    Fact { site: ground.board.cells[only.cell].site, plane },
                     ground_move.needs.clone(),
                 ));
             }

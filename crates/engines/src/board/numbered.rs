@@ -62,7 +62,7 @@ pub(super) fn new(grounding: Arc<Grounding>, budget: &Budget) -> Option<Box<dyn 
         }
     }
 
-    if grounding.layout.alternates() {
+    if grounding.board.alternates() {
         return None;
     }
     on_bitboards(grounding.symmetry.sites(), grounding.model.planes, Numbering(grounding, budget))
@@ -95,7 +95,7 @@ impl<S: Sites, const P: usize> Parts for NumberedParts<S, P> {
     }
 
     fn covers(&self, state: &State) -> bool {
-        self.grounding.layout.encode(state).is_some()
+        self.grounding.board.encode(state).is_some()
     }
 
     fn split(&mut self, state: &State) -> Result<Option<Vec<PartId>>> {

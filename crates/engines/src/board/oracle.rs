@@ -84,7 +84,7 @@ impl Oracle for OnBitboards {
     }
 
     fn covers(&self, state: &State) -> bool {
-        self.grounding.layout.encode(state).is_some()
+        self.grounding.board.encode(state).is_some()
     }
 
     fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {

@@ -7,3 +7,4 @@ pub mod costs;
 pub mod descent;
 pub mod induction;
 pub mod layouts;
+pub(crate) mod lifting;

@@ -7,9 +7,10 @@ use crate::oracle::{Description, Entry, Goal, Job, Oracle, Turn};
 use crate::race::Step;
 use crate::shared::by_values::ByValues;
 use crate::shared::layouts::{Layouts, Splitting};
-use caniwin_circuit::{Circuit, Solver, Stop};
+use crate::shared::lifting::{step, within};
+use caniwin_circuit::{Circuit, Solver};
 use caniwin_core::runtime::work::SECOND;
-use caniwin_core::runtime::{Budget, ErrorKind, Result, Work};
+use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::{Measure, Measured};
 use caniwin_lang::{Declaration, Machine, Notation, Origin, Output, State, Type};
 
@@ -49,32 +50,6 @@ fn may_split(job: &Job) -> bool {
         && (job.measure == Measure::Outcome || job.measure == Measure::Grundy && !program.uses_turn)
 }
 
-fn step<T>(result: Result<T, Stop>) -> Result<Step<T>> {
-    match result {
-        Ok(found) => Ok(Step::Done(found)),
-        Err(Stop::Failed(error)) => Err(error),
-        Err(Stop::Unfit(reason)) => Ok(Step::Declined(reason)),
-        Err(Stop::Split(_)) => unreachable!("it never leaves the lifting"),
-    }
-}
-
-/// Runs `lifting` on a budget of its own, and pauses once that is spent.
-fn within<T>(
-    budget: &Budget,
-    allowance: Work,
-    lifting: impl FnOnce(&Budget) -> Result<Step<T>>,
-) -> Result<Step<T>> {
-    match lifting(&budget.within(allowance)) {
-        Err(error) if error.kind() == ErrorKind::Time => {
-            budget.check().map(|()| match allowance < MOST_LIFTING {
-                true => Step::Paused,
-                false => Step::Declined("the rules take too long to lift"),
-            })
-        }
-        other => other,
-    }
-}
-
 fn prepare(
     job: &Job,
     state: &State,
@@ -103,7 +78,7 @@ fn prepare(
             Ok(Step::Done(Box::new(OnWords { solver, machine, measure: *measure }) as _))
         })
     };
-    within(budget, allowance, |preparing| {
+    within(budget, allowance, MOST_LIFTING, |preparing| {
         step(Circuit::new(instance, state, preparing))?.and_then(|it| prepare_lifted(it, preparing))
     })
 }

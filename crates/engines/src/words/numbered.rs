@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{step, within};
+use super::MOST_LIFTING;
 use crate::oracle::Description;
 use crate::race::Step;
 use crate::shared::by_values::soon_falls_apart;
 use crate::shared::costs::Costs;
+use crate::shared::lifting::{step, within};
 use crate::sums::{OptionStack, Outlook, PartId, Parts};
 use caniwin_circuit::{Circuit, Cutter, Part, Uncuttable};
 use caniwin_core::runtime::slices::next_number;
@@ -39,7 +40,8 @@ pub fn parts(
     budget: &Budget,
     allowance: Work,
 ) -> Result<Step<Box<dyn Parts>>> {
-    let lifted = within(budget, allowance, |it| step(Circuit::new(instance, state, it)))?;
+    let lifted =
+        within(budget, allowance, MOST_LIFTING, |it| step(Circuit::new(instance, state, it)))?;
     lifted.and_then(|circuit| {
         if let Some(mut parts) = new(&circuit, state, budget)
             && soon_falls_apart(&mut *parts, state, budget)?
