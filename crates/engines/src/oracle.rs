@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::demand::Demand;
 use crate::race::Step;
+use crate::theorem::Theorems;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_ir::SHORTEST_SUSPECT_LINE;
@@ -20,6 +21,7 @@ pub struct Job {
     pub budget: Budget,
     pub checkpoint: Option<PathBuf>,
     pub scratch: Scratch,
+    pub theorems: Theorems,
 }
 
 /// Memory that an engine reuses from one game to the next.

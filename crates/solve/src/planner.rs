@@ -12,7 +12,8 @@ use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Host, Result, Work};
 use caniwin_core::values::Measure;
 use caniwin_engines::demand::Circumstances;
-use caniwin_engines::oracle::{Description, Job, Oracle, Scratch};
+use caniwin_engines::oracle::{Description, Job, Scratch};
+use caniwin_engines::theorem::{Proof, Theorems};
 use caniwin_lang::Instance;
 
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.
@@ -63,8 +64,7 @@ pub struct Context {
     pub only_prints_moves: bool,
     /// Whether this job is inside `beyond_tables`, which then need not start again.
     pub is_beyond_tables: bool,
-    /// The games for which a proved formula has been adopted, or was looked for in vain.
-    pub formulas_sought: Vec<(Arc<Instance>, Measure)>,
+    pub theorems: Theorems,
     /// How many moves have been valued one by one, outside the engines.
     pub(super) moves_valued: u64,
     /// How many portfolios have been made.
@@ -92,7 +92,7 @@ impl Planner {
             only_prints_moves: false,
             checkpoint: None,
             is_beyond_tables: false,
-            formulas_sought: Vec::new(),
+            theorems: Theorems::default(),
         };
         let (portfolios, translators, retired, idle) = Default::default();
         Self { context, portfolios, translators, sums: None, adviser: None, retired, idle }
@@ -103,7 +103,7 @@ impl Planner {
     pub fn set_budget(&mut self, budget: &Budget) {
         if !self.budget().replace_terms(budget) {
             self.forget();
-            self.context.scratch = Scratch::default();
+            (self.context.scratch, self.context.theorems) = Default::default();
         }
     }
 
@@ -118,6 +118,7 @@ impl Planner {
     pub fn with_checkpoint(mut self, path: PathBuf) -> Self {
         self.forget();
         (self.context.checkpoint, self.context.games) = (Some(path), 0);
+        self.context.theorems = Theorems::default();
         self
     }
 
@@ -179,6 +180,7 @@ impl Planner {
                 budget: budget.clone(),
                 checkpoint: checkpoint.clone(),
                 scratch: scratch.clone(),
+                theorems: self.context.theorems.clone(),
             };
             Portfolio::new(job, *engine, Circumstances { games: *games, streams: *streams })
         })
@@ -202,22 +204,23 @@ impl Planner {
         self.portfolios.len() + self.sums.as_ref().map_or(0, |sums| sums.games())
     }
 
-    /// Drops all solved positions, to free their memory.
+    /// Drops all solved positions, to free their memory. Theorems stay.
     pub fn forget(&mut self) {
         self.retired = self.engines().into_iter().collect();
         self.portfolios.clear();
         self.idle.clear();
         self.sums = None;
         self.adviser = None;
-        self.context.formulas_sought.clear();
     }
 
     /// A planner for one thread of a job that this one shares out.
     pub fn worker(&self) -> Self {
-        self.helper(self.budget().for_worker())
+        let mut worker = self.helper(self.budget().for_worker());
+        worker.context.theorems = self.context.theorems.clone();
+        worker
     }
 
-    /// A planner with these settings and no solved positions, for a share of this one's budget.
+    /// A planner with these settings and no solved positions or theorems, for a share of this one's budget.
     pub fn helper(&self, budget: Budget) -> Self {
         let mut helper = Self::spending(budget).with_engine(self.context.engine);
         helper.translators = self.translators.for_helper();
@@ -243,11 +246,11 @@ impl Planner {
         }
     }
 
-    /// Answers every later question about a game from `oracle`.
-    pub fn adopt(&mut self, instance: &Arc<Instance>, measure: Measure, oracle: Box<dyn Oracle>) {
+    /// Lets `proof` answer every later question about a game.
+    pub fn adopt(&mut self, instance: &Arc<Instance>, measure: Measure, proof: Arc<dyn Proof>) {
         self.portfolios.shift_remove(&(instance.clone(), measure));
         self.retired.clear();
-        self.portfolio(instance, measure).adopt(oracle);
+        self.context.theorems.add(instance, measure, Some(proof));
     }
 
     /// Lists something that has answered and is no portfolio's.

@@ -65,6 +65,7 @@ impl PlotRequest {
         };
         let inputs = job.inputs(&self.subject)?;
         let question = Question::default().grundy(self.grundy);
+        caniwin_prove::pattern::prove_for_rows(job.planner, &inputs, question)?;
         let picture = plot::gather(job.planner, &inputs, question, self.wrap, canvas)?;
         job.answer = Some(Answer::Plot(match &self.output {
             Some(name) => {

@@ -19,6 +19,7 @@ use crate::request::{Answer, Columns, Format, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Type, Value};
+use caniwin_prove::pattern;
 use caniwin_solve::inputs::RowExpression;
 use caniwin_solve::table::OneByOne;
 use caniwin_solve::{Inputs, Question, Row};
@@ -136,6 +137,14 @@ impl TableRequest {
         Question::default().grundy(grundy).genus(genus).remoteness(remoteness).value(value)
     }
 
+    /// A row that has the whole budget to itself gets no theorem, nor do copies.
+    pub(super) fn prove_if_far(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
+        if self.keep_going || self.copies.is_some() {
+            return Ok(());
+        }
+        pattern::prove_for_rows(job.planner, inputs, self.question())
+    }
+
     /// What the b-file lists.
     fn sequence(&self, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
         let refusal =
@@ -179,6 +188,7 @@ impl TableRequest {
         if self.format == Format::Bfile {
             columns.sequence = Some(self.sequence(inputs, &added)?);
         }
+        self.prove_if_far(job, inputs)?;
         let mut index = BfileIndex::default();
         let mut table = TableAnswer { columns, rows: Vec::new(), is_streamed: false };
         let mut room = Tally::new(job.planner.budget());

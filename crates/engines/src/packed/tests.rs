@@ -34,7 +34,8 @@ fn scores_with_lines_cut_off_match_plain_search() {
         };
         let mut demand = Demand::new(&instance, Circumstances { games: 1, streams: false });
         demand.ask_for(&start(40));
-        let job = Job { instance, measure, budget, checkpoint: None, scratch: Scratch::default() };
+        let (checkpoint, scratch, theorems) = Default::default();
+        let job = Job { instance, measure, budget, checkpoint, scratch, theorems };
         let Ok(Entry::Entered(mut scout)) = enter_reversed(&job, &mut demand) else {
             panic!("{source}")
         };

@@ -1,17 +1,13 @@
-//! Answers for positions too large to compute, from a formula or an automaton that has been proved.
+//! Decides when a theorem is looked for: where a position is too large for the engines. One that is
+//! proved then leads the game's portfolio. A formula that is only checked is never used.
 
 use std::sync::Arc;
 
-use super::automaton_oracle::{ByAutomaton, PROVED_AUTOMATON};
-use super::collections;
-use super::list_oracle::ByListFormula;
-use super::oracle::{PROVED_FORMULA, Proved};
-use crate::formula::{self, Formula};
-use crate::proof::{self, Prover, Solved, Statement, Theorem};
-use caniwin_core::runtime::work::SECOND;
+use super::seek;
+use crate::proof::{self, Prover};
+use caniwin_core::runtime::work::{MILLISECOND, SECOND};
 use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::Measure;
-use caniwin_engines::oracle::Description;
 use caniwin_ir::normal::{NormalForm, Translation};
 use caniwin_lang::{Declaration, Interval, Type, Value};
 use caniwin_solve::space::{Quantity, Space};
@@ -19,32 +15,28 @@ use caniwin_solve::{
     Given, Inputs, Method, Move, Part, Patience, Planner, Position, Question, Solution,
 };
 
-const WORK_FOR_A_FORMULA: Work = 20 * SECOND;
+const WORK_FOR_A_THEOREM: Work = 20 * SECOND;
+/// About what it takes to see whether a prover can speak of a game.
+const GLANCE: Work = MILLISECOND;
 /// A parameter up to this is taken as a constant of the rules.
 pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
+/// A table is left to the engines unless its rows depend on so many times as many positions.
+const POSITIONS_PER_ROW: f64 = 1000.0;
 
-/// A part as the engines take it.
-struct Engaged {
+/// A part as the engines take it, in a game for which no theorem has been sought.
+struct Candidate {
     part: Part,
     /// Unless it is as written.
     form: Option<Arc<NormalForm>>,
+    quantity: Quantity,
 }
 
-impl Engaged {
-    fn new(planner: &mut Planner, part: &Part, quantity: Quantity) -> Self {
-        match planner.translation(part, quantity.measure()) {
-            Some(Translation { form, instance, state, .. }) => {
-                Self { part: Part { instance, state }, form: Some(form) }
-            }
-            None => Self { part: part.clone(), form: None },
-        }
-    }
-}
-
-fn has_sought(planner: &Planner, part: &Part, quantity: Quantity) -> bool {
-    planner.context.formulas_sought.contains(&(part.instance.clone(), quantity.measure()))
+/// The positions that a prover can speak of.
+enum Domain {
+    Integers(Space),
+    Lists(Space),
 }
 
 /// Who wins, and with which moves.
@@ -59,8 +51,7 @@ pub fn best_move(planner: &mut Planner, position: &Position) -> Result<Option<Mo
     beyond_tables(planner, position, false, |planner| planner.best_by_engines(position))
 }
 
-/// Runs `job`, which asks about `position`. If that is too large to compute, it first looks for a
-/// formula or an automaton and proves it. A formula that is only checked is never used.
+/// Runs `job`, which asks about `position`, with a theorem if it needs one.
 pub fn beyond_tables<T>(
     planner: &mut Planner,
     position: &Position,
@@ -71,55 +62,54 @@ pub fn beyond_tables<T>(
         return job(planner);
     }
     planner.context.is_beyond_tables = true;
-    let quantity = position.method(grundy).ok().and_then(Quantity::standing_in_for);
-    let answer = match (&position.parts[..], quantity) {
+    let answer = match (&position.parts[..], quantity_for(position, grundy)) {
         ([part], Some(quantity)) => answer(planner, part, quantity, &mut job),
-        (parts, Some(Quantity::Grundy)) => answer_for_sum(planner, parts, &mut job),
-        _ => job(planner),
+        (parts, Some(quantity)) => {
+            prove_for_parts(planner, parts, quantity).and_then(|()| job(planner))
+        }
+        (_, None) => job(planner),
     };
     planner.context.is_beyond_tables = false;
     answer
 }
 
+/// What a theorem on a part must be about.
+fn quantity_for(position: &Position, grundy: bool) -> Option<Quantity> {
+    match position.method(grundy).ok()? {
+        Method::NORMAL_SUM => Some(Quantity::Grundy),
+        method => Quantity::standing_in_for(method),
+    }
+}
+
+/// For one part, the engines' first try is at the whole job, as to name a move may be the slow part.
 fn answer<T>(
     planner: &mut Planner,
     part: &Part,
     quantity: Quantity,
     job: &mut impl FnMut(&mut Planner) -> Result<T>,
 ) -> Result<T> {
-    let engaged = Engaged::new(planner, part, quantity);
-    let part = &engaged.part;
-    if has_sought(planner, part, quantity) {
-        return job(planner);
-    }
-    let patience = planner.context.patience;
-    if has_long_list(part)
-        && let Some(space) =
-            starts_of(part, quantity).filter(|it| proof::takes_lists(it, planner.budget()))
-    {
-        let (whole, method) = (std::slice::from_ref(part), Method::Whole(Measure::Outcome));
-        // The job will report a fault of the rules in their own terms.
-        if let Ok(None) = planner.attempt(patience.first_try, |it| it.value_of(whole, method)) {
-            adopt_list_theorem(planner, part, &space)?;
+    let Some(candidate) = Candidate::new(planner, part, quantity) else { return job(planner) };
+    match candidate.domain_if_far(planner) {
+        Some(domain @ Domain::Integers(_)) => {
+            if let Some(answer) = planner.attempt(planner.context.patience.first_try, &mut *job)? {
+                return Ok(answer);
+            } else if !candidate.has_closed_form(planner)? {
+                candidate.prove(planner, &domain)?;
+            }
+            return job(planner);
         }
-        return job(planner);
-    } else if is_large(part, patience)
-        && let Some(space) = provable_domain(part, quantity, planner)
-    {
-        if let Some(answer) = planner.attempt(patience.first_try, &mut *job)? {
-            return Ok(answer);
-        } else if !has_closed_form(planner, part, space.measure())? {
-            adopt_theorem(planner, &engaged, &space)?;
+        Some(domain) => {
+            return candidate.prove_if_slow(planner, &domain).and_then(|()| job(planner));
         }
-        return job(planner);
+        None => {}
     }
     let error = match job(planner) {
         Err(error) if error.kind() == ErrorKind::Memory => error,
         result => return result,
     };
-    let Some(space) = provable_domain(part, quantity, planner) else { return Err(error) };
+    let Some(domain) = candidate.integers(planner) else { return Err(error) };
     planner.forget();
-    if adopt_theorem(planner, &engaged, &space)? {
+    if candidate.prove(planner, &domain)? {
         job(planner)
     } else if Prover::new(planner).has_z3() {
         Err(error)
@@ -129,118 +119,135 @@ fn answer<T>(
     }
 }
 
-fn adopt_list_theorem(planner: &mut Planner, part: &Part, space: &Space) -> Result<()> {
-    let found = match planner.attempt(WORK_FOR_A_FORMULA, |it| collections::theorem(it, space)) {
-        Err(error) if error.is_interruption() => return Err(error),
-        other => other.ok().flatten().flatten(),
-    };
-    let (instance, budget) = (part.instance.clone(), planner.budget().clone());
-    if let Some(theorem) = found {
-        planner.forget();
-        let oracle = ByListFormula { theorem, instance: instance.clone(), budget };
-        planner.adopt(&instance, Measure::Outcome, Box::new(oracle));
+/// Looks for a theorem on each game that has a part too large for its engines.
+pub fn prove_for_parts(planner: &mut Planner, parts: &[Part], quantity: Quantity) -> Result<()> {
+    let (patience, mut seen) = (planner.context.patience, Vec::new());
+    let has_value = |part: &Part| quantity != Quantity::Grundy || !part.instance.program.uses_turn;
+    for part in parts.iter().filter(|part| is_large(part, patience) && has_value(part)) {
+        if seen.len() < MOST_GAMES
+            && planner.may_prove()
+            && let Some(candidate) = Candidate::new(planner, part, quantity)
+            && !seen.contains(&candidate.part.instance)
+        {
+            seen.push(candidate.part.instance.clone());
+            let glance = GLANCE.min(patience.first_try);
+            if candidate.is_slow(planner, quantity.measure(), glance)
+                && let Some(domain) = candidate.integers(planner)
+            {
+                candidate.prove_if_slow(planner, &domain)?;
+            }
+        }
     }
-    planner.context.formulas_sought.push((instance, Measure::Outcome));
     Ok(())
 }
 
-/// Whether an engine has a period or a theorem of its own for `part`. It then names moves best.
-fn has_closed_form(planner: &mut Planner, part: &Part, measure: Measure) -> Result<bool> {
-    let found = planner.attempt(planner.context.patience.first_try, |planner| {
-        let portfolio = planner.portfolio(&part.instance, measure);
-        Ok(portfolio.can_count()? && portfolio.value(&part.state).map(|_| true)?)
-    })?;
-    Ok(found == Some(true))
+/// Looks for theorems, if the rows of a table are few and far out. The table reports any fault.
+pub fn prove_for_rows(planner: &mut Planner, inputs: &Inputs, question: Question) -> Result<()> {
+    let Ok(space) = Space::of_rows(inputs, question.grundy) else { return Ok(()) };
+    let last: Vec<i64> = space.ranges().iter().map(|range| range.high).collect();
+    let Ok(Ok(position)) = space.position_at(&last, planner.budget()) else { return Ok(()) };
+    let is_far = |part: &Part| positions(part) > POSITIONS_PER_ROW * space.row_count() as f64;
+    match quantity_for(&position, question.grundy) {
+        Some(quantity) if !question.remoteness && position.parts.iter().any(is_far) => {
+            prove_for_parts(planner, &position.parts, quantity)
+        }
+        _ => Ok(()),
+    }
 }
 
-/// Looks for a theorem on the Grundy values of each game that has a part too large for its engine.
-fn answer_for_sum<T>(
-    planner: &mut Planner,
-    parts: &[Part],
-    job: &mut impl FnMut(&mut Planner) -> Result<T>,
-) -> Result<T> {
-    let patience = planner.context.patience;
-    let mut seen = foldhash::HashSet::default();
-    for part in parts.iter().filter(|part| is_large(part, patience)) {
-        let engaged = Engaged::new(planner, part, Quantity::Grundy);
-        let part = &engaged.part;
-        if seen.len() == MOST_GAMES {
-            break;
-        } else if !seen.insert(part.instance.clone()) {
-            continue;
-        }
-        let value = |planner: &mut Planner| {
-            planner.portfolio(&part.instance, Measure::Grundy).value(&part.state)
+impl Candidate {
+    fn new(planner: &mut Planner, part: &Part, quantity: Quantity) -> Option<Self> {
+        let (part, form) = match planner.translation(part, quantity.measure()) {
+            Some(Translation { form, instance, state, .. }) => {
+                (Part { instance, state }, Some(form))
+            }
+            None => (part.clone(), None),
         };
-        if !has_sought(planner, part, Quantity::Grundy)
-            && let Some(space) = provable_domain(part, Quantity::Grundy, planner)
-            && planner.attempt(patience.first_try, value)?.is_none()
+        let is_new = !planner.context.theorems.were_sought(&part.instance, quantity.measure());
+        is_new.then_some(Self { part, form, quantity })
+    }
+
+    fn domain_if_far(&self, planner: &Planner) -> Option<Domain> {
+        let lists = || self.starts().filter(|it| proof::takes_lists(it, planner.budget()));
+        match has_long_list(&self.part).then(lists).flatten() {
+            Some(space) => Some(Domain::Lists(space)),
+            None if is_large(&self.part, planner.context.patience) => self.integers(planner),
+            None => None,
+        }
+    }
+
+    /// The starts of this game, with its large parameters left free.
+    fn starts(&self) -> Option<Space> {
+        let instance = &self.part.instance;
+        let given = |declaration: &Declaration| match declaration
+            .is_param
+            .then(|| &instance.params[declaration.index])
         {
-            adopt_theorem(planner, &engaged, &space)?;
-        }
-    }
-    job(planner)
-}
-
-/// Whether a formula or an automaton was proved, and now answers for the game of `part`.
-fn adopt_theorem(planner: &mut Planner, engaged: &Engaged, space: &Space) -> Result<bool> {
-    let Engaged { part, form } = engaged;
-    let found =
-        match planner.attempt(WORK_FOR_A_FORMULA, |planner| find_theorem(planner, part, space)) {
-            Err(error) if error.is_interruption() => return Err(error),
-            // Rules may fail in positions that play from this one doesn't reach.
-            other => other.ok().flatten().flatten(),
+            Some(&Value::Int(large)) if large.unsigned_abs() > SMALL => {
+                Given::Range(Interval::point(large))
+            }
+            Some(value) => Given::One(value.clone()),
+            None => Given::Nothing,
         };
-    planner.context.formulas_sought.push((part.instance.clone(), space.quantity.measure()));
-    // Each answers only in the measure of its own theorem.
-    let instance = &part.instance;
-    let (solved, description) = match found {
-        None => return Ok(false),
-        Some(Found::Formula { theorem, formula: Formula { text, .. } }) => {
-            let text = form.as_ref().map_or(text.clone(), |form| form.in_written_terms(&text));
-            let Some(solved) = theorem.automaton() else {
-                let oracle = Proved::new(*theorem, &text, space, instance, planner);
-                planner.adopt(instance, space.quantity.measure(), Box::new(oracle));
-                return Ok(true);
-            };
-            (solved.clone(), Description::new(PROVED_FORMULA, space.quantity.statement(&text)))
-        }
-        Some(Found::Automaton(solved)) => {
-            let description = Description::new(PROVED_AUTOMATON, solved.describe());
-            (solved, description)
-        }
-    };
-    let measure = solved.measure();
-    let oracle = ByAutomaton::new(solved, description, instance, planner.budget());
-    planner.adopt(instance, measure, Box::new(oracle));
-    Ok(true)
-}
-
-pub(super) enum Found {
-    Formula { theorem: Box<Theorem>, formula: Formula },
-    Automaton(Arc<Solved>),
-}
-
-/// A formula says more, so it comes first.
-pub(super) fn find_theorem(
-    planner: &mut Planner,
-    part: &Part,
-    space: &Space,
-) -> Result<Option<Found>> {
-    let mut prover = Prover::new(planner);
-    if let Some(formula) = formula::guess(planner, space)?
-        && let Ok(theorem) =
-            prover.prove(planner, space, part, Statement::Claim(&formula.claim))?.result
-    {
-        return Ok(Some(Found::Formula { theorem: Box::new(theorem), formula }));
+        let given = instance.program.declarations.iter().map(given).collect();
+        Space::new(&Inputs::of(instance.program.clone(), given), self.quantity).ok()
     }
-    Ok(prover.solve(planner, space, part)?.map(Found::Automaton))
+
+    fn integers(&self, planner: &Planner) -> Option<Domain> {
+        let space = self.starts()?.of_positions().ok()?;
+        seek::is_in_reach(planner, &space, &self.part).then_some(Domain::Integers(space))
+    }
+
+    /// Whether an engine has a period or a theorem of its own. It then names moves best.
+    fn has_closed_form(&self, planner: &mut Planner) -> Result<bool> {
+        let found = planner.attempt(planner.context.patience.first_try, |planner| {
+            let portfolio = planner.portfolio(&self.part.instance, self.quantity.measure());
+            Ok(portfolio.can_count()? && portfolio.value(&self.part.state).map(|_| true)?)
+        })?;
+        Ok(found == Some(true))
+    }
+
+    /// False too after a fault, which the job will report in the rules' own terms.
+    fn is_slow(&self, planner: &mut Planner, measure: Measure, work: Work) -> bool {
+        let Part { instance, state } = &self.part;
+        matches!(planner.attempt(work, |it| it.portfolio(instance, measure).value(state)), Ok(None))
+    }
+
+    fn prove_if_slow(&self, planner: &mut Planner, domain: &Domain) -> Result<()> {
+        let measure = match domain {
+            Domain::Integers(_) => self.quantity.measure(),
+            Domain::Lists(_) => Measure::Outcome,
+        };
+        if self.is_slow(planner, measure, planner.context.patience.first_try) {
+            self.prove(planner, domain)?;
+        }
+        Ok(())
+    }
+
+    /// Whether something was proved, and now answers for the game in its own measure.
+    fn prove(&self, planner: &mut Planner, domain: &Domain) -> Result<bool> {
+        let proved = seek::within(planner, WORK_FOR_A_THEOREM, |planner| match domain {
+            Domain::Lists(space) => seek::on_lists(planner, space),
+            Domain::Integers(space) => {
+                let found = seek::on_integers(planner, space, &self.part)?;
+                Ok(found.map(|found| found.for_positions(planner, space, self.form.as_deref())))
+            }
+        })?;
+        planner.context.theorems.add(&self.part.instance, self.quantity.measure(), None);
+        let Some(proved) = proved else { return Ok(false) };
+        planner.adopt(&self.part.instance, proved.measure(), Arc::new(proved));
+        Ok(true)
+    }
+}
+
+/// How many there are in the box below `part`.
+fn positions(part: &Part) -> f64 {
+    let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
+    part.instance.params.iter().chain(&part.state.fields).map(size).product()
 }
 
 pub(super) fn is_large(part: &Part, patience: Patience) -> bool {
-    let size = |value: &Value| value.as_int().unwrap_or(0).unsigned_abs() as f64 + 1.0;
-    let positions: f64 = part.instance.params.iter().chain(&part.state.fields).map(size).product();
-    positions > patience.large_box
+    positions(part) > patience.large_box
 }
 
 /// Whether its lists could be filled in more ways than any search gets through.
@@ -255,30 +262,4 @@ pub(super) fn has_long_list(part: &Part) -> bool {
         list.items().iter().take(MOST_BITS as usize).map(of_item).sum::<u32>()
     };
     lists.map(bits).sum::<u32>() >= MOST_BITS
-}
-
-/// The starts of this game, with its large parameters left free.
-fn starts_of(part: &Part, quantity: Quantity) -> Option<Space> {
-    let program = &part.instance.program;
-    let mut given = vec![Given::Nothing; program.declarations.len()];
-    for (declaration, given) in program.declarations.iter().zip(&mut given) {
-        if declaration.is_param {
-            *given = match part.instance.params[declaration.index] {
-                Value::Int(large) if large.unsigned_abs() > SMALL => {
-                    Given::Range(Interval::point(large))
-                }
-                ref value => Given::One(value.clone()),
-            };
-        }
-    }
-    Space::new(&Inputs::of(program.clone(), given), quantity).ok()
-}
-
-/// Every position of this game, if a prover can speak of them.
-fn provable_domain(part: &Part, quantity: Quantity, planner: &Planner) -> Option<Space> {
-    let space = starts_of(part, quantity)?.of_positions().ok()?;
-    let budget = planner.budget();
-    let is_in_reach = proof::is_expressible(&space, &part.instance, budget)
-        || proof::is_automatic(&space, part, budget);
-    is_in_reach.then_some(space)
 }

@@ -2,10 +2,9 @@
 
 use super::draws::{DrawFormula, Draws};
 use super::items::{self, ByItems};
-use super::list_oracle::ListTheorem;
 use super::{NONE_FITS, Pattern};
 use crate::formula::{Formula, SampleLearner};
-use crate::proof::{self, Attempt, Prover, Refutation};
+use crate::proof::{self, Attempt, Refutation};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
@@ -21,29 +20,8 @@ pub(super) struct CollectionFinder<'a> {
     learner: SampleLearner<'a>,
 }
 
-fn expected(truth: &Truth) -> i64 {
+pub(super) fn expected(truth: &Truth) -> i64 {
     truth.number.unwrap_or((truth.outcome == Outcome::Win).into())
-}
-
-/// A formula for the wins that is proved for lists of every length, with its text.
-pub(super) fn theorem(planner: &mut Planner, space: &Space) -> Result<Option<ListTheorem>> {
-    if !proof::takes_lists(space, planner.budget()) || !Prover::new(planner).has_z3() {
-        return Ok(None);
-    }
-    let mut learner = SampleLearner::new(planner, space, Asked::Outcome).hurried();
-    learner.add_smallest()?;
-    let Some(Formula { text, claim, .. }) =
-        learner.learn(planner, Quantity::Wins, expected, None)?
-    else {
-        return Ok(None);
-    };
-    let theorem = proof::for_all_lengths(planner, space, &claim)?.result.ok();
-    Ok(theorem.and_then(|it| {
-        Some(ListTheorem {
-            formula: it.lists()?.clone(),
-            statement: Quantity::Wins.statement(&text),
-        })
-    }))
 }
 
 impl<'a> CollectionFinder<'a> {

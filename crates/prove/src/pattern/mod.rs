@@ -1,27 +1,25 @@
 //! The closed form of a game: learned from a table, confirmed on a larger one, then proved if it can be.
 
 mod automaton;
-mod automaton_oracle;
 mod beyond;
 mod collections;
 mod draws;
 mod finder;
 pub(crate) mod items;
-mod list_oracle;
 mod oracle;
 mod period;
 mod quotient;
 mod referee;
+mod seek;
 mod submission;
 mod wording;
 
 pub use automaton::AutomatonAnswer;
-pub use automaton_oracle::PROVED_AUTOMATON;
-pub use beyond::{best_move, beyond_tables, solve};
+pub use beyond::{best_move, beyond_tables, prove_for_parts, prove_for_rows, solve};
 use collections::CollectionFinder;
 pub use draws::{DrawFormula, Draws};
 use finder::Finder;
-pub use oracle::PROVED_FORMULA;
+pub use oracle::{PROVED_AUTOMATON, PROVED_FORMULA};
 pub use period::{Period, Periodicity};
 pub use period::{allows_some_heap, find_period, free_heap, free_heap_for};
 pub use quotient::{MisereQuotient, find_quotient};

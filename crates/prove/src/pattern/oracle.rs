@@ -1,58 +1,112 @@
-//! A proved formula as an engine. Its region is the domain of its theorem.
+//! A theorem as an engine. Its region is the theorem's domain.
 
 use std::sync::Arc;
 
-use crate::proof::{self, PositionFormula, Theorem};
+use crate::proof::{self, ListFormula, PositionFormula, Solved, Theorem, WinningMoves};
 use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Result};
-use caniwin_core::values::Measured;
-use caniwin_engines::oracle::{Description, Goal, Oracle, Turn, Wanted};
+use caniwin_core::values::{Measure, Measured, Outcome};
+use caniwin_engines::oracle::{Description, Goal, Job, Oracle, Turn, Wanted};
 use caniwin_engines::race::Step;
-use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, State};
+use caniwin_engines::theorem::Proof;
+use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, Origin, State};
+use caniwin_solve::Part;
 use caniwin_solve::space::Space;
-use caniwin_solve::{Part, Planner};
 
 pub const PROVED_FORMULA: &str = "proved formula";
+pub const PROVED_AUTOMATON: &str = "proved automaton";
 
 /// The longest loops that are tried in full, for one winning move and for all of them.
 const LONGEST_FOR_ONE: i64 = 1 << 12;
 const LONGEST_FOR_ALL: i64 = 1 << 24;
-/// Loops no longer than this are spelt out in queries, so a model has no value for them.
-const ENDS: u64 = 32;
+/// Loops no longer than these are spelt out in queries and in automata, so they must be tried whole.
+const ENDS_IN_QUERIES: u64 = 32;
+const ENDS_IN_AUTOMATA: u64 = 8;
+const MOST_MOVES: usize = 1 << 12;
 
+/// What is proved of the positions of a game.
 pub(super) struct Proved {
-    theorem: Theorem,
-    statement: String,
-    space: Space,
+    pub description: Description,
+    pub means: Means,
+}
+
+pub(super) enum Means {
+    Formula(Box<ByFormula>),
+    Automaton(Arc<Solved>),
+    /// A formula for lists of every length.
+    Lists(Arc<ListFormula>),
+}
+
+pub(super) struct ByFormula {
+    pub theorem: Theorem,
+    pub space: Space,
+    /// Where Z3 is, which may have to name a move.
+    pub host: Host,
+}
+
+struct ByTheorem {
+    proved: Arc<Proved>,
+    /// Of an automaton. They are made when a move is first asked for.
+    moves: Option<WinningMoves>,
     instance: Arc<Instance>,
-    host: Host,
     budget: Budget,
 }
 
 impl Proved {
-    /// `text` is the theorem's formula.
-    pub fn new(
-        theorem: Theorem,
-        text: &str,
-        space: &Space,
-        instance: &Arc<Instance>,
-        planner: &Planner,
-    ) -> Self {
-        Self {
-            theorem,
-            statement: space.quantity.statement(text),
-            space: space.clone(),
-            instance: instance.clone(),
-            host: planner.context.host.clone(),
-            budget: planner.budget().clone(),
+    pub fn by_automaton(solved: Arc<Solved>) -> Self {
+        let description = Description::new(PROVED_AUTOMATON, solved.describe());
+        Self { description, means: Means::Automaton(solved) }
+    }
+
+    pub fn measure(&self) -> Measure {
+        match &self.means {
+            Means::Formula(formula) => formula.space.quantity.measure(),
+            Means::Automaton(solved) => solved.measure(),
+            Means::Lists(_) => Measure::Outcome,
         }
     }
 
-    fn formula_at(&self, state: &State) -> &PositionFormula {
-        self.theorem
-            .formula_at(&self.instance, state)
-            .expect("the planner keeps to what is covered")
+    pub fn covers(&self, instance: &Instance, state: &State, budget: &Budget) -> bool {
+        match &self.means {
+            Means::Formula(formula) => formula.theorem.formula_at(instance, state).is_some(),
+            Means::Automaton(solved) => solved.covers(instance, state),
+            Means::Lists(formula) => formula.covers(instance, state, budget),
+        }
     }
 
+    /// Of a position that it covers.
+    pub fn value(
+        &self,
+        instance: &Arc<Instance>,
+        state: &State,
+        budget: &Budget,
+    ) -> Result<Measured> {
+        match &self.means {
+            Means::Formula(formula) => {
+                let claim = &formula.at(instance, state).claim;
+                proof::value_by_formula(claim, formula.space.quantity, instance, state, budget)
+            }
+            Means::Automaton(solved) => solved.value(instance, state, budget),
+            Means::Lists(formula) => {
+                Ok(Measured::Outcome(Outcome::win_if(formula.is_win(instance, state, budget)?)))
+            }
+        }
+    }
+}
+
+impl ByFormula {
+    fn at(&self, instance: &Instance, state: &State) -> &PositionFormula {
+        self.theorem.formula_at(instance, state).expect("only what is covered is asked")
+    }
+}
+
+impl Proof for Proved {
+    fn oracle(self: Arc<Self>, job: &Job) -> Box<dyn Oracle> {
+        let (instance, budget) = (job.instance.clone(), job.budget.clone());
+        Box::new(ByTheorem { proved: self, moves: None, instance, budget })
+    }
+}
+
+impl ByTheorem {
     /// Whether some move's loop may be too long to try in full.
     fn has_long_loop(&self, state: &State, wanted: Wanted) -> bool {
         let mut machine = Machine::new(&self.instance, &self.budget);
@@ -72,21 +126,75 @@ impl Proved {
         let loops = self.instance.program.moves.iter().flat_map(|rule| rule.loops());
         loops.map(|(_, source)| source).filter(|source| source.op == Op::Range).any(is_long)
     }
+
+    /// Witnesses and Z3's models are moves to a loss.
+    fn narrowing_to_loss(
+        &self,
+        by_formula: &ByFormula,
+        state: &State,
+        wanted: Wanted,
+    ) -> Result<Option<Narrowing>> {
+        let (ByFormula { space, host, .. }, formula) =
+            (by_formula, by_formula.at(&self.instance, state));
+        if let (Some(witnesses), Wanted::One) = (&formula.witnesses, wanted) {
+            let values = witnesses.iter().filter_map(|witness| {
+                witness.value.evaluator(&self.budget).value(&self.instance, state).ok()
+            });
+            return Ok(Some(Narrowing::keeping(ENDS_IN_QUERIES, values.collect())));
+        }
+        if !self.has_long_loop(state, wanted) {
+            return Ok(None);
+        }
+        let part = Part { instance: self.instance.clone(), state: state.clone() };
+        let found = match wanted {
+            Wanted::One => proof::find_move(space, &part, &formula.claim, host, &self.budget)?,
+            Wanted::All => None,
+        };
+        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
+        let chosen = found.ok_or_else(|| Error::new(ErrorKind::Time, cause))?;
+        Ok(Some(Narrowing::keeping(ENDS_IN_QUERIES, chosen)))
+    }
+
+    fn narrowing_by_automaton(
+        &mut self,
+        solved: &Solved,
+        state: &State,
+        goal: Goal,
+        wanted: Wanted,
+    ) -> Result<Option<Narrowing>> {
+        let Some(target) = goal.grundy() else { return Ok(None) };
+        let moves = match &mut self.moves {
+            Some(moves) => moves,
+            none => none.insert(solved.winning_moves(&self.budget)?),
+        };
+        let most = if wanted == Wanted::One { 1 } else { MOST_MOVES };
+        let chosen =
+            solved.loop_values(moves, (&self.instance, state), target, most, &self.budget)?;
+        if wanted == Wanted::All && chosen.len() >= MOST_MOVES {
+            let cause = "the first player wins by a proof, but has too many winning moves to list";
+            return Err(Error::new(ErrorKind::Time, cause));
+        }
+        Ok(Some(Narrowing::keeping(ENDS_IN_AUTOMATA, chosen)))
+    }
 }
 
-impl Oracle for Proved {
+impl Oracle for ByTheorem {
     fn description(&self) -> Description {
-        Description::new(PROVED_FORMULA, &self.statement)
+        self.proved.description.clone()
     }
 
     fn covers(&self, state: &State) -> bool {
-        self.theorem.formula_at(&self.instance, state).is_some()
+        self.proved.covers(&self.instance, state, &self.budget)
     }
 
     fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
-        let (formula, quantity) = (&self.formula_at(state).claim, self.space.quantity);
-        proof::value_by_formula(formula, quantity, &self.instance, state, &self.budget)
-            .map(Step::Done)
+        self.proved.value(&self.instance, state, &self.budget).map(Step::Done)
+    }
+
+    fn best_move(&mut self, state: &State, _: Goal) -> Result<Option<Origin>> {
+        let Means::Lists(formula) = &self.proved.means else { return Ok(None) };
+        let found = formula.winning_move(&self.instance, state, &self.budget);
+        self.budget.check().map(|()| found)
     }
 
     fn narrowing(
@@ -95,29 +203,12 @@ impl Oracle for Proved {
         goal: Goal,
         wanted: Wanted,
     ) -> Result<Option<Narrowing>> {
-        // Witnesses and Z3's models are moves to a loss, which is all that one part alone needs.
-        if !matches!(goal, Goal::AnyLoss | Goal::Grundy(0)) {
-            return Ok(None);
-        }
-        let formula = self.formula_at(state);
-        if let (Some(witnesses), Wanted::One) = (&formula.witnesses, wanted) {
-            let values = witnesses.iter().filter_map(|witness| {
-                witness.value.evaluator(&self.budget).value(&self.instance, state).ok()
-            });
-            return Ok(Some(Narrowing::keeping(ENDS, values.collect())));
-        }
-        if !self.has_long_loop(state, wanted) {
-            return Ok(None);
-        }
-        let part = Part { instance: self.instance.clone(), state: state.clone() };
-        let found = match wanted {
-            Wanted::One => {
-                proof::find_move(&self.space, &part, &formula.claim, &self.host, &self.budget)?
+        match &self.proved.clone().means {
+            Means::Formula(formula) if goal.grundy() == Some(0) => {
+                self.narrowing_to_loss(formula, state, wanted)
             }
-            Wanted::All => None,
-        };
-        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
-        let chosen = found.ok_or_else(|| Error::new(ErrorKind::Time, cause))?;
-        Ok(Some(Narrowing::keeping(ENDS, chosen)))
+            Means::Automaton(solved) => self.narrowing_by_automaton(solved, state, goal, wanted),
+            Means::Formula(_) | Means::Lists(_) => Ok(None),
+        }
     }
 }

@@ -1,15 +1,13 @@
 //! Answers many cases of one game: by the engines, and by a theorem once they prove too slow.
 
-use std::sync::Arc;
-
-use super::beyond::{Found, find_theorem};
-use super::list_oracle::ListTheorem;
-use super::{PROVED_AUTOMATON, PROVED_FORMULA, beyond_tables};
-use super::{collections, items};
-use crate::proof::{self, Solved};
+use super::oracle::Proved;
+use super::seek::{self, Found};
+use super::{PROVED_FORMULA, beyond_tables, items};
+use crate::proof;
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_core::values::Measured;
+use caniwin_engines::oracle::Description;
 use caniwin_lang::{Claim, Value};
 use caniwin_solve::cases::{Asked, CaseSolver, Reached, Truth};
 use caniwin_solve::space::{Case, Quantity, Space};
@@ -24,10 +22,10 @@ const WORK_PER_PART: Work = 100;
 const WORK_PER_BYTE: Work = 4;
 
 /// What is proved of every start.
-enum Proved {
+enum OfStarts {
     Formula(Claim, Quantity),
-    Automaton(Arc<Solved>),
-    Lists(ListTheorem),
+    /// It holds of the positions of play too.
+    Positions(Proved),
 }
 
 pub(crate) struct Referee<'a> {
@@ -36,17 +34,26 @@ pub(crate) struct Referee<'a> {
     inputs: Inputs,
     /// A theorem is looked for at most once.
     may_seek: bool,
-    proved: Option<Proved>,
+    proved: Option<OfStarts>,
 }
 
-impl Proved {
+impl OfStarts {
     fn at(&self, Part { instance, state }: &Part, budget: &Budget) -> Result<Measured> {
         match self {
-            Self::Automaton(solved) => solved.value(instance, state, budget),
-            Self::Lists(theorem) => theorem.value(instance, state, budget),
             Self::Formula(claim, quantity) => {
                 proof::value_by_formula(claim, *quantity, instance, state, budget)
             }
+            Self::Positions(proved) => proved.value(instance, state, budget),
+        }
+    }
+
+    fn description(&self) -> Description {
+        match self {
+            Self::Formula(claim, quantity) => {
+                let text = claim.program.quote(&claim.content);
+                Description::new(PROVED_FORMULA, quantity.statement(&text))
+            }
+            Self::Positions(proved) => proved.description.clone(),
         }
     }
 
@@ -100,51 +107,37 @@ impl<'a> Referee<'a> {
         let (Some(sample), Ok(covered)) = (sample, Space::new(&self.inputs, quantity)) else {
             return Ok(false);
         };
-        self.proved = match planner
-            .attempt(WORK_FOR_A_THEOREM, |planner| prove(planner, &covered, &sample))
+        self.proved = seek::within(planner, WORK_FOR_A_THEOREM, |it| prove(it, &covered, &sample))?;
+        if let Some(Description { name, reason }) = self.proved.as_ref().map(OfStarts::description)
         {
-            Err(error) if error.is_interruption() => return Err(error),
-            // Rules may fail on inputs that no case has.
-            other => other.ok().flatten().flatten(),
-        };
-        match &self.proved {
-            Some(Proved::Formula(claim, _)) => planner
-                .credit(PROVED_FORMULA, quantity.statement(&claim.program.quote(&claim.content))),
-            Some(Proved::Automaton(solved)) => planner.credit(PROVED_AUTOMATON, solved.describe()),
-            Some(Proved::Lists(theorem)) => {
-                planner.credit(PROVED_FORMULA, theorem.statement.clone())
-            }
-            None => {}
+            planner.credit(&name, reason);
         }
         Ok(self.proved.is_some())
     }
 }
 
-fn prove(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<Proved>> {
+fn prove(planner: &mut Planner, space: &Space, sample: &Part) -> Result<Option<OfStarts>> {
     if space.unfilled().next().is_some() {
         let by_items =
             items::formula(planner, space, sample)?.filter(|found| found.attempt.is_proof());
         return Ok(match by_items {
-            Some(found) => Some(Proved::Formula(found.formula.claim, space.quantity)),
-            None => collections::theorem(planner, space)?.map(Proved::Lists),
+            Some(found) => Some(OfStarts::Formula(found.formula.claim, space.quantity)),
+            None => seek::on_lists(planner, space)?.map(OfStarts::Positions),
         });
-    }
-    let budget = planner.budget();
-    if !proof::is_expressible(space, &sample.instance, budget)
-        && !proof::is_automatic(space, sample, budget)
-    {
+    } else if !seek::is_in_reach(planner, space, sample) {
         return Ok(None);
     }
     // A formula for the wins says nothing of draws.
     let has_draws = space.program.has_drawn_ending();
-    Ok(match find_theorem(planner, sample, space)? {
-        Some(Found::Automaton(solved)) => Some(Proved::Automaton(solved)),
+    let solved = match seek::on_integers(planner, space, sample)? {
         Some(Found::Formula { formula, .. }) if !has_draws => {
-            Some(Proved::Formula(formula.claim, space.quantity))
+            return Ok(Some(OfStarts::Formula(formula.claim, space.quantity)));
         }
-        Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned().map(Proved::Automaton),
+        Some(Found::Formula { theorem, .. }) => theorem.automaton().cloned(),
+        Some(Found::Automaton(solved)) => Some(solved),
         None => None,
-    })
+    };
+    Ok(solved.map(Proved::by_automaton).map(OfStarts::Positions))
 }
 
 /// The answer to each of `cases`, which the rules allow, whatever it takes.

@@ -9,7 +9,7 @@ use caniwin_engines::oracle::{Enter, Job, Outlook};
 #[cfg(feature = "jit")]
 use caniwin_engines::packed;
 use caniwin_engines::{
-    backwards, board, branches, capped, divisor, heap, pool, search, sweep, words,
+    backwards, board, branches, capped, divisor, heap, pool, search, sweep, theorem, words,
 };
 
 /// With fewer moves in a position, their order can't mislead much.
@@ -17,6 +17,7 @@ pub(super) const FEWEST_MOVES: u128 = 64;
 
 /// A game has the first family that recognises it. Where that declines, the first of the rest leads.
 pub(super) const LEADERS: &[Leader] = &[
+    leader("a theorem", Role::Theorem, theorem::enter),
     leader("list (sum of heaps)", Role::Family, list_sum::enter),
     leader("list (sorted key)", Role::Family, sorted_key::enter),
     leader("heap", Role::FamilyOfAnySize, heap::oracle::enter),
@@ -54,6 +55,8 @@ pub(super) struct Leader {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
+    /// As a family, for a game of which something has been proved.
+    Theorem,
     /// It recognises rules, and says of each position whether it is ready for it.
     Family,
     /// It takes any rules over cells, and finds out at each position whether it fits. If not, the next
@@ -115,7 +118,7 @@ impl Duty {
 
 impl Role {
     pub fn is_family(self) -> bool {
-        matches!(self, Self::Family | Self::FamilyByTrial | Self::FamilyOfAnySize)
+        matches!(self, Self::Theorem | Self::Family | Self::FamilyByTrial | Self::FamilyOfAnySize)
     }
 
     /// `is_modest` if the rules are small enough to analyse.
@@ -129,6 +132,7 @@ impl Role {
             Self::Family | Self::FamilyByTrial => {
                 engine == Engine::Auto && is_modest && job.checkpoint.is_none()
             }
+            Self::Theorem => engine == Engine::Auto && job.proof().is_some(),
             Self::FamilyOfAnySize => engine == Engine::Auto,
             Self::FirstTry | Self::InBox => engine != Engine::Reference && is_modest,
             Self::Reference => engine == Engine::Reference,

@@ -35,7 +35,7 @@ use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Error, ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::{Code, Measure, Measured};
 use caniwin_engines::demand::{Circumstances, Demand, Lessons, MANY_STARTS, Sweeping};
-use caniwin_engines::oracle::{Description, Entry, Job, Oracle, Outlook, Turn};
+use caniwin_engines::oracle::{Description, Job, Oracle, Outlook, Turn};
 use caniwin_engines::race::{Step, race};
 use caniwin_engines::search::Reference;
 use caniwin_ir::Lattice;
@@ -49,13 +49,6 @@ const FIRST_LAP: Work = 16 * MILLISECOND;
 const WORK_TO_RECOGNISE: Work = 1300;
 /// Before a sweep of wide positions, rivals look as they would after this much search for each cell.
 const LOOK_PER_CELL: Work = 8;
-
-/// The place of a theorem, which is never asked to enter but given its seat.
-const THEOREM: Leader = Leader {
-    name: "a theorem",
-    role: Role::FamilyOfAnySize,
-    enter: |_, _| Ok(Entry::Declined("none is proved")),
-};
 
 /// Gives the value of any position of one game, in one measure.
 pub struct Portfolio {
@@ -87,12 +80,6 @@ struct Place {
     seat: Seat,
     /// Why it last declined a single position, which leaves it in its seat.
     objection: Option<&'static str>,
-}
-
-impl Place {
-    fn new(leader: &'static Leader, seat: Seat) -> Self {
-        Self { leader, seat, objection: None }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,7 +116,8 @@ impl Portfolio {
     pub(crate) fn new(job: Job, engine: Engine, circumstances: Circumstances) -> Self {
         let is_modest = caniwin_ir::is_modest(&job.instance.program);
         let admitted = LEADERS.iter().filter(|it| it.role.is_admitted(&job, engine, is_modest));
-        let places: Vec<_> = admitted.map(|leader| Place::new(leader, Seat::Unasked)).collect();
+        let places: Vec<_> =
+            admitted.map(|leader| Place { leader, seat: Seat::Unasked, objection: None }).collect();
         Self {
             engine,
             machine: Machine::new(&job.instance, &job.budget),
@@ -150,12 +138,6 @@ impl Portfolio {
 
     pub(crate) fn game(&self) -> &Arc<Instance> {
         &self.job.instance
-    }
-
-    /// Lets a theorem answer in place of every family.
-    pub(crate) fn adopt(&mut self, theorem: Box<dyn Oracle>) {
-        self.places.splice(..self.families, [Place::new(&THEOREM, Seat::Taken(theorem))]);
-        (self.families, self.passed) = (1, 0);
     }
 
     /// The value where play starts at `state`, so that no `mover` ending applies to it.
