@@ -6,6 +6,17 @@ use caniwin_lang::{Builtin, Expr, Interval, Op, Type, Value};
 impl PartInputs {
     /// It is left open at an end that is more than arithmetic on those parameters and their lengths.
     pub fn declared(&self, slot: usize) -> Interval {
+        let [low, high] = self.settled_ends(slot);
+        Interval::new(low.unwrap_or(i64::MIN), high.unwrap_or(i64::MAX))
+    }
+
+    /// Whether the declared range is sure to cover `range`.
+    pub fn allows_all(&self, slot: usize, range: Interval) -> bool {
+        let [Some(low), Some(high)] = self.settled_ends(slot) else { return false };
+        Interval::new(low, high).covers(range)
+    }
+
+    fn settled_ends(&self, slot: usize) -> [Option<i64>; 2] {
         let mut params = Vec::new();
         let earlier = self.program.declarations[..slot].iter().zip(&self.given);
         for (param, given) in earlier.filter(|(declaration, _)| declaration.is_param) {
@@ -15,9 +26,11 @@ impl PartInputs {
             });
         }
         let declaration = &self.program.declarations[slot];
-        let end = |end: &Option<Expr>| settled(end.as_ref()?, &params)?.as_int();
-        let low = end(&declaration.low).unwrap_or(i64::MIN);
-        Interval::new(low, end(&declaration.high).unwrap_or(i64::MAX))
+        let end = |end: &Option<Expr>, open| match end {
+            Some(end) => settled(end, &params)?.as_int(),
+            None => Some(open),
+        };
+        [end(&declaration.low, i64::MIN), end(&declaration.high, i64::MAX)]
     }
 }
 

@@ -222,7 +222,7 @@ impl Planner {
         let plain = space.free[split..].last().filter(|axis| {
             alone
                 && space.program.is_plain_input(axis.slot)
-                && space.declaration(axis).constant_range().is_some()
+                && space.inputs.parts[0].allows_all(axis.slot, axis.range)
         });
         let stepped = split..space.free.len() - usize::from(plain.is_some());
         let rows_per_step = plain.map_or(1, |axis| axis.range.count());
