@@ -28,11 +28,13 @@ pub fn start(budget: &Budget, timeout: Option<Duration>) {
         let budget = budget.clone();
         in_background(move || end_after(timeout.saturating_add(GRACE), &budget));
     }
-    #[cfg(unix)]
-    watch_termination(budget.clone());
-    let budget = budget.clone();
+    watch_signals(budget.clone());
+}
+
+/// What each press of Ctrl-C does.
+fn interrupter(budget: Budget) -> impl FnMut() {
     let mut presses = 0;
-    let _ = ctrlc::set_handler(move || {
+    move || {
         presses += 1;
         budget.canceller().cancel();
         end_after(GRACE, &budget);
@@ -40,26 +42,38 @@ pub fn start(budget: &Budget, timeout: Option<Duration>) {
         if presses > 1 {
             std::process::exit(exit_code(ErrorKind::Cancelled).into());
         }
-    });
+    }
+}
+
+#[cfg(not(unix))]
+fn watch_signals(budget: Budget) {
+    let _ = ctrlc::set_handler(interrupter(budget));
 }
 
 #[cfg(unix)]
-fn watch_termination(budget: Budget) {
-    let (ready, is_ready) = mpsc::channel::<()>();
-    in_background(move || {
-        let signals = signal_hook::iterator::Signals::new(super::signals::terminating());
-        drop(ready);
-        if let Ok(mut signals) = signals
-            && let Some(signal) = signals.forever().next()
-        {
+fn watch_signals(budget: Budget) {
+    use signal_hook::consts::SIGINT;
+    use signal_hook::iterator::Signals;
+
+    let (sender, receiver) = mpsc::channel::<Signals>();
+    let is_watched = in_background(move || {
+        let Ok(mut signals) = receiver.recv() else { return };
+        let mut interrupt = interrupter(budget.clone());
+        for signal in signals.forever() {
+            if signal == SIGINT {
+                interrupt();
+                continue;
+            }
             let _ = TERMINATED_BY.set(signal);
             budget.canceller().cancel();
             end_after(GRACE, &budget);
             pass_on_termination();
         }
     });
-    // No child may start before the signal is caught.
-    let _ = is_ready.recv();
+    // They are caught from here on, so the job needn't wait for that thread before it starts a child.
+    if is_watched && let Ok(signals) = Signals::new(super::signals::terminating().chain([SIGINT])) {
+        let _ = sender.send(signals);
+    }
 }
 
 /// After a signal such as SIGTERM, the process ends by it, as its sender expects.
@@ -70,8 +84,9 @@ pub fn pass_on_termination() {
     }
 }
 
-pub fn in_background(job: impl FnOnce() + Send + 'static) {
-    let _ = thread::Builder::new().stack_size(1 << 18).spawn(job);
+/// False if no thread could be started.
+pub fn in_background(job: impl FnOnce() + Send + 'static) -> bool {
+    thread::Builder::new().stack_size(1 << 18).spawn(job).is_ok()
 }
 
 /// Says that the job has ended by itself. It never returns if a watcher was first.

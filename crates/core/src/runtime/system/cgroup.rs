@@ -7,6 +7,9 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
+/// Version 1 writes a number above this where there is no limit.
+const UNLIMITED: u64 = 1 << 62;
+
 /// One of a group's limits.
 #[derive(Clone, Copy)]
 pub(super) enum Limit {
@@ -65,6 +68,8 @@ impl Layout {
             Limit::Throttling => self.throttling_limit_file?,
         };
         let allowed: u64 = read_to_string(group.join(file)).ok()?.trim().parse().ok()?;
+        // The kernel is slow to add up the figures, and no use can matter against such a limit.
+        (allowed < UNLIMITED).then_some(())?;
         let figures = read_to_string(group.join("memory.stat")).unwrap_or_default();
         let used = |line: &str| {
             let (key, bytes) = line.split_once(' ')?;
