@@ -30,6 +30,7 @@ const PERIODS_SEEN: i32 = 4;
 #[derive(Clone, Copy)]
 enum Test {
     Number(Compare, i32),
+    Character(i64),
     Remainder {
         modulus: u8,
         among: u32,
@@ -53,6 +54,9 @@ impl Atom {
         let subject = bank.term(self.subject as usize);
         match self.test {
             Test::Number(op, number) => subject.compare(op, number.into()),
+            Test::Character(code) => {
+                Head::Compare(Compare::Eq).of([subject, Head::Character(code).of([])])
+            }
             Test::Remainder { modulus, among } => {
                 let chosen: Vec<bool> = (0..modulus).map(|rest| among >> rest & 1 == 1).collect();
                 remainders(subject, &chosen)
@@ -132,7 +136,9 @@ impl<'a> Atoms<'a> {
         let bank = self.bank;
         self.add_thresholds(index, depth);
         self.add_remainders(index, depth);
-        if depth < 2 {
+        if bank.vocabulary.is_character(bank.head(index)) {
+            self.add_characters(index);
+        } else if depth < 2 {
             self.add_properties(index);
         }
         // Each term meets every variable, and the smallest meet each other.
@@ -170,6 +176,14 @@ impl<'a> Atoms<'a> {
         self.add_test(left, Test::Term(op, right as u32), cost, rows);
     }
 
+    fn add_characters(&mut self, index: usize) {
+        let column = &self.bank.columns[index];
+        for &code in &self.bank.vocabulary.characters {
+            let rows = Rows::of(|row| i64::from(column[row]) == code);
+            self.add_test(index, Test::Character(code), LEAF + Head::Character(code).cost(), rows);
+        }
+    }
+
     fn add_thresholds(&mut self, index: usize, depth: usize) {
         let column = &self.bank.columns[index];
         let mut numbers = vec![0, 1];
@@ -184,7 +198,6 @@ impl<'a> Atoms<'a> {
         }
         if depth == 0 {
             numbers.extend(2..=24);
-            numbers.extend(self.bank.vocabulary.characters.iter().map(|&code| code as i32));
         }
         for number in numbers {
             let cost = LEAF + Head::Number(number.into()).cost();
@@ -202,7 +215,10 @@ impl<'a> Atoms<'a> {
             .iter()
             .fold((i32::MAX, i32::MIN), |(low, high), &cell| (low.min(cell), high.max(cell)));
         let is_feature = !self.bank.vocabulary.prices.is_empty();
-        let observed = if is_feature {
+        let observed = if self.bank.vocabulary.is_character(self.bank.head(index)) {
+            // Only the parity of a digit's code means anything.
+            2
+        } else if is_feature {
             (greatest.saturating_sub(least) / PERIODS_SEEN).max(3)
         } else {
             i32::MAX

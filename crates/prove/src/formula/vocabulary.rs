@@ -20,6 +20,8 @@ pub(crate) struct Vocabulary {
     pub(super) is_linear: bool,
     /// What each variable costs beyond a plain integer. Where there are some, the variables are features.
     pub(super) prices: Vec<u32>,
+    /// The variables that hold a character, which is compared but is no number.
+    character_variables: Vec<usize>,
 }
 
 /// The numbers that are written in the moves and endings.
@@ -44,6 +46,7 @@ impl Vocabulary {
             hidden: program.names.clone(),
             is_linear: false,
             prices: Vec::new(),
+            character_variables: Vec::new(),
         }
     }
 
@@ -51,8 +54,12 @@ impl Vocabulary {
         &self.numbers[SMALL as usize..]
     }
 
-    pub(super) fn with_prices(&self, prices: Vec<u32>) -> Self {
-        Self { prices, ..self.clone() }
+    pub(super) fn for_features(&self, prices: Vec<u32>, character_variables: Vec<usize>) -> Self {
+        Self { prices, character_variables, ..self.clone() }
+    }
+
+    pub(super) fn is_character(&self, head: &Head) -> bool {
+        matches!(head, Head::Variable(index) if self.character_variables.contains(index))
     }
 
     /// What `head` costs beyond the usual.

@@ -329,8 +329,9 @@ impl<'a> SampleLearner<'a> {
                     break;
                 }
                 let table = table_of(&columns, planner.budget())?;
-                let vocabulary =
-                    vocabulary.with_prices(columns.iter().map(|&column| prices[column]).collect());
+                let characters = (0..columns.len()).filter(|&it| guess.is_character(columns[it]));
+                let prices = columns.iter().map(|&column| prices[column]).collect();
+                let vocabulary = vocabulary.for_features(prices, characters.collect());
                 if let Some(term) =
                     among_features(&table, quantity, &vocabulary, breadth, bound, planner.budget())?
                 {
