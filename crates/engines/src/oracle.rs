@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::demand::Demand;
 use crate::race::Step;
 use crate::theorem::Theorems;
+use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_ir::SHORTEST_SUSPECT_LINE;
-use caniwin_lang::{Extent, Instance, Interval, Narrowing, Origin, State};
+use caniwin_lang::{BYTES_PER_MOVE, Extent, Instance, Interval, Narrowing, Origin, State};
 
 /// What an engine is asked to take on: one game, in one measure.
 #[derive(Clone)]
@@ -161,6 +162,13 @@ pub(crate) fn of_grundy(grundy: Code, measure: Measure) -> Step<Measured> {
 pub enum Wanted {
     One,
     All,
+}
+
+/// Refuses early a list that is too long to show.
+pub fn cover_winning_moves(lease: &mut Lease, count: impl TryInto<u64>) -> Result<()> {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    let bytes = count.saturating_mul(BYTES_PER_MOVE);
+    lease.cover(bytes, || format!("a list of {count} or more winning moves"))
 }
 
 /// Takes the values of a table without their rows.

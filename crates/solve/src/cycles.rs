@@ -103,13 +103,8 @@ impl Planner {
         }
         let values: Vec<Smith> =
             position.parts.iter().map(|it| self.own_smith_value(it)).collect::<Result<_>>()?;
-        let xor = values.iter().filter_map(Smith::finite).fold(0, |xor, value| xor ^ value);
-        // A win has at most one infinite part, and a move must make that finite.
-        let infinite = values.iter().position(|value| value.finite().is_none());
-        for (index, own) in
-            values.iter().enumerate().filter(|it| infinite.is_none_or(|only| only == it.0))
-        {
-            let (part, target) = (&position.parts[index], xor ^ own.finite().unwrap_or(0));
+        for (index, target) in Smith::targets(&values) {
+            let (part, own) = (&position.parts[index], &values[index]);
             let flow = if self.sums().loopy.has_cycle(&part.instance) {
                 self.each_move_in(position, index, None, &mut |planner, choice| {
                     let wins = planner.smith_value(&choice.to)? == Smith::Finite(target);

@@ -51,6 +51,18 @@ impl Smith {
         }
     }
 
+    /// The parts of a sum in which a move may win, each with the value that it must leave there.
+    pub fn targets(parts: &[Self]) -> impl Iterator<Item = (usize, u64)> {
+        let xor = parts.iter().filter_map(Self::finite).fold(0, |xor, value| xor ^ value);
+        let infinite = parts.iter().filter(|value| value.finite().is_none()).count();
+        // A winning move leaves no infinite part.
+        parts.iter().enumerate().filter_map(move |(index, own)| match (own.finite(), infinite) {
+            (Some(own), 0) => Some((index, xor ^ own)),
+            (None, 1) => Some((index, xor)),
+            _ => None,
+        })
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Infinite(_) if !self.can_reach(0) => Outcome::Draw,

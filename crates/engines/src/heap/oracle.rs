@@ -6,11 +6,12 @@ use super::{Checkpoint, Holds, Sequence};
 use crate::demand::Demand;
 use crate::oracle::{
     Counter, Description, Entry, Goal, Job, Oracle, ProvedPeriod, Run, Survey, Tally, Turn, Wanted,
+    cover_winning_moves,
 };
 use crate::race::Step;
 use caniwin_core::runtime::{Budget, Result, Stop, Work};
 use caniwin_core::values::{Code, Measure, Measured};
-use caniwin_lang::{BYTES_PER_MOVE, Extent, Interval, Narrowing, State};
+use caniwin_lang::{Extent, Interval, Narrowing, State};
 
 /// Loops over fewer values than this are never cut short.
 const SHORT_LOOP: u64 = 1 << 12;
@@ -248,11 +249,7 @@ impl Oracle for Heap {
         if wanted == Wanted::All
             && splits.iter().any(|&taken| round().any(|size| wins(taken, size)))
         {
-            let count = heap / 2 / period as u64;
-            let bytes = count.saturating_mul(BYTES_PER_MOVE);
-            self.budget
-                .lease()
-                .cover(bytes, || format!("a list of {count} or more winning moves"))?;
+            cover_winning_moves(&mut self.budget.lease(), heap / 2 / period as u64)?;
             return Ok(None);
         }
         let margin = (preperiod + period) as u64 + SHORT_LOOP;

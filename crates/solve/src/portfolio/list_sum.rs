@@ -15,9 +15,11 @@ use caniwin_core::runtime::{Budget, ErrorKind, Result, Ticker, Work};
 use caniwin_core::values::{Code, Measure, Measured, Outcome};
 use caniwin_engines::demand::{Circumstances, Demand};
 use caniwin_engines::list::{HeapGame, sort_as_written};
-use caniwin_engines::oracle::{Description, Entry, Goal, Job, Oracle, Turn, Wanted};
+use caniwin_engines::oracle::{
+    Description, Entry, Goal, Job, Oracle, Turn, Wanted, cover_winning_moves,
+};
 use caniwin_engines::race::Step;
-use caniwin_lang::{BYTES_PER_MOVE, Extent, Machine, Narrowing, Origin, State};
+use caniwin_lang::{Extent, Machine, Narrowing, Origin, State};
 
 const WORK_TO_STUDY_A_LIST: Work = 120 * MICROSECOND;
 const WORK_PER_ITEM: Work = 50;
@@ -33,11 +35,18 @@ struct ListSum {
     heaps: Portfolio,
     /// The budget of `heaps`, where search on the list may find an outcome sooner.
     race: Option<Budget>,
-    latest: Option<Valued>,
-    /// In place of `heaps`, once they have met a cycle.
-    loopy: Option<LoopyItems>,
-    has_failed: bool,
+    items: Items,
     lease: Lease,
+}
+
+/// What has come of valuing items.
+enum Items {
+    Unvalued,
+    /// Those of the latest list.
+    Valued(Valued),
+    /// In place of the heaps, which have met a cycle.
+    Loopy(Box<LoopyItems>),
+    Failed,
 }
 
 /// A list with the value of each item.
@@ -71,8 +80,7 @@ pub(super) fn enter(job: &Job, demand: &mut Demand) -> Result<Entry> {
         heaps = portfolio(race.insert(job.budget.within(0)));
     }
     let (job, lease) = (job.clone(), job.budget.lease());
-    let sum =
-        ListSum { job, game, heaps, race, latest: None, loopy: None, has_failed: false, lease };
+    let sum = ListSum { job, game, heaps, race, items: Items::Unvalued, lease };
     Ok(Entry::Entered(Box::new(sum)))
 }
 
@@ -87,7 +95,7 @@ impl ListSum {
 
     /// Whether the list is a sum, whose items now have their values.
     fn value_items(&mut self, state: &State) -> Result<bool> {
-        if let Some(loopy) = &mut self.loopy {
+        if let Items::Loopy(loopy) = &mut self.items {
             // The values are kept, and `value` only adds them up again.
             return loopy.outcome(state.fields[0].items()).map(|_| true);
         }
@@ -96,13 +104,14 @@ impl ListSum {
         match (self.evaluate(state), &self.race) {
             (Err(error), Some(race)) if error.is_cycle() && may_be_loopy => {
                 self.heaps.forget_search();
-                self.loopy = Some(LoopyItems::new(&self.game, race, &self.job.budget));
-                self.latest = None;
+                let loopy = LoopyItems::new(&self.game, race, &self.job.budget);
+                self.items = Items::Loopy(Box::new(loopy));
                 self.value_items(state)
             }
             (valued, _) => {
-                self.latest = valued?;
-                Ok(self.latest.is_some())
+                let Some(valued) = valued? else { return Ok(false) };
+                self.items = Items::Valued(valued);
+                Ok(true)
             }
         }
     }
@@ -138,7 +147,8 @@ impl ListSum {
     }
 
     fn latest(&self) -> &Valued {
-        self.latest.as_ref().expect("it is ready")
+        let Items::Valued(latest) = &self.items else { unreachable!("it is ready") };
+        latest
     }
 
     /// The value that a move must leave in place of an item of value `own`.
@@ -172,7 +182,7 @@ impl ListSum {
             }
             if left == target {
                 found.push(self.game.origin(&played, index));
-                cover_moves(&mut lease, found.len())?;
+                cover_winning_moves(&mut lease, found.len())?;
             }
             let is_done = wanted == Wanted::One && !found.is_empty();
             Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -190,7 +200,7 @@ impl ListSum {
             }
             let narrowing = self.heaps.narrowing(&heap, Goal::Grundy(target), Wanted::All)?;
             found.extend(self.moves_to(index, target, narrowing, Wanted::All)?);
-            cover_moves(&mut lease, found.len())?;
+            cover_winning_moves(&mut lease, found.len())?;
         }
         Ok(found)
     }
@@ -200,17 +210,11 @@ impl ListSum {
     }
 }
 
-/// A list too long to show is refused early.
-fn cover_moves(lease: &mut Lease, count: usize) -> Result<()> {
-    let bytes = count as u64 * BYTES_PER_MOVE;
-    lease.cover(bytes, || format!("a list of {count} or more winning moves"))
-}
-
 impl Oracle for ListSum {
     fn description(&self) -> Description {
         let mut reason =
             "each move touches one item alone, so the list is a sum of heaps".to_owned();
-        if self.loopy.is_some() {
+        if let Items::Loopy(_) = self.items {
             reason += "; play can return to a heap, so Smith's values are added";
         } else {
             for heaps in self.heaps.descriptions() {
@@ -221,11 +225,11 @@ impl Oracle for ListSum {
     }
 
     fn covers(&self, _state: &State) -> bool {
-        !self.has_failed
+        !matches!(self.items, Items::Failed)
     }
 
     fn prepare(&mut self, state: &State, allowance: Work) -> Result<Step<()>> {
-        if self.latest.as_ref().is_some_and(|latest| latest.state == *state) {
+        if matches!(&self.items, Items::Valued(latest) if latest.state == *state) {
             return Ok(Step::Done(()));
         }
         self.allow(allowance.max(LEAST_ALLOWANCE));
@@ -240,14 +244,13 @@ impl Oracle for ListSum {
                 _ => return Err(error),
             },
         }
-        self.has_failed = true;
+        self.items = Items::Failed;
         self.heaps.forget_search();
         Ok(Step::Declined("an item is no heap, or can reach a fault or a cycle"))
     }
 
     fn value(&mut self, state: &State, _: &mut Turn) -> Result<Step<Measured>> {
-        self.allow(Work::MAX);
-        if let Some(loopy) = &mut self.loopy {
+        if let Items::Loopy(loopy) = &mut self.items {
             return Ok(Step::Done(Measured::Outcome(loopy.outcome(state.fields[0].items())?)));
         }
         let Valued { xor, large, .. } = *self.latest();
@@ -260,7 +263,7 @@ impl Oracle for ListSum {
 
     fn best_move(&mut self, state: &State, goal: Goal) -> Result<Option<Origin>> {
         self.allow(Work::MAX);
-        if let Some(loopy) = &mut self.loopy {
+        if let Items::Loopy(loopy) = &mut self.items {
             let wins = loopy.wins(&self.game, state.fields[0].items())?;
             return Ok(wins.into_iter().min_by_key(|win| win.progress).map(|win| win.origin));
         }
@@ -282,12 +285,12 @@ impl Oracle for ListSum {
 
     fn winning_moves(&mut self, state: &State, goal: Goal) -> Result<Option<Vec<Origin>>> {
         self.allow(Work::MAX);
-        let found = match &mut self.loopy {
-            Some(loopy) => {
+        let found = match &mut self.items {
+            Items::Loopy(loopy) => {
                 let wins = loopy.wins(&self.game, state.fields[0].items())?;
                 wins.into_iter().map(|win| win.origin).collect()
             }
-            None => self.all_moves_to(goal)?,
+            _ => self.all_moves_to(goal)?,
         };
         let mut machine = Machine::new(&self.job.instance, &self.job.budget);
         sort_as_written(found, &mut machine, state).map(Some)

@@ -7,8 +7,9 @@ use foldhash::HashMap;
 use caniwin_core::runtime::{Budget, Result, Ticker, Work};
 use caniwin_core::values::{Outcome, Smith};
 use caniwin_engines::list::HeapGame;
+use caniwin_engines::oracle::cover_winning_moves;
 use caniwin_engines::sums::{LoopyParts, SmithValues, Stamped};
-use caniwin_lang::{BYTES_PER_MOVE, Machine, Origin, State, Value};
+use caniwin_lang::{Machine, Origin, State, Value};
 
 const WORK_PER_ITEM: Work = 100;
 
@@ -66,23 +67,14 @@ impl LoopyItems {
     /// In the order of the items.
     pub fn wins(&mut self, game: &HeapGame, items: &[Value]) -> Result<Vec<Win>> {
         let values = self.values(items)?;
-        let xor = values.iter().filter_map(Smith::finite).fold(0, |xor, value| xor ^ value);
-        let infinite = values.iter().filter(|value| value.finite().is_none()).count();
         let (mut wins, mut lease) = (Vec::new(), self.budget.lease());
         let mut machine = Machine::new(&game.instance, &self.budget);
-        for (index, (item, own)) in items.iter().zip(&values).enumerate() {
-            // A move must leave no infinite value.
-            if infinite > usize::from(own.finite().is_none()) {
-                continue;
-            }
-            let (heap, target) = (State::heap(item.int()), xor ^ own.finite().unwrap_or(0));
+        for (index, target) in Smith::targets(&values) {
+            let heap = State::heap(items[index].int());
             machine.moves(&heap, &mut |played| {
                 if let Some(progress) = self.progress_to(target, &heap, played.successor.parts())? {
                     wins.push(Win { origin: game.origin(&played, index), progress });
-                    let count = wins.len() as u64;
-                    lease.cover(count * BYTES_PER_MOVE, || {
-                        format!("a list of {count} winning moves")
-                    })?;
+                    cover_winning_moves(&mut lease, wins.len())?;
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
