@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::oracle::enter_reversed;
 use crate::demand::{Circumstances, Demand};
-use crate::oracle::{Entry, Job, Scratch, Turn, unwatched};
+use crate::oracle::{Entry, Job, Turn, unwatched};
 use crate::race::Step;
 use crate::search::Reference;
 use caniwin_core::runtime::Budget;
