@@ -1,6 +1,7 @@
 //! The games that come with caniwin.
 
-use caniwin_core::runtime::{Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::Result;
 
 /// A game of the catalogue.
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +94,7 @@ pub(super) fn find(name: &str) -> Result<&'static Entry> {
         None if name.starts_with(['{', '*', '^']) => format!("a value is written `value:{name}`"),
         None => "`caniwin games` lists the catalogue, and a rules file ends in .game".into(),
     };
-    Err(Error::input(format!("unknown game `{name}`: {advice}")))
+    Err(Refusal::UnknownGame(name.into(), advice).into())
 }
 
 /// A name of which `wanted` could be a misspelling. Another number is another problem.

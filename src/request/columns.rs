@@ -3,7 +3,8 @@
 use std::io::{self, Write};
 
 use super::lines::{Cell, Format, Heading, Line};
-use caniwin_core::runtime::{Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::Value;
 use caniwin_solve::{Inputs, Question, Row};
@@ -96,9 +97,7 @@ impl Columns {
             let own = finding.name(added_names);
             if let Some(column) = names.iter().position(|name| name == own) {
                 if let Finding::Added(_) = finding {
-                    return Err(Error::input(format!(
-                        "the table already has a column called {own}"
-                    )));
+                    return Err(Refusal::ColumnTwice(own.to_string()).into());
                 }
                 let mut renamed = names[column].clone();
                 while names.contains(&renamed) {

@@ -1,7 +1,8 @@
 //! Families of games, which expand to rules.
 
 use super::words::{self, Reader};
-use caniwin_core::runtime::{Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::partisan::is_written_with_cycles;
 
 const FAMILIES: [&str; 4] = ["octal", "hex", "subtract", "value"];
@@ -33,7 +34,7 @@ pub(super) fn expand(name: &str, reader: &mut Reader) -> Result<String> {
         // Its errors show the text already.
         return reader.partisan_value(text).map(|canonical| value(&canonical));
     } else {
-        Err(Error::input("the families are octal:CODE, hex:CODE, subtract:SET and value:TEXT"))
+        Err(Refusal::UnknownFamily.into())
     };
     rules.map_err(|error| words::within(&format!("in the game `{name}`"), error))
 }
@@ -44,9 +45,7 @@ pub(super) fn codes_like(name: &str) -> Option<Result<Vec<String>>> {
     let radix = argument_of("octal", name).map(|_| 8).or(argument_of("hex", name).map(|_| 16))?;
     let open = Some(name.split_once('.')?.1.matches('?').count()).filter(|&open| open > 0)?;
     if usize::checked_pow(radix, open as u32).is_none_or(|count| count > MOST_CODES) {
-        return Some(Err(Error::input(format!(
-            "`{name}` stands for more than {MOST_CODES} games"
-        ))));
+        return Some(Err(Refusal::TooManyCodes(name.into(), MOST_CODES).into()));
     }
     let fill = |names: Vec<String>, _| {
         let with_each = |name: &String| {
@@ -113,17 +112,11 @@ fn digits_of(code: &str, radix: u32) -> Result<Vec<u8>> {
         _ => None,
     });
     match read {
-        Some((0, places)) if places.is_empty() => Err(Error::input("the code has no digits")),
+        Some((0, places)) if places.is_empty() => Err(Refusal::EmptyCode.into()),
         Some((first, places)) => Ok([vec![first], places].concat()),
-        None if code.contains('?') => {
-            Err(Error::input("only `period` takes `?` for digits, after the point"))
-        }
-        None if radix == 8 => {
-            Err(Error::input("a code is `0.` or `4.` and then digits from 0 to 7, such as 0.77"))
-        }
-        None => Err(Error::input(
-            "a code is `0.`, `4.`, `8.` or `C.` and then digits from 0 to F, such as 0.3F",
-        )),
+        None if code.contains('?') => Err(Refusal::OpenDigits.into()),
+        None if radix == 8 => Err(Refusal::NoOctalCode.into()),
+        None => Err(Refusal::NoHexadecimalCode.into()),
     }
 }
 
@@ -131,8 +124,7 @@ fn subtract(mut amounts: Vec<i64>) -> Result<String> {
     amounts.sort_unstable();
     amounts.dedup();
     if amounts.first().is_none_or(|&least| least < 1) {
-        let form = "the amounts must be one or more numbers from 1 up, such as 2,3,5";
-        return Err(Error::input(form));
+        return Err(Refusal::NoAmounts.into());
     }
     Ok(format!(
         "# Subtract one of these amounts.\nstate n in 0..\nmove n -= x for x in {}\n",

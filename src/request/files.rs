@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 
+use crate::request::refusal::Refusal;
 use caniwin_core::runtime::memory::show_size;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_lang::MOST_SOURCE_BYTES;
@@ -48,7 +49,7 @@ impl Fetcher<'_> {
             return Ok(());
         }
         let shown = shown_name(name);
-        let unreadable = |cause: String| Error::input(format!("cannot read {shown}: {cause}"));
+        let unreadable = |cause: String| Error::from(Refusal::Unreadable(shown.to_string(), cause));
         let mut lease = self.budget.lease();
         let held = size(&self.files);
         let affordable = self.budget.free_memory().saturating_sub(held) / MEMORY_PER_BYTE;
@@ -73,7 +74,7 @@ pub(super) fn size(files: &Files) -> u64 {
 }
 
 pub(super) fn text<'a>(files: &'a Files, name: &str) -> Result<&'a str> {
-    let missing = || Error::input(format!("the request does not hold the file {name}"));
+    let missing = || Refusal::FileNotHeld(name.into()).into();
     files.get(name).map(String::as_str).ok_or_else(missing)
 }
 

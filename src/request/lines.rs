@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::request::refusal::Refusal;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_core::values::{Infinity, Outcome};
 use caniwin_lang::Value;
@@ -125,10 +126,8 @@ impl BfileIndex {
     pub fn advance_to(&mut self, index: i64) -> Result<()> {
         match self.last.replace(index).filter(|last| last + 1 != index) {
             None => Ok(()),
-            Some(last) => Err(Error::input(format!(
-                "a b-file needs consecutive indices, but after {last} the next row is {index}"
-            ))
-            .with_note("ask for a range with no gap, or for `--format csv`")),
+            Some(last) => Err(Error::from(Refusal::GapInSequence(last, index))
+                .with_note("ask for a range with no gap, or for `--format csv`")),
         }
     }
 }

@@ -25,6 +25,7 @@ mod options;
 pub(crate) mod parse;
 mod printer;
 mod prose;
+mod refusal;
 mod response;
 pub(crate) mod rules;
 mod side;

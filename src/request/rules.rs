@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::files::Files;
 use super::words::Reader;
 use super::{catalogue, family};
-use caniwin_core::runtime::{Budget, Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::{Program, Value};
 use caniwin_solve::{Given, Inputs, Position};
 
@@ -76,14 +77,9 @@ impl Rules {
         }
         let mut program = Arc::unwrap_or_clone(self.program);
         if program.scores() {
-            return Err(Error::input(format!(
-                "scoring can't go with misère play, and {} is scored",
-                program.name
-            )));
+            return Err(Refusal::MisereScore(program.name.to_string()).into());
         } else if program.spells_value {
-            return Err(Error::input(
-                "a value is one of normal play, so it can't go with misère play",
-            ));
+            return Err(Refusal::MisereValue.into());
         }
         program.misere = true;
         Ok(Self { program: Arc::new(program) })
@@ -137,7 +133,7 @@ impl Rules {
             given.push(Given::One(declaration.conform(&value)?));
         }
         if let Some(extra) = values.next() {
-            return Err(Error::input(format!("{extra:#} is one input too many")));
+            return Err(Refusal::ExtraInput(extra).into());
         }
         Inputs::of(self.program.clone(), given).position(&Budget::default())
     }

@@ -7,7 +7,8 @@ use super::options::options;
 use super::rules::{NAMELESS, Rules};
 use super::words::{self, Parameters, Reader, Sizes, Word};
 use super::{Side, family};
-use caniwin_core::runtime::{Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::Result;
 
 options! {
     /// A game and its inputs. In JSON its keys are those of the request.
@@ -89,7 +90,7 @@ impl Subject {
             (Some(rules), _) => (rules, &self.words[..]),
             (None, Some((Word::Written(game), words))) => (load(game)?, words),
             (None, _) => {
-                return Err(Error::input("no game is given: `caniwin games` lists them"));
+                return Err(Refusal::NoGame.into());
             }
         };
         let first = self.with_own_game(rules, words)?;
@@ -101,7 +102,7 @@ impl Subject {
         let mut parts = vec![PartWords { words: groups.next().unwrap_or_default(), ..first }];
         for words in groups {
             let Some((opening, rest)) = words.split_first() else {
-                return Err(Error::input("each `+` must be followed by a part of the sum"));
+                return Err(Refusal::EmptyPart.into());
             };
             let previous = parts[parts.len() - 1].rules.clone();
             parts.push(match self.game_of_part(opening, &previous, load)? {
@@ -140,8 +141,7 @@ impl Subject {
 /// The rules that a word stands for: a file, a game of the catalogue, or one of a family.
 pub(super) fn load(word: &str, reader: &mut Reader) -> Result<Rules> {
     if is_never_a_game(word) {
-        let cause = format!("expected a game, but `{word}` is an input");
-        Err(Error::input(format!("{cause}; rules on the command line follow -e")))
+        Err(Refusal::InputForGame(word.into()).into())
     } else if is_file(word) {
         Rules::known_or_compiled(word, files::text(reader.files, word)?, reader)
     } else {

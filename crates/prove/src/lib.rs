@@ -5,3 +5,4 @@ pub mod count;
 pub mod formula;
 pub mod pattern;
 pub mod proof;
+mod refusal;

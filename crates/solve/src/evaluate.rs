@@ -1,8 +1,9 @@
 //! The value of a position, and what each of its moves is worth.
 
-use super::portfolio::{NO_CHECKPOINT, Portfolio, unless_cyclic};
+use super::portfolio::{Portfolio, unless_cyclic};
 use super::{Engine, Method, Move, Part, Planner, Position};
-use caniwin_core::runtime::{Error, ErrorKind, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::{Code, Measure, Outcome, Remoteness, Smith};
 use caniwin_lang::Extent;
 
@@ -84,7 +85,7 @@ impl Planner {
                 if let Some(heaps) = self.misere_nim(parts, method)? {
                     return Ok(misere_nim_outcome(&heaps) as Code);
                 } else if self.context.checkpoint.is_some() {
-                    return Err(Error::input(NO_CHECKPOINT));
+                    return Err(Refusal::NoCheckpoint.into());
                 } else if self.adds_values(method) {
                     return Ok(self.outcome_by_values(parts)? as Code);
                 }
@@ -185,12 +186,11 @@ impl Planner {
         measure: Measure,
     ) -> Result<Code> {
         self.context.moves_valued += 1;
-        let overflow = || Error::new(ErrorKind::Rules, "the total score overflows 64 bits");
         let worth = match choice.again {
             true => measure.valuation().of_move_again(choice.score, left),
             false => measure.valuation().of_move(choice.score, left),
         };
-        worth.ok_or_else(overflow)
+        Ok(worth.ok_or(Refusal::ScoreOverflow)?)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which values answer a question about some parts, and whether the rules have them.
 
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Measure;
 use caniwin_lang::Program;
 
@@ -43,24 +44,19 @@ impl Method {
             }));
         }
         for program in programs.clone() {
-            let name = &program.name;
+            let name = || program.name.to_string();
             match grundy {
                 true => require_nimbers(program, "Grundy values")?,
                 false => require_alternation(program, "sums")?,
             }
             if let Some(obstacle) = program.obstacle_to_sums() {
-                let need = "sums need rules with no ending or scoring";
-                return Err(Error::input(format!("{need}, but {name} has {obstacle}")));
+                return Err(Refusal::Obstacle("sums", name(), obstacle.to_string()).into());
             } else if program.misere != misere {
-                let cause = format!("a sum can't mix misère and normal play, and {name} is normal");
-                return Err(Error::input(cause));
+                return Err(Refusal::MixedPlay(name()).into());
             }
         }
         if misere && grundy {
-            let cause = "this needs Grundy values, and so normal play";
-            Err(Error::input(format!(
-                "{cause}; `solve` and the rows of `table` give misère Nim values"
-            )))
+            Err(Refusal::MisereGrundy.into())
         } else if misere || programs.clone().any(|program| program.uses_turn) {
             Ok(Self::Jointly { measure: Measure::Outcome, misere })
         } else {
@@ -73,9 +69,7 @@ impl Method {
         let measure = Measure::Remoteness;
         Ok(match self {
             Self::Whole(Measure::Score) => {
-                return Err(Error::input(
-                    "remoteness needs a game that is played for a win, but this one is played for a score",
-                ));
+                return Err(Refusal::RemotenessOfScore.into());
             }
             Self::Whole(_) => Self::Whole(measure),
             Self::ByParts(_) => Self::Jointly { measure, misere: false },
@@ -85,17 +79,18 @@ impl Method {
 }
 
 /// `what` is in the plural.
-pub(crate) fn require_alternation(program: &Program, what: &str) -> Result<()> {
-    let cause = || format!("{what} need players who alternate, but {} has `again`", program.name);
-    if program.moves_again() { Err(Error::input(cause())) } else { Ok(()) }
+pub(crate) fn require_alternation(program: &Program, what: &'static str) -> Result<()> {
+    match program.moves_again() {
+        true => Err(Refusal::MovesAgain(what, program.name.to_string()).into()),
+        false => Ok(()),
+    }
 }
 
 /// Fails unless the rules are impartial and can be added. `what` is in the plural.
-pub fn require_nimbers(program: &Program, what: &str) -> Result<()> {
+pub fn require_nimbers(program: &Program, what: &'static str) -> Result<()> {
     require_alternation(program, what)?;
     let Some(obstacle) = program.obstacle_to_nimbers() else { return Ok(()) };
     let has_value = program.obstacle_to_sums().is_none() && !program.misere;
     let advice = if has_value { "; `value` gives its partisan value" } else { "" };
-    let need = format!("{what} need rules with no ending, `turn` or scoring");
-    Err(Error::input(format!("{need}, but {} has {obstacle}{advice}", program.name)))
+    Err(Refusal::NoNimbers(what, program.name.to_string(), obstacle.to_string(), advice).into())
 }

@@ -8,9 +8,9 @@ use foldhash::HashSet;
 use super::evaluate::Valued;
 use super::method::require_alternation;
 use super::moves::Visit;
-use super::portfolio::NO_CHECKPOINT;
 use super::{Part, Planner, Position};
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::partisan::{AtomicWeight, Dyadic, Pair, Sides, Thermograph};
 use caniwin_core::values::{Code, Measure, OutcomeClass};
 use caniwin_engines::oracle::{Goal, Wanted};
@@ -89,12 +89,10 @@ pub(super) fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>
         let name = &program.name;
         require_alternation(program, "values")?;
         match program.obstacle_to_sums() {
-            Some(obstacle) => Err(Error::input(format!(
-                "values need rules with no ending or scoring, but {name} has {obstacle}"
-            ))),
-            None if program.misere => {
-                Err(Error::input(format!("values need normal play, but {name} is in misère play")))
+            Some(obstacle) => {
+                Err(Refusal::Obstacle("values", name.to_string(), obstacle.to_string()).into())
             }
+            None if program.misere => Err(Refusal::MisereValue(name.to_string()).into()),
             None => Ok(()),
         }
     })
@@ -133,7 +131,7 @@ impl Planner {
     pub(super) fn form(&mut self, position: &Position) -> Result<Sides> {
         require_values(position.programs())?;
         if self.context.checkpoint.is_some() && position.programs().any(|it| it.uses_turn) {
-            return Err(Error::input(NO_CHECKPOINT));
+            return Err(Refusal::NoCheckpoint.into());
         }
         self.sides(&position.parts)
     }

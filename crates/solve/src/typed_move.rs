@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::{Move, Part, Planner, Position};
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_lang::number::parse_integer;
 use caniwin_lang::{Machine, MoveRule, Narrowing, Value};
 
@@ -34,11 +35,11 @@ impl Planner {
             }
         }
         if found.is_empty() {
-            let mut cause = format!("`{}` is not a legal move at {position}", text.trim());
-            if let Some(objection) = self.objection(position, &typed)? {
-                cause += &format!(": {objection}");
-            }
-            return Err(Error::input(cause));
+            let (text, at) = (text.trim().to_owned(), position.to_string());
+            return Err(match self.objection(position, &typed)? {
+                Some(objection) => Refusal::IllegalMoveBecause(text, at, objection).into(),
+                None => Refusal::IllegalMove(text, at).into(),
+            });
         }
         Ok(found.into_iter().collect())
     }

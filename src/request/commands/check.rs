@@ -12,8 +12,9 @@ use crate::request::json::{self, Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Side, Subject, prose};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_prove::check;
 use caniwin_prove::check::{Candidate, Counterexample, Function, Randomness, Report};
@@ -95,21 +96,19 @@ impl CheckRequest {
         let quantity = if self.score { Quantity::Score } else { Quantity::grundy_if(self.grundy) };
         Ok(match (&self.claim, &self.function, &self.strategy, &self.program) {
             _ if self.grundy && self.score => {
-                return Err(Error::input("a claim is the Grundy value or the score, not both"));
+                return Err(Refusal::ClaimOfBoth.into());
             }
             (None, None, ..) if self.grundy || self.score => {
-                return Err(Error::input("`grundy` and `score` go with a claim"));
+                return Err(Refusal::NeedsClaim.into());
             }
             (Some(claim), None, None, None) => Candidate::Claim(claim, quantity),
             (None, Some(function), None, None) => Candidate::Function(function, quantity),
             (None, None, Some(strategy), None) => Candidate::Strategy(strategy),
             (None, None, None, Some(command)) => Candidate::Program(command, timeout),
             (_, Some(_), ..) => {
-                return Err(Error::input(
-                    "a function is checked alone, with no claim, strategy or program",
-                ));
+                return Err(Refusal::FunctionNotAlone.into());
             }
-            _ => return Err(Error::input("give exactly one of a claim, a strategy and a program")),
+            _ => return Err(Refusal::NotOneCandidate.into()),
         })
     }
 
@@ -119,7 +118,7 @@ impl CheckRequest {
         let noun = candidate.noun();
         let mut established = None;
         if self.program.is_none() && (self.format.input.is_some() || self.format.output.is_some()) {
-            return Err(Error::input("`input` and `output` go with a program"));
+            return Err(Refusal::NeedsProgram.into());
         }
         let format = self.format.for_game(&inputs)?;
         let has_number = self.program.is_some()

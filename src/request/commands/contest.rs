@@ -7,6 +7,7 @@ use serde::ser::SerializeMap;
 use super::job::Job;
 use crate::request::json::{Keys, Written};
 use crate::request::options::options;
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Subject};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::{ContestFormat, Layout, MOST_ITEMS, Output};
@@ -95,30 +96,21 @@ impl ContestOptions {
         let mut format = program.format.clone();
         if let Some(template) = &self.input {
             let layout = Layout::parse(template, program);
-            format.input =
-                Some(layout.map_err(|cause| {
-                    Error::input(format!("in the layout of the input: {cause}"))
-                })?);
+            format.input = Some(layout.map_err(|cause| Refusal::InLayout(cause.to_string()))?);
         }
         if let Some(words) = &self.output {
             let output = match words.trim() {
                 "total" => Output::Total.objection(program).map_or(Ok(Output::Total), Err),
                 words => Output::of_words(&words.split(',').collect::<Vec<_>>(), program),
             };
-            format.output =
-                Some(output.map_err(|cause| {
-                    Error::input(format!("in the words of the output: {cause}"))
-                })?);
+            format.output = Some(output.map_err(|cause| Refusal::InOutput(cause.to_string()))?);
         }
         Ok(format)
     }
 }
 
 pub(super) fn layout_of(format: &ContestFormat) -> Result<&Layout> {
-    let advice = "add a line like `input \"t: n / a[n]\"` to the rules";
-    format.input.as_ref().ok_or_else(|| {
-        Error::input(format!("the layout of the contest's input is not known: {advice}"))
-    })
+    format.input.as_ref().ok_or_else(|| Refusal::NoLayout.into())
 }
 
 impl JudgeRequest {
@@ -154,11 +146,9 @@ impl GenRequest {
             (None, true) => USUAL_COUNT,
             (None | Some(1), _) => 1,
             (Some(count), true) if (1..=MOST_ITEMS as u64).contains(&count) => count,
-            (Some(_), true) => return Err(Error::input("the count must be from 1 to 10 million")),
+            (Some(_), true) => return Err(Refusal::CountOfCases.into()),
             (Some(_), false) => {
-                return Err(Error::input(
-                    "this input holds one case: begin its layout with `t:`, or use a seed for each",
-                ));
+                return Err(Refusal::OneCaseOnly.into());
             }
         };
         let space = Space::of_contest(&inputs, format)?;

@@ -11,6 +11,7 @@ use crate::request::commands::job::{Job, VisitPeriod};
 use crate::request::family_row::{FamilyRow, Findings, Labels};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::lines::{self, BfileIndex, Heading, LineObject};
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Format, Subject, family};
 use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{Error, ErrorKind, Result, Work};
@@ -194,15 +195,11 @@ impl Family<'_> {
             first.inputs.varying_columns().into_iter().map(|column| renamed(&names[column])),
         );
         if job.planner.context.checkpoint.is_some() {
-            return Err(Error::input(
-                "a checkpoint holds one game, with one value for each parameter",
-            ));
+            return Err(Refusal::CheckpointOfFamily.into());
         } else if self.format == Format::Bfile && matches!(self.topic, Topic::Quotient) {
-            return Err(Error::input(
-                "a b-file holds one sequence, and a quotient has no one number",
-            ));
+            return Err(Refusal::SequenceOfQuotients.into());
         } else if self.format == Format::Bfile && (first.code.is_some() || columns.len() != 1) {
-            return Err(Error::input("a b-file holds one sequence, so it needs exactly one range"));
+            return Err(Refusal::NoSequence("exactly one range").into());
         }
         columns.extend(findings.iter().map(|&name| name.to_owned()));
         let mut heading = Heading::new(columns, 0, self.format);
@@ -211,9 +208,7 @@ impl Family<'_> {
         for Games { code, inputs } in family {
             let ranges = inputs.ranges();
             if row_count(&ranges) > MOST_COMBINATIONS {
-                return Err(Error::input(format!(
-                    "a family has at most {MOST_COMBINATIONS} games"
-                )));
+                return Err(Refusal::TooManyGames(MOST_COMBINATIONS).into());
             }
             for point in points(&ranges) {
                 lease.cover(BYTES_PER_GAME * (members.len() as u64 + 1), || {

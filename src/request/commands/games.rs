@@ -10,9 +10,10 @@ use super::job::Job;
 use crate::request::catalogue::{Entry, catalogue};
 use crate::request::json::{Array, Keys, Written};
 use crate::request::options::options;
+use crate::request::refusal::Refusal;
 use crate::request::rules::Rules;
 use crate::request::{Answer, subject};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_lang::{Builtin, Declaration, Program, Structure};
 
 options! {
@@ -47,7 +48,7 @@ impl GamesRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         let with_rules = |entry: &Entry| Ok((*entry, Rules::compile(entry.name, entry.source)?));
         job.answer = Some(Answer::Games(match (&self.name, &self.rules) {
-            (Some(_), Some(_)) => return Err(Error::input("give a name or rules, not both")),
+            (Some(_), Some(_)) => return Err(Refusal::NameAndRules.into()),
             (Some(name), None) => GamesAnswer::One(subject::load(name, &mut job.reader)?),
             (None, Some(source)) => GamesAnswer::One(Rules::parse(source)?),
             (None, None) => {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::Answer;
 use crate::request::family_row::FamilyRow;
+use crate::request::refusal::Refusal;
 use crate::request::rules::Rules;
 use crate::request::subject::{self, PartWords};
 use crate::request::words::Reader;
 use crate::request::{Columns, Heaps, Subject};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_lang::Program;
 use caniwin_solve::{Inputs, Planner, Position, Row};
 
@@ -45,7 +46,7 @@ impl Job<'_, '_> {
         let own_rules = subject.own_rules(&self.reader)?;
         let parts = subject.parts(own_rules, &mut |word| subject::load(word, &mut self.reader))?;
         if subject.turn > 1 {
-            return Err(Error::input(format!("turn is 0 or 1, not {}", subject.turn)));
+            return Err(Refusal::NoTurn(subject.turn).into());
         }
         let mut inputs = Inputs { parts: Vec::new(), turn: subject.turn, filter: None };
         for PartWords { rules, words, parameters } in parts {

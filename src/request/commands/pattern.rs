@@ -12,6 +12,7 @@ use crate::request::json::{Array, Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Side, Subject, prose};
 use caniwin_core::runtime::{Error, Result};
 use caniwin_lang::Value;
@@ -75,7 +76,7 @@ impl PatternRequest {
         #[cfg(feature = "plot")]
         let canvas = match &self.output {
             Some(_) if self.smt.is_wanted() => {
-                return Err(Error::input("a response has one file: the picture or the queries"));
+                return Err(Refusal::TwoFiles.into());
             }
             output => output.as_ref().map(crate::plot::Canvas::for_file).transpose()?,
         };
@@ -83,16 +84,14 @@ impl PatternRequest {
         let program = &inputs.parts[0].program;
         let asked = match (self.grundy, self.score) {
             (true, true) => {
-                return Err(Error::input(
-                    "a formula is for the Grundy value or for the score, not both",
-                ));
+                return Err(Refusal::FormulaOfBoth.into());
             }
             (false, true) => Quantity::Score,
             (grundy, false) => Quantity::grundy_if(grundy),
         };
         let submission = match (self.main, self.emit) {
             (false, _) => None,
-            (true, None) => return Err(Error::input("`main` goes with `emit`")),
+            (true, None) => return Err(Refusal::NeedsEmit.into()),
             (true, Some(_)) => {
                 Some(Submission::new(program, &program.format, layout_of(&program.format)?, asked)?)
             }
@@ -123,9 +122,7 @@ impl PatternRequest {
         job.file = self.smt.of(&pattern.evidence);
         #[cfg(feature = "plot")]
         if let Some(canvas) = canvas {
-            let none =
-                || Error::input("no automaton was proved for this game, so there is none to draw");
-            let automaton = pattern.automaton.as_ref().ok_or_else(none)?;
+            let automaton = pattern.automaton.as_ref().ok_or(Refusal::NoAutomaton)?;
             job.file = Some(crate::plot::draw_automaton(automaton, canvas)?);
         }
         job.answer = Some(answer(pattern, code));

@@ -10,8 +10,9 @@ use crate::request::json::{Keys, Written};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Format, Subject};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_prove::pattern;
 use caniwin_prove::pattern::{Period, Periodicity};
 use caniwin_prove::proof::Standing;
@@ -52,7 +53,7 @@ pub struct PeriodAnswer {
 impl PeriodRequest {
     pub(in crate::request) fn run(&self, job: &mut Job) -> Result<()> {
         if self.limit == Some(0) {
-            return Err(Error::input("the limit must be at least 1"));
+            return Err(Refusal::NoHeaps.into());
         }
         let quantity = Quantity::grundy_if(!self.outcomes);
         let topic = Topic::Period(quantity);

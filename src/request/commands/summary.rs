@@ -12,8 +12,9 @@ use super::TableRequest;
 use super::job::Job;
 use crate::request::columns::OUTCOMES;
 use crate::request::json::{Keys, Object, Written};
+use crate::request::refusal::Refusal;
 use crate::request::{Answer, Format};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::partisan::Player;
 use caniwin_core::values::{Outcome, OutcomeClass};
 use caniwin_prove::count;
@@ -55,32 +56,26 @@ impl Serialize for Whole {
 
 impl TableRequest {
     /// Why these options can't go together in a summary.
-    fn objection(&self) -> Option<&'static str> {
+    fn objection(&self) -> Option<Refusal> {
         let has_rows = self.only.is_some()
             || self.genus
             || self.value
             || self.format != Format::Text
             || !self.column.is_empty();
         match self.copies {
-            _ if has_rows => Some(
-                "a summary has no rows, so it takes no `only`, `genus`, `value`, `column` or `format`",
-            ),
-            _ if !self.members.is_empty() => {
-                Some("a summary takes no `members`: name them in `where`")
-            }
-            _ if self.modulus == Some(0) => Some("the modulus must be at least 1"),
-            None if self.unordered => Some("`unordered` goes with `copies`"),
-            Some(0) => Some("a sum needs at least one copy"),
-            Some(_) if self.grundy || self.remoteness => {
-                Some("`copies` counts outcomes, so it takes no `grundy` or `remoteness`")
-            }
+            _ if has_rows => Some(Refusal::RowsOfSummary),
+            _ if !self.members.is_empty() => Some(Refusal::MembersOfSummary),
+            _ if self.modulus == Some(0) => Some(Refusal::NoModulus),
+            None if self.unordered => Some(Refusal::NeedsCopies),
+            Some(0) => Some(Refusal::NoCopies),
+            Some(_) if self.grundy || self.remoteness => Some(Refusal::ValuesOfCopies),
             _ => None,
         }
     }
 
     pub(super) fn summarise(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
         if let Some(objection) = self.objection() {
-            return Err(Error::input(objection));
+            return Err(objection.into());
         }
         let read = |text: &String| RowExpression::read_summand(inputs, text);
         let summand = self.sum.as_ref().map(read).transpose()?;

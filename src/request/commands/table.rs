@@ -14,9 +14,10 @@ use crate::request::lines::{self, BfileIndex, LineObject};
 use crate::request::options::options;
 #[cfg(feature = "cli")]
 use crate::request::parse;
+use crate::request::refusal::Refusal;
 use crate::request::tally::Tally;
 use crate::request::{Answer, Columns, Format, Subject};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Type, Value};
 use caniwin_prove::pattern;
@@ -116,9 +117,7 @@ impl TableRequest {
                 Some(Arc::new(RowExpression::read(&inputs, "the condition", text, &Type::Bool)?));
         }
         if self.keep_going && (self.summary || self.format == Format::Bfile) {
-            Err(Error::input(
-                "a summary or a b-file has no place for an unknown row, so it can't keep going",
-            ))
+            Err(Refusal::NoPlaceForUnknown.into())
         } else if self.summary {
             self.summarise(job, &inputs)
         } else if self.sum.is_some()
@@ -126,7 +125,7 @@ impl TableRequest {
             || self.unordered
             || self.modulus.is_some()
         {
-            Err(Error::input("`sum`, `copies`, `unordered` and `mod` go with `summary`"))
+            Err(Refusal::NeedsSummary.into())
         } else {
             self.find_rows(job, &inputs)
         }
@@ -147,8 +146,7 @@ impl TableRequest {
 
     /// What the b-file lists.
     fn sequence(&self, inputs: &Inputs, added: &[RowExpression]) -> Result<Sequence> {
-        let refusal =
-            |need| Err(Error::input(format!("a b-file holds one sequence, so it needs {need}")));
+        let refusal = |need| Err(Refusal::NoSequence(need).into());
         let is_integer = |column: &RowExpression| {
             column.claim.content.ty == Type::Int && !column.claim.holds_characters
         };
@@ -176,11 +174,7 @@ impl TableRequest {
                 .split_once('=')
                 .filter(is_name)
                 .filter(|(_, text)| !text.starts_with('='))
-                .ok_or_else(|| {
-                    Error::input(format!(
-                        "a column is written NAME=EXPR, but `{column}` has no name"
-                    ))
-                })?;
+                .ok_or_else(|| Refusal::UnnamedColumn(column.clone()))?;
             names.push(name.trim());
             added.push(RowExpression::read_column(inputs, text)?);
         }

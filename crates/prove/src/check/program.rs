@@ -6,7 +6,8 @@ use foldhash::HashSet;
 
 use super::blunder::{Blunder, Failure};
 use crate::pattern::{answer, find_answer};
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Instant, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::{Budget, Instant, Result};
 use caniwin_core::values::Outcome;
 use caniwin_solve::Planner;
 use caniwin_solve::cases::{Known, Truth};
@@ -94,7 +95,7 @@ impl<'a> Runner<'a> {
         if self.passed.contains(&input) {
             return Ok(None);
         } else if self.extra_since.is_some_and(|since| since.elapsed() / 2 > self.limit) {
-            return Err(Error::new(ErrorKind::Time, "the program has had its share of time"));
+            return Err(Refusal::ProgramsShareSpent.into());
         }
         let finished = self.planner.context.host.run(
             "sh",

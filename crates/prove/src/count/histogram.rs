@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::rounds::Rows;
+use crate::refusal::Refusal;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Measure};
@@ -42,7 +43,7 @@ impl Histogram {
             let what = || format!("a count of each of {values} Grundy values");
             let covered = match values {
                 ..=MOST_VALUES => self.lease.cover((values * BYTES_PER_VALUE) as u64, what),
-                _ => Err(Error::memory(format!("{} is out of reach", what()))),
+                _ => Err(Refusal::TooManyValues(values).into()),
             };
             self.failure =
                 covered.map(|()| self.bins.resize(values as usize, Bin::default())).err();

@@ -9,8 +9,9 @@ use num_integer::Integer;
 
 use super::histogram::Histogram;
 use super::{Copies, Totals};
+use crate::refusal::Refusal;
 use caniwin_automata::Total;
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Result, Work};
+use caniwin_core::runtime::{Budget, Result, Work};
 use caniwin_core::values::Outcome;
 
 /// Printing a longer number would take minutes.
@@ -67,12 +68,11 @@ pub(super) fn of_parts(histograms: Vec<Histogram>, budget: &Budget) -> Result<To
 
 /// Fails if the count of sums of so many rows is out of reach.
 pub(super) fn require_printable(rows: &BigInt, copies: Copies, modulus: Option<u64>) -> Result<()> {
-    let too_large = |cause: &str| Err(Error::new(ErrorKind::Time, cause));
     let bits = u128::from(copies.count) * u128::from((rows - 1u8).max(BigInt::ZERO).bits());
     if copies.is_unordered && copies.count > MOST_UNORDERED_COPIES {
-        too_large("unordered sums are counted for up to 131,072 copies")
+        Err(Refusal::TooManyCopies.into())
     } else if bits > MOST_BITS && modulus.is_none() && !copies.is_unordered {
-        too_large("this count has over a million digits: ask for it with `--mod`")
+        Err(Refusal::TooManyDigits.into())
     } else {
         Ok(())
     }

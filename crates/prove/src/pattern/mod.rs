@@ -31,7 +31,8 @@ pub(crate) use wording::find_answer;
 
 use crate::formula::{Formula, MOST_VARIABLES};
 use crate::proof::{Attempt, Evidence};
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_lang::{Structure, Value};
 pub use caniwin_solve::inputs::show_inputs;
 use caniwin_solve::space::{Coverage, Quantity, Space};
@@ -143,11 +144,9 @@ impl Pattern {
 fn require_formula_inputs(space: &Space) -> Result<()> {
     let has_no_features = |input| matches!(Structure::of(input), Structure::Bool | Structure::Set);
     if let Some(input) = space.unfilled().find(|input| has_no_features(input)) {
-        let (name, kind) = (&input.name, input.type_name());
-        let cause = format!("no formula is over {kind}, so {name} needs a value");
-        return Err(Error::input(cause));
+        return Err(Refusal::NoFeatures(input.type_name(), input.name.to_string()).into());
     } else if space.variables().is_empty() && space.unfilled().next().is_none() {
-        return Err(Error::input("a formula needs an input that is left out or given a range"));
+        return Err(Refusal::NothingFree.into());
     }
     Ok(())
 }

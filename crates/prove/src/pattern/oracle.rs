@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::proof::{self, ListFormula, PositionFormula, Solved, Theorem, WinningMoves};
-use caniwin_core::runtime::{Budget, Error, ErrorKind, Host, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::{Budget, Host, Result};
 use caniwin_core::values::{Measure, Measured, Outcome};
 use caniwin_engines::oracle::{Description, Goal, Job, Oracle, Turn, Wanted};
 use caniwin_engines::race::Step;
@@ -150,8 +151,7 @@ impl ByTheorem {
             Wanted::One => proof::find_move(space, &part, &formula.claim, host, &self.budget)?,
             Wanted::All => None,
         };
-        let cause = "the first player wins by a proved formula, but there are too many moves to try them all";
-        let chosen = found.ok_or_else(|| Error::new(ErrorKind::Time, cause))?;
+        let chosen = found.ok_or(Refusal::MovesUntried)?;
         Ok(Some(Narrowing::keeping(ENDS_IN_QUERIES, chosen)))
     }
 
@@ -171,8 +171,7 @@ impl ByTheorem {
         let chosen =
             solved.loop_values(moves, (&self.instance, state), target, most, &self.budget)?;
         if wanted == Wanted::All && chosen.len() >= MOST_MOVES {
-            let cause = "the first player wins by a proof, but has too many winning moves to list";
-            return Err(Error::new(ErrorKind::Time, cause));
+            return Err(Refusal::MovesUnlisted.into());
         }
         Ok(Some(Narrowing::keeping(ENDS_IN_AUTOMATA, chosen)))
     }

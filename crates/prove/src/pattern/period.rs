@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::proof::{self, Standing, Theorem};
+use crate::refusal::Refusal;
 use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_core::values::{Code, Outcome};
@@ -292,8 +293,7 @@ impl Heaps {
         )?;
         if next(values) != end {
             let name = &self.smallest.instance.program.declarations[self.slot].name;
-            let cause = format!("a period needs every value of {name}, but `require` skips some");
-            return Err(Error::input(cause));
+            return Err(Refusal::HeapsSkipped(name.to_string()).into());
         }
         Ok(())
     }
@@ -311,9 +311,9 @@ pub fn free_heap(inputs: &Inputs) -> Result<usize> {
 }
 
 /// Errors say that `what` needs it.
-pub fn free_heap_for(what: &str, inputs: &Inputs) -> Result<usize> {
+pub fn free_heap_for(what: &'static str, inputs: &Inputs) -> Result<usize> {
     let [part] = &inputs.parts[..] else {
-        return Err(Error::input(format!("{what} belongs to one game, not to a sum")));
+        return Err(Refusal::OfSum(what).into());
     };
     let declarations = &part.program.declarations;
     let is_open = |&slot: &usize| {
@@ -324,16 +324,11 @@ pub fn free_heap_for(what: &str, inputs: &Inputs) -> Result<usize> {
     let open: Vec<usize> = part.program.field_slots.iter().copied().filter(is_open).collect();
     let Some(slot) = part.program.heap_slot().or(open.first().copied().filter(|_| open.len() == 1))
     else {
-        let (game, count) = (&part.program.name, open.len());
-        let cause = format!(
-            "{what} needs one integer field left out and the others given, but {game} has {count} left out"
-        );
-        return Err(Error::input(cause));
+        return Err(Refusal::NoFreeHeap(what, part.program.name.to_string(), open.len()).into());
     };
     if !matches!(part.given[slot], Given::Nothing) {
         let name = &part.program.declarations[slot].name;
-        let advice = "so give it no value; `--limit` says how many to compute";
-        return Err(Error::input(format!("{what} covers every {name}, {advice}")));
+        return Err(Refusal::HeapGiven(what, name.to_string()).into());
     }
     Ok(slot)
 }

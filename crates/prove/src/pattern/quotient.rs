@@ -1,6 +1,7 @@
 //! The misère quotient of a game of one heap.
 
 use super::period::{Period, free_heap_for, in_normal_form, smallest_heap, with_heap};
+use crate::refusal::Refusal;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_engines::heap::repeat::Repeat;
 use caniwin_engines::quotient::{Element, Part, Presentation};
@@ -110,12 +111,8 @@ fn require_like_smallest(
     expected.fields[declaration.index] = heap.into();
     match with_heap(inputs, slot, Given::One(heap.into())).position_or_refusal(budget)? {
         Ok(start) if start.parts[0].state == expected => Ok(()),
-        Ok(_) => Err(Error::input(format!(
-            "a quotient needs heaps that differ only in {name}, but another field starts from it"
-        ))),
-        Err(_) => Err(Error::input(format!(
-            "a quotient needs every value of {name}, but `require` skips {heap}"
-        ))),
+        Ok(_) => Err(Refusal::HeapsDiffer(name.to_string()).into()),
+        Err(_) => Err(Refusal::HeapSkipped(name.to_string(), heap).into()),
     }
 }
 
@@ -134,9 +131,7 @@ pub fn find_quotient(
     let (program, first) = (&smallest.instance.program, smallest.declared(slot).int() as u64);
     caniwin_solve::require_nimbers(program, "misère quotients")?;
     if first > LARGEST_FIRST_HEAP {
-        return Err(Error::input(format!(
-            "a misère quotient counts heaps from 0, but the least here is {first}"
-        )));
+        return Err(Refusal::LateFirstHeap(first).into());
     }
     let field = program.declarations[slot].index;
     let largest = smallest.instance.ranges[field].high as u64;

@@ -3,14 +3,13 @@
 use super::{DrawFormula, Pattern, show_inputs};
 use crate::formula::{Helpers, Language, Printing, SampleLearner, emit_main, function_name};
 use crate::proof::Standing;
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::{ContestFormat, Layout, Output, Piece, Program, Verdicts};
 use caniwin_solve::cases::Asked;
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{Inputs, Planner};
-
-const NO_WORD: &str = "but `output` has no word for one: add a third, which may repeat the second";
 
 impl Pattern {
     /// A function of the inputs that vary, called `wins`, `grundy` or `score`: the formula, or with none
@@ -77,9 +76,7 @@ impl<'a> Submission<'a> {
     ) -> Result<Self> {
         let verdicts = match &format.output {
             Some(Output::Total) => {
-                return Err(Error::input(
-                    "a formula gives the margin, but this contest wants a total: `judge` gives that",
-                ));
+                return Err(Refusal::TotalOfFormula.into());
             }
             _ if asked == Quantity::Grundy => None,
             Some(Output::Words(verdicts)) => Some(verdicts.clone()),
@@ -95,9 +92,7 @@ impl<'a> Submission<'a> {
             .flatten()
             .collect();
         if pieces.iter().any(|piece| matches!(piece, Piece::Variable(_))) {
-            return Err(Error::input(
-                "a formula names no winning move, but this contest wants one: `judge` gives that",
-            ));
+            return Err(Refusal::MoveOfFormula.into());
         }
         let quantity = match asked {
             Quantity::Wins if layout.parts().is_some() => Quantity::Grundy,
@@ -137,7 +132,7 @@ impl<'a> Submission<'a> {
         if let Printing::Score { verdicts: Some(Verdicts { draw: None, .. }), .. } = printing
             && let Some(first) = &pattern.first_tie
         {
-            return Err(Error::input(format!("{} is a draw, {NO_WORD}", show_inputs(first))));
+            return Err(Refusal::DrawAt(show_inputs(first)).into());
         }
         let mut helpers = Helpers::default();
         let arguments: Vec<usize> = space.free.iter().map(|free| free.slot).collect();
@@ -158,14 +153,11 @@ impl<'a> Submission<'a> {
         let formula = match (&pattern.draws, &verdicts.draw) {
             (_, Some(word)) if *word == verdicts.loss => return Ok(None),
             (Some(draws), None) => {
-                return Err(Error::input(format!(
-                    "{} is a draw, {NO_WORD}",
-                    show_inputs(&draws.first)
-                )));
+                return Err(Refusal::DrawAt(show_inputs(&draws.first)).into());
             }
             // That draw may lie beyond every input that was tried.
             (None, None) if space.program.has_drawn_ending() => {
-                return Err(Error::input(format!("the rules have a draw, {NO_WORD}")));
+                return Err(Refusal::DrawInRules.into());
             }
             (Some(draws), Some(_)) => draws.formula.clone(),
             (None, Some(_)) if may_have_draws(&space.program, pattern) => {
@@ -175,9 +167,7 @@ impl<'a> Submission<'a> {
             }
             (None, _) => return Ok(None),
         };
-        let none =
-            || Error::input("no formula was found for the draws, which have a word of their own");
-        formula.ok_or_else(none).map(Some)
+        Ok(Some(formula.ok_or(Refusal::NoFormulaForDraws)?))
     }
 }
 

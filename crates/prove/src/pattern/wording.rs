@@ -1,6 +1,7 @@
 //! What is printed for a case, where that may name the winning move.
 
 use super::beyond_tables;
+use crate::refusal::Refusal;
 use caniwin_core::runtime::{Error, Result};
 use caniwin_solve::Planner;
 use caniwin_solve::cases::Truth;
@@ -9,8 +10,7 @@ use caniwin_solve::space::{Case, Space};
 /// What an accepted solution prints. Of several winning moves it names the first in written order.
 pub fn answer(planner: &mut Planner, space: &Space, case: &Case, truth: Truth) -> Result<String> {
     space.require_word(case, truth)?;
-    let no_move = "the output names the winning move, but this game is won with no move made";
-    find_answer(planner, space, case, truth, |_| true)?.ok_or_else(|| Error::input(no_move))
+    find_answer(planner, space, case, truth, |_| true)?.ok_or_else(|| Refusal::NoMoveMade.into())
 }
 
 /// The first right answer that is `wanted`.

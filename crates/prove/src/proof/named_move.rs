@@ -5,16 +5,15 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use caniwin_core::runtime::{Budget, Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::{Choice, MoveRule, Narrowing, Op, Program, State, Value};
 use caniwin_solve::{Move, Part, Planner, Position};
 
 pub(crate) fn only_part(position: &Position) -> Result<&Part> {
     match &position.parts[..] {
         [part] => Ok(part),
-        _ => Err(Error::input(format!(
-            "a strategy speaks of one part, but play has reached the sum {position}"
-        ))),
+        _ => Err(Refusal::StrategyOnSum(position.to_string()).into()),
     }
 }
 
@@ -46,8 +45,12 @@ pub(crate) fn named_move(
         Ok(ControlFlow::Continue(()))
     })?;
     if let [first, second] = &matching[..] {
-        let cause = format!("at {position}, the strategy could mean {first} or {second}");
-        return Err(Error::input(format!("{cause}: set more loop variables, or the fields")));
+        return Err(Refusal::AmbiguousStrategy(
+            position.to_string(),
+            first.to_string(),
+            second.to_string(),
+        )
+        .into());
     }
     let illegal = || format!("{} is not a legal move at {position}", wish.show(program));
     Ok(matching.pop().ok_or_else(illegal))

@@ -1,5 +1,6 @@
 //! Solves many cases, each within an allowance of work, and keeps what they share.
 
+use crate::refusal::Refusal;
 use crate::space::{Case, Quantity, Space};
 use crate::{Engine, Planner, Position};
 use caniwin_core::runtime::work::MICROSECOND;
@@ -197,7 +198,6 @@ impl<'a> CaseSolver<'a> {
 
     /// The error for a job that has found no case to work with.
     pub fn nothing_solved(&mut self) -> Error {
-        let cause = "none of the inputs tried is allowed by the rules and by any layout, and quick to solve: give values or ranges that are";
-        self.first_failure.take().unwrap_or_else(|| Error::input(cause))
+        self.first_failure.take().unwrap_or_else(|| Refusal::NoneSolved.into())
     }
 }

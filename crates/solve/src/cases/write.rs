@@ -2,8 +2,9 @@
 
 use super::Truth;
 use crate::Move;
+use crate::refusal::Refusal;
 use crate::space::{Case, Space, extent};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::graph::Graph;
 use caniwin_lang::layout::{Cases, Collection, Entry, Size};
@@ -57,11 +58,7 @@ impl Space {
         };
         let inputs: Vec<String> =
             self.program.declarations.iter().zip(case).filter_map(show).collect();
-        Err(Error::input(format!(
-            "the game is a draw at {}, and the output has no word for that. Give a third word, as in \
-             `output {win:?}, {loss:?}, \"Draw\"`, or {loss:?} again if a draw is printed as a loss",
-            inputs.join(", ")
-        )))
+        Err(Refusal::DrawWithoutWord(inputs.join(", "), win.to_string(), loss.to_string()).into())
     }
 
     /// What an accepted solution prints, for a case that has passed [`Self::require_word`]. `choice`

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::refusal::Refusal;
 use crate::{Inputs, Move, Position};
-use caniwin_core::runtime::{Budget, Error, Result};
+use caniwin_core::runtime::{Budget, Result};
 use caniwin_lang::{Claim, Evaluator, Instance, Interval, Program, State, Type, Value, Winning};
 
 /// It is read in the scope of the rules, or in a sum, of the names of the integer columns.
@@ -31,9 +32,7 @@ impl SumScope {
         };
         let (names, sources): (Vec<_>, Vec<_>) =
             inputs.columns().into_iter().zip(inputs.column_slots()).filter(is_integer).unzip();
-        let first = names.first().ok_or_else(|| {
-            Error::input("this sum has no integer input for an expression to use")
-        })?;
+        let first = names.first().ok_or(Refusal::NoIntegerInSum)?;
         let source = format!("state {}\nmove {first} = {first}", names.join(", "));
         let program = Arc::new(caniwin_lang::compile("the columns", &source)?);
         let instance =
@@ -139,9 +138,7 @@ fn listed(name: &str, moves: &[Move]) -> Result<Value> {
         }
     }
     match items.iter().find(|item| item.as_int().is_none()) {
-        Some(other) => {
-            Err(Error::input(format!("`winning` lists integers, but {name} is {other:#}")))
-        }
+        Some(other) => Err(Refusal::WinningOfOther(name.to_string(), other.clone()).into()),
         None => Ok(items.into_iter().collect()),
     }
 }

@@ -11,6 +11,7 @@ pub(crate) use expression::RowEvaluator;
 pub use expression::RowExpression;
 
 use super::{Part, Position};
+use crate::refusal::Refusal;
 use caniwin_core::runtime::{Budget, Error, Result};
 use caniwin_lang::{Declaration, Interval, Program, Start, Value};
 
@@ -200,9 +201,9 @@ impl Inputs {
                     Given::One(one) => *value = Some(one.clone()),
                     Given::Inherited => {}
                     Given::Range(range) => {
-                        let name = &declaration.name;
-                        let advice = "give one value, or use `table`";
-                        return Err(Error::input(format!("{name} is the range {range}: {advice}")));
+                        return Err(
+                            Refusal::RangeForOne(declaration.name.to_string(), *range).into()
+                        );
                     }
                 }
             }
@@ -276,7 +277,7 @@ pub fn show_inputs(inputs: &[(String, Value)]) -> String {
 }
 
 pub(crate) fn missing(program: &Program, declaration: &Declaration) -> Error {
-    Error::input(format!("the input {} is missing: {}", declaration.name, usage(program)))
+    Refusal::Missing(declaration.name.to_string(), usage(program)).into()
 }
 
 pub fn usage(program: &Program) -> String {

@@ -1,5 +1,6 @@
 //! The choice that users have.
 
+use crate::refusal::Refusal;
 use caniwin_core::runtime::{Error, Result};
 
 /// Which engines may be used. All give the same answers.
@@ -26,7 +27,7 @@ impl std::str::FromStr for Engine {
 
     fn from_str(name: &str) -> Result<Self> {
         let named = Self::NAMED.into_iter().find(|&(known, _)| known == name);
-        let unknown = || Error::input(format!("there is no engine `{name}`"));
+        let unknown = || Refusal::UnknownEngine(name.into()).into();
         named.map(|(_, engine)| engine).ok_or_else(unknown)
     }
 }

@@ -30,6 +30,7 @@ pub(crate) use rows::Found;
 use seat::Seat;
 pub(crate) use sums::SumPlans;
 
+use crate::refusal::Refusal;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Error, ErrorCode, ErrorKind, Result, Work};
@@ -40,9 +41,6 @@ use caniwin_engines::race::{Step, race};
 use caniwin_engines::search::Reference;
 use caniwin_ir::Lattice;
 use caniwin_lang::{Extent, Instance, Machine, State};
-
-pub(crate) const NO_CHECKPOINT: &str = "only the heap engine keeps a checkpoint: it finds outcomes and \
-    Grundy values of subtraction games, and in normal play of octal games and Grundy's game";
 
 /// A family that search could outrun works this long before search gets a turn.
 const FIRST_LAP: Work = 16 * MILLISECOND;
@@ -251,11 +249,10 @@ impl Portfolio {
     /// Fails unless an engine keeps the checkpoint.
     fn require_keeper(&mut self) -> Result<()> {
         if self.demand.circumstances.games > 1 {
-            let cause = "a checkpoint holds one game, with one value for each parameter";
-            return Err(Error::input(cause));
+            return Err(Refusal::CheckpointOfSeveral.into());
         }
         let is_kept = self.families > 0 && self.family(0)?.is_some();
-        if is_kept { Ok(()) } else { Err(Error::input(NO_CHECKPOINT)) }
+        if is_kept { Ok(()) } else { Err(Refusal::NoCheckpoint.into()) }
     }
 
     /// The value by the engines for any rules. Only a rival may settle a long search without meeting

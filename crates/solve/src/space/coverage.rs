@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Space;
+use crate::refusal::Refusal;
 use caniwin_core::runtime::Error;
 use caniwin_lang::{Interval, show_character};
 
@@ -52,9 +53,7 @@ impl Coverage {
     /// The error for a statement that nothing tested.
     #[doc(hidden)]
     pub fn nothing_allowed(&self) -> Error {
-        Error::input(format!(
-            "the rules allow none of the inputs tried ({self}): give values or ranges that they do"
-        ))
+        Refusal::NoneAllowed(self.to_string()).into()
     }
 }
 

@@ -22,8 +22,9 @@ pub use shape::{Shape, Signs, outer_range};
 pub(crate) use shape::{extent, rows_of};
 pub use tally::Tally;
 
+use crate::refusal::Refusal;
 use crate::{Given, Inputs, Method};
-use caniwin_core::runtime::{Error, Result};
+use caniwin_core::runtime::Result;
 use caniwin_core::values::{Measure, Outcome};
 use caniwin_lang::{ContestFormat, Declaration, Interval, Layout, Program, Structure, Value};
 
@@ -82,7 +83,7 @@ impl Space {
     fn over(inputs: Inputs, quantity: Quantity, format: ContestFormat) -> Result<Self> {
         let (program, layout) = (inputs.parts[0].program.clone(), format.input.as_ref());
         if quantity == Quantity::Score && !program.scores() {
-            return Err(Error::input(format!("{} is not played for a score", program.name)));
+            return Err(Refusal::NoScore(program.name.to_string()).into());
         }
         let mut programs: Vec<&Program> = inputs.parts.iter().map(|part| &*part.program).collect();
         if layout.and_then(Layout::parts).is_some() {
@@ -98,7 +99,7 @@ impl Space {
     /// The starts of one game that a formula or a claim is about, whatever a filter says.
     pub fn new(inputs: &Inputs, quantity: Quantity) -> Result<Self> {
         if inputs.parts.len() != 1 {
-            return Err(Error::input("formulas and checks are about one game, not a sum"));
+            return Err(Refusal::FormulaOfSum.into());
         }
         Self::over(Inputs { filter: None, ..inputs.clone() }, quantity, ContestFormat::default())
     }
@@ -126,21 +127,15 @@ impl Space {
     /// The cases that a contest can put to a program.
     pub fn of_contest(inputs: &Inputs, format: ContestFormat) -> Result<Self> {
         if inputs.parts.len() != 1 {
-            return Err(Error::input(
-                "cases are of one game, not a sum: `input` can make one of its field",
-            ));
+            return Err(Refusal::CasesOfSum.into());
         }
         let space = Self::over(inputs.clone(), Quantity::Wins, format)?;
         for (slot, declaration) in space.program.declarations.iter().enumerate() {
             let (name, layout) = (&declaration.name, space.format.input.as_ref());
             if space.parts_slot() == Some(slot) && matches!(space.given()[slot], Given::One(_)) {
-                return Err(Error::input(format!(
-                    "{name} is read once for each part, so it takes no single value"
-                )));
+                return Err(Refusal::ValueForParts(name.to_string()).into());
             } else if space.varies(slot) && layout.is_some_and(|layout| !layout.reads(slot)) {
-                return Err(Error::input(format!(
-                    "{name} needs a value, since it is not in the contest's input"
-                )));
+                return Err(Refusal::Unread(name.to_string()).into());
             }
         }
         space.require_sound_bounds()?;

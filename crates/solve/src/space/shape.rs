@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use crate::inputs::Bound;
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_lang::graph::{Direction, Edge, Graph};
 use caniwin_lang::{
     Declaration, Expr, Extent, Interval, MEMBERS, MOST_ITEMS, Program, Structure, Value,
@@ -88,10 +89,10 @@ impl Shape {
         let has_no_item =
             self.items.is_empty() || self.alphabet.as_ref().is_some_and(Vec::is_empty);
         if self.structure.is_scalar() && bound.len.is_some() {
-            Err(Error::input(format!("{name} is one number, so it has no length")))
+            Err(Refusal::LengthOfNumber(name.into()).into())
         } else if !self.structure.is_scalar() && is_bounded && (has_no_item || self.len.is_empty())
         {
-            Err(Error::input(format!("the rules allow no value of {name} within its bounds")))
+            Err(Refusal::NothingInBounds(name.into()).into())
         } else {
             Ok(())
         }

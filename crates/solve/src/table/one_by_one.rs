@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use super::Row;
 use crate::inputs::RowExpression;
+use crate::refusal::Refusal;
 use crate::space::points;
 use crate::{Given, Inputs, Planner, Question};
 use caniwin_core::runtime::{Error, ErrorKind, Result};
@@ -43,9 +44,7 @@ impl OneByOne<'_> {
         let varying =
             Vec::from_iter(inputs.varying_columns().into_iter().map(|column| &names[column]));
         if let Some(name) = self.members.keys().find(|name| !varying.contains(name)) {
-            return Err(Error::input(format!(
-                "`{name}` has members, but is no input with a range"
-            )));
+            return Err(Refusal::MembersWithoutRange(name.clone()).into());
         }
         let axis = |(name, range): (&&String, Interval)| match self.members.get(*name) {
             None => Axis::All(range),

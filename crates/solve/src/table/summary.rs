@@ -1,6 +1,7 @@
 //! Counts over a table.
 
-use caniwin_core::runtime::{Error, ErrorKind, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::{Measure, Outcome, Remoteness};
 use caniwin_engines::oracle::Tally;
 
@@ -12,11 +13,7 @@ pub fn require_reachable(rows: u128) -> Result<()> {
     if rows <= MOST_ROWS {
         return Ok(());
     }
-    let cause = format!(
-        "this count would go through {:.1e} rows, as no period, histogram or proved automaton gives it",
-        rows as f64
-    );
-    Err(Error::new(ErrorKind::Time, cause))
+    Err(Refusal::TooManyRows(rows as f64).into())
 }
 
 /// Counts over a table.

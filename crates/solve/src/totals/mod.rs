@@ -9,8 +9,9 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use super::{Move, Part, Planner, Position};
+use crate::refusal::Refusal;
 use caniwin_core::runtime::memory::Lease;
-use caniwin_core::runtime::{Error, ErrorKind, Result};
+use caniwin_core::runtime::{ErrorKind, Result};
 use caniwin_core::values::Measure;
 use caniwin_lang::{Machine, Output, State};
 
@@ -199,6 +200,6 @@ fn gain(position: &Position, choice: &Move) -> i128 {
 fn narrow(totals: Totals) -> Result<[i64; 2]> {
     match totals.map(i64::try_from) {
         [Ok(own), Ok(other)] => Ok([own, other]),
-        _ => Err(Error::new(ErrorKind::Rules, "a player's total overflows 64 bits")),
+        _ => Err(Refusal::TotalOverflow.into()),
     }
 }

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use crate::request::Side;
-use caniwin_core::runtime::{Error, Result};
+use crate::request::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::{Narrowing, Words};
 use caniwin_prove::pattern;
@@ -91,7 +92,7 @@ impl Reached {
             planner.budget().check()?;
             let Self { position, turn, mut points } = reached;
             let Some(choice) = id.find(planner, &position)? else {
-                return Err(Error::input(format!("move {} is not legal at {position}", index + 1)));
+                return Err(Refusal::IllegalMove(index + 1, position.to_string()).into());
             };
             points[usize::from(turn == Side::Second)] += i128::from(choice.score);
             reached = Self { position: position.after(&choice), turn: turn.after(&choice), points };

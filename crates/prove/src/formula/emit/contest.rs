@@ -3,7 +3,8 @@
 use super::language::Helpers;
 use super::language::Language::{self, Cpp, Python, Rust};
 use super::names::Names;
-use caniwin_core::runtime::{Error, Result};
+use crate::refusal::Refusal;
+use caniwin_core::runtime::Result;
 use caniwin_core::values::Outcome;
 use caniwin_lang::arithmetic::Arith;
 use caniwin_lang::layout::{Cases, Collection, Entry, Size};
@@ -51,12 +52,12 @@ pub(crate) fn emit_main(
     helpers: &mut Helpers,
 ) -> Result<String> {
     for (slot, declaration) in program.declarations.iter().enumerate() {
-        let cause = match (layout.reads(slot), arguments.contains(&slot)) {
-            (true, false) => "is in the contest's input, so the formula needs it to be left free",
-            (false, true) => "needs a value, since it is not in the contest's input",
+        let refusal = match (layout.reads(slot), arguments.contains(&slot)) {
+            (true, false) => Refusal::ReadButFixed,
+            (false, true) => Refusal::FreeButUnread,
             _ => continue,
         };
-        return Err(Error::input(format!("{} {cause}", declaration.name)));
+        return Err(refusal(declaration.name.to_string()).into());
     }
     let mut names = Names::new(language);
     let numbers = layout.names.iter().map(|name| names.for_user(name)).collect();

@@ -9,8 +9,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::loopy::{CyclicGames, spelt_value};
 use super::misere::{Misere, Solved, mover, search_whole};
 use super::sources::Sources;
+use crate::refusal::Refusal;
 use crate::{Engine, Method, Part};
-use caniwin_core::runtime::{Budget, Error, ErrorCode, ErrorKind, Result};
+use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result};
 use caniwin_core::values::partisan::{Atom, Form, Forms};
 use caniwin_core::values::{Code, Measure, Outcome};
 use caniwin_engines::oracle::{Description, Survey};
@@ -148,9 +149,7 @@ impl SumPlans {
 
     fn push_terms(&mut self, part: &Part, terms: &mut Vec<Term>) -> Result<()> {
         if let Some(sides) = spelt_value(part, self.forms())? {
-            let cycle =
-                || Error::input("this needs a value with no cycle").with_code(ErrorCode::Cycle);
-            terms.push(Term::Value(sides.short().ok_or_else(cycle)?));
+            terms.push(Term::Value(sides.short().ok_or(Refusal::CyclicValue)?));
             return Ok(());
         }
         for piece in self.partisan_sources.pieces(&mut self.partisan.games, part, self.engine)? {
