@@ -19,7 +19,6 @@ pub mod search;
 mod shared;
 pub mod sums;
 pub mod sweep;
-pub mod theorem;
 pub mod words;
 
 pub use shared::layouts::MOST_LAYOUTS;

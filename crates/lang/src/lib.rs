@@ -23,7 +23,6 @@ mod notation;
 pub mod number;
 mod pieces;
 mod program;
-mod set;
 mod state;
 mod syntax;
 mod value;
@@ -45,8 +44,8 @@ pub use lookups::Lookup;
 pub use mistake::Mistake;
 pub use notation::{Alphabet, Notation, show_character};
 pub use program::{Assignment, Clause, Effect, Ending, MoveRule, Program, Who};
-pub use set::{MEMBERS, SMALL_MEMBERS};
 pub use state::{Instance, State, show_bindings};
+pub use value::set::{MEMBERS, SMALL_MEMBERS};
 pub use value::{MOST_ITEMS, Type, Value, Words};
 pub use written_value::read_value;
 

@@ -12,8 +12,8 @@ use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, Host, Result, Work};
 use caniwin_core::values::Measure;
 use caniwin_engines::demand::Circumstances;
+use caniwin_engines::oracle::theorem::{Proof, Theorems};
 use caniwin_engines::oracle::{Description, Job, Scratch};
-use caniwin_engines::theorem::{Proof, Theorems};
 use caniwin_lang::Instance;
 
 /// Solves positions within a budget. Later questions reuse the work of earlier ones.

@@ -1,6 +1,5 @@
 //! The kinds of value that a position has. Each says how options combine and how parts add.
 
-pub mod graph;
 mod grundy;
 mod measured;
 mod outcome;

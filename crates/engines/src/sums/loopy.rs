@@ -8,7 +8,9 @@ use indexmap::IndexSet;
 use super::{OptionStack, PartId, Parts, PlainParts};
 use crate::shared::costs::Costs;
 use caniwin_core::runtime::{Budget, Result, Work};
-use caniwin_core::values::graph::{BYTES_PER_MOVE, BYTES_PER_NODE, Link, Moves, components};
+use caniwin_core::values::partisan::graph::{
+    BYTES_PER_MOVE, BYTES_PER_NODE, Link, Moves, components,
+};
 use caniwin_core::values::partisan::{Form, Forms, FoundSide, Pair, Player};
 use caniwin_lang::{Instance, State};
 

@@ -2,6 +2,7 @@
 //!
 //! Each distinct part gets a number, and its moves are made once. What follows works on numbers alone.
 
+pub(crate) mod by_values;
 #[cfg(feature = "jit")]
 mod compiled;
 mod games;

@@ -5,8 +5,8 @@
 use super::loopy::LoopyFold;
 use crate::shared::induction::{Id, Induction, Links};
 use caniwin_core::runtime::{Budget, Result, Ticker, Work, numbers};
-use caniwin_core::values::graph::{Link, Moves};
 use caniwin_core::values::partisan::Player;
+use caniwin_core::values::partisan::graph::{Link, Moves};
 use caniwin_core::values::{Outcome, Smith};
 
 const WORK_PER_MOVE: Work = 10;

@@ -2,8 +2,8 @@
 
 use super::advice;
 use super::collections::{collection, length};
-use super::expressions::{convert, typed};
 use super::scope::{Checker, Meaning, Provenance, wrap};
+use super::types::{convert, typed};
 use crate::arithmetic::Arith;
 use crate::builtins::{self, Gives, Operator, Takes};
 use crate::diagnostic::{Checked, Span};

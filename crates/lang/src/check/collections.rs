@@ -1,8 +1,8 @@
 //! Types of lists, sets, tuples and loops.
 
 use super::advice;
-use super::expressions::{common_type, convert, mismatch};
 use super::scope::{Checker, distinct_names};
+use super::types::{common_type, convert, mismatch};
 
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{self, Form, Name, Node};

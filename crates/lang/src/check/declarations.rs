@@ -3,8 +3,8 @@
 use super::advice;
 use super::before_play;
 use super::calls::{Argument, argument, call};
-use super::expressions::typed;
 use super::scope::{Checker, Meaning};
+use super::types::typed;
 use crate::builtins::Takes;
 use crate::diagnostic::Checked;
 use crate::syntax::{self, Form, Name, Node};

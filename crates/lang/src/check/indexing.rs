@@ -2,8 +2,8 @@
 
 use super::calls::call;
 use super::collections::length;
-use super::expressions::{mismatch, typed};
 use super::scope::{Checker, wrap};
+use super::types::{mismatch, typed};
 use super::writes::PlaceLoop;
 use crate::arithmetic::{Arith, Compare};
 use crate::diagnostic::{Checked, Span};

@@ -14,6 +14,7 @@ mod moves;
 mod relations;
 mod scope;
 mod structures;
+mod types;
 mod writes;
 
 pub(super) use scope::Checker;

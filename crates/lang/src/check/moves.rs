@@ -1,8 +1,9 @@
 //! Move statements.
 
 use super::advice;
-use super::expressions::{binary, convert, mismatch};
+use super::expressions::binary;
 use super::scope::{Checker, Meaning, distinct_names};
+use super::types::{convert, mismatch};
 use super::writes::PlaceLoop;
 use crate::arithmetic::Arith;
 use crate::diagnostic::Checked;

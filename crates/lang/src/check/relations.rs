@@ -2,8 +2,8 @@
 
 use super::calls::call;
 use super::collections::collection;
-use super::expressions::{typed, unify};
 use super::scope::{Checker, wrap};
+use super::types::{typed, unify};
 use crate::arithmetic::Compare;
 use crate::diagnostic::{Checked, Span};
 use crate::syntax::{Node, Relation};

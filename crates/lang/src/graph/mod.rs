@@ -14,8 +14,8 @@ pub(crate) use distances::NO_PATH;
 pub use families::Family;
 pub use rooted::Rooted;
 
+use super::Interval;
 use super::arithmetic::Computed;
-use super::{Interval, Words};
 use crate::Fault;
 
 /// The most edges in a graph, and the most vertices that no edge touches.
@@ -110,13 +110,13 @@ impl Graph {
         (graph.vertices.len() == self.vertices.len()).then_some(graph).ok_or(Fault::NoSuchVertex)
     }
 
-    pub(crate) fn encode(&self, words: &mut Words) {
+    pub(crate) fn encode(&self, words: &mut impl Extend<i64>) {
         words.extend([
             self.is_directed().into(),
             self.vertices.len() as i64,
             self.edges().count() as i64,
         ]);
-        words.extend_from_slice(&self.vertices);
+        words.extend(self.vertices.iter().copied());
         words.extend(self.edges().flatten());
     }
 

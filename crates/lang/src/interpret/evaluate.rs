@@ -7,7 +7,7 @@ use super::running_sums::RunningSums;
 use crate::Fault;
 use crate::arithmetic::{Compare, Computed};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::set::SetBuilder;
+use crate::value::set::SetBuilder;
 use crate::{
     Builtin, Expr, Interval, MOST_ITEMS, Mistake, Notation, Op, Program, Type, Value, show_bindings,
 };

@@ -6,9 +6,9 @@ use crate::proof::{self, ListFormula, PositionFormula, Solved, Theorem, WinningM
 use crate::refusal::Refusal;
 use caniwin_core::runtime::{Budget, Host, Result};
 use caniwin_core::values::{Measure, Measured, Outcome};
+use caniwin_engines::oracle::theorem::Proof;
 use caniwin_engines::oracle::{Description, Goal, Job, Oracle, Turn, Wanted};
 use caniwin_engines::race::Step;
-use caniwin_engines::theorem::Proof;
 use caniwin_lang::{Expr, Instance, Machine, Narrowing, Op, Origin, State};
 use caniwin_solve::Part;
 use caniwin_solve::space::Space;

@@ -5,11 +5,11 @@ use crate::Engine;
 use caniwin_core::runtime::Work;
 use caniwin_core::values::Measure;
 use caniwin_engines::demand::Demand;
-use caniwin_engines::oracle::{Enter, Job, Outlook};
+use caniwin_engines::oracle::{Enter, Job, Outlook, theorem};
 #[cfg(feature = "jit")]
 use caniwin_engines::packed;
 use caniwin_engines::{
-    backwards, board, branches, capped, divisor, heap, pool, search, sweep, theorem, words,
+    backwards, board, branches, capped, divisor, heap, pool, search, sweep, words,
 };
 
 /// With fewer moves in a position, their order can't mislead much.

@@ -1,10 +1,10 @@
 //! The values that the notation has words for.
 
-use super::loopy::Name;
+use super::forms::loopy::Name;
 use super::tokens::{Named, Power, Word};
 use super::{Atom, Dyadic, Form, Forms, Options, Player, Sides};
 use crate::runtime::Result;
-use crate::values::graph::{Link, Moves};
+use crate::values::partisan::graph::{Link, Moves};
 
 impl Forms {
     pub(super) fn value_of_name(&mut self, Named { mut atom, word }: Named) -> Result<Sides> {

@@ -8,7 +8,7 @@ use super::forms::LEAST_ALLOCATION;
 use super::tokens::{self, Token};
 use super::{Atom, Dyadic, Flaw, Form, Forms, Options, Pair, Player, Sides};
 use crate::runtime::{Error, Result};
-use crate::values::graph::{BYTES_PER_NODE, Link, Moves};
+use crate::values::partisan::graph::{BYTES_PER_NODE, Link, Moves};
 
 #[derive(Debug)]
 pub enum Unread {

@@ -4,13 +4,10 @@ use smallvec::SmallVec;
 
 use super::dyadic::Limit;
 use super::forms::{Node, Shape};
-use super::{Atom, Dyadic, Form, Forms, Pair, Player};
+use super::{Atom, Dyadic, Form, Forms, Options, Pair, Player};
 use crate::runtime::{Result, Work};
 
 const WORK_PER_COMPARISON: Work = 10;
-
-/// The options of each player.
-pub type Options = Pair<Vec<Form>>;
 
 impl Forms {
     /// The value of the game with these options, which are left in no particular state.

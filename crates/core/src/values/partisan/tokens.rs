@@ -5,7 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 use num_bigint::{BigInt, BigUint};
 
-use super::loopy::Name;
+use super::forms::loopy::Name;
 use super::{Atom, Dyadic, Flaw, Player};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]

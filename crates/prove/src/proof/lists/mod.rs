@@ -5,91 +5,27 @@ mod encoder;
 mod facts;
 mod play;
 mod sequence;
-mod witnesses;
 
 use std::sync::Arc;
 
 use encoder::Encoder;
 use sequence::choose;
-use witnesses::{Recipe, room};
 
 use super::derivation::{Derivation, ProofMethod, Scope};
+use super::list_formula::{ListFormula, Recipe, room};
 use super::smt::{all, any, not};
 use super::starts::StartsDefined;
 use super::transcript::Transcript;
 use super::z3::Z3;
 use super::{Attempt, Halt, Proving, Statement, Theorem, settled};
-use caniwin_core::runtime::{Budget, ErrorKind, Result};
-use caniwin_ir::spell::{add, equal, int, len, typed};
-use caniwin_lang::{Claim, Expr, Instance, Machine, MoveRule, Origin, Program, State, Type};
+use caniwin_core::runtime::{Budget, Result};
+use caniwin_ir::spell::{equal, int};
+use caniwin_lang::{Claim, Expr, MoveRule, Type};
 use caniwin_solve::Planner;
 use caniwin_solve::space::{Quantity, Space};
 
-/// A condition for the wins among all positions that meet some conditions.
-pub struct ListFormula {
-    claim: Claim,
-    with_spare_local: Arc<Program>,
-    /// The requirements that every move keeps.
-    invariants: Vec<Expr>,
-    /// One of them wins in each win.
-    recipes: Vec<Recipe>,
-    /// Of all the lists in the position.
-    length: Expr,
-}
-
 impl ListFormula {
-    fn new(claim: &Claim) -> Self {
-        let program = &claim.program;
-        let with_spare_local =
-            Arc::new(Program { locals: program.locals + 1, ..Program::clone(program) });
-        let lists = program.fields().filter(|field| field.ty == Type::ints());
-        let length =
-            lists.fold(int(0), |all, list| add(&all, &len(&typed(list.op(), &[], Type::ints()))));
-        let conjuncts =
-            program.requirements.iter().flat_map(|(_, condition)| condition.conjuncts());
-        Self {
-            claim: claim.clone(),
-            with_spare_local,
-            invariants: conjuncts.cloned().collect(),
-            recipes: Vec::new(),
-            length,
-        }
-    }
-
-    /// With nothing left the claim may have no value, as `max` has none. Then there must be no move.
-    fn wins(&self, machine: &mut Machine, state: &State) -> Result<bool> {
-        match machine.evaluate(state, &self.claim.content) {
-            Err(error) if error.kind() == ErrorKind::Rules && !error.is_overflow() => {
-                let is_empty = machine.evaluate(state, &self.length)?.int() == 0;
-                is_empty.then_some(self.claim.program.misere).ok_or(error)
-            }
-            value => Ok(value?.int() == 1),
-        }
-    }
-
-    pub fn covers(&self, instance: &Instance, state: &State, budget: &Budget) -> bool {
-        let mut machine = self.machine(instance, budget);
-        self.invariants
-            .iter()
-            .all(|it| machine.evaluate(state, it).is_ok_and(|holds| holds.int() == 1))
-    }
-
-    pub fn is_win(&self, instance: &Instance, state: &State, budget: &Budget) -> Result<bool> {
-        self.wins(&mut self.machine(instance, budget), state)
-    }
-
-    pub fn winning_move(
-        &self,
-        instance: &Instance,
-        state: &State,
-        budget: &Budget,
-    ) -> Option<Origin> {
-        let mut machine = self.machine(instance, budget);
-        let mut moves = self.recipes.iter().filter_map(|it| self.follow(it, &mut machine, state));
-        moves.find(|followed| followed.wins).map(|followed| followed.origin)
-    }
-
-    /// [`Self::wins`], where any other failure of the claim is a fault.
+    /// Whether the position is won. Except with nothing left, a failure of the claim is a fault.
     fn encode(&self, encoder: &mut Encoder) -> Proving<String> {
         let doubtful_before = encoder.doubtful_faults;
         let (wins, fails) = encoder.apart(|it| it.scalar(&self.claim.content))?;

@@ -3,7 +3,7 @@
 use super::encoder::{Encoder, Term};
 use super::facts::PLACE;
 use super::sequence::{Sequence, choose};
-use super::witnesses::Recipe;
+use crate::proof::list_formula::Recipe;
 use crate::proof::smt::{self, all, any, not};
 use crate::proof::{Halt, Proving};
 use caniwin_core::runtime::Budget;

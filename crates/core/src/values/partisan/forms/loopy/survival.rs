@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Stopper;
 use crate::runtime::{Result, Work};
-use crate::values::graph::{Link, Moves};
+use crate::values::partisan::graph::{Link, Moves};
 use crate::values::partisan::{Forms, Player};
 
 const WORK_PER_STEP: Work = 80;

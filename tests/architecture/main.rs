@@ -1,5 +1,7 @@
 //! The boundaries of `docs/architecture.md` that the compiler doesn't hold.
 
+mod imports;
+
 use std::path::{Path, PathBuf};
 
 fn in_project(path: &str) -> PathBuf {
@@ -16,12 +18,13 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
     files.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).collect()
 }
 
+fn is_of_tests(path: &Path) -> bool {
+    path.ends_with("tests.rs") || path.parent().is_some_and(|folder| folder.ends_with("tests"))
+}
+
 /// Each line of a folder's code, with its file. Comments and tests may mention anything.
 fn code(folder: &str) -> Vec<(PathBuf, String)> {
     let mut lines = Vec::new();
-    let is_of_tests = |path: &PathBuf| {
-        path.ends_with("tests.rs") || path.parent().is_some_and(|folder| folder.ends_with("tests"))
-    };
     for path in rust_files(&in_project(folder)).into_iter().filter(|path| !is_of_tests(path)) {
         let text = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
         let product = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
@@ -39,7 +42,7 @@ fn words_after<'a>(line: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 
 #[test]
 fn the_page_lists_every_crate() {
-    let page = include_str!("../docs/architecture.md");
+    let page = include_str!("../../docs/architecture.md");
     for folder in entries(&in_project("crates")) {
         let name = folder.file_name().unwrap().display();
         assert!(page.contains(&format!("\n| `{name}` |")), "{name}");

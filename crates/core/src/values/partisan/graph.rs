@@ -5,7 +5,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::partisan::{Pair, Player};
+use super::{Pair, Player};
 use crate::runtime::{Budget, Result, Ticker, Work};
 
 /// With room for finding the components, and for a copy of each.

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 
+use super::{GameId, OptionStack, PartId, PartisanSums, Parts, Piece, Term};
 use crate::oracle::{Description, Job, Oracle, Turn};
 use crate::race::Step;
-use crate::sums::{GameId, OptionStack, PartId, PartisanSums, Parts, Piece, Term};
 use caniwin_core::runtime::work::MILLISECOND;
 use caniwin_core::runtime::{Budget, ErrorCode, ErrorKind, Result, Work};
 use caniwin_core::values::partisan::Player;

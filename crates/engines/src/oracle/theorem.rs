@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use super::{Entry, Job, Oracle};
 use crate::demand::Demand;
-use crate::oracle::{Entry, Job, Oracle};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::Measure;
 use caniwin_lang::Instance;

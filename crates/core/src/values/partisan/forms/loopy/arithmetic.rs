@@ -2,7 +2,7 @@
 
 use super::{FoundSide, Sides, Stopper};
 use crate::runtime::Result;
-use crate::values::graph::{Explored, Link, explore};
+use crate::values::partisan::graph::{Explored, Link, explore};
 use crate::values::partisan::{Forms, Player};
 
 type Terms = [Stopper; 2];

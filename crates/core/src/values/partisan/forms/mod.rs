@@ -1,14 +1,16 @@
 //! The store of canonical forms. Each value is held once, so equal games have the same number.
 
+pub(super) mod loopy;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
-use super::loopy::Loopy;
 use super::thermograph::Thermograph;
 use super::{Atom, Dyadic, Pair, Player};
 use crate::runtime::memory::Lease;
 use crate::runtime::slices::{SliceSet, next_number};
 use crate::runtime::{Budget, Result, Ticker, Work};
+use loopy::Loopy;
 
 /// What an allocator takes for even the smallest block, such as the digits of a small number.
 pub(super) const LEAST_ALLOCATION: usize = 32;
@@ -24,6 +26,9 @@ impl Form {
     /// Stands between Left's options and Right's in a row.
     pub(super) const BAR: Self = Self(u32::MAX);
 }
+
+/// The options of each player.
+pub type Options = Pair<Vec<Form>>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Shape {
@@ -59,7 +64,7 @@ pub struct Forms {
     pub(super) sums: HashMap<[Form; 2], Form>,
     pub(super) negatives: HashMap<Form, Form>,
     pub(super) thermographs: HashMap<Form, Thermograph>,
-    pub(super) loopy: Loopy,
+    loopy: Loopy,
     /// Of digits, of walls and of rows with cycles.
     pub(super) other_bytes: u64,
     pub(super) budget: Budget,

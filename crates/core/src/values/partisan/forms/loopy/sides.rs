@@ -8,7 +8,9 @@ use super::canonical::row_of;
 use super::survival::Draft;
 use super::{Sides, Stopper};
 use crate::runtime::{Cause, Result};
-use crate::values::graph::{Link, Moves, by_components, components, explore, twins_after};
+use crate::values::partisan::graph::{
+    Link, Moves, by_components, components, explore, twins_after,
+};
 use crate::values::partisan::{Forms, Pair, Player};
 
 /// Sidling may only approach a side. So after a few rounds, play is cut off after each of these many

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Sides, Stopper};
 use crate::runtime::Result;
-use crate::values::graph::{
+use crate::values::partisan::graph::{
     Explored, Link, Moves, by_components, components, explore, twins_after,
 };
 use crate::values::partisan::{Atom, Dyadic, Form, Forms, Options, Pair, Player, Thermograph};

@@ -1,5 +1,7 @@
 //! The values of the rule language, and their types.
 
+pub(crate) mod set;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Interval;
 use super::graph::Graph;
-use super::set::Block;
+use set::Block;
 
 /// The most items in a list, and the most parts in a sum.
 pub const MOST_ITEMS: usize = 10_000_000;
@@ -33,7 +35,7 @@ pub enum Value {
 
 /// A set with a member above 127. [`Value::members`] lists it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct LargeSet(pub(super) Arc<[Block]>);
+pub struct LargeSet(pub(crate) Arc<[Block]>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Type {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Sides, Stopper};
 use crate::runtime::Result;
-use crate::values::graph::{Explored, Link, Moves, explore};
+use crate::values::partisan::graph::{Explored, Link, Moves, explore};
 use crate::values::partisan::{Forms, Player};
 
 /// With the copies of its text on their way to the user.

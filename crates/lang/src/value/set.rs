@@ -3,10 +3,9 @@
 //! A set within 0..127 is always a [`Value::Set`], and any other a [`Value::LargeSet`] of the blocks
 //! that are not empty, rising. So equal sets are equal values.
 
-use super::value::LargeSet;
-use super::{Interval, MOST_ITEMS, Value, Words};
-use crate::Fault;
+use super::{LargeSet, MOST_ITEMS, Value, Words};
 use crate::arithmetic::Computed;
+use crate::{Fault, Interval};
 use caniwin_core::runtime::numbers;
 
 /// What a set can hold.
@@ -19,7 +18,7 @@ const BLOCKS_FOLLOW: i64 = 0x5E75_B10C_F011_0775;
 
 /// The members from `first` on, which is a multiple of 128.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Block {
+pub(crate) struct Block {
     first: i64,
     bits: u128,
 }

@@ -187,7 +187,7 @@ impl ListFormula {
     }
 
     /// A few recipes, of which one wins in each small win. In misère play one is legal in each small loss too.
-    pub(super) fn choose_recipes(
+    pub(in crate::proof) fn choose_recipes(
         &self,
         space: &Space,
         budget: &Budget,
@@ -250,7 +250,7 @@ fn small_starts(space: &Space, budget: &Budget) -> Result<Vec<Part>> {
 }
 
 /// `sum(x - low for x in a)` and the like over all fields with that end, which is never negative.
-pub(super) fn room(formula: &ListFormula, is_above_low: bool) -> Expr {
+pub fn room(formula: &ListFormula, is_above_low: bool) -> Expr {
     let (program, slot) = (&formula.claim.program, formula.claim.program.locals);
     program.fields().fold(int(0), |total, field| {
         let Some(end) = (if is_above_low { &field.low } else { &field.high }) else { return total };

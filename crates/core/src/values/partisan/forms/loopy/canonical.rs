@@ -6,7 +6,7 @@ use super::survival::{Draft, Place};
 use super::{BYTES_PER_OPTION, Row, Stopper};
 use crate::runtime::Result;
 use crate::runtime::slices::next_number;
-use crate::values::graph::{Link, Moves, by_components};
+use crate::values::partisan::graph::{Link, Moves, by_components};
 use crate::values::partisan::{Form, Forms, Options, Pair, Player};
 
 impl Forms {

@@ -4,7 +4,7 @@ use super::{FoundSide, Sides};
 use crate::runtime::system::seeds;
 use crate::runtime::{Budget, ErrorCode};
 use crate::values::Outcome;
-use crate::values::graph::{Link, Moves};
+use crate::values::partisan::graph::{Link, Moves};
 use crate::values::partisan::{Forms, Pair, Player, written_options};
 
 type Graph = Vec<Moves<Pair<FoundSide>>>;

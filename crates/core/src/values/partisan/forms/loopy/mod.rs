@@ -17,12 +17,13 @@ mod tests;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-pub(super) use names::Name;
+pub(in crate::values) use names::Name;
 pub use sides::FoundSide;
 
-use super::{Form, Forms, OutcomeClass, Pair, Player};
+use super::{Form, Forms};
 use crate::runtime::{Result, Work};
 use crate::values::Outcome;
+use crate::values::partisan::{OutcomeClass, Pair, Player};
 use survival::Claim;
 
 const WORK_PER_OPTION: Work = 20;
@@ -124,7 +125,11 @@ impl Forms {
     }
 
     /// The options of a game that has these sides. In `S & T`, Left moves to `S' & off` or to `T'`.
-    pub(super) fn options_of_sides(&mut self, sides: Sides, player: Player) -> Result<Vec<Sides>> {
+    pub(in crate::values) fn options_of_sides(
+        &mut self,
+        sides: Sides,
+        player: Player,
+    ) -> Result<Vec<Sides>> {
         let unfavoured = self.options_of(sides[player.other()], player)?;
         let mut options: Vec<Sides> = unfavoured.into_iter().map(Sides::from).collect();
         if sides.stopper().is_none() {

@@ -2,7 +2,7 @@
 
 use super::{Row, Stopper};
 use crate::runtime::Result;
-use crate::values::graph::{Link, Moves};
+use crate::values::partisan::graph::{Link, Moves};
 use crate::values::partisan::{Atom, Dyadic, Forms, Pair, Player};
 
 #[derive(Clone, Copy)]

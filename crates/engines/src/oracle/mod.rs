@@ -1,13 +1,16 @@
 //! The face that every engine shows to the portfolio.
 
+pub mod theorem;
+
 use std::any::Any;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use theorem::Theorems;
+
 use crate::demand::Demand;
 use crate::race::Step;
-use crate::theorem::Theorems;
 use caniwin_core::runtime::memory::Lease;
 use caniwin_core::runtime::{Budget, Error, Result, Work};
 use caniwin_core::values::{Code, Measure, Measured, Outcome};
