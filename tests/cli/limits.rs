@@ -33,6 +33,9 @@ fn a_time_out_counts_the_rows_that_were_printed() {
     let ran = with_input(&format!("period {heap} --outcomes --timeout 1 --json"), "");
     let heaps = ran.out.parse::<serde_json::Value>().unwrap()["computed"].take();
     assert!(ran.err.contains(&format!("it needs more after {heaps} heaps")), "{}", ran.err);
+    let ran = with_input("period dawson --misere --outcomes --timeout 0.3 --json", "");
+    let heaps = ran.out.parse::<serde_json::Value>().unwrap()["computed"].take();
+    assert!(ran.err.contains(&format!("{heaps} heaps were computed")), "{}", ran.err);
 }
 
 #[test]

@@ -20,6 +20,8 @@ const RIVAL_SHARE: Work = 4;
 const FIRST_CREDIT: Work = 2 * MILLISECOND;
 /// Most quotients that have no period by then have none at all.
 const WORK_FOR_A_PERIOD: Work = 500 * MILLISECOND;
+const BY_PERIODICITY: &str =
+    "the elements of the misère quotient repeat as far as its periodicity theorem needs";
 /// Search is seldom a match for a period from here on, and loops are worth cutting short.
 const LARGE_HEAP: u64 = 1 << 12;
 
@@ -118,7 +120,8 @@ impl Misere {
         }
     }
 
-    /// With `heaps` above 0, it is `None` unless so many prove a period. `wins` is room for their outcomes.
+    /// With `heaps` above 0, it is `None` unless so many prove a period, or the budget is spent first.
+    /// `wins` is room for their outcomes.
     pub fn survey<'a>(
         &mut self,
         instance: &Arc<Instance>,
@@ -138,21 +141,25 @@ impl Misere {
         };
         let MisereSums { games, quotients, .. } = &mut self.sums;
         let Some(base) = quotients.periodic_base(game) else { return Ok(None) };
-        let mut period = None;
+        let (mut period, mut interruption) = (None, None);
         if let Some(last) = heaps.checked_sub(1) {
-            games.within(WORK_FOR_A_PERIOD, |games| {
-                quotients.of_heap(games, game, last.min(size))
-            })?;
-            let Some(repeat) = quotients.repeat(game) else { return Ok(None) };
+            let extend = |games: &mut _| quotients.of_heap(games, game, last.min(size));
+            match (games.within(WORK_FOR_A_PERIOD, extend), quotients.repeat(game)) {
+                (Err(error), _) if error.is_interruption() => interruption = Some(error),
+                (Err(error), _) => return Err(error),
+                (Ok(_), None) => return Ok(None),
+                (Ok(_), Some(repeat)) => {
+                    period = Some(ProvedPeriod {
+                        preperiod: repeat.preperiod as u64,
+                        period: repeat.period as u64,
+                        saltus: 0,
+                        argument: BY_PERIODICITY,
+                    })
+                }
+            }
             *wins = quotients.wins(game).map(u16::from).collect();
-            period = Some(ProvedPeriod {
-                preperiod: repeat.preperiod as u64,
-                period: repeat.period as u64,
-                saltus: 0,
-                argument: "the elements of the misère quotient repeat as far as its periodicity theorem needs",
-            });
         }
-        Ok(Some(Survey { base, values: wins, period, can_repeat: true, interruption: None }))
+        Ok(Some(Survey { base, values: wins, period, can_repeat: true, interruption }))
     }
 
     /// Whether the outcome needs no more search, as far as that can be told.
