@@ -1,5 +1,7 @@
 //! One planner is asked questions of every kind in turn, and theorems answer in place of its engines.
 
+use std::ops::ControlFlow;
+
 use fastrand::Rng;
 
 use super::{planner, seeds};
@@ -33,6 +35,10 @@ fn impatient_planner() -> Planner {
     let mut planner = planner(Engine::Auto);
     planner.context.patience = Patience { large_box: 0.0, first_try: 0 };
     planner
+}
+
+fn has_used_a_theorem(planner: &Planner) -> bool {
+    planner.engines().iter().any(|(name, _)| name.starts_with("proved"))
 }
 
 /// All that every engine must say alike, or the error.
@@ -76,10 +82,34 @@ fn one_planner_with_theorems_matches_a_fresh_search() {
                 "{question:?} at {position} in\n{source}"
             );
         }
-        with_theorems +=
-            u64::from(kept.engines().iter().any(|(name, _)| name.starts_with("proved")));
+        with_theorems += u64::from(has_used_a_theorem(&kept));
     }
     assert!(2 * with_theorems >= seeds(24).end, "only {with_theorems} games had a theorem");
+}
+
+#[test]
+fn far_rows_with_theorems_match_a_fresh_search() {
+    let mut with_theorems = 0;
+    for seed in seeds(12) {
+        let mut rng = Rng::with_seed(seed);
+        let source = provable_rules(&mut rng);
+        let (first, question) = (rng.i64(3000..3100), Question::default().grundy(rng.bool()));
+        let rules = Rules::parse(&source).unwrap();
+        let inputs = rules.inputs(&[format!("{first}..{}", first + 2)]).unwrap();
+        let rows = |planner: &mut Planner| {
+            let mut rows = Vec::new();
+            pattern::prove_for_rows(planner, &inputs, question)?;
+            let found = planner.table(&inputs, question, &[], |row| {
+                rows.push((row.outcome, row.grundy));
+                ControlFlow::Continue(())
+            });
+            found.map(|()| rows)
+        };
+        let mut proving = impatient_planner();
+        assert_eq!(rows(&mut proving), rows(&mut planner(Engine::Search)), "{source}");
+        with_theorems += u64::from(has_used_a_theorem(&proving));
+    }
+    assert!(2 * with_theorems >= seeds(12).end, "only {with_theorems} games had a theorem");
 }
 
 #[test]

@@ -253,6 +253,18 @@ fn queries_of(line: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_theorem_serves_tables_and_values_too() {
+    let far = "coins 10^18..10^18+1 4*10^18+3..4*10^18+4";
+    let table = json(&format!("table {far} --grundy --column w=len(winning(x))"));
+    for (row, wins) in table["rows"].as_array().unwrap().iter().zip([0, 0, 0, 1]) {
+        assert_eq!([&row["grundy"], &row["w"]], [wins, wins], "{row}");
+    }
+    assert_eq!(json(&format!("table {far} --summary"))["wins"], 1);
+    assert_eq!(json("value coins 10^18 10^17+4")["value"], "*");
+    assert_eq!(json("solve coins 10^18 10^17+4 + value:^")["outcome"], "win");
+}
+
+#[test]
 fn no_proof_is_tried_twice() {
     for line in [
         "check -e `state n in 0..; move n -= 1 if n != 10**12 + 1` 0..1100000 --claim `n % 2 == 1`",

@@ -141,6 +141,10 @@ impl TableRequest {
         if self.keep_going || self.copies.is_some() {
             return Ok(());
         }
+        // Winning moves come from outcomes, whatever else is asked.
+        if self.grundy && (self.sum.is_some() || !self.column.is_empty()) {
+            pattern::prove_for_rows(job.planner, inputs, Question::default())?;
+        }
         pattern::prove_for_rows(job.planner, inputs, self.question())
     }
 
