@@ -275,3 +275,11 @@ fn a_formula_may_use_the_least_absent_number() {
     let input = "4  3 1 2 3  4 2 1 2 1  3 1 2 1000000000  2 1 1000000000".to_owned();
     assert_eq!(outputs("cpp", &code, &[input])[0], "win\nloss\nwin\nloss\n");
 }
+
+#[test]
+fn a_character_is_no_number_in_a_formula() {
+    let found = json("pattern toppling-dominoes");
+    let mut tests: Vec<_> = found["wins_when"].as_str().unwrap().split(" or ").collect();
+    tests.sort_unstable();
+    assert_eq!(tests, ["s[-1] != 'O'", "s[0] != 'O'"]);
+}
