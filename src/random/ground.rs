@@ -85,6 +85,8 @@ fn text(rng: &mut Rng) -> Sample {
         "s[i] = '.', s[i + 1] = '.' @ for i in 0..len(s) - 2 if s[i] == s[i + 1] != '.'",
         "s[i] = '.' @ for i in indices(s) if s[i] != '.'",
         "s[i] = 'O' @ for i in indices(s) if s[i] == 'X' and count(s[max(i - 1, 0):i + 2], 'O') == 1",
+        "s[i] = '.', s[i + 1] = '.' @ for i in 0..len(s) - 2 if sorted(s[i:i + 2]) == \"OX\"",
+        "s[i] = '.', s[i + 1] = max(s[i + 1], s[i - 1]) @ for i in 1..len(s) - 2 if s[i] == 'X'",
     ];
     let misses = [
         "s[0] = '.', s[-1] = '.' if s[0] == 'X'",
@@ -112,6 +114,8 @@ fn board(rng: &mut Rng) -> Sample {
         "b[r][c] = '#', b[r][d] = '#' @ for r, c in cells(b) let d = c + 1 if d < width(b) and b[r][c] == b[r][d] == '.'",
         "b[r][c] = 'X' @ for r, c in cells(b) if b[r][c] == '.' and all(b[y][x] != 'X' for y, x in neighbours(b, r, c))",
         "b[r][c] = 'O' @ for r, c in cells(b) if b[r][c] == '.' and all(b[y][x] != 'X' for y, x in neighbours(b, r, c))",
+        "b[r][c] = 'X' @ for r, c in cells(b) if b[r][c] == '.' and sum(b[y][x] == 'X' for y, x in neighbours(b, r, c)) < 2",
+        "b[r][c] = 'O' @ for r, c in cells(b) if b[r][c] == '.' and (count(b[r], 'O') + count(b[0], '.')) % 2 == 0",
         "b[r][c] = \"XO\"[turn] @ for r, c in cells(b) if b[r][c] == '.'",
         "b[r][c] = '#', b[y][x] = b[r][c] @ for r, c in cells(b) if b[r][c] in \"XO\" for y, x in neighbours(b, r, c) if b[y][x] == '.'",
     ];
@@ -126,6 +130,19 @@ fn board(rng: &mut Rng) -> Sample {
         "payoff sum(count(row, 'X') for row in b)",
     ];
     assemble(rng, head, String::new(), &moves, &misses, &endings)
+}
+
+fn triangle(rng: &mut Rng) -> Sample {
+    let rows: Vec<Vec<u8>> = (1..=3).map(|len| (0..len).map(|_| rng.u8(..3)).collect()).collect();
+    let moves = [
+        "t[r][c] = 0, t[r][c + 1] = 0 @ for r in indices(t) for c in 0..r - 1 if min(t[r][c:c + 2]) > 0",
+        "t[r][c] -= 1, t[r + 1][c] -= 1 @ for r in 0..len(t) - 2 for c in indices(t[r])",
+        "t[r][c] = 0 @ for r in indices(t) for c in indices(t[r]) if t[r][c] > t[-1][c]",
+        "t[r] = [0 for _ in t[r]] @ for r in indices(t) if sum(t[r]) == 2",
+    ];
+    let misses = ["t[0][1] = 0 if t[0][0] == 2", "t[1] = t[0] if t[1][1] == 1"];
+    let head = format!("state t: grid in 0..2 = {rows:?}");
+    assemble(rng, head, String::new(), &moves, &misses, &["misere", "payoff sum(t[1])"])
 }
 
 fn graph(rng: &mut Rng) -> Sample {
@@ -155,6 +172,8 @@ fn graph(rng: &mut Rng) -> Sample {
         false => (
             &[
                 "red = blue, blue = red | {v} @ for v in free",
+                "red = blue, blue = red | {u, v} @ for u, v in edges(g) if u in free and v in free",
+                "red = blue - {v}, blue = red @ for v in blue if neighbours(g, v) & red != {}",
                 "red = blue, blue = red | {v} @ for v in free if neighbours(g, v) & blue == {}",
             ],
             &["red = blue, blue = red | {0} if 0 not in red | blue", "red |= {v} for v in free"],
@@ -170,5 +189,5 @@ fn graph(rng: &mut Rng) -> Sample {
 }
 
 pub fn any(seed: u64) -> Sample {
-    [grid_as_set, text, board, graph][seed as usize % 4](&mut Rng::with_seed(seed))
+    [grid_as_set, text, board, triangle, graph][seed as usize % 5](&mut Rng::with_seed(seed))
 }

@@ -338,7 +338,7 @@ fn games_on_bitboards_match_the_interpreter() {
         "words",
         "error",
     ];
-    compare(seeds(400).map(ground::any), Engine::Reference, &expected);
+    compare(seeds(500).map(ground::any), Engine::Reference, &expected);
 }
 
 #[test]

@@ -105,3 +105,18 @@ fn sets_that_change_places_keep_their_own_ranges() {
         "-e `state mine: set in 0..1 = {}; state theirs: set in 0..7 = {}; move mine = theirs, theirs = mine | {v} for v in 0..7 if v not in mine | theirs`",
     );
 }
+
+#[test]
+fn counts_and_sets_that_change_places_are_ground_with_their_symmetries() {
+    let sparse = "state b: board; move b[r][c] = 'X' for r, c in cells(b) \
+                  if b[r][c] == '.' and sum(b[y][x] == 'X' for y, x in neighbours(b, r, c)) < 2";
+    let col = "param g = grid(4, 4); state mine, theirs: set = {}; \
+               move mine = theirs, theirs = mine | {v} \
+               for v in vertices(g) - mine - theirs if neighbours(g, v) & mine == {}";
+    for (line, symmetry) in
+        [(format!("`{sparse}` 4x4"), "8 symmetries"), (format!("`{col}`"), "8 of its 8")]
+    {
+        let said = with_input(&format!("solve -e {line} --verbose"), "").err;
+        assert!(said.contains("engine: board") && said.contains(symmetry), "{said}");
+    }
+}
