@@ -15,6 +15,9 @@ impl Evaluator<'_> {
         Ok(match builtin {
             Builtin::Any => Symbol::truth(self.exists(first, |_, item| Ok(item.bit()))?),
             Builtin::All => Symbol::truth(!self.exists(first, |_, item| Ok(!item.bit()))?),
+            Builtin::Len if let (Op::Field(field), Type::List(_)) = (&first.op, &first.ty) => {
+                Symbol::int(self.sample.fields[*field].items().len() as i64)
+            }
             Builtin::Len => self.add_up(first, |_, _| Ok(Symbol::int(1)))?,
             Builtin::Sum => self.add_up(first, |_, item| Ok(item.clone()))?,
             Builtin::Count => {

@@ -55,7 +55,7 @@ impl<'a> Codings<'a> {
     }
 
     pub fn provide(&mut self, need: Need) -> Lifted<()> {
-        let (Need::Value { field, .. } | Need::Counters { field }) = need;
+        let field = need.field();
         let declared = self.instance.program.field(field);
         let has_characters = declared.alphabet.is_some()
             || matches!(declared.notation, Notation::Text | Notation::Board);

@@ -64,7 +64,9 @@ impl Evaluator<'_> {
     pub fn narrowed(&mut self, symbol: Symbol) -> Symbol {
         match symbol {
             Symbol::Truth(bit) => Symbol::truth(self.narrowed_bit(bit)),
-            Symbol::Cases(cases) => {
+            Symbol::Cases(cases)
+                if cases.iter().any(|it| self.narrowed_bit(it.when) != it.when) =>
+            {
                 let narrowed = |case: &Case| Case { when: self.narrowed_bit(case.when), ..*case };
                 let mut left: Vec<Case> = cases.iter().map(narrowed).collect();
                 left.retain(|case| case.when != Bit::FALSE);

@@ -13,7 +13,7 @@ use crate::logic::{Bit, Change, Logic, Sum, Values};
 use caniwin_core::runtime::numbers::clamped_index;
 use caniwin_core::runtime::{Budget, Ticker};
 use caniwin_lang::arithmetic::Compare;
-use caniwin_lang::{Expr, Instance, Op, State, Type, Value};
+use caniwin_lang::{Builtin, Expr, Instance, Op, State, Type, Value};
 
 /// All that goes through the logic recurses.
 const DEEPEST: usize = 100;
@@ -29,6 +29,8 @@ pub struct Evaluator<'a> {
     pub sample: &'a State,
     pub turn: u8,
     pub fields: Vec<Symbol>,
+    /// Of each slot of each field.
+    pub contents: Vec<Vec<Symbol>>,
     pub locals: Vec<Symbol>,
     ticker: Ticker,
     budget: &'a Budget,
@@ -63,10 +65,24 @@ impl<'a> Evaluator<'a> {
         budget: &'a Budget,
     ) -> Self {
         let mut logic = Logic::new(layout);
-        let fields = layout.fields.iter().map(|field| open(field, layout, &mut logic)).collect();
+        let contents: Vec<_> =
+            layout.fields.iter().map(|it| open(it, layout, &mut logic)).collect();
+        let fields = layout.fields.iter().zip(contents.clone()).map(assembled).collect();
         let locals = vec![Symbol::int(0); instance.program.locals];
         let (context, ticker) = Default::default();
-        Self { logic, context, instance, layout, sample, turn: 0, fields, locals, ticker, budget }
+        Self {
+            logic,
+            context,
+            instance,
+            layout,
+            sample,
+            turn: 0,
+            fields,
+            contents,
+            locals,
+            ticker,
+            budget,
+        }
     }
 
     pub fn count_work(&mut self) -> Lifted<()> {
@@ -103,6 +119,13 @@ impl<'a> Evaluator<'a> {
     pub fn symbol(&mut self, expr: &Expr) -> Lifted<Symbol> {
         self.count_work()?;
         Ok(match (&expr.op, &expr.args[..]) {
+            (Op::Arith(_), _) if let Some(known) = self.known_int(expr) => Symbol::int(known),
+            (Op::Compare(op), [left, right])
+                if let Some(left) = self.known_int(left)
+                    && let Some(right) = self.known_int(right) =>
+            {
+                Symbol::Known(op.apply(left, right).into())
+            }
             (Op::Const(value), _) => Symbol::Known(value.clone()),
             (Op::Param(index), _) => Symbol::Known(self.instance.params[*index].clone()),
             (Op::Turn, _) => Symbol::int(self.turn.into()),
@@ -153,6 +176,20 @@ impl<'a> Evaluator<'a> {
             }
             _ => Symbol::list(self.list(expr)?),
         })
+    }
+
+    /// Most of a move is arithmetic on loop variables, which needs no symbols. `None` for a fault too.
+    fn known_int(&self, expr: &Expr) -> Option<i64> {
+        match (&expr.op, &expr.args[..]) {
+            (Op::Const(value), _) => value.as_int(),
+            (Op::Param(index), _) => self.instance.params[*index].as_int(),
+            (Op::Local(slot), _) => self.locals[*slot].known()?.as_int(),
+            (Op::Arith(op), [left, right]) => {
+                op.apply(self.known_int(left)?, self.known_int(right)?).ok()
+            }
+            (Op::Call(Builtin::Abs), [inner]) => self.known_int(inner)?.checked_abs(),
+            _ => None,
+        }
     }
 
     fn list(&mut self, expr: &Expr) -> Lifted<Vec<Item>> {
@@ -395,8 +432,8 @@ pub fn place_among(len: usize, index: i64) -> Lifted<usize> {
     usize::try_from(index).ok().filter(|&place| place < len).ok_or(Stop::MAY_FAIL)
 }
 
-/// A field as it is in the present position.
-fn open(field: &Field, layout: &Layout, logic: &mut Logic) -> Symbol {
+/// What each slot of a field holds in the present position.
+fn open(field: &Field, layout: &Layout, logic: &mut Logic) -> Vec<Symbol> {
     let content = |slot: &Slot| match *slot {
         Slot::Counter(counter) => Symbol::of_sum(logic.counter(counter)),
         Slot::Site(site) if matches!(field.shape, Shape::Set | Shape::Truth) => {
@@ -410,7 +447,11 @@ fn open(field: &Field, layout: &Layout, logic: &mut Logic) -> Symbol {
             logic.by_cases(cases)
         }
     };
-    let mut contents: Vec<Symbol> = field.slots.iter().map(content).collect();
+    field.slots.iter().map(content).collect()
+}
+
+/// A field, from what its slots hold.
+fn assembled((field, mut contents): (&Field, Vec<Symbol>)) -> Symbol {
     match &field.shape {
         Shape::Number | Shape::Truth => contents.remove(0),
         Shape::List => Symbol::sure_list(contents),

@@ -19,12 +19,21 @@ pub enum Need {
     Counters { field: usize },
 }
 
+impl Need {
+    pub fn field(self) -> usize {
+        let (Self::Value { field, .. } | Self::Counters { field }) = self;
+        field
+    }
+}
+
 /// The moves of one player.
 #[derive(Default)]
 pub struct Listing {
     pub actions: Vec<Action>,
     /// Unless there are none, the actions are wrong.
     pub needs: Vec<Need>,
+    /// Whether it was given up for those. A set's new members are many, so they are all found first.
+    pub is_abandoned: bool,
 }
 
 impl Evaluator<'_> {
@@ -40,6 +49,9 @@ impl Evaluator<'_> {
 
     /// Runs the clauses from `at` on, once for each case that the first must tell apart.
     fn clauses(&mut self, rule: usize, at: usize, listing: &mut Listing) -> Lifted<()> {
+        if listing.is_abandoned {
+            return Ok(());
+        }
         match self.clause(rule, at, listing) {
             Err(Stop::Split(cases)) if self.context.splits < MOST_SPLITS => {
                 self.context.splits += 1;
@@ -95,6 +107,7 @@ impl Evaluator<'_> {
                 self.replaced(&fields[*field], &path, &mut |it, _| it.symbol(value))?;
             paths.push((*field, path));
         }
+        let earlier_needs = listing.needs.len();
         let mut stored = Stored {
             needs: &mut listing.needs,
             change: Change::default(),
@@ -108,6 +121,8 @@ impl Evaluator<'_> {
             }
         }
         let Stored { change, legal, escapes, may_underflow, .. } = stored;
+        let is_of_set = |need: &Need| self.layout.fields[need.field()].shape == Shape::Set;
+        listing.is_abandoned = !listing.needs[earlier_needs..].iter().all(is_of_set);
         let legal = self.logic.all(legal);
         let guard = self.logic.all(self.context.path.iter().copied().chain([legal]));
         let guard = self.logic.tidied(guard);
@@ -150,8 +165,9 @@ impl Evaluator<'_> {
         };
         (contents.len() == own.slots.len()).then_some(()).ok_or(Stop::LENGTH_VARIES)?;
         self.logic.steps += contents.len();
-        for (slot, content) in own.slots.iter().zip(&contents) {
+        for (place, (slot, content)) in own.slots.iter().zip(&contents).enumerate() {
             match *slot {
+                _ if content.is_copy_of(&self.contents[field][place]) => {}
                 Slot::Site(site) => {
                     let planes = match own.shape {
                         Shape::Set | Shape::Truth => vec![content.bit()],

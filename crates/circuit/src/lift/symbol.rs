@@ -82,6 +82,15 @@ impl Symbol {
         if let Self::Known(value) = self { Some(value) } else { None }
     }
 
+    /// Whether it is plainly the same condition or the same cases, as in a cell that no move has written.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Truth(own), Self::Truth(other)) => own == other,
+            (Self::Cases(own), Self::Cases(other)) => Rc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+
     /// Of a condition.
     pub fn bit(&self) -> Bit {
         match self {
