@@ -3,17 +3,19 @@
 //! The positions that agree in all else are a *row*, and its cells are counted the way that moves go back.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use caniwin_core::runtime::{Budget, Result, Stop};
 use caniwin_ir::Facts;
 use caniwin_ir::linear::Constants;
-use caniwin_lang::{Clause, Interval, Machine, MoveRule, Op, State, Type, Value};
+use caniwin_lang::{Clause, Interval, Machine, MoveRule, Op, Program, State, Type, Value};
 
 /// Below this many moves, trying each is quicker than keeping running sets.
 const FEWEST_MOVES: u128 = 200;
 
 pub(crate) struct Segments {
     machine: Machine,
+    program: Arc<Program>,
     pub field: usize,
     /// The field's value at cell 0, and what each cell adds: 1 or -1.
     origin: i64,
@@ -66,6 +68,7 @@ impl Segments {
         // A margin keeps the arithmetic on cells clear of overflow.
         Interval::new(i64::MIN / 2, i64::MAX / 2).covers(values).then(|| Self {
             machine: Machine::new(&facts.instance, budget),
+            program: program.clone(),
             field,
             origin: if rises { values.high } else { values.low },
             step: if rises { -1 } else { 1 },
@@ -92,11 +95,10 @@ impl Segments {
     /// Makes `cell` of the present row the position that the other methods speak of.
     pub fn go_to(&mut self, cell: u64) -> Result<(), Stop> {
         self.state.fields[self.field] = Value::Int(self.value_at(cell));
-        let instance = self.machine.instance.clone();
-        let is_only_row = self.state.fields.len() == 1 && !instance.program.uses_turn;
-        for (index, rule) in instance.program.moves.iter().enumerate() {
-            self.segments[index] = self.segment(rule)?;
-            if self.segments[index].cells.end > cell + u64::from(!is_only_row) {
+        let is_only_row = self.state.fields.len() == 1 && !self.program.uses_turn;
+        for rule in 0..self.rules() {
+            self.segments[rule] = self.segment(rule)?;
+            if self.segments[rule].cells.end > cell + u64::from(!is_only_row) {
                 return Err(Stop::Unfit);
             }
         }
@@ -114,15 +116,16 @@ impl Segments {
 
     /// The row that a rule reaches, unless it is out of range. It is the same from every cell.
     pub fn row_reached(&mut self, rule: usize) -> Result<Option<State>> {
-        let instance = self.machine.instance.clone();
         let (mut row, _) = self.locate(&self.state);
-        row.turn ^= u8::from(instance.program.uses_turn);
+        row.turn ^= u8::from(self.program.uses_turn);
         for assignment in
-            instance.program.moves[rule].assignments().iter().filter(|it| it.field != self.field)
+            self.program.moves[rule].assignments().iter().filter(|it| it.field != self.field)
         {
             row.fields[assignment.field] = self.machine.evaluate(&self.state, &assignment.value)?;
         }
-        let mut others = instance
+        let mut others = self
+            .machine
+            .instance
             .ranges
             .iter()
             .zip(&row.fields)
@@ -146,8 +149,9 @@ impl Segments {
         self.origin + self.step * cell as i64
     }
 
-    fn segment(&mut self, rule: &MoveRule) -> Result<Segment> {
-        let Self { machine, state, field, .. } = self;
+    fn segment(&mut self, rule: usize) -> Result<Segment> {
+        let Self { machine, program, state, field, .. } = self;
+        let rule = &program.moves[rule];
         let mut looped = None;
         for clause in &rule.clauses {
             let mut int = |expr| machine.evaluate(state, expr).map(|value| value.int());
