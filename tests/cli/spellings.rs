@@ -74,3 +74,13 @@ fn a_field_may_be_given_a_value_beyond_its_start() {
         assert_eq!(json(&format!("solve {inputs}"))["outcome"], "loss", "{inputs}");
     }
 }
+
+#[test]
+fn a_range_that_parameters_set_refuses_the_same_rows_in_normal_form() {
+    let ring = "-e `param n in 2..; state at in 0..n - 1; move at = (at + x) % n for x in [2, 3]; \
+                mover wins if at == 0`";
+    for ranges in ["7 1..6", "7 -1..9", "4..7 1..3", "4..7 1..6"] {
+        let rows = |engine| rows(&format!("{ring} {ranges} --engine {engine}"));
+        assert_eq!(rows("auto"), rows("reference"), "{ranges}");
+    }
+}

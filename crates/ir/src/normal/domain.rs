@@ -52,6 +52,19 @@ impl Domain {
         self.all(program, |starts, _| !starts.may_fail)
     }
 
+    /// Whether every value that is given at `slot` is sure to be in its declared range.
+    pub(super) fn is_in_range(&self, program: &Program, slot: usize) -> bool {
+        let (Values::Within(given), Reach::Rows) = (self.values[slot], self.reach) else {
+            return false;
+        };
+        let params = self.starts(program, Interval::ALL, Overflows::All).extents.params;
+        let (declared, mut bounds) = (&program.declarations[slot], Bounds::over(params));
+        let [low, high] =
+            [&declared.low, &declared.high].map(|end| end.as_ref().map(|it| bounds.eval(it).items));
+        low.is_none_or(|low| low.high <= given.items.low)
+            && high.is_none_or(|high| given.items.high <= high.low)
+    }
+
     /// Whether `holds` is true of each box of starts that matters, given the overflows that count there.
     fn all(&self, program: &Program, holds: impl Fn(Starts, Overflows) -> bool) -> bool {
         let holds_within =

@@ -184,13 +184,10 @@ impl<'a> Merger<'a> {
     /// That an integer input is in its written range, where that may refuse a value that `declared` allows.
     fn written_range(&self, slot: usize, declared: &Declaration, merged: &Merged) -> Option<Expr> {
         let own = &self.written.declarations[slot];
-        let (Values::Within(given), Type::Int) = (self.domain.values[slot], &own.ty) else {
-            return None;
-        };
-        let is_inside = own.constant_range().is_some_and(|range| range.covers(given.items));
+        (self.domain.is_given(slot) && own.ty == Type::Int).then_some(())?;
         let in_range = merged.from_written.apply(&within_range(&name_of(own), own));
         let is_declared = in_range == within_range(&name_of(declared), declared);
-        (!is_declared && (self.domain.reach == Reach::Proof || !is_inside)).then_some(in_range)
+        (!is_declared && !self.domain.is_in_range(self.written, slot)).then_some(in_range)
     }
 
     fn renamed_rules(&self, renaming: &Renaming) -> Option<Program> {
