@@ -1,6 +1,6 @@
 //! A game is the same to every command, however it is spelt.
 
-use crate::run::{Folder, json, with_input};
+use crate::run::{Folder, json, rows, with_input};
 
 const DIVISOR: [&str; 3] = [
     "state n in 1..; move n -= x for x in divisors(n) if x < n",
