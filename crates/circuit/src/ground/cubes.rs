@@ -11,7 +11,7 @@ use caniwin_core::runtime::{Budget, Ticker};
 
 /// More cubes than this are slower to test than the rules are to run.
 const MOST_CUBES: usize = 1024;
-/// A comparison that rests on more gates has too many.
+/// A comparison that rests on more gates has too many cubes.
 const MOST_GATES: usize = 128;
 /// So many comparisons of two cubes are a step of work.
 const COMPARISONS_PER_STEP: usize = 8;

@@ -36,8 +36,8 @@ pub struct Board {
     layout: Layout,
     /// Of each cell.
     sites: Vec<Site>,
-    /// Where two sets change places with each move, as `mine` and `theirs` do, each player's keeps its
-    /// cells. This has for each cell the one of the other set, or else itself.
+    /// Where two sets change places with each move, as `mine` and `theirs` do, each player's set keeps
+    /// its cells. The partner of a cell is that of the same member in the other set, or else itself.
     partners: Option<Vec<usize>>,
 }
 
@@ -56,6 +56,7 @@ impl Ground {
         let mut cubes = Cubes::new(logic, &layout, budget);
         let mut board = Board::new(layout);
         let turns = match board.turns(&sides, &mut cubes, budget) {
+            // A move that swaps two sets writes all that it reads, unless the cells stay with the players.
             Err(Stop::Unfit(_)) => {
                 board.partners = Some(board.partners_of_two_sets().ok_or(TANGLED)?);
                 board.turns(&sides, &mut cubes, budget)?

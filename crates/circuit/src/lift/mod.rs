@@ -35,7 +35,7 @@ impl Stop {
     pub(crate) const TOO_LARGE: Self =
         Self::Unfit("the position, its numbers or its moves are too many");
     const LENGTH_VARIES: Self = Self::Unfit("the length of a list depends on the position");
-    const OTHER_OPERATION: Self = Self::Unfit("a function of the position has no form on words");
+    const OTHER_OPERATION: Self = Self::Unfit("a function of the position has no form in logic");
     pub(crate) const OTHER_GRAPH: Self =
         Self::Unfit("paths run over more than 64 vertices and changing edges, or along arrows");
 }

@@ -32,7 +32,7 @@ pub struct Listing {
     pub actions: Vec<Action>,
     /// Unless there are none, the actions are wrong.
     pub needs: Vec<Need>,
-    /// Whether it was given up for those. A set's new members are many, so they are all found first.
+    /// Listing stops at the first need that is not a set's new member, of which there may be many.
     pub is_abandoned: bool,
 }
 

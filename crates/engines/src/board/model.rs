@@ -26,7 +26,7 @@ pub(super) struct Action {
 
 pub(super) struct Model {
     pub planes: usize,
-    /// The actions of each pfield, or of both where they are alike.
+    /// The actions of each player, or of both where they are alike.
     pub turns: Vec<Vec<Action>>,
     /// For each turn, the move of the rules behind each action.
     pub origins: Vec<Vec<Origin>>,
