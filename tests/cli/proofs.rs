@@ -260,6 +260,15 @@ fn a_theorem_serves_tables_and_values_too() {
         assert_eq!([&row["grundy"], &row["w"]], [wins, wins], "{row}");
     }
     assert_eq!(json(&format!("table {far} --summary"))["wins"], 1);
+    assert_eq!(rows(&format!("{far} --value"))[3]["value"], "*");
+    for respelt in [
+        "`state x, y; move x -= 1, y -= 1 if x > 0 and y > 0` 10^18 10^17..10^17+1",
+        "`param n; state y in 0..; state t in 0..n = 0; move t += 1, y -= 1` 10^18 10^17..10^17+1",
+        "`state x, y in 0..; require x % 2 == 0; move x -= 1, y -= 1` 10^18..10^18+1 10^17..10^17+1",
+    ] {
+        let outcomes = rows(&format!("-e {respelt}")).into_iter().map(|row| row["outcome"].clone());
+        assert_eq!(Vec::from_iter(outcomes), ["loss", "win"], "{respelt}");
+    }
     assert_eq!(json("value coins 10^18 10^17+4")["value"], "*");
     assert_eq!(json("solve coins 10^18 10^17+4 + value:^")["outcome"], "win");
 }

@@ -37,6 +37,7 @@ pub use method::{Method, require_nimbers};
 pub use normal::NormalSpace;
 pub use part::Part;
 pub use partisan::PartisanValue;
+pub use partisan::require_values;
 pub use planner::{Patience, Planner};
 pub use portfolio::Engine;
 pub use position::{Move, Position};

@@ -84,7 +84,7 @@ impl fmt::Display for PartisanValue {
 }
 
 /// Fails unless positions of these rules have partisan values.
-pub(super) fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>) -> Result<()> {
+pub fn require_values<'a>(mut programs: impl Iterator<Item = &'a Program>) -> Result<()> {
     programs.try_for_each(|program| {
         let name = &program.name;
         require_alternation(program, "values")?;

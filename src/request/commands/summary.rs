@@ -82,7 +82,6 @@ impl TableRequest {
         let copies = self.copies.map(|count| Copies { count, is_unordered: self.unordered });
         let census = Census { summand: summand.as_ref(), copies, modulus: self.modulus };
 
-        self.prove_if_far(job, inputs)?;
         // The largest Grundy value and remoteness come only from the rows.
         let by_rows = (self.grundy || self.remoteness)
             .then(|| count::reachable_summary(job.planner, inputs, self.question()))

@@ -136,13 +136,13 @@ impl TableRequest {
         Question::default().grundy(grundy).genus(genus).remoteness(remoteness).value(value)
     }
 
-    /// A row that has the whole budget to itself gets no theorem, nor do copies.
-    pub(super) fn prove_if_far(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
-        if self.keep_going || self.copies.is_some() {
+    /// With `keep_going` the budget is each row's own, so there is none for a theorem.
+    fn prove_if_far(&self, job: &mut Job, inputs: &Inputs) -> Result<()> {
+        if self.keep_going {
             return Ok(());
         }
         // Winning moves come from outcomes, whatever else is asked.
-        if self.grundy && (self.sum.is_some() || !self.column.is_empty()) {
+        if self.grundy && !self.column.is_empty() {
             pattern::prove_for_rows(job.planner, inputs, Question::default())?;
         }
         pattern::prove_for_rows(job.planner, inputs, self.question())

@@ -11,9 +11,8 @@ use crate::request::{Answer, Heaps, Subject};
 use caniwin_core::runtime::Result;
 use caniwin_core::values::OutcomeClass;
 use caniwin_core::values::partisan::{AtomicWeight, Corner, Player, Thermograph};
-use caniwin_prove::pattern::prove_for_parts;
+use caniwin_prove::pattern::prove_for_value;
 use caniwin_solve::PartisanValue;
-use caniwin_solve::space::Quantity;
 
 options! {
     /// What is a position worth? Its canonical form, class, mean and temperature.
@@ -50,7 +49,7 @@ impl ValueRequest {
         #[cfg(feature = "plot")]
         let canvas = self.output.as_ref().map(crate::plot::Canvas::for_file).transpose()?;
         let position = job.position(&self.subject, &self.heaps)?;
-        prove_for_parts(job.planner, &position.parts, Quantity::Grundy)?;
+        prove_for_value(job.planner, &position)?;
         let answer = ValueAnswer { value: job.planner.value(&position)?, output: None };
         #[cfg(feature = "plot")]
         let answer = {

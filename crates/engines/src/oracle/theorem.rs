@@ -32,21 +32,32 @@ impl Theorems {
         measure: Measure,
         proof: Option<Arc<dyn Proof>>,
     ) {
+        self.0.retain(|earlier| !earlier.is_of(instance, measure));
         self.0.push(Sought { instance: instance.clone(), measure, proof });
     }
 
-    fn of(&self, instance: &Arc<Instance>, measure: Measure) -> impl Iterator<Item = &Sought> {
-        self.0.iter().filter(move |it| it.measure == measure && it.instance == *instance)
+    pub fn were_sought(&self, instance: &Arc<Instance>, measure: Measure) -> bool {
+        self.0.iter().any(|sought| sought.is_of(instance, measure))
     }
 
-    pub fn were_sought(&self, instance: &Arc<Instance>, measure: Measure) -> bool {
-        self.of(instance, measure).next().is_some()
+    pub fn proof(&self, instance: &Arc<Instance>, measure: Measure) -> Option<Arc<dyn Proof>> {
+        self.0.iter().find(|sought| sought.is_of(instance, measure))?.proof.clone()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Sought {
+    fn is_of(&self, instance: &Arc<Instance>, measure: Measure) -> bool {
+        self.measure == measure && self.instance == *instance
     }
 }
 
 impl Job {
     pub fn proof(&self) -> Option<Arc<dyn Proof>> {
-        self.theorems.of(&self.instance, self.measure).find_map(|sought| sought.proof.clone())
+        self.theorems.proof(&self.instance, self.measure)
     }
 }
 

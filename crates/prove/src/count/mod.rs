@@ -13,7 +13,7 @@ use histogram::Histogram;
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use crate::pattern::PROVED_AUTOMATON;
+use crate::pattern::{PROVED_AUTOMATON, prove_for_rows};
 use crate::proof::Prover;
 use caniwin_automata::Total;
 use caniwin_core::runtime::work::{MILLISECOND, SECOND};
@@ -140,6 +140,7 @@ fn census_of_rows(planner: &mut Planner, space: Space, census: Census) -> Result
             return Ok(totals);
         }
         require_reachable(space.row_count())?;
+        prove_for_rows(planner, &space.inputs, Question::default())?;
         let Some(summand) = census.summand else { return counted_outcomes(planner, space) };
         each_summand(planner, &space, summand, &mut add)?;
     }
@@ -176,6 +177,7 @@ pub fn reachable_summary(
     let space = Space::of_rows(inputs, question.grundy)?;
     if question.remoteness || !planner.may_count_at_once(&space)? {
         require_reachable(space.row_count())?;
+        prove_for_rows(planner, inputs, question)?;
     }
     planner.summary(inputs, question)
 }

@@ -5,25 +5,24 @@ use std::sync::Arc;
 
 use super::seek;
 use crate::proof::{self, Prover};
-use caniwin_core::runtime::work::{MILLISECOND, SECOND};
+use caniwin_core::runtime::work::SECOND;
 use caniwin_core::runtime::{ErrorCode, ErrorKind, Result, Work};
-use caniwin_core::values::Measure;
 use caniwin_ir::normal::{NormalForm, Translation};
 use caniwin_lang::{Declaration, Interval, Type, Value};
 use caniwin_solve::space::{Quantity, Space};
 use caniwin_solve::{
     Given, Inputs, Method, Move, Part, Patience, Planner, Position, Question, Solution,
+    require_values,
 };
 
 const WORK_FOR_A_THEOREM: Work = 20 * SECOND;
-/// About what it takes to see whether a prover can speak of a game.
-const GLANCE: Work = MILLISECOND;
 /// A parameter up to this is taken as a constant of the rules.
 pub(super) const SMALL: u64 = 64;
 /// In one sum.
 const MOST_GAMES: usize = 8;
-/// A table is left to the engines unless its rows depend on so many times as many positions.
-const POSITIONS_PER_ROW: f64 = 1000.0;
+/// A table is left to the engines unless its rows depend on so many times as many positions as they
+/// are, and as make one position large.
+const FARTHER_IN_TABLES: f64 = 1000.0;
 
 /// A part as the engines take it, in a game for which no theorem has been sought.
 struct Candidate {
@@ -93,7 +92,7 @@ fn answer<T>(
         Some(domain @ Domain::Integers(_)) => {
             if let Some(answer) = planner.attempt(planner.context.patience.first_try, &mut *job)? {
                 return Ok(answer);
-            } else if !candidate.has_closed_form(planner)? {
+            } else if !candidate.is_counted(planner)? {
                 candidate.prove(planner, &domain)?;
             }
             return job(planner);
@@ -120,7 +119,7 @@ fn answer<T>(
 }
 
 /// Looks for a theorem on each game that has a part too large for its engines.
-pub fn prove_for_parts(planner: &mut Planner, parts: &[Part], quantity: Quantity) -> Result<()> {
+fn prove_for_parts(planner: &mut Planner, parts: &[Part], quantity: Quantity) -> Result<()> {
     let (patience, mut seen) = (planner.context.patience, Vec::new());
     let has_value = |part: &Part| quantity != Quantity::Grundy || !part.instance.program.uses_turn;
     for part in parts.iter().filter(|part| is_large(part, patience) && has_value(part)) {
@@ -130,8 +129,7 @@ pub fn prove_for_parts(planner: &mut Planner, parts: &[Part], quantity: Quantity
             && !seen.contains(&candidate.part.instance)
         {
             seen.push(candidate.part.instance.clone());
-            let glance = GLANCE.min(patience.first_try);
-            if candidate.is_slow(planner, quantity.measure(), glance)
+            if !candidate.is_counted(planner)?
                 && let Some(domain) = candidate.integers(planner)
             {
                 candidate.prove_if_slow(planner, &domain)?;
@@ -141,18 +139,27 @@ pub fn prove_for_parts(planner: &mut Planner, parts: &[Part], quantity: Quantity
     Ok(())
 }
 
+/// Looks for theorems that give the partisan value of `position`, if it has one.
+pub fn prove_for_value(planner: &mut Planner, position: &Position) -> Result<()> {
+    match require_values(position.parts.iter().map(|part| &*part.instance.program)) {
+        Ok(()) => prove_for_parts(planner, &position.parts, Quantity::Grundy),
+        Err(_) => Ok(()),
+    }
+}
+
 /// Looks for theorems, if the rows of a table are few and far out. The table reports any fault.
 pub fn prove_for_rows(planner: &mut Planner, inputs: &Inputs, question: Question) -> Result<()> {
     let Ok(space) = Space::of_rows(inputs, question.grundy) else { return Ok(()) };
-    let last: Vec<i64> = space.ranges().iter().map(|range| range.high).collect();
-    let Ok(Ok(position)) = space.position_at(&last, planner.budget()) else { return Ok(()) };
-    let is_far = |part: &Part| positions(part) > POSITIONS_PER_ROW * space.row_count() as f64;
-    match quantity_for(&position, question.grundy) {
-        Some(quantity) if !question.remoteness && position.parts.iter().any(is_far) => {
-            prove_for_parts(planner, &position.parts, quantity)
-        }
-        _ => Ok(()),
+    let Some(last) = space.last_position(planner.budget()) else { return Ok(()) };
+    let near = planner.context.patience.large_box.max(space.row_count() as f64);
+    if question.remoteness || last.parts.iter().all(|it| positions(it) <= FARTHER_IN_TABLES * near)
+    {
+        return Ok(());
+    } else if question.value {
+        prove_for_value(planner, &last)?;
     }
+    quantity_for(&last, question.grundy)
+        .map_or(Ok(()), |it| prove_for_parts(planner, &last.parts, it))
 }
 
 impl Candidate {
@@ -198,27 +205,24 @@ impl Candidate {
         seek::is_in_reach(planner, &space, &self.part).then_some(Domain::Integers(space))
     }
 
-    /// Whether an engine has a period or a theorem of its own. It then names moves best.
-    fn has_closed_form(&self, planner: &mut Planner) -> Result<bool> {
-        let found = planner.attempt(planner.context.patience.first_try, |planner| {
-            let portfolio = planner.portfolio(&self.part.instance, self.quantity.measure());
-            Ok(portfolio.can_count()? && portfolio.value(&self.part.state).map(|_| true)?)
-        })?;
-        Ok(found == Some(true))
+    /// Whether an engine with a period or a theorem of its own soon has the value. It then names moves best.
+    fn is_counted(&self, planner: &mut Planner) -> Result<bool> {
+        let first_try = planner.context.patience.first_try;
+        let portfolio = planner.portfolio(&self.part.instance, self.quantity.measure());
+        if first_try == 0 || !portfolio.can_count()? {
+            return Ok(false);
+        }
+        match portfolio.gets_ready(&self.part.state, first_try) {
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(false),
+            is_ready => is_ready,
+        }
     }
 
-    /// False too after a fault, which the job will report in the rules' own terms.
-    fn is_slow(&self, planner: &mut Planner, measure: Measure, work: Work) -> bool {
-        let Part { instance, state } = &self.part;
-        matches!(planner.attempt(work, |it| it.portfolio(instance, measure).value(state)), Ok(None))
-    }
-
+    /// A fault is left to the job, which reports it in the rules' own terms.
     fn prove_if_slow(&self, planner: &mut Planner, domain: &Domain) -> Result<()> {
-        let measure = match domain {
-            Domain::Integers(_) => self.quantity.measure(),
-            Domain::Lists(_) => Measure::Outcome,
-        };
-        if self.is_slow(planner, measure, planner.context.patience.first_try) {
+        let Part { instance, state } = &self.part;
+        let value = |it: &mut Planner| it.portfolio(instance, self.quantity.measure()).value(state);
+        if let Ok(None) = planner.attempt(planner.context.patience.first_try, value) {
             self.prove(planner, domain)?;
         }
         Ok(())
@@ -233,6 +237,7 @@ impl Candidate {
                 Ok(found.map(|found| found.for_positions(planner, space, self.form.as_deref())))
             }
         })?;
+        // An automaton may be for another measure, and the search is then not made again.
         planner.context.theorems.add(&self.part.instance, self.quantity.measure(), None);
         let Some(proved) = proved else { return Ok(false) };
         planner.adopt(&self.part.instance, proved.measure(), Arc::new(proved));

@@ -15,7 +15,7 @@ mod submission;
 mod wording;
 
 pub use automaton::AutomatonAnswer;
-pub use beyond::{best_move, beyond_tables, prove_for_parts, prove_for_rows, solve};
+pub use beyond::{best_move, beyond_tables, prove_for_rows, prove_for_value, solve};
 use collections::CollectionFinder;
 pub use draws::{DrawFormula, Draws};
 use finder::Finder;

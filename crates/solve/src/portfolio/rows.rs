@@ -85,6 +85,11 @@ impl Portfolio {
         }
     }
 
+    /// Whether the game's family is ready for `state` after about so much work, which it keeps.
+    pub fn gets_ready(&mut self, state: &State, allowance: Work) -> Result<bool> {
+        Ok(matches!(self.family_for(state, allowance)?, Lead::Ready(_)))
+    }
+
     /// The place of a family that counts values without going through the rows.
     fn counter(&mut self) -> Result<Option<usize>> {
         let counts = |seat: &Seat| seat.oracle().is_some_and(|oracle| oracle.counter().is_some());
@@ -101,7 +106,7 @@ impl Portfolio {
         let Some(place) = self.counter()? else { return Ok(range) };
         let rows = Work::try_from(range.count()).unwrap_or(Work::MAX);
         let allowance = FIRST_LAP.max(rows.saturating_mul(MICROSECOND));
-        if !matches!(self.family_for(&highest, allowance)?, Lead::Ready(_)) {
+        if !self.gets_ready(&highest, allowance)? {
             return Ok(range);
         }
         self.credit(Answerer::Family(place));

@@ -4,7 +4,7 @@ use super::{Free, Space, points};
 use crate::inputs::{show_inputs, start};
 use crate::{Part, Position};
 use caniwin_core::runtime::{Budget, Result};
-use caniwin_lang::{Declaration, State, Value};
+use caniwin_lang::{Declaration, Interval, State, Value};
 
 /// A value for each declaration that has none from the rules. The field of a sum holds a list of its parts.
 pub type Case = Vec<Option<Value>>;
@@ -80,6 +80,16 @@ impl Space {
         points(&self.boxed(1 << 12))
             .find_map(|point| self.start(&point, budget).transpose())
             .transpose()
+    }
+
+    /// The last row of a table, if the rules allow one of its last few. It leaves any fault to the table.
+    pub fn last_position(&self, budget: &Budget) -> Option<Position> {
+        const MOST_TRIED: usize = 256;
+        let ranges = self.ranges();
+        let from_end = |(at, range): (i64, &Interval)| range.high - (at - range.low);
+        let backwards =
+            points(&ranges).map(|it| Vec::from_iter(it.into_iter().zip(&ranges).map(from_end)));
+        backwards.take(MOST_TRIED).find_map(|point| self.position_at(&point, budget).ok()?.ok())
     }
 
     /// The start position, or why the rules refuse the case.

@@ -82,7 +82,8 @@ struct Block {
 impl Planner {
     /// Only integers may be free.
     pub fn scan(&mut self, space: &Space, sink: &mut Sink) -> Result<()> {
-        let Some(normal) = self.normal_space(space, Reach::Rows) else {
+        let normal = (!self.has_theorem_on(space)).then(|| self.normal_space(space, Reach::Rows));
+        let Some(normal) = normal.flatten() else {
             return self.scan_as_spelt(space, sink);
         };
         let mut given = 0;
@@ -102,6 +103,17 @@ impl Planner {
             }
             first.last_mut().into_iter().for_each(|last| *last += skipped as i64);
             sink(Stretch { first: &first, values: &values[skipped..] })
+        })
+    }
+
+    /// A theorem is about the normal form of single positions, so the rows must then be asked as such.
+    fn has_theorem_on(&mut self, space: &Space) -> bool {
+        let last = (!self.context.theorems.is_empty()).then(|| space.last_position(self.budget()));
+        last.flatten().is_some_and(|last| {
+            last.parts.iter().any(|part| {
+                let normal = self.normal(part, space.measure());
+                self.context.theorems.proof(&normal.instance, space.measure()).is_some()
+            })
         })
     }
 
@@ -217,7 +229,9 @@ impl Planner {
             self.forget();
         }
         let (method, ranges) = (space.method, space.ranges());
-        let alone = space.inputs.parts.len() == 1 && !matches!(method, Method::Jointly { .. });
+        let alone = space.inputs.parts.len() == 1
+            && !matches!(method, Method::Jointly { .. })
+            && !self.has_theorem_on(space);
         // Along such an axis, rows differ only in one field, so an engine can fill many at once.
         let plain = space.free[split..].last().filter(|axis| {
             alone
