@@ -80,6 +80,19 @@ fn moving_again_in_a_circle_holds_a_draw() {
 }
 
 #[test]
+fn a_winning_move_never_just_moves_again_in_a_circle() {
+    for idle in ["n = n", "n = 3 - n"] {
+        let rules = format!(
+            "-e `state n in 0..2; move {idle} again if true if n > 0; move n = 0 if n == 1`"
+        );
+        for engine in ["auto", "reference"] {
+            let answer = json(&format!("solve {rules} 1 --engine {engine}"));
+            assert_eq!(answer["winning_moves"][0]["to"][0]["n"], 0, "{idle} {engine}");
+        }
+    }
+}
+
+#[test]
 fn lines_and_totals_follow_who_really_moves() {
     let explanation = text(&format!("explain {NIM} 1,1"));
     assert!(

@@ -243,7 +243,9 @@ impl Planner {
             return Ok(false);
         }
         let portfolio = self.portfolio(&from.instance, Measure::Outcome);
-        Ok(portfolio.solved_at(&from.state)? < portfolio.solved_at(&to.state)?)
+        let (own, left) = (portfolio.solved_at(&from.state)?, portfolio.solved_at(&to.state)?);
+        // With `again` a win leads to a win, which may be itself. Where no cycle can be, all times are 0.
+        Ok(own < left || choice.again && own == left && own > 0)
     }
 
     /// Visits moves among which are the `wanted` best ones.
