@@ -124,3 +124,14 @@ fn many_tokens_in_a_list_are_added_up() {
     assert_eq!(as_list["outcome"], as_sum["outcome"]);
     assert_eq!(as_list["engine"], "list (sum of heaps)");
 }
+
+#[test]
+fn a_move_to_an_ending_is_shown_as_winning_though_no_engine_keeps_that_position() {
+    let rules = "state b: board in \".XO\"; let me = \"XO\"[turn]; \
+        move b[r][c] = '.', b[to] = me for r, c in cells(b) if b[r][c] == me \
+            for to in neighbours(b, r, c, 6) if b[to] == \"OX\"[turn]; \
+        move b[r][c] = me for r, c in cells(b) if b[r][c] == '.' and (r, c) != (0, 1); \
+        first wins if 'X' in b[-1]; second wins if count(b[0], 'O') > 1; draw if b[0][0] == 'X'";
+    let answer = json(&format!("solve -e `{rules}` O.|O.|O."));
+    assert_eq!(answer["winning_moves"].as_array().unwrap().len(), 1, "{answer}");
+}

@@ -76,7 +76,10 @@ impl Portfolio {
 
     /// When `state` was solved, in games where a winning move may go round in a circle.
     pub(crate) fn solved_at(&mut self, state: &State) -> Result<u64> {
-        if !self.rivals.is_standing_in() {
+        if self.machine.ending(state)?.is_some() {
+            // An engine may see an ending as it makes the move, and keep nothing of the position.
+            return Ok(0);
+        } else if !self.rivals.is_standing_in() {
             let mut families = self.places[..self.families].iter_mut();
             if let Some(oracle) = families.find_map(|place| place.seat.covering(state)) {
                 return oracle.solved_at(state);
