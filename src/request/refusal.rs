@@ -49,7 +49,6 @@ caniwin_core::worded! {
 
         // Periods and quotients.
         NoHeaps => "the limit must be at least 1";
-        CheckpointOfFamily => "a checkpoint holds one game, with one value for each parameter";
         SequenceOfQuotients => "a b-file holds one sequence, and a quotient has no one number";
         TooManyGames(most: u64) => "a family has at most {most} games";
 

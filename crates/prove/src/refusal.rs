@@ -45,8 +45,6 @@ caniwin_core::worded! {
         NoFormulaForDraws => "no formula was found for the draws, which have a word of their own";
         ReadButFixed(name: String) =>
             "{name} is in the contest's input, so the formula needs it to be left free";
-        FreeButUnread(name: String) =>
-            "{name} needs a value, since it is not in the contest's input";
 
         // Checks.
         StrategyOnSum(position: String) =>

@@ -19,7 +19,7 @@ mod partisan;
 mod planner;
 mod portfolio;
 mod position;
-pub(crate) mod refusal;
+pub mod refusal;
 mod replay;
 mod solution;
 pub mod space;

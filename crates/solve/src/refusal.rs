@@ -5,7 +5,7 @@ use caniwin_lang::{Interval, Value};
 
 caniwin_core::worded! {
     #[derive(Debug)]
-    pub(crate) enum Refusal {
+    pub enum Refusal {
         // Inputs.
         Missing(name: String, usage: String) => "the input {name} is missing: {usage}";
         RangeForOne(name: String, range: Interval) =>

@@ -195,7 +195,7 @@ impl Family<'_> {
             first.inputs.varying_columns().into_iter().map(|column| renamed(&names[column])),
         );
         if job.planner.context.checkpoint.is_some() {
-            return Err(Refusal::CheckpointOfFamily.into());
+            return Err(caniwin_solve::refusal::Refusal::CheckpointOfSeveral.into());
         } else if self.format == Format::Bfile && matches!(self.topic, Topic::Quotient) {
             return Err(Refusal::SequenceOfQuotients.into());
         } else if self.format == Format::Bfile && (first.code.is_some() || columns.len() != 1) {

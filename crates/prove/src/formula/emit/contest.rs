@@ -52,12 +52,12 @@ pub(crate) fn emit_main(
     helpers: &mut Helpers,
 ) -> Result<String> {
     for (slot, declaration) in program.declarations.iter().enumerate() {
-        let refusal = match (layout.reads(slot), arguments.contains(&slot)) {
-            (true, false) => Refusal::ReadButFixed,
-            (false, true) => Refusal::FreeButUnread,
-            _ => continue,
-        };
-        return Err(refusal(declaration.name.to_string()).into());
+        let name = || declaration.name.to_string();
+        match (layout.reads(slot), arguments.contains(&slot)) {
+            (true, false) => return Err(Refusal::ReadButFixed(name()).into()),
+            (false, true) => return Err(caniwin_solve::refusal::Refusal::Unread(name()).into()),
+            _ => {}
+        }
     }
     let mut names = Names::new(language);
     let numbers = layout.names.iter().map(|name| names.for_user(name)).collect();
